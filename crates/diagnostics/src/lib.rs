@@ -1,0 +1,1 @@
+//! Renders hlslc's diagnostics.

@@ -1,0 +1,1 @@
+//! An HLSL compiler that emits SPIR-V and DXIL.

@@ -1,0 +1,1 @@
+//! Memory layout, bindings and stage signatures for hlslc.

@@ -1,0 +1,1 @@
+//! Lowers hlslc's typed tree to IR.

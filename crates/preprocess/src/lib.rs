@@ -1,0 +1,1 @@
+//! The lexer and C preprocessor of hlslc.

@@ -1,0 +1,1 @@
+//! The HLSL syntax tree and parser of hlslc.

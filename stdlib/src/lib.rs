@@ -1,0 +1,1 @@
+//! HLSL's intrinsics and resource methods, declared in HLSL.
