@@ -1,1 +1,21 @@
-//! Files, spans, interned names and diagnostics for hlslc.
+//! What every stage of the compiler shares: source text, positions in it,
+//! interned names and diagnostics.
+//!
+//! Everything here is plain data that belongs to one compilation. Only
+//! [`SourceText`] is meant to be shared between compilations.
+
+mod diagnostic;
+mod interner;
+mod language;
+mod map;
+mod names;
+mod span;
+mod text;
+
+pub use diagnostic::{Diagnostic, Note, Severity};
+pub use interner::{Interner, Symbol};
+pub use language::LanguageVersion;
+pub use map::{Expansion, FileId, FileKind, FileRange, Location, SourceFile, SourceMap};
+pub use names::{kw, sym};
+pub use span::Span;
+pub use text::SourceText;

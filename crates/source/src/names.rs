@@ -1,0 +1,62 @@
+//! The names that every [`Interner`](crate::Interner) starts with.
+
+use crate::Symbol;
+
+macro_rules! names {
+    (keywords { $($keyword:ident = $spelling:literal,)* } symbols { $($symbol:ident)* }) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Index { Empty, $($keyword,)* $($symbol,)* }
+
+        /// Reserved words.
+        #[allow(non_upper_case_globals)]
+        pub mod kw {
+            $(pub const $keyword: super::Symbol = crate::Symbol::from_index(super::Index::$keyword as usize);)*
+        }
+
+        /// Names that the compiler looks for, spelled as in HLSL.
+        #[allow(non_upper_case_globals)]
+        pub mod sym {
+            pub const EMPTY: super::Symbol = crate::Symbol::from_index(super::Index::Empty as usize);
+            $(pub const $symbol: super::Symbol = crate::Symbol::from_index(super::Index::$symbol as usize);)*
+        }
+
+        pub(crate) const KEYWORD_COUNT: u32 = [$($spelling),*].len() as u32;
+        pub(crate) const PREDEFINED: &[&str] = &["", $($spelling,)* $(stringify!($symbol),)*];
+        pub(crate) const PREDEFINED_TEXT: &str = concat!($($spelling,)* $(stringify!($symbol),)*);
+    };
+}
+
+names! {
+    keywords {
+        Auto = "auto", Break = "break", Case = "case", Cbuffer = "cbuffer", Class = "class",
+        ColumnMajor = "column_major", Const = "const", Continue = "continue", Default = "default",
+        Discard = "discard", Do = "do", Else = "else", Enum = "enum", Export = "export", Extern = "extern",
+        False = "false", For = "for", Globallycoherent = "globallycoherent", Groupshared = "groupshared", If = "if",
+        In = "in", Inline = "inline", Inout = "inout", Interface = "interface", Namespace = "namespace",
+        Nointerpolation = "nointerpolation", Noperspective = "noperspective", Operator = "operator", Out = "out",
+        Packoffset = "packoffset", Register = "register", Reordercoherent = "reordercoherent", Return = "return",
+        RowMajor = "row_major", SamplerState = "sampler_state", Shared = "shared", Sizeof = "sizeof",
+        Snorm = "snorm", Static = "static", Struct = "struct", Switch = "switch", Tbuffer = "tbuffer",
+        Template = "template", This = "this", True = "true", Typedef = "typedef", Typename = "typename",
+        Unorm = "unorm", Unsigned = "unsigned", Uniform = "uniform", Using = "using", Void = "void",
+        Volatile = "volatile", While = "while", StaticAssert = "_Static_assert",
+        // Reserved from C++, with no meaning in HLSL.
+        Asm = "asm", Catch = "catch", Char = "char", ConstCast = "const_cast", Delete = "delete",
+        DynamicCast = "dynamic_cast", Explicit = "explicit", Friend = "friend", Goto = "goto", Long = "long",
+        Mutable = "mutable", New = "new", Private = "private", Protected = "protected", Public = "public",
+        ReinterpretCast = "reinterpret_cast", Short = "short", Signed = "signed", StaticCast = "static_cast",
+        Throw = "throw", Try = "try", Typeid = "typeid", Union = "union", Virtual = "virtual",
+    }
+    symbols {
+        // Modifiers that are also ordinary names.
+        center centroid indices line lineadj linear payload point precise primitives sample triangle triangleadj
+        vertices
+        // Directives and pragmas.
+        define defined elif endif error ifdef ifndef include pragma undef warning once pack_matrix message
+        push_macro pop_macro __VA_ARGS__
+        // Other words that the parser knows.
+        technique technique10 technique11 read write decltype static_assert constexpr
+        // Well-known names.
+        bool int uint half float double vector matrix string main vk dx hlsl std Length
+    }
+}
