@@ -16,6 +16,6 @@ pub use diagnostic::{Diagnostic, Note, Severity};
 pub use interner::{Interner, Symbol};
 pub use language::LanguageVersion;
 pub use map::{Expansion, FileId, FileKind, FileRange, Location, SourceFile, SourceMap};
-pub use names::{kw, sym};
+pub use names::{kw, operator, sym};
 pub use span::Span;
 pub use text::SourceText;

@@ -3,14 +3,24 @@
 use crate::Symbol;
 
 macro_rules! names {
-    (keywords { $($keyword:ident = $spelling:literal,)* } symbols { $($symbol:ident)* }) => {
+    (
+        keywords { $($keyword:ident = $spelling:literal,)* }
+        operators { $($operator:ident = $sign:literal,)* }
+        symbols { $($symbol:ident)* }
+    ) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Index { Empty, $($keyword,)* $($symbol,)* }
+        enum Index { Empty, $($keyword,)* $($operator,)* $($symbol,)* }
 
         /// Reserved words.
         #[allow(non_upper_case_globals)]
         pub mod kw {
             $(pub const $keyword: super::Symbol = crate::Symbol::from_index(super::Index::$keyword as usize);)*
+        }
+
+        /// The names of overloaded operators, such as `operator+`.
+        #[allow(non_upper_case_globals)]
+        pub mod operator {
+            $(pub const $operator: super::Symbol = crate::Symbol::from_index(super::Index::$operator as usize);)*
         }
 
         /// Names that the compiler looks for, spelled as in HLSL.
@@ -21,8 +31,8 @@ macro_rules! names {
         }
 
         pub(crate) const KEYWORD_COUNT: u32 = [$($spelling),*].len() as u32;
-        pub(crate) const PREDEFINED: &[&str] = &["", $($spelling,)* $(stringify!($symbol),)*];
-        pub(crate) const PREDEFINED_TEXT: &str = concat!($($spelling,)* $(stringify!($symbol),)*);
+        pub(crate) const PREDEFINED: &[&str] = &["", $($spelling,)* $(concat!("operator", $sign),)* $(stringify!($symbol),)*];
+        pub(crate) const PREDEFINED_TEXT: &str = concat!($($spelling,)* $("operator", $sign,)* $(stringify!($symbol),)*);
     };
 }
 
@@ -47,6 +57,12 @@ names! {
         ReinterpretCast = "reinterpret_cast", Short = "short", Signed = "signed", StaticCast = "static_cast",
         Throw = "throw", Try = "try", Typeid = "typeid", Union = "union", Virtual = "virtual",
     }
+    operators {
+        Plus = "+", Minus = "-", Star = "*", Slash = "/", Percent = "%", ShiftLeft = "<<", ShiftRight = ">>",
+        Amp = "&", Pipe = "|", Caret = "^", AmpAmp = "&&", PipePipe = "||", Less = "<", LessEqual = "<=",
+        Greater = ">", GreaterEqual = ">=", EqualEqual = "==", NotEqual = "!=", Comma = ",", Not = "!", Tilde = "~",
+        PlusPlus = "++", MinusMinus = "--", Call = "()", Subscript = "[]", Conversion = " conversion",
+    }
     symbols {
         // Modifiers that are also ordinary names.
         center centroid indices line lineadj linear payload point precise primitives sample triangle triangleadj
@@ -55,7 +71,7 @@ names! {
         define defined elif endif error ifdef ifndef include pragma undef warning once pack_matrix message
         push_macro pop_macro __VA_ARGS__
         // Other words that the parser knows.
-        technique technique10 technique11 read write decltype static_assert constexpr
+        technique Technique technique10 technique11 read write __decltype static_assert
         // Well-known names.
         bool int uint half float double vector matrix string main vk dx hlsl std Length
     }
