@@ -1,1 +1,65 @@
-//! The intermediate representation of hlslc.
+//! The IR that every target shares.
+//!
+//! # Rules
+//!
+//! - A [`Value`] is a module-level constant or the result of an instruction of one function.
+//! - Control flow is a tree. A [`Region`] is a list of instructions and one [`Terminator`]; an
+//!   [`Op::Control`] instruction holds a [`Construct`], which holds regions.
+//! - A value is visible only after its definition, in its own region and those nested there. Values
+//!   leave a region as the arguments of a jump to a [`Label`], whose parameters receive them.
+//! - A jump goes to a label of any enclosing construct, however many levels out.
+//! - The operands of a component-wise op all have one shape, a scalar or a vector. Only
+//!   [`Op::MatrixMultiply`], [`Op::Transpose`], [`Op::Determinant`] and the ops on aggregates and
+//!   memory take matrices.
+//! - A pointer's type does not say where it points: its root does (a variable, a global, a buffer).
+//!   Pointers are passed to functions, and are never stored, selected or passed to a label.
+//! - Resources are values, loaded from their globals. They may sit in variables and aggregates until
+//!   the optimiser has run.
+//! - Matrix order and bools' size are properties of memory. In values, a matrix is a list of rows.
+//! - Shift counts are not masked yet: the ops mask them, and back ends spell that out.
+
+mod constant;
+mod entry;
+mod function;
+mod global;
+mod op;
+mod resource;
+mod types;
+
+pub use constant::{Constant, ConstantId, Constants};
+pub use entry::*;
+pub use function::*;
+pub use global::*;
+pub use op::*;
+pub use resource::*;
+pub use types::*;
+
+use cranelift_entity::PrimaryMap;
+
+/// A shader, or a library of them.
+#[derive(Debug, Default, Clone)]
+pub struct Module {
+    pub types: Types,
+    pub constants: Constants,
+    /// In declaration order. Unused resources are here too, since they take up bindings.
+    pub globals: PrimaryMap<GlobalId, Global>,
+    pub functions: PrimaryMap<FunctionId, Function>,
+    pub entry_points: Vec<EntryPoint>,
+}
+
+impl Module {
+    /// The type of a value of `function`.
+    pub fn type_of(&self, function: &Function, value: Value) -> TypeId {
+        match value.kind() {
+            ValueKind::Constant(constant) => self.constants.type_of(constant),
+            ValueKind::Inst(inst) => function.insts[inst].ty,
+        }
+    }
+}
+
+/// What a module is compiled to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Target {
+    Spirv,
+    Dxil,
+}

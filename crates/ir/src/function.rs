@@ -1,0 +1,260 @@
+//! Functions: instructions, regions and the constructs that nest them.
+
+use crate::{ConstantId, Op, TypeId};
+use cranelift_entity::{PrimaryMap, entity_impl};
+use hlslc_source::{Span, Symbol};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FunctionId(u32);
+entity_impl!(FunctionId, "function");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct InstId(u32);
+entity_impl!(InstId, "%");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct RegionId(u32);
+entity_impl!(RegionId, "region");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct LabelId(u32);
+entity_impl!(LabelId, "label");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ConstructId(u32);
+entity_impl!(ConstructId, "construct");
+
+/// A constant or the result of an instruction.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+
+#[derive(Debug, Clone, Copy)]
+pub enum ValueKind {
+    Constant(ConstantId),
+    Inst(InstId),
+}
+
+impl Value {
+    const CONSTANT: u32 = 1 << 31;
+    /// [`Constant::Absent`](crate::Constant::Absent), which is every module's first constant.
+    pub const ABSENT: Self = Self(Self::CONSTANT);
+
+    pub fn kind(self) -> ValueKind {
+        match self.0 & Self::CONSTANT {
+            0 => ValueKind::Inst(InstId(self.0)),
+            _ => ValueKind::Constant(ConstantId::from_u32(self.0 & !Self::CONSTANT)),
+        }
+    }
+
+    pub fn as_constant(self) -> Option<ConstantId> {
+        match self.kind() {
+            ValueKind::Constant(id) => Some(id),
+            ValueKind::Inst(_) => None,
+        }
+    }
+
+    pub fn as_inst(self) -> Option<InstId> {
+        match self.kind() {
+            ValueKind::Constant(_) => None,
+            ValueKind::Inst(id) => Some(id),
+        }
+    }
+
+    /// An optional operand, if it is given.
+    pub fn present(self) -> Option<Self> {
+        (self != Self::ABSENT).then_some(self)
+    }
+}
+
+impl From<ConstantId> for Value {
+    fn from(id: ConstantId) -> Self {
+        Self(id.as_u32() | Self::CONSTANT)
+    }
+}
+
+impl From<InstId> for Value {
+    fn from(id: InstId) -> Self {
+        Self(id.0)
+    }
+}
+
+/// A run of values in a function's pool.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct List {
+    start: u32,
+    length: u32,
+}
+
+impl List {
+    fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..(self.start + self.length) as usize
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+    pub struct Flags: u8 {
+        /// No inexact rewrite applies. On an [`Op::Precise`], the optimiser spreads it to all that feeds it.
+        const PRECISE = 1;
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Inst {
+    pub op: Op,
+    pub flags: Flags,
+    pub ty: TypeId,
+    /// What the op table says; 0 otherwise.
+    pub immediate: u32,
+    pub operands: List,
+    pub span: Span,
+}
+
+/// Up to four component numbers, as the immediate of [`Op::Swizzle`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Components(pub u32);
+
+impl Components {
+    pub fn get(self, position: u32) -> u32 {
+        (self.0 >> (8 * position)) & 0xff
+    }
+}
+
+impl FromIterator<u32> for Components {
+    fn from_iter<I: IntoIterator<Item = u32>>(components: I) -> Self {
+        Self(components.into_iter().enumerate().fold(0, |bits, (at, component)| bits | component << (8 * at)))
+    }
+}
+
+/// A place where control flow joins. Its parameters are [`Op::Parameter`] instructions.
+#[derive(Debug, Clone, Default)]
+pub struct Label {
+    pub parameters: SmallVec<[InstId; 4]>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Region {
+    pub insts: Vec<InstId>,
+    pub terminator: Terminator,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Terminator {
+    /// One argument for each of the label's parameters.
+    Jump(LabelId, List),
+    /// With [`Value::ABSENT`] in a void function.
+    Return(Value),
+    /// Control does not get here: nothing jumps to the last construct's `merge`, or the last
+    /// instruction ends the invocation.
+    #[default]
+    Unreachable,
+}
+
+#[derive(Debug, Clone)]
+pub struct Construct {
+    pub kind: ConstructKind,
+    /// Control goes on from here, after the construct. Its parameters are the construct's results.
+    pub merge: LabelId,
+    pub hint: Hint,
+}
+
+#[derive(Debug, Clone)]
+pub enum ConstructKind {
+    /// The instruction's operand is the condition.
+    If { then: RegionId, otherwise: RegionId },
+    /// The instruction's operands are the first arguments of `header`, whose parameters both regions
+    /// see. `body` jumps to `next`, which starts `continuing`, or out of the loop. No jump leaves
+    /// `continuing` but its terminator, the only jump to `header`.
+    Loop { header: LabelId, body: RegionId, next: LabelId, continuing: RegionId },
+    /// The instruction's first operand is the selector. Exactly one case is the default.
+    Switch { cases: Vec<Case> },
+    /// A region that can be left early.
+    Scope { body: RegionId },
+}
+
+#[derive(Debug, Clone)]
+pub struct Case {
+    /// As bits of the selector's type.
+    pub values: SmallVec<[u64; 2]>,
+    pub is_default: bool,
+    /// Only the case before this one may jump here, to fall through.
+    pub label: LabelId,
+    /// What the label's parameters get when the switch itself picks this case. These count as uses by
+    /// the switch instruction.
+    pub arguments: List,
+    pub body: RegionId,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Hint {
+    #[default]
+    None,
+    Branch,
+    Flatten,
+    Loop,
+    /// With the most iterations that the author allows.
+    Unroll(Option<u32>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Function {
+    pub name: Symbol,
+    pub span: Span,
+    /// [`Op::Parameter`] instructions.
+    pub parameters: Vec<InstId>,
+    pub result: TypeId,
+    pub insts: PrimaryMap<InstId, Inst>,
+    pub regions: PrimaryMap<RegionId, Region>,
+    pub labels: PrimaryMap<LabelId, Label>,
+    pub constructs: PrimaryMap<ConstructId, Construct>,
+    pool: Vec<Value>,
+}
+
+impl Function {
+    /// The outermost region.
+    pub const BODY: RegionId = RegionId(0);
+
+    pub fn new(name: Symbol, span: Span, result: TypeId) -> Self {
+        Self {
+            name,
+            span,
+            parameters: Vec::new(),
+            result,
+            insts: PrimaryMap::new(),
+            regions: [Region::default()].into_iter().collect(),
+            labels: PrimaryMap::new(),
+            constructs: PrimaryMap::new(),
+            pool: Vec::new(),
+        }
+    }
+
+    pub fn add_list(&mut self, values: &[Value]) -> List {
+        let start = self.pool.len() as u32;
+        self.pool.extend_from_slice(values);
+        List { start, length: values.len() as u32 }
+    }
+
+    pub fn list(&self, list: List) -> &[Value] {
+        &self.pool[list.range()]
+    }
+
+    pub fn list_mut(&mut self, list: List) -> &mut [Value] {
+        &mut self.pool[list.range()]
+    }
+
+    pub fn operands(&self, inst: InstId) -> &[Value] {
+        self.list(self.insts[inst].operands)
+    }
+
+    /// Makes an instruction that is in no region yet.
+    pub fn add_inst(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value], span: Span) -> InstId {
+        let operands = self.add_list(operands);
+        self.insts.push(Inst { op, flags: Flags::empty(), ty, immediate, operands, span })
+    }
+
+    /// The construct of an [`Op::Control`] instruction.
+    pub fn construct(&self, control: InstId) -> &Construct {
+        &self.constructs[ConstructId(self.insts[control].immediate)]
+    }
+}

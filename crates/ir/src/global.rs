@@ -1,0 +1,87 @@
+//! Module-level variables.
+
+use crate::{MatrixOrder, StageVariable, TypeId, Value};
+use cranelift_entity::entity_impl;
+use hlslc_source::{Span, Symbol};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GlobalId(u32);
+entity_impl!(GlobalId, "@");
+
+/// Code reaches a global through [`Constant::Address`](crate::Constant::Address), a pointer to `ty`.
+#[derive(Debug, Clone)]
+pub struct Global {
+    pub name: Symbol,
+    pub span: Span,
+    pub ty: TypeId,
+    /// Of the matrix, or array of matrices, that this global is.
+    pub order: MatrixOrder,
+    pub storage: Storage,
+}
+
+#[derive(Debug, Clone)]
+pub enum Storage {
+    /// One copy for each invocation. The entry point's function stores its first value.
+    Private,
+    /// A read-only table with this constant in it.
+    Constant(Value),
+    Workgroup,
+    /// A resource or an array of them. A `cbuffer` and `$Globals` are `ConstantBuffer`s of a struct,
+    /// and a struct's resources are globals of their own.
+    Resource(Box<ResourceBinding>),
+    /// A struct in Vulkan's push constants.
+    PushConstant,
+    /// A struct in the shader binding table's record.
+    ShaderRecord,
+    /// A scalar that a Vulkan application may override.
+    SpecializationConstant {
+        id: u32,
+        default: Value,
+    },
+    Input(Box<StageVariable>),
+    Output(Box<StageVariable>),
+}
+
+/// What the source says about a resource. The back ends assign what it leaves open.
+#[derive(Debug, Clone, Default)]
+pub struct ResourceBinding {
+    pub origin: ResourceOrigin,
+    pub register: Option<Register>,
+    /// `[[vk::binding]]`: the binding and the set.
+    pub vulkan_binding: Option<(u32, Option<u32>)>,
+    pub counter_binding: Option<u32>,
+    pub input_attachment_index: Option<u32>,
+    /// The text of `[[vk::image_format]]`.
+    pub image_format: Option<Symbol>,
+    pub is_combined_sampler: bool,
+    pub is_globally_coherent: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum ResourceOrigin {
+    #[default]
+    Variable,
+    /// A `cbuffer` or `tbuffer` block.
+    Block,
+    /// `$Globals`.
+    LooseUniforms,
+    /// Part of a global struct, or array of structs. Parts of one variable are neighbours and all carry
+    /// its register and binding; `first` is the first of them.
+    Part { first: GlobalId },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Register {
+    /// Absent in `register(space1)`.
+    pub slot: Option<(RegisterClass, u32)>,
+    pub space: Option<u32>,
+}
+
+/// `b`, `t`, `u` and `s`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum RegisterClass {
+    ConstantBuffer,
+    ShaderResource,
+    UnorderedAccess,
+    Sampler,
+}

@@ -1,0 +1,178 @@
+//! HLSL's built-in object types.
+
+use crate::{MatrixOrder, TypeId};
+
+/// The type of a handle.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Resource {
+    pub kind: ResourceKind,
+    /// Void if the kind has none. The element of a texture or typed buffer is a scalar or a vector.
+    pub element: TypeId,
+    /// Of a buffer whose element is a matrix.
+    pub order: MatrixOrder,
+    pub normalization: Option<Normalization>,
+    /// The kind's integer template argument, or 0.
+    pub parameter: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Normalization {
+    Unorm,
+    Snorm,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    D1,
+    D1Array,
+    D2,
+    D2Array,
+    D2Multisampled,
+    D2MultisampledArray,
+    D3,
+    Cube,
+    CubeArray,
+}
+
+impl Dimension {
+    /// Coordinates within one layer.
+    pub fn axes(self) -> u32 {
+        match self {
+            Self::D1 | Self::D1Array => 1,
+            Self::D2 | Self::D2Array | Self::D2Multisampled | Self::D2MultisampledArray => 2,
+            Self::D3 | Self::Cube | Self::CubeArray => 3,
+        }
+    }
+
+    /// Coordinates, with the layer.
+    pub fn coordinates(self) -> u32 {
+        self.axes() + u32::from(self.is_array())
+    }
+
+    pub fn is_array(self) -> bool {
+        matches!(self, Self::D1Array | Self::D2Array | Self::D2MultisampledArray | Self::CubeArray)
+    }
+
+    pub fn is_multisampled(self) -> bool {
+        matches!(self, Self::D2Multisampled | Self::D2MultisampledArray)
+    }
+
+    pub fn is_cube(self) -> bool {
+        matches!(self, Self::Cube | Self::CubeArray)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Texture(Dimension),
+    /// A texture and its sampler in one Vulkan descriptor.
+    SampledTexture(Dimension),
+    FeedbackTexture(Dimension),
+    SubpassInput(Dimension),
+    TypedBuffer,
+    StructuredBuffer,
+    ByteAddressBuffer,
+    ConstantBuffer,
+    TextureBuffer,
+    Sampler,
+    AccelerationStructure,
+    /// Lives in a variable, and ops take a pointer to it.
+    RayQuery,
+    /// A geometry shader's output.
+    Stream,
+    /// An array of control points. It is an array in the IR.
+    Patch,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Access {
+    Read,
+    Write,
+    RasterizerOrdered,
+}
+
+macro_rules! resource_kinds {
+    ($($kind:ident $name:literal $access:ident $shape:expr;)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        pub enum ResourceKind { $($kind),* }
+
+        impl ResourceKind {
+            /// With its namespace, if it has one.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$kind => $name),* }
+            }
+
+            pub fn from_name(name: &str) -> Option<Self> {
+                match name { $($name => Some(Self::$kind),)* _ => None }
+            }
+
+            pub fn access(self) -> Access {
+                match self { $(Self::$kind => Access::$access),* }
+            }
+
+            pub fn shape(self) -> Shape {
+                use {Dimension::*, Shape::*};
+                match self { $(Self::$kind => $shape),* }
+            }
+        }
+    };
+}
+
+resource_kinds! {
+    Texture1D                          "Texture1D"                          Read              Texture(D1);
+    Texture1DArray                     "Texture1DArray"                     Read              Texture(D1Array);
+    Texture2D                          "Texture2D"                          Read              Texture(D2);
+    Texture2DArray                     "Texture2DArray"                     Read              Texture(D2Array);
+    Texture2DMS                        "Texture2DMS"                        Read              Texture(D2Multisampled);
+    Texture2DMSArray                   "Texture2DMSArray"                   Read              Texture(D2MultisampledArray);
+    Texture3D                          "Texture3D"                          Read              Texture(D3);
+    TextureCube                        "TextureCube"                        Read              Texture(Cube);
+    TextureCubeArray                   "TextureCubeArray"                   Read              Texture(CubeArray);
+    RWTexture1D                        "RWTexture1D"                        Write             Texture(D1);
+    RWTexture1DArray                   "RWTexture1DArray"                   Write             Texture(D1Array);
+    RWTexture2D                        "RWTexture2D"                        Write             Texture(D2);
+    RWTexture2DArray                   "RWTexture2DArray"                   Write             Texture(D2Array);
+    RWTexture2DMS                      "RWTexture2DMS"                      Write             Texture(D2Multisampled);
+    RWTexture2DMSArray                 "RWTexture2DMSArray"                 Write             Texture(D2MultisampledArray);
+    RWTexture3D                        "RWTexture3D"                        Write             Texture(D3);
+    RasterizerOrderedTexture1D         "RasterizerOrderedTexture1D"         RasterizerOrdered Texture(D1);
+    RasterizerOrderedTexture1DArray    "RasterizerOrderedTexture1DArray"    RasterizerOrdered Texture(D1Array);
+    RasterizerOrderedTexture2D         "RasterizerOrderedTexture2D"         RasterizerOrdered Texture(D2);
+    RasterizerOrderedTexture2DArray    "RasterizerOrderedTexture2DArray"    RasterizerOrdered Texture(D2Array);
+    RasterizerOrderedTexture3D         "RasterizerOrderedTexture3D"         RasterizerOrdered Texture(D3);
+    SampledTexture1D                   "vk::SampledTexture1D"               Read              SampledTexture(D1);
+    SampledTexture1DArray              "vk::SampledTexture1DArray"          Read              SampledTexture(D1Array);
+    SampledTexture2D                   "vk::SampledTexture2D"               Read              SampledTexture(D2);
+    SampledTexture2DArray              "vk::SampledTexture2DArray"          Read              SampledTexture(D2Array);
+    SampledTexture2DMS                 "vk::SampledTexture2DMS"             Read              SampledTexture(D2Multisampled);
+    SampledTexture2DMSArray            "vk::SampledTexture2DMSArray"        Read              SampledTexture(D2MultisampledArray);
+    SampledTexture3D                   "vk::SampledTexture3D"               Read              SampledTexture(D3);
+    SampledTextureCube                 "vk::SampledTextureCube"             Read              SampledTexture(Cube);
+    SampledTextureCubeArray            "vk::SampledTextureCubeArray"        Read              SampledTexture(CubeArray);
+    FeedbackTexture2D                  "FeedbackTexture2D"                  Write             FeedbackTexture(D2);
+    FeedbackTexture2DArray             "FeedbackTexture2DArray"             Write             FeedbackTexture(D2Array);
+    SubpassInput                       "vk::SubpassInput"                   Read              SubpassInput(D2);
+    SubpassInputMS                     "vk::SubpassInputMS"                 Read              SubpassInput(D2Multisampled);
+    Buffer                             "Buffer"                             Read              TypedBuffer;
+    RWBuffer                           "RWBuffer"                           Write             TypedBuffer;
+    RasterizerOrderedBuffer            "RasterizerOrderedBuffer"            RasterizerOrdered TypedBuffer;
+    StructuredBuffer                   "StructuredBuffer"                   Read              StructuredBuffer;
+    RWStructuredBuffer                 "RWStructuredBuffer"                 Write             StructuredBuffer;
+    RasterizerOrderedStructuredBuffer  "RasterizerOrderedStructuredBuffer"  RasterizerOrdered StructuredBuffer;
+    ByteAddressBuffer                  "ByteAddressBuffer"                  Read              ByteAddressBuffer;
+    RWByteAddressBuffer                "RWByteAddressBuffer"                Write             ByteAddressBuffer;
+    RasterizerOrderedByteAddressBuffer "RasterizerOrderedByteAddressBuffer" RasterizerOrdered ByteAddressBuffer;
+    AppendStructuredBuffer             "AppendStructuredBuffer"             Write             StructuredBuffer;
+    ConsumeStructuredBuffer            "ConsumeStructuredBuffer"            Write             StructuredBuffer;
+    ConstantBuffer                     "ConstantBuffer"                     Read              ConstantBuffer;
+    TextureBuffer                      "TextureBuffer"                      Read              TextureBuffer;
+    SamplerState                       "SamplerState"                       Read              Sampler;
+    SamplerComparisonState             "SamplerComparisonState"             Read              Sampler;
+    RaytracingAccelerationStructure    "RaytracingAccelerationStructure"    Read              AccelerationStructure;
+    RayQuery                           "RayQuery"                           Write             RayQuery;
+    PointStream                        "PointStream"                        Write             Stream;
+    LineStream                         "LineStream"                         Write             Stream;
+    TriangleStream                     "TriangleStream"                     Write             Stream;
+    InputPatch                         "InputPatch"                         Read              Patch;
+    OutputPatch                        "OutputPatch"                        Read              Patch;
+}

@@ -1,0 +1,222 @@
+//! Interned types.
+
+use crate::Resource;
+use cranelift_entity::{PrimaryMap, entity_impl};
+use hlslc_source::{Span, Symbol};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TypeId(u32);
+entity_impl!(TypeId, "type");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct StructId(u32);
+entity_impl!(StructId, "struct");
+
+/// The `Min` kinds have 32 bits, of which a driver may keep as few as 16.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    Bool,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F16,
+    F32,
+    F64,
+    MinI16,
+    MinU16,
+    MinF16,
+}
+
+impl Scalar {
+    pub const ALL: [Self; 13] = {
+        use Scalar::*;
+        [Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64, MinI16, MinU16, MinF16]
+    };
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::MinF16)
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::I16 | Self::I32 | Self::I64 | Self::MinI16)
+    }
+
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Self::U16 | Self::U32 | Self::U64 | Self::MinU16)
+    }
+
+    pub fn is_integer(self) -> bool {
+        self.is_signed() || self.is_unsigned()
+    }
+
+    pub fn is_min_precision(self) -> bool {
+        matches!(self, Self::MinI16 | Self::MinU16 | Self::MinF16)
+    }
+
+    /// The width in memory and in constants.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::I16 | Self::U16 | Self::F16 => 16,
+            Self::I64 | Self::U64 | Self::F64 => 64,
+            Self::Bool | Self::I32 | Self::U32 | Self::F32 | Self::MinI16 | Self::MinU16 | Self::MinF16 => 32,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Scalar(Scalar),
+    /// Two components or more: HLSL's one-component vectors are scalars.
+    Vector(Scalar, u16),
+    /// Any shape from 1x1 up. A row of one column is a scalar.
+    Matrix {
+        scalar: Scalar,
+        rows: u8,
+        columns: u8,
+    },
+    /// An element and a length, which only resource arrays and buffer contents lack.
+    Array(TypeId, Option<u32>),
+    Struct(StructId),
+    Pointer(TypeId),
+    Resource(Resource),
+}
+
+/// How a matrix lies in memory, in HLSL's terms.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub enum MatrixOrder {
+    #[default]
+    ColumnMajor,
+    RowMajor,
+}
+
+#[derive(Debug, Clone)]
+pub struct Struct {
+    pub name: Symbol,
+    /// Base classes come first. Neighbouring bit-fields share one member.
+    pub members: Vec<Member>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Member {
+    pub name: Symbol,
+    pub span: Span,
+    pub ty: TypeId,
+    /// Of the matrix, or array of matrices, that this member is.
+    pub order: MatrixOrder,
+    pub is_base: bool,
+    /// In bytes, from `packoffset` or `register(c)`.
+    pub pack_offset: Option<u32>,
+    /// In bytes, from `[[vk::offset]]`.
+    pub vulkan_offset: Option<u32>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Types {
+    types: PrimaryMap<TypeId, Type>,
+    ids: FxHashMap<Type, TypeId>,
+    pub structs: PrimaryMap<StructId, Struct>,
+}
+
+/// Void, then each scalar with its three short vectors, have fixed ids and are never hashed.
+impl Default for Types {
+    fn default() -> Self {
+        let mut types = PrimaryMap::with_capacity(128);
+        types.push(Type::Void);
+        for scalar in Scalar::ALL {
+            types.push(Type::Scalar(scalar));
+            for length in 2..=4 {
+                types.push(Type::Vector(scalar, length));
+            }
+        }
+        Self { types, ids: FxHashMap::default(), structs: PrimaryMap::new() }
+    }
+}
+
+impl TypeId {
+    pub const VOID: Self = Self(0);
+    pub const BOOL: Self = Self::scalar(Scalar::Bool);
+    pub const I32: Self = Self::scalar(Scalar::I32);
+    pub const U32: Self = Self::scalar(Scalar::U32);
+    pub const F32: Self = Self::scalar(Scalar::F32);
+
+    pub const fn scalar(scalar: Scalar) -> Self {
+        Self(1 + 4 * scalar as u32)
+    }
+}
+
+impl Types {
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        match ty {
+            Type::Void => TypeId::VOID,
+            Type::Scalar(scalar) => TypeId::scalar(scalar),
+            Type::Vector(scalar, length @ 1..=4) => TypeId(TypeId::scalar(scalar).0 + u32::from(length) - 1),
+            _ => *self.ids.entry(ty).or_insert_with(|| self.types.push(ty)),
+        }
+    }
+
+    /// A scalar if `length` is 1.
+    pub fn vector(&mut self, scalar: Scalar, length: u32) -> TypeId {
+        self.intern(Type::Vector(scalar, length as u16))
+    }
+
+    pub fn pointer(&mut self, pointee: TypeId) -> TypeId {
+        self.intern(Type::Pointer(pointee))
+    }
+
+    pub fn add_struct(&mut self, structure: Struct) -> TypeId {
+        let id = self.structs.push(structure);
+        self.intern(Type::Struct(id))
+    }
+
+    /// The component type of a scalar, vector or matrix.
+    pub fn scalar_of(&self, ty: TypeId) -> Option<Scalar> {
+        match self[ty] {
+            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => Some(scalar),
+            _ => None,
+        }
+    }
+
+    pub fn pointee(&self, pointer: TypeId) -> Option<TypeId> {
+        match self[pointer] {
+            Type::Pointer(pointee) => Some(pointee),
+            _ => None,
+        }
+    }
+
+    /// How many components, rows, elements or members an aggregate of known length has.
+    pub fn element_count(&self, ty: TypeId) -> Option<u32> {
+        match self[ty] {
+            Type::Vector(_, length) => Some(length.into()),
+            Type::Matrix { rows, .. } => Some(rows.into()),
+            Type::Array(_, length) => length,
+            Type::Struct(id) => Some(self.structs[id].members.len() as u32),
+            Type::Void | Type::Scalar(_) | Type::Pointer(_) | Type::Resource(_) => None,
+        }
+    }
+
+    /// The type of an aggregate's component, row, element or member.
+    pub fn element(&self, aggregate: TypeId, index: u32) -> TypeId {
+        match self[aggregate] {
+            Type::Vector(scalar, _) => TypeId::scalar(scalar),
+            Type::Matrix { scalar, columns, .. } => TypeId(TypeId::scalar(scalar).0 + u32::from(columns) - 1),
+            Type::Array(element, _) => element,
+            Type::Struct(id) => self.structs[id].members[index as usize].ty,
+            ty @ (Type::Void | Type::Scalar(_) | Type::Pointer(_) | Type::Resource(_)) => {
+                unreachable!("{ty:?} is not an aggregate")
+            }
+        }
+    }
+}
+
+impl std::ops::Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.types[id]
+    }
+}

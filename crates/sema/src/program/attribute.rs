@@ -1,0 +1,155 @@
+//! The attribute table.
+
+use super::{ExprId, FunctionId};
+use hlslc_source::{Span, Symbol};
+
+#[derive(Debug, Clone)]
+pub struct Attribute {
+    pub kind: AttributeKind,
+    pub span: Span,
+    /// They match the kind's signature.
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Argument {
+    Integer(u32),
+    Float(f32),
+    /// A string or a bare name.
+    Text(Symbol),
+    Expr(ExprId),
+    /// What `[patchconstantfunc]` names, once a root has that attribute.
+    Function(FunctionId),
+}
+
+impl Attribute {
+    pub fn integer(&self, index: usize) -> Option<u32> {
+        match self.arguments.get(index)? {
+            &Argument::Integer(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self, index: usize) -> Option<Symbol> {
+        match self.arguments.get(index)? {
+            &Argument::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Attributes(pub Vec<Attribute>);
+
+impl Attributes {
+    pub fn get(&self, kind: AttributeKind) -> Option<&Attribute> {
+        self.0.iter().find(|attribute| attribute.kind == kind)
+    }
+
+    pub fn has(&self, kind: AttributeKind) -> bool {
+        self.get(kind).is_some()
+    }
+}
+
+bitflags::bitflags! {
+    /// What an attribute can be written on.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+    pub(crate) struct Subjects: u8 {
+        const FUNCTION = 1;
+        const GLOBAL = 1 << 1;
+        const LOCAL = 1 << 2;
+        const PARAMETER = 1 << 3;
+        const FIELD = 1 << 4;
+        const STRUCT = 1 << 5;
+        const LOOP = 1 << 6;
+        const BRANCH = 1 << 7;
+        const VARIABLE = Self::GLOBAL.bits() | Self::LOCAL.bits() | Self::PARAMETER.bits() | Self::FIELD.bits();
+        const STAGE_VALUE = Self::FUNCTION.bits() | Self::PARAMETER.bits() | Self::FIELD.bits();
+        /// Anything in the stdlib, and nothing outside it.
+        const LIBRARY = 0;
+    }
+}
+
+macro_rules! attribute_kinds {
+    ($($kind:ident $name:literal $signature:literal $subjects:ident;)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum AttributeKind { $($kind),* }
+
+        impl AttributeKind {
+            pub(crate) const ALL: &[Self] = &[$(Self::$kind),*];
+
+            /// Names without a namespace ignore letter case.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$kind => $name),* }
+            }
+
+            /// A letter for each argument, a capital if it is optional: `i`nteger, `f`loat, `t`ext, `n`ame or
+            /// `e`xpression.
+            pub(crate) fn signature(self) -> &'static str {
+                match self { $(Self::$kind => $signature),* }
+            }
+
+            pub(crate) fn subjects(self) -> Subjects {
+                match self { $(Self::$kind => Subjects::$subjects),* }
+            }
+        }
+    };
+}
+
+attribute_kinds! {
+    NumThreads                   "numthreads"                            "iii"     FUNCTION;
+    Shader                       "shader"                                "t"       FUNCTION;
+    WaveSize                     "wavesize"                              "iII"     FUNCTION;
+    EarlyDepthStencil            "earlydepthstencil"                     ""        FUNCTION;
+    RootSignature                "rootsignature"                         "t"       FUNCTION;
+    WaveOpsIncludeHelperLanes    "waveopsincludehelperlanes"             ""        FUNCTION;
+    MaximallyReconverges         "maximallyreconverges"                  ""        FUNCTION;
+    QuadDerivatives              "quadderivatives"                       ""        FUNCTION;
+    NoInline                     "noinline"                              ""        FUNCTION;
+    ClipPlanes                   "clipplanes"                            "eEEEEE"  FUNCTION;
+    Domain                       "domain"                                "t"       FUNCTION;
+    Partitioning                 "partitioning"                          "t"       FUNCTION;
+    OutputTopology               "outputtopology"                        "t"       FUNCTION;
+    OutputControlPoints          "outputcontrolpoints"                   "i"       FUNCTION;
+    PatchConstantFunction        "patchconstantfunc"                     "t"       FUNCTION;
+    MaxTessFactor                "maxtessfactor"                         "f"       FUNCTION;
+    MaxVertexCount               "maxvertexcount"                        "i"       FUNCTION;
+    Instance                     "instance"                              "i"       FUNCTION;
+    RayPayload                   "raypayload"                            ""        STRUCT;
+    Unroll                       "unroll"                                "I"       LOOP;
+    Loop                         "loop"                                  ""        LOOP;
+    FastOpt                      "fastopt"                               ""        LOOP;
+    AllowUavCondition            "allow_uav_condition"                   ""        LOOP;
+    Branch                       "branch"                                ""        BRANCH;
+    Flatten                      "flatten"                               ""        BRANCH;
+    ForceCase                    "forcecase"                             ""        BRANCH;
+    Call                         "call"                                  ""        BRANCH;
+    Binding                      "vk::binding"                           "iI"      GLOBAL;
+    CounterBinding               "vk::counter_binding"                   "i"       GLOBAL;
+    PushConstant                 "vk::push_constant"                     ""        GLOBAL;
+    ConstantId                   "vk::constant_id"                       "i"       GLOBAL;
+    InputAttachmentIndex         "vk::input_attachment_index"            "i"       GLOBAL;
+    CombinedImageSampler         "vk::combinedImageSampler"              ""        GLOBAL;
+    ShaderRecordNv               "vk::shader_record_nv"                  ""        GLOBAL;
+    ShaderRecordExt              "vk::shader_record_ext"                 ""        GLOBAL;
+    ImageFormat                  "vk::image_format"                      "t"       VARIABLE;
+    Location                     "vk::location"                          "i"       STAGE_VALUE;
+    BlendIndex                   "vk::index"                             "i"       STAGE_VALUE;
+    Builtin                      "vk::builtin"                           "t"       STAGE_VALUE;
+    Offset                       "vk::offset"                            "i"       FIELD;
+    PostDepthCoverage            "vk::post_depth_coverage"               ""        FUNCTION;
+    EarlyAndLateTests            "vk::early_and_late_tests"              ""        FUNCTION;
+    DepthUnchanged               "vk::depth_unchanged"                   ""        FUNCTION;
+    StencilRefUnchangedFront     "vk::stencil_ref_unchanged_front"       ""        FUNCTION;
+    StencilRefGreaterEqualFront  "vk::stencil_ref_greater_equal_front"   ""        FUNCTION;
+    StencilRefLessEqualFront     "vk::stencil_ref_less_equal_front"      ""        FUNCTION;
+    StencilRefUnchangedBack      "vk::stencil_ref_unchanged_back"        ""        FUNCTION;
+    StencilRefGreaterEqualBack   "vk::stencil_ref_greater_equal_back"    ""        FUNCTION;
+    StencilRefLessEqualBack      "vk::stencil_ref_less_equal_back"       ""        FUNCTION;
+    SpirvExecutionMode           "vk::spvexecutionmode"                  "i"       FUNCTION;
+    Alias                        "alias"                                 "n"       LIBRARY;
+    Reference                    "reference"                             ""        LIBRARY;
+    Stages                       "stages"                                "nNNNNNNNNNNNNNN" LIBRARY;
+    Model                        "model"                                 "ii"      LIBRARY;
+    OnlyOn                       "target"                                "n"       LIBRARY;
+}

@@ -1,0 +1,232 @@
+//! HLSL's types, interned.
+
+use super::Annotations;
+use cranelift_entity::{PrimaryMap, entity_impl};
+use hlslc_ir::{MatrixOrder, Normalization, ResourceKind, Scalar};
+use hlslc_source::{Span, Symbol};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TypeId(u32);
+entity_impl!(TypeId, "type");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct StructId(u32);
+entity_impl!(StructId, "struct");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct EnumId(u32);
+entity_impl!(EnumId, "enum");
+
+macro_rules! scalar_kinds {
+    ($($(#[$doc:meta])* $kind:ident $name:literal $ir:ident;)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        pub enum ScalarKind { $($(#[$doc])* $kind),* }
+
+        impl ScalarKind {
+            const ALL: &[Self] = &[$(Self::$kind),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$kind => $name),* }
+            }
+
+            pub fn ir(self) -> Scalar {
+                match self { $(Self::$kind => Scalar::$ir),* }
+            }
+        }
+    };
+}
+
+scalar_kinds! {
+    Bool "bool" Bool;
+    /// A literal without a suffix, which takes its type from its context.
+    LiteralInt "literal int" I64;
+    Min12Int "min12int" MinI16;
+    Min16Int "min16int" MinI16;
+    Min16Uint "min16uint" MinU16;
+    Int16 "int16_t" I16;
+    Uint16 "uint16_t" U16;
+    Int "int" I32;
+    Uint "uint" U32;
+    PackedInt8 "int8_t4_packed" U32;
+    PackedUint8 "uint8_t4_packed" U32;
+    Int64 "int64_t" I64;
+    Uint64 "uint64_t" U64;
+    LiteralFloat "literal float" F64;
+    Min10Float "min10float" MinF16;
+    Min16Float "min16float" MinF16;
+    /// `half` with 16-bit types on.
+    Float16 "half" F16;
+    /// `half` with 16-bit types off: a float that overloads tell apart.
+    Half "half" F32;
+    Float "float" F32;
+    Double "double" F64;
+}
+
+impl ScalarKind {
+    pub fn is_literal(self) -> bool {
+        matches!(self, Self::LiteralInt | Self::LiteralFloat)
+    }
+
+    pub fn is_float(self) -> bool {
+        self.ir().is_float()
+    }
+
+    pub fn is_integer(self) -> bool {
+        self.ir().is_integer()
+    }
+}
+
+/// How the components of a numeric type are arranged.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Form {
+    Scalar,
+    Vector(u16),
+    /// Rows and columns.
+    Matrix(u8, u8),
+}
+
+impl Form {
+    pub fn count(self) -> u32 {
+        match self {
+            Self::Scalar => 1,
+            Self::Vector(length) => length.into(),
+            Self::Matrix(rows, columns) => u32::from(rows) * u32::from(columns),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// Converts to and from anything, so that one mistake gives one message.
+    Error,
+    Void,
+    Numeric(ScalarKind, Form),
+    Array(TypeId, Option<u32>),
+    Struct(StructId),
+    Enum(EnumId),
+    Object(Object),
+    Text,
+    /// An element of a descriptor heap that has not been given a resource type.
+    HeapElement {
+        is_sampler: bool,
+    },
+}
+
+/// A resource, or another built-in class.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Object {
+    pub kind: ResourceKind,
+    /// Void if the kind has none. A texel may be a small struct, matrix or array.
+    pub element: TypeId,
+    pub order: MatrixOrder,
+    pub normalization: Option<Normalization>,
+    /// The integer template argument, or 0.
+    pub parameter: u32,
+}
+
+#[derive(Debug, Clone)]
+pub struct Struct {
+    pub name: Symbol,
+    pub span: Span,
+    /// Bases come first.
+    pub fields: Vec<Field>,
+    pub is_complete: bool,
+    pub attributes: super::Attributes,
+}
+
+#[derive(Debug, Clone)]
+pub struct Field {
+    pub name: Symbol,
+    pub span: Span,
+    pub ty: TypeId,
+    pub is_base: bool,
+    pub is_const: bool,
+    pub bit_width: Option<u32>,
+    pub annotations: Annotations,
+}
+
+#[derive(Debug, Clone)]
+pub struct Enum {
+    pub name: Symbol,
+    pub underlying: ScalarKind,
+    pub is_scoped: bool,
+}
+
+#[derive(Debug)]
+pub struct Types {
+    types: PrimaryMap<TypeId, Type>,
+    ids: FxHashMap<Type, TypeId>,
+    pub structs: PrimaryMap<StructId, Struct>,
+    pub enums: PrimaryMap<EnumId, Enum>,
+}
+
+/// The error type, void, then each scalar with its four short vectors have fixed ids and are never hashed.
+impl Default for Types {
+    fn default() -> Self {
+        let mut types = PrimaryMap::with_capacity(192);
+        types.push(Type::Error);
+        types.push(Type::Void);
+        for &kind in ScalarKind::ALL {
+            types.push(Type::Numeric(kind, Form::Scalar));
+            for length in 1..=4 {
+                types.push(Type::Numeric(kind, Form::Vector(length)));
+            }
+        }
+        Self { types, ids: FxHashMap::default(), structs: PrimaryMap::new(), enums: PrimaryMap::new() }
+    }
+}
+
+impl TypeId {
+    pub const ERROR: Self = Self(0);
+    pub const VOID: Self = Self(1);
+    pub const BOOL: Self = Self::scalar(ScalarKind::Bool);
+    pub const INT: Self = Self::scalar(ScalarKind::Int);
+    pub const UINT: Self = Self::scalar(ScalarKind::Uint);
+    pub const FLOAT: Self = Self::scalar(ScalarKind::Float);
+
+    pub const fn scalar(kind: ScalarKind) -> Self {
+        Self(2 + 5 * kind as u32)
+    }
+}
+
+impl Types {
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        match ty {
+            Type::Error => TypeId::ERROR,
+            Type::Void => TypeId::VOID,
+            Type::Numeric(kind, Form::Scalar) => TypeId::scalar(kind),
+            Type::Numeric(kind, Form::Vector(length @ 1..=4)) => TypeId(TypeId::scalar(kind).0 + u32::from(length)),
+            _ => *self.ids.entry(ty).or_insert_with(|| self.types.push(ty)),
+        }
+    }
+
+    pub fn numeric(&mut self, kind: ScalarKind, form: Form) -> TypeId {
+        self.intern(Type::Numeric(kind, form))
+    }
+
+    /// The components and their arrangement. An enum counts as its underlying scalar.
+    pub fn as_numeric(&self, ty: TypeId) -> Option<(ScalarKind, Form)> {
+        match self[ty] {
+            Type::Numeric(kind, form) => Some((kind, form)),
+            Type::Enum(id) => Some((self.enums[id].underlying, Form::Scalar)),
+            _ => None,
+        }
+    }
+
+    /// The element of an array of any depth, or `ty` itself.
+    pub fn innermost(&self, mut ty: TypeId) -> TypeId {
+        while let Type::Array(element, _) = self[ty] {
+            ty = element;
+        }
+        ty
+    }
+}
+
+impl std::ops::Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.types[id]
+    }
+}
