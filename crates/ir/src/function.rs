@@ -173,6 +173,18 @@ pub enum ConstructKind {
     Scope { body: RegionId },
 }
 
+impl ConstructKind {
+    /// In the order of the text.
+    pub fn regions(&self) -> SmallVec<[RegionId; 2]> {
+        match *self {
+            Self::If { then, otherwise } => [then, otherwise].into(),
+            Self::Loop { body, continuing, .. } => [body, continuing].into(),
+            Self::Switch { ref cases } => cases.iter().map(|case| case.body).collect(),
+            Self::Scope { body } => smallvec::smallvec![body],
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Case {
     /// As bits of the selector's type.
@@ -251,6 +263,16 @@ impl Function {
     pub fn add_inst(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value], span: Span) -> InstId {
         let operands = self.add_list(operands);
         self.insts.push(Inst { op, flags: Flags::empty(), ty, immediate, operands, span })
+    }
+
+    /// The instruction that gives `value`, unless it is a constant.
+    pub fn definition(&self, value: Value) -> Option<&Inst> {
+        value.as_inst().map(|inst| &self.insts[inst])
+    }
+
+    /// The operands of the instruction that gives `value`, if it is an `op`.
+    pub fn operands_if(&self, op: Op, value: Value) -> Option<&[Value]> {
+        self.definition(value).filter(|inst| inst.op == op).map(|inst| self.list(inst.operands))
     }
 
     /// The construct of an [`Op::Control`] instruction.

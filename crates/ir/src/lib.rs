@@ -18,16 +18,20 @@
 //! - Matrix order and bools' size are properties of memory. In values, a matrix is a list of rows.
 //! - Shift counts are not masked yet: the ops mask them, and back ends spell that out.
 
+mod builder;
 mod constant;
 mod entry;
+mod evaluate;
 mod function;
 mod global;
 mod op;
 mod resource;
 mod types;
 
+pub use builder::{Builder, Values};
 pub use constant::{Constant, ConstantId, Constants};
 pub use entry::*;
+pub use evaluate::evaluate;
 pub use function::*;
 pub use global::*;
 pub use op::*;
