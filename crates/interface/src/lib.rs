@@ -1,1 +1,7 @@
-//! Memory layout, bindings and stage signatures for hlslc.
+//! What an application sees of a shader: memory layout, bindings and stage signatures.
+//!
+//! Every rule here gives DXC's result, since applications hard-code those numbers.
+
+pub mod direct3d;
+pub mod layout;
+pub mod vulkan;

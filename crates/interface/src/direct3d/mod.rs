@@ -1,0 +1,1 @@
+//! Registers and signatures as Direct3D 12 has them.

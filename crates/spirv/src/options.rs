@@ -1,0 +1,112 @@
+//! Every `-fvk-*` and `-fspv-*` setting.
+
+pub use hlslc_interface::vulkan::{BindingOptions, BufferLayout, LocationOptions, RegisterBinding, Shift, Slot};
+
+/// `-fspv-target-env`. Later environments compare greater.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TargetEnv {
+    #[default]
+    Vulkan1_0,
+    Vulkan1_1,
+    Vulkan1_1Spirv1_4,
+    Universal1_5,
+    Vulkan1_2,
+    Vulkan1_3,
+    Vulkan1_4,
+}
+
+impl TargetEnv {
+    /// Each environment with its name and the minor version of its SPIR-V.
+    const TABLE: [(Self, &'static str, u32); 7] = [
+        (Self::Vulkan1_0, "vulkan1.0", 0),
+        (Self::Vulkan1_1, "vulkan1.1", 3),
+        (Self::Vulkan1_1Spirv1_4, "vulkan1.1spirv1.4", 4),
+        (Self::Universal1_5, "universal1.5", 5),
+        (Self::Vulkan1_2, "vulkan1.2", 5),
+        (Self::Vulkan1_3, "vulkan1.3", 6),
+        (Self::Vulkan1_4, "vulkan1.4", 6),
+    ];
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::TABLE.into_iter().map(|row| row.0)
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::all().find(|env| env.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::TABLE[self as usize].1
+    }
+
+    /// The N of SPIR-V 1.N, which is also `__SPIRV_MINOR_VERSION__`.
+    pub fn spirv_minor(self) -> u32 {
+        Self::TABLE[self as usize].2
+    }
+}
+
+/// What `-Zi` and `-fspv-debug=` ask for. `-Zi` alone is `file`, `source`, `line` and `tool`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct DebugInfo {
+    pub file: bool,
+    /// Embeds the text of the files.
+    pub source: bool,
+    pub line: bool,
+    /// The command line to record, for `tool`.
+    pub tool: Option<String>,
+    /// `rich` and `vulkan`: the `NonSemantic.Shader.DebugInfo.100` instructions.
+    pub rich: bool,
+}
+
+/// `-denorm`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Denormals {
+    #[default]
+    Any,
+    Preserve,
+    FlushToZero,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Options {
+    pub target_env: TargetEnv,
+    /// `-Od` or `-O0`.
+    pub skip_optimization: bool,
+    pub layout: BufferLayout,
+    pub bindings: BindingOptions,
+    pub locations: LocationOptions,
+    pub debug: DebugInfo,
+    pub denormals: Denormals,
+    /// Each `-fspv-extension`, where `KHR` stands for all of Khronos's. None allows every extension.
+    pub extensions: Vec<String>,
+    /// `-fspv-entrypoint-name`.
+    pub entry_point_name: Option<String>,
+    /// `-fspv-max-id`.
+    pub max_id: Option<u32>,
+    /// `-fvk-invert-y`.
+    pub invert_y: bool,
+    /// `-fvk-use-dx-position-w`.
+    pub invert_w: bool,
+    /// `-fvk-support-nonzero-base-instance`.
+    pub subtract_base_instance: bool,
+    /// `-fvk-support-nonzero-base-vertex`.
+    pub subtract_base_vertex: bool,
+    /// `-fspv-reflect`.
+    pub reflect: bool,
+    /// `-fspv-preserve-bindings`.
+    pub preserve_bindings: bool,
+    /// `-fspv-preserve-interface`.
+    pub preserve_interface: bool,
+    /// `-fspv-enable-maximal-reconvergence`.
+    pub maximal_reconvergence: bool,
+    /// `-fspv-use-vulkan-memory-model`.
+    pub vulkan_memory_model: bool,
+    /// `-fspv-use-unknown-image-format`.
+    pub unknown_image_format: bool,
+    /// `-fspv-use-legacy-buffer-matrix-order`: matrices in byte-address buffers are row-major.
+    pub legacy_buffer_matrix_order: bool,
+    /// `-Gis`: no arithmetic is contracted.
+    pub ieee_strict: bool,
+    /// `-ffinite-math-only`: `min`, `max` and `clamp` need not handle NaN.
+    pub finite_math_only: bool,
+}
