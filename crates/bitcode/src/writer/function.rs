@@ -1,0 +1,183 @@
+//! Writes one function's body.
+
+use super::Ids;
+use super::codes::{self, alignment, block, function as code};
+use crate::bitstream::{Bitstream, signed};
+use crate::instruction::{Flags, Opcode};
+use crate::module::{Function, Module, Value};
+use crate::types::TypeId;
+
+const NOT_VOLATILE: u32 = 0;
+const SEQUENTIALLY_CONSISTENT: u32 = 6;
+const ALL_THREADS: u32 = 1;
+
+pub(super) struct FunctionWriter<'a> {
+    module: &'a Module,
+    ids: &'a mut Ids,
+    out: &'a mut Bitstream,
+    record: Vec<u32>,
+    /// The number that the next instruction with a result gets; operands count back from it.
+    next_id: u32,
+}
+
+impl<'a> FunctionWriter<'a> {
+    pub fn new(module: &'a Module, ids: &'a mut Ids, out: &'a mut Bitstream) -> Self {
+        Self { module, ids, out, record: Vec::with_capacity(32), next_id: 0 }
+    }
+
+    pub fn write(mut self, function: &Function, first_local: u32) {
+        let module = self.module;
+        self.number_locals(function, first_local);
+        let open = self.out.enter(block::FUNCTION);
+        self.out.record(code::BLOCK_COUNT, &[function.blocks.len() as u32]);
+        let mut annotated = Vec::new();
+        for ((value, opcode), position) in module.instructions(function.value).zip(0..) {
+            let code = self.instruction(value, opcode);
+            self.flush(code);
+            self.next_id += u32::from(module.type_of(value) != TypeId::VOID);
+            if !module.metadata.attachments(value).is_empty() {
+                annotated.push((position, value));
+            }
+        }
+        self.attachments(&annotated);
+        self.out.exit(open);
+    }
+
+    fn number_locals(&mut self, function: &Function, first: u32) {
+        let module = self.module;
+        let results = module.instructions(function.value).map(|it| it.0);
+        let results = results.filter(|&value| module.type_of(value) != TypeId::VOID);
+        module.parameters(function).chain(results).zip(first..).for_each(|(value, id)| self.ids.values.set(value, id));
+        function.blocks.iter().zip(0..).for_each(|(block, id)| self.ids.values.set(block.0, id));
+        self.next_id = first + module.parameters(function).count() as u32;
+    }
+
+    fn attachments(&mut self, annotated: &[(u32, Value)]) {
+        if annotated.is_empty() {
+            return;
+        }
+        let open = self.out.enter(block::ATTACHMENTS);
+        for &(position, instruction) in annotated {
+            self.record.push(position);
+            for &(kind, node) in self.module.metadata.attachments(instruction) {
+                self.record.extend([kind, self.ids.metadata.get(node) - 1]);
+            }
+            self.flush(codes::metadata::ATTACHMENT);
+        }
+        self.out.exit(open);
+    }
+
+    fn flush(&mut self, code: u32) {
+        self.out.record(code, &self.record);
+        self.record.clear();
+    }
+
+    fn number(&mut self, number: u32) -> &mut Self {
+        self.record.push(number);
+        self
+    }
+
+    fn ty(&mut self, ty: TypeId) -> &mut Self {
+        self.number(self.ids.types.get(ty))
+    }
+
+    fn pointee(&mut self, pointer: Value) -> &mut Self {
+        self.ty(self.module.types.element(self.module.type_of(pointer)))
+    }
+
+    fn absolute(&mut self, value: Value) -> &mut Self {
+        self.number(self.ids.values.get(value))
+    }
+
+    /// An operand whose type the reader can work out.
+    fn value(&mut self, value: Value) -> &mut Self {
+        self.number(self.next_id.wrapping_sub(self.ids.values.get(value)))
+    }
+
+    /// An operand whose type must follow it if the reader has not met it yet.
+    fn typed(&mut self, value: Value) -> &mut Self {
+        self.value(value);
+        if self.ids.values.get(value) >= self.next_id { self.ty(self.module.type_of(value)) } else { self }
+    }
+
+    fn flags(&mut self, flags: Flags) -> &mut Self {
+        if flags.is_empty() { self } else { self.number(flags.code()) }
+    }
+
+    fn ordering(&mut self) -> &mut Self {
+        self.number(NOT_VOLATILE).number(SEQUENTIALLY_CONSISTENT).number(ALL_THREADS)
+    }
+
+    fn each(&mut self, values: &[Value], push: impl Fn(&mut Self, Value) -> &mut Self) -> &mut Self {
+        values.iter().fold(self, |writer, &value| push(writer, value))
+    }
+
+    /// Ends a chain of operands with the record's code.
+    fn of(&mut self, code: u32) -> u32 {
+        code
+    }
+
+    /// Fills in the operands of an instruction's record, and returns its code.
+    fn instruction(&mut self, instruction: Value, opcode: Opcode) -> u32 {
+        const ALLOCA_EXPLICIT_TYPE: u32 = 1 << 6;
+        const CALL_EXPLICIT_TYPE: u32 = 1 << 15;
+        let module = self.module;
+        let (ty, args) = (module.type_of(instruction), module.operands(instruction));
+        match opcode {
+            Opcode::Binary(op, flags) => {
+                self.typed(args[0]).value(args[1]).number(op.code()).flags(flags).of(code::BINARY)
+            }
+            Opcode::Compare(predicate, flags) => {
+                self.typed(args[0]).value(args[1]).number(predicate.code()).flags(flags).of(code::COMPARE)
+            }
+            Opcode::Cast(op) => self.typed(args[0]).ty(ty).number(op.code()).of(code::CAST),
+            Opcode::Select => self.typed(args[1]).value(args[2]).typed(args[0]).of(code::SELECT),
+            Opcode::ExtractValue(index) => self.typed(args[0]).number(index).of(code::EXTRACT_VALUE),
+            Opcode::InsertValue(index) => self.each(args, Self::typed).number(index).of(code::INSERT_VALUE),
+            Opcode::ExtractElement => self.each(args, Self::typed).of(code::EXTRACT_ELEMENT),
+            Opcode::InsertElement => self.typed(args[0]).value(args[1]).typed(args[2]).of(code::INSERT_ELEMENT),
+            Opcode::ShuffleVector => self.typed(args[0]).value(args[1]).typed(args[2]).of(code::SHUFFLE_VECTOR),
+            Opcode::Call => {
+                // The call itself has no attributes.
+                self.number(0).number(CALL_EXPLICIT_TYPE).ty(module.function(args[0]).ty);
+                self.each(args, Self::value).of(code::CALL)
+            }
+            Opcode::Phi => {
+                self.ty(ty);
+                for &[value, from] in args.as_chunks().0 {
+                    let distance = i64::from(self.next_id) - i64::from(self.ids.values.get(value));
+                    self.number(signed(distance) as u32).absolute(from);
+                }
+                code::PHI
+            }
+            Opcode::Alloca { align } => {
+                self.pointee(instruction).ty(TypeId::I32).absolute(args[0]);
+                self.number(alignment(align) | ALLOCA_EXPLICIT_TYPE).of(code::ALLOCA)
+            }
+            Opcode::Load { align } => {
+                self.typed(args[0]).ty(ty).number(alignment(align)).number(NOT_VOLATILE).of(code::LOAD)
+            }
+            Opcode::Store { align } => {
+                self.each(args, Self::typed).number(alignment(align)).number(NOT_VOLATILE).of(code::STORE)
+            }
+            Opcode::GetElementPtr { in_bounds } => {
+                self.number(in_bounds.into()).pointee(args[0]).each(args, Self::typed).of(code::ELEMENT_POINTER)
+            }
+            Opcode::AtomicRmw(op) => {
+                self.typed(args[0]).value(args[1]).number(op.code()).ordering().of(code::ATOMIC_RMW)
+            }
+            Opcode::CompareExchange => {
+                const STRONG: u32 = 0;
+                self.typed(args[0]).typed(args[1]).value(args[2]).ordering();
+                self.number(SEQUENTIALLY_CONSISTENT).number(STRONG).of(code::COMPARE_EXCHANGE)
+            }
+            Opcode::Branch => self.absolute(args[0]).of(code::BRANCH),
+            Opcode::BranchIf => self.absolute(args[1]).absolute(args[2]).value(args[0]).of(code::BRANCH),
+            Opcode::Switch => {
+                self.ty(module.type_of(args[0])).value(args[0]).each(&args[1..], Self::absolute).of(code::SWITCH)
+            }
+            Opcode::Return => self.each(args, Self::typed).of(code::RETURN),
+            Opcode::Unreachable => code::UNREACHABLE,
+        }
+    }
+}
