@@ -3,7 +3,9 @@
 //! The IR has been optimised and scalarised. Whatever Microsoft's validator would reject is reported here as an
 //! error in the source, so that no invalid container is ever signed.
 
+pub mod flags;
 mod options;
+pub mod shader;
 
 pub use options::{Denormals, Options};
 

@@ -1,1 +1,12 @@
-//! Registers and signatures as Direct3D 12 has them.
+//! What a Direct3D application sees of a shader: registers and stage signatures.
+//!
+//! Root signatures and neighbouring stages are built against these numbers, so they are DXC's exactly.
+
+mod packing;
+mod registers;
+mod semantics;
+mod signature;
+
+pub use registers::{Binding, RegisterOptions, assign_registers, register_class, resource_of};
+pub use semantics::{Role, SignaturePoint, semantic_kind};
+pub use signature::*;

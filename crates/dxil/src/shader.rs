@@ -1,0 +1,196 @@
+//! What is known of a compiled module besides its code.
+//!
+//! The metadata, the container's parts and the listing's tables all say the same things in different forms, and the
+//! validator compares them. Each is written from this one description.
+
+use crate::flags::ShaderFlags;
+use hlslc_interface::direct3d::{Binding, Signature};
+use hlslc_ir::{Normalization, Profile, Scalar, Stage};
+use hlslc_source::Span;
+
+/// The version of the validator whose container layouts are written.
+pub const VALIDATOR_VERSION: (u32, u32) = (1, 9);
+
+#[derive(Debug)]
+pub struct Shader {
+    pub profile: Profile,
+    /// Of the whole module.
+    pub flags: ShaderFlags,
+    /// Constant buffers, samplers, shader resources, then unordered-access views; each class in the order of its ids.
+    pub resources: Vec<BoundResource>,
+    /// One, unless this is a library.
+    pub entries: Vec<Entry>,
+    /// A library's exported functions that are not entry points.
+    pub exports: Vec<FunctionFacts>,
+    /// The bytes of all groupshared variables.
+    pub group_shared_bytes: u32,
+}
+
+#[derive(Debug)]
+pub struct BoundResource {
+    pub binding: Binding,
+    pub name: String,
+    pub properties: ResourceProperties,
+    pub has_64_bit_atomics: bool,
+    /// For a constant or texture buffer: the byte ranges that the code reads, in no order.
+    pub read_bytes: Vec<std::ops::Range<u32>>,
+}
+
+/// What a driver needs to know of a resource to use a handle to it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ResourceProperties {
+    pub shape: ResourceShape,
+    pub is_writable: bool,
+    pub is_rasterizer_ordered: bool,
+    pub is_globally_coherent: bool,
+    pub has_counter: bool,
+    pub is_comparison_sampler: bool,
+    /// Of a texture or typed buffer: a [`component_type`]. 0 otherwise.
+    pub component_type: u8,
+    pub component_count: u8,
+    /// A multisampled texture's sample count, or a feedback texture's kind.
+    pub parameter: u32,
+    /// A structured buffer's stride, or the size of a constant or texture buffer.
+    pub size: u32,
+    /// Of a structured buffer of structs.
+    pub alignment_log2: u8,
+}
+
+/// With DXIL's numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ResourceShape {
+    Texture1D = 1,
+    Texture2D,
+    Texture2DMS,
+    Texture3D,
+    TextureCube,
+    Texture1DArray,
+    Texture2DArray,
+    Texture2DMSArray,
+    TextureCubeArray,
+    TypedBuffer,
+    RawBuffer,
+    StructuredBuffer,
+    ConstantBuffer,
+    Sampler,
+    TextureBuffer,
+    AccelerationStructure,
+    FeedbackTexture2D,
+    FeedbackTexture2DArray,
+}
+
+/// DXIL's number for a component type.
+pub fn component_type(scalar: Scalar, normalization: Option<Normalization>) -> u8 {
+    let float = |width: u8| match normalization {
+        None => 8 + width,
+        Some(Normalization::Snorm) => 11 + 2 * width,
+        Some(Normalization::Unorm) => 12 + 2 * width,
+    };
+    match scalar {
+        Scalar::Bool => 1,
+        Scalar::I16 | Scalar::MinI16 => 2,
+        Scalar::U16 | Scalar::MinU16 => 3,
+        Scalar::I32 => 4,
+        Scalar::U32 => 5,
+        Scalar::I64 => 6,
+        Scalar::U64 => 7,
+        Scalar::F16 | Scalar::MinF16 => float(0),
+        Scalar::F32 => float(1),
+        Scalar::F64 => float(2),
+    }
+}
+
+/// DXIL's number for a stage, or for a library.
+pub fn shader_kind(stage: Option<Stage>) -> u32 {
+    match stage {
+        Some(Stage::Pixel) => 0,
+        Some(Stage::Vertex) => 1,
+        Some(Stage::Geometry) => 2,
+        Some(Stage::Hull) => 3,
+        Some(Stage::Domain) => 4,
+        Some(Stage::Compute) => 5,
+        None => 6,
+        Some(Stage::RayGeneration) => 7,
+        Some(Stage::Intersection) => 8,
+        Some(Stage::AnyHit) => 9,
+        Some(Stage::ClosestHit) => 10,
+        Some(Stage::Miss) => 11,
+        Some(Stage::Callable) => 12,
+        Some(Stage::Mesh) => 13,
+        Some(Stage::Amplification) => 14,
+        Some(Stage::Node) => 15,
+    }
+}
+
+/// What a function's code does.
+#[derive(Debug, Default, Clone)]
+pub struct FunctionFacts {
+    /// Its symbol in the module, which in a library may be mangled.
+    pub symbol: String,
+    pub name: String,
+    pub flags: ShaderFlags,
+    /// The resources that it uses, as ascending indices into [`Shader::resources`].
+    pub resources: Vec<u32>,
+    /// The lowest minor version of shader model 6 that has all its operations.
+    pub first_model: u8,
+    /// The stages that have all its operations, as bits numbered by [`shader_kind`].
+    pub stages: u32,
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub function: FunctionFacts,
+    pub span: Span,
+    pub stage: Stage,
+    pub inputs: Signature,
+    pub outputs: Signature,
+    /// Patch constants, or a mesh shader's outputs for each primitive.
+    pub patch: Signature,
+    pub state: StageState,
+    pub dependencies: Dependencies,
+    /// Serialised.
+    pub root_signature: Option<Vec<u8>>,
+}
+
+/// The settings of all stages, with DXIL's numbers for enumerations. What a stage lacks is 0.
+#[derive(Debug, Default, Clone)]
+pub struct StageState {
+    pub threads: [u32; 3],
+    /// The least, the most (0 unless it is a range) and the preferred.
+    pub wave_size: [u32; 3],
+    pub has_early_depth_stencil: bool,
+    pub input_primitive: u32,
+    /// Of a geometry or mesh shader, each with its own enumeration.
+    pub output_topology: u32,
+    pub stream_mask: u32,
+    pub instances: u32,
+    pub max_vertices: u32,
+    pub max_primitives: u32,
+    pub input_control_points: u32,
+    pub output_control_points: u32,
+    pub domain: u32,
+    pub partitioning: u32,
+    pub tessellator_output: u32,
+    pub max_tess_factor: f32,
+    pub patch_constant_function: Option<FunctionFacts>,
+    /// Of a ray, a callable shader's parameter, or what an amplification shader passes to mesh shaders.
+    pub payload_bytes: u32,
+    pub attribute_bytes: u32,
+}
+
+/// A set of a signature's components, numbered four to a register.
+pub type Components = u128;
+
+/// Which outputs each input can affect. Each table has an entry for each of its inputs' `Signature::scalars`.
+#[derive(Debug, Default, Clone)]
+pub struct Dependencies {
+    /// By stream.
+    pub view_id_to_outputs: [Components; 4],
+    pub view_id_to_patch: Components,
+    /// By stream.
+    pub inputs_to_outputs: [Vec<Components>; 4],
+    /// Of a hull or mesh shader.
+    pub inputs_to_patch: Vec<Components>,
+    /// Of a domain shader.
+    pub patch_to_outputs: Vec<Components>,
+}
