@@ -3,23 +3,28 @@
 use crate::{FunctionId, GlobalId};
 use hlslc_source::{Span, Symbol};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Stage {
-    Vertex,
-    Hull,
-    Domain,
-    Geometry,
-    Pixel,
-    Compute,
-    Amplification,
-    Mesh,
-    RayGeneration,
-    Intersection,
-    AnyHit,
-    ClosestHit,
-    Miss,
-    Callable,
-    Node,
+macro_rules! stages {
+    ($($stage:ident $name:literal)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        pub enum Stage { $($stage),* }
+
+        impl Stage {
+            /// As `[shader]` spells it.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$stage => $name),* }
+            }
+
+            pub fn from_name(name: &str) -> Option<Self> {
+                match name { $($name => Some(Self::$stage),)* _ => None }
+            }
+        }
+    };
+}
+
+stages! {
+    Vertex "vertex" Hull "hull" Domain "domain" Geometry "geometry" Pixel "pixel" Compute "compute"
+    Amplification "amplification" Mesh "mesh" RayGeneration "raygeneration" Intersection "intersection"
+    AnyHit "anyhit" ClosestHit "closesthit" Miss "miss" Callable "callable" Node "node"
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,6 +57,49 @@ pub struct EntryPoint {
     pub modes: Vec<Mode>,
     /// The text of `[RootSignature]`.
     pub root_signature: Option<(Symbol, Span)>,
+    /// A hull shader's patch-constant phase, on DXIL. Like `function`, it takes and returns nothing, and the
+    /// two share `inputs` and `outputs`. On SPIR-V the phase is the end of `function`.
+    pub patch_function: Option<FunctionId>,
+    /// The incoming [`Storage::Ray`](crate::Storage::Ray) globals in the order of their parameters, or the
+    /// `MeshPayload` and `PrimitiveIndices` globals.
+    pub payloads: Vec<GlobalId>,
+}
+
+/// A function that a library offers to others, or needs from them.
+#[derive(Debug, Clone)]
+pub struct Export {
+    /// Its `out` and `inout` parameters are pointers.
+    pub function: FunctionId,
+    /// The name that the target's linker knows it by.
+    pub link_name: Symbol,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Domain {
+    Isoline,
+    Triangle,
+    Quad,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Partitioning {
+    Integer,
+    PowerOfTwo,
+    FractionalOdd,
+    FractionalEven,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Topology {
+    Point,
+    Line,
+    Triangle,
+    /// Only a geometry shader's input, as is the next.
+    LineAdjacent,
+    TriangleAdjacent,
+    /// Only a hull shader's output, as is the next.
+    TriangleClockwise,
+    TriangleCounterclockwise,
 }
 
 /// A setting that an attribute of an entry point makes.
@@ -67,6 +115,23 @@ pub enum Mode {
     WaveOpsIncludeHelperLanes,
     MaximalReconvergence,
     QuadDerivatives,
+    Domain(Domain),
+    Partitioning(Partitioning),
+    MaxTessFactor(f32),
+    /// Of the patch that a hull, domain or geometry shader takes.
+    InputControlPoints(u32),
+    /// Of a geometry shader.
+    InputTopology(Topology),
+    /// Of a hull, geometry or mesh shader.
+    OutputTopology(Topology),
+    /// A hull shader's control points, or the most vertices of a geometry or mesh shader.
+    OutputVertices(u32),
+    /// The most that a mesh shader makes.
+    OutputPrimitives(u32),
+    /// Of a geometry shader.
+    Instances(u32),
+    /// How many streams a geometry shader has.
+    Streams(u32),
     /// A SPIR-V execution mode without operands, by number.
     Spirv(u32),
 }
@@ -76,7 +141,11 @@ pub struct StageVariable {
     /// As written, without its index.
     pub semantic: Symbol,
     pub semantic_index: u32,
+    /// Absent also where the stage gives an `SV_` name no meaning, as with a vertex input's `SV_Position`.
     pub system_value: Option<SystemValue>,
+    pub rate: Rate,
+    /// Of a geometry shader's output.
+    pub stream: u32,
     pub interpolation: Interpolation,
     pub is_precise: bool,
     /// `[[vk::location]]`.
@@ -85,6 +154,20 @@ pub struct StageVariable {
     pub blend_index: Option<u32>,
     /// The text of `[[vk::builtin]]`.
     pub vulkan_builtin: Option<Symbol>,
+}
+
+/// How many values a stage variable has.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Rate {
+    #[default]
+    Single,
+    /// The global's type is an array with an element for each vertex or control point. A hull shader
+    /// stores only to the element of its own `SV_OutputControlPointID`.
+    PerVertex,
+    /// Likewise, for each primitive of a mesh shader.
+    PerPrimitive,
+    /// A patch constant.
+    PerPatch,
 }
 
 bitflags::bitflags! {

@@ -40,6 +40,23 @@ pub enum Storage {
     },
     Input(Box<StageVariable>),
     Output(Box<StageVariable>),
+    /// The struct that an amplification shader writes and its mesh shaders read.
+    MeshPayload,
+    /// A mesh shader's array of `uint2` or `uint3`. It is only stored to, an element at a time.
+    PrimitiveIndices,
+    /// What passes between ray-tracing shaders. Each belongs to one entry point.
+    Ray(RayData),
+}
+
+/// On DXIL the incoming kinds are the entry point's parameters, and the others are its local variables.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum RayData {
+    IncomingPayload,
+    IncomingCallable,
+    HitAttributes,
+    OutgoingPayload,
+    OutgoingCallable,
+    ReportedAttributes,
 }
 
 /// What the source says about a resource. The back ends assign what it leaves open.

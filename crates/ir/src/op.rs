@@ -144,6 +144,8 @@ ops! {
         BufferAt "buffer_at" (buffer, offset) Pure;
         /// A pointer that only atomics take.
         TexelAt "texel_at" (texture, position, sample = none) Pure;
+        /// A pointer, of any type, to a Vulkan device address. The alignment is a constant.
+        AddressAt "address_at" (address, alignment = none) Pure;
         /// Of a buffer. Gives the value and a residency status.
         LoadWithStatus "load_with_status" (pointer) Reads;
     }
@@ -255,10 +257,11 @@ ops! {
         Normalize "normalize" (x) Pure Spirv;
         Reflect "reflect" (incident, normal) Pure Spirv;
         Refract "refract" (incident, normal, ratio) Pure Spirv;
-        /// HLSL's `mul` of a float matrix, at least 2x2, with a vector or another such matrix.
-        MatrixMultiply "matrix_multiply" (x, y) Pure Spirv;
+        /// HLSL's `mul` of a float matrix, at least 2x2, with a vector or another such matrix. Lowering
+        /// expands the other shapes, and for DXIL all of them. The same goes for `Transpose`.
+        MatrixMultiply "matrix_multiply" (x, y) Pure;
         /// Of a float matrix, at least 2x2.
-        Transpose "transpose" (x) Pure Spirv;
+        Transpose "transpose" (x) Pure;
         /// Likewise.
         Determinant "determinant" (x) Pure Spirv;
         /// Signed if `sum` is.
@@ -278,9 +281,11 @@ ops! {
         SampleExplicit "sample_explicit" (texture, sampler = none, location, compare = none, level = none, ddx = none, ddy = none, offset = none, clamp = none) Pure;
         SampleCompareLevelZero "sample_compare_level_zero" (texture, sampler = none, location, compare, offset = none) Pure;
         Gather "gather" (texture, sampler = none, location, channel, compare = none, offset = none, offset2 = none, offset3 = none, offset4 = none) Pure;
+        GatherRaw "gather_raw" (texture, sampler, location, offset = none) Pure;
         /// Of a texture, typed buffer or subpass input.
         TexelLoad "texel_load" (texture, position = none, level = none, sample = none, offset = none) Reads;
         TexelStore "texel_store" (texture, position, sample = none, value) Writes;
+        WriteFeedback "write_feedback" (feedback, texture, sampler, location, bias = none, level = none, ddx = none, ddy = none, clamp = none) Synchronizes;
         IsResident "is_resident" (status) Pure;
         QueryLod "query_lod" (texture, sampler = none, location) Convergent;
         QueryLodUnclamped "query_lod_unclamped" (texture, sampler = none, location) Convergent;
@@ -323,6 +328,11 @@ ops! {
         DeviceMemoryBarrierWithGroupSync "device_memory_barrier_with_group_sync" () Synchronizes;
         AllMemoryBarrier "all_memory_barrier" () Synchronizes;
         AllMemoryBarrierWithGroupSync "all_memory_barrier_with_group_sync" () Synchronizes;
+        /// The operands are constant `MEMORY_TYPE_FLAG`s and `BARRIER_SEMANTIC_FLAG`s.
+        MemoryTypeBarrier "memory_type_barrier" (memory, semantics) Synchronizes;
+        ResourceBarrier "resource_barrier" (resource, semantics) Synchronizes;
+        /// Waits for the other control points of a hull shader's patch.
+        PatchBarrier "patch_barrier" () Synchronizes Spirv;
     }
     Wave {
         WaveIsFirstLane "wave_is_first_lane" () Convergent;
@@ -360,7 +370,68 @@ ops! {
         QuadAny "quad_any" (x) Convergent;
         QuadAll "quad_all" (x) Convergent;
     }
+    Primitive {
+        /// Emits what the outputs of a stream hold, and leaves them undefined. Immediate: the stream.
+        EmitVertex "emit_vertex" () Writes;
+        /// Immediate: the stream.
+        EndPrimitive "end_primitive" () Writes;
+        SetMeshOutputCounts "set_mesh_output_counts" (vertices, primitives) Writes;
+        /// `payload` points to a whole global: a `MeshPayload` on SPIR-V, and on DXIL that or a `Workgroup`.
+        /// On SPIR-V it ends the invocation.
+        DispatchMesh "dispatch_mesh" (x, y, z, payload) Synchronizes;
+    }
+    RayTracing {
+        /// `payload` points to a whole global, a `RayData::OutgoingPayload`, which the op reads and writes.
+        TraceRay "trace_ray" (scene, flags, mask, hit_group_offset, hit_group_stride, miss_index, origin, t_min, direction, t_max, payload) Synchronizes;
+        /// Likewise with a `RayData::OutgoingCallable`.
+        CallShader "call_shader" (index, payload) Synchronizes;
+        /// Likewise with a `RayData::ReportedAttributes`.
+        ReportHit "report_hit" (t, kind, payload) Synchronizes;
+        /// Ends the invocation, as does the next.
+        IgnoreHit "ignore_hit" () Synchronizes;
+        AcceptHitAndEndSearch "accept_hit_and_end_search" () Synchronizes;
+        LaunchIndex "launch_index" () Pure;
+        LaunchSize "launch_size" () Pure;
+        /// A reported hit changes it.
+        RayTCurrent "ray_t_current" () Convergent;
+        HitKind "hit_kind" () Pure;
+    }
+    RayState {
+        /// Each op of this family tells of the shader's own ray or, given a pointer to one, of a `RayQuery`.
+        /// `committed` is a constant bool that picks the committed hit over the candidate.
+        RayFlags "ray_flags" (query = none) Convergent;
+        RayTMin "ray_t_min" (query = none) Convergent;
+        WorldRayOrigin "world_ray_origin" (query = none) Convergent;
+        WorldRayDirection "world_ray_direction" (query = none) Convergent;
+        ObjectRayOrigin "object_ray_origin" (query = none, committed = none) Convergent;
+        ObjectRayDirection "object_ray_direction" (query = none, committed = none) Convergent;
+        /// A `float4x3`, as is the next.
+        ObjectToWorld "object_to_world" (query = none, committed = none) Convergent;
+        WorldToObject "world_to_object" (query = none, committed = none) Convergent;
+        /// The position in the top-level structure.
+        InstanceIndex "instance_index" (query = none, committed = none) Convergent;
+        /// The number that the application gave the instance.
+        InstanceId "instance_id" (query = none, committed = none) Convergent;
+        GeometryIndex "geometry_index" (query = none, committed = none) Convergent;
+        PrimitiveIndex "primitive_index" (query = none, committed = none) Convergent;
+    }
+    RayQuery {
+        /// `query` points to a variable, which stays in memory. `flags` includes those of its type.
+        QueryStart "query_start" (query, scene, flags, mask, origin, t_min, direction, t_max) Writes;
+        QueryProceed "query_proceed" (query) Writes;
+        QueryAbort "query_abort" (query) Writes;
+        QueryCommitTriangle "query_commit_triangle" (query) Writes;
+        QueryCommitProcedural "query_commit_procedural" (query, t) Writes;
+        /// A `COMMITTED_STATUS` or a `CANDIDATE_TYPE`.
+        QueryHitType "query_hit_type" (query, committed) Convergent;
+        QueryHitT "query_hit_t" (query, committed) Convergent;
+        QueryFrontFace "query_front_face" (query, committed) Convergent;
+        QueryBarycentrics "query_barycentrics" (query, committed) Convergent;
+        QueryHitGroupOffset "query_hit_group_offset" (query, committed) Convergent;
+        QueryProceduralNonOpaque "query_procedural_non_opaque" (query) Convergent;
+    }
     Vulkan {
+        DebugBreak "debug_break" () Writes;
         ReadClock "read_clock" (scope) Writes Spirv;
         /// A text constant, then its arguments.
         Print "print" (..) Writes Spirv;
