@@ -1,1 +1,91 @@
-//! The lexer and C preprocessor of hlslc.
+//! The lexer and the C preprocessor.
+//!
+//! [`preprocess`] turns a file into one flat array of tokens. Text under a false
+//! condition is searched, never tokenised, and a header with an include guard is
+//! not looked at a second time. Files arrive through an [`IncludeResolver`].
+
+mod condition;
+mod expand;
+mod include;
+mod lexer;
+pub mod literal;
+mod macros;
+mod pragma;
+mod print;
+mod reader;
+mod skip;
+mod token;
+
+use hlslc_source::{Diagnostic, FileId, FileKind, Interner, SourceMap, SourceText, Span};
+
+use crate::expand::Expander;
+use crate::include::Headers;
+use crate::reader::{FileReader, Shared};
+
+pub use include::IncludeResolver;
+pub use pragma::{Pragma, PragmaKind, WarningLevel};
+pub use print::print;
+pub use token::{Token, TokenKind};
+
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// Directives that are read before the main file: the predefined macros and those of `-D`.
+    pub prelude: &'a str,
+    pub include_dirs: &'a [String],
+    /// What `__has_feature` answers 1 to.
+    pub features: &'a [&'a str],
+    /// A macro to expand after the main file, for [`Preprocessed::final_macro`].
+    pub final_macro: Option<&'a str>,
+    pub ignore_line_directives: bool,
+    /// Expands the operands of `##` before pasting them, as FXC does.
+    pub expand_pasted_arguments: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Preprocessed {
+    /// The last is [`TokenKind::End`].
+    pub tokens: Vec<Token>,
+    pub pragmas: Vec<Pragma>,
+    /// The expansion of [`Options::final_macro`], if that is defined.
+    pub final_macro: Option<Vec<Token>>,
+    /// Whether an error cut the input short, so that parsing it would only mislead.
+    pub aborted: bool,
+}
+
+/// Preprocesses `main`, which is in `sources` already.
+pub fn preprocess(
+    main: FileId,
+    options: &Options<'_>,
+    resolver: &dyn IncludeResolver,
+    sources: &mut SourceMap,
+    names: &mut Interner,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Preprocessed {
+    let prelude = SourceText::from(options.prelude.to_owned());
+    let prelude = sources.add_file("<command line>", prelude, FileKind::Generated, Span::NONE);
+    let file = sources.file(main);
+    let end = file.start() + file.text.trim_end().len() as u32;
+    let mut shared = Shared { headers: Headers::new(resolver, options.include_dirs), pragmas: Vec::new() };
+    let mut expander = Expander::new(main, options, sources, names, diagnostics);
+    for file in prelude.into_iter().chain([main]) {
+        FileReader::read(file, &mut shared, &mut expander);
+    }
+    let final_macro = options.final_macro.and_then(|name| expander.expand_named(name));
+    expander.output.push(Token { span: Span::new(end, end), ..Token::marker(TokenKind::End) });
+    Preprocessed { aborted: expander.aborted, tokens: expander.output, pragmas: shared.pragmas, final_macro }
+}
+
+/// Appends the tokens of a file that has no directives and no macros, and then [`TokenKind::End`].
+pub fn tokenize(file: FileId, sources: &SourceMap, names: &mut Interner, tokens: &mut Vec<Token>) {
+    let file = sources.file(file);
+    let mut lexer = lexer::Lexer::new(&file.text, file.start());
+    loop {
+        let token = lexer.next(names);
+        if token.kind != TokenKind::Newline {
+            tokens.push(token);
+        }
+        if token.kind == TokenKind::End {
+            break;
+        }
+    }
+}

@@ -70,6 +70,10 @@ names! {
         // Directives and pragmas.
         define defined elif endif error ifdef ifndef include pragma undef warning once pack_matrix message
         push_macro pop_macro __VA_ARGS__
+        dxc diagnostic push pop ignored fatal hlsl_vk_buffer_pointer
+        // Macros that the preprocessor computes.
+        __LINE__ __FILE__ __BASE_FILE__ __COUNTER__ __INCLUDE_LEVEL__ _Pragma __has_include __has_feature
+        __has_extension __has_builtin __has_attribute __has_cpp_attribute
         // Other words that the parser knows.
         technique Technique technique10 technique11 read write __decltype static_assert
         // Well-known names.
