@@ -41,10 +41,10 @@ names! {
         Auto = "auto", Break = "break", Case = "case", Cbuffer = "cbuffer", Class = "class",
         ColumnMajor = "column_major", Const = "const", Continue = "continue", Default = "default",
         Discard = "discard", Do = "do", Else = "else", Enum = "enum", Export = "export", Extern = "extern",
-        False = "false", For = "for", Globallycoherent = "globallycoherent", Groupshared = "groupshared", If = "if",
+        False = "false", For = "for", Groupshared = "groupshared", If = "if",
         In = "in", Inline = "inline", Inout = "inout", Interface = "interface", Namespace = "namespace",
         Nointerpolation = "nointerpolation", Noperspective = "noperspective", Operator = "operator", Out = "out",
-        Packoffset = "packoffset", Register = "register", Reordercoherent = "reordercoherent", Return = "return",
+        Packoffset = "packoffset", Register = "register", Return = "return",
         RowMajor = "row_major", SamplerState = "sampler_state", Shared = "shared", Sizeof = "sizeof",
         Snorm = "snorm", Static = "static", Struct = "struct", Switch = "switch", Tbuffer = "tbuffer",
         Template = "template", This = "this", True = "true", Typedef = "typedef", Typename = "typename",
@@ -67,6 +67,7 @@ names! {
         // Modifiers that are also ordinary names.
         center centroid indices line lineadj linear payload point precise primitives sample triangle triangleadj
         vertices
+        globallycoherent reordercoherent
         // Directives and pragmas.
         define defined elif endif error ifdef ifndef include pragma undef warning once pack_matrix message
         push_macro pop_macro __VA_ARGS__

@@ -1,5 +1,6 @@
 //! Expressions.
 
+pub use hlslc_preprocess::literal::{FloatSuffix, IntSuffix};
 use hlslc_source::{Span, Symbol, operator};
 
 use super::{ExprId, Ident, List, Path, TypeSpecId};
@@ -95,27 +96,6 @@ pub enum ExprKind {
     SizeOfExpr(ExprId),
     /// `{a, b}`: an initialiser, or an element of another such list.
     InitList(List<Expr>),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum IntSuffix {
-    None,
-    U,
-    L,
-    UL,
-    LL,
-    ULL,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum FloatSuffix {
-    None,
-    /// `h`.
-    Half,
-    /// `f`.
-    Float,
-    /// `l`.
-    Double,
 }
 
 macro_rules! operators {

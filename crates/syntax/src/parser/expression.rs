@@ -1,0 +1,345 @@
+//! Expressions.
+
+use hlslc_preprocess::TokenKind;
+use hlslc_preprocess::literal::{self, Number};
+use hlslc_source::{Span, Symbol, kw, sym};
+use smallvec::SmallVec;
+
+use super::name::NameUse;
+use super::{Parsed, Parser};
+use crate::scopes::Meaning;
+use crate::tree::*;
+
+/// The operator and how tightly it binds.
+#[inline]
+pub(super) fn binary_operator(kind: TokenKind) -> Option<(BinaryOp, u8)> {
+    Some(match kind {
+        TokenKind::PipePipe => (BinaryOp::Or, 1),
+        TokenKind::AmpAmp => (BinaryOp::And, 2),
+        TokenKind::Pipe => (BinaryOp::BitOr, 3),
+        TokenKind::Caret => (BinaryOp::BitXor, 4),
+        TokenKind::Amp => (BinaryOp::BitAnd, 5),
+        TokenKind::EqualEqual => (BinaryOp::Equal, 6),
+        TokenKind::NotEqual => (BinaryOp::NotEqual, 6),
+        TokenKind::Less => (BinaryOp::Less, 7),
+        TokenKind::LessEqual => (BinaryOp::LessEqual, 7),
+        TokenKind::Greater => (BinaryOp::Greater, 7),
+        TokenKind::GreaterEqual => (BinaryOp::GreaterEqual, 7),
+        TokenKind::ShiftLeft => (BinaryOp::ShiftLeft, 8),
+        TokenKind::ShiftRight => (BinaryOp::ShiftRight, 8),
+        TokenKind::Plus => (BinaryOp::Add, 9),
+        TokenKind::Minus => (BinaryOp::Subtract, 9),
+        TokenKind::Star => (BinaryOp::Multiply, 10),
+        TokenKind::Slash => (BinaryOp::Divide, 10),
+        TokenKind::Percent => (BinaryOp::Remainder, 10),
+        _ => return None,
+    })
+}
+
+/// `Some(None)` for a plain `=`.
+#[inline]
+pub(super) fn assignment_operator(kind: TokenKind) -> Option<Option<BinaryOp>> {
+    Some(Some(match kind {
+        TokenKind::Equal => return Some(None),
+        TokenKind::PlusEqual => BinaryOp::Add,
+        TokenKind::MinusEqual => BinaryOp::Subtract,
+        TokenKind::StarEqual => BinaryOp::Multiply,
+        TokenKind::SlashEqual => BinaryOp::Divide,
+        TokenKind::PercentEqual => BinaryOp::Remainder,
+        TokenKind::AmpEqual => BinaryOp::BitAnd,
+        TokenKind::PipeEqual => BinaryOp::BitOr,
+        TokenKind::CaretEqual => BinaryOp::BitXor,
+        TokenKind::ShiftLeftEqual => BinaryOp::ShiftLeft,
+        TokenKind::ShiftRightEqual => BinaryOp::ShiftRight,
+        _ => return None,
+    }))
+}
+
+/// An operator that groups to the right, waiting for its last operand.
+enum Unfinished {
+    Assign { op: Option<BinaryOp>, op_span: Span, target: ExprId },
+    Conditional { condition: ExprId, then: ExprId },
+}
+
+impl Parser<'_> {
+    pub(super) fn expression_id(&mut self) -> Parsed<ExprId> {
+        let mut left = self.assignment()?;
+        while self.eat(TokenKind::Comma) {
+            self.link()?;
+            let right = self.assignment()?;
+            let kind = ExprKind::Comma { left: self.tree.add(left), right: self.tree.add(right) };
+            left = Expr { kind, span: self.since(left.span) };
+        }
+        Ok(self.tree.add(left))
+    }
+
+    /// An expression without commas.
+    pub(super) fn constant_expression(&mut self) -> Parsed<ExprId> {
+        let value = self.assignment()?;
+        Ok(self.tree.add(value))
+    }
+
+    /// An error node for what could not be parsed since `start`.
+    pub(super) fn error_expression(&mut self, start: Span) -> ExprId {
+        self.tree.add(Expr { kind: ExprKind::Error, span: start })
+    }
+
+    /// Runs `parse` after an opening bracket, and passes the closing one.
+    #[inline]
+    pub(super) fn bracketed<T>(&mut self, close: TokenKind, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let outer = std::mem::replace(&mut self.in_template_args, false);
+        let result = self.nested(parse).and_then(|inner| self.expect(close).map(|()| inner));
+        self.in_template_args = outer;
+        if result.is_err() {
+            self.skip_until(&[close]);
+            self.eat(close);
+        }
+        result
+    }
+
+    /// An expression without commas, or a list in braces.
+    pub(super) fn initializer(&mut self) -> Parsed<Expr> {
+        let start = self.token.span;
+        if !self.eat(TokenKind::LBrace) {
+            return self.assignment();
+        }
+        let elements = self.bracketed(TokenKind::RBrace, |parser| {
+            let (mut elements, chain) = (SmallVec::<[Expr; 4]>::new(), parser.chain);
+            while !parser.at(TokenKind::RBrace) {
+                elements.push(parser.initializer()?);
+                parser.chain = chain;
+                if !parser.eat(TokenKind::Comma) {
+                    break;
+                }
+            }
+            Ok(parser.tree.add_list(&elements))
+        })?;
+        Ok(Expr { kind: ExprKind::InitList(elements), span: self.since(start) })
+    }
+
+    /// `(a, b)`.
+    pub(super) fn arguments(&mut self) -> Parsed<List<Expr>> {
+        self.expect(TokenKind::LParen)?;
+        self.bracketed(TokenKind::RParen, |parser| {
+            let mut args = SmallVec::<[Expr; 6]>::new();
+            while if args.is_empty() { !parser.at(TokenKind::RParen) } else { parser.eat(TokenKind::Comma) } {
+                args.push(parser.assignment()?);
+            }
+            Ok(parser.tree.add_list(&args))
+        })
+    }
+
+    #[inline]
+    fn assignment(&mut self) -> Parsed<Expr> {
+        let first = self.binary(1)?;
+        if self.at(TokenKind::Question) || assignment_operator(self.token.kind).is_some() {
+            self.right_chain(first)
+        } else {
+            Ok(first)
+        }
+    }
+
+    /// The assignments and conditionals that start with `operand`.
+    fn right_chain(&mut self, mut operand: Expr) -> Parsed<Expr> {
+        let mut unfinished = SmallVec::<[(Unfinished, Span); 2]>::new();
+        loop {
+            let operator = if let Some(op) = assignment_operator(self.token.kind) {
+                Unfinished::Assign { op, op_span: self.bump(), target: self.tree.add(operand) }
+            } else if self.eat(TokenKind::Question) {
+                let then = self.nested(Self::expression_id)?;
+                self.expect(TokenKind::Colon)?;
+                Unfinished::Conditional { condition: self.tree.add(operand), then }
+            } else {
+                break;
+            };
+            unfinished.push((operator, operand.span));
+            self.link()?;
+            operand = self.binary(1)?;
+        }
+        while let Some((operator, start)) = unfinished.pop() {
+            let last = self.tree.add(operand);
+            let kind = match operator {
+                Unfinished::Assign { op, op_span, target } => ExprKind::Assign { op, op_span, target, value: last },
+                Unfinished::Conditional { condition, then } => {
+                    ExprKind::Conditional { condition, then, otherwise: last }
+                }
+            };
+            operand = Expr { kind, span: self.since(start) };
+        }
+        Ok(operand)
+    }
+
+    fn binary(&mut self, least_precedence: u8) -> Parsed<Expr> {
+        let mut left = self.unary()?;
+        while let Some((op, precedence)) = binary_operator(self.token.kind)
+            && precedence >= least_precedence
+            && !(self.in_template_args && matches!(op, BinaryOp::Greater | BinaryOp::ShiftRight))
+        {
+            let op_span = self.bump();
+            self.link()?;
+            let right = self.binary(precedence + 1)?;
+            let kind = ExprKind::Binary { op, op_span, left: self.tree.add(left), right: self.tree.add(right) };
+            left = Expr { kind, span: self.since(left.span) };
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self) -> Parsed<Expr> {
+        let (start, kind) = (self.token.span, self.token.kind);
+        let op = match kind {
+            TokenKind::Plus => UnaryOp::Plus,
+            TokenKind::Minus => UnaryOp::Negate,
+            TokenKind::Not => UnaryOp::Not,
+            TokenKind::Tilde => UnaryOp::BitNot,
+            TokenKind::PlusPlus => UnaryOp::PreIncrement,
+            TokenKind::MinusMinus => UnaryOp::PreDecrement,
+            TokenKind::LParen if self.at_cast() => return self.cast(),
+            TokenKind::Identifier if self.token.is(kw::Sizeof) => return self.size_of(),
+            _ => return self.postfix(),
+        };
+        self.bump();
+        Ok(Expr { kind: ExprKind::Unary { op, operand: self.operand()? }, span: self.since(start) })
+    }
+
+    fn operand(&mut self) -> Parsed<ExprId> {
+        let operand = self.nested(Self::unary)?;
+        Ok(self.tree.add(operand))
+    }
+
+    fn cast(&mut self) -> Parsed<Expr> {
+        let start = self.bump();
+        let ty = self.bracketed(TokenKind::RParen, Self::type_name)?;
+        if self.at(TokenKind::LBrace) {
+            return Err(self.fail(start, "compound literals are unsupported in HLSL"));
+        }
+        Ok(Expr { kind: ExprKind::Cast { ty, operand: self.operand()? }, span: self.since(start) })
+    }
+
+    fn size_of(&mut self) -> Parsed<Expr> {
+        let start = self.bump();
+        let kind = if self.at(TokenKind::LParen) && self.is_type_at(self.position + 1) {
+            self.bump();
+            ExprKind::SizeOfType(self.bracketed(TokenKind::RParen, Self::type_name)?)
+        } else {
+            ExprKind::SizeOfExpr(self.operand()?)
+        };
+        Ok(Expr { kind, span: self.since(start) })
+    }
+
+    #[inline]
+    fn postfix(&mut self) -> Parsed<Expr> {
+        let start = self.token.span;
+        let mut kind = self.primary()?;
+        loop {
+            let (operand, operator) = (Expr { kind, span: self.since(start) }, self.token.kind);
+            kind = match operator {
+                TokenKind::LParen => ExprKind::Call { callee: self.tree.add(operand), args: self.arguments()? },
+                TokenKind::LBracket => {
+                    self.bump();
+                    let index = self.bracketed(TokenKind::RBracket, Self::expression_id)?;
+                    ExprKind::Index { base: self.tree.add(operand), index }
+                }
+                TokenKind::Dot => {
+                    self.bump();
+                    let base = self.tree.add(operand);
+                    self.member(base)?
+                }
+                TokenKind::PlusPlus | TokenKind::MinusMinus => {
+                    self.bump();
+                    let op =
+                        if operator == TokenKind::PlusPlus { UnaryOp::PostIncrement } else { UnaryOp::PostDecrement };
+                    ExprKind::Unary { op, operand: self.tree.add(operand) }
+                }
+                TokenKind::Arrow => {
+                    return Err(self.fail(self.token.span, "operator '->' is unsupported in HLSL; use '.'"));
+                }
+                _ => return Ok(operand),
+            };
+            self.link()?;
+        }
+    }
+
+    #[inline]
+    fn at_plain_identifier(&self) -> bool {
+        self.at_identifier() && !matches!(self.peek(1).kind, TokenKind::ColonColon | TokenKind::Less)
+    }
+
+    #[inline]
+    fn member(&mut self, base: ExprId) -> Parsed<ExprKind> {
+        if self.at_plain_identifier() {
+            return Ok(ExprKind::Member { base, name: self.word() });
+        }
+        let name = self.name(NameUse::Member)?;
+        Ok(if name.is_plain() {
+            ExprKind::Member { base, name: name.last.name }
+        } else {
+            ExprKind::MemberPath { base, path: name.path }
+        })
+    }
+
+    #[inline]
+    fn primary(&mut self) -> Parsed<ExprKind> {
+        let literal = match (self.token.kind, self.token.symbol) {
+            (TokenKind::Identifier, kw::True) => Ok(ExprKind::Bool(true)),
+            (TokenKind::Identifier, kw::False) => Ok(ExprKind::Bool(false)),
+            (TokenKind::Identifier, kw::This) => Ok(ExprKind::This),
+            (TokenKind::Identifier, kw::Typename | kw::Void | kw::Unsigned | sym::__decltype) => {
+                return self.construct();
+            }
+            (TokenKind::Identifier, name) if self.at_plain_identifier() => match self.scopes.lookup(name, self.names) {
+                Meaning::Value | Meaning::ValueTemplate | Meaning::Namespace(_) => Ok(ExprKind::Name(name)),
+                Meaning::Numeric(..) | Meaning::Type(_) | Meaning::TypeTemplate(_) => return self.construct(),
+            },
+            (TokenKind::Identifier | TokenKind::ColonColon, name) if !name.is_keyword() || name == kw::Operator => {
+                return self.qualified();
+            }
+            (TokenKind::Number, text) => literal::number(self.names.name(text)).map(|number| match number {
+                Number::Int { value, suffix, decimal } => ExprKind::Int { value, suffix, decimal },
+                Number::Float { value, suffix } => ExprKind::Float { value, suffix },
+            }),
+            (TokenKind::Char, text) => literal::character(self.names.name(text)).map(ExprKind::Char),
+            (TokenKind::String, _) => return Ok(ExprKind::String(self.string())),
+            (TokenKind::LParen, _) => {
+                self.bump();
+                return Ok(ExprKind::Paren(self.bracketed(TokenKind::RParen, Self::expression_id)?));
+            }
+            (TokenKind::Star | TokenKind::Amp, _) => {
+                return Err(self.fail(self.token.span, "pointer operators are unsupported in HLSL"));
+            }
+            _ => return Err(self.expected("an expression")),
+        };
+        let span = self.bump();
+        Ok(literal.unwrap_or_else(|message| {
+            self.error(span, message);
+            ExprKind::Error
+        }))
+    }
+
+    fn qualified(&mut self) -> Parsed<ExprKind> {
+        if self.at_type_name() {
+            return self.construct();
+        }
+        let name = self.name(NameUse::Expression)?;
+        Ok(if name.is_plain() { ExprKind::Name(name.last.name.symbol) } else { ExprKind::Path(name.path) })
+    }
+
+    /// `T(a, b)`.
+    fn construct(&mut self) -> Parsed<ExprKind> {
+        let start = self.token.span;
+        let ty = self.plain_specifier()?.ty;
+        if !self.at(TokenKind::LParen) {
+            return Err(self.fail(self.since(start), "expected an expression, found a type"));
+        }
+        Ok(ExprKind::Construct { ty, args: self.arguments()? })
+    }
+
+    /// The joined contents of the string literals here.
+    pub(super) fn string(&mut self) -> Symbol {
+        let mut contents = String::new();
+        while self.at(TokenKind::String) {
+            literal::unescape(self.names.name(self.token.symbol), &mut contents);
+            self.bump();
+        }
+        self.names.intern(&contents)
+    }
+}
