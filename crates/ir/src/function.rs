@@ -87,6 +87,12 @@ pub struct List {
 }
 
 impl List {
+    /// The first `length` values.
+    #[must_use]
+    pub fn truncated(self, length: usize) -> Self {
+        Self { length: self.length.min(length as u32), ..self }
+    }
+
     fn range(self) -> std::ops::Range<usize> {
         self.start as usize..(self.start + self.length) as usize
     }
@@ -241,6 +247,28 @@ impl Function {
         }
     }
 
+    /// False once the function has been inlined everywhere.
+    pub fn has_body(&self) -> bool {
+        let body = &self.regions[Self::BODY];
+        !body.insts.is_empty() || body.terminator != Terminator::Unreachable
+    }
+
+    /// Makes room for this many more instructions.
+    pub fn reserve(&mut self, insts: usize) {
+        self.insts.reserve(insts);
+        self.pool.reserve(2 * insts);
+    }
+
+    /// Replaces every operand and argument with what `replace` gives for it.
+    pub fn replace_uses(&mut self, replace: impl Fn(Value) -> Value) {
+        self.pool.iter_mut().for_each(|value| *value = replace(*value));
+        for region in self.regions.values_mut() {
+            if let Terminator::Return(value) = &mut region.terminator {
+                *value = replace(*value);
+            }
+        }
+    }
+
     pub fn add_list(&mut self, values: &[Value]) -> List {
         let start = self.pool.len() as u32;
         self.pool.extend_from_slice(values);
@@ -275,8 +303,20 @@ impl Function {
         self.definition(value).filter(|inst| inst.op == op).map(|inst| self.list(inst.operands))
     }
 
+    /// The pointer that a chain of [`Op::Access`] starts from.
+    pub fn root_of(&self, mut pointer: Value) -> Value {
+        while let Some(&[base, _]) = self.operands_if(Op::Access, pointer) {
+            pointer = base;
+        }
+        pointer
+    }
+
     /// The construct of an [`Op::Control`] instruction.
     pub fn construct(&self, control: InstId) -> &Construct {
         &self.constructs[ConstructId(self.insts[control].immediate)]
+    }
+
+    pub fn construct_mut(&mut self, control: InstId) -> &mut Construct {
+        &mut self.constructs[ConstructId(self.insts[control].immediate)]
     }
 }

@@ -7,7 +7,8 @@
 //!   [`Op::Control`] instruction holds a [`Construct`], which holds regions.
 //! - A value is visible only after its definition, in its own region and those nested there. Values
 //!   leave a region as the arguments of a jump to a [`Label`], whose parameters receive them.
-//! - A jump goes to a label of any enclosing construct, however many levels out.
+//! - A jump goes to a label of any enclosing loop, switch or scope, however many levels out. Only an `If`'s
+//!   own arms jump to its merge, and only the case before it falls through to a case.
 //! - The operands of a component-wise op all have one shape, a scalar or a vector. Only
 //!   [`Op::MatrixMultiply`], [`Op::Transpose`], [`Op::Determinant`] and the ops on aggregates and
 //!   memory take matrices.
@@ -26,7 +27,9 @@ mod function;
 mod global;
 mod op;
 mod resource;
+mod text;
 mod types;
+mod verify;
 
 pub use builder::{Builder, Values};
 pub use constant::{Constant, ConstantId, Constants};
@@ -49,9 +52,16 @@ pub struct Module {
     pub globals: PrimaryMap<GlobalId, Global>,
     pub functions: PrimaryMap<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,
+    pub exports: Vec<Export>,
 }
 
 impl Module {
+    /// The functions that are called from outside.
+    pub fn roots(&self) -> impl Iterator<Item = FunctionId> {
+        let entries = self.entry_points.iter().flat_map(|entry| [Some(entry.function), entry.patch_function]);
+        entries.flatten().chain(self.exports.iter().map(|export| export.function))
+    }
+
     /// The type of a value of `function`.
     pub fn type_of(&self, function: &Function, value: Value) -> TypeId {
         match value.kind() {
