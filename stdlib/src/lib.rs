@@ -1,1 +1,107 @@
-//! HLSL's intrinsics and resource methods, declared in HLSL.
+//! HLSL's intrinsics, resource methods, built-in structs and constants, declared in HLSL.
+//!
+//! The files in `hlsl/` are cut into declarations and indexed by name when the crate is built, so nothing is
+//! parsed until a shader names it. The README describes their notation.
+
+/// A run of [`TEXT`] or of [`DECLARATIONS`]. The tables hold no pointers, which would be relocated at start-up.
+#[derive(Clone, Copy)]
+struct Run(u32, u32);
+
+impl Run {
+    fn range(self) -> std::ops::Range<usize> {
+        self.0 as usize..self.1 as usize
+    }
+
+    fn text(self) -> &'static str {
+        &TEXT[self.range()]
+    }
+}
+
+struct Entry {
+    name: Run,
+    /// Empty unless the name is a method's.
+    owner: Run,
+    is_type: bool,
+    documentation: Run,
+    declarations: Run,
+}
+
+const TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/text.hlsl"));
+
+// `ENTRIES`, sorted by name and then owner, and `DECLARATIONS`.
+include!(concat!(env!("OUT_DIR"), "/index.rs"));
+
+fn find(owner: &str, name: &str) -> Option<&'static Entry> {
+    let found =
+        ENTRIES.binary_search_by(|entry| entry.name.text().cmp(name).then_with(|| entry.owner.text().cmp(owner)));
+    found.ok().map(|index| &ENTRIES[index])
+}
+
+/// The text of each declaration of `name`, which includes its namespace: overloads, a type or a constant.
+pub fn declarations(name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    methods("", name)
+}
+
+/// The overloads of a method of the object type `owner`, each written as a free function without `this`.
+pub fn methods(owner: &str, name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    let declarations = find(owner, name).map_or(&[][..], |entry| &DECLARATIONS[entry.declarations.range()]);
+    declarations.iter().map(|declaration| declaration.text())
+}
+
+/// Whether `name`, without any namespace, is a struct or a typedef.
+pub fn is_type(name: &str) -> bool {
+    find("", name).is_some_and(|entry| entry.is_type)
+}
+
+/// The doc comment of a name. `owner` is empty unless it is a method's.
+pub fn documentation(owner: &str, name: &str) -> Option<&'static str> {
+    find(owner, name).map(|entry| entry.documentation.text()).filter(|text| !text.is_empty())
+}
+
+/// The names that a shader can use: the methods of `owner`, or if that is empty all the others.
+pub fn names(owner: &str) -> impl Iterator<Item = &'static str> {
+    let entries = ENTRIES.iter().filter(move |entry| entry.owner.text() == owner);
+    let declared = entries.filter(|entry| !entry.declarations.range().is_empty());
+    declared.map(|entry| entry.name.text()).filter(|name| !name.starts_with("__"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_alias_names_the_same_declaration() {
+        let by_name: Vec<_> = declarations("GroupMemoryBarrier").collect();
+        assert_eq!(by_name.len(), 1);
+        assert_eq!(by_name, declarations("__builtin_hlsl_group_memory_barrier").collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn optional_parameters_make_overloads() {
+        assert_eq!(methods("Texture2D", "Sample").count(), 4);
+    }
+
+    #[test]
+    fn a_cube_takes_no_offset() {
+        assert_eq!(methods("TextureCube", "Sample").count(), 3);
+        assert!(methods("TextureCube", "GatherRed").all(|text| !text.contains("offset")));
+    }
+
+    #[test]
+    fn a_sampled_texture_takes_no_sampler() {
+        assert_eq!(methods("vk::SampledTexture2D", "GatherRed").count(), 5);
+        assert!(methods("vk::SampledTexture2D", "GatherRed").all(|text| !text.contains("sampler")));
+    }
+
+    #[test]
+    fn types_are_told_from_functions() {
+        assert!(is_type("RayDesc") && !is_type("sin") && !is_type("Nothing"));
+    }
+
+    #[test]
+    fn every_function_is_documented() {
+        let is_function = |name: &&str| declarations(name).any(|text| text.contains('('));
+        let missing: Vec<_> = names("").filter(is_function).filter(|name| documentation("", name).is_none()).collect();
+        assert_eq!(missing, [""; 0]);
+    }
+}

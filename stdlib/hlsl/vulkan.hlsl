@@ -1,0 +1,32 @@
+// What only Vulkan has.
+
+namespace vk {
+    static const uint CrossDeviceScope = 0;
+    static const uint DeviceScope = 1;
+    static const uint WorkgroupScope = 2;
+    static const uint SubgroupScope = 3;
+    static const uint InvocationScope = 4;
+    static const uint QueueFamilyScope = 5;
+
+    /// The time on the clock of the device or of the wave, as `scope` says.
+    [[alias(__builtin_hlsl_read_clock), target(spirv)]] uint64_t ReadClock(uint scope);
+
+    /// The word, or the `T`, at a device address. The alignment is 4 unless it is given.
+    [[alias(__builtin_hlsl_load), target(spirv)]] uint RawBufferLoad(uint64_t address, [[optional]] uint alignment);
+    template <typename T> [[alias(__builtin_hlsl_load), target(spirv)]]
+    T RawBufferLoad(uint64_t address, [[optional]] uint alignment);
+
+    /// Writes a value at a device address. The alignment is 4 unless it is given.
+    template <typename T> [[alias(__builtin_hlsl_store), target(spirv)]]
+    void RawBufferStore(uint64_t address, T value, [[optional]] uint alignment);
+}
+
+interface Subpass : vk::SubpassInput {
+    /// This pixel of the input attachment.
+    [[alias(__builtin_hlsl_texel_load), stages(pixel), target(spirv)]] Element SubpassLoad();
+}
+
+interface MultisampledSubpass : vk::SubpassInputMS {
+    /// A sample of this pixel of the input attachment.
+    [[alias(__builtin_hlsl_texel_load), stages(pixel), target(spirv)]] Element SubpassLoad(int sample);
+}

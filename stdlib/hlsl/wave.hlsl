@@ -1,0 +1,110 @@
+// Operations across the lanes of a wave or a quad.
+
+/// Whether this is the lowest active lane.
+[[alias(__builtin_hlsl_wave_is_first_lane)]] bool WaveIsFirstLane();
+
+/// This lane's position in its wave.
+[[alias(__builtin_hlsl_wave_lane_index)]] uint WaveGetLaneIndex();
+
+/// How many lanes a wave has.
+[[alias(__builtin_hlsl_wave_lane_count)]] uint WaveGetLaneCount();
+
+/// Whether `x` holds in some active lane.
+[[alias(__builtin_hlsl_wave_any_true)]] bool WaveActiveAnyTrue(bool x);
+
+/// Whether `x` holds in every active lane.
+[[alias(__builtin_hlsl_wave_all_true)]] bool WaveActiveAllTrue(bool x);
+
+/// Whether each component is the same in every active lane.
+template <Anys T> [[alias(__builtin_hlsl_wave_all_equal)]] Like<bool, T> WaveActiveAllEqual(T x);
+
+/// A bit for each active lane where `x` holds.
+[[alias(__builtin_hlsl_wave_ballot)]] uint4 WaveActiveBallot(bool x);
+
+/// `x` in another lane.
+template <Anys T> [[alias(__builtin_hlsl_wave_read_lane_at)]] T WaveReadLaneAt(T x, uint lane);
+
+/// `x` in the lowest active lane.
+template <Anys T> [[alias(__builtin_hlsl_wave_read_lane_first)]] T WaveReadLaneFirst(T x);
+
+/// In how many active lanes `x` holds.
+[[alias(__builtin_hlsl_wave_count_bits)]] uint WaveActiveCountBits(bool x);
+
+/// The sum of `x` over the active lanes.
+template <Numerics T> [[alias(__builtin_hlsl_wave_sum)]] T WaveActiveSum(T x);
+
+/// The product of `x` over the active lanes.
+template <Numerics T> [[alias(__builtin_hlsl_wave_product)]] T WaveActiveProduct(T x);
+
+/// The `&` of `x` over the active lanes.
+template <Integers T> [[alias(__builtin_hlsl_wave_bit_and)]] T WaveActiveBitAnd(T x);
+
+/// The `|` of `x` over the active lanes.
+template <Integers T> [[alias(__builtin_hlsl_wave_bit_or)]] T WaveActiveBitOr(T x);
+
+/// The `^` of `x` over the active lanes.
+template <Integers T> [[alias(__builtin_hlsl_wave_bit_xor)]] T WaveActiveBitXor(T x);
+
+/// The least of `x` over the active lanes.
+template <Numerics T> [[alias(__builtin_hlsl_wave_min)]] T WaveActiveMin(T x);
+
+/// The greatest of `x` over the active lanes.
+template <Numerics T> [[alias(__builtin_hlsl_wave_max)]] T WaveActiveMax(T x);
+
+/// In how many active lanes below this one `x` holds.
+[[alias(__builtin_hlsl_wave_prefix_count_bits)]] uint WavePrefixCountBits(bool x);
+
+/// The sum of `x` over the active lanes below this one.
+template <Numerics T> [[alias(__builtin_hlsl_wave_prefix_sum)]] T WavePrefixSum(T x);
+
+/// The product of `x` over the active lanes below this one.
+template <Numerics T> [[alias(__builtin_hlsl_wave_prefix_product)]] T WavePrefixProduct(T x);
+
+/// A bit for each active lane with the same `x` as this one.
+template <Anys T> [[alias(__builtin_hlsl_wave_match), model(6, 5)]] uint4 WaveMatch(T x);
+
+/// The sum of `x` over the lanes of `mask` below this one.
+template <Numerics T> [[alias(__builtin_hlsl_wave_multi_prefix_sum), model(6, 5)]]
+T WaveMultiPrefixSum(T x, uint4 mask);
+
+/// The product of `x` over the lanes of `mask` below this one.
+template <Numerics T> [[alias(__builtin_hlsl_wave_multi_prefix_product), model(6, 5)]]
+T WaveMultiPrefixProduct(T x, uint4 mask);
+
+/// The `&` of `x` over the lanes of `mask` below this one.
+template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_and), model(6, 5)]]
+T WaveMultiPrefixBitAnd(T x, uint4 mask);
+
+/// The `|` of `x` over the lanes of `mask` below this one.
+template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_or), model(6, 5)]]
+T WaveMultiPrefixBitOr(T x, uint4 mask);
+
+/// The `^` of `x` over the lanes of `mask` below this one.
+template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_xor), model(6, 5)]]
+T WaveMultiPrefixBitXor(T x, uint4 mask);
+
+/// In how many lanes of `mask` below this one `x` holds.
+[[alias(__builtin_hlsl_wave_multi_prefix_count_bits), model(6, 5)]]
+uint WaveMultiPrefixCountBits(bool x, uint4 mask) { return WaveMultiPrefixSum((uint)x, mask); }
+
+/// `x` in another lane of the quad.
+template <Anys T> [[alias(__builtin_hlsl_quad_read_lane_at), stages(pixel, compute, mesh, amplification, node)]]
+T QuadReadLaneAt(T x, uint lane);
+
+/// `x` in the lane of the quad that is beside this one.
+template <Anys T> [[alias(__builtin_hlsl_quad_read_across_x), stages(pixel, compute, mesh, amplification, node)]]
+T QuadReadAcrossX(T x);
+
+/// `x` in the lane of the quad that is above or below this one.
+template <Anys T> [[alias(__builtin_hlsl_quad_read_across_y), stages(pixel, compute, mesh, amplification, node)]]
+T QuadReadAcrossY(T x);
+
+/// `x` in the lane of the quad that is diagonally opposite this one.
+template <Anys T> [[alias(__builtin_hlsl_quad_read_across_diagonal), stages(pixel, compute, mesh, amplification, node)]]
+T QuadReadAcrossDiagonal(T x);
+
+/// Whether `x` holds in some lane of the quad.
+[[alias(__builtin_hlsl_quad_any), stages(pixel, compute, mesh, amplification, node)]] bool QuadAny(bool x);
+
+/// Whether `x` holds in every lane of the quad.
+[[alias(__builtin_hlsl_quad_all), stages(pixel, compute, mesh, amplification, node)]] bool QuadAll(bool x);
