@@ -17,6 +17,13 @@ entity_impl!(Value, "value");
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Block(pub(crate) Value);
 
+impl Block {
+    /// The block as it appears among an instruction's operands.
+    pub fn value(self) -> Value {
+        self.0
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Linkage {
     #[default]
@@ -230,12 +237,31 @@ impl Module {
         self.values[value].operands.as_slice(&self.operand_pool)
     }
 
+    /// Every function in the order of creation, which is also the order in the output.
+    pub fn functions(&self) -> impl Iterator<Item = Value> {
+        self.functions.iter().map(|function| function.value)
+    }
+
+    /// One more than the index of any value.
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
+    /// A function's blocks in layout order.
+    pub fn blocks(&self, function: Value) -> &[Block] {
+        &self.function(function).blocks
+    }
+
+    pub fn has_body(&self, function: Value) -> bool {
+        !self.function(function).blocks.is_empty()
+    }
+
     /// A function's instructions in layout order.
     pub fn instructions(&self, function: Value) -> impl Iterator<Item = (Value, Opcode)> {
         self.function(function).blocks.iter().flat_map(|&block| self.block_instructions(block))
     }
 
-    pub(crate) fn block_instructions(&self, block: Block) -> impl Iterator<Item = (Value, Opcode)> {
+    pub fn block_instructions(&self, block: Block) -> impl Iterator<Item = (Value, Opcode)> {
         let mut previous = block.0;
         std::iter::from_fn(move || {
             previous = self.values[previous].next.expand()?;
