@@ -5,10 +5,12 @@
 
 mod attribute;
 mod body;
+mod flat;
 mod types;
 
 pub use attribute::*;
 pub use body::*;
+pub use hlslc_syntax::PayloadStages;
 pub use types::*;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
@@ -96,6 +98,9 @@ pub struct Annotations {
     /// In bytes, from `packoffset` or `register(c)`.
     pub pack_offset: Option<u32>,
     pub attributes: Attributes,
+    /// The stages that may read and write this field of a ray payload.
+    pub payload_reads: Option<PayloadStages>,
+    pub payload_writes: Option<PayloadStages>,
 }
 
 bitflags::bitflags! {

@@ -125,7 +125,7 @@ pub struct Object {
     pub parameter: u32,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Struct {
     pub name: Symbol,
     pub span: Span,
@@ -133,6 +133,9 @@ pub struct Struct {
     pub fields: Vec<Field>,
     pub is_complete: bool,
     pub attributes: super::Attributes,
+    pub(super) flat_count: u64,
+    pub(super) is_data: bool,
+    pub(super) natural_layout: Option<(u64, u64)>,
 }
 
 #[derive(Debug, Clone)]
@@ -144,6 +147,13 @@ pub struct Field {
     pub is_const: bool,
     pub bit_width: Option<u32>,
     pub annotations: Annotations,
+}
+
+impl Field {
+    /// Whether this is a bit-field without a name, which lists and casts pass over.
+    pub fn is_padding(&self) -> bool {
+        self.bit_width.is_some() && self.name == Symbol::default()
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -228,5 +238,11 @@ impl std::ops::Index<TypeId> for Types {
 
     fn index(&self, id: TypeId) -> &Type {
         &self.types[id]
+    }
+}
+
+impl Struct {
+    pub(crate) fn new(name: Symbol, span: Span) -> Self {
+        Self { name, span, ..Self::default() }
     }
 }

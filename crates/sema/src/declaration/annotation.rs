@@ -1,0 +1,240 @@
+//! Checks what surrounds a declaration's type and name: modifiers, semantics, registers and offsets.
+
+use crate::checker::Checker;
+use crate::error::Error;
+use crate::program::Subjects;
+use crate::*;
+use hlslc_ir::{Access, Interpolation, MatrixOrder, Register, RegisterClass, Shape, Target};
+use hlslc_source::{Span, Symbol};
+use hlslc_syntax::{self as ast, AnnotationKind, Ident, Modifiers};
+
+/// The kind of thing that is declared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Site {
+    Global,
+    Local,
+    Parameter,
+    Field,
+    Function,
+    Block,
+    Alias,
+}
+
+impl Site {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Global => "a global variable",
+            Self::Local => "a local variable",
+            Self::Parameter => "a parameter",
+            Self::Field => "a field",
+            Self::Function => "a function",
+            Self::Block => "a buffer block",
+            Self::Alias => "a type alias",
+        }
+    }
+
+    fn subjects(self) -> Subjects {
+        match self {
+            Self::Global | Self::Block => Subjects::GLOBAL,
+            Self::Local => Subjects::LOCAL,
+            Self::Parameter => Subjects::PARAMETER,
+            Self::Field => Subjects::FIELD,
+            Self::Function => Subjects::FUNCTION,
+            Self::Alias => Subjects::empty(),
+        }
+    }
+
+    fn modifiers(self) -> Modifiers {
+        use Modifiers as M;
+        let of_types = M::CONST | M::UNSIGNED | M::ROW_MAJOR | M::COLUMN_MAJOR | M::UNORM | M::SNORM;
+        let of_values = of_types | M::GLOBALLYCOHERENT | M::REORDERCOHERENT | M::PRECISE;
+        match self {
+            Self::Global => {
+                of_values | M::STATIC | M::EXTERN | M::UNIFORM | M::SHARED | M::GROUPSHARED | M::INTERPOLATION
+            }
+            Self::Local => of_values | M::STATIC | M::VOLATILE,
+            Self::Parameter => {
+                of_values | M::INOUT | M::UNIFORM | M::GROUPSHARED | M::INTERPOLATION | M::GEOMETRY_PRIMITIVE | M::MESH
+            }
+            Self::Field => of_values | M::INTERPOLATION,
+            Self::Function => of_values | M::STATIC | M::INLINE | M::EXPORT | M::INTERPOLATION,
+            Self::Block => M::empty(),
+            Self::Alias => of_types | M::GLOBALLYCOHERENT | M::REORDERCOHERENT,
+        }
+    }
+}
+
+/// Pairs of sets of modifiers that exclude each other.
+const CONFLICTS: [(Modifiers, Modifiers); 7] = [
+    (Modifiers::STATIC, Modifiers::EXTERN.union(Modifiers::UNIFORM).union(Modifiers::EXPORT)),
+    (Modifiers::GROUPSHARED, Modifiers::EXTERN.union(Modifiers::UNIFORM).union(Modifiers::INOUT)),
+    (Modifiers::OUT, Modifiers::CONST.union(Modifiers::UNIFORM)),
+    (Modifiers::NOINTERPOLATION, Modifiers::INTERPOLATION.difference(Modifiers::NOINTERPOLATION)),
+    (Modifiers::POINT, Modifiers::GEOMETRY_PRIMITIVE.difference(Modifiers::POINT)),
+    (Modifiers::LINE, Modifiers::TRIANGLE.union(Modifiers::LINEADJ).union(Modifiers::TRIANGLEADJ)),
+    (Modifiers::TRIANGLE, Modifiers::LINEADJ.union(Modifiers::TRIANGLEADJ)),
+];
+
+const INTERPOLATIONS: [(Modifiers, Interpolation); 5] = [
+    (Modifiers::LINEAR, Interpolation::LINEAR),
+    (Modifiers::NOINTERPOLATION, Interpolation::FLAT),
+    (Modifiers::NOPERSPECTIVE, Interpolation::NO_PERSPECTIVE),
+    (Modifiers::CENTROID, Interpolation::CENTROID),
+    (Modifiers::SAMPLE, Interpolation::SAMPLE),
+];
+
+const QUALIFIERS: [(Modifiers, Qualifiers); 13] = [
+    (Modifiers::PRECISE, Qualifiers::PRECISE),
+    (Modifiers::GLOBALLYCOHERENT, Qualifiers::GLOBALLY_COHERENT),
+    (Modifiers::REORDERCOHERENT, Qualifiers::REORDER_COHERENT),
+    (Modifiers::UNIFORM, Qualifiers::UNIFORM),
+    (Modifiers::POINT, Qualifiers::POINT),
+    (Modifiers::LINE, Qualifiers::LINE),
+    (Modifiers::TRIANGLE, Qualifiers::TRIANGLE),
+    (Modifiers::LINEADJ, Qualifiers::LINE_ADJACENT),
+    (Modifiers::TRIANGLEADJ, Qualifiers::TRIANGLE_ADJACENT),
+    (Modifiers::VERTICES, Qualifiers::VERTICES),
+    (Modifiers::INDICES, Qualifiers::INDICES),
+    (Modifiers::PRIMITIVES, Qualifiers::PRIMITIVES),
+    (Modifiers::PAYLOAD, Qualifiers::PAYLOAD),
+];
+
+const REGISTER_LETTERS: [(u8, RegisterClass); 4] = [
+    (b'b', RegisterClass::ConstantBuffer),
+    (b't', RegisterClass::ShaderResource),
+    (b'u', RegisterClass::UnorderedAccess),
+    (b's', RegisterClass::Sampler),
+];
+
+/// The bytes in one constant register.
+const REGISTER_SIZE: u32 = 16;
+
+fn translate<T: FromIterator<T> + Copy>(table: &[(Modifiers, T)], modifiers: Modifiers) -> T {
+    table.iter().filter(|(modifier, _)| modifiers.contains(*modifier)).map(|&(_, flag)| flag).collect()
+}
+
+impl Object {
+    pub(crate) fn register_class(self) -> RegisterClass {
+        match (self.kind.shape(), self.kind.access()) {
+            (Shape::ConstantBuffer, _) => RegisterClass::ConstantBuffer,
+            (Shape::Sampler, _) => RegisterClass::Sampler,
+            (_, Access::Read) => RegisterClass::ShaderResource,
+            (_, Access::Write | Access::RasterizerOrdered) => RegisterClass::UnorderedAccess,
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// The modifiers of a declaration, once those that do not belong are reported.
+    pub fn check_modifiers(&mut self, spec: ast::TypeSpecId, site: Site) -> Modifiers {
+        let ast::TypeSpec { modifiers, span, .. } = self.tree[spec];
+        if modifiers.is_empty() {
+            return modifiers;
+        }
+        let stray = modifiers - site.modifiers();
+        if !stray.is_empty() {
+            self.report(span, Error::ModifierMisplaced(stray.spelling(), site.name()));
+        }
+        let modifiers = modifiers - stray;
+        if let Some(&(one, others)) =
+            CONFLICTS.iter().find(|(one, others)| modifiers.contains(*one) && modifiers.intersects(*others))
+        {
+            self.report(span, Error::ModifiersConflict((modifiers & (one | others)).spelling()));
+        }
+        modifiers
+    }
+
+    pub fn annotations(
+        &mut self,
+        site: Site,
+        modifiers: Modifiers,
+        order: Option<MatrixOrder>,
+        written: ast::List<ast::Annotation>,
+        attributes: ast::List<ast::Attribute>,
+    ) -> Annotations {
+        let mut annotations =
+            Annotations { order: order.unwrap_or(self.options.matrix_order), ..Annotations::default() };
+        if !modifiers.is_empty() {
+            annotations.interpolation = translate(&INTERPOLATIONS, modifiers);
+            annotations.qualifiers = translate(&QUALIFIERS, modifiers);
+        }
+        if !attributes.is_empty() {
+            annotations.attributes = self.attributes(attributes, site.subjects());
+        }
+        for annotation in written {
+            let ast::Annotation { kind, span } = self.tree[annotation];
+            let misplaced = |what| Error::AnnotationMisplaced(what, site.name());
+            match (kind, site) {
+                (AnnotationKind::Semantic(_), Site::Local | Site::Block) => self.report(span, misplaced("a semantic")),
+                (AnnotationKind::Semantic(name), _) => annotations.semantic = Some((name, span)),
+                (AnnotationKind::Register(register), Site::Global | Site::Block) => {
+                    self.register(register, span, &mut annotations);
+                }
+                // These mean nothing, and shaders written for older compilers have them.
+                (AnnotationKind::Register(_), Site::Parameter | Site::Field) => {}
+                (AnnotationKind::Register(_), _) => self.report(span, misplaced("a register")),
+                (AnnotationKind::PackOffset { register, component }, Site::Global) if self.context.block.is_some() => {
+                    let offset = register.saturating_mul(REGISTER_SIZE).saturating_add(4 * u32::from(component));
+                    if annotations.pack_offset.replace(offset).is_some_and(|earlier| earlier != offset) {
+                        self.report(span, Error::AnnotationConflict("packoffset"));
+                    }
+                }
+                (AnnotationKind::PackOffset { .. }, _) => {
+                    self.report(span, Error::AnnotationMisplaced("packoffset", "anything outside a cbuffer"));
+                }
+                (AnnotationKind::PayloadRead(stages), Site::Field) => annotations.payload_reads = Some(stages),
+                (AnnotationKind::PayloadWrite(stages), Site::Field) => annotations.payload_writes = Some(stages),
+                (AnnotationKind::PayloadRead(_) | AnnotationKind::PayloadWrite(_), _) => {
+                    self.report(span, misplaced("a payload access qualifier"));
+                }
+            }
+        }
+        annotations
+    }
+
+    fn register(&mut self, written: ast::Register, span: Span, annotations: &mut Annotations) {
+        if written.profile.is_some_and(|profile| !self.is_current_profile(profile)) {
+            return;
+        }
+        let offset = written.offset.and_then(|offset| self.integer(offset, "a register's offset")).unwrap_or(0);
+        let mut slot = None;
+        if let Some(ast::RegisterSlot { letter, number }) = written.slot {
+            let number = number.wrapping_add(offset as u32);
+            let Some(&(_, class)) = REGISTER_LETTERS.iter().find(|(known, _)| *known == letter) else {
+                if letter == b'c' && self.context.block.is_none() {
+                    annotations.pack_offset = Some(number.saturating_mul(REGISTER_SIZE));
+                }
+                return;
+            };
+            slot = Some((class, number));
+        }
+        let register = Register { slot, space: written.space };
+        let class_of = |register: &Register| register.slot.map(|(class, _)| class);
+        match annotations.registers.iter_mut().find(|earlier| class_of(earlier) == class_of(&register)) {
+            Some(earlier) if written.profile.is_some() => *earlier = register,
+            Some(earlier) if *earlier != register => self.report(span, Error::AnnotationConflict("register")),
+            Some(_) => {}
+            None => annotations.registers.push(register),
+        }
+    }
+
+    /// Whether `register(ps, t0)` applies. One that names a whole profile is for an older shader model.
+    fn is_current_profile(&self, profile: Symbol) -> bool {
+        use hlslc_ir::Stage::{Compute, Domain, Geometry, Hull, Pixel, Vertex};
+        let stages = [("vs", Vertex), ("hs", Hull), ("ds", Domain), ("gs", Geometry), ("ps", Pixel), ("cs", Compute)];
+        stages
+            .into_iter()
+            .any(|(name, stage)| self.names.name(profile) == name && self.options.profile.stage == Some(stage))
+    }
+
+    /// Vulkan has one kind of binding, so any letter serves there.
+    pub fn check_register_class(&mut self, annotations: &Annotations, class: RegisterClass, name: Ident) {
+        let mut classes =
+            annotations.registers.iter().filter_map(|register| register.slot).map(|(class, _)| class).peekable();
+        if self.options.target == Target::Dxil && classes.peek().is_some() && classes.all(|given| given != class) {
+            let letter =
+                REGISTER_LETTERS.iter().filter(|(_, known)| *known == class).map(|&(letter, _)| char::from(letter));
+            self.report(name.span, Error::RegisterClass(name.symbol, letter.collect()));
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Checks attributes against their table.
+
+use crate::checker::Checker;
+use crate::error::{Error, Warning};
+use crate::program::Subjects;
+use crate::*;
+use hlslc_ir::Target;
+use hlslc_source::sym;
+use hlslc_syntax as ast;
+
+impl Checker<'_> {
+    pub fn attributes(&mut self, written: ast::List<ast::Attribute>, subject: Subjects) -> Attributes {
+        Attributes(written.into_iter().filter_map(|id| self.attribute(self.tree[id], subject)).collect())
+    }
+
+    fn attribute(&mut self, written: ast::Attribute, subject: Subjects) -> Option<Attribute> {
+        let span = written.span;
+        let is_vulkan = written.namespace == Some(sym::vk);
+        let namespace = written.namespace.map(|namespace| self.names.name(namespace));
+        let name = self.names.name(written.name.symbol);
+        let kind = AttributeKind::ALL.iter().copied().find(|kind| match (kind.name().split_once("::"), namespace) {
+            (None, None) => {
+                kind.name().eq_ignore_ascii_case(name) && (self.context.is_library || !kind.subjects().is_empty())
+            }
+            (own, namespace) => own.is_some() && own == namespace.map(|namespace| (namespace, name)),
+        });
+        if is_vulkan && self.options.target != Target::Spirv {
+            return None;
+        }
+        let Some(kind) = kind else {
+            let name = namespace.into_iter().chain([name]).collect::<Vec<_>>().join("::");
+            // Ignoring a Vulkan attribute could change the shader's meaning or its interface.
+            match is_vulkan {
+                true => self.report(span, Error::AttributeUnsupported(name)),
+                false => self.warn(span, Warning::UnknownAttribute(name)),
+            }
+            return None;
+        };
+        if !kind.subjects().is_empty() && !kind.subjects().intersects(subject) {
+            match is_vulkan {
+                true => self.report(span, Error::AttributeMisplaced(kind.name())),
+                false => self.warn(span, Warning::IgnoredAttribute(kind.name())),
+            }
+            return None;
+        }
+        let signature = kind.signature();
+        let (least, most) = (signature.bytes().filter(u8::is_ascii_lowercase).count(), signature.len());
+        if !(least..=most).contains(&written.args.len()) {
+            let expected = match (least, most) {
+                (1, 1) => "one argument".to_owned(),
+                _ if least == most => format!("{least} arguments"),
+                _ => format!("{least} to {most} arguments"),
+            };
+            self.report(span, Error::AttributeArity(kind.name(), expected));
+            return None;
+        }
+        let arguments = written.args.into_iter().zip(signature.bytes());
+        let arguments = arguments.map(|(argument, letter)| self.attribute_argument(kind, argument, letter));
+        Some(Attribute { kind, span, arguments: arguments.collect::<Option<_>>()? })
+    }
+
+    fn attribute_argument(&mut self, attribute: AttributeKind, syntax: ast::ExprId, letter: u8) -> Option<Argument> {
+        const WHAT: &str = "an attribute's argument";
+        let ast::Expr { kind, span } = self.tree[syntax];
+        let expected = match (letter.to_ascii_lowercase(), kind) {
+            (b'i', _) => match self.integer(syntax, WHAT)? {
+                value @ -0x8000_0000..=0xffff_ffff if value >= 0 || attribute != AttributeKind::Unroll => {
+                    return Some(Argument::Integer(value as u32));
+                }
+                _ => "an unsigned 32-bit integer",
+            },
+            (b'f', _) => {
+                let (ty, bits) = self.constant(syntax, WHAT)?;
+                let scalar = self.program.types.as_numeric(ty)?.0.ir();
+                let bits = crate::constant::convert_bits(bits, scalar, hlslc_ir::Scalar::F32)?;
+                return Some(Argument::Float(f32::from_bits(bits as u32)));
+            }
+            (b't', ast::ExprKind::String(text)) | (b'n', ast::ExprKind::Name(text)) => {
+                return Some(Argument::Text(text));
+            }
+            (b't', _) => "a string",
+            (b'n', _) => "a name",
+            _ => return Some(Argument::Expr(self.expression(syntax))),
+        };
+        self.report(span, Error::AttributeArgument(attribute.name(), expected));
+        None
+    }
+}

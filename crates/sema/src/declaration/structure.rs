@@ -1,0 +1,146 @@
+//! Checks structs, classes and interfaces.
+
+use super::annotation::Site;
+use crate::checker::Checker;
+use crate::error::Error;
+use crate::program::Subjects;
+use crate::scope::{Entity, ScopeId};
+use crate::template::Instance;
+use crate::type_spec::COMPONENT_LIMIT;
+use crate::*;
+use hlslc_syntax::{self as ast, Ident};
+
+pub(crate) struct StructState {
+    pub ty: TypeId,
+    pub scope: ScopeId,
+    pub is_interface: bool,
+    /// Its members have been, or are being, declared.
+    pub is_defined: bool,
+    pub instance: Option<Instance>,
+}
+
+impl Checker<'_> {
+    /// A struct with no members yet.
+    pub fn new_struct(&mut self, name: Ident, parent: ScopeId) -> StructId {
+        let id = self.program.types.structs.push(Struct::new(name.symbol, name.span));
+        let ty = self.program.types.intern(Type::Struct(id));
+        let scope = self.scopes.add(name.symbol, parent);
+        self.scopes[scope].structure = Some(id);
+        _ = self.scopes.declare(scope, name.symbol, Entity::Type(ty.into()));
+        self.structs.push(StructState { ty, scope, is_interface: false, is_defined: false, instance: None })
+    }
+
+    pub fn struct_declaration(&mut self, id: ast::Id<ast::Struct>) -> TypeId {
+        let syntax = self.tree[id];
+        let name = syntax.name.ident;
+        let earlier = match syntax.name.path {
+            Some(path) => self.type_entity(self.tree[path]).map(|(entity, _)| entity),
+            None if name.is_empty() => None,
+            None => self.declared_here(name.symbol),
+        };
+        let id = match earlier {
+            Some(Entity::Type(earlier)) if let Type::Struct(id) = self.kind_of(earlier.ty) => id,
+            _ => {
+                let parent = self.capture_locals();
+                let id = self.new_struct(name, parent);
+                self.declare(name, Entity::Type(self.structs[id].ty.into()));
+                id
+            }
+        };
+        if syntax.members.is_some() && self.structs[id].is_defined {
+            self.report_redefinition_of(name, self.program.types.structs[id].span);
+        } else {
+            self.define_struct(id, syntax);
+        }
+        self.structs[id].ty
+    }
+
+    pub fn define_struct(&mut self, id: StructId, syntax: ast::Struct) {
+        let Some(members) = syntax.members else { return };
+        let is_outermost = self.owner().is_none();
+        let waiting = self.open_methods.len();
+        let state = &mut self.structs[id];
+        (state.is_defined, state.is_interface) = (true, syntax.keyword == ast::StructKeyword::Interface);
+        self.within(self.structs[id].scope, |checker| {
+            checker.program.types.structs[id].attributes = checker.attributes(syntax.attributes, Subjects::STRUCT);
+            syntax.bases.into_iter().for_each(|base| checker.add_base(id, base));
+            checker.declarations(members);
+        });
+        self.program.types.close_struct(id);
+        if self.program.types.flat_count(self.structs[id].ty) > COMPONENT_LIMIT {
+            self.report(syntax.name.ident.span, Error::TypeTooLarge(COMPONENT_LIMIT));
+        }
+        if is_outermost {
+            self.open_methods.split_off(waiting).into_iter().for_each(|method| self.check_body(method));
+        }
+    }
+
+    fn add_base(&mut self, id: StructId, spec: ast::TypeSpecId) {
+        let (ty, span) = (self.resolve_type(spec).ty, self.tree[spec].span);
+        let Type::Struct(base) = self.kind_of(ty) else { return self.report(span, Error::InvalidBase(ty)) };
+        if !self.require_complete(ty, span) {
+            return;
+        }
+        if self.structs[id].is_interface {
+            return self.report(span, Error::InvalidBase(ty));
+        }
+        // An interface only lists methods, which the struct declares again.
+        if self.structs[base].is_interface {
+            return;
+        }
+        if self.program.types.base_of(id).is_some() {
+            return self.report(span, Error::SeveralBases);
+        }
+        self.scopes[self.structs[id].scope].imports.push(self.structs[base].scope);
+        let name = self.program.types.structs[base].name;
+        let field = Field {
+            name,
+            span,
+            ty,
+            is_base: true,
+            is_const: false,
+            bit_width: None,
+            annotations: Annotations::default(),
+        };
+        self.program.types.structs[id].fields.push(field);
+    }
+
+    pub fn field_declaration(&mut self, syntax: ast::Variable, owner: StructId) {
+        let name = syntax.name.ident;
+        if self.structs[owner].is_interface {
+            self.report(name.span, Error::InterfaceField);
+        }
+        let modifiers = self.check_modifiers(syntax.ty, Site::Field);
+        let declared = self.resolve_type(syntax.ty);
+        let annotations =
+            self.annotations(Site::Field, modifiers, declared.order, syntax.annotations, syntax.attributes);
+        let mut ty = self.storable(declared.ty, name, Site::Field);
+        if matches!(self.kind_of(ty), Type::Array(_, None)) {
+            self.report(name.span, Error::LengthMissing(name.symbol));
+            ty = TypeId::ERROR;
+        }
+        let bit_width = syntax.bit_width.and_then(|width| self.bit_width(width, ty, name));
+        let fields = &mut self.program.types.structs[owner].fields;
+        let index = fields.len() as u32;
+        let is_const = declared.is_const;
+        fields.push(Field { name: name.symbol, span: name.span, ty, is_base: false, is_const, bit_width, annotations });
+        self.declare(name, Entity::Field(owner, index));
+    }
+
+    fn bit_width(&mut self, width: ast::ExprId, ty: TypeId, name: Ident) -> Option<u32> {
+        let span = self.tree[width].span;
+        let width = self.integer(width, "a bit-field's width")?;
+        let limit = match self.program.types.as_numeric(ty) {
+            Some((kind, Form::Scalar)) if !kind.is_float() => kind.ir().bits(),
+            _ => {
+                self.report(name.span, Error::NotIntegral("a bit-field", ty));
+                return None;
+            }
+        };
+        if !(i64::from(!name.is_empty())..=limit.into()).contains(&width) {
+            self.report(span, Error::BitFieldWidth(width, limit));
+            return None;
+        }
+        Some(width as u32)
+    }
+}

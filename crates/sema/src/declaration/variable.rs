@@ -1,0 +1,228 @@
+//! Checks variables and parameters.
+
+use super::annotation::Site;
+use crate::checker::Checker;
+use crate::error::Error;
+use crate::scope::{Entity, ScopeId};
+use crate::type_spec::Qualified;
+use crate::*;
+use hlslc_ir::Shape;
+use hlslc_syntax::{self as ast, Ident, Modifiers};
+
+impl Variable {
+    pub(crate) fn new(name: Ident, ty: TypeId, storage: Storage) -> Self {
+        Self {
+            name: name.symbol,
+            span: name.span,
+            ty,
+            storage,
+            annotations: Annotations::default(),
+            initializer: None,
+            is_const: false,
+            is_modified: false,
+            is_referenced: false,
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub fn variable_declaration(&mut self, id: ast::Id<ast::Variable>) -> Option<VariableId> {
+        let syntax = self.tree[id];
+        if let Some(path) = syntax.name.path
+            && let Some(home) = self.qualifier(self.tree[path], None)?
+        {
+            self.within(home, |checker| checker.define_static_member(syntax, home));
+            return None;
+        }
+        if let Some(owner) = self.owner()
+            && !self.tree[syntax.ty].modifiers.contains(Modifiers::STATIC)
+        {
+            self.field_declaration(syntax, owner);
+            return None;
+        }
+        Some(self.variable(syntax))
+    }
+
+    pub fn variable(&mut self, syntax: ast::Variable) -> VariableId {
+        let name = syntax.name.ident;
+        let site = if self.context.function.is_some() { Site::Local } else { Site::Global };
+        let modifiers = self.check_modifiers(syntax.ty, site);
+        let (declared, early_value) = self.declared_type(syntax);
+        let mut annotations = self.annotations(site, modifiers, declared.order, syntax.annotations, syntax.attributes);
+        let is_text = self.kind_of(declared.ty) == Type::Text;
+        let storage = match site {
+            Site::Local if modifiers.contains(Modifiers::STATIC) => Storage::StaticLocal,
+            Site::Local => Storage::Local,
+            _ if modifiers.contains(Modifiers::GROUPSHARED) => Storage::GroupShared,
+            _ if modifiers.contains(Modifiers::STATIC) || is_text => Storage::Static,
+            _ => Storage::Uniform(self.context.block),
+        };
+        if site == Site::Global {
+            self.check_global(name, declared.ty, storage, modifiers, &mut annotations);
+        }
+        if let Some(width) = syntax.bit_width {
+            self.report(self.tree[width].span, Error::AnnotationMisplaced("a bit width", site.name()));
+        }
+        let ty = self.storable(declared.ty, name, site);
+        let is_const = declared.is_const || is_text;
+        let id = self.program.variables.push(Variable { annotations, is_const, ..Variable::new(name, ty, storage) });
+        self.declare(name, Entity::Variable(id));
+
+        let value = early_value.or_else(|| syntax.init.map(|init| self.initializer(init, ty)));
+        self.initialize(id, value, name);
+        if let Storage::Uniform(Some(block)) = storage {
+            self.program.blocks[block].members.push(id);
+        }
+        if storage != Storage::Local {
+            self.program.globals.push(id);
+        }
+        if site == Site::Local {
+            self.emit(StmtKind::Declare(id), name.span);
+        }
+        id
+    }
+
+    /// The type, and for `auto` the initialiser that it comes from.
+    fn declared_type(&mut self, syntax: ast::Variable) -> (Qualified, Option<ExprId>) {
+        let spec = self.tree[syntax.ty];
+        match (spec.kind, syntax.init) {
+            (ast::TypeSpecKind::Auto, Some(init)) => {
+                let value = self.expression(init);
+                let value = self.settle_literal(value);
+                let is_const = spec.modifiers.contains(Modifiers::CONST);
+                (Qualified { is_const, ..self.type_of(value).into() }, Some(value))
+            }
+            _ => (self.resolve_type(syntax.ty), None),
+        }
+    }
+
+    /// `ty`, if something at `site` can hold it.
+    pub fn storable(&mut self, ty: TypeId, name: Ident, site: Site) -> TypeId {
+        let is_valid = match self.kind_of(ty) {
+            Type::Void | Type::HeapElement { .. } => false,
+            Type::Text => site == Site::Global,
+            Type::Struct(id) if self.structs[id].is_interface => false,
+            _ => true,
+        };
+        if !is_valid {
+            self.report(name.span, Error::InvalidVariableType(ty, site.name()));
+        }
+        if is_valid && self.require_complete(ty, name.span) { ty } else { TypeId::ERROR }
+    }
+
+    fn check_global(
+        &mut self,
+        name: Ident,
+        ty: TypeId,
+        storage: Storage,
+        modifiers: Modifiers,
+        annotations: &mut Annotations,
+    ) {
+        let inner = self.program.types.innermost(ty);
+        let object = match self.kind_of(inner) {
+            Type::Error => return,
+            Type::Object(object) => Some(object),
+            _ => None,
+        };
+        if modifiers.intersects(Modifiers::GLOBALLYCOHERENT | Modifiers::REORDERCOHERENT)
+            && object.is_none_or(|object| object.kind.access() == hlslc_ir::Access::Read)
+        {
+            self.report(name.span, Error::ModifierNeeds("globallycoherent", "writable resources"));
+        }
+        match (storage, object) {
+            (Storage::Uniform(_), Some(object))
+                if matches!(object.kind.shape(), Shape::RayQuery | Shape::Stream | Shape::Patch) =>
+            {
+                self.report(name.span, Error::InvalidVariableType(ty, "a global variable that is not static"));
+            }
+            (Storage::Uniform(_), Some(object)) => {
+                self.check_register_class(annotations, object.register_class(), name)
+            }
+            (Storage::Uniform(_), None) => {}
+            _ => annotations.registers.clear(),
+        }
+    }
+
+    fn initialize(&mut self, id: VariableId, value: Option<ExprId>, name: Ident) {
+        let Variable { ty, storage, is_const, .. } = self.program.variables[id];
+        let is_unsized = matches!(self.kind_of(ty), Type::Array(_, None));
+        match (value, storage) {
+            (Some(_), Storage::GroupShared) => {
+                self.report(name.span, Error::InitializerMisplaced("a groupshared variable"))
+            }
+            (Some(value), _) => {
+                let given = self.type_of(value);
+                let variable = &mut self.program.variables[id];
+                variable.initializer = Some(value);
+                if is_unsized {
+                    variable.ty = given;
+                }
+            }
+            (None, Storage::Uniform(_)) if !self.program.types.is_data(ty) => {}
+            (None, _) if is_unsized && self.owner().is_none() => {
+                self.report(name.span, Error::LengthMissing(name.symbol));
+                self.program.variables[id].ty = TypeId::ERROR;
+            }
+            (None, _)
+                if self.kind_of(ty) == Type::Text
+                    || is_const && storage == Storage::Local && self.program.types.as_numeric(ty).is_some() =>
+            {
+                self.report(name.span, Error::InitializerMissing(name.symbol));
+            }
+            (None, _) => {}
+        }
+    }
+
+    /// `int S::count = 1;`, where `home` is the scope of `S`.
+    pub fn define_static_member(&mut self, syntax: ast::Variable, home: ScopeId) {
+        let name = syntax.name.ident;
+        let Some(Entity::Variable(id)) = self.scopes.get(home, name.symbol) else {
+            return self.report(name.span, Error::NoMatchingDeclaration(name.symbol));
+        };
+        let ty = self.resolve_type(syntax.ty).ty;
+        let Variable { ty: declared, initializer, span, .. } = self.program.variables[id];
+        let Some(value) = syntax.init.map(|init| self.initializer(init, ty)) else { return };
+        if initializer.is_some() {
+            return self.report_redefinition_of(name, span);
+        }
+        let value = self.convert_initializer(value, declared);
+        self.initialize(id, Some(value), name);
+        // Statics are initialised in the order of their definitions.
+        self.program.globals.retain(|&other| other != id);
+        self.program.globals.push(id);
+    }
+
+    pub fn parameter(&mut self, syntax: ast::Variable) -> VariableId {
+        let name = syntax.name.ident;
+        let modifiers = self.check_modifiers(syntax.ty, Site::Parameter);
+        let declared = self.resolve_type(syntax.ty);
+        let annotations =
+            self.annotations(Site::Parameter, modifiers, declared.order, syntax.annotations, syntax.attributes);
+        let is_referenced =
+            annotations.attributes.has(AttributeKind::Reference) || modifiers.contains(Modifiers::GROUPSHARED);
+        let passing = match () {
+            () if is_referenced => Passing::Reference,
+            () if modifiers.contains(Modifiers::INOUT) => Passing::InOut,
+            () if modifiers.contains(Modifiers::OUT) => Passing::Out,
+            () => Passing::In,
+        };
+        let ty = match self.kind_of(declared.ty) {
+            // A prototype may name a struct that is defined later.
+            Type::Struct(_) => declared.ty,
+            Type::Array(_, None) if self.program.types.is_data(declared.ty) => {
+                self.report(name.span, Error::LengthMissing(name.symbol));
+                TypeId::ERROR
+            }
+            _ => self.storable(declared.ty, name, Site::Parameter),
+        };
+        let initializer = syntax.init.map(|init| self.initializer(init, ty));
+        self.program.variables.push(Variable {
+            annotations,
+            initializer,
+            is_const: declared.is_const,
+            is_modified: passing != Passing::In,
+            is_referenced,
+            ..Variable::new(name, ty, Storage::Parameter(passing))
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! Writes conversions into the tree.
+
+use crate::checker::Checker;
+use crate::constant::convert_bits;
+use crate::conversion::Mode;
+use crate::error::{Error, Warning};
+use crate::*;
+use hlslc_source::Span;
+
+impl Checker<'_> {
+    /// An implicit conversion, checked.
+    #[inline]
+    pub fn convert(&mut self, expr: ExprId, to: TypeId) -> ExprId {
+        if self.type_of(expr) == to { expr } else { self.convert_to_another(expr, to) }
+    }
+
+    fn convert_to_another(&mut self, expr: ExprId, to: TypeId) -> ExprId {
+        let Expr { ty: from, span, kind } = self.node(expr);
+        let types = &self.program.types;
+        if types.conversion(from, to, Mode::Implicit(self.language())).is_none() {
+            let has_cast = types.conversion(from, to, Mode::Explicit).is_some();
+            return self.fail(span, if has_cast { Error::NeedsCast(from, to) } else { Error::CannotConvert(from, to) });
+        }
+        if let (Type::Numeric(scalar, form), Type::Numeric(to_scalar, to_form)) = (types[from], types[to]) {
+            let is_narrowing = (1..scalar.precision()).contains(&to_scalar.precision());
+            if to_form.count() < form.count() {
+                self.warn(span, Warning::Truncation(from, to));
+            } else if is_narrowing && !matches!(kind, ExprKind::Constant(_)) {
+                self.warn(span, Warning::Narrowing(from, to));
+            }
+        }
+        self.coerce(expr, to)
+    }
+
+    /// `(to)expr`.
+    pub(super) fn cast(&mut self, expr: ExprId, to: TypeId, span: Span) -> ExprId {
+        let from = self.type_of(expr);
+        if !self.require_complete(to, span) {
+            return self.poison(span);
+        }
+        match (self.kind_of(from), self.kind_of(to)) {
+            _ if self.program.types.conversion(from, to, Mode::Explicit).is_none() => {
+                self.fail(span, Error::CannotConvert(from, to))
+            }
+            // The first components of a vector can still be assigned to.
+            (
+                Type::Numeric(kind, Form::Vector(length)),
+                Type::Numeric(to_kind, form @ (Form::Scalar | Form::Vector(..=4))),
+            ) if kind == to_kind && form.count() < length.into() => {
+                self.add(ExprKind::Swizzle(expr, (0..form.count()).collect()), to, span)
+            }
+            _ => self.coerce(expr, to),
+        }
+    }
+
+    /// A conversion that is known to be allowed.
+    pub fn coerce(&mut self, expr: ExprId, to: TypeId) -> ExprId {
+        let Expr { ty: from, span, kind } = self.node(expr);
+        if from == to {
+            return expr;
+        }
+        let numeric = (self.program.types.as_numeric(from), self.program.types.as_numeric(to));
+        let operand = match (self.kind_of(from), self.kind_of(to), numeric) {
+            (Type::Error, ..) | (_, Type::Error, _) => return self.poison(span),
+            (.., (Some((scalar, form)), Some((to_scalar, to_form)))) => match kind {
+                ExprKind::Constant(bits)
+                    if to_form == Form::Scalar
+                        && let Some(bits) = convert_bits(bits, scalar.ir(), to_scalar.ir()) =>
+                {
+                    // Each use of a constant has a node of its own.
+                    self.program.bodies.exprs[expr] = Expr { kind: ExprKind::Constant(bits), ty: to, span };
+                    return expr;
+                }
+                ExprKind::Constant(_) if to_form != Form::Scalar => self.coerce(expr, TypeId::scalar(to_scalar)),
+                ExprKind::Constant(_) => expr,
+                _ if scalar.is_literal() && scalar != to_scalar => {
+                    let target = if to_scalar.is_literal() { scalar.settled() } else { to_scalar };
+                    let sunk = self.sink_conversion(expr, scalar, form, target);
+                    return self.coerce(sunk, to);
+                }
+                _ => expr,
+            },
+            (Type::Object(object), other, _) if object.is_block() && !matches!(other, Type::Object(_) | Type::Void) => {
+                let contents = self.open_block(expr);
+                return self.coerce(contents, to);
+            }
+            (Type::Struct(_), Type::Struct(_), _) if self.program.types.derives_from(from, to) => {
+                return self.upcast(expr, to);
+            }
+            (Type::HeapElement { .. }, ..) if let ExprKind::Heap(_) = kind => return self.add(kind, to, span),
+            (Type::HeapElement { .. }, ..) => return self.fail(span, Error::CannotConvert(from, to)),
+            _ if matches!(kind, ExprKind::Constant(_)) => expr,
+            _ => self.settle_literal(expr),
+        };
+        self.add(ExprKind::Cast(operand), to, span)
+    }
+
+    /// The same form, with other components.
+    pub(super) fn with_scalar(&mut self, expr: ExprId, kind: ScalarKind) -> ExprId {
+        let Some((_, form)) = self.program.types.as_numeric(self.type_of(expr)) else { return expr };
+        let ty = self.numeric(kind, form);
+        self.coerce(expr, ty)
+    }
+
+    /// The part of a struct that is its base `to`, which may be the struct itself.
+    pub(super) fn upcast(&mut self, mut expr: ExprId, to: TypeId) -> ExprId {
+        while let Expr { ty, span, .. } = self.node(expr)
+            && ty != to
+            && let Type::Struct(id) = self.kind_of(ty)
+            && let Some(base) = self.program.types.base_of(id)
+        {
+            expr = self.add(ExprKind::Field(expr, 0), self.structs[base].ty, span);
+        }
+        expr
+    }
+
+    /// The struct in a `ConstantBuffer`; anything else as it is.
+    pub(super) fn open_block(&mut self, expr: ExprId) -> ExprId {
+        let Expr { ty, span, .. } = self.node(expr);
+        match self.kind_of(ty) {
+            Type::Object(object) if object.is_block() => self.add(ExprKind::Contents(expr), object.element, span),
+            _ => expr,
+        }
+    }
+
+    /// Converts what a branch or a loop tests.
+    pub fn condition(&mut self, expr: ExprId) -> ExprId {
+        let Expr { ty, span, .. } = self.node(expr);
+        match self.program.types.as_numeric(ty) {
+            Some((_, form)) if form.count() == 1 => self.convert(expr, TypeId::BOOL),
+            _ => self.fail(span, Error::ConditionType(ty)),
+        }
+    }
+}

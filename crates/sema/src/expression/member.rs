@@ -1,0 +1,88 @@
+//! Fields and swizzles.
+
+use crate::checker::Checker;
+use crate::error::Error;
+use crate::lookup::Wanted;
+use crate::scope::{Entity, ScopeId};
+use crate::*;
+use hlslc_source::{Span, sym};
+use hlslc_syntax::{self as ast, Ident};
+use smallvec::SmallVec;
+
+/// The components that `name` picks from a value of `form`.
+fn swizzle(name: &[u8], form: Form) -> Option<SmallVec<[u32; 4]>> {
+    let components: SmallVec<[u32; 4]> = match form {
+        Form::Matrix(rows, columns) => {
+            let is_zero_based = name.starts_with(b"_m");
+            let element = |part: &[u8]| {
+                let (row, column) = match *part {
+                    [b'm', row, column] if is_zero_based => (row.checked_sub(b'0')?, column.checked_sub(b'0')?),
+                    [row, column] if !is_zero_based => (row.checked_sub(b'1')?, column.checked_sub(b'1')?),
+                    _ => return None,
+                };
+                (row < rows && column < columns).then(|| u32::from(4 * row + column))
+            };
+            name.strip_prefix(b"_")?.split(|&byte| byte == b'_').map(element).collect::<Option<_>>()?
+        }
+        Form::Scalar | Form::Vector(_) => {
+            let letters = if b"xyzw".contains(name.first()?) { b"xyzw" } else { b"rgba" };
+            let letters = letters.get(..form.count() as usize)?;
+            let position = |letter: &u8| letters.iter().position(|known| known == letter).map(|at| at as u32);
+            name.iter().map(position).collect::<Option<_>>()?
+        }
+    };
+    (components.len() <= 4).then_some(components)
+}
+
+impl Checker<'_> {
+    /// `base.name`, with `name` looked up in `scope` if it is qualified.
+    pub(super) fn member(&mut self, base: ExprId, scope: Option<ScopeId>, name: Ident, span: Span) -> ExprId {
+        let base = self.open_block(base);
+        let ty = self.type_of(base);
+        match self.kind_of(ty) {
+            Type::Numeric(kind, form) => match swizzle(self.names.name(name.symbol).as_bytes(), form) {
+                Some(components) => {
+                    let ty = self.numeric(kind, Form::of_count(components.len() as u32));
+                    self.add(ExprKind::Swizzle(base, components.into_iter().collect()), ty, span)
+                }
+                None => self.fail(name.span, Error::InvalidSwizzle(name.symbol, ty)),
+            },
+            Type::Struct(_) => match self.lookup_member(ty, scope, name) {
+                Some(Entity::Field(owner, index)) if self.program.types.derives_from(ty, self.structs[owner].ty) => {
+                    self.field(base, owner, index, span)
+                }
+                Some(Entity::Field(..)) => self.fail(name.span, Error::NoSuchMember(name.symbol, ty)),
+                entity => self.value_of(entity, Ident { span, ..name }),
+            },
+            Type::Array(_, Some(length))
+                if name.symbol == sym::Length && self.language() == hlslc_source::LanguageVersion::V2016 =>
+            {
+                self.add(ExprKind::Constant(length.into()), TypeId::UINT, span)
+            }
+            _ => self.fail(name.span, Error::NoSuchMember(name.symbol, ty)),
+        }
+    }
+
+    /// Finds a member of a struct, or reports that it has none.
+    pub(super) fn lookup_member(&mut self, ty: TypeId, scope: Option<ScopeId>, name: Ident) -> Option<Entity> {
+        let scope = scope.or_else(|| self.scope_of(ty, name.span))?;
+        let entity = self.lookup_in(scope, name.symbol, Wanted::Anything);
+        if entity.is_none() {
+            self.report(name.span, Error::NoSuchMember(name.symbol, ty));
+        }
+        entity
+    }
+
+    /// The scope that the qualifier of `base.Base::name` names, if there is one, and the last segment.
+    pub(super) fn member_path(&mut self, base: ExprId, path: ast::Path) -> Option<(Option<ScopeId>, ast::Segment)> {
+        let Expr { ty, span, .. } = self.node(base);
+        let own = self.scope_of(ty, span);
+        Some((self.qualifier(path, own)?, self.tree[path.segments.last()?]))
+    }
+
+    /// A field of `owner`, which is the struct of `base` or one of its bases.
+    pub(super) fn field(&mut self, base: ExprId, owner: StructId, index: u32, span: Span) -> ExprId {
+        let base = self.upcast(base, self.structs[owner].ty);
+        self.add(ExprKind::Field(base, index), self.program.types.structs[owner].fields[index as usize].ty, span)
+    }
+}

@@ -1,0 +1,111 @@
+//! Declares parts of the stdlib when a shader first names them.
+
+use crate::checker::Checker;
+use crate::object::Builtin;
+use crate::scope::{Callable, Entity, OverloadsId, ScopeId};
+use hlslc_ir::{ResourceKind, Target};
+use hlslc_source::{Symbol, sym};
+use hlslc_syntax::{self as ast, NameKind, SnippetParser};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The namespaces of the stdlib, as its keys start.
+const NAMESPACES: [&str; 2] = ["vk::", "dx::"];
+
+pub(crate) struct Library {
+    parser: SnippetParser,
+    asked: FxHashSet<(ScopeId, Symbol)>,
+    methods: FxHashMap<(ResourceKind, Symbol), Option<OverloadsId>>,
+}
+
+impl Library {
+    pub fn new() -> Self {
+        Self { parser: SnippetParser::new(library_name), asked: FxHashSet::default(), methods: FxHashMap::default() }
+    }
+}
+
+/// Tells the parser which undeclared names are types and templates. A qualified name is asked for by
+/// its last part.
+pub fn builtin_name(name: &str) -> Option<NameKind> {
+    let in_namespace = || name.starts_with(char::is_uppercase).then(|| Builtin::from_name(&["vk::", name].concat()))?;
+    match Builtin::from_name(name).or_else(in_namespace) {
+        Some(builtin) => builtin.name_kind(),
+        None => hlslc_stdlib::is_type(name).then_some(NameKind::Type),
+    }
+}
+
+/// The same inside the stdlib, which has more.
+fn library_name(name: &str) -> Option<NameKind> {
+    Builtin::from_private_name(name).map_or_else(|| builtin_name(name), Builtin::name_kind)
+}
+
+impl Checker<'_> {
+    /// Declares in `scope` whatever the stdlib has under `name` there, once.
+    pub fn load_from_library(&mut self, scope: ScopeId, prefix: &str, name: Symbol) {
+        if !self.library.asked.insert((scope, name)) {
+            return;
+        }
+        let key = [prefix, self.names.name(name)].concat();
+        let entity = Builtin::from_name(&key).map(Entity::Builtin);
+        let entity = entity.or_else(|| self.library_namespace(name).filter(|_| prefix.is_empty()));
+        if let Some(entity) = entity {
+            return self
+                .within(scope, |checker| checker.declare(ast::Ident { symbol: name, ..Default::default() }, entity));
+        }
+        for text in hlslc_stdlib::declarations(&key) {
+            for decl in self.parse_snippet(text) {
+                match self.library_function(scope, decl) {
+                    // The key may be a builtin's name rather than the function's own.
+                    Some(callable) => {
+                        let overloads = self.scopes.overloads_in(scope, name).ok().expect("a stdlib name has one kind");
+                        self.scopes.overloads[overloads].push(callable);
+                    }
+                    None => self.within(scope, |checker| checker.declaration(decl)),
+                }
+            }
+        }
+    }
+
+    fn library_namespace(&mut self, name: Symbol) -> Option<Entity> {
+        if name == sym::hlsl {
+            return Some(Entity::Namespace(ScopeId::LIBRARY));
+        }
+        let prefix = NAMESPACES.into_iter().find(|prefix| prefix.strip_suffix("::") == Some(self.names.name(name)))?;
+        if name == sym::vk && self.options.target != Target::Spirv {
+            return None;
+        }
+        let scope = self.scopes.add(name, ScopeId::LIBRARY);
+        self.scopes[scope].library_prefix = Some(prefix);
+        Some(Entity::Namespace(scope))
+    }
+
+    /// The overloads of a built-in class's method.
+    pub fn library_methods(&mut self, kind: ResourceKind, name: Symbol) -> Option<OverloadsId> {
+        if let Some(&overloads) = self.library.methods.get(&(kind, name)) {
+            return overloads;
+        }
+        let texts: Vec<_> = hlslc_stdlib::methods(kind.name(), self.names.name(name)).collect();
+        let mut callables = smallvec::SmallVec::new();
+        for text in texts {
+            for decl in self.parse_snippet(text) {
+                callables.extend(self.library_function(ScopeId::LIBRARY, decl));
+            }
+        }
+        let overloads = (!callables.is_empty()).then(|| self.scopes.overloads.push(callables));
+        self.library.methods.insert((kind, name), overloads);
+        overloads
+    }
+
+    fn parse_snippet(&mut self, text: &'static str) -> ast::List<ast::Decl> {
+        self.library.parser.parse(text, self.tree, self.sources, self.names, self.diagnostics)
+    }
+
+    /// Every stdlib function counts as a template, so that only the overloads that are tried get a signature.
+    fn library_function(&mut self, scope: ScopeId, decl: ast::DeclId) -> Option<Callable> {
+        let (parameters, decl) = match self.tree[decl].kind {
+            ast::DeclKind::Template { params, decl } => (params, decl),
+            _ => (ast::List::EMPTY, decl),
+        };
+        let is_function = matches!(self.tree[decl].kind, ast::DeclKind::Function(_));
+        is_function.then(|| Callable::Template(self.templates.add(parameters, decl, scope)))
+    }
+}

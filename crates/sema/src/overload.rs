@@ -1,0 +1,188 @@
+//! Picks the function that a call means.
+
+use crate::checker::Checker;
+use crate::conversion::Mode;
+use crate::error::Error;
+use crate::scope::{Callable, Entity, OverloadsId};
+use crate::*;
+use hlslc_syntax::{self as ast, Ident};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::cmp::{Ordering, Reverse};
+
+/// How many candidates an error lists.
+const NOTE_LIMIT: usize = 8;
+
+pub(crate) type OverloadSets = SmallVec<[OverloadsId; 2]>;
+
+pub(crate) struct Call<'a> {
+    pub name: Ident,
+    pub sets: OverloadSets,
+    /// The built-in object whose method is called.
+    pub object: Option<TypeId>,
+    /// The object is a struct that cannot be changed.
+    pub is_object_const: bool,
+    pub explicit: Option<&'a [Entity]>,
+    /// Without `this`.
+    pub arguments: &'a [TypeId],
+}
+
+/// Earlier choices, since shaders make the same few calls over and over. A key is the first set, the number
+/// of candidates, and the object's type followed by the arguments'.
+#[derive(Default)]
+pub(crate) struct Resolutions(FxHashMap<(OverloadsId, usize, SmallVec<[TypeId; 6]>), FunctionId>);
+
+/// The least is the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Clone, Copy)]
+struct Rank {
+    cost: u64,
+    is_library: bool,
+    differs_in_const: bool,
+    is_template: bool,
+    specificity: Reverse<u32>,
+}
+
+impl Checker<'_> {
+    pub fn resolve_overload(&mut self, call: &Call) -> Option<FunctionId> {
+        if let [set] = call.sets[..]
+            && let [Callable::Function(only)] = self.scopes.overloads[set][..]
+            && call.explicit.is_none()
+            && self.call_cost(only, call.arguments).is_some()
+        {
+            return Some(only);
+        }
+        if call.arguments.contains(&TypeId::ERROR) {
+            return None;
+        }
+        let count = call.sets.iter().map(|&set| self.scopes.overloads[set].len()).sum();
+        let mut types = SmallVec::from_slice(&[call.object.unwrap_or(TypeId::VOID)]);
+        types.extend_from_slice(call.arguments);
+        let key = (call.explicit.is_none() && !call.is_object_const).then(|| (call.sets[0], count, types));
+        if let Some(&known) = key.as_ref().and_then(|key| self.resolutions.0.get(key)) {
+            return Some(known);
+        }
+        let chosen = self.choose(call)?;
+        self.resolutions.0.extend(key.map(|key| (key, chosen)));
+        Some(chosen)
+    }
+
+    fn candidates(&self, call: &Call) -> SmallVec<[Callable; 16]> {
+        call.sets.iter().flat_map(|&set| &self.scopes.overloads[set]).copied().collect()
+    }
+
+    fn choose(&mut self, call: &Call) -> Option<FunctionId> {
+        let mut best: Option<(Rank, FunctionId)> = None;
+        let mut is_ambiguous = false;
+        for callable in self.candidates(call) {
+            let Some((rank, function)) = self.rank(callable, call) else { continue };
+            match best.map_or(Ordering::Less, |(best, _)| rank.cmp(&best)) {
+                Ordering::Less => (best, is_ambiguous) = (Some((rank, function)), false),
+                // The stdlib lists overloads in order of preference.
+                Ordering::Equal => is_ambiguous |= !rank.is_library && best != Some((rank, function)),
+                Ordering::Greater => {}
+            }
+        }
+        if best.is_none() || is_ambiguous {
+            self.report_call(call, is_ambiguous);
+            return None;
+        }
+        best.map(|(_, function)| function)
+    }
+
+    fn rank(&mut self, callable: Callable, call: &Call) -> Option<(Rank, FunctionId)> {
+        let (function, specificity) = match callable {
+            Callable::Function(_) if call.explicit.is_some() => return None,
+            Callable::Function(function) => (function, None),
+            Callable::Template(template) => {
+                let (least, most) = self.arity(callable);
+                if !(least..=most).contains(&call.arguments.len()) {
+                    return None;
+                }
+                self.specialize_for_call(template, call).map(|(function, specificity)| (function, Some(specificity)))?
+            }
+        };
+        let rank = Rank {
+            cost: self.call_cost(function, call.arguments)?,
+            is_library: self.program.functions[function].is_library,
+            differs_in_const: self.functions[function].is_const != call.is_object_const,
+            is_template: specificity.is_some(),
+            specificity: Reverse(specificity.unwrap_or(0)),
+        };
+        Some((rank, function))
+    }
+
+    fn call_cost(&self, function: FunctionId, arguments: &[TypeId]) -> Option<u64> {
+        let (types, variables) = (&self.program.types, &self.program.variables);
+        let (given, defaulted) =
+            self.program.functions[function].written_parameters().split_at_checked(arguments.len())?;
+        if defaulted.iter().any(|&parameter| variables[parameter].initializer.is_none()) {
+            return None;
+        }
+        let mode = Mode::Implicit(self.language());
+        given.iter().zip(arguments).try_fold(0u64, |sum, (&parameter, &argument)| {
+            let Variable { ty, storage, .. } = variables[parameter];
+            let cost = match storage {
+                _ if ty == argument => 0,
+                Storage::Parameter(Passing::Reference) => [ty, argument].contains(&TypeId::ERROR).then_some(0)?,
+                Storage::Parameter(Passing::Out | Passing::InOut) if types.derives_from(argument, ty) => 1,
+                Storage::Parameter(Passing::Out) => types.conversion(ty, argument, mode)?,
+                Storage::Parameter(Passing::InOut) => {
+                    types.conversion(argument, ty, mode)?.saturating_add(types.conversion(ty, argument, mode)?)
+                }
+                _ => types.conversion(argument, ty, mode)?,
+            };
+            Some(sum.saturating_add(cost))
+        })
+    }
+
+    /// The fewest and the most arguments that a function takes.
+    fn arity(&self, callable: Callable) -> (usize, usize) {
+        match callable {
+            Callable::Function(function) => {
+                let parameters = self.program.functions[function].written_parameters();
+                let required = parameters.iter().filter(|&&id| self.program.variables[id].initializer.is_none());
+                (required.count(), parameters.len())
+            }
+            Callable::Template(template) => {
+                let parameters = &self.tree[self.template_function(template).params];
+                (parameters.iter().filter(|parameter| parameter.init.is_none()).count(), parameters.len())
+            }
+        }
+    }
+
+    #[cold]
+    fn report_call(&mut self, call: &Call, is_ambiguous: bool) {
+        let candidates = self.candidates(call);
+        let arities = candidates.iter().map(|&callable| self.arity(callable));
+        let (least, most) = arities.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        let expected = |bound: &str, count| if least == most { format!("{count}") } else { format!("{bound} {count}") };
+        let found = call.arguments.len();
+        let error = match () {
+            () if is_ambiguous => Error::AmbiguousCall(call.name.symbol, call.arguments.to_vec()),
+            () if found > most => Error::ArgumentCount("many", expected("at most", most), found),
+            () if found < least => Error::ArgumentCount("few", expected("at least", least), found),
+            () => Error::NoOverload(call.name.symbol, call.arguments.to_vec()),
+        };
+        let declarations = candidates.iter().take(NOTE_LIMIT).map(|&callable| match callable {
+            Callable::Function(function) => self.tree[self.functions[function].syntax],
+            Callable::Template(template) => self.template_function(template),
+        });
+        let spans: Vec<_> = declarations.map(|function: ast::Function| function.name.ident.span).collect();
+        self.report_with(call.name.span, error, |diagnostic| {
+            spans.into_iter().fold(diagnostic, |diagnostic, span| diagnostic.with_note(span, "a candidate is here"))
+        });
+    }
+}
+
+impl Function {
+    /// The parameters without `this`.
+    pub fn written_parameters(&self) -> &[VariableId] {
+        &self.parameters[usize::from(self.has_this)..]
+    }
+}
+
+impl Types {
+    pub(crate) fn derives_from(&self, derived: TypeId, base: TypeId) -> bool {
+        matches!((self[derived], self[base]), (Type::Struct(derived), Type::Struct(base)) if self.depth_of_base(derived, base).is_some())
+    }
+}

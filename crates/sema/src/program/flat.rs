@@ -1,0 +1,93 @@
+//! Types seen as flat runs of scalars and resources, as casts and initialiser lists see them.
+
+use super::{Object, Type, TypeId, Types};
+use hlslc_ir::Shape;
+use smallvec::{SmallVec, smallvec};
+
+impl Object {
+    /// Whether this is a `ConstantBuffer` or `TextureBuffer`, which stands for the struct in it.
+    pub fn is_block(self) -> bool {
+        matches!(self.kind.shape(), Shape::ConstantBuffer | Shape::TextureBuffer)
+    }
+}
+
+impl Types {
+    /// How many scalars and resources `ty` holds. An array without a length counts as one element.
+    pub fn flat_count(&self, ty: TypeId) -> u64 {
+        match self[ty] {
+            Type::Void => 0,
+            Type::Numeric(_, form) => form.count().into(),
+            Type::Array(element, length) => self.flat_count(element).saturating_mul(length.unwrap_or(1).into()),
+            Type::Struct(id) => self.structs[id].flat_count,
+            Type::Error | Type::Enum(_) | Type::Object(_) | Type::Text | Type::HeapElement { .. } => 1,
+        }
+    }
+
+    /// Whether `ty` holds only numbers.
+    pub fn is_data(&self, ty: TypeId) -> bool {
+        match self[self.innermost(ty)] {
+            Type::Error | Type::Numeric(..) | Type::Enum(_) => true,
+            Type::Struct(id) => self.structs[id].is_data,
+            Type::Void | Type::Array(..) | Type::Object(_) | Type::Text | Type::HeapElement { .. } => false,
+        }
+    }
+
+    /// The types of the scalars and resources in `ty`, in order.
+    pub fn leaves(&self, ty: TypeId) -> impl Iterator<Item = TypeId> {
+        let mut pending: SmallVec<[(TypeId, u32); 8]> = smallvec![(ty, 1)];
+        std::iter::from_fn(move || {
+            loop {
+                let (ty, repeats) = pending.pop()?;
+                if self.flat_count(ty) == 0 {
+                    continue;
+                }
+                if repeats > 1 {
+                    pending.push((ty, repeats - 1));
+                }
+                match self[ty] {
+                    Type::Numeric(kind, form) if ty != TypeId::scalar(kind) => {
+                        pending.push((TypeId::scalar(kind), form.count()));
+                    }
+                    Type::Array(element, length) => pending.push((element, length.unwrap_or(1))),
+                    Type::Struct(id) => {
+                        let fields = self.structs[id].fields.iter().rev();
+                        pending.extend(fields.filter(|field| !field.is_padding()).map(|field| (field.ty, 1)));
+                    }
+                    _ => return Some(ty),
+                }
+            }
+        })
+    }
+
+    /// The size and alignment in bytes that `sizeof` reports: each scalar is aligned to its own size.
+    pub(crate) fn natural_layout(&self, ty: TypeId) -> Option<(u64, u64)> {
+        if let Some((kind, form)) = self.as_numeric(ty) {
+            let size = u64::from(kind.ir().bits() / 8);
+            return (!kind.is_literal()).then_some((size * u64::from(form.count()), size));
+        }
+        match self[ty] {
+            Type::Array(element, Some(length)) => {
+                self.natural_layout(element).map(|(size, alignment)| (size * u64::from(length), alignment))
+            }
+            Type::Struct(id) => self.structs[id].natural_layout,
+            _ => None,
+        }
+    }
+
+    /// Fills in what a struct's fields add up to.
+    pub(crate) fn close_struct(&mut self, id: super::StructId) {
+        let fields = &self.structs[id].fields;
+        let counted = fields.iter().filter(|field| !field.is_padding());
+        let flat_count = counted.fold(0u64, |sum, field| sum.saturating_add(self.flat_count(field.ty)));
+        let is_data = fields.iter().all(|field| self.is_data(field.ty));
+        let natural_layout = fields.iter().try_fold((0u64, 1), |(bits, alignment), field| {
+            let (size, own) = self.natural_layout(field.ty)?;
+            let width = field.bit_width.map_or(size * 8, u64::from);
+            let shares_unit = field.bit_width.is_some() && width > 0 && bits % (own * 8) + width <= own * 8;
+            Some((if shares_unit { bits } else { bits.next_multiple_of(own * 8) } + width, own.max(alignment)))
+        });
+        let structure = &mut self.structs[id];
+        structure.natural_layout = natural_layout.map(|(bits, align)| (bits.next_multiple_of(align * 8) / 8, align));
+        (structure.flat_count, structure.is_data, structure.is_complete) = (flat_count, is_data, true);
+    }
+}
