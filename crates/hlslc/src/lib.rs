@@ -1,1 +1,37 @@
 //! An HLSL compiler that emits SPIR-V and DXIL.
+//!
+//! ```
+//! let options = hlslc::Command::parse(["-spirv", "-T", "ps_6_0"]).unwrap().options;
+//! let source = "float4 main(float2 uv : TEXCOORD) : SV_Target { return uv.xyxy; }";
+//! let output = hlslc::compile("shader.hlsl", source, &options, &hlslc::no_includes);
+//! assert!(output.succeeded());
+//! assert_eq!(output.object.unwrap()[..4], 0x0723_0203u32.to_le_bytes());
+//! ```
+//!
+//! The library does no I/O and has no global state. The same input gives the same
+//! bytes on every machine, and no input makes it panic.
+
+pub mod arguments;
+mod compiler;
+mod options;
+mod output;
+mod pipeline;
+mod prelude;
+mod warnings;
+
+pub use arguments::Command;
+pub use compiler::Compiler;
+pub use hlslc_ir::{MatrixOrder, Profile, ShaderModel, Stage, Target};
+pub use hlslc_preprocess::{IncludeResolver, WarningLevel};
+pub use hlslc_source::{self as source, Diagnostic, LanguageVersion, SourceMap, SourceText};
+pub use options::*;
+pub use output::Output;
+pub use pipeline::compile;
+
+/// The version of this compiler.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// An [`IncludeResolver`] for a shader that includes nothing.
+pub fn no_includes(_path: &str) -> Option<SourceText> {
+    None
+}

@@ -1,0 +1,55 @@
+//! Reading and writing files.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+
+use hlslc::SourceText;
+
+/// The name that stands for standard input or standard output.
+pub const STANDARD_STREAM: &str = "-";
+
+pub fn read(path: &str) -> io::Result<SourceText> {
+    fs::read(path).map(SourceText::decode)
+}
+
+pub fn read_input(path: &str) -> Result<SourceText, String> {
+    let text = if path == STANDARD_STREAM {
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).map(|_| SourceText::decode(bytes))
+    } else {
+        read(path)
+    };
+    text.map_err(|error| format!("cannot read '{path}': {error}"))
+}
+
+/// Writes all of `bytes`, or leaves the file as it was.
+pub fn write(path: &str, bytes: &[u8]) -> Result<(), String> {
+    let result = if path == STANDARD_STREAM {
+        // A reader such as `head` may have seen enough.
+        io::stdout().write_all(bytes).or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    } else {
+        match File::create_new(path) {
+            Ok(mut file) => file.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path)),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => replace(Path::new(path), bytes),
+            Err(error) => Err(error),
+        }
+    };
+    result.map_err(|error| format!("cannot write '{path}': {error}"))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let metadata = fs::symlink_metadata(path)?;
+    if metadata.is_symlink() && path.is_file() {
+        return replace(&path.canonicalize()?, bytes);
+    }
+    // A device or a pipe cannot be replaced by renaming.
+    if !metadata.is_file() {
+        return fs::write(path, bytes);
+    }
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().permissions(metadata.permissions()).tempfile_in(folder)?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,253 @@
+//! DXC's command line.
+//!
+//! Every flag is a row of [`FLAGS`], which also gives the help text and the table in the docs.
+
+mod flags;
+mod values;
+
+use hlslc_ir::{Profile, ShaderModel, Target};
+
+use crate::{Emit, Options};
+
+pub use flags::FLAGS;
+
+/// What a command line asks for.
+#[derive(Debug, Clone)]
+pub struct Command {
+    pub options: Options,
+    pub input: Option<String>,
+    pub files: OutputFiles,
+    pub report: Report,
+    /// What to print instead of compiling.
+    pub query: Option<Query>,
+    /// Remarks on the arguments themselves.
+    pub warnings: Vec<String>,
+}
+
+/// Where the results go.
+#[derive(Debug, Clone, Default)]
+pub struct OutputFiles {
+    pub object: Option<String>,
+    pub listing: Option<String>,
+    pub header: Option<String>,
+    /// The name of the array in the header.
+    pub header_variable: Option<String>,
+    pub diagnostics: Option<String>,
+    pub preprocessed: Option<String>,
+    pub reflection: Option<String>,
+    pub root_signature: Option<String>,
+    pub hash: Option<String>,
+    /// Whether to write a make rule, and no object unless a file is named for one.
+    pub wants_dependencies: bool,
+    pub dependencies: Option<String>,
+}
+
+/// How diagnostics are shown.
+#[derive(Debug, Clone)]
+pub struct Report {
+    /// `None` leaves it to whether the output is a terminal.
+    pub color: Option<bool>,
+    /// `file(line,column)` instead of `file:line:column`.
+    pub msvc_locations: bool,
+    pub show_groups: bool,
+    /// Zero for no limit.
+    pub error_limit: usize,
+    pub show_includes: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Query {
+    Help,
+    Version,
+}
+
+/// How a flag takes its values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// As many further arguments as its usage names.
+    Separate,
+    /// `-Fo x` or `-Fox`.
+    JoinedOrSeparate,
+    /// `-fspv-debug=line`.
+    Joined,
+}
+
+type Handler = fn(&mut Command, &[&str]) -> Result<(), String>;
+
+#[derive(Clone, Copy)]
+enum Action {
+    Apply(Handler),
+    Ignore,
+    Reject,
+}
+
+/// What the compiler does about a flag.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Support {
+    Honoured,
+    /// Accepted, because the shader's results and interface do not depend on it.
+    Ignored,
+    Rejected,
+}
+
+#[derive(Clone, Copy)]
+pub struct Flag {
+    /// Without the leading `-` or `/`. Where DXC allows `_` for `-`, so does hlslc.
+    pub name: &'static str,
+    /// Its values, such as `<file>`.
+    pub values: &'static str,
+    pub help: &'static str,
+    form: Form,
+    action: Action,
+}
+
+impl Flag {
+    pub fn support(&self) -> Support {
+        match self.action {
+            Action::Apply(_) => Support::Honoured,
+            Action::Ignore => Support::Ignored,
+            Action::Reject => Support::Rejected,
+        }
+    }
+
+    /// The flag as the help shows it.
+    pub fn usage(&self) -> String {
+        let space = if self.form == Form::Joined || self.values.is_empty() { "" } else { " " };
+        format!("-{}{space}{}", self.name, self.values)
+    }
+
+    /// What follows this flag's name in `argument`, if `argument` can be this flag.
+    fn strip<'a>(&self, argument: &'a str) -> Option<&'a str> {
+        let (name, rest) = argument.split_at_checked(self.name.len())?;
+        let is_same = name.bytes().zip(self.name.bytes()).all(|(written, own)| written == own || (written, own) == (b'_', b'-'));
+        (is_same && (rest.is_empty() || self.form != Form::Separate || rest.starts_with('=') && !self.values.is_empty()))
+            .then_some(rest)
+    }
+
+    fn is_for_spirv(&self) -> bool {
+        self.name.starts_with("fvk-") || self.name.starts_with("fspv-") || self.name == "vkbr"
+    }
+}
+
+/// The flag that `argument` is, and the rest of the argument. `None` for the name of a file.
+fn recognise(argument: &str) -> Result<Option<(&'static Flag, &str)>, String> {
+    let longest = |text| FLAGS.iter().filter_map(|flag| Some((flag, flag.strip(text)?))).max_by_key(|found| found.0.name.len());
+    if let Some(text) = argument.strip_prefix('/') {
+        // `/Temp/a.hlsl` is a path, but `/I/include` and `/DA=1/2` are flags.
+        let is_path = |flag: &Flag, rest: &str| {
+            let takes_path = matches!(flag.values, "<file>" | "<folder>") && !rest.ends_with(".hlsl");
+            !takes_path && !rest.contains('=') && rest.contains(['/', '.'])
+        };
+        return Ok(longest(text).filter(|&(flag, rest)| !is_path(flag, rest)));
+    }
+    match argument.strip_prefix('-').filter(|text| !text.is_empty()) {
+        Some(text) => match longest(text).or_else(|| longest(text.strip_prefix('-')?)) {
+            None => Err(format!("unknown argument '{argument}'; see --help")),
+            found => Ok(found),
+        },
+        None => Ok(None),
+    }
+}
+
+/// Flags that cannot be given together.
+const EXCLUSIVE: [&[&str]; 5] = [
+    &["Zpr", "Zpc"],
+    &["Gfa", "Gfp"],
+    &["Zi", "Zs"],
+    &["pack-optimized", "pack-prefix-stable"],
+    &["fvk-use-dx-layout", "fvk-use-gl-layout", "fvk-use-scalar-layout"],
+];
+
+/// Flags that mean nothing for SPIR-V.
+const DXIL_ONLY: [&str; 4] = ["Fre", "Frs", "Fsh", "Fd"];
+
+impl Command {
+    /// Reads the arguments after the program's name. Response files must have been expanded.
+    pub fn parse<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Result<Self, String> {
+        let arguments: Vec<S> = arguments.into_iter().collect();
+        let mut command = Self::new();
+        let (mut seen, mut inputs, mut values) = (Vec::new(), Vec::new(), Vec::new());
+        let mut rest = arguments.iter().map(AsRef::as_ref).filter(|argument| !argument.is_empty());
+        while let Some(argument) = rest.next() {
+            let Some((flag, joined)) = recognise(argument)? else {
+                inputs.push((argument, seen.last().copied()));
+                continue;
+            };
+            values.clear();
+            match flag.form {
+                Form::Separate => values.extend(joined.strip_prefix('=')),
+                Form::JoinedOrSeparate if joined.is_empty() => {}
+                Form::JoinedOrSeparate | Form::Joined => values.push(joined),
+            }
+            while values.len() < flag.values.matches('<').count() {
+                values.push(rest.next().ok_or_else(|| format!("a value is missing: {}", flag.usage()))?);
+            }
+            match flag.action {
+                Action::Apply(apply) => apply(&mut command, &values).map_err(|error| format!("-{}: {error}", flag.name))?,
+                Action::Ignore => {}
+                Action::Reject => return Err(format!("-{} is not supported: {}", flag.name, flag.help)),
+            }
+            seen.push(flag);
+        }
+        if command.query.is_none() {
+            command.take_inputs(&inputs)?;
+            command.check(&seen)?;
+            command.complete(&arguments);
+        }
+        Ok(command)
+    }
+
+    fn new() -> Self {
+        let profile = Profile { stage: None, model: ShaderModel { major: 6, minor: 3 } };
+        let report = Report { color: None, msvc_locations: false, show_groups: true, error_limit: 1000, show_includes: false };
+        let (input, files, query, warnings) = Default::default();
+        Self { options: Options::new(Target::Dxil, profile), input, files, report, query, warnings }
+    }
+
+    /// Each of `inputs` comes with the last flag before it.
+    fn take_inputs(&mut self, inputs: &[(&str, Option<&Flag>)]) -> Result<(), String> {
+        let is_after_p = |flag: Option<&Flag>| flag.is_some_and(|flag| matches!(flag.name, "P" | "Po"));
+        let (input, preprocessed) = match *inputs {
+            [] => return Ok(()),
+            [(input, _)] => (input, None),
+            // FXC's `/P out.i in.hlsl`.
+            [(output, flag), (input, _)] | [(input, _), (output, flag)] if is_after_p(flag) => (input, Some(output)),
+            [(first, _), (second, _), ..] => return Err(format!("more than one input file: '{first}' and '{second}'")),
+        };
+        self.input = Some(input.to_owned());
+        self.files.preprocessed = self.files.preprocessed.take().or(preprocessed.map(str::to_owned));
+        Ok(())
+    }
+
+    fn check(&self, seen: &[&Flag]) -> Result<(), String> {
+        let has = |name: &str| seen.iter().any(|flag| flag.name == name);
+        for group in EXCLUSIVE {
+            let mut given = group.iter().filter(|name| has(name));
+            if let (Some(first), Some(second)) = (given.next(), given.next()) {
+                return Err(format!("-{first} and -{second} cannot be used together"));
+            }
+        }
+        let is_spirv = self.options.target == Target::Spirv;
+        if let Some(flag) = seen.iter().find(|flag| if is_spirv { DXIL_ONLY.contains(&flag.name) } else { flag.is_for_spirv() }) {
+            return Err(format!("-{} {} -spirv", flag.name, if is_spirv { "cannot be used with" } else { "needs" }));
+        }
+        let bindings = &self.options.spirv.bindings;
+        if !bindings.shifts.is_empty() && !bindings.registers.is_empty() {
+            return Err("-fvk-bind-register cannot be used with a shift".into());
+        }
+        if !has("T") && !matches!(self.options.emit, Emit::Preprocessed | Emit::Tokens | Emit::Ast) {
+            return Err("no target profile; give one as in -T ps_6_0".into());
+        }
+        Ok(())
+    }
+
+    /// Fills in what follows from the arguments as a whole.
+    fn complete(&mut self, arguments: &[impl AsRef<str>]) {
+        let files = &mut self.files;
+        let writes_file = [&files.object, &files.reflection, &files.root_signature, &files.hash].iter().any(|file| file.is_some());
+        self.options.listing = files.listing.is_some() || files.header.is_some() || !(writes_file || files.wants_dependencies);
+        if let Some(tool) = &mut self.options.spirv.debug.tool {
+            *tool = arguments.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ");
+        }
+    }
+}

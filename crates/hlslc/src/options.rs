@@ -1,0 +1,150 @@
+//! What the caller decides about a compilation.
+
+use hlslc_ir::{MatrixOrder, Profile, ShaderModel, Stage, Target};
+use hlslc_preprocess::WarningLevel;
+use hlslc_source::LanguageVersion;
+
+/// The settings that only SPIR-V has.
+pub mod spirv {
+    pub use hlslc_spirv::{
+        BindingOptions, BufferLayout, DebugInfo, Denormals, LocationOptions, Options, RegisterBinding, Shift, Slot,
+        TargetEnv,
+    };
+}
+
+/// The settings that only DXIL has.
+pub mod dxil {
+    pub use hlslc_dxil::{Denormals, Options};
+}
+
+/// The minor version that stands for the `x` of `lib_6_x`.
+const OFFLINE_MINOR: u8 = 15;
+const LATEST_MINOR: u8 = 9;
+
+/// Each profile's prefix, its stage, its first minor version, and the value of `__SHADER_TARGET_STAGE`.
+pub(crate) const PROFILES: [(&str, Option<Stage>, u8, u32); 9] = [
+    ("ps", Some(Stage::Pixel), 0, 0),
+    ("vs", Some(Stage::Vertex), 0, 1),
+    ("gs", Some(Stage::Geometry), 0, 2),
+    ("hs", Some(Stage::Hull), 0, 3),
+    ("ds", Some(Stage::Domain), 0, 4),
+    ("cs", Some(Stage::Compute), 0, 5),
+    ("lib", None, 1, 6),
+    ("ms", Some(Stage::Mesh), 5, 13),
+    ("as", Some(Stage::Amplification), 5, 14),
+];
+
+/// The profile that `-T` spells as `name`. Shader models 4 and 5 stand for 6.0.
+pub fn parse_profile(name: &str) -> Option<Profile> {
+    let (prefix, model) = name.split_once('_')?;
+    let &(_, stage, first_minor, _) = PROFILES.iter().find(|profile| profile.0 == prefix)?;
+    let minor = match model {
+        "4_0" | "4_1" | "5_0" | "5_1" => 0,
+        "6_x" if stage.is_none() => OFFLINE_MINOR,
+        _ => model.strip_prefix("6_")?.parse().ok().filter(|&minor| minor <= LATEST_MINOR)?,
+    };
+    (minor >= first_minor).then_some(Profile { stage, model: ShaderModel { major: 6, minor } })
+}
+
+/// What a compilation makes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Emit {
+    #[default]
+    Object,
+    /// A container with nothing but the root signature that a macro holds (`-T rootsig_1_1`).
+    RootSignature,
+    /// `-P`.
+    Preprocessed,
+    Tokens,
+    Ast,
+    /// The IR before it is optimised.
+    Ir,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct WarningOptions {
+    /// `-no-warnings`.
+    pub silent: bool,
+    /// `-WX`.
+    pub as_errors: bool,
+    /// `-Weverything`: also the warnings that are off by default.
+    pub everything: bool,
+    /// `-Wname`, `-Wno-name` and `-Werror=name`. The last for a name holds.
+    pub groups: Vec<(String, WarningLevel)>,
+    /// `-Wno-error=name`.
+    pub never_errors: Vec<String>,
+}
+
+/// [`Command::parse`](crate::Command::parse) fills these in from DXC's arguments.
+#[derive(Debug, Clone)]
+pub struct Options {
+    pub target: Target,
+    pub profile: Profile,
+    /// A library has no use for it. For [`Emit::RootSignature`] it names the macro.
+    pub entry_point: String,
+    pub emit: Emit,
+    /// Whether to give the object as text too.
+    pub listing: bool,
+    pub language: LanguageVersion,
+    /// `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+    pub include_dirs: Vec<String>,
+    pub ignore_line_directives: bool,
+    /// `-flegacy-macro-expansion`.
+    pub legacy_macro_expansion: bool,
+    pub has_16_bit_types: bool,
+    /// The order of matrices in memory, where the source does not say.
+    pub matrix_order: MatrixOrder,
+    pub optimize: bool,
+    /// `-Gis`.
+    pub ieee_strict: bool,
+    /// `-rootsig-define`.
+    pub root_signature_macro: Option<String>,
+    pub warnings: WarningOptions,
+    pub timings: bool,
+    /// Where these repeat a setting above, the one above holds.
+    pub spirv: spirv::Options,
+    /// Likewise.
+    pub dxil: dxil::Options,
+}
+
+impl Options {
+    /// DXC's defaults.
+    pub fn new(target: Target, profile: Profile) -> Self {
+        Self {
+            target,
+            profile,
+            entry_point: "main".into(),
+            emit: Emit::Object,
+            listing: false,
+            language: LanguageVersion::default(),
+            defines: Vec::new(),
+            include_dirs: Vec::new(),
+            ignore_line_directives: false,
+            legacy_macro_expansion: false,
+            has_16_bit_types: false,
+            matrix_order: MatrixOrder::ColumnMajor,
+            optimize: true,
+            ieee_strict: false,
+            root_signature_macro: None,
+            warnings: WarningOptions::default(),
+            timings: false,
+            spirv: spirv::Options::default(),
+            dxil: dxil::Options::new(profile),
+        }
+    }
+
+    /// Finds settings that contradict each other.
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        if self.emit == Emit::Preprocessed {
+            return Ok(());
+        }
+        if self.has_16_bit_types && (self.profile.model.minor < 2 || self.language < LanguageVersion::V2018) {
+            return Err("-enable-16bit-types needs shader model 6.2 and HLSL 2018, or later ones");
+        }
+        if self.dxil.denormals != dxil::Denormals::Any && self.profile.model.minor < 2 {
+            return Err("-denorm needs shader model 6.2 or later");
+        }
+        Ok(())
+    }
+}

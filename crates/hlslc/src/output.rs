@@ -1,0 +1,42 @@
+//! What a compilation gives back.
+
+use std::time::Duration;
+
+use hlslc_source::{Diagnostic, FileKind, SourceMap};
+
+/// After an error, only the diagnostics, the sources and the timings are filled in.
+#[derive(Debug, Default)]
+pub struct Output {
+    /// The SPIR-V module or the DXIL container.
+    pub object: Option<Vec<u8>>,
+    /// The object as assembly if [`Options::listing`](crate::Options::listing) asks, or the stage that
+    /// [`Options::emit`](crate::Options::emit) names.
+    pub text: Option<String>,
+    /// A container with a DXIL shader's reflection data, if the options ask.
+    pub reflection: Option<Vec<u8>>,
+    /// A container with a DXIL shader's root signature, if it has one.
+    pub root_signature: Option<Vec<u8>>,
+    /// A DXIL shader's hash.
+    pub hash: Option<[u8; 16]>,
+    /// In source order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Says where the diagnostics' spans are.
+    pub sources: SourceMap,
+    /// Whether the last diagnostic reports a fault of the compiler, and not of the shader.
+    pub crashed: bool,
+    /// How long each stage took, if [`Options::timings`](crate::Options::timings) asks.
+    pub timings: Vec<(&'static str, Duration)>,
+}
+
+impl Output {
+    pub fn succeeded(&self) -> bool {
+        !self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The main file and each file that it included, once.
+    pub fn dependencies(&self) -> Vec<&str> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let files = self.sources.files().map(|(_, file)| file).filter(|file| file.kind == FileKind::User);
+        files.map(|file| &*file.name).filter(|name| seen.insert(*name)).collect()
+    }
+}

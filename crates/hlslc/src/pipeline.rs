@@ -1,0 +1,226 @@
+//! Runs the stages in order.
+
+use std::fmt::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use hlslc_ir::Module;
+use hlslc_preprocess::{Pragma, Preprocessed, Token, TokenKind, literal};
+use hlslc_source::{Diagnostic, FileKind, Interner, SourceText, Span};
+use hlslc_syntax::Unit;
+
+use crate::prelude::prelude;
+use crate::{Emit, IncludeResolver, Options, Output, Target, warnings};
+
+/// A shader this shallow and this short is compiled on the caller's stack.
+const SHALLOW_DEPTH: u32 = 100;
+const FEW_TOKENS: usize = 200_000;
+/// The stack of any other, which is reserved but hardly touched.
+const LARGE_STACK: usize = 256 << 20;
+const STACK_PER_LEVEL: usize = 16 << 10;
+
+/// Compiles `source`. `name` is its path, for diagnostics and for the files that it includes.
+pub fn compile(name: &str, source: impl Into<SourceText>, options: &Options, resolver: &dyn IncludeResolver) -> Output {
+    let (names, pragmas, output) = Default::default();
+    let mut run = Run { options, names, pragmas, output, lap_start: options.timings.then(Instant::now) };
+    let source = source.into();
+    let result = catch_unwind(AssertUnwindSafe(|| run.stages(name, source, resolver)));
+    run.settle_diagnostics(); let mut output = run.output;
+    if let Err(panic) = result {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let error = Diagnostic::error(Span::NONE, format!("internal compiler error: {}", message.unwrap_or("unknown")));
+        output.diagnostics.push(error.with_help("this is a fault of hlslc; please report it with the shader"));
+        output.crashed = true;
+    }
+    if output.succeeded() {
+        return output;
+    }
+    let Output { diagnostics, sources, crashed, timings, .. } = output;
+    Output { diagnostics, sources, crashed, timings, ..Output::default() }
+}
+
+/// One compilation. A stage returns `None` when there is nothing more to do.
+struct Run<'a> {
+    options: &'a Options,
+    names: Interner,
+    pragmas: Vec<Pragma>,
+    output: Output,
+    lap_start: Option<Instant>,
+}
+
+impl Run<'_> {
+    fn stages(&mut self, name: &str, source: SourceText, resolver: &dyn IncludeResolver) -> Option<()> {
+        if let Err(message) = self.options.check() {
+            return self.fail(message);
+        }
+        let mut input = self.preprocess(name, source, resolver)?;
+        let root_signature = self.root_signature_text(&input);
+        let unit = self.parse(&input, root_signature.as_ref());
+        self.pragmas = std::mem::take(&mut input.pragmas);
+        let (unit, tokens) = (unit?, input.tokens.len());
+        drop(input);
+        if unit.depth <= SHALLOW_DEPTH && tokens <= FEW_TOKENS {
+            return self.translate(unit, root_signature);
+        }
+        let thread = std::thread::Builder::new().stack_size(LARGE_STACK + unit.depth as usize * STACK_PER_LEVEL);
+        match std::thread::scope(|scope| thread.spawn_scoped(scope, || self.translate(unit, root_signature)).map(|thread| thread.join())) {
+            Ok(result) => result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(error) => self.fail(format!("cannot get a stack for a shader this large: {error}")),
+        }
+    }
+
+    fn fail<T>(&mut self, message: impl Into<String>) -> Option<T> {
+        self.output.diagnostics.push(Diagnostic::error(Span::NONE, message));
+        None
+    }
+
+    /// Returns whether there is no error, once flags and pragmas have had their say.
+fn settle_diagnostics(&mut self) -> bool {
+warnings::settle(&mut self.output.diagnostics, &self.options.warnings, &self.pragmas, &self.output.sources);
+self.output.succeeded() }
+
+/// Ends the compilation with `text` as its result.
+    fn emit<T>(&mut self, text: String) -> Option<T> {
+        self.output.text = Some(text);
+        None
+    }
+
+    fn lap(&mut self, stage: &'static str) {
+        if let Some(start) = &mut self.lap_start {
+            self.output.timings.push((stage, std::mem::replace(start, Instant::now()).elapsed()));
+        }
+    }
+
+    fn root_signature_macro(&self) -> Option<&str> {
+        match self.options.emit {
+            Emit::RootSignature => Some(&self.options.entry_point),
+            Emit::Object if self.options.target == Target::Dxil => self.options.root_signature_macro.as_deref(),
+            _ => None,
+        }
+    }
+
+    fn preprocess(&mut self, name: &str, source: SourceText, resolver: &dyn IncludeResolver) -> Option<Preprocessed> {
+        let Some(main) = self.output.sources.add_file(name.to_owned(), source, FileKind::User, Span::NONE) else {
+            return self.fail(format!("'{name}' is larger than 1 GiB"));
+        };
+        let final_macro = self.root_signature_macro().map(str::to_owned);
+        let options = hlslc_preprocess::Options {
+            prelude: &prelude(self.options),
+            include_dirs: &self.options.include_dirs,
+            features: if self.options.target == Target::Spirv { &["hlsl_vk_buffer_pointer"] } else { &[] },
+            final_macro: final_macro.as_deref(),
+            ignore_line_directives: self.options.ignore_line_directives,
+            expand_pasted_arguments: self.options.legacy_macro_expansion,
+        };
+        let Output { sources, diagnostics, .. } = &mut self.output;
+        let input = hlslc_preprocess::preprocess(main, &options, resolver, sources, &mut self.names, diagnostics);
+        self.lap("preprocess");
+        (!input.aborted).then_some(input)
+    }
+
+    fn root_signature_text(&mut self, input: &Preprocessed) -> Option<(String, Span)> {
+        let name = self.root_signature_macro()?;
+        let Some(tokens) = &input.final_macro else {
+            return self.fail(format!("the root signature's macro '{name}' is not defined"));
+        };
+        if let Some(other) = tokens.iter().find(|token| token.kind != TokenKind::String) {
+            let message = format!("the root signature's macro '{name}' must expand to strings");
+            self.output.diagnostics.push(Diagnostic::error(other.span, message));
+            return None;
+        }
+        let mut text = String::new();
+        tokens.iter().for_each(|token| literal::unescape(token.spelling(&self.names), &mut text));
+        Some((text, tokens.first().map_or(Span::NONE, |token| token.span)))
+    }
+
+    fn parse(&mut self, input: &Preprocessed, root_signature: Option<&(String, Span)>) -> Option<Unit> {
+        match self.options.emit {
+            Emit::Preprocessed => self.emit(hlslc_preprocess::print(input, &self.output.sources, &self.names)),
+            Emit::Tokens => self.emit(self.list_tokens(&input.tokens)),
+            Emit::RootSignature => self.write_root_signature(root_signature?).and(None),
+            Emit::Object | Emit::Ast | Emit::Ir => {
+                let (version, diagnostics) = (self.options.language, &mut self.output.diagnostics);
+                let unit = hlslc_syntax::parse(input, version, hlslc_sema::builtin_name, &mut self.names, diagnostics);
+                self.lap("parse");
+                Some(unit)
+            }
+        }
+    }
+
+    fn list_tokens(&self, tokens: &[Token]) -> String {
+        let mut text = String::new();
+        for (token, location) in tokens.iter().filter_map(|token| Some((token, self.output.sources.location(token.span)?))) {
+            _ = writeln!(text, "{location}\t{:?}\t{}", token.kind, token.spelling(&self.names));
+        }
+        text
+    }
+
+    fn write_root_signature(&mut self, (text, span): &(String, Span)) -> Option<()> {
+        use hlslc_root_signature::{RootSignature, Scope, Version};
+        let version = if self.options.dxil.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 };
+        match RootSignature::parse(text, *span, version, Scope::Global) {
+            Ok(signature) => self.output.object = Some(signature.serialize()),
+            Err(error) => self.output.diagnostics.push(error),
+        }
+        Some(())
+    }
+
+    /// The stages that recurse over the tree.
+    fn translate(&mut self, unit: Unit, root_signature: Option<(String, Span)>) -> Option<()> {
+        if self.options.emit == Emit::Ast {
+            return self.emit(hlslc_syntax::dump(&unit.tree, unit.decls, &self.names));
+        }
+        let module = self.check_and_lower(unit)?;
+        match self.options.target {
+            _ if self.options.emit == Emit::Ir => { let text = module.display(&self.names).to_string(); self.emit(text) }
+            Target::Spirv => self.write_spirv(module),
+            Target::Dxil => self.write_dxil(module, root_signature),
+        }
+    }
+
+    fn check_and_lower(&mut self, mut unit: Unit) -> Option<Module> {
+        let Options { target, profile, language, has_16_bit_types, matrix_order, .. } = *self.options;
+        let entry_point = profile.stage.map(|_| self.options.entry_point.clone());
+        let options = hlslc_sema::Options { target, profile, entry_point, language, has_16_bit_types, matrix_order };
+        let Output { sources, diagnostics, .. } = &mut self.output;
+        let program = hlslc_sema::check(&mut unit, &options, sources, &mut self.names, diagnostics);
+        drop(unit);
+        self.lap("check");
+        self.settle_diagnostics().then_some(())?;
+        let module = self.fail("lowering is not implemented");
+        self.lap("lower");
+        module.filter(|_| self.settle_diagnostics())
+    }
+
+    fn write_spirv(&mut self, module: Module) -> Option<()> {
+        let Options { optimize, ieee_strict, .. } = *self.options;
+        let options = hlslc_spirv::Options { skip_optimization: !optimize, ieee_strict, ..self.options.spirv.clone() };
+        let words = hlslc_spirv::compile(module, &options, &self.names, &self.output.sources, &mut self.output.diagnostics)?;
+        self.output.object = Some(words.iter().flat_map(|word| word.to_le_bytes()).collect());
+        self.lap("optimise and write SPIR-V");
+        match self.options.listing.then(|| hlslc_spirv::disassemble(&words))? {
+            Ok(text) => self.emit(text),
+            Err(error) => self.fail(format!("cannot disassemble the module: {error}")),
+        }
+    }
+
+    fn write_dxil(&mut self, module: Module, root_signature: Option<(String, Span)>) -> Option<()> {
+        let options = hlslc_dxil::Options {
+            profile: self.options.profile,
+            has_16_bit_types: self.options.has_16_bit_types,
+            skips_optimization: !self.options.optimize,
+            is_ieee_strict: self.options.ieee_strict,
+            wants_listing: self.options.listing,
+            root_signature,
+            ..self.options.dxil.clone()
+        };
+        let made = hlslc_dxil::compile(module, &options, &self.names, &mut self.output.diagnostics)?;
+        self.lap("optimise and write DXIL");
+        self.output.object = Some(made.container);
+        self.output.text = made.listing;
+        self.output.reflection = made.reflection;
+        self.output.root_signature = made.root_signature;
+        self.output.hash = Some(made.hash);
+        Some(())
+    }
+}
