@@ -154,8 +154,9 @@ impl Module {
         }
     }
 
-    pub fn remove_named_metadata(&mut self, name: &str) {
-        self.metadata.named.retain(|list| list.0 != name);
+    /// The nodes of `!name`; none if there is no such list.
+    pub fn named_metadata(&self, name: &str) -> &[Metadata] {
+        self.metadata.named.iter().find(|list| list.0 == name).map_or(&[], |list| &list.1)
     }
 
     /// Attaches `, !kind !node` to an instruction, unless it already has a node of that kind.

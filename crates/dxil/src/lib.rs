@@ -3,8 +3,12 @@
 //! The IR has been optimised and scalarised. Whatever Microsoft's validator would reject is reported here as an
 //! error in the source, so that no invalid container is ever signed.
 
+pub mod container;
 pub mod flags;
+mod listing;
 mod options;
+pub mod reflection;
+pub mod root_signature;
 pub mod shader;
 
 pub use options::{Denormals, Options};

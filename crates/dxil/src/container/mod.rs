@@ -1,0 +1,136 @@
+//! The container that Direct3D loads: named parts under a header with a digest.
+
+mod bytes;
+mod digest;
+pub(crate) mod features;
+pub(crate) mod pipeline_state;
+mod runtime_data;
+pub(crate) mod signature;
+
+use hlslc_bitcode::{Bodies, Module};
+use hlslc_ir::{Profile, Stage};
+use hlslc_source::Interner;
+use md5::{Digest, Md5};
+
+use crate::listing::Describe;
+use crate::reflection::ResourceTypes;
+use crate::shader::{Shader, shader_kind};
+use crate::{Options, Output};
+use bytes::Bytes;
+use signature::Direction;
+
+type Part = (&'static [u8; 4], Bytes);
+
+/// Makes every output from a finished module. `types` are those that the module's resource symbols have.
+pub fn write(
+    shader: &Shader,
+    module: &mut Module,
+    mut types: ResourceTypes,
+    describe: Describe,
+    options: &Options,
+    names: &Interner,
+) -> Output {
+    let bitcode = module.to_bitcode(Bodies::Kept);
+    let hash: [u8; 16] = Md5::digest(&bitcode).into();
+    let listing =
+        options.wants_listing.then(|| crate::listing::write(shader, module, &mut types, hash, describe, names));
+
+    let mut parts: Vec<Part> = Vec::with_capacity(9);
+    add(&mut parts, b"SFI0").words(features::feature_words(shader.flags));
+    let entry = shader.entries.first().filter(|_| shader.profile.stage.is_some());
+    if let Some(entry) = entry {
+        let write = |signature, direction| signature::write(signature, direction, entry.state.domain, names);
+        parts.push((b"ISG1", write(&entry.inputs, Direction::In)));
+        parts.push((b"OSG1", write(&entry.outputs, Direction::Out)));
+        if !entry.patch.elements.is_empty() {
+            let direction = if entry.stage == Stage::Domain { Direction::In } else { Direction::Out };
+            parts.push((b"PSG1", write(&entry.patch, direction)));
+        }
+        parts.push((b"PSV0", pipeline_state::write(shader, entry, names)));
+    } else {
+        parts.push((b"RDAT", runtime_data::write(shader, module)));
+    }
+    let root_signature = entry.and_then(|entry| entry.root_signature.clone());
+    if let Some(serialized) = root_signature.as_ref().filter(|_| !options.strips_root_signature) {
+        add(&mut parts, b"RTS0").padded(serialized);
+    }
+
+    let mut reflection = None;
+    if options.wants_reflection || !options.strips_reflection {
+        types.annotate(module, shader);
+        parts.push((b"STAT", program(shader.profile, &module.to_bitcode(Bodies::Omitted))));
+        reflection = options.wants_reflection.then(|| reflection_file(&parts));
+        if options.strips_reflection {
+            parts.pop();
+        }
+    }
+
+    const HASH_OF_CODE_ALONE: u32 = 0;
+    add(&mut parts, b"HASH").words([HASH_OF_CODE_ALONE]).padded(&hash);
+    parts.push((b"DXIL", program(shader.profile, &bitcode)));
+    Output { container: assemble(&parts, options.skips_signing), hash, listing, reflection, root_signature }
+}
+
+/// A container that holds a serialised root signature and nothing else, as `-T rootsig_1_1` and `-Frs` write.
+pub fn root_signature_container(serialized: &[u8]) -> Vec<u8> {
+    assemble(&[(b"RTS0", Bytes(serialized.to_vec()))], false)
+}
+
+/// What `-Fre` writes: the `STAT` part and then a library's `RDAT`, with no container around them.
+fn reflection_file(parts: &[Part]) -> Vec<u8> {
+    let mut out = Bytes::default();
+    for (name, bytes) in parts.iter().rev().filter(|(name, _)| matches!(*name, b"STAT" | b"RDAT")) {
+        out.padded(*name).words([bytes.offset()]).padded(&bytes.0);
+    }
+    out.0
+}
+
+fn add<'a>(parts: &'a mut Vec<Part>, name: &'static [u8; 4]) -> &'a mut Bytes {
+    &mut parts.push_mut((name, Bytes::default())).1
+}
+
+/// A stage and a version of shader model 6, as one word.
+fn version_word(stage: Option<Stage>, minor: u8) -> u32 {
+    shader_kind(stage) << 16 | 6 << 4 | u32::from(minor)
+}
+
+/// Bitcode under the header that the `DXIL` and `STAT` parts share.
+fn program(profile: Profile, bitcode: &[u8]) -> Bytes {
+    const HEADER_WORDS: u32 = 6;
+    const BYTES_FROM_MAGIC_TO_BITCODE: u32 = 16;
+    let (minor, length) = (profile.model.minor, bitcode.len() as u32);
+    let mut out = Bytes::with_capacity(bitcode.len() + 4 * HEADER_WORDS as usize);
+    out.words([version_word(profile.stage, minor), HEADER_WORDS + length / 4]).padded(b"DXIL");
+    out.words([1 << 8 | u32::from(minor), BYTES_FROM_MAGIC_TO_BITCODE, length]).padded(bitcode);
+    out
+}
+
+/// Writes the offset of each part, and then each under its tag and length.
+fn write_parts<'a>(out: &mut Bytes, parts: impl Iterator<Item = (u32, &'a [u8])> + Clone) {
+    let padded_length = |bytes: &[u8]| bytes.len().next_multiple_of(4) as u32;
+    let mut offset = out.offset() + 4 * parts.clone().count() as u32;
+    for (_, bytes) in parts.clone() {
+        out.words([offset]);
+        offset += 8 + padded_length(bytes);
+    }
+    out.0.reserve(offset as usize);
+    for (tag, bytes) in parts {
+        out.words([tag, padded_length(bytes)]).padded(bytes);
+    }
+}
+
+fn assemble(parts: &[Part], skips_signing: bool) -> Vec<u8> {
+    const VERSION: u32 = 1;
+    const DIGEST: std::ops::Range<usize> = 4..20;
+    const LENGTH: std::ops::Range<usize> = 24..28;
+    let mut out = Bytes::with_capacity(128);
+    out.padded(b"DXBC").words([0; 4]).words([VERSION, 0, parts.len() as u32]);
+    write_parts(&mut out, parts.iter().map(|(name, bytes)| (u32::from_le_bytes(**name), &bytes.0[..])));
+    let length = out.offset();
+    out.0[LENGTH].copy_from_slice(&length.to_le_bytes());
+    if !skips_signing {
+        let digest = digest::digest(&out.0[DIGEST.end..]);
+        out.0[DIGEST].copy_from_slice(&digest);
+    }
+    out.0
+}

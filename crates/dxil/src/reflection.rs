@@ -1,0 +1,280 @@
+//! The types of resource symbols, and the annotations from which `ID3D12ShaderReflection` reads buffers' members.
+
+use std::ops::Range;
+
+use hlslc_bitcode::{self as llvm, Metadata};
+use hlslc_interface::direct3d::Binding;
+use hlslc_interface::layout::{Layouts, Rules, lines};
+use hlslc_ir::{
+    self as ir, GlobalId, MatrixOrder, Resource, ResourceOrigin, Scalar, Shape, Storage, Target, Type, TypeId,
+};
+use hlslc_source::Interner;
+use rustc_hash::FxHashMap;
+
+use crate::shader::{Shader, component_type};
+
+/// A member of a struct or of a buffer.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub name: &'a str,
+    pub ty: TypeId,
+    pub order: MatrixOrder,
+    pub offset: u32,
+}
+
+/// What a named LLVM struct stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Subject {
+    Struct(TypeId),
+    /// A constant or texture buffer, whose annotation says which members are read.
+    Buffer(GlobalId),
+    Resource(Resource),
+}
+
+/// Makes LLVM types that are laid out as the application sees the data, and remembers them to annotate them.
+pub struct ResourceTypes<'a> {
+    pub ir: &'a ir::Module,
+    names: &'a Interner,
+    layouts: Layouts,
+    made: FxHashMap<Subject, llvm::TypeId>,
+    annotated: Vec<(Subject, llvm::TypeId, Vec<Field<'a>>)>,
+    /// How many structs have asked for each name.
+    name_counts: FxHashMap<String, u32>,
+}
+
+impl<'a> ResourceTypes<'a> {
+    pub fn new(ir: &'a ir::Module, names: &'a Interner) -> Self {
+        let layouts = Layouts::new(ir, Target::Dxil);
+        Self { ir, names, layouts, made: <_>::default(), annotated: Vec::new(), name_counts: <_>::default() }
+    }
+
+    /// What a resource's symbol points to: a struct, or an array of them.
+    pub fn symbol_type(&mut self, module: &mut llvm::Module, binding: &Binding) -> llvm::TypeId {
+        let ty = self.resource_type(module, binding);
+        match self.ir.types[self.ir.globals[binding.global].ty] {
+            Type::Array(..) => module.types.array(ty, if binding.count == Binding::OPEN { 0 } else { binding.count }),
+            _ => ty,
+        }
+    }
+
+    /// The struct for one resource of a binding.
+    pub fn resource_type(&mut self, module: &mut llvm::Module, binding: &Binding) -> llvm::TypeId {
+        let resource = binding.resource;
+        let is_buffer = matches!(resource.kind.shape(), Shape::ConstantBuffer | Shape::TextureBuffer);
+        let subject = if is_buffer { Subject::Buffer(binding.global) } else { Subject::Resource(resource) };
+        if let Some(&ty) = self.made.get(&subject) {
+            return ty;
+        }
+        let kind = resource.kind.name();
+        if resource.element == TypeId::VOID {
+            // The validator knows objects by these names.
+            let name = match resource.kind.shape() {
+                Shape::FeedbackTexture(_) => format!("class.{kind}<{}>", resource.parameter),
+                _ => format!("struct.{kind}"),
+            };
+            return module.types.named_struct(&name, &[llvm::TypeId::I32]);
+        }
+        let name = match subject {
+            Subject::Buffer(global) => self.names.name(self.ir.globals[global].name).to_owned(),
+            _ => format!("class.{kind}<{}>", self.type_name(resource.element)),
+        };
+        let fields = self.contents(binding);
+        self.make_struct(module, subject, name, fields)
+    }
+
+    /// The members of a `cbuffer` or `tbuffer` block, or the one element of any other resource.
+    pub fn contents(&mut self, binding: &Binding) -> Vec<Field<'a>> {
+        let (global, resource) = (&self.ir.globals[binding.global], binding.resource);
+        match &global.storage {
+            Storage::Resource(it) if matches!(it.origin, ResourceOrigin::Block | ResourceOrigin::LooseUniforms) => {
+                self.fields(resource.element, Rules::ConstantRows)
+            }
+            _ => vec![Field {
+                name: self.names.name(global.name),
+                ty: resource.element,
+                order: resource.order,
+                offset: 0,
+            }],
+        }
+    }
+
+    /// The members of a struct that take room in a buffer.
+    pub fn fields(&mut self, ty: TypeId, rules: Rules) -> Vec<Field<'a>> {
+        let types = &self.ir.types;
+        let Type::Struct(id) = types[ty] else { return Vec::new() };
+        let members = types.structs[id].members.iter().zip(self.layouts.offsets(types, ty, rules));
+        let members = members.filter(|(member, _)| !matches!(types[innermost(types, member.ty)], Type::Resource(_)));
+        members
+            .map(|(it, &offset)| Field { name: self.names.name(it.name), ty: it.ty, order: it.order, offset })
+            .collect()
+    }
+
+    /// The bytes that a field takes in a constant buffer.
+    fn extent(&mut self, field: &Field) -> Range<u32> {
+        let size = self.layouts.of(&self.ir.types, field.ty, Rules::ConstantRows, field.order).size;
+        field.offset..field.offset.saturating_add(size)
+    }
+
+    /// A type's name in HLSL, without its array lengths.
+    pub fn type_name(&self, ty: TypeId) -> String {
+        match self.ir.types[innermost(&self.ir.types, ty)] {
+            Type::Scalar(scalar) => scalar_name(scalar).to_owned(),
+            Type::Vector(scalar, length) => format!("{}{length}", scalar_name(scalar)),
+            Type::Matrix { scalar, rows, columns } => format!("{}{rows}x{columns}", scalar_name(scalar)),
+            Type::Struct(id) => self.names.name(self.ir.types.structs[id].name).to_owned(),
+            ty => unreachable!("no buffer holds {ty:?}"),
+        }
+    }
+
+    fn make_struct(
+        &mut self,
+        module: &mut llvm::Module,
+        subject: Subject,
+        mut name: String,
+        fields: Vec<Field<'a>>,
+    ) -> llvm::TypeId {
+        let members: Vec<_> = fields.iter().map(|field| self.data_type(module, field.ty, field.order)).collect();
+        let count = self.name_counts.entry(name.clone()).or_default();
+        if *count > 0 {
+            name = format!("{name}.{}", *count - 1);
+        }
+        *count += 1;
+        let ty = module.types.named_struct(&name, &members);
+        self.made.insert(subject, ty);
+        let is_typed = matches!(subject, Subject::Resource(it) if it.kind.shape() != Shape::StructuredBuffer);
+        if !is_typed && !fields.is_empty() {
+            self.annotated.push((subject, ty, fields));
+        }
+        ty
+    }
+
+    fn data_type(&mut self, module: &mut llvm::Module, ty: TypeId, order: MatrixOrder) -> llvm::TypeId {
+        match self.ir.types[ty] {
+            Type::Scalar(scalar) => stored_type(scalar),
+            Type::Vector(scalar, length) => module.types.vector(stored_type(scalar), length.into()),
+            Type::Matrix { scalar, rows, columns } => {
+                let (count, length) = lines(rows, columns, order);
+                let line = module.types.vector(stored_type(scalar), length);
+                module.types.array(line, count)
+            }
+            Type::Array(element, length) => {
+                let element = self.data_type(module, element, order);
+                module.types.array(element, length.unwrap_or(0))
+            }
+            Type::Struct(_) => self.made.get(&Subject::Struct(ty)).copied().unwrap_or_else(|| {
+                let (name, fields) = (format!("struct.{}", self.type_name(ty)), self.fields(ty, Rules::ConstantRows));
+                self.make_struct(module, Subject::Struct(ty), name, fields)
+            }),
+            ty => unreachable!("no buffer holds {ty:?}"),
+        }
+    }
+
+    /// Adds the annotations of every struct made so far to `!dx.typeAnnotations`.
+    pub fn annotate(mut self, module: &mut llvm::Module, shader: &Shader) {
+        const LIST: &str = "dx.typeAnnotations";
+        const STRUCTS: u32 = 0;
+        let reads: FxHashMap<_, _> =
+            shader.resources.iter().map(|it| (it.binding.global, &it.read_bytes[..])).collect();
+        let mut operands = vec![module.md_i32(STRUCTS)];
+        for (subject, ty, fields) in std::mem::take(&mut self.annotated) {
+            let extents: Vec<_> = fields.iter().map(|field| self.extent(field)).collect();
+            let reads = ReadBytes::new(match subject {
+                Subject::Buffer(global) => reads.get(&global).copied().unwrap_or_default(),
+                Subject::Struct(_) | Subject::Resource(_) => &[],
+            });
+            let mut annotation = vec![module.md_i32(extents.iter().map(|extent| extent.end).max().unwrap_or(0))];
+            for (field, extent) in fields.iter().zip(&extents) {
+                annotation.push(annotate_field(module, &self.ir.types, field, reads.meet(extent)));
+            }
+            let instance = module.undef(ty);
+            operands.extend([module.md_value(instance), module.md_node(&annotation)]);
+        }
+        if operands.len() > 1 {
+            let mut nodes = vec![module.md_node(&operands)];
+            nodes.extend(module.named_metadata(LIST));
+            module.set_named_metadata(LIST, &nodes);
+        }
+    }
+}
+
+/// Ranges in the order of their starts, each stretched to the furthest end so far.
+struct ReadBytes(Vec<Range<u32>>);
+
+impl ReadBytes {
+    fn new(ranges: &[Range<u32>]) -> Self {
+        let mut ranges = ranges.to_vec();
+        ranges.sort_unstable_by_key(|range| range.start);
+        let mut furthest = 0;
+        for range in &mut ranges {
+            furthest = range.end.max(furthest);
+            range.end = furthest;
+        }
+        Self(ranges)
+    }
+
+    fn meet(&self, extent: &Range<u32>) -> bool {
+        let earlier = &self.0[..self.0.partition_point(|range| range.start < extent.end)];
+        earlier.last().is_some_and(|range| range.end > extent.start)
+    }
+}
+
+fn annotate_field(module: &mut llvm::Module, types: &ir::Types, field: &Field, is_read: bool) -> Metadata {
+    const MATRIX: u32 = 2;
+    const OFFSET: u32 = 3;
+    const NAME: u32 = 6;
+    const COMPONENT_TYPE: u32 = 7;
+    const IS_READ: u32 = 9;
+    let mut pairs = smallvec::SmallVec::<[Metadata; 10]>::new();
+    pairs.extend([module.md_i32(NAME), module.md_string(field.name)]);
+    let element = innermost(types, field.ty);
+    if let Type::Matrix { rows, columns, .. } = types[element] {
+        let orientation = if field.order == MatrixOrder::RowMajor { 1 } else { 2 };
+        pairs.extend([module.md_i32(MATRIX), module.md_i32_node(&[rows.into(), columns.into(), orientation])]);
+    }
+    pairs.extend([module.md_i32(OFFSET), module.md_i32(field.offset)]);
+    if let Some(scalar) = types.scalar_of(element) {
+        pairs.extend([module.md_i32(COMPONENT_TYPE), module.md_i32(component_type(scalar, None).into())]);
+    }
+    if is_read {
+        let yes = module.i1(true);
+        pairs.extend([module.md_i32(IS_READ), module.md_value(yes)]);
+    }
+    module.md_node(&pairs)
+}
+
+/// The element of an array of any rank; any other type is its own.
+pub fn innermost(types: &ir::Types, mut ty: TypeId) -> TypeId {
+    while let Type::Array(element, _) = types[ty] {
+        ty = element;
+    }
+    ty
+}
+
+fn stored_type(scalar: Scalar) -> llvm::TypeId {
+    match (scalar.is_float(), scalar.bits()) {
+        (true, 16) => llvm::TypeId::HALF,
+        (true, 32) => llvm::TypeId::FLOAT,
+        (true, _) => llvm::TypeId::DOUBLE,
+        (false, 16) => llvm::TypeId::I16,
+        (false, 32) => llvm::TypeId::I32,
+        (false, _) => llvm::TypeId::I64,
+    }
+}
+
+fn scalar_name(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::Bool => "bool",
+        Scalar::I16 => "int16_t",
+        Scalar::U16 => "uint16_t",
+        Scalar::I32 => "int",
+        Scalar::U32 => "uint",
+        Scalar::I64 => "int64_t",
+        Scalar::U64 => "uint64_t",
+        Scalar::F16 => "half",
+        Scalar::F32 => "float",
+        Scalar::F64 => "double",
+        Scalar::MinI16 => "min16int",
+        Scalar::MinU16 => "min16uint",
+        Scalar::MinF16 => "min16float",
+    }
+}
