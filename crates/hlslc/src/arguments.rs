@@ -119,9 +119,11 @@ impl Flag {
     /// What follows this flag's name in `argument`, if `argument` can be this flag.
     fn strip<'a>(&self, argument: &'a str) -> Option<&'a str> {
         let (name, rest) = argument.split_at_checked(self.name.len())?;
-        let is_same = name.bytes().zip(self.name.bytes()).all(|(written, own)| written == own || (written, own) == (b'_', b'-'));
-        (is_same && (rest.is_empty() || self.form != Form::Separate || rest.starts_with('=') && !self.values.is_empty()))
-            .then_some(rest)
+        let is_same =
+            name.bytes().zip(self.name.bytes()).all(|(written, own)| written == own || (written, own) == (b'_', b'-'));
+        (is_same
+            && (rest.is_empty() || self.form != Form::Separate || rest.starts_with('=') && !self.values.is_empty()))
+        .then_some(rest)
     }
 
     fn is_for_spirv(&self) -> bool {
@@ -131,7 +133,8 @@ impl Flag {
 
 /// The flag that `argument` is, and the rest of the argument. `None` for the name of a file.
 fn recognise(argument: &str) -> Result<Option<(&'static Flag, &str)>, String> {
-    let longest = |text| FLAGS.iter().filter_map(|flag| Some((flag, flag.strip(text)?))).max_by_key(|found| found.0.name.len());
+    let longest =
+        |text| FLAGS.iter().filter_map(|flag| Some((flag, flag.strip(text)?))).max_by_key(|found| found.0.name.len());
     if let Some(text) = argument.strip_prefix('/') {
         // `/Temp/a.hlsl` is a path, but `/I/include` and `/DA=1/2` are flags.
         let is_path = |flag: &Flag, rest: &str| {
@@ -183,7 +186,9 @@ impl Command {
                 values.push(rest.next().ok_or_else(|| format!("a value is missing: {}", flag.usage()))?);
             }
             match flag.action {
-                Action::Apply(apply) => apply(&mut command, &values).map_err(|error| format!("-{}: {error}", flag.name))?,
+                Action::Apply(apply) => {
+                    apply(&mut command, &values).map_err(|error| format!("-{}: {error}", flag.name))?
+                }
                 Action::Ignore => {}
                 Action::Reject => return Err(format!("-{} is not supported: {}", flag.name, flag.help)),
             }
@@ -199,7 +204,8 @@ impl Command {
 
     fn new() -> Self {
         let profile = Profile { stage: None, model: ShaderModel { major: 6, minor: 3 } };
-        let report = Report { color: None, msvc_locations: false, show_groups: true, error_limit: 1000, show_includes: false };
+        let report =
+            Report { color: None, msvc_locations: false, show_groups: true, error_limit: 1000, show_includes: false };
         let (input, files, query, warnings) = Default::default();
         Self { options: Options::new(Target::Dxil, profile), input, files, report, query, warnings }
     }
@@ -209,10 +215,15 @@ impl Command {
         let is_after_p = |flag: Option<&Flag>| flag.is_some_and(|flag| matches!(flag.name, "P" | "Po"));
         let (input, preprocessed) = match *inputs {
             [] => return Ok(()),
-            [(input, _)] => (input, None),
+
             // FXC's `/P out.i in.hlsl`.
             [(output, flag), (input, _)] | [(input, _), (output, flag)] if is_after_p(flag) => (input, Some(output)),
-            [(first, _), (second, _), ..] => return Err(format!("more than one input file: '{first}' and '{second}'")),
+            // Build scripts that DXC accepts have stray words in them.
+            [ref ignored @ .., (input, _)] => {
+                self.warnings
+                    .extend(ignored.iter().map(|(word, _)| format!("'{word}' is ignored: the input is '{input}'")));
+                (input, None)
+            }
         };
         self.input = Some(input.to_owned());
         self.files.preprocessed = self.files.preprocessed.take().or(preprocessed.map(str::to_owned));
@@ -228,7 +239,9 @@ impl Command {
             }
         }
         let is_spirv = self.options.target == Target::Spirv;
-        if let Some(flag) = seen.iter().find(|flag| if is_spirv { DXIL_ONLY.contains(&flag.name) } else { flag.is_for_spirv() }) {
+        if let Some(flag) =
+            seen.iter().find(|flag| if is_spirv { DXIL_ONLY.contains(&flag.name) } else { flag.is_for_spirv() })
+        {
             return Err(format!("-{} {} -spirv", flag.name, if is_spirv { "cannot be used with" } else { "needs" }));
         }
         let bindings = &self.options.spirv.bindings;
@@ -244,8 +257,10 @@ impl Command {
     /// Fills in what follows from the arguments as a whole.
     fn complete(&mut self, arguments: &[impl AsRef<str>]) {
         let files = &mut self.files;
-        let writes_file = [&files.object, &files.reflection, &files.root_signature, &files.hash].iter().any(|file| file.is_some());
-        self.options.listing = files.listing.is_some() || files.header.is_some() || !(writes_file || files.wants_dependencies);
+        let writes_file =
+            [&files.object, &files.reflection, &files.root_signature, &files.hash].iter().any(|file| file.is_some());
+        self.options.listing =
+            files.listing.is_some() || files.header.is_some() || !(writes_file || files.wants_dependencies);
         if let Some(tool) = &mut self.options.spirv.debug.tool {
             *tool = arguments.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ");
         }

@@ -229,7 +229,7 @@ impl Dump for Decl {
                 let Buffer { attributes, is_tbuffer, name, annotations, members } = out.tree[id];
                 out.node(if is_tbuffer { "tbuffer" } else { "cbuffer" }, &[&attributes, &name, &annotations, &members]);
             }
-            DeclKind::Alias { name, ty } => out.node("alias", &[&name, &ty]),
+            DeclKind::Alias { attributes, name, ty } => out.node("alias", &[&attributes, &name, &ty]),
             DeclKind::Namespace { name, members } => out.node("namespace", &[&name, &members]),
             DeclKind::UsingNamespace(path) => out.node("using namespace", &[&path]),
             DeclKind::Using(path) => out.node("using", &[&path]),

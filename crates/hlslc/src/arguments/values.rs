@@ -114,8 +114,10 @@ pub(super) fn slot(values: &[&str]) -> Result<Slot, String> {
 pub(super) fn bind_register(command: &mut Command, values: &[&str]) -> Result<(), String> {
     use RegisterClass::*;
     let (letter, register) = values[0].split_at_checked(1).unwrap_or_default();
-    let class = choice(letter, &[("b", ConstantBuffer), ("t", ShaderResource), ("u", UnorderedAccess), ("s", Sampler)])?;
-    let binding = RegisterBinding { class, register: number(register)?, space: number(values[1])?, slot: slot(&values[2..])? };
+    let class =
+        choice(letter, &[("b", ConstantBuffer), ("t", ShaderResource), ("u", UnorderedAccess), ("s", Sampler)])?;
+    let binding =
+        RegisterBinding { class, register: number(register)?, space: number(values[1])?, slot: slot(&values[2..])? };
     command.options.spirv.bindings.registers.push(binding);
     Ok(())
 }

@@ -31,7 +31,7 @@ impl Checker<'_> {
             DeclKind::Struct(structure) => self.last_definition = self.struct_declaration(structure),
             DeclKind::Enum(enumeration) => self.last_definition = self.enum_declaration(enumeration),
             DeclKind::Buffer(buffer) => self.block_declaration(buffer),
-            DeclKind::Alias { name, ty } => {
+            DeclKind::Alias { name, ty, .. } => {
                 self.check_modifiers(ty, Site::Alias);
                 let aliased = self.resolve_type(ty);
                 self.declare(name, Entity::Type(aliased));

@@ -133,7 +133,7 @@ impl Parser<'_> {
         let mut more = !self.at(TokenKind::Semicolon);
         while more {
             self.reject_pointers();
-            let kind = if is_typedef { self.typedef(specifier)? } else { self.declarator(head)? };
+            let kind = if is_typedef { self.typedef(head)? } else { self.declarator(head)? };
             decls.push(Decl { kind, span: self.since(head.start) });
             if matches!(kind, DeclKind::Function(function) if self.tree[function].body.is_some()) {
                 return Ok(());
@@ -150,15 +150,16 @@ impl Parser<'_> {
         self.peek(qualifiers * 2).is(kw::Operator) && self.peek(qualifiers * 2 + 1).kind == TokenKind::Identifier
     }
 
-    fn typedef(&mut self, specifier: Specifier) -> Parsed<DeclKind> {
+    fn typedef(&mut self, Head { attributes, specifier, .. }: Head) -> Parsed<DeclKind> {
         let name = self.identifier()?;
         self.check_declared_name(name)?;
         self.scopes.declare(name.symbol, Meaning::Type(specifier.members), self.names);
         let ty = self.dimensions(specifier.ty)?;
+        let attributes = self.more_attributes(attributes);
         if let Some(annotation) = self.annotations().first() {
             self.error(self.tree[annotation].span, "a typedef cannot have a semantic, register or packoffset");
         }
-        Ok(DeclKind::Alias { name, ty })
+        Ok(DeclKind::Alias { attributes, name, ty })
     }
 
     /// The oldest scalar types are keywords; the others may be hidden.
@@ -351,12 +352,12 @@ impl Parser<'_> {
             let name = self.name(NameUse::Type)?;
             self.scopes.import(self.scopes.current, name.meaning.scope().unwrap_or(ScopeId::GLOBAL));
             DeclKind::UsingNamespace(name.path)
-        } else if self.peek(1).kind == TokenKind::Equal {
-            let name = self.identifier()?;
-            self.bump();
+        } else if matches!(self.peek(1).kind, TokenKind::Equal | TokenKind::LBracket) {
+            let (name, attributes) = (self.identifier()?, self.attributes());
+            self.expect(TokenKind::Equal)?;
             let specifier = self.plain_specifier()?;
             self.declare_type(name, specifier.members);
-            DeclKind::Alias { name, ty: self.dimensions(specifier.ty)? }
+            DeclKind::Alias { attributes, name, ty: self.dimensions(specifier.ty)? }
         } else {
             let is_type = self.eat_word(kw::Typename);
             let name = self.name(NameUse::Declarator)?;

@@ -49,7 +49,12 @@ impl Parser<'_> {
     pub(super) fn is_type_at(&mut self, position: usize) -> bool {
         match self.start_at(position) {
             Start::TypeKeyword => true,
-            Start::Name { is_type, end } => is_type && self.token_at(end).kind != TokenKind::LParen,
+            Start::Name { is_type: true, end } => self.token_at(end).kind != TokenKind::LParen,
+            // `a<int` can only be a type, even if the template is misspelled.
+            Start::Name { end, .. } => {
+                self.token_at(end).kind == TokenKind::Less
+                    && matches!(self.start_at(end + 1), Start::Name { is_type: true, end } if matches!(self.token_at(end).kind, TokenKind::Comma | TokenKind::Greater | TokenKind::ShiftRight))
+            }
             Start::Other => false,
         }
     }
