@@ -27,7 +27,9 @@ pub fn read_input(path: &str) -> Result<SourceText, String> {
 pub fn write(path: &str, bytes: &[u8]) -> Result<(), String> {
     let result = if path == STANDARD_STREAM {
         // A reader such as `head` may have seen enough.
-        io::stdout().write_all(bytes).or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+        io::stdout()
+            .write_all(bytes)
+            .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
     } else {
         match File::create_new(path) {
             Ok(mut file) => file.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path)),

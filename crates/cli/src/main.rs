@@ -45,7 +45,8 @@ fn run() -> Result<ExitCode, String> {
         tell(&format!("hlslc: warning: {warning}\n"));
     }
     let input = command.input.as_deref().ok_or("no input file; see --help")?;
-    let output = hlslc::compile(input, files::read_input(input)?, &command.options, &|path: &str| files::read(path).ok());
+    let output =
+        hlslc::compile(input, files::read_input(input)?, &command.options, &|path: &str| files::read(path).ok());
     report(&command, &output)?;
     if !output.succeeded() {
         return Ok(if output.crashed { CRASHED.into() } else { ExitCode::FAILURE });
@@ -64,7 +65,8 @@ fn report(command: &Command, output: &Output) -> Result<(), String> {
         }
     }
     if !output.diagnostics.is_empty() || file.is_some() {
-        let is_terminal = || file.is_none() && std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let is_terminal =
+            || file.is_none() && std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         let style = Style {
             terminal: report.color.unwrap_or_else(is_terminal),
             msvc_locations: report.msvc_locations,

@@ -21,7 +21,9 @@ fn push(argument: String, depth: usize, expanded: &mut Vec<String>) -> Result<()
         Some(path) if depth == MAX_DEPTH || expanded.len() > MAX_ARGUMENTS => {
             Err(format!("response file '{path}' is nested too deeply, or includes itself"))
         }
-        Some(path) => split(&files::read_input(path)?).into_iter().try_for_each(|inner| push(inner, depth + 1, expanded)),
+        Some(path) => {
+            split(&files::read_input(path)?).into_iter().try_for_each(|inner| push(inner, depth + 1, expanded))
+        }
         None => {
             expanded.push(argument);
             Ok(())

@@ -54,11 +54,16 @@ pub fn write(command: &Command, input: &str, output: &Output) -> Result<(), Stri
 }
 
 fn with_extension(path: &str, extension: &str) -> String {
-    if path == STANDARD_STREAM { path.to_owned() } else { Path::new(path).with_extension(extension).display().to_string() }
+    if path == STANDARD_STREAM {
+        path.to_owned()
+    } else {
+        Path::new(path).with_extension(extension).display().to_string()
+    }
 }
 
 fn c_header(command: &Command, object: &[u8], listing: Option<&str>) -> String {
-    let variable = command.files.header_variable.clone().unwrap_or_else(|| format!("g_{}", command.options.entry_point));
+    let variable =
+        command.files.header_variable.clone().unwrap_or_else(|| format!("g_{}", command.options.entry_point));
     let mut text = listing.map_or_else(String::new, |listing| format!("#if 0\n{listing}\n#endif\n\n"));
     _ = writeln!(text, "const unsigned char {variable}[] = {{");
     for line in object.chunks(BYTES_PER_LINE) {

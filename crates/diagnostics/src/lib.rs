@@ -68,7 +68,12 @@ impl<'a> Report<'a> {
         let expanded = expanded.filter(|&span| sources.expansion(span).is_some()).take(MAX_EXPANSION_NOTES);
         let notes = expanded
             .map(|span: Span| Label { place: sources.spelling(span), message: "expanded from this macro".into() })
-            .chain(diagnostic.notes.iter().map(|note| Label { place: sources.resolve(note.span), message: note.message.clone() }))
+            .chain(
+                diagnostic
+                    .notes
+                    .iter()
+                    .map(|note| Label { place: sources.resolve(note.span), message: note.message.clone() }),
+            )
             .collect();
         Self { sources, style, severity: diagnostic.severity, main, notes, help: diagnostic.help.as_deref() }
     }
@@ -99,7 +104,8 @@ mod tests {
     fn rendered(style: Style) -> String {
         let mut sources = SourceMap::new();
         sources.add_file("a.hlsl", "int x;\n\tint é, x;\n".into(), FileKind::User, Span::NONE);
-        let error = Diagnostic::error(Span::new(17, 18), "redefinition of 'x'").with_note(Span::new(1, 6), "first here");
+        let error =
+            Diagnostic::error(Span::new(17, 18), "redefinition of 'x'").with_note(Span::new(1, 6), "first here");
         let warning = Diagnostic::warning(Span::NONE, "group", "second");
         render(&[error.with_help("rename it"), warning], &sources, style)
     }

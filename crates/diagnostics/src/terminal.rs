@@ -25,7 +25,9 @@ pub(crate) fn draw(report: &Report<'_>, text: &mut String) -> bool {
     for note in &report.notes {
         match &note.place {
             Some(place) => drawing.add_label(
-                ariadne::Label::new((place.file, place.range.clone())).with_color(Color::Cyan).with_message(&note.message),
+                ariadne::Label::new((place.file, place.range.clone()))
+                    .with_color(Color::Cyan)
+                    .with_message(&note.message),
             ),
             None => drawing.add_note(&note.message),
         }

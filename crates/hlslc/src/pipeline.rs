@@ -25,7 +25,8 @@ pub fn compile(name: &str, source: impl Into<SourceText>, options: &Options, res
     let mut run = Run { options, names, pragmas, output, lap_start: options.timings.then(Instant::now) };
     let source = source.into();
     let result = catch_unwind(AssertUnwindSafe(|| run.stages(name, source, resolver)));
-    run.settle_diagnostics(); let mut output = run.output;
+    run.settle_diagnostics();
+    let mut output = run.output;
     if let Err(panic) = result {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         let error = Diagnostic::error(Span::NONE, format!("internal compiler error: {}", message.unwrap_or("unknown")));
@@ -63,7 +64,9 @@ impl Run<'_> {
             return self.translate(unit, root_signature);
         }
         let thread = std::thread::Builder::new().stack_size(LARGE_STACK + unit.depth as usize * STACK_PER_LEVEL);
-        match std::thread::scope(|scope| thread.spawn_scoped(scope, || self.translate(unit, root_signature)).map(|thread| thread.join())) {
+        match std::thread::scope(|scope| {
+            thread.spawn_scoped(scope, || self.translate(unit, root_signature)).map(|thread| thread.join())
+        }) {
             Ok(result) => result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             Err(error) => self.fail(format!("cannot get a stack for a shader this large: {error}")),
         }
@@ -75,11 +78,12 @@ impl Run<'_> {
     }
 
     /// Returns whether there is no error, once flags and pragmas have had their say.
-fn settle_diagnostics(&mut self) -> bool {
-warnings::settle(&mut self.output.diagnostics, &self.options.warnings, &self.pragmas, &self.output.sources);
-self.output.succeeded() }
+    fn settle_diagnostics(&mut self) -> bool {
+        warnings::settle(&mut self.output.diagnostics, &self.options.warnings, &self.pragmas, &self.output.sources);
+        self.output.succeeded()
+    }
 
-/// Ends the compilation with `text` as its result.
+    /// Ends the compilation with `text` as its result.
     fn emit<T>(&mut self, text: String) -> Option<T> {
         self.output.text = Some(text);
         None
@@ -149,7 +153,9 @@ self.output.succeeded() }
 
     fn list_tokens(&self, tokens: &[Token]) -> String {
         let mut text = String::new();
-        for (token, location) in tokens.iter().filter_map(|token| Some((token, self.output.sources.location(token.span)?))) {
+        for (token, location) in
+            tokens.iter().filter_map(|token| Some((token, self.output.sources.location(token.span)?)))
+        {
             _ = writeln!(text, "{location}\t{:?}\t{}", token.kind, token.spelling(&self.names));
         }
         text
@@ -172,7 +178,10 @@ self.output.succeeded() }
         }
         let module = self.check_and_lower(unit)?;
         match self.options.target {
-            _ if self.options.emit == Emit::Ir => { let text = module.display(&self.names).to_string(); self.emit(text) }
+            _ if self.options.emit == Emit::Ir => {
+                let text = module.display(&self.names).to_string();
+                self.emit(text)
+            }
             Target::Spirv => self.write_spirv(module),
             Target::Dxil => self.write_dxil(module, root_signature),
         }
@@ -195,7 +204,8 @@ self.output.succeeded() }
     fn write_spirv(&mut self, module: Module) -> Option<()> {
         let Options { optimize, ieee_strict, .. } = *self.options;
         let options = hlslc_spirv::Options { skip_optimization: !optimize, ieee_strict, ..self.options.spirv.clone() };
-        let words = hlslc_spirv::compile(module, &options, &self.names, &self.output.sources, &mut self.output.diagnostics)?;
+        let words =
+            hlslc_spirv::compile(module, &options, &self.names, &self.output.sources, &mut self.output.diagnostics)?;
         self.output.object = Some(words.iter().flat_map(|word| word.to_le_bytes()).collect());
         self.lap("optimise and write SPIR-V");
         match self.options.listing.then(|| hlslc_spirv::disassemble(&words))? {

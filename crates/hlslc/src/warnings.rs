@@ -28,7 +28,8 @@ fn covers(name: &str, group: &str) -> bool {
 type ReadingOrder = Vec<usize>;
 
 fn reading_order(span: Span, sources: &SourceMap) -> ReadingOrder {
-    let places = std::iter::successors(sources.resolve(span), |place| sources.resolve(sources.file(place.file).included_from));
+    let places =
+        std::iter::successors(sources.resolve(span), |place| sources.resolve(sources.file(place.file).included_from));
     let mut order = Vec::new();
     let mut outermost = usize::MAX;
     for place in places {
@@ -59,23 +60,34 @@ impl<'a> Levels<'a> {
     }
 
     /// `None` if it is silenced. An error that has a group is a warning that counts as an error by default.
-fn severity(&self, diagnostic: &Diagnostic) -> Option<Severity> {
-let Some(group) = diagnostic.group else { return Some(diagnostic.severity) };
+    fn severity(&self, diagnostic: &Diagnostic) -> Option<Severity> {
+        let Some(group) = diagnostic.group else { return Some(diagnostic.severity) };
         let is_on = self.options.everything || !OFF_BY_DEFAULT.contains(&group);
-        let default = match diagnostic.severity { Severity::Error => WarningLevel::Error, Severity::Warning if is_on => WarningLevel::Warning, Severity::Warning => WarningLevel::Ignored };
+        let default = match diagnostic.severity {
+            Severity::Error => WarningLevel::Error,
+            Severity::Warning if is_on => WarningLevel::Warning,
+            Severity::Warning => WarningLevel::Ignored,
+        };
         let level = self.settings.iter().rfind(|setting| covers(setting.0, group)).map_or(default, |setting| setting.1);
         let is_exempt = group == "#pragma-messages" || self.options.never_errors.iter().any(|name| covers(name, group));
         match level {
             WarningLevel::Ignored => None,
             WarningLevel::Warning if self.options.silent => None,
             WarningLevel::Warning if !self.options.as_errors => Some(Severity::Warning),
-            WarningLevel::Warning | WarningLevel::Error => Some(if is_exempt { Severity::Warning } else { Severity::Error }),
+            WarningLevel::Warning | WarningLevel::Error => {
+                Some(if is_exempt { Severity::Warning } else { Severity::Error })
+            }
         }
     }
 }
 
 /// Sorts `diagnostics`, drops repeats and silenced warnings, and promotes the warnings that count as errors.
-pub(crate) fn settle(diagnostics: &mut Vec<Diagnostic>, options: &WarningOptions, pragmas: &[Pragma], sources: &SourceMap) {
+pub(crate) fn settle(
+    diagnostics: &mut Vec<Diagnostic>,
+    options: &WarningOptions,
+    pragmas: &[Pragma],
+    sources: &SourceMap,
+) {
     let settings = options.groups.iter().map(|(name, level)| (name.as_str(), *level)).collect();
     let mut levels = Levels { options, settings, pushed: Vec::new() };
     let mut pragmas = pragmas.iter().filter(|pragma| pragma.kind != PragmaKind::Other).peekable();
@@ -83,7 +95,8 @@ pub(crate) fn settle(diagnostics: &mut Vec<Diagnostic>, options: &WarningOptions
         // Finding the order costs more than this, and engines silence thousands of warnings.
         diagnostics.retain(|diagnostic| levels.severity(diagnostic).is_some());
     }
-    let mut ordered: Vec<_> = diagnostics.drain(..).map(|diagnostic| (reading_order(diagnostic.span, sources), diagnostic)).collect();
+    let mut ordered: Vec<_> =
+        diagnostics.drain(..).map(|diagnostic| (reading_order(diagnostic.span, sources), diagnostic)).collect();
     ordered.sort_by(|a, b| a.0.cmp(&b.0));
     // A template repeats its diagnostics for each instance.
     let mut seen = FxHashSet::default();

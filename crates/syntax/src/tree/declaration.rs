@@ -24,6 +24,7 @@ pub enum DeclKind {
     Buffer(Id<Buffer>),
     /// `typedef T name;` or `using name = T;`.
     Alias {
+        attributes: List<Attribute>,
         name: Ident,
         ty: TypeSpecId,
     },
