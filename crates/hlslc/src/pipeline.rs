@@ -162,10 +162,8 @@ impl Run<'_> {
     }
 
     fn write_root_signature(&mut self, (text, span): &(String, Span)) -> Option<()> {
-        use hlslc_root_signature::{RootSignature, Scope, Version};
-        let version = if self.options.dxil.root_signature_1_0 { Version::V1_0 } else { Version::V1_1 };
-        match RootSignature::parse(text, *span, version, Scope::Global) {
-            Ok(signature) => self.output.object = Some(signature.serialize()),
+        match hlslc_dxil::root_signature::compile_root_signature(text, *span, self.options.dxil.root_signature_1_0) {
+            Ok(container) => self.output.object = Some(container),
             Err(error) => self.output.diagnostics.push(error),
         }
         Some(())
@@ -229,7 +227,8 @@ impl Run<'_> {
         self.output.object = Some(made.container);
         self.output.text = made.listing;
         self.output.reflection = made.reflection;
-        self.output.root_signature = made.root_signature;
+        self.output.root_signature =
+            made.root_signature.as_deref().map(hlslc_dxil::container::root_signature_container);
         self.output.hash = Some(made.hash);
         Some(())
     }
