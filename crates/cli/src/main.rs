@@ -1,6 +1,7 @@
 //! The `hlslc` command: DXC's command line around [`hlslc::compile`].
 
 mod files;
+mod heap;
 mod help;
 mod response;
 mod results;
@@ -17,6 +18,7 @@ use hlslc_diagnostics::Style;
 const CRASHED: u8 = 70;
 
 fn main() -> ExitCode {
+    heap::use_huge_pages();
     run().unwrap_or_else(|message| {
         tell(&format!("hlslc: error: {message}\n"));
         ExitCode::FAILURE
