@@ -1,7 +1,7 @@
 //! Which types convert to which, at what cost, and what two operands have in common.
 
 use crate::{Form, ScalarKind, StructId, Type, TypeId, Types};
-use hlslc_source::LanguageVersion;
+use hlslc_source::{LanguageVersion, Symbol};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -13,8 +13,6 @@ pub(crate) enum Mode {
 /// and no number of cheaper steps outweighs a dearer one.
 #[derive(Clone, Copy)]
 enum Step {
-    /// A literal becomes something other than `int` or `float`.
-    UnusualLiteral,
     /// Between forms of one size, or from a derived struct.
     Reshape,
     Splat,
@@ -37,16 +35,21 @@ impl ScalarKind {
     pub(crate) fn precision(self) -> u32 {
         match self {
             Self::Bool | Self::LiteralInt | Self::LiteralFloat => 0,
-            Self::Min10Float => 10,
-            Self::Min12Int => 12,
+            Self::Min10Float | Self::ExactMin10Float => 10,
+            Self::Min12Int | Self::ExactMin12Int => 12,
             Self::Min16Int | Self::Min16Uint | Self::Min16Float => 16,
             _ => self.ir().bits(),
         }
     }
 
+    fn is_minimum(self) -> bool {
+        self.name().starts_with("min")
+    }
+
     pub(crate) fn unsigned(self) -> Self {
         match self {
             Self::Min12Int | Self::Min16Int => Self::Min16Uint,
+            Self::ExactMin12Int | Self::ExactMin16Int => Self::ExactMin16Uint,
             Self::Int16 => Self::Uint16,
             Self::Int => Self::Uint,
             Self::Int64 => Self::Uint64,
@@ -85,7 +88,7 @@ impl ScalarKind {
         match (self.is_float(), wider.is_float()) {
             _ if self.precision() == 0 => false,
             (true, true) => (self as u8) < (wider as u8),
-            (false, false) if self.ir().is_min_precision() && self.ir().is_signed() != wider.ir().is_signed() => false,
+            (false, false) if self.is_minimum() && self.ir().is_signed() != wider.ir().is_signed() => false,
             (false, false) => self.precision() < wider.precision(),
             _ => false,
         }
@@ -95,13 +98,13 @@ impl ScalarKind {
     /// from the source, and then down to the target.
     fn cost(self, target: Self) -> u64 {
         let common = self.common(target);
-        let differs_in_sign = |a: Self, b: Self| a.is_integer() && b.is_integer() && a.ir().bits() == b.ir().bits();
-        let fits_literal = self.is_float() == common.is_float() && !common.ir().is_min_precision();
+        let differs_in_sign = |a: Self, b: Self| {
+            a.is_integer() && b.is_integer() && a.precision() == b.precision() && !a.is_minimum() && !b.is_minimum()
+        };
+        let fits_literal = self.is_float() == common.is_float() && !common.is_minimum();
         let up = match self {
             _ if self == common => 0,
-            _ if self.is_literal() && fits_literal && common == self.settled() => 0,
-            _ if self.is_literal() && fits_literal => Step::UnusualLiteral.cost(),
-            _ if self.is_literal() && common != Self::Float => Step::Change.cost() + Step::UnusualLiteral.cost(),
+            _ if self.is_literal() && fits_literal => 0,
             _ if self.promotes_to(common) => Step::Promotion.cost(),
             _ if differs_in_sign(self, common) => Step::SignChange.cost(),
             _ => Step::Change.cost(),
@@ -171,8 +174,13 @@ impl Types {
                 Some(self.conversion(underlying, to, mode)? + Step::Reshape.cost())
             }
             (Type::Enum(_) | Type::Numeric(..), Type::Enum(_)) => is_explicit.then_some(0),
-            (Type::HeapElement { is_sampler }, Type::Object(object)) => {
-                (is_sampler == (object.kind.shape() == hlslc_ir::Shape::Sampler)).then_some(0)
+            (Type::HeapElement { .. }, Type::Object(_)) => Some(0),
+            (Type::Pointer { .. }, Type::Numeric(ScalarKind::Uint64, Form::Scalar)) => Some(Step::Change.cost()),
+            (Type::Numeric(kind, Form::Scalar), Type::Pointer { .. }) => {
+                (is_explicit && kind.is_integer()).then_some(0)
+            }
+            (Type::Pointer { pointee, .. }, Type::Pointer { pointee: other, .. }) => {
+                (is_explicit && pointee == other).then_some(0)
             }
             (Type::Object(object), Type::Object(other)) => {
                 let key = |object: crate::Object| (object.kind, object.element, object.parameter);
@@ -203,6 +211,7 @@ impl Types {
         };
         let is_allowed = match (self[from], self[to]) {
             (Type::Array(..), Type::Array(..)) => true,
+            (Type::Struct(_), Type::Struct(id)) if self.structs[id].name == Symbol::default() => true,
             (Type::Array(..) | Type::Struct(_), Type::Array(..) | Type::Struct(_)) => language < LanguageVersion::V2021,
             _ => false,
         };

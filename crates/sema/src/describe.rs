@@ -71,6 +71,9 @@ impl Types {
             Type::Numeric(kind, Form::Vector(length @ ..=4)) => format!("{}{length}", kind.name()),
             Type::Numeric(kind, Form::Vector(length)) => format!("vector<{}, {length}>", kind.name()),
             Type::Numeric(kind, Form::Matrix(rows, columns)) => format!("{}{rows}x{columns}", kind.name()),
+            Type::Pointer { pointee, .. } => format!("vk::BufferPointer<{}>", self.name(pointee, interner)),
+            Type::Spirv(id) => format!("vk::SpirvType<{}, ...>", self.spirv[id].opcode),
+            Type::SpirvConstant { kind, bits, .. } => format!("vk::integral_constant<{}, {bits}>", kind.name()),
             Type::Struct(id) => or_unnamed(self.structs[id].name),
             Type::Enum(id) => or_unnamed(self.enums[id].name),
             Type::Object(object) => match (object.element, object.parameter) {

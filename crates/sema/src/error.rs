@@ -77,7 +77,7 @@ errors! {
     LengthMissing(name: Symbol) = "the array '{name}' needs a length or an initialiser";
     Incomplete(ty: TypeId) = "'{ty}' is an incomplete type";
     InvalidElement(ty: TypeId, container: Text) = "'{ty}' cannot be the element of {container}";
-    InvalidTexel(ty: TypeId) = "the element of a texture or typed buffer must fit in four 32-bit components of one type, and '{ty}' does not";
+    InvalidTexel(ty: TypeId) = "the element of a texture or typed buffer must be a scalar or vector of at most 16 bytes, not '{ty}'";
     SizeOutOfRange(what: Text, size: i64, limit: u32) = "{what} must be from 1 to {limit}, not {size}";
     NoSize(ty: TypeId) = "'sizeof' cannot be applied to '{ty}'";
     AutoMisplaced = "'auto' needs an initialiser that is an expression";
@@ -89,7 +89,6 @@ errors! {
 
     // Declarations
     InvalidVariableType(ty: TypeId, place: Text) = "{place} cannot have the type '{ty}'";
-    InitializerMisplaced(place: Text) = "{place} cannot have an initialiser";
     InitializerMissing(name: Symbol) = "'{name}' needs an initialiser";
     DefaultMissing = "a parameter after one with a default argument needs one too";
     ResultDiffers = "functions that differ only in their return type cannot be overloaded";
@@ -102,12 +101,12 @@ errors! {
     AttributeUnsupported(name: String) = "the attribute '{name}' is not supported";
     AttributeArity(name: Text, expected: String) = "the attribute '{name}' takes {expected}";
     AttributeArgument(name: Text, expected: Text) = "the attribute '{name}' needs {expected} here";
+    AttributeChoice(name: Text, choices: String) = "the attribute '{name}' must have one of these values: {choices}";
     AttributesConflict(first: Text, second: Text) = "the attributes '{first}' and '{second}' cannot be used together";
     StaticAssertion(message: String) = "static assertion failed{message}";
     NotConstant(what: Text) = "{what} must be a constant expression";
 
     // Templates
-    TemplateArgumentsMissing(name: Symbol) = "the template '{name}' needs arguments";
     TemplateArity(name: Symbol, problem: Text) = "too {problem} template arguments for '{name}'";
     TemplateArgumentKind(expected: Text) = "this template argument must be {expected}";
     TemplateDepth(limit: u32) = "templates are nested more than {limit} deep, which is the limit";
@@ -155,6 +154,11 @@ errors! {
 warnings! {
     "conversion" Truncation(from: TypeId, to: TypeId) = "implicit truncation from '{from}' to '{to}'";
     "conversion" Narrowing(from: TypeId, to: TypeId) = "conversion from '{from}' to the smaller type '{to}' may lose data";
+    "conversion" Promoted(name: Text) = "'{name}' is promoted to a 16-bit type";
+    "ignored-initializer" IgnoredInitializer(what: Text) = "the initialiser of {what} is ignored";
+    "array-bounds" IndexOutOfRange(index: i64, ty: TypeId) = "the index {index} is out of range for '{ty}'";
+    "packoffset-overridden" Overridden(what: Text) = "this {what} overrides an earlier one";
+    "attribute-type" AttributeArgument(name: Text) = "the attribute '{name}' needs an unsigned integer, and is ignored";
     "for-redefinition" LoopVariableRedefined(name: Symbol) = "'{name}' hides the variable of an earlier loop, which is still in scope";
     "ambig-lit-shift" LiteralShift = "the type of this shifted literal is ambiguous; give it a suffix such as 'u'";
     "unknown-attributes" UnknownAttribute(name: String) = "the unknown attribute '{name}' is ignored";

@@ -21,6 +21,7 @@ mod scope;
 mod statement;
 mod template;
 mod type_spec;
+mod vulkan;
 
 pub use library::builtin_name;
 pub use program::*;

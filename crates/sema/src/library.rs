@@ -7,26 +7,41 @@ use hlslc_ir::{ResourceKind, Target};
 use hlslc_source::{Symbol, sym};
 use hlslc_syntax::{self as ast, NameKind, SnippetParser};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
-/// The namespaces of the stdlib, as its keys start.
-const NAMESPACES: [&str; 2] = ["vk::", "dx::"];
+const NAMESPACES: [&str; 2] = ["vk", "dx"];
+
+/// How the stdlib lists `name` when it is in `namespace`, which may be empty.
+fn with_key<T>(namespace: &str, name: &str, work: impl FnOnce(&str) -> T) -> T {
+    if namespace.is_empty() {
+        return work(name);
+    }
+    let key: SmallVec<[u8; 64]> = [namespace, "::", name].into_iter().flat_map(str::bytes).collect();
+    work(str::from_utf8(&key).expect("joined strings are a string"))
+}
 
 pub(crate) struct Library {
     parser: SnippetParser,
     asked: FxHashSet<(ScopeId, Symbol)>,
+    classes: FxHashMap<ResourceKind, ScopeId>,
     methods: FxHashMap<(ResourceKind, Symbol), Option<OverloadsId>>,
 }
 
 impl Library {
     pub fn new() -> Self {
-        Self { parser: SnippetParser::new(library_name), asked: FxHashSet::default(), methods: FxHashMap::default() }
+        Self {
+            parser: SnippetParser::new(library_name),
+            asked: FxHashSet::default(),
+            classes: FxHashMap::default(),
+            methods: FxHashMap::default(),
+        }
     }
 }
 
 /// Tells the parser which undeclared names are types and templates. A qualified name is asked for by
 /// its last part.
 pub fn builtin_name(name: &str) -> Option<NameKind> {
-    let in_namespace = || name.starts_with(char::is_uppercase).then(|| Builtin::from_name(&["vk::", name].concat()))?;
+    let in_namespace = || NAMESPACES.into_iter().find_map(|namespace| with_key(namespace, name, Builtin::from_name));
     match Builtin::from_name(name).or_else(in_namespace) {
         Some(builtin) => builtin.name_kind(),
         None => hlslc_stdlib::is_type(name).then_some(NameKind::Type),
@@ -44,14 +59,15 @@ impl Checker<'_> {
         if !self.library.asked.insert((scope, name)) {
             return;
         }
-        let key = [prefix, self.names.name(name)].concat();
-        let entity = Builtin::from_name(&key).map(Entity::Builtin);
+        let find = |key: &str| (Builtin::from_name(key), hlslc_stdlib::declarations(key).collect::<SmallVec<[_; 8]>>());
+        let (builtin, texts) = with_key(prefix, self.names.name(name), find);
+        let entity = builtin.map(Entity::Builtin);
         let entity = entity.or_else(|| self.library_namespace(name).filter(|_| prefix.is_empty()));
         if let Some(entity) = entity {
             return self
                 .within(scope, |checker| checker.declare(ast::Ident { symbol: name, ..Default::default() }, entity));
         }
-        for text in hlslc_stdlib::declarations(&key) {
+        for text in texts {
             for decl in self.parse_snippet(text) {
                 match self.library_function(scope, decl) {
                     // The key may be a builtin's name rather than the function's own.
@@ -69,7 +85,7 @@ impl Checker<'_> {
         if name == sym::hlsl {
             return Some(Entity::Namespace(ScopeId::LIBRARY));
         }
-        let prefix = NAMESPACES.into_iter().find(|prefix| prefix.strip_suffix("::") == Some(self.names.name(name)))?;
+        let prefix = NAMESPACES.into_iter().find(|&namespace| namespace == self.names.name(name))?;
         if name == sym::vk && self.options.target != Target::Spirv {
             return None;
         }
@@ -84,7 +100,7 @@ impl Checker<'_> {
             return overloads;
         }
         let texts: Vec<_> = hlslc_stdlib::methods(kind.name(), self.names.name(name)).collect();
-        let mut callables = smallvec::SmallVec::new();
+        let mut callables = SmallVec::new();
         for text in texts {
             for decl in self.parse_snippet(text) {
                 callables.extend(self.library_function(ScopeId::LIBRARY, decl));
@@ -93,6 +109,15 @@ impl Checker<'_> {
         let overloads = (!callables.is_empty()).then(|| self.scopes.overloads.push(callables));
         self.library.methods.insert((kind, name), overloads);
         overloads
+    }
+
+    /// The scope of a built-in class's static methods, which the stdlib keys as `dx::HitObject::MakeNop`.
+    pub fn static_methods(&mut self, kind: ResourceKind) -> ScopeId {
+        *self.library.classes.entry(kind).or_insert_with(|| {
+            let scope = self.scopes.add(self.names.intern(kind.name()), ScopeId::LIBRARY);
+            self.scopes[scope].library_prefix = Some(kind.name());
+            scope
+        })
     }
 
     fn parse_snippet(&mut self, text: &'static str) -> ast::List<ast::Decl> {

@@ -98,6 +98,7 @@ impl Checker<'_> {
                 Some(self.structs[id].scope)
             }
             Type::Enum(id) => Some(self.enum_scopes[id]),
+            Type::Object(object) => Some(self.static_methods(object.kind)),
             _ => None,
         }
     }

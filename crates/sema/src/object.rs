@@ -5,6 +5,7 @@ use crate::error::Error;
 use crate::lookup::Wanted;
 use crate::scope::Entity;
 use crate::type_spec::Qualified;
+use crate::vulkan::VulkanTemplate;
 use crate::*;
 use hlslc_ir::{Dimension, MatrixOrder, ResourceKind, Shape};
 use hlslc_source::{Span, kw};
@@ -23,6 +24,7 @@ pub(crate) enum Builtin {
         is_sampler: bool,
     },
     Print,
+    Vulkan(VulkanTemplate),
     /// `Like<S, T>`: the form of `T` with the scalar `S`.
     Like,
     /// `Component<T>`: the scalar of `T`.
@@ -52,6 +54,11 @@ impl Builtin {
             "ResourceDescriptorHeap" => Self::Heap { is_sampler: false },
             "SamplerDescriptorHeap" => Self::Heap { is_sampler: true },
             "printf" => Self::Print,
+            "SubpassInput" => Self::Object(ResourceKind::SubpassInput),
+            "SubpassInputMS" => Self::Object(ResourceKind::SubpassInputMS),
+            _ if let Some(template) = name.strip_prefix("vk::").and_then(VulkanTemplate::from_name) => {
+                Self::Vulkan(template)
+            }
             _ => Self::Object(ResourceKind::from_name(name)?),
         })
     }
@@ -79,6 +86,7 @@ impl Builtin {
                 Some(NameKind::TypeTemplate)
             }
             Self::Text | Self::Associated(_) => Some(NameKind::Type),
+            Self::Vulkan(template) => Some(template.name_kind()),
             Self::Heap { .. } | Self::Print => None,
         }
     }
@@ -139,6 +147,7 @@ impl Checker<'_> {
                 usize::from(element != Element::None) + usize::from(has_count)
             }
             Builtin::Component => 1,
+            Builtin::Vulkan(template) => template.arity().1,
             Builtin::Text | Builtin::Associated(_) | Builtin::Heap { .. } | Builtin::Print => 0,
         };
         if let Some(&(_, span)) = arguments.get(limit) {
@@ -167,6 +176,11 @@ impl Checker<'_> {
                 let first = self.program.types.leaves(whole).next()?;
                 Some(first.into())
             }
+            Builtin::Vulkan(template) if arguments.len() < template.arity().0 => {
+                self.report(name.span, Error::TemplateArity(name.symbol, "few"));
+                None
+            }
+            Builtin::Vulkan(template) => self.vulkan_type(template, arguments).map(Qualified::from),
             Builtin::Text => Some(self.program.types.intern(Type::Text).into()),
             Builtin::Object(kind) => self.object_type(kind, name, arguments).map(Qualified::from),
             Builtin::Associated(associated) => {
@@ -195,7 +209,7 @@ impl Checker<'_> {
         self.numeric(kind, Form::of_count(count))
     }
 
-    fn type_argument(&mut self, (entity, span): (Entity, Span)) -> Option<Qualified> {
+    pub fn type_argument(&mut self, (entity, span): (Entity, Span)) -> Option<Qualified> {
         match entity {
             Entity::Type(qualified) => (qualified.ty != TypeId::ERROR).then_some(qualified),
             // The bare name of a template whose arguments all have defaults, as in `Buffer<vector>`.
@@ -207,7 +221,7 @@ impl Checker<'_> {
         }
     }
 
-    fn integer_argument(&mut self, (entity, span): (Entity, Span)) -> Option<i64> {
+    pub fn integer_argument(&mut self, (entity, span): (Entity, Span)) -> Option<i64> {
         if let Entity::Constant(ty, bits) = entity
             && let Some((kind, _)) = self.program.types.as_numeric(ty).filter(|(kind, _)| !kind.is_float())
         {
@@ -293,8 +307,5 @@ impl Checker<'_> {
 }
 
 fn is_texel(types: &Types, ty: TypeId) -> bool {
-    let count = types.flat_count(ty);
-    let mut scalars = types.leaves(ty).filter_map(|leaf| types.as_numeric(leaf)).map(|(kind, _)| kind.ir());
-    let Some(first) = scalars.next() else { return false };
-    count <= 4 && count * u64::from(first.bits()) <= 128 && scalars.all(|scalar| scalar == first)
+    matches!(types[ty], Type::Numeric(kind, form @ (Form::Scalar | Form::Vector(..=4))) if form.count() * kind.ir().bits() <= 128)
 }

@@ -35,8 +35,9 @@ pub(crate) struct Resolutions(FxHashMap<(OverloadsId, usize, SmallVec<[TypeId; 6
 /// The least is the best.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Clone, Copy)]
 struct Rank {
+    /// An intrinsic that fits at all wins over the shader's own function of that name, as in DXC.
+    is_own: bool,
     cost: u64,
-    is_library: bool,
     differs_in_const: bool,
     is_template: bool,
     specificity: Reverse<u32>,
@@ -78,7 +79,7 @@ impl Checker<'_> {
             match best.map_or(Ordering::Less, |(best, _)| rank.cmp(&best)) {
                 Ordering::Less => (best, is_ambiguous) = (Some((rank, function)), false),
                 // The stdlib lists overloads in order of preference.
-                Ordering::Equal => is_ambiguous |= !rank.is_library && best != Some((rank, function)),
+                Ordering::Equal => is_ambiguous |= rank.is_own && best != Some((rank, function)),
                 Ordering::Greater => {}
             }
         }
@@ -103,7 +104,7 @@ impl Checker<'_> {
         };
         let rank = Rank {
             cost: self.call_cost(function, call.arguments)?,
-            is_library: self.program.functions[function].is_library,
+            is_own: !self.program.functions[function].is_library,
             differs_in_const: self.functions[function].is_const != call.is_object_const,
             is_template: specificity.is_some(),
             specificity: Reverse(specificity.unwrap_or(0)),
@@ -123,6 +124,7 @@ impl Checker<'_> {
             let Variable { ty, storage, .. } = variables[parameter];
             let cost = match storage {
                 _ if ty == argument => 0,
+                _ if types.fills_length(argument, ty) => 1,
                 Storage::Parameter(Passing::Reference) => [ty, argument].contains(&TypeId::ERROR).then_some(0)?,
                 Storage::Parameter(Passing::Out | Passing::InOut) if types.derives_from(argument, ty) => 1,
                 Storage::Parameter(Passing::Out) => types.conversion(ty, argument, mode)?,
@@ -182,6 +184,11 @@ impl Function {
 }
 
 impl Types {
+    /// Whether these are arrays of one element, of which just one has a length.
+    pub(crate) fn fills_length(&self, given: TypeId, open: TypeId) -> bool {
+        matches!((self[given], self[open]), (Type::Array(element, length), Type::Array(other, other_length)) if element == other && length.is_some() != other_length.is_some())
+    }
+
     pub(crate) fn derives_from(&self, derived: TypeId, base: TypeId) -> bool {
         matches!((self[derived], self[base]), (Type::Struct(derived), Type::Struct(base)) if self.depth_of_base(derived, base).is_some())
     }

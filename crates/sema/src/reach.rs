@@ -161,8 +161,11 @@ impl Checker<'_> {
                 self.functions[id].origin = span;
                 self.check_body(id);
             }
-        } else if self.program.functions[id].body.is_none() && self.options.entry_point.is_some() {
-            self.report(span, Error::Undefined(name));
+        } else if self.options.entry_point.is_some() {
+            let Function { body, annotations, .. } = &self.program.functions[id];
+            if body.is_none() && !annotations.attributes.has(AttributeKind::SpirvInstruction) {
+                self.report(span, Error::Undefined(name));
+            }
         }
     }
 }

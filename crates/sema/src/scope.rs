@@ -58,7 +58,7 @@ pub(crate) struct Scope {
     pub imports: SmallVec<[ScopeId; 2]>,
     pub structure: Option<StructId>,
     pub is_library: bool,
-    /// For a namespace of the stdlib, what its declarations' keys start with.
+    /// The name of a namespace whose members the stdlib declares on demand.
     pub library_prefix: Option<&'static str>,
     /// Inside an instance of a template, where bodies are checked only if they are used.
     pub is_instance: bool,

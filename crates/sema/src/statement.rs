@@ -193,8 +193,8 @@ impl Checker<'_> {
         let selector = self.controlling(selector);
         let Expr { ty, span: selector_span, .. } = self.node(selector);
         let selector = match self.program.types.as_numeric(ty) {
-            Some((kind, form)) if form.count() == 1 && !kind.is_float() => {
-                let kind = if kind.precision() < 32 { ScalarKind::Int } else { kind };
+            Some((kind, form)) if form.count() == 1 => {
+                let kind = if kind.precision() < 32 || kind.is_float() { ScalarKind::Int } else { kind };
                 self.coerce(selector, TypeId::scalar(kind))
             }
             _ => self.fail(selector_span, Error::NotIntegral("a switch's selector", ty)),

@@ -1,7 +1,7 @@
 //! Turns types as they are written into interned ones.
 
 use crate::checker::Checker;
-use crate::error::Error;
+use crate::error::{Error, Warning};
 use crate::lookup::Wanted;
 use crate::object::Builtin;
 use crate::scope::Entity;
@@ -80,17 +80,20 @@ impl Checker<'_> {
             Word::Int8x4Packed => return Some(Kind::PackedInt8),
             Word::Uint8x4Packed => return Some(Kind::PackedUint8),
             Word::Half => (Kind::Float16, Some(Kind::Half)),
-            Word::Min10Float => (Kind::Float16, Some(Kind::Min10Float)),
-            Word::Min16Float => (Kind::Float16, Some(Kind::Min16Float)),
-            Word::Min12Int => (Kind::Int16, Some(Kind::Min12Int)),
-            Word::Min16Int => (Kind::Int16, Some(Kind::Min16Int)),
-            Word::Min16Uint => (Kind::Uint16, Some(Kind::Min16Uint)),
+            Word::Min10Float => (Kind::ExactMin10Float, Some(Kind::Min10Float)),
+            Word::Min16Float => (Kind::ExactMin16Float, Some(Kind::Min16Float)),
+            Word::Min12Int => (Kind::ExactMin12Int, Some(Kind::Min12Int)),
+            Word::Min16Int => (Kind::ExactMin16Int, Some(Kind::Min16Int)),
+            Word::Min16Uint => (Kind::ExactMin16Uint, Some(Kind::Min16Uint)),
             Word::Float16 => (Kind::Float16, None),
             Word::Int16 => (Kind::Int16, None),
             Word::Uint16 => (Kind::Uint16, None),
         };
         if !has_16_bits && without.is_none() {
             self.report(span, Error::Needs16BitTypes(keyword.name()));
+        }
+        if matches!(keyword, Word::Min10Float | Word::Min12Int) {
+            self.warn(span, Warning::Promoted(keyword.name()));
         }
         if has_16_bits { Some(with_16_bits) } else { without }
     }

@@ -1,7 +1,7 @@
 //! Checks what surrounds a declaration's type and name: modifiers, semantics, registers and offsets.
 
 use crate::checker::Checker;
-use crate::error::Error;
+use crate::error::{Error, Warning};
 use crate::program::Subjects;
 use crate::*;
 use hlslc_ir::{Access, Interpolation, MatrixOrder, Register, RegisterClass, Shape, Target};
@@ -40,7 +40,7 @@ impl Site {
             Self::Parameter => Subjects::PARAMETER,
             Self::Field => Subjects::FIELD,
             Self::Function => Subjects::FUNCTION,
-            Self::Alias => Subjects::empty(),
+            Self::Alias => Subjects::ALIAS,
         }
     }
 
@@ -176,7 +176,7 @@ impl Checker<'_> {
                 (AnnotationKind::PackOffset { register, component }, Site::Global) if self.context.block.is_some() => {
                     let offset = register.saturating_mul(REGISTER_SIZE).saturating_add(4 * u32::from(component));
                     if annotations.pack_offset.replace(offset).is_some_and(|earlier| earlier != offset) {
-                        self.report(span, Error::AnnotationConflict("packoffset"));
+                        self.warn(span, Warning::Overridden("packoffset"));
                     }
                 }
                 (AnnotationKind::PackOffset { .. }, _) => {
@@ -231,7 +231,10 @@ impl Checker<'_> {
     pub fn check_register_class(&mut self, annotations: &Annotations, class: RegisterClass, name: Ident) {
         let mut classes =
             annotations.registers.iter().filter_map(|register| register.slot).map(|(class, _)| class).peekable();
-        if self.options.target == Target::Dxil && classes.peek().is_some() && classes.all(|given| given != class) {
+        // Textures and samplers shared registers in Direct3D 9, and each still takes the other's letter.
+        let was_shared = |class| matches!(class, RegisterClass::ShaderResource | RegisterClass::Sampler);
+        let fits = |given| given == class || was_shared(given) && was_shared(class);
+        if self.options.target == Target::Dxil && classes.peek().is_some() && !classes.any(fits) {
             let letter =
                 REGISTER_LETTERS.iter().filter(|(_, known)| *known == class).map(|&(letter, _)| char::from(letter));
             self.report(name.span, Error::RegisterClass(name.symbol, letter.collect()));

@@ -63,12 +63,25 @@ impl Checker<'_> {
         const WHAT: &str = "an attribute's argument";
         let ast::Expr { kind, span } = self.tree[syntax];
         let expected = match (letter.to_ascii_lowercase(), kind) {
-            (b'i', _) => match self.integer(syntax, WHAT)? {
-                value @ -0x8000_0000..=0xffff_ffff if value >= 0 || attribute != AttributeKind::Unroll => {
-                    return Some(Argument::Integer(value as u32));
+            (b'i', _) => {
+                let (ty, bits) = self.constant(syntax, WHAT)?;
+                let scalar = self.program.types.as_numeric(ty)?.0.ir();
+                if scalar.is_float() || attribute == AttributeKind::Unroll && scalar.to_i64(bits) < 0 {
+                    self.warn(span, Warning::AttributeArgument(attribute.name()));
+                    return None;
                 }
-                _ => "an unsigned 32-bit integer",
-            },
+                match scalar.to_i64(bits) {
+                    value @ -0x8000_0000..=0xffff_ffff => return Some(Argument::Integer(value as u32)),
+                    _ => "a 32-bit integer",
+                }
+            }
+            (b't', ast::ExprKind::String(text))
+                if let choices @ [_, ..] = attribute.choices()
+                    && !choices.iter().any(|choice| choice.eq_ignore_ascii_case(self.names.name(text))) =>
+            {
+                self.report(span, Error::AttributeChoice(attribute.name(), choices.join(", ")));
+                return None;
+            }
             (b'f', _) => {
                 let (ty, bits) = self.constant(syntax, WHAT)?;
                 let scalar = self.program.types.as_numeric(ty)?.0.ir();

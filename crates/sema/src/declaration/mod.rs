@@ -13,6 +13,7 @@ use crate::checker::Checker;
 use crate::error::Error;
 use crate::lookup::Wanted;
 use crate::scope::{Entity, ScopeId};
+use crate::type_spec::Qualified;
 use crate::*;
 use annotation::Site;
 use hlslc_source::{Span, Symbol};
@@ -31,9 +32,8 @@ impl Checker<'_> {
             DeclKind::Struct(structure) => self.last_definition = self.struct_declaration(structure),
             DeclKind::Enum(enumeration) => self.last_definition = self.enum_declaration(enumeration),
             DeclKind::Buffer(buffer) => self.block_declaration(buffer),
-            DeclKind::Alias { name, ty, .. } => {
-                self.check_modifiers(ty, Site::Alias);
-                let aliased = self.resolve_type(ty);
+            DeclKind::Alias { name, ty, attributes } => {
+                let aliased = self.aliased_type(ty, attributes);
                 self.declare(name, Entity::Type(aliased));
             }
             DeclKind::Namespace { name, members } => {
@@ -52,6 +52,18 @@ impl Checker<'_> {
     /// The struct whose members are being declared.
     pub fn owner(&self) -> Option<StructId> {
         self.scopes[self.context.scope].structure.filter(|_| self.context.function.is_none())
+    }
+
+    pub fn aliased_type(&mut self, spec: ast::TypeSpecId, attributes: ast::List<ast::Attribute>) -> Qualified {
+        self.check_modifiers(spec, Site::Alias);
+        let aliased = self.resolve_type(spec);
+        let mut attributes = self.attributes(attributes, Subjects::ALIAS);
+        match (self.kind_of(aliased.ty), attributes.0.first()) {
+            (Type::Spirv(id), _) => self.program.types.spirv[id].attributes.0.append(&mut attributes.0),
+            (_, Some(attribute)) => self.report(attribute.span, Error::AttributeMisplaced(attribute.kind.name())),
+            (_, None) => {}
+        }
+        aliased
     }
 
     fn open_namespace(&mut self, name: Ident) -> ScopeId {

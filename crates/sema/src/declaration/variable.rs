@@ -2,7 +2,7 @@
 
 use super::annotation::Site;
 use crate::checker::Checker;
-use crate::error::Error;
+use crate::error::{Error, Warning};
 use crate::scope::{Entity, ScopeId};
 use crate::type_spec::Qualified;
 use crate::*;
@@ -49,7 +49,11 @@ impl Checker<'_> {
         let modifiers = self.check_modifiers(syntax.ty, site);
         let (declared, early_value) = self.declared_type(syntax);
         let mut annotations = self.annotations(site, modifiers, declared.order, syntax.annotations, syntax.attributes);
-        let is_text = self.kind_of(declared.ty) == Type::Text;
+        // Strings and subobjects exist only while compiling.
+        let is_text = match self.kind_of(declared.ty) {
+            Type::Struct(id) => self.program.types.structs[id].attributes.has(AttributeKind::Subobject),
+            other => other == Type::Text,
+        };
         let storage = match site {
             Site::Local if modifiers.contains(Modifiers::STATIC) => Storage::StaticLocal,
             Site::Local => Storage::Local,
@@ -99,8 +103,8 @@ impl Checker<'_> {
     /// `ty`, if something at `site` can hold it.
     pub fn storable(&mut self, ty: TypeId, name: Ident, site: Site) -> TypeId {
         let is_valid = match self.kind_of(ty) {
-            Type::Void | Type::HeapElement { .. } => false,
-            Type::Text => site == Site::Global,
+            Type::Void | Type::HeapElement { .. } | Type::SpirvConstant { .. } => false,
+            Type::Text => site == Site::Global || self.context.is_library,
             Type::Struct(id) if self.structs[id].is_interface => false,
             _ => true,
         };
@@ -144,14 +148,19 @@ impl Checker<'_> {
     }
 
     fn initialize(&mut self, id: VariableId, value: Option<ExprId>, name: Ident) {
-        let Variable { ty, storage, is_const, .. } = self.program.variables[id];
+        let Variable { ty, storage, .. } = self.program.variables[id];
         let is_unsized = matches!(self.kind_of(ty), Type::Array(_, None));
         match (value, storage) {
-            (Some(_), Storage::GroupShared) => {
-                self.report(name.span, Error::InitializerMisplaced("a groupshared variable"))
+            (Some(_), Storage::GroupShared) if !is_unsized => {
+                self.warn(name.span, Warning::IgnoredInitializer("a groupshared variable"))
             }
             (Some(value), _) => {
                 let given = self.type_of(value);
+                if matches!(storage, Storage::Uniform(_))
+                    && !self.program.variables[id].annotations.attributes.has(AttributeKind::ConstantId)
+                {
+                    self.warn(name.span, Warning::IgnoredInitializer("a global that is not static"));
+                }
                 let variable = &mut self.program.variables[id];
                 variable.initializer = Some(value);
                 if is_unsized {
@@ -163,10 +172,7 @@ impl Checker<'_> {
                 self.report(name.span, Error::LengthMissing(name.symbol));
                 self.program.variables[id].ty = TypeId::ERROR;
             }
-            (None, _)
-                if self.kind_of(ty) == Type::Text
-                    || is_const && storage == Storage::Local && self.program.types.as_numeric(ty).is_some() =>
-            {
+            (None, _) if self.kind_of(ty) == Type::Text => {
                 self.report(name.span, Error::InitializerMissing(name.symbol));
             }
             (None, _) => {}
@@ -198,8 +204,10 @@ impl Checker<'_> {
         let declared = self.resolve_type(syntax.ty);
         let annotations =
             self.annotations(Site::Parameter, modifiers, declared.order, syntax.annotations, syntax.attributes);
-        let is_referenced =
-            annotations.attributes.has(AttributeKind::Reference) || modifiers.contains(Modifiers::GROUPSHARED);
+        let is_referenced = [AttributeKind::Reference, AttributeKind::SpirvReference]
+            .into_iter()
+            .any(|kind| annotations.attributes.has(kind))
+            || modifiers.contains(Modifiers::GROUPSHARED);
         let passing = match () {
             () if is_referenced => Passing::Reference,
             () if modifiers.contains(Modifiers::INOUT) => Passing::InOut,

@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::lookup::Wanted;
 use crate::object::Builtin;
 use crate::overload::{Call, OverloadSets};
-use crate::scope::{Entity, OverloadsId, ScopeId};
+use crate::scope::{Callable, Entity, OverloadsId, ScopeId};
 use crate::*;
 use hlslc_ir::{Family, Op};
 use hlslc_source::{Span, Symbol, operator};
@@ -79,15 +79,22 @@ impl Checker<'_> {
             Some(Entity::Functions(set)) => {
                 sets.retain(|other| *other != set);
                 sets.insert(0, set);
-                // Global functions overload the intrinsics rather than hide them.
-                if self.scopes.get(ScopeId::GLOBAL, name.symbol) == entity
+                // Only methods hide the intrinsics.
+                if scope.is_none_or(|scope| scope == ScopeId::GLOBAL)
+                    && !self.is_member(set)
                     && let Some(Entity::Functions(library)) =
                         self.lookup_in(ScopeId::LIBRARY, name.symbol, Wanted::Anything)
+                    && library != set
                 {
                     sets.push(library);
                 }
             }
             Some(Entity::Builtin(Builtin::Print)) => return Some(self.print(arguments, span)),
+            Some(Entity::Builtin(builtin @ Builtin::Vulkan(template))) => {
+                let written = self.template_arguments(segment.args.unwrap_or_default())?;
+                let to = self.builtin_type(builtin, name, &written)?.ty;
+                return Some(self.pointer_cast(template, name, to, arguments, span));
+            }
             Some(other) => {
                 let value = self.value_of(Some(other), name);
                 return Some(self.call_value(value, arguments, span));
@@ -95,6 +102,14 @@ impl Checker<'_> {
             None => {}
         }
         self.finish_call(Callee { segment, sets, object: None }, arguments, span)
+    }
+
+    fn is_member(&self, set: OverloadsId) -> bool {
+        let scope = self.scopes.overloads[set].first().map(|&callable| match callable {
+            Callable::Function(function) => self.functions[function].scope,
+            Callable::Template(template) => self.templates.scope(template),
+        });
+        scope.is_some_and(|scope| self.scopes.enclosing(scope).any(|scope| self.scopes[scope].structure.is_some()))
     }
 
     /// The functions called `name` in the namespaces that the arguments' structs belong to.
@@ -126,6 +141,11 @@ impl Checker<'_> {
         let ty = self.type_of(object);
         let set = match self.kind_of(ty) {
             Type::Object(class) if let Some(set) = self.library_methods(class.kind, name.symbol) => set,
+            Type::Pointer { pointee, .. } if self.names.name(name.symbol) == "Get" && arguments.is_empty() => {
+                return self
+                    .require_complete(pointee, span)
+                    .then(|| self.add(ExprKind::Contents(object), pointee, span));
+            }
             Type::Struct(_) if let Entity::Functions(set) = self.lookup_member(ty, scope, name)? => set,
             _ => {
                 let value = self.member(object, scope, name, name.span);
@@ -140,7 +160,7 @@ impl Checker<'_> {
         call.unwrap_or_else(|| self.fail(span, Error::NotCallable(self.type_of(value))))
     }
 
-    /// A call of the method `name` of `object`, if it is a struct that has one.
+    /// A call of the method `name` of `object`, if it has one.
     pub(super) fn overloaded_operator(
         &mut self,
         name: Symbol,
@@ -149,9 +169,14 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<ExprId> {
         let object = self.open_block(object);
-        let scope = self.scope_of(self.type_of(object), span)?;
-        let Entity::Functions(set): Entity = self.lookup_in(scope, name, Wanted::Anything)? else { return None };
-        let sets: SmallVec<[OverloadsId; 2]> = smallvec![set];
+        let ty = self.type_of(object);
+        let sets = match self.kind_of(ty) {
+            Type::Object(class) => smallvec![self.library_methods(class.kind, name)?],
+            _ => match self.scope_of(ty, span).and_then(|scope| self.lookup_in(scope, name, Wanted::Anything))? {
+                Entity::Functions(set) => smallvec![set],
+                _ => return None,
+            },
+        };
         let segment = ast::Segment { name: Ident { symbol: name, span }, args: None };
         Some(
             self.finish_call(Callee { segment, sets, object: Some(object) }, arguments, span)
@@ -195,6 +220,7 @@ impl Checker<'_> {
         if let Some(value) = self.fold_literal_call(id, arguments, span) {
             return Some(value);
         }
+        let id = self.specialize_lengths(id, &types);
         self.request_body(id, span);
         self.calls.add_call(self.context.function, id, span);
 
@@ -263,6 +289,18 @@ impl Checker<'_> {
         }
         let is_derived = self.program.types.derives_from(self.type_of(argument), ty);
         let place = if is_derived { self.upcast(argument, ty) } else { argument };
+        // A callee may take by reference what it only reads: a handle, or an operand of a SPIR-V instruction.
+        let is_read = self.program.variables[parameter].annotations.attributes.has(AttributeKind::SpirvReference);
+        if (is_read || !self.program.types.is_data(ty))
+            && matches!(self.program.written_variable(place), Err(Error::ReadOnly(..) | Error::ReadOnlyResource(_)))
+        {
+            return place;
+        }
+        let types = &self.program.types;
+        if storage == Storage::Parameter(Passing::InOut) && types.flat_count(self.type_of(place)) > types.flat_count(ty)
+        {
+            return self.fail(self.node(place).span, Error::CannotConvert(self.type_of(place), ty));
+        }
         if let Some(variable) = self.write_to(place) {
             self.calls.add_alias(parameter, variable);
         }

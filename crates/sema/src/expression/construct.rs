@@ -14,9 +14,11 @@ impl Checker<'_> {
     pub(super) fn construct(&mut self, ty: TypeId, arguments: ast::List<ast::Expr>, span: Span) -> ExprId {
         let operands: Operands = arguments.into_iter().map(|argument| self.expression(argument)).collect();
         match (self.program.types.as_numeric(ty), &operands[..]) {
-            (Some((_, Form::Scalar)), &[only]) => self.cast(only, ty, span),
+            (Some((_, Form::Scalar)) | None, &[only]) => self.cast(only, ty, span),
             (Some(_), _) => self.flatten(ty, operands, span),
-            (None, &[only]) if self.type_of(only) == ty => only,
+            (None, []) if matches!(self.kind_of(ty), Type::Object(object) if object.kind.shape() == hlslc_ir::Shape::RayQuery) => {
+                self.add(ExprKind::Construct(ExprList::new()), ty, span)
+            }
             (None, _) => self.fail(span, Error::NotConstructible(ty)),
         }
     }

@@ -5,6 +5,7 @@ use crate::constant::convert_bits;
 use crate::conversion::Mode;
 use crate::error::{Error, Warning};
 use crate::*;
+use hlslc_ir::{Shape, Target};
 use hlslc_source::Span;
 
 impl Checker<'_> {
@@ -87,12 +88,28 @@ impl Checker<'_> {
             (Type::Struct(_), Type::Struct(_), _) if self.program.types.derives_from(from, to) => {
                 return self.upcast(expr, to);
             }
-            (Type::HeapElement { .. }, ..) if let ExprKind::Heap(_) = kind => return self.add(kind, to, span),
-            (Type::HeapElement { .. }, ..) => return self.fail(span, Error::CannotConvert(from, to)),
+            (Type::HeapElement { is_sampler }, ..) => return self.type_heap_element(expr, is_sampler, to),
+            (_, Type::Pointer { .. }, (Some(_), _)) => self.with_scalar(expr, ScalarKind::Uint64),
             _ if matches!(kind, ExprKind::Constant(_)) => expr,
             _ => self.settle_literal(expr),
         };
         self.add(ExprKind::Cast(operand), to, span)
+    }
+
+    fn type_heap_element(&mut self, expr: ExprId, is_sampler: bool, to: TypeId) -> ExprId {
+        let Expr { kind, ty, span } = self.node(expr);
+        // Vulkan's two heaps may be one array.
+        let fits = |object: Object| {
+            is_sampler == (object.kind.shape() == Shape::Sampler) || self.options.target == Target::Spirv
+        };
+        let kind = match kind {
+            ExprKind::Heap(_) if matches!(self.kind_of(to), Type::Object(object) if fits(object)) => kind,
+            ExprKind::Conditional { condition, then, otherwise } | ExprKind::Select { condition, then, otherwise } => {
+                ExprKind::Conditional { condition, then: self.coerce(then, to), otherwise: self.coerce(otherwise, to) }
+            }
+            _ => return self.fail(span, Error::CannotConvert(ty, to)),
+        };
+        self.add(kind, to, span)
     }
 
     /// The same form, with other components.

@@ -10,7 +10,7 @@ impl Checker<'_> {
     pub(super) fn integer_literal(&mut self, value: u64, suffix: IntSuffix, is_decimal: bool, span: Span) -> ExprId {
         use ScalarKind::{Int, Int64, LiteralInt, Uint, Uint64};
         let choices: &[ScalarKind] = match suffix {
-            IntSuffix::None if self.language() < LanguageVersion::V202x => &[LiteralInt, LiteralInt],
+            IntSuffix::None if self.language() < LanguageVersion::V202x => &[LiteralInt],
             IntSuffix::None if is_decimal => &[Int, Int64, Uint64],
             IntSuffix::None => &[Int, Uint, Int64, Uint64],
             IntSuffix::U => &[Uint, Uint64],
@@ -27,7 +27,7 @@ impl Checker<'_> {
             FloatSuffix::None if self.language() < LanguageVersion::V202x => ScalarKind::LiteralFloat,
             FloatSuffix::None | FloatSuffix::Float => ScalarKind::Float,
             FloatSuffix::Half if self.options.has_16_bit_types => ScalarKind::Float16,
-            FloatSuffix::Half => ScalarKind::Half,
+            FloatSuffix::Half => ScalarKind::Float,
             FloatSuffix::Double => ScalarKind::Double,
         };
         self.add(ExprKind::Constant(kind.ir().from_f64(value)), TypeId::scalar(kind), span)

@@ -151,7 +151,13 @@ impl Checker<'_> {
         let ty = if class == Class::Comparison { self.numeric(ScalarKind::Bool, form) } else { operand_type };
         let result = self.fold(ir_op, &operands, ty, span);
         let result = result.unwrap_or_else(|| self.add(ExprKind::Binary(ir_op, operands[0], operands[1]), ty, span));
-        if are_bools && class == Class::Bitwise { self.with_scalar(result, ScalarKind::Int) } else { result }
+        match self.kind_of(left_type) {
+            _ if are_bools && class == Class::Bitwise => self.with_scalar(result, ScalarKind::Int),
+            Type::Enum(_) if left_type == right_type && ty == operand_type && class != Class::Logical => {
+                self.coerce(result, left_type)
+            }
+            _ => result,
+        }
     }
 
     /// Converts an operand to the type that its operator works in.
@@ -241,7 +247,7 @@ impl Checker<'_> {
     fn common_arm_type(&mut self, then: ExprId, otherwise: ExprId, condition: Form) -> Option<TypeId> {
         let (one, other) = (self.type_of(then), self.type_of(otherwise));
         if one == other && condition.count() == 1 {
-            return (!matches!(self.kind_of(one), Type::Text | Type::HeapElement { .. })).then_some(one);
+            return (!matches!(self.kind_of(one), Type::Text)).then_some(one);
         }
         let ((kind, form), (other_kind, other_form)) = self.operand(then).zip(self.operand(otherwise))?;
         let form = match form.common(other_form)? {
@@ -264,7 +270,7 @@ impl Checker<'_> {
         let ty = self.type_of(place);
         let Some(op) = op else {
             let value = self.convert(value, ty);
-            return self.modify(place, span, |place| ExprKind::Assign { place, value });
+            return self.assign(place, value, span);
         };
         let (ir_op, class) = meaning(op);
         let working = match (self.kind_of(ty), self.operand(value)) {
@@ -281,20 +287,35 @@ impl Checker<'_> {
         self.modify(place, span, |place| ExprKind::Update { op: ir_op, place, value, is_postfix: false })
     }
 
-    /// An expression that writes to `target`. As in C++, `(a = b)` and `++a` are themselves `a`.
+    /// An expression that writes to `target`. As in C++, `(a = b)`, `++a` and `(b, a)` are themselves `a`.
     fn modify(&mut self, target: ExprId, span: Span, write: impl FnOnce(ExprId) -> ExprKind) -> ExprId {
-        let Expr { kind, ty, .. } = self.node(target);
-        match kind {
-            ExprKind::Assign { place, .. } | ExprKind::Update { place, is_postfix: false, .. }
-                if matches!(self.node(place).kind, ExprKind::Variable(_)) =>
-            {
-                let second = self.add(write(place), ty, span);
-                self.add(ExprKind::Comma(target, second), ty, span)
-            }
-            _ => {
-                self.write_to(target);
-                self.add(write(target), ty, span)
-            }
+        let (ty, mut place) = (self.type_of(target), target);
+        while let ExprKind::Assign { place: inner, .. }
+        | ExprKind::Update { place: inner, is_postfix: false, .. }
+        | ExprKind::Comma(_, inner) = self.node(place).kind
+        {
+            place = inner;
         }
+        // Only a plain variable can be named a second time without repeating effects.
+        if place == target || !matches!(self.node(place).kind, ExprKind::Variable(_)) {
+            self.write_to(target);
+            return self.add(write(target), ty, span);
+        }
+        self.write_to(place);
+        let second = self.add(write(place), ty, span);
+        self.add(ExprKind::Comma(target, second), ty, span)
+    }
+
+    /// `target = value`. A cast that keeps every component can be assigned through.
+    fn assign(&mut self, target: ExprId, value: ExprId, span: Span) -> ExprId {
+        let Expr { kind, ty, .. } = self.node(target);
+        if let ExprKind::Cast(inner) = kind
+            && self.program.types.flat_count(ty) == self.program.types.flat_count(self.type_of(inner))
+        {
+            let value = self.coerce(value, self.type_of(inner));
+            let assignment = self.assign(inner, value, span);
+            return self.coerce(assignment, ty);
+        }
+        self.modify(target, span, |place| ExprKind::Assign { place, value })
     }
 }

@@ -6,6 +6,14 @@ use crate::*;
 use hlslc_ir::{Access, Shape};
 
 impl Program {
+    fn write_through(&self, resource: ExprId) -> Result<Option<VariableId>, Error> {
+        let ty = self.bodies.exprs[resource].ty;
+        match self.types[ty] {
+            Type::Object(object) if object.kind.access() == Access::Read => Err(Error::ReadOnlyResource(ty)),
+            _ => Ok(None),
+        }
+    }
+
     /// The variable that a write to `place` changes, or none if it goes to a resource.
     pub(crate) fn written_variable(&self, mut place: ExprId) -> Result<Option<VariableId>, Error> {
         loop {
@@ -19,12 +27,11 @@ impl Program {
                         _ => Ok(Some(id)),
                     };
                 }
-                ExprKind::Contents(resource) | ExprKind::Texel { resource, .. } => {
-                    let ty = self.bodies.exprs[resource].ty;
-                    return match self.types[ty] {
-                        Type::Object(object) if object.kind.access() != Access::Read => Ok(None),
-                        _ => Err(Error::ReadOnlyResource(ty)),
-                    };
+                ExprKind::Contents(resource) | ExprKind::Texel { resource, .. } => return self.write_through(resource),
+                ExprKind::Call(method, arguments)
+                    if self.functions[method].annotations.attributes.has(AttributeKind::Reference) =>
+                {
+                    return self.write_through(self.bodies.expr_list(arguments)[0]);
                 }
                 ExprKind::Field(base, index) => match self.types[self.bodies.exprs[base].ty] {
                     Type::Struct(id)

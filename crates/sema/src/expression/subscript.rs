@@ -1,13 +1,13 @@
 //! `base[index]`, on values and on resources.
 
 use crate::checker::Checker;
-use crate::error::Error;
+use crate::error::{Error, Warning};
 use crate::lookup::Wanted;
 use crate::object::{Associated, Builtin};
 use crate::scope::Entity;
 use crate::*;
 use hlslc_ir::{Access, ResourceKind, Shape, Target};
-use hlslc_source::{Span, operator, sym};
+use hlslc_source::{LanguageVersion, Span, operator, sym};
 use hlslc_syntax as ast;
 
 impl Checker<'_> {
@@ -101,6 +101,9 @@ impl Checker<'_> {
                     let index = self.convert(index, TypeId::UINT);
                     return self.add(ExprKind::Index(base, index), object.element, span);
                 }
+                _ if let Some(call) = self.overloaded_operator(operator::Subscript, base, &[index], span) => {
+                    return call;
+                }
                 _ => return self.fail(span, Error::NotIndexable(ty)),
             },
             _ => return self.fail(span, Error::NotIndexable(ty)),
@@ -122,7 +125,14 @@ impl Checker<'_> {
             && bits >= length.into()
             && !self.context.is_dead
         {
-            self.report(span, Error::IndexOutOfRange(kind.ir().to_i64(bits), indexed));
+            let index = kind.ir().to_i64(bits);
+            match self.kind_of(indexed) {
+                Type::Numeric(_, Form::Matrix(..)) => self.warn(span, Warning::IndexOutOfRange(index, indexed)),
+                Type::Array(..) if self.language() == LanguageVersion::V2016 => {
+                    self.warn(span, Warning::IndexOutOfRange(index, indexed))
+                }
+                _ => self.report(span, Error::IndexOutOfRange(index, indexed)),
+            }
         }
         index
     }

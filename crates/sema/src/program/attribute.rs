@@ -54,7 +54,7 @@ impl Attributes {
 bitflags::bitflags! {
     /// What an attribute can be written on.
     #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-    pub(crate) struct Subjects: u8 {
+    pub(crate) struct Subjects: u16 {
         const FUNCTION = 1;
         const GLOBAL = 1 << 1;
         const LOCAL = 1 << 2;
@@ -63,6 +63,8 @@ bitflags::bitflags! {
         const STRUCT = 1 << 5;
         const LOOP = 1 << 6;
         const BRANCH = 1 << 7;
+        const ALIAS = 1 << 8;
+        const DECLARATION = Self::VARIABLE.bits() | Self::FUNCTION.bits() | Self::STRUCT.bits() | Self::ALIAS.bits();
         const VARIABLE = Self::GLOBAL.bits() | Self::LOCAL.bits() | Self::PARAMETER.bits() | Self::FIELD.bits();
         const STAGE_VALUE = Self::FUNCTION.bits() | Self::PARAMETER.bits() | Self::FIELD.bits();
         /// Anything in the stdlib, and nothing outside it.
@@ -94,6 +96,19 @@ macro_rules! attribute_kinds {
             }
         }
     };
+}
+
+impl AttributeKind {
+    /// The strings that its argument may be, if only some.
+    pub(crate) fn choices(self) -> &'static [&'static str] {
+        match self {
+            Self::Domain => &["tri", "quad", "isoline"],
+            Self::Partitioning => &["integer", "pow2", "fractional_even", "fractional_odd"],
+            Self::OutputTopology => &["point", "line", "triangle", "triangle_cw", "triangle_ccw"],
+            Self::NodeLaunch => &["broadcasting", "coalescing", "thread"],
+            _ => &[],
+        }
+    }
 }
 
 attribute_kinds! {
@@ -147,6 +162,33 @@ attribute_kinds! {
     StencilRefGreaterEqualBack   "vk::stencil_ref_greater_equal_back"    ""        FUNCTION;
     StencilRefLessEqualBack      "vk::stencil_ref_less_equal_back"       ""        FUNCTION;
     SpirvExecutionMode           "vk::spvexecutionmode"                  "i"       FUNCTION;
+    SpirvInstruction             "vk::ext_instruction"                   "iT"      FUNCTION;
+    SpirvCapability              "vk::ext_capability"                    "i"       DECLARATION;
+    SpirvExtension               "vk::ext_extension"                     "t"       DECLARATION;
+    SpirvReference               "vk::ext_reference"                     ""        PARAMETER;
+    SpirvLiteral                 "vk::ext_literal"                       ""        PARAMETER;
+    SpirvDecoration              "vk::ext_decorate"                      "iIIIIII" DECLARATION;
+    SpirvDecorationId            "vk::ext_decorate_id"                   "iEEEEEE" DECLARATION;
+    SpirvDecorationText          "vk::ext_decorate_string"               "iTTTTTT" DECLARATION;
+    SpirvStorageClass            "vk::ext_storage_class"                 "i"       VARIABLE;
+    SpirvBuiltinInput            "vk::ext_builtin_input"                 "i"       GLOBAL;
+    SpirvBuiltinOutput           "vk::ext_builtin_output"                "i"       GLOBAL;
+    AliasedPointer               "vk::aliased_pointer"                   ""        VARIABLE;
+    NodeLaunch                   "nodelaunch"                            "t"       FUNCTION;
+    NodeIsProgramEntry           "nodeisprogramentry"                    ""        FUNCTION;
+    NodeId                       "nodeid"                                "tI"      STAGE_VALUE;
+    NodeRootArgumentsIndex       "nodelocalrootargumentstableindex"      "i"       FUNCTION;
+    NodeShareInputOf             "nodeshareinputof"                      "tI"      FUNCTION;
+    NodeDispatchGrid             "nodedispatchgrid"                      "iii"     FUNCTION;
+    NodeMaxDispatchGrid          "nodemaxdispatchgrid"                   "iii"     FUNCTION;
+    NodeMaxRecursionDepth        "nodemaxrecursiondepth"                 "i"       FUNCTION;
+    NodeTrackInputSharing        "nodetrackrwinputsharing"               ""        STRUCT;
+    NodeArraySize                "nodearraysize"                         "i"       PARAMETER;
+    MaxRecords                   "maxrecords"                            "i"       PARAMETER;
+    MaxRecordsSharedWith         "maxrecordssharedwith"                  "n"       PARAMETER;
+    AllowSparseNodes             "allowsparsenodes"                      ""        PARAMETER;
+    UnboundedSparseNodes         "unboundedsparsenodes"                  ""        PARAMETER;
+    Subobject                    "subobject"                             ""        LIBRARY;
     Alias                        "alias"                                 "n"       LIBRARY;
     Reference                    "reference"                             ""        LIBRARY;
     Stages                       "stages"                                "nNNNNNNNNNNNNNN" LIBRARY;

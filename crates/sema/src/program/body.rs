@@ -41,7 +41,8 @@ pub struct Expr {
     pub span: Span,
 }
 
-/// `Variable`, `Contents` and `Texel` name places. So do `Field`, `Index` and `Swizzle` of a place.
+/// `Variable`, `Contents` and `Texel` name places. So do `Field`, `Index` and `Swizzle` of a place, and a
+/// `Call` of a stdlib method that has the attribute `reference`.
 #[derive(Debug, Clone, Copy)]
 pub enum ExprKind {
     /// Only in a program with errors.
@@ -56,7 +57,8 @@ pub enum ExprKind {
     Index(ExprId, ExprId),
     /// As many components as the type has, of a scalar, a vector or (numbered `4 * row + column`) a matrix.
     Swizzle(ExprId, Components),
-    /// The struct in a `ConstantBuffer` or `TextureBuffer`, or the unsized array in a structured buffer.
+    /// The struct in a `ConstantBuffer` or `TextureBuffer`, the unsized array in a structured buffer, or what a
+    /// buffer pointer points to.
     Contents(ExprId),
     /// `resource[position]`. `detail` is the `uint` of `.mips[level]` or `.sample[index]`.
     Texel {
@@ -99,7 +101,8 @@ pub enum ExprKind {
     /// one that fits inside it, takes the top left corner. Otherwise as `Construct`.
     Cast(ExprId),
     /// Flattens the operands to scalars and resources, rows first, and converts them in order to those of
-    /// the result, dropping any that are left over. A bit-field counts as one scalar.
+    /// the result, dropping any that are left over. A bit-field counts as one scalar. With no
+    /// operands, it makes a new `RayQuery`.
     Construct(ExprList),
     /// One argument for each parameter. An `in` argument has the parameter's type; an `out` or `inout` one
     /// is a place, cast on the way in and out.

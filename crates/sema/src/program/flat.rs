@@ -20,13 +20,16 @@ impl Types {
             Type::Array(element, length) => self.flat_count(element).saturating_mul(length.unwrap_or(1).into()),
             Type::Struct(id) => self.structs[id].flat_count,
             Type::Error | Type::Enum(_) | Type::Object(_) | Type::Text | Type::HeapElement { .. } => 1,
+            Type::Pointer { .. } | Type::Spirv(_) | Type::SpirvConstant { .. } => 1,
         }
     }
 
-    /// Whether `ty` holds only numbers.
+    /// Whether `ty` holds only what can lie in memory.
     pub fn is_data(&self, ty: TypeId) -> bool {
         match self[self.innermost(ty)] {
-            Type::Error | Type::Numeric(..) | Type::Enum(_) => true,
+            Type::Error | Type::Numeric(..) | Type::Enum(_) | Type::Pointer { .. } => true,
+            Type::Spirv(id) => self.spirv[id].layout.is_some(),
+            Type::SpirvConstant { .. } => false,
             Type::Struct(id) => self.structs[id].is_data,
             Type::Void | Type::Array(..) | Type::Object(_) | Type::Text | Type::HeapElement { .. } => false,
         }
@@ -70,6 +73,8 @@ impl Types {
                 self.natural_layout(element).map(|(size, alignment)| (size * u64::from(length), alignment))
             }
             Type::Struct(id) => self.structs[id].natural_layout,
+            Type::Pointer { .. } => Some((8, 8)),
+            Type::Spirv(id) => self.spirv[id].layout.map(|(size, alignment)| (size.into(), alignment.max(1).into())),
             _ => None,
         }
     }

@@ -18,6 +18,10 @@ entity_impl!(StructId, "struct");
 pub struct EnumId(u32);
 entity_impl!(EnumId, "enum");
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct SpirvTypeId(u32);
+entity_impl!(SpirvTypeId, "spirv");
+
 macro_rules! scalar_kinds {
     ($($(#[$doc:meta])* $kind:ident $name:literal $ir:ident;)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,6 +48,10 @@ scalar_kinds! {
     Min12Int "min12int" MinI16;
     Min16Int "min16int" MinI16;
     Min16Uint "min16uint" MinU16;
+    /// With 16-bit types on, each minimum-precision type is exact, but overloads still tell it apart.
+    ExactMin12Int "min12int" I16;
+    ExactMin16Int "min16int" I16;
+    ExactMin16Uint "min16uint" U16;
     Int16 "int16_t" I16;
     Uint16 "uint16_t" U16;
     Int "int" I32;
@@ -55,6 +63,8 @@ scalar_kinds! {
     LiteralFloat "literal float" F64;
     Min10Float "min10float" MinF16;
     Min16Float "min16float" MinF16;
+    ExactMin10Float "min10float" F16;
+    ExactMin16Float "min16float" F16;
     /// `half` with 16-bit types on.
     Float16 "half" F16;
     /// `half` with 16-bit types off: a float that overloads tell apart.
@@ -107,6 +117,18 @@ pub enum Type {
     Enum(EnumId),
     Object(Object),
     Text,
+    /// `vk::BufferPointer`: a 64-bit address. An alignment of 0 is the pointee's own.
+    Pointer {
+        pointee: TypeId,
+        alignment: u32,
+    },
+    Spirv(SpirvTypeId),
+    /// `vk::integral_constant`, or `vk::Literal` of one. Only an operand of a [`SpirvType`] has this type.
+    SpirvConstant {
+        kind: ScalarKind,
+        bits: u64,
+        is_literal: bool,
+    },
     /// An element of a descriptor heap that has not been given a resource type.
     HeapElement {
         is_sampler: bool,
@@ -117,7 +139,7 @@ pub enum Type {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Object {
     pub kind: ResourceKind,
-    /// Void if the kind has none. A texel may be a small struct, matrix or array.
+    /// Void if the kind has none. A texel is a scalar or a vector.
     pub element: TypeId,
     pub order: MatrixOrder,
     pub normalization: Option<Normalization>,
@@ -163,12 +185,24 @@ pub struct Enum {
     pub is_scoped: bool,
 }
 
+/// `vk::SpirvType` or `vk::SpirvOpaqueType`.
+#[derive(Debug, Clone)]
+pub struct SpirvType {
+    pub opcode: u32,
+    /// The size and alignment in bytes, unless it is opaque.
+    pub layout: Option<(u32, u32)>,
+    pub operands: Vec<TypeId>,
+    /// Those of its aliases: the capabilities and extensions that it needs.
+    pub attributes: super::Attributes,
+}
+
 #[derive(Debug)]
 pub struct Types {
     types: PrimaryMap<TypeId, Type>,
     ids: FxHashMap<Type, TypeId>,
     pub structs: PrimaryMap<StructId, Struct>,
     pub enums: PrimaryMap<EnumId, Enum>,
+    pub spirv: PrimaryMap<SpirvTypeId, SpirvType>,
 }
 
 /// The error type, void, then each scalar with its four short vectors have fixed ids and are never hashed.
@@ -183,7 +217,13 @@ impl Default for Types {
                 types.push(Type::Numeric(kind, Form::Vector(length)));
             }
         }
-        Self { types, ids: FxHashMap::default(), structs: PrimaryMap::new(), enums: PrimaryMap::new() }
+        Self {
+            types,
+            ids: FxHashMap::default(),
+            structs: PrimaryMap::new(),
+            enums: PrimaryMap::new(),
+            spirv: PrimaryMap::new(),
+        }
     }
 }
 

@@ -216,6 +216,9 @@ impl<'a, 'b> Deduction<'a, 'b> {
             (Entity::Builtin(builtin), Type::Numeric(..) | Type::Enum(_)) => {
                 return self.match_numeric(builtin, &patterns, actual);
             }
+            (Entity::Builtin(Builtin::Vulkan(_)), Type::Pointer { pointee, alignment }) => {
+                smallvec::smallvec![Entity::Type(pointee.into()), Entity::Constant(TypeId::UINT, alignment.into())]
+            }
             (Entity::Template(_) | Entity::Type(_), Type::Struct(id)) => {
                 let checker = &*self.checker;
                 let template = match template {

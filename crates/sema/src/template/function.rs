@@ -160,6 +160,34 @@ impl Checker<'_> {
         Some((arguments, specificity))
     }
 
+    /// A function whose arrays lack lengths acts as a template over them. Gives its instance for `arguments`.
+    pub fn specialize_lengths(&mut self, function: FunctionId, arguments: &[TypeId]) -> FunctionId {
+        let Function { has_this, parameters, .. } = &self.program.functions[function];
+        let written = parameters[usize::from(*has_this)..].iter().map(|&id| self.program.variables[id].ty);
+        let pairs = arguments.iter().copied().zip(written).enumerate();
+        let filled: Vec<_> = pairs
+            .filter(|&(_, (given, open))| self.program.types.fills_length(given, open))
+            .map(|(at, (given, _))| (at, given))
+            .collect();
+        if filled.is_empty() {
+            return function;
+        }
+        let this = has_this.then(|| self.program.variables[parameters[0]].ty);
+        let key = (function, filled);
+        if let Some(&known) = self.templates.with_lengths.get(&key) {
+            return known;
+        }
+        self.adopt_template_definition(function);
+        let scope = self.scopes.add(Default::default(), self.functions[function].scope);
+        self.scopes[scope].is_instance = true;
+        let instance = self.within(scope, |checker| checker.signature(checker.functions[function].syntax, this));
+        for &(at, ty) in &key.1 {
+            self.program.variables[self.program.functions[instance].written_parameters()[at]].ty = ty;
+        }
+        self.templates.with_lengths.insert(key, instance);
+        instance
+    }
+
     /// Points an instance at its template's definition, which may have come after the first use.
     pub fn adopt_template_definition(&mut self, function: FunctionId) {
         let Some(instance) = self.functions[function].instance.clone() else { return };

@@ -62,6 +62,8 @@ pub(crate) struct Templates {
     entities: FxHashMap<Instance, Entity>,
     /// `None` where the arguments make no valid signature.
     functions: FxHashMap<Instance, Option<FunctionId>>,
+    /// By function, and the position and type of each array whose length a call supplied.
+    with_lengths: FxHashMap<(FunctionId, Vec<(usize, TypeId)>), FunctionId>,
     /// Functions that are used, and whose bodies are checked at the end of the file.
     pending: Vec<FunctionId>,
     /// A limit has been passed, and nothing more is instantiated.
@@ -69,6 +71,10 @@ pub(crate) struct Templates {
 }
 
 impl Templates {
+    pub fn scope(&self, template: TemplateId) -> ScopeId {
+        self.all[template].first.scope
+    }
+
     pub fn add(&mut self, parameters: Parameters, decl: ast::DeclId, scope: ScopeId) -> TemplateId {
         let pattern = Pattern { parameters, decl, scope };
         let (specializations, outside_members, structs) = Default::default();
@@ -129,11 +135,8 @@ impl Checker<'_> {
             self.report(segment.name.span, Error::NotA(segment.name.symbol, "a template"));
             return None;
         };
-        let Some(written) = segment.args else {
-            self.report(segment.name.span, Error::TemplateArgumentsMissing(segment.name.symbol));
-            return None;
-        };
-        let given = self.template_arguments(written)?;
+        // Unlike C++, HLSL lets `<>` be left out.
+        let given = self.template_arguments(segment.args.unwrap_or_default())?;
         let given: SmallVec<[_; 3]> = given.iter().map(|&(entity, _)| Some(entity)).collect();
         let arguments = self.complete_arguments(self.templates.all[template].first, &given, segment.name)?;
         self.instantiate(Instance { template, arguments }, segment.name)
@@ -221,6 +224,9 @@ impl Checker<'_> {
                     }
                     _ => "an integer",
                 }
+            }
+            (TemplateParamKind::Type { .. }, Entity::Template(_)) => {
+                return self.apply_arguments(argument, ast::Segment { name, args: None });
             }
             (TemplateParamKind::Type { .. }, _) => "a type",
             (TemplateParamKind::Template { .. }, _) => "a template",

@@ -98,9 +98,9 @@ impl Checker<'_> {
             let (pattern, arguments) = self.choose_pattern(&instance, name.span)?;
             let (scope, is_trial) = (self.bind(pattern, &arguments), self.context.is_trial);
             let entity = self.instantiating(scope, name.span, |checker| match checker.tree[pattern.decl].kind {
-                DeclKind::Alias { ty, .. } => {
+                DeclKind::Alias { ty, attributes, .. } => {
                     checker.context.is_trial = is_trial;
-                    let aliased = checker.resolve_type(ty);
+                    let aliased = checker.aliased_type(ty, attributes);
                     (aliased.ty != TypeId::ERROR).then_some(Entity::Type(aliased))
                 }
                 DeclKind::Variable(variable) => Some(Entity::Variable(checker.variable(checker.tree[variable]))),
