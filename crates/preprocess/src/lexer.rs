@@ -48,13 +48,12 @@ impl<'a> Lexer<'a> {
             Some(Err(())) => TokenKind::Unknown,
             None => TokenKind::End,
         };
-        let range = self.patterns.span();
-        let symbol = if is_spelled(kind) { names.intern(self.patterns.slice()) } else { Symbol::default() };
-        let token = Token {
-            space_before: range.start != previous_end,
-            ..Token::new(kind, symbol, self.span(range.start, range.end))
+        let start = self.patterns.span().start;
+        let (kind, symbol) = match self.text().as_bytes().get(self.offset()) {
+            Some(b'\\') if kind != TokenKind::Newline => self.splice(kind, names),
+            _ => (kind, symbol_of(kind, self.patterns.slice(), names)),
         };
-        if self.text().as_bytes().get(range.end) == Some(&b'\\') { self.splice(token, names) } else { token }
+        Token { space_before: start != previous_end, ..Token::new(kind, symbol, self.span(start, self.offset())) }
     }
 
     /// The kind of the next token that is not a line break.
@@ -62,12 +61,9 @@ impl<'a> Lexer<'a> {
         self.patterns.clone().map(|kind| kind.unwrap_or(TokenKind::Unknown)).find(|&kind| kind != TokenKind::Newline)
     }
 
-    /// Extends `token`, which a backslash follows, if it goes on in the next line.
+    /// Extends the last token, which a backslash follows, if it goes on in the next line.
     #[cold]
-    fn splice(&mut self, token: Token, names: &mut Interner) -> Token {
-        if token.kind == TokenKind::Newline {
-            return token;
-        }
+    fn splice(&mut self, kind: TokenKind, names: &mut Interner) -> (TokenKind, Symbol) {
         let (text, mut offset) = (self.text(), self.offset());
         let mut joined = self.patterns.slice().to_owned();
         let own_length = joined.len();
@@ -84,21 +80,18 @@ impl<'a> Lexer<'a> {
                 break;
             }
         }
-        match first_token(&joined) {
-            Some((kind, length)) if length > own_length => {
-                self.advance_to(ends[length - own_length - 1]);
-                let symbol = if is_spelled(kind) { names.intern(&joined[..length]) } else { Symbol::default() };
-                Token { kind, symbol, span: token.span.to(self.span(0, self.offset())), ..token }
-            }
-            _ => token,
+        let (kind, length) = first_token(&joined).filter(|found| found.1 > own_length).unwrap_or((kind, own_length));
+        if length > own_length {
+            self.advance_to(ends[length - own_length - 1]);
         }
+        (kind, symbol_of(kind, &joined[..length], names))
     }
 }
 
-#[inline]
-fn is_spelled(kind: TokenKind) -> bool {
+#[inline(always)]
+fn symbol_of(kind: TokenKind, text: &str, names: &mut Interner) -> Symbol {
     use TokenKind::*;
-    matches!(kind, Identifier | Number | String | Char | Unknown)
+    if matches!(kind, Identifier | Number | String | Char | Unknown) { names.intern(text) } else { Symbol::default() }
 }
 
 /// The kind and length of the token that starts at the very beginning of `text`.
@@ -111,7 +104,7 @@ pub(crate) fn first_token(text: &str) -> Option<(TokenKind, usize)> {
 /// `text` as one token, if that is what it is.
 pub(crate) fn whole_token(text: &str, names: &mut Interner) -> Option<(TokenKind, Symbol)> {
     let (kind, _) = first_token(text).filter(|&(_, length)| length == text.len())?;
-    Some((kind, if is_spelled(kind) { names.intern(text) } else { Symbol::default() }))
+    Some((kind, symbol_of(kind, text, names)))
 }
 
 pub(crate) fn rest_of_line_comment(patterns: &mut Patterns<'_>) {
@@ -130,18 +123,22 @@ pub(crate) fn rest_of_number(patterns: &mut Patterns<'_>) {
     let mut has_point = patterns.span().len() > 1;
     let mut length = 0;
     loop {
+        length += rest[length..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
         length += match rest[length..] {
-            [b'e' | b'E', b'+' | b'-', ..] if !matches!(rest[0], b'x' | b'X') => 2,
-            [b'p' | b'P', b'+' | b'-', ..] if matches!(rest[0], b'x' | b'X') => 2,
-            [b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => 1,
             [b'.', b'x' | b'r', ..] => break,
-            [b'.', ..] if !has_point => {
-                has_point = true;
-                1
-            }
+            [b'.', ..] if !std::mem::replace(&mut has_point, true) => 1,
+            [b'+' | b'-', ..] if ends_in_exponent(&rest[..length]) => 1,
             [b'#', b'I', b'N', b'F', ..] => 4,
             _ => break,
         };
     }
     patterns.bump(length);
+}
+
+/// `rest` is a number without its first digit.
+fn ends_in_exponent(rest: &[u8]) -> bool {
+    match rest {
+        [b'x' | b'X', .., last] => matches!(last, b'p' | b'P'),
+        _ => matches!(rest.last(), Some(b'e' | b'E')),
+    }
 }

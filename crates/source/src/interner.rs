@@ -33,8 +33,14 @@ impl Symbol {
 struct Entry {
     start: u32,
     end: u32,
-    hash: u32,
+    key: Key,
 }
+
+/// Decides the equality of short names by itself, and is the hash of the others.
+type Key = u64;
+
+/// The longest name that its key and length spell out.
+const MAX_SHORT: usize = 8;
 
 #[derive(Clone)]
 pub struct Interner {
@@ -50,44 +56,50 @@ const INITIAL_SLOTS: usize = 1024;
 
 static PREDEFINED_TABLES: ([Entry; PREDEFINED.len()], [u32; INITIAL_SLOTS]) = {
     assert!(PREDEFINED.len() * 2 < INITIAL_SLOTS);
-    let mut entries = [Entry { start: 0, end: 0, hash: 0 }; PREDEFINED.len()];
+    let mut entries = [Entry { start: 0, end: 0, key: 0 }; PREDEFINED.len()];
     let mut slots = [FREE; INITIAL_SLOTS];
     let mut index = 1;
     while index < PREDEFINED.len() {
         let (name, start) = (PREDEFINED[index].as_bytes(), entries[index - 1].end);
-        entries[index] = Entry { start, end: start + name.len() as u32, hash: hash(name) };
-        occupy(&mut slots, entries[index].hash, index as u32);
+        entries[index] = Entry { start, end: start + name.len() as u32, key: key(name) };
+        occupy(&mut slots, entries[index].key, index as u32);
         index += 1;
     }
     (entries, slots)
 };
 
 #[inline]
-const fn hash(mut bytes: &[u8]) -> u32 {
-    const fn mix(state: u64, word: u64) -> u64 {
-        let product = (state ^ word) as u128 * 0x9e37_79b9_7f4a_7c15;
-        product as u64 ^ (product >> 64) as u64
-    }
-    let mut state = (bytes.len() as u64) << 56;
-    let last = if let Some(last) = bytes.last_chunk() {
+const fn mix(word: u64) -> u64 {
+    let product = word as u128 * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline]
+const fn key(mut bytes: &[u8]) -> Key {
+    if let Some(last) = bytes.last_chunk() {
+        let mut state = 0;
         while let Some((word, rest @ [_, ..])) = bytes.split_first_chunk() {
-            state = mix(state, u64::from_le_bytes(*word));
+            state = mix(state ^ u64::from_le_bytes(*word));
             bytes = rest;
         }
-        u64::from_le_bytes(*last)
+        state ^ u64::from_le_bytes(*last)
     } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         u32::from_le_bytes(*first) as u64 | (u32::from_le_bytes(*last) as u64) << 32
     } else if let (Some(first), Some(last)) = (bytes.first(), bytes.last()) {
         *first as u64 | (bytes[bytes.len() / 2] as u64) << 8 | (*last as u64) << 16
     } else {
         0
-    };
-    (mix(state, last) >> 24) as u32
+    }
 }
 
-const fn occupy(slots: &mut [u32], hash: u32, index: u32) {
+#[inline]
+const fn first_slot(key: Key) -> usize {
+    (mix(key) >> 24) as usize
+}
+
+const fn occupy(slots: &mut [u32], key: Key, index: u32) {
     let mask = slots.len() - 1;
-    let mut slot = hash as usize & mask;
+    let mut slot = first_slot(key) & mask;
     while slots[slot] != FREE {
         slot = (slot + 1) & mask;
     }
@@ -103,13 +115,13 @@ impl Interner {
 
     #[inline]
     pub fn intern(&mut self, name: &str) -> Symbol {
-        let hash = hash(name.as_bytes());
-        self.find(name, hash).unwrap_or_else(|| self.insert(name, hash))
+        let key = key(name.as_bytes());
+        self.find(name, key).unwrap_or_else(|| self.insert(name, key))
     }
 
     /// The symbol of `name`, if anything has interned it.
     pub fn get(&self, name: &str) -> Option<Symbol> {
-        self.find(name, hash(name.as_bytes()))
+        self.find(name, key(name.as_bytes()))
     }
 
     #[inline]
@@ -123,13 +135,16 @@ impl Interner {
         self.entries.len()
     }
 
-    #[inline]
-    fn find(&self, name: &str, hash: u32) -> Option<Symbol> {
+    #[inline(always)]
+    fn find(&self, name: &str, key: Key) -> Option<Symbol> {
         let mask = self.slots.len() - 1;
-        let mut slot = hash as usize & mask;
+        let mut slot = first_slot(key) & mask;
         while self.slots[slot] != FREE {
             let entry = self.entries[self.slots[slot] as usize];
-            if entry.hash == hash && &self.text.as_bytes()[entry.start as usize..entry.end as usize] == name.as_bytes()
+            let range = entry.start as usize..entry.end as usize;
+            if entry.key == key
+                && range.len() == name.len()
+                && (name.len() <= MAX_SHORT || &self.text.as_bytes()[range] == name.as_bytes())
             {
                 return Some(Symbol(self.slots[slot]));
             }
@@ -139,17 +154,17 @@ impl Interner {
     }
 
     #[inline(never)]
-    fn insert(&mut self, name: &str, hash: u32) -> Symbol {
+    fn insert(&mut self, name: &str, key: Key) -> Symbol {
         if self.entries.len() * 2 >= self.slots.len() {
             self.slots = vec![FREE; self.slots.len() * 4];
             for (index, entry) in self.entries.iter().enumerate().skip(1) {
-                occupy(&mut self.slots, entry.hash, index as u32);
+                occupy(&mut self.slots, entry.key, index as u32);
             }
         }
         let (symbol, start) = (Symbol::from_index(self.entries.len()), self.text.len() as u32);
         self.text.push_str(name);
-        self.entries.push(Entry { start, end: self.text.len() as u32, hash });
-        occupy(&mut self.slots, hash, symbol.0);
+        self.entries.push(Entry { start, end: self.text.len() as u32, key });
+        occupy(&mut self.slots, key, symbol.0);
         symbol
     }
 }

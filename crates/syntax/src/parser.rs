@@ -39,6 +39,8 @@ pub(crate) struct Dialect<'a> {
 
 pub(crate) struct Parser<'a> {
     tokens: &'a [Token],
+    /// The last of them, which is also what lies beyond.
+    end: &'a Token,
     position: usize,
     /// The token at `position`, or what is left of it after a `>` was split off.
     token: Token,
@@ -71,6 +73,7 @@ impl<'a> Parser<'a> {
     ) -> Self {
         Self {
             tokens,
+            end: &tokens[tokens.len() - 1],
             position: 0,
             token: tokens[0],
             previous: tokens[0].span,
@@ -103,7 +106,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn token_at(&self, position: usize) -> &'a Token {
-        &self.tokens[position.min(self.tokens.len() - 1)]
+        self.tokens.get(position).unwrap_or(self.end)
     }
 
     #[inline]
@@ -121,7 +124,9 @@ impl<'a> Parser<'a> {
     #[inline]
     fn bump(&mut self) -> Span {
         self.previous = self.token.span;
-        self.seek(self.position + 1);
+        if let Some(&next) = self.tokens.get(self.position + 1) {
+            (self.position, self.token) = (self.position + 1, next);
+        }
         self.previous
     }
 

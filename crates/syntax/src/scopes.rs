@@ -184,8 +184,19 @@ impl Scopes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn lookup(&mut self, name: Symbol, names: &Interner) -> Meaning {
+        match self.facts.get(name.index()) {
+            Some(SymbolFacts { builtin: Builtin::No, declared: false, .. }) => Meaning::Value,
+            Some(&SymbolFacts { builtin: Builtin::Numeric(scalar, shape), declared: false, .. }) => {
+                Meaning::Numeric(scalar, shape)
+            }
+            _ => self.search(name, names),
+        }
+    }
+
+    #[inline(never)]
+    fn search(&mut self, name: Symbol, names: &Interner) -> Meaning {
         let facts = self.facts(name, names);
         facts.declared.then(|| self.find_visible(name)).flatten().unwrap_or(facts.builtin.meaning())
     }
@@ -210,10 +221,18 @@ impl Scopes {
         self.enclosing(self.current).filter(|(_, scope)| !scope.is_empty).find_map(|(id, _)| self.find_member(id, name))
     }
 
+    #[inline]
     fn find_member(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {
+        self.entries
+            .get(&(scope, name))
+            .copied()
+            .or_else(|| self.imports.get(&scope).and_then(|imports| self.find_imported(imports, name)))
+    }
+
+    fn find_imported(&self, imports: &[ScopeId], name: Symbol) -> Option<Meaning> {
         /// Bounds the search of imports, which may form long chains and cycles.
         const MAX_SEARCHED: usize = 256;
-        let mut queue = SmallVec::<[ScopeId; 8]>::from_slice(&[scope]);
+        let mut queue = SmallVec::<[ScopeId; 8]>::from_slice(&imports[..imports.len().min(MAX_SEARCHED)]);
         for next in 0..MAX_SEARCHED {
             let scope = *queue.get(next)?;
             if let Some(&meaning) = self.entries.get(&(scope, name)) {

@@ -169,8 +169,16 @@ impl Parser<'_> {
         Ok(operand)
     }
 
+    #[inline(always)]
     fn binary(&mut self, least_precedence: u8) -> Parsed<Expr> {
-        let mut left = self.unary()?;
+        let first = self.unary()?;
+        match binary_operator(self.token.kind) {
+            Some((_, precedence)) if precedence >= least_precedence => self.binary_chain(first, least_precedence),
+            _ => Ok(first),
+        }
+    }
+
+    fn binary_chain(&mut self, mut left: Expr, least_precedence: u8) -> Parsed<Expr> {
         while let Some((op, precedence)) = binary_operator(self.token.kind)
             && precedence >= least_precedence
             && !(self.in_template_args && matches!(op, BinaryOp::Greater | BinaryOp::ShiftRight))
