@@ -105,7 +105,7 @@ impl Run<'_> {
 
     fn preprocess(&mut self, name: &str, source: SourceText, resolver: &dyn IncludeResolver) -> Option<Preprocessed> {
         let Some(main) = self.output.sources.add_file(name.to_owned(), source, FileKind::User, Span::NONE) else {
-            return self.fail(format!("'{name}' is larger than 1 GiB"));
+            return self.fail(format!("'{name}' is larger than 512 MiB"));
         };
         let final_macro = self.root_signature_macro().map(str::to_owned);
         let options = hlslc_preprocess::Options {

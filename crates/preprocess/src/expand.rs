@@ -49,7 +49,7 @@ pub(crate) struct Expander<'a> {
     pub options: &'a Options<'a>,
     pub sources: &'a mut SourceMap,
     pub names: &'a mut Interner,
-    diagnostics: &'a mut Vec<Diagnostic>,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
     pub macros: Macros,
     /// The result. Its end also serves as room for expansions in progress.
     pub output: Vec<Token>,

@@ -258,17 +258,23 @@ impl<'a, 'b> FileReader<'a, 'b> {
 
     fn condition(&mut self, directive: Token, expander: &mut Expander<'_>) -> bool {
         self.read_line(expander);
-        let start = expander.output.len();
+        let (start, expansions, diagnostics) =
+            (expander.output.len(), expander.sources.expansion_count(), expander.diagnostics.len());
         expander.in_condition = true;
         expander.expand_all(&self.line);
         expander.in_condition = false;
         self.line.clear();
         self.line.extend(expander.output.drain(start..));
         self.answer_has_include(expander);
-        condition::evaluate(&self.line, directive.span, expander.names).unwrap_or_else(|error| {
+        let holds = condition::evaluate(&self.line, directive.span, expander.names).unwrap_or_else(|error| {
             expander.report(error);
             false
-        })
+        });
+        // The positions of later expansions should not depend on how the macros of a condition are spelled.
+        if expander.diagnostics.len() == diagnostics {
+            expander.sources.truncate_expansions(expansions);
+        }
+        holds
     }
 
     /// Replaces each well-formed `__has_include(name)` in the line by its value.

@@ -5,7 +5,7 @@ use logos::Logos;
 
 use crate::lexer::{rest_of_block_comment, rest_of_line_comment, rest_of_number};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Token {
     pub span: Span,
     /// The spelling, unless the kind implies it. Keywords are identifiers.

@@ -9,6 +9,10 @@ use crate::{SourceText, Span, Symbol};
 /// Positions from here up belong to macro expansions, and those below to files.
 const FIRST_EXPANDED: u32 = 1 << 31;
 
+/// Main files, headers and the stdlib each have a region of this size. A header's positions then depend only on the
+/// headers before it, which lets compilations that start alike share what they made of that start.
+const REGION_SIZE: u32 = 1 << 29;
+
 /// One inclusion of a file: a header that is read twice has two ids.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct FileId(u32);
@@ -127,7 +131,8 @@ impl std::fmt::Display for Location<'_> {
 pub struct SourceMap {
     files: Vec<SourceFile>,
     expansions: Vec<Expansion>,
-    file_positions: u32,
+    /// The files of each region, in the order of their positions.
+    regions: [Vec<FileId>; 3],
     expanded_positions: u32,
 }
 
@@ -136,7 +141,7 @@ impl SourceMap {
         Self::default()
     }
 
-    /// Adds a file, or returns `None` if the compilation would exceed 1 GiB of text.
+    /// Adds a file, or returns `None` if the compilation would exceed 512 MiB of text.
     pub fn add_file(
         &mut self,
         name: impl Into<Cow<'static, str>>,
@@ -144,23 +149,39 @@ impl SourceMap {
         kind: FileKind,
         included_from: Span,
     ) -> Option<FileId> {
-        // The other half stays free so that adding a snippet cannot fail.
-        let fits = self.file_positions as usize + text.len() < FIRST_EXPANDED as usize / 2;
-        fits.then(|| self.push_file(name.into(), text, kind, included_from))
+        let region = if kind == FileKind::Stdlib { 2 } else { usize::from(!included_from.is_none()) };
+        // Position 0 is `Span::NONE`, and each file also owns the position of its end.
+        let last = self.regions[region].last().map(|&last| self.file(last));
+        let start = last.map_or(region as u32 * REGION_SIZE, |last| last.start + last.text.len() as u32) + 1;
+        if start as usize + text.len() >= (region + 1) * REGION_SIZE as usize {
+            return None;
+        }
+        let (file, name) = (FileId(self.files.len() as u32), name.into());
+        let (line_starts, line_directives) = Default::default();
+        self.files.push(SourceFile { name, text, kind, included_from, start, line_starts, line_directives });
+        self.regions[region].push(file);
+        Some(file)
     }
 
     /// Adds a piece of the standard library without copying it.
-    pub fn add_snippet(&mut self, text: &'static str) -> FileId {
-        self.push_file("<stdlib>".into(), text.into(), FileKind::Stdlib, Span::NONE)
+    pub fn add_snippet(&mut self, text: impl Into<SourceText>) -> FileId {
+        self.add_file("<stdlib>", text.into(), FileKind::Stdlib, Span::NONE).expect("the stdlib fits its region")
     }
 
-    fn push_file(&mut self, name: Cow<'static, str>, text: SourceText, kind: FileKind, included_from: Span) -> FileId {
-        // Position 0 is `Span::NONE`, and each file also owns the position of its end.
-        let start = self.file_positions + 1;
-        self.file_positions = start + text.len() as u32;
-        let (line_starts, line_directives) = Default::default();
-        self.files.push(SourceFile { name, text, kind, included_from, start, line_starts, line_directives });
-        FileId(self.files.len() as u32 - 1)
+    /// The pieces of the standard library. Added to another map in this order, they have the same positions.
+    pub fn snippets(&self) -> impl Iterator<Item = &SourceText> {
+        self.files.iter().filter(|file| file.kind == FileKind::Stdlib).map(|file| &file.text)
+    }
+
+    pub fn expansion_count(&self) -> usize {
+        self.expansions.len()
+    }
+
+    /// Forgets all but the first `count` expansions, when no span of the others is in use.
+    pub fn truncate_expansions(&mut self, count: usize) {
+        if let Some(first) = self.expansions.drain(count..).next() {
+            self.expanded_positions = first.start - FIRST_EXPANDED;
+        }
     }
 
     /// Records a use of the macro whose body is `body`. Returns what to add to
@@ -217,14 +238,12 @@ impl SourceMap {
     }
 
     fn file_range(&self, start: u32, end: u32) -> Option<FileRange> {
-        let index = self.files.partition_point(|file| file.start <= start).checked_sub(1)?;
-        let file = &self.files[index];
+        let region = self.regions.get((start / REGION_SIZE) as usize)?;
+        let id = *region[..region.partition_point(|&file| self.file(file).start <= start)].last()?;
+        let file = self.file(id);
         let in_file = (start..=file.start + file.text.len() as u32).contains(&end);
         let end = if in_file { end } else { start };
-        Some(FileRange {
-            file: FileId(index as u32),
-            range: (start - file.start) as usize..(end - file.start) as usize,
-        })
+        Some(FileRange { file: id, range: (start - file.start) as usize..(end - file.start) as usize })
     }
 
     /// The line and column of the start of [`SourceMap::resolve`].

@@ -68,6 +68,7 @@ pub fn parse(
 ///
 /// A snippet is not preprocessed. It may constrain a template parameter
 /// (`template <Floats T>`), and it sees the names of earlier snippets only.
+#[derive(Clone)]
 pub struct SnippetParser {
     scopes: Scopes,
     tokens: Vec<Token>,

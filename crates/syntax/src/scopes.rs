@@ -65,6 +65,7 @@ struct SymbolFacts {
     template: bool,
 }
 
+#[derive(Clone)]
 struct Scope {
     parent: Option<ScopeId>,
     /// Holds template parameters only: what the template declares goes to the parent.
@@ -73,6 +74,7 @@ struct Scope {
     is_empty: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Scopes {
     builtins: BuiltinNames,
     facts: Vec<SymbolFacts>,
