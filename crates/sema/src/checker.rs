@@ -13,31 +13,57 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 use hlslc_source::{Diagnostic, Interner, LanguageVersion, SourceMap, Span};
 use hlslc_syntax::{self as ast, Tree};
 
-pub(crate) struct Checker<'a> {
-    pub options: &'a Options,
-    pub tree: &'a mut Tree,
-    pub sources: &'a mut SourceMap,
-    pub names: &'a mut Interner,
-    pub diagnostics: &'a mut Vec<Diagnostic>,
-    pub program: Program,
-    pub context: Context,
-    pub scopes: Scopes,
-    pub locals: Locals,
-    pub functions: PrimaryMap<FunctionId, FunctionState>,
-    pub structs: PrimaryMap<StructId, StructState>,
-    pub enum_scopes: SecondaryMap<EnumId, ScopeId>,
-    pub templates: Templates,
-    pub library: Library,
-    pub resolutions: Resolutions,
-    pub calls: CallGraph,
+/// Declares the checker, and a checkpoint with those of its fields that it owns.
+macro_rules! checker {
+    ($($(#[$doc:meta])* $field:ident: $ty:ty,)*) => {
+        pub(crate) struct Checker<'a> {
+            pub options: &'a Options,
+            pub tree: &'a mut Tree,
+            pub sources: &'a mut SourceMap,
+            pub names: &'a mut Interner,
+            pub diagnostics: &'a mut Vec<Diagnostic>,
+            $($(#[$doc])* pub $field: $ty,)*
+        }
+
+        /// Checking, paused between two top-level declarations. The default is the start of a file.
+        #[derive(Clone, Default)]
+        pub struct Checkpoint {
+            $($field: $ty,)*
+        }
+
+        impl<'a> Checker<'a> {
+            pub fn resume(checkpoint: Checkpoint, inputs: Inputs<'a>) -> Self {
+                let Inputs { options, tree, sources, names, diagnostics } = inputs;
+                Self { options, tree, sources, names, diagnostics, $($field: checkpoint.$field,)* }
+            }
+
+            pub fn pause(self) -> Checkpoint {
+                Checkpoint { $($field: self.$field,)* }
+            }
+        }
+    };
+}
+
+checker! {
+    program: Program,
+    context: Context,
+    scopes: Scopes,
+    locals: Locals,
+    functions: PrimaryMap<FunctionId, FunctionState>,
+    structs: PrimaryMap<StructId, StructState>,
+    enum_scopes: SecondaryMap<EnumId, ScopeId>,
+    templates: Templates,
+    library: Library,
+    resolutions: Resolutions,
+    calls: CallGraph,
     /// The statements of the blocks that are open.
-    pub open_statements: Vec<StmtId>,
+    open_statements: Vec<StmtId>,
     /// Methods whose bodies wait for the outermost struct to close.
-    pub open_methods: Vec<FunctionId>,
+    open_methods: Vec<FunctionId>,
     /// The struct or enum defined last, which the declarators after it may have as their type.
-    pub last_definition: TypeId,
+    last_definition: Option<TypeId>,
     /// How many errors there have been, those of trials too.
-    pub failures: usize,
+    failures: usize,
 }
 
 /// Where the walk is.
@@ -66,40 +92,13 @@ pub(crate) struct Context {
     pub depth: u32,
 }
 
-impl<'a> Checker<'a> {
-    pub fn new(
-        tree: &'a mut Tree,
-        options: &'a Options,
-        sources: &'a mut SourceMap,
-        names: &'a mut Interner,
-        diagnostics: &'a mut Vec<Diagnostic>,
-    ) -> Self {
-        let mut program = Program::default();
-        program.bodies.exprs.reserve(tree.count::<ast::Expr>() * 3 / 2 + 256);
-        program.bodies.stmts.reserve(tree.count::<ast::Stmt>() + 64);
-        program.variables.reserve(tree.count::<ast::Variable>() + 512);
-        Self {
-            options,
-            tree,
-            sources,
-            names,
-            diagnostics,
-            program,
-            context: Context { scope: ScopeId::GLOBAL, ..Context::default() },
-            scopes: Scopes::new(),
-            locals: Locals::default(),
-            functions: PrimaryMap::new(),
-            structs: PrimaryMap::new(),
-            enum_scopes: SecondaryMap::new(),
-            templates: Templates::default(),
-            library: Library::new(),
-            resolutions: Resolutions::default(),
-            calls: CallGraph::default(),
-            open_statements: Vec::new(),
-            open_methods: Vec::new(),
-            last_definition: TypeId::ERROR,
-            failures: 0,
-        }
+impl Checker<'_> {
+    /// Makes room for what the syntax tree will become, so that the arenas need not move.
+    pub fn reserve(&mut self) {
+        let Program { bodies, variables, .. } = &mut self.program;
+        bodies.exprs.reserve((self.tree.count::<ast::Expr>() * 3 / 2 + 256).saturating_sub(bodies.exprs.len()));
+        bodies.stmts.reserve((self.tree.count::<ast::Stmt>() + 64).saturating_sub(bodies.stmts.len()));
+        variables.reserve((self.tree.count::<ast::Variable>() * 3 / 2 + 32).saturating_sub(variables.len()));
     }
 
     /// Runs `work` as if the walk were directly in `scope`, outside any function.

@@ -144,6 +144,16 @@ errors! {
     ReturnValueMissing(name: Symbol) = "'{name}' must return a value";
     ReturnValueInVoid(name: Symbol) = "'{name}' returns void, so it cannot return a value";
 
+    // Entry points and globals
+    Rule(subject: Text, rule: Text) = "{subject} {rule}";
+    StageConflict(declared: Text, profile: Text) = "this entry point is a {declared} shader, but the profile is for {profile} shaders";
+    AttributeMissing(stage: Text, name: Text) = "a {stage} shader needs the attribute '{name}'";
+    AttributeRange(name: Text, least: u32, most: u32) = "the attribute '{name}' takes values from {least} to {most}";
+    AttributeRepeated(name: Text) = "the attribute '{name}' is given twice, with different values";
+    AttributeOnlyOn(name: Text, subject: Text) = "the attribute '{name}' applies only to {subject}";
+    ParameterCount(stage: Text, expected: usize, found: usize) = "the number of parameters of a {stage} shader must be {expected}, not {found}";
+    PatchLength(kind: Text, expected: u32, found: u32) = "this {kind} must have the hull shader's {expected} control points, not {found}";
+
     // The whole program
     EntryPointMissing(name: String) = "the entry point '{name}' is not defined";
     EntryPointAmbiguous(name: Symbol) = "the entry point '{name}' is overloaded";

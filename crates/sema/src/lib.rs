@@ -17,20 +17,23 @@ mod object;
 mod overload;
 mod program;
 mod reach;
+mod rules;
 mod scope;
 mod statement;
 mod template;
 mod type_spec;
 mod vulkan;
 
+pub use checker::Checkpoint;
 pub use library::builtin_name;
 pub use program::*;
 
+use checker::Checker;
 use hlslc_ir::{MatrixOrder, Profile, Target};
 use hlslc_source::{Diagnostic, Interner, LanguageVersion, SourceMap};
-use hlslc_syntax::Unit;
+use hlslc_syntax::{Decl, List, Tree, Unit};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Options {
     pub target: Target,
     pub profile: Profile,
@@ -39,6 +42,20 @@ pub struct Options {
     pub language: LanguageVersion,
     pub has_16_bit_types: bool,
     pub matrix_order: MatrixOrder,
+}
+
+impl Options {
+    /// HLSL 2021 with column-major matrices, and no entry point.
+    pub fn new(target: Target, profile: Profile) -> Self {
+        Self {
+            target,
+            profile,
+            entry_point: None,
+            language: LanguageVersion::default(),
+            has_16_bit_types: false,
+            matrix_order: MatrixOrder::default(),
+        }
+    }
 }
 
 /// Checks `unit`, to which the parts of the stdlib that it names are added. The program may be
@@ -50,7 +67,34 @@ pub fn check(
     names: &mut Interner,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Program {
-    let mut checker = checker::Checker::new(&mut unit.tree, options, sources, names, diagnostics);
-    checker.declarations(unit.decls);
-    checker.finish()
+    Checkpoint::default().finish(unit.decls, Inputs { options, tree: &mut unit.tree, sources, names, diagnostics })
+}
+
+/// What checking reads and adds to. Each step after a [`Checkpoint`] needs the same options, and a tree,
+/// sources and names that only have grown.
+pub struct Inputs<'a> {
+    pub options: &'a Options,
+    pub tree: &'a mut Tree,
+    pub sources: &'a mut SourceMap,
+    pub names: &'a mut Interner,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Checkpoint {
+    /// Checks the next declarations of a file.
+    pub fn advance(self, decls: List<Decl>, inputs: Inputs) -> Self {
+        self.check(decls, inputs).pause()
+    }
+
+    /// Checks the last declarations of a file, and then the program as a whole.
+    pub fn finish(self, decls: List<Decl>, inputs: Inputs) -> Program {
+        self.check(decls, inputs).finish()
+    }
+
+    fn check(self, decls: List<Decl>, inputs: Inputs) -> Checker {
+        let mut checker = Checker::resume(self, inputs);
+        checker.reserve();
+        checker.declarations(decls);
+        checker
+    }
 }

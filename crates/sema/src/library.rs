@@ -3,13 +3,14 @@
 use crate::checker::Checker;
 use crate::object::Builtin;
 use crate::scope::{Callable, Entity, OverloadsId, ScopeId};
+use crate::vulkan::VulkanTemplate;
 use hlslc_ir::{ResourceKind, Target};
 use hlslc_source::{Symbol, sym};
 use hlslc_syntax::{self as ast, NameKind, SnippetParser};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-const NAMESPACES: [&str; 2] = ["vk", "dx"];
+const NAMESPACES: [&str; 3] = ["vk", "dx", "std"];
 
 /// How the stdlib lists `name` when it is in `namespace`, which may be empty.
 fn with_key<T>(namespace: &str, name: &str, work: impl FnOnce(&str) -> T) -> T {
@@ -20,6 +21,7 @@ fn with_key<T>(namespace: &str, name: &str, work: impl FnOnce(&str) -> T) -> T {
     work(str::from_utf8(&key).expect("joined strings are a string"))
 }
 
+#[derive(Clone)]
 pub(crate) struct Library {
     parser: SnippetParser,
     asked: FxHashSet<(ScopeId, Symbol)>,
@@ -27,8 +29,8 @@ pub(crate) struct Library {
     methods: FxHashMap<(ResourceKind, Symbol), Option<OverloadsId>>,
 }
 
-impl Library {
-    pub fn new() -> Self {
+impl Default for Library {
+    fn default() -> Self {
         Self {
             parser: SnippetParser::new(library_name),
             asked: FxHashSet::default(),
@@ -41,7 +43,13 @@ impl Library {
 /// Tells the parser which undeclared names are types and templates. A qualified name is asked for by
 /// its last part.
 pub fn builtin_name(name: &str) -> Option<NameKind> {
-    let in_namespace = || NAMESPACES.into_iter().find_map(|namespace| with_key(namespace, name, Builtin::from_name));
+    // Most names are the author's, and these are told apart without building a key.
+    let in_namespace = || match name {
+        "is_same" => Some(Builtin::IsSame),
+        _ if name.starts_with("SampledTexture") => with_key("vk", name, Builtin::from_name),
+        "HitObject" => with_key("dx", name, Builtin::from_name),
+        _ => VulkanTemplate::from_name(name).map(Builtin::Vulkan),
+    };
     match Builtin::from_name(name).or_else(in_namespace) {
         Some(builtin) => builtin.name_kind(),
         None => hlslc_stdlib::is_type(name).then_some(NameKind::Type),

@@ -3,7 +3,7 @@
 use crate::checker::Checker;
 use crate::error::Error;
 use crate::lookup::Wanted;
-use crate::scope::Entity;
+use crate::scope::{Entity, ScopeId};
 use crate::type_spec::Qualified;
 use crate::vulkan::VulkanTemplate;
 use crate::*;
@@ -24,6 +24,8 @@ pub(crate) enum Builtin {
         is_sampler: bool,
     },
     Print,
+    /// `std::is_same<A, B>`, whose only use is its `value`.
+    IsSame,
     Vulkan(VulkanTemplate),
     /// `Like<S, T>`: the form of `T` with the scalar `S`.
     Like,
@@ -53,6 +55,7 @@ impl Builtin {
             "sampler" => Self::Object(ResourceKind::SamplerState),
             "ResourceDescriptorHeap" => Self::Heap { is_sampler: false },
             "SamplerDescriptorHeap" => Self::Heap { is_sampler: true },
+            "std::is_same" => Self::IsSame,
             "printf" => Self::Print,
             "SubpassInput" => Self::Object(ResourceKind::SubpassInput),
             "SubpassInputMS" => Self::Object(ResourceKind::SubpassInputMS),
@@ -82,7 +85,7 @@ impl Builtin {
     pub fn name_kind(self) -> Option<NameKind> {
         match self {
             Self::Object(kind) if template_parameters(kind) == (Element::None, false) => Some(NameKind::Type),
-            Self::Vector | Self::Matrix | Self::Object(_) | Self::Like | Self::Component => {
+            Self::Vector | Self::Matrix | Self::Object(_) | Self::IsSame | Self::Like | Self::Component => {
                 Some(NameKind::TypeTemplate)
             }
             Self::Text | Self::Associated(_) => Some(NameKind::Type),
@@ -140,7 +143,7 @@ impl Checker<'_> {
     pub fn builtin_type(&mut self, builtin: Builtin, name: Ident, arguments: &[(Entity, Span)]) -> Option<Qualified> {
         let limit = match builtin {
             Builtin::Matrix => 3,
-            Builtin::Vector | Builtin::Like => 2,
+            Builtin::Vector | Builtin::Like | Builtin::IsSame => 2,
             Builtin::Object(kind) if kind.shape() == Shape::RayQuery => 2,
             Builtin::Object(kind) => {
                 let (element, has_count) = template_parameters(kind);
@@ -181,6 +184,20 @@ impl Checker<'_> {
                 None
             }
             Builtin::Vulkan(template) => self.vulkan_type(template, arguments).map(Qualified::from),
+            Builtin::IsSame => {
+                let (Some(one), Some(other)) = (argument(0), argument(1)) else {
+                    self.report(name.span, Error::TemplateArity(name.symbol, "few"));
+                    return None;
+                };
+                let value = Entity::Constant(
+                    TypeId::BOOL,
+                    (self.type_argument(one)?.ty == self.type_argument(other)?.ty).into(),
+                );
+                let id = self.new_struct(name, ScopeId::LIBRARY);
+                self.program.types.close_struct(id);
+                _ = self.scopes.declare(self.structs[id].scope, self.names.intern("value"), value);
+                Some(self.structs[id].ty.into())
+            }
             Builtin::Text => Some(self.program.types.intern(Type::Text).into()),
             Builtin::Object(kind) => self.object_type(kind, name, arguments).map(Qualified::from),
             Builtin::Associated(associated) => {

@@ -29,7 +29,7 @@ pub(crate) struct Call<'a> {
 
 /// Earlier choices, since shaders make the same few calls over and over. A key is the first set, the number
 /// of candidates, and the object's type followed by the arguments'.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Resolutions(FxHashMap<(OverloadsId, usize, SmallVec<[TypeId; 6]>), FunctionId>);
 
 /// The least is the best.

@@ -8,7 +8,7 @@ use crate::*;
 use cranelift_entity::SecondaryMap;
 use hlslc_source::Span;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct CallGraph {
     callees: SecondaryMap<FunctionId, Vec<(FunctionId, Span)>>,
     /// Calls in the initialisers of globals and in default arguments.
@@ -65,6 +65,9 @@ impl Checker<'_> {
         let mut visits = SecondaryMap::new();
         for (function, span) in starts {
             self.follow_calls(function, span, &mut visits);
+        }
+        for (span, error) in crate::rules::check(&self.program, self.options, self.names) {
+            self.report(span, error);
         }
         self.calls.spread_uses(&mut self.program);
         self.program

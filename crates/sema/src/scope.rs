@@ -14,8 +14,8 @@ pub(crate) struct ScopeId(u32);
 entity_impl!(ScopeId, "scope");
 
 impl ScopeId {
-    pub const LIBRARY: Self = Self(0);
-    pub const GLOBAL: Self = Self(1);
+    pub const GLOBAL: Self = Self(0);
+    pub const LIBRARY: Self = Self(1);
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,7 +50,7 @@ pub(crate) enum Callable {
 }
 
 /// A namespace, a struct, an enum, or the arguments of a template's instance.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scope {
     pub name: Symbol,
     pub parent: Option<ScopeId>,
@@ -64,6 +64,7 @@ pub(crate) struct Scope {
     pub is_instance: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Scopes {
     scopes: PrimaryMap<ScopeId, Scope>,
     entities: FxHashMap<(ScopeId, Symbol), Entity>,
@@ -72,18 +73,20 @@ pub(crate) struct Scopes {
     pub overloads: PrimaryMap<OverloadsId, SmallVec<[Callable; 2]>>,
 }
 
-impl Scopes {
-    pub fn new() -> Self {
+impl Default for Scopes {
+    fn default() -> Self {
         let library = Scope { is_library: true, library_prefix: Some(""), ..Scope::default() };
         let global = Scope { parent: Some(ScopeId::LIBRARY), ..Scope::default() };
         Self {
-            scopes: [library, global].into_iter().collect(),
+            scopes: [global, library].into_iter().collect(),
             entities: FxHashMap::default(),
             hidden_types: FxHashMap::default(),
             overloads: PrimaryMap::new(),
         }
     }
+}
 
+impl Scopes {
     pub fn add(&mut self, name: Symbol, parent: ScopeId) -> ScopeId {
         let Scope { is_library, is_instance, .. } = self.scopes[parent];
         self.scopes.push(Scope { name, parent: Some(parent), is_library, is_instance, ..Scope::default() })
@@ -155,7 +158,7 @@ pub(crate) struct Local {
 }
 
 /// The names declared in open blocks: a stack, with each name's innermost entry one index away.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Locals {
     stack: Vec<Local>,
     /// By symbol: one more than a position in the stack, or 0.

@@ -126,13 +126,15 @@ impl Checker<'_> {
         let attributes = self.attributes(attributes, subject);
         let mut hints = attributes.0.iter().filter_map(|attribute| match attribute.kind {
             AttributeKind::Unroll => Some((attribute, Hint::Unroll(attribute.integer(0).filter(|&count| count > 0)))),
-            AttributeKind::Loop => Some((attribute, Hint::Loop)),
+            AttributeKind::Loop | AttributeKind::FastOpt => Some((attribute, Hint::Loop)),
             AttributeKind::Branch => Some((attribute, Hint::Branch)),
             AttributeKind::Flatten => Some((attribute, Hint::Flatten)),
             _ => None,
         });
         let (first, hint) = hints.next()?;
-        if let Some((second, _)) = hints.find(|(other, _)| other.kind != first.kind) {
+        if let Some((second, _)) =
+            hints.find(|(_, other)| std::mem::discriminant(other) != std::mem::discriminant(&hint))
+        {
             self.report(second.span, Error::AttributesConflict(first.kind.name(), second.kind.name()));
         }
         Some(hint)

@@ -21,11 +21,12 @@ pub(crate) struct Qualified {
     pub order: Option<MatrixOrder>,
     pub normalization: Option<Normalization>,
     pub is_const: bool,
+    pub is_globally_coherent: bool,
 }
 
 impl From<TypeId> for Qualified {
     fn from(ty: TypeId) -> Self {
-        Self { ty, order: None, normalization: None, is_const: false }
+        Self { ty, order: None, normalization: None, is_const: false, is_globally_coherent: false }
     }
 }
 
@@ -48,7 +49,7 @@ impl Checker<'_> {
                 self.scalar_kind(keyword, spec.span).map(|kind| self.numeric(kind, form).into())
             }
             ast::TypeSpecKind::Named(path) => self.named_type(path),
-            ast::TypeSpecKind::Struct(_) | ast::TypeSpecKind::Enum(_) => Some(self.last_definition.into()),
+            ast::TypeSpecKind::Struct(_) | ast::TypeSpecKind::Enum(_) => self.last_definition.map(Qualified::from),
             ast::TypeSpecKind::Decltype(expr) => {
                 let expr = self.expression(expr);
                 let expr = self.settle_literal(expr);
@@ -155,13 +156,16 @@ impl Checker<'_> {
     fn apply_modifiers(&mut self, mut qualified: Qualified, spec: ast::TypeSpec) -> Qualified {
         let modifiers = spec.modifiers;
         qualified.is_const |= modifiers.contains(Modifiers::CONST);
+        qualified.is_globally_coherent |= modifiers.contains(Modifiers::GLOBALLYCOHERENT);
         let inner = self.kind_of(self.program.types.innermost(qualified.ty));
         if inner == Type::Error {
             return qualified;
         }
         if modifiers.contains(Modifiers::UNSIGNED) {
             match self.kind_of(qualified.ty) {
-                Type::Numeric(kind, form) if kind.is_integer() => qualified.ty = self.numeric(kind.unsigned(), form),
+                Type::Numeric(kind, form) if kind.is_integer() && kind.precision() >= 16 => {
+                    qualified.ty = self.numeric(kind.unsigned(), form)
+                }
                 _ => self.report(spec.span, Error::ModifierNeeds("unsigned", "integers")),
             }
         }
@@ -186,7 +190,9 @@ impl Checker<'_> {
                 let word = if normalization == Normalization::Unorm { "unorm" } else { "snorm" };
                 self.report(spec.span, Error::ModifierNeeds(word, "floats"));
             }
-            qualified.normalization = Some(normalization);
+            if qualified.normalization.replace(normalization).is_some_and(|earlier| earlier != normalization) {
+                self.report(spec.span, Error::ModifiersConflict((Modifiers::UNORM | Modifiers::SNORM).spelling()));
+            }
         }
         qualified
     }

@@ -3,8 +3,9 @@
 use crate::checker::Checker;
 use crate::error::{Error, Warning};
 use crate::program::Subjects;
+use crate::type_spec::Qualified;
 use crate::*;
-use hlslc_ir::{Access, Interpolation, MatrixOrder, Register, RegisterClass, Shape, Target};
+use hlslc_ir::{Access, Interpolation, Register, RegisterClass, Shape, Target};
 use hlslc_source::{Span, Symbol};
 use hlslc_syntax::{self as ast, AnnotationKind, Ident, Modifiers};
 
@@ -49,10 +50,8 @@ impl Site {
         let of_types = M::CONST | M::UNSIGNED | M::ROW_MAJOR | M::COLUMN_MAJOR | M::UNORM | M::SNORM;
         let of_values = of_types | M::GLOBALLYCOHERENT | M::REORDERCOHERENT | M::PRECISE;
         match self {
-            Self::Global => {
-                of_values | M::STATIC | M::EXTERN | M::UNIFORM | M::SHARED | M::GROUPSHARED | M::INTERPOLATION
-            }
-            Self::Local => of_values | M::STATIC | M::VOLATILE,
+            Self::Global => of_values | M::STATIC | M::EXTERN | M::UNIFORM | M::SHARED | M::GROUPSHARED,
+            Self::Local => of_values | M::STATIC,
             Self::Parameter => {
                 of_values | M::INOUT | M::UNIFORM | M::GROUPSHARED | M::INTERPOLATION | M::GEOMETRY_PRIMITIVE | M::MESH
             }
@@ -65,9 +64,10 @@ impl Site {
 }
 
 /// Pairs of sets of modifiers that exclude each other.
-const CONFLICTS: [(Modifiers, Modifiers); 7] = [
+const CONFLICTS: [(Modifiers, Modifiers); 8] = [
     (Modifiers::STATIC, Modifiers::EXTERN.union(Modifiers::UNIFORM).union(Modifiers::EXPORT)),
-    (Modifiers::GROUPSHARED, Modifiers::EXTERN.union(Modifiers::UNIFORM).union(Modifiers::INOUT)),
+    (Modifiers::GROUPSHARED, Modifiers::EXTERN.union(Modifiers::INOUT)),
+    (Modifiers::UNIFORM, Modifiers::GEOMETRY_PRIMITIVE),
     (Modifiers::OUT, Modifiers::CONST.union(Modifiers::UNIFORM)),
     (Modifiers::NOINTERPOLATION, Modifiers::INTERPOLATION.difference(Modifiers::NOINTERPOLATION)),
     (Modifiers::POINT, Modifiers::GEOMETRY_PRIMITIVE.difference(Modifiers::POINT)),
@@ -83,9 +83,8 @@ const INTERPOLATIONS: [(Modifiers, Interpolation); 5] = [
     (Modifiers::SAMPLE, Interpolation::SAMPLE),
 ];
 
-const QUALIFIERS: [(Modifiers, Qualifiers); 13] = [
+const QUALIFIERS: [(Modifiers, Qualifiers); 12] = [
     (Modifiers::PRECISE, Qualifiers::PRECISE),
-    (Modifiers::GLOBALLYCOHERENT, Qualifiers::GLOBALLY_COHERENT),
     (Modifiers::REORDERCOHERENT, Qualifiers::REORDER_COHERENT),
     (Modifiers::UNIFORM, Qualifiers::UNIFORM),
     (Modifiers::POINT, Qualifiers::POINT),
@@ -136,6 +135,9 @@ impl Checker<'_> {
             self.report(span, Error::ModifierMisplaced(stray.spelling(), site.name()));
         }
         let modifiers = modifiers - stray;
+        if modifiers.contains(Modifiers::GROUPSHARED) && self.owner().is_some() && site == Site::Global {
+            self.report(span, Error::ModifierMisplaced(Modifiers::GROUPSHARED.spelling(), Site::Field.name()));
+        }
         if let Some(&(one, others)) =
             CONFLICTS.iter().find(|(one, others)| modifiers.contains(*one) && modifiers.intersects(*others))
         {
@@ -144,20 +146,47 @@ impl Checker<'_> {
         modifiers
     }
 
-    pub fn annotations(
+    fn check_coherence(&mut self, modifiers: Modifiers, ty: TypeId, span: Span) {
+        let is_writable = match self.kind_of(self.program.types.innermost(ty)) {
+            Type::Object(object) => object.kind.access() != Access::Read,
+            other => other == Type::Error,
+        };
+        for (modifier, word) in
+            [(Modifiers::GLOBALLYCOHERENT, "globallycoherent"), (Modifiers::REORDERCOHERENT, "reordercoherent")]
+        {
+            if modifiers.contains(modifier) && !is_writable {
+                self.report(span, Error::ModifierNeeds(word, "writable resources"));
+            }
+        }
+    }
+
+    /// The annotations of something whose type is written as `spec` and comes to `declared`.
+    pub fn annotations_of(
         &mut self,
         site: Site,
-        modifiers: Modifiers,
-        order: Option<MatrixOrder>,
+        (spec, declared): (ast::TypeSpecId, Qualified),
         written: ast::List<ast::Annotation>,
         attributes: ast::List<ast::Attribute>,
     ) -> Annotations {
-        let mut annotations =
-            Annotations { order: order.unwrap_or(self.options.matrix_order), ..Annotations::default() };
+        let modifiers = self.check_modifiers(spec, site);
+        let mut annotations = self.annotations(site, written, attributes);
+        annotations.order = declared.order.unwrap_or(self.options.matrix_order);
         if !modifiers.is_empty() {
+            self.check_coherence(modifiers, declared.ty, self.tree[spec].span);
             annotations.interpolation = translate(&INTERPOLATIONS, modifiers);
             annotations.qualifiers = translate(&QUALIFIERS, modifiers);
         }
+        annotations.qualifiers.set(Qualifiers::GLOBALLY_COHERENT, declared.is_globally_coherent);
+        annotations
+    }
+
+    pub fn annotations(
+        &mut self,
+        site: Site,
+        written: ast::List<ast::Annotation>,
+        attributes: ast::List<ast::Attribute>,
+    ) -> Annotations {
+        let mut annotations = Annotations::default();
         if !attributes.is_empty() {
             annotations.attributes = self.attributes(attributes, site.subjects());
         }
@@ -165,8 +194,11 @@ impl Checker<'_> {
             let ast::Annotation { kind, span } = self.tree[annotation];
             let misplaced = |what| Error::AnnotationMisplaced(what, site.name());
             match (kind, site) {
-                (AnnotationKind::Semantic(_), Site::Local | Site::Block) => self.report(span, misplaced("a semantic")),
+                (AnnotationKind::Semantic(_), Site::Local) => self.report(span, misplaced("a semantic")),
                 (AnnotationKind::Semantic(name), _) => annotations.semantic = Some((name, span)),
+                (AnnotationKind::Register(ast::Register { profile: Some(_), .. }), Site::Block) => {
+                    self.report(span, misplaced("a register for one profile"));
+                }
                 (AnnotationKind::Register(register), Site::Global | Site::Block) => {
                     self.register(register, span, &mut annotations);
                 }
@@ -202,7 +234,12 @@ impl Checker<'_> {
             let number = number.wrapping_add(offset as u32);
             let Some(&(_, class)) = REGISTER_LETTERS.iter().find(|(known, _)| *known == letter) else {
                 if letter == b'c' && self.context.block.is_none() {
-                    annotations.pack_offset = Some(number.saturating_mul(REGISTER_SIZE));
+                    let offset = number.saturating_mul(REGISTER_SIZE);
+                    if annotations.pack_offset.replace(offset).is_some_and(|earlier| earlier != offset)
+                        && written.profile.is_none()
+                    {
+                        self.report(span, Error::AnnotationConflict("register"));
+                    }
                 }
                 return;
             };
@@ -234,7 +271,10 @@ impl Checker<'_> {
         // Textures and samplers shared registers in Direct3D 9, and each still takes the other's letter.
         let was_shared = |class| matches!(class, RegisterClass::ShaderResource | RegisterClass::Sampler);
         let fits = |given| given == class || was_shared(given) && was_shared(class);
-        if self.options.target == Target::Dxil && classes.peek().is_some() && !classes.any(fits) {
+        if self.options.target == Target::Dxil
+            && (classes.peek().is_some() || annotations.pack_offset.is_some() && self.context.block.is_none())
+            && !classes.any(fits)
+        {
             let letter =
                 REGISTER_LETTERS.iter().filter(|(_, known)| *known == class).map(|&(letter, _)| char::from(letter));
             self.report(name.span, Error::RegisterClass(name.symbol, letter.collect()));

@@ -37,7 +37,11 @@ impl Checker<'_> {
             return None;
         };
         if !kind.subjects().is_empty() && !kind.subjects().intersects(subject) {
-            match is_vulkan {
+            // Only hints about control flow are harmless where they do not belong.
+            match is_vulkan
+                || !kind.subjects().intersects(Subjects::LOOP | Subjects::BRANCH)
+                    && !subject.contains(Subjects::FUNCTION)
+            {
                 true => self.report(span, Error::AttributeMisplaced(kind.name())),
                 false => self.warn(span, Warning::IgnoredAttribute(kind.name())),
             }
@@ -77,7 +81,7 @@ impl Checker<'_> {
             }
             (b't', ast::ExprKind::String(text))
                 if let choices @ [_, ..] = attribute.choices()
-                    && !choices.iter().any(|choice| choice.eq_ignore_ascii_case(self.names.name(text))) =>
+                    && !choices.iter().any(|choice| *choice == self.names.name(text)) =>
             {
                 self.report(span, Error::AttributeChoice(attribute.name(), choices.join(", ")));
                 return None;

@@ -10,6 +10,7 @@ use hlslc_ir::{Op, Shape};
 use hlslc_source::{Diagnostic, Severity, Span, kw, operator};
 use hlslc_syntax::{self as ast, Ident, Modifiers};
 
+#[derive(Clone)]
 pub(crate) struct FunctionState {
     /// The definition once there is one, and until then the first declaration.
     pub syntax: ast::Id<ast::Function>,
@@ -112,7 +113,7 @@ impl Checker<'_> {
             has_default = parameter.init.is_some();
             parameters.push(self.parameter(parameter));
         }
-        let modifiers = self.check_modifiers(syntax.result, Site::Function);
+        let modifiers = self.tree[syntax.result].modifiers;
         let deduces_result = matches!(self.tree[syntax.result].kind, ast::TypeSpecKind::Auto);
         let mut result = if deduces_result { TypeId::ERROR.into() } else { self.resolve_type(syntax.result) };
         if matches!(self.kind_of(result.ty), Type::Text | Type::Array(_, None)) {
@@ -120,7 +121,7 @@ impl Checker<'_> {
             result.ty = TypeId::ERROR;
         }
         let annotations =
-            self.annotations(Site::Function, modifiers, result.order, syntax.annotations, syntax.attributes);
+            self.annotations_of(Site::Function, (syntax.result, result), syntax.annotations, syntax.attributes);
         let alias = annotations.attributes.get(AttributeKind::Alias).and_then(|alias| alias.text(0)).map(|alias| {
             let op = self.names.name(alias).strip_prefix("__builtin_hlsl_").and_then(Op::from_name);
             op.expect("a stdlib alias names an op")
@@ -154,7 +155,7 @@ impl Checker<'_> {
         let key = |function: FunctionId| {
             self.program.functions[function].written_parameters().iter().map(|&id| {
                 let Variable { ty, storage, .. } = self.program.variables[id];
-                (ty, storage == Storage::Parameter(Passing::In))
+                (ty, storage)
             })
         };
         self.functions[one].is_const == self.functions[other].is_const && key(one).eq(key(other))

@@ -17,7 +17,7 @@ use crate::type_spec::Qualified;
 use crate::*;
 use annotation::Site;
 use hlslc_source::{Span, Symbol};
-use hlslc_syntax::{self as ast, DeclKind, Ident, Modifiers};
+use hlslc_syntax::{self as ast, DeclKind, Ident};
 
 impl Checker<'_> {
     pub fn declarations(&mut self, decls: ast::List<ast::Decl>) {
@@ -29,8 +29,8 @@ impl Checker<'_> {
         match kind {
             DeclKind::Variable(variable) => _ = self.variable_declaration(variable),
             DeclKind::Function(function) => self.function_declaration(function),
-            DeclKind::Struct(structure) => self.last_definition = self.struct_declaration(structure),
-            DeclKind::Enum(enumeration) => self.last_definition = self.enum_declaration(enumeration),
+            DeclKind::Struct(structure) => self.last_definition = Some(self.struct_declaration(structure)),
+            DeclKind::Enum(enumeration) => self.last_definition = Some(self.enum_declaration(enumeration)),
             DeclKind::Buffer(buffer) => self.block_declaration(buffer),
             DeclKind::Alias { name, ty, attributes } => {
                 let aliased = self.aliased_type(ty, attributes);
@@ -117,7 +117,7 @@ impl Checker<'_> {
 
     fn block_declaration(&mut self, id: ast::Id<ast::Buffer>) {
         let ast::Buffer { attributes, is_tbuffer, name, annotations, members } = self.tree[id];
-        let annotations = self.annotations(Site::Block, Modifiers::empty(), None, annotations, attributes);
+        let annotations = self.annotations(Site::Block, annotations, attributes);
         let class =
             if is_tbuffer { hlslc_ir::RegisterClass::ShaderResource } else { hlslc_ir::RegisterClass::ConstantBuffer };
         self.check_register_class(&annotations, class, name);

@@ -10,6 +10,7 @@ use crate::type_spec::COMPONENT_LIMIT;
 use crate::*;
 use hlslc_syntax::{self as ast, Ident};
 
+#[derive(Clone)]
 pub(crate) struct StructState {
     pub ty: TypeId,
     pub scope: ScopeId,
@@ -81,7 +82,7 @@ impl Checker<'_> {
         if !self.require_complete(ty, span) {
             return;
         }
-        if self.structs[id].is_interface {
+        if self.structs[id].is_interface || self.scopes[self.structs[base].scope].is_library {
             return self.report(span, Error::InvalidBase(ty));
         }
         // An interface only lists methods, which the struct declares again.
@@ -110,16 +111,18 @@ impl Checker<'_> {
         if self.structs[owner].is_interface {
             self.report(name.span, Error::InterfaceField);
         }
-        let modifiers = self.check_modifiers(syntax.ty, Site::Field);
         let declared = self.resolve_type(syntax.ty);
         let annotations =
-            self.annotations(Site::Field, modifiers, declared.order, syntax.annotations, syntax.attributes);
+            self.annotations_of(Site::Field, (syntax.ty, declared), syntax.annotations, syntax.attributes);
         let mut ty = self.storable(declared.ty, name, Site::Field);
         if matches!(self.kind_of(ty), Type::Array(_, None)) {
             self.report(name.span, Error::LengthMissing(name.symbol));
             ty = TypeId::ERROR;
         }
         let bit_width = syntax.bit_width.and_then(|width| self.bit_width(width, ty, name));
+        if let Some(annotation) = syntax.annotations.first().filter(|_| bit_width.is_some()) {
+            self.report(self.tree[annotation].span, Error::AnnotationMisplaced("an annotation", "a bit-field"));
+        }
         let fields = &mut self.program.types.structs[owner].fields;
         let index = fields.len() as u32;
         let is_const = declared.is_const;

@@ -46,9 +46,9 @@ impl Checker<'_> {
     pub fn variable(&mut self, syntax: ast::Variable) -> VariableId {
         let name = syntax.name.ident;
         let site = if self.context.function.is_some() { Site::Local } else { Site::Global };
-        let modifiers = self.check_modifiers(syntax.ty, site);
+        let modifiers = self.tree[syntax.ty].modifiers;
         let (declared, early_value) = self.declared_type(syntax);
-        let mut annotations = self.annotations(site, modifiers, declared.order, syntax.annotations, syntax.attributes);
+        let mut annotations = self.annotations_of(site, (syntax.ty, declared), syntax.annotations, syntax.attributes);
         // Strings and subobjects exist only while compiling.
         let is_text = match self.kind_of(declared.ty) {
             Type::Struct(id) => self.program.types.structs[id].attributes.has(AttributeKind::Subobject),
@@ -62,7 +62,7 @@ impl Checker<'_> {
             _ => Storage::Uniform(self.context.block),
         };
         if site == Site::Global {
-            self.check_global(name, declared.ty, storage, modifiers, &mut annotations);
+            self.check_global(name, declared.ty, storage, &mut annotations);
         }
         if let Some(width) = syntax.bit_width {
             self.report(self.tree[width].span, Error::AnnotationMisplaced("a bit width", site.name()));
@@ -114,25 +114,14 @@ impl Checker<'_> {
         if is_valid && self.require_complete(ty, name.span) { ty } else { TypeId::ERROR }
     }
 
-    fn check_global(
-        &mut self,
-        name: Ident,
-        ty: TypeId,
-        storage: Storage,
-        modifiers: Modifiers,
-        annotations: &mut Annotations,
-    ) {
+    fn check_global(&mut self, name: Ident, ty: TypeId, storage: Storage, annotations: &mut Annotations) {
         let inner = self.program.types.innermost(ty);
         let object = match self.kind_of(inner) {
             Type::Error => return,
             Type::Object(object) => Some(object),
             _ => None,
         };
-        if modifiers.intersects(Modifiers::GLOBALLYCOHERENT | Modifiers::REORDERCOHERENT)
-            && object.is_none_or(|object| object.kind.access() == hlslc_ir::Access::Read)
-        {
-            self.report(name.span, Error::ModifierNeeds("globallycoherent", "writable resources"));
-        }
+
         match (storage, object) {
             (Storage::Uniform(_), Some(object))
                 if matches!(object.kind.shape(), Shape::RayQuery | Shape::Stream | Shape::Patch) =>
@@ -200,10 +189,10 @@ impl Checker<'_> {
 
     pub fn parameter(&mut self, syntax: ast::Variable) -> VariableId {
         let name = syntax.name.ident;
-        let modifiers = self.check_modifiers(syntax.ty, Site::Parameter);
+        let modifiers = self.tree[syntax.ty].modifiers;
         let declared = self.resolve_type(syntax.ty);
         let annotations =
-            self.annotations(Site::Parameter, modifiers, declared.order, syntax.annotations, syntax.attributes);
+            self.annotations_of(Site::Parameter, (syntax.ty, declared), syntax.annotations, syntax.attributes);
         let is_referenced = [AttributeKind::Reference, AttributeKind::SpirvReference]
             .into_iter()
             .any(|kind| annotations.attributes.has(kind))

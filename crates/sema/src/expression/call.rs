@@ -185,7 +185,10 @@ impl Checker<'_> {
     }
 
     fn print(&mut self, arguments: &[ExprId], span: Span) -> ExprId {
-        if !arguments.first().is_some_and(|&format| matches!(self.node(format).kind, ExprKind::Text(_))) {
+        if !arguments
+            .first()
+            .is_some_and(|&format| matches!(self.node(format).kind, ExprKind::Text(_) | ExprKind::Error))
+        {
             return self.fail(span, Error::FormatMissing);
         }
         let arguments: Arguments = arguments.iter().map(|&argument| self.settle_literal(argument)).collect();
@@ -285,7 +288,15 @@ impl Checker<'_> {
     fn pass(&mut self, argument: ExprId, parameter: VariableId) -> ExprId {
         let Variable { ty, storage, .. } = self.program.variables[parameter];
         if storage == Storage::Parameter(Passing::In) {
-            return self.convert(argument, ty);
+            let value = self.convert(argument, ty);
+            if !self.program.variables[parameter].annotations.attributes.has(AttributeKind::SpirvLiteral) {
+                return value;
+            }
+            let span = self.node(argument).span;
+            return match self.constant_bits(value) {
+                Some(bits) => self.add(ExprKind::Constant(bits), ty, span),
+                None => self.fail(span, Error::NotConstant("the argument of a 'vk::ext_literal' parameter")),
+            };
         }
         let is_derived = self.program.types.derives_from(self.type_of(argument), ty);
         let place = if is_derived { self.upcast(argument, ty) } else { argument };
@@ -295,6 +306,9 @@ impl Checker<'_> {
             && matches!(self.program.written_variable(place), Err(Error::ReadOnly(..) | Error::ReadOnlyResource(_)))
         {
             return place;
+        }
+        if storage == Storage::Parameter(Passing::Reference) && self.program.is_bit_field(place) {
+            return self.fail(self.node(place).span, Error::Rule("a bit-field", "cannot be passed by reference"));
         }
         let types = &self.program.types;
         if storage == Storage::Parameter(Passing::InOut) && types.flat_count(self.type_of(place)) > types.flat_count(ty)

@@ -14,6 +14,10 @@ impl Checker<'_> {
             IntSuffix::None if is_decimal => &[Int, Int64, Uint64],
             IntSuffix::None => &[Int, Uint, Int64, Uint64],
             IntSuffix::U => &[Uint, Uint64],
+            // A `long` had 32 bits until HLSL 202x.
+            IntSuffix::L if self.language() < LanguageVersion::V202x && is_decimal => &[Int, Int64, Uint64],
+            IntSuffix::L if self.language() < LanguageVersion::V202x => &[Int, Uint, Int64, Uint64],
+            IntSuffix::UL if self.language() < LanguageVersion::V202x => &[Uint, Uint64],
             IntSuffix::L | IntSuffix::LL => &[Int64, Uint64],
             IntSuffix::UL | IntSuffix::ULL => &[Uint64],
         };

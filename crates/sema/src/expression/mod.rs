@@ -87,7 +87,10 @@ impl Checker<'_> {
             }
             Syntax::SizeOfExpr(operand) => {
                 let operand = self.expression(operand);
-                self.size_of(self.type_of(operand), span)
+                match self.program.is_bit_field(operand) {
+                    true => self.fail(span, Error::Rule("a bit-field", "has no size in bytes")),
+                    false => self.size_of(self.type_of(operand), span),
+                }
             }
             Syntax::InitList(_) => self.fail(span, Error::ListMisplaced),
         }

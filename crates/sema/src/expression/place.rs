@@ -6,6 +6,11 @@ use crate::*;
 use hlslc_ir::{Access, Shape};
 
 impl Program {
+    pub(crate) fn is_bit_field(&self, expr: ExprId) -> bool {
+        let ExprKind::Field(base, index) = self.bodies.exprs[expr].kind else { return false };
+        matches!(self.types[self.bodies.exprs[base].ty], Type::Struct(id) if self.types.structs[id].fields[index as usize].bit_width.is_some())
+    }
+
     fn write_through(&self, resource: ExprId) -> Result<Option<VariableId>, Error> {
         let ty = self.bodies.exprs[resource].ty;
         match self.types[ty] {

@@ -16,7 +16,7 @@ entity_impl!(StmtId, "stmt");
 pub type ExprList = EntityList<ExprId>;
 pub type StmtList = EntityList<StmtId>;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Bodies {
     pub exprs: PrimaryMap<ExprId, Expr>,
     pub stmts: PrimaryMap<StmtId, Stmt>,

@@ -29,7 +29,7 @@ entity_impl!(FunctionId, "function");
 pub struct BlockId(u32);
 entity_impl!(BlockId, "block");
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Program {
     pub types: Types,
     pub variables: PrimaryMap<VariableId, Variable>,

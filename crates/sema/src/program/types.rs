@@ -196,7 +196,7 @@ pub struct SpirvType {
     pub attributes: super::Attributes,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Types {
     types: PrimaryMap<TypeId, Type>,
     ids: FxHashMap<Type, TypeId>,

@@ -38,6 +38,7 @@ struct Pattern {
     scope: ScopeId,
 }
 
+#[derive(Clone)]
 struct Template {
     pattern: Pattern,
     /// The first declaration, which has the default arguments.
@@ -56,7 +57,7 @@ pub(crate) struct Instance {
     arguments: Arguments,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Templates {
     all: PrimaryMap<TemplateId, Template>,
     entities: FxHashMap<Instance, Entity>,

@@ -1,0 +1,130 @@
+//! The attributes that each stage's entry point needs, and the values that they may have.
+
+use super::{Rules, node, parameters};
+use crate::error::Error;
+use crate::*;
+use AttributeKind as Kind;
+use hlslc_ir::{Stage, Target};
+use std::ops::RangeInclusive;
+
+fn required(stage: Stage) -> &'static [Kind] {
+    match stage {
+        Stage::Compute | Stage::Amplification => &[Kind::NumThreads],
+        Stage::Mesh => &[Kind::NumThreads, Kind::OutputTopology],
+        Stage::Geometry => &[Kind::MaxVertexCount],
+        Stage::Hull => &[Kind::PatchConstantFunction, Kind::OutputTopology, Kind::OutputControlPoints],
+        _ => &[],
+    }
+}
+
+/// The bounds of each integer argument.
+const RANGES: [(Kind, RangeInclusive<u32>); 5] = [
+    (Kind::OutputControlPoints, 0..=32),
+    (Kind::MaxVertexCount, 0..=1024),
+    (Kind::NodeMaxRecursionDepth, 0..=32),
+    (Kind::NodeDispatchGrid, 1..=0xffff),
+    (Kind::NodeMaxDispatchGrid, 1..=0xffff),
+];
+
+pub(super) fn check<'a>(rules: &mut Rules<'a>, function: &'a Function, is_root: bool) {
+    let attributes = &function.annotations.attributes;
+    for attribute in &attributes.0 {
+        check_values(rules, attribute, attributes);
+    }
+    parameters::check_streams(rules, function);
+    let declared = function.declared_stage(rules.names);
+    let from_profile = rules.options.profile.stage.filter(|_| is_root);
+    if let (Some(declared), Some(profile), Some(attribute)) = (declared, from_profile, attributes.get(Kind::Shader))
+        && declared != profile
+    {
+        rules.report(attribute.span, Error::StageConflict(stage_name(declared), stage_name(profile)));
+    }
+    // With a profile's own stage, other functions that say they are shaders are just functions.
+    let stage = from_profile.or(declared.filter(|_| rules.options.profile.stage.is_none()));
+    let Some(stage) = stage.filter(|_| function.body.is_some()) else { return };
+    for &kind in required(stage).iter().filter(|&&kind| !attributes.has(kind)) {
+        rules.report(function.span, Error::AttributeMissing(stage_name(stage), kind.name()));
+    }
+    if let Some(size) = attributes.get(Kind::WaveSize) {
+        rules.require(
+            matches!(stage, Stage::Compute | Stage::Node),
+            size.span,
+            "'wavesize'",
+            "applies only to compute and node shaders",
+        );
+        let minor = if size.arguments.len() > 1 { 8 } else { 6 };
+        if rules.options.target == Target::Dxil && rules.options.profile.model.minor < minor {
+            rules.report(size.span, Error::NeedsModel("this 'wavesize'", minor.into()));
+        }
+    }
+    node::check(rules, function, stage);
+    parameters::check(rules, function, stage);
+}
+
+fn check_values(rules: &mut Rules, attribute: &Attribute, all: &Attributes) {
+    let Attribute { kind, span, .. } = *attribute;
+    let mut integers = (0..attribute.arguments.len()).filter_map(|index| attribute.integer(index));
+    if let Some((_, range)) = RANGES.iter().find(|(bounded, _)| *bounded == kind)
+        && integers.any(|value| !range.contains(&value))
+    {
+        rules.report(span, Error::AttributeRange(kind.name(), *range.start(), *range.end()));
+    }
+    match (kind, &attribute.arguments[..]) {
+        (Kind::Shader | Kind::WaveSize | Kind::NumThreads, own)
+            if all.0.iter().any(|other| other.kind == kind && other.arguments != own) =>
+        {
+            rules.report(span, Error::AttributeRepeated(kind.name()));
+        }
+        (Kind::WaveSize, _) => check_wave_size(rules, attribute),
+        (Kind::ClipPlanes, planes) => {
+            for plane in planes {
+                let &Argument::Expr(plane) = plane else { continue };
+                let Expr { ty, span, .. } = rules.program.bodies.exprs[plane];
+                let is_float4 =
+                    matches!(rules.program.types[ty], Type::Error | Type::Numeric(ScalarKind::Float, Form::Vector(4)));
+                rules.require(
+                    is_float4 && is_fixed_place(&rules.program.bodies, plane),
+                    span,
+                    "a clip plane",
+                    "must name a global float4",
+                );
+            }
+        }
+        _ => {}
+    }
+}
+
+fn check_wave_size(rules: &mut Rules, attribute: &Attribute) {
+    let [least, most, preferred] =
+        [0, 1, 2].map(|index| attribute.integer(index).filter(|&size| index == 0 || size != 0));
+    let is_size = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
+    let span = attribute.span;
+    _ = rules.require(
+        [least, most, preferred].into_iter().flatten().all(is_size),
+        span,
+        "a wave size",
+        "must be a power of two from 4 to 128",
+    ) && rules.require(
+        most.is_none_or(|most| least < Some(most)),
+        span,
+        "a range of wave sizes",
+        "must start below its end",
+    ) && rules.require(
+        preferred.is_none_or(|size| (least..=most).contains(&Some(size))),
+        span,
+        "the preferred wave size",
+        "must be in the range",
+    );
+}
+
+/// Whether `expr` is a variable, or a part of one that constants pick.
+fn is_fixed_place(bodies: &Bodies, expr: ExprId) -> bool {
+    match bodies.exprs[expr].kind {
+        ExprKind::Variable(_) | ExprKind::Error => true,
+        ExprKind::Field(base, _) | ExprKind::Contents(base) => is_fixed_place(bodies, base),
+        ExprKind::Index(base, index) => {
+            matches!(bodies.exprs[index].kind, ExprKind::Constant(_)) && is_fixed_place(bodies, base)
+        }
+        _ => false,
+    }
+}
