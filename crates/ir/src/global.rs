@@ -72,6 +72,8 @@ pub struct ResourceBinding {
     pub image_format: Option<Symbol>,
     pub is_combined_sampler: bool,
     pub is_globally_coherent: bool,
+    /// The element is a min-precision type, or `half` where that has 32 bits. Vulkan's format then has 16.
+    pub has_narrow_texels: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
