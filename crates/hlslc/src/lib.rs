@@ -16,6 +16,7 @@ mod compiler;
 mod options;
 mod output;
 mod pipeline;
+mod prefix;
 mod prelude;
 mod warnings;
 

@@ -134,6 +134,15 @@ impl Options {
         }
     }
 
+    pub(crate) fn for_sema(&self) -> hlslc_sema::Options {
+        let mut options = hlslc_sema::Options::new(self.target, self.profile);
+        options.entry_point = self.profile.stage.map(|_| self.entry_point.clone());
+        options.language = self.language;
+        options.has_16_bit_types = self.has_16_bit_types;
+        options.matrix_order = self.matrix_order;
+        options
+    }
+
     /// Finds settings that contradict each other.
     pub(crate) fn check(&self) -> Result<(), &'static str> {
         if self.emit == Emit::Preprocessed {

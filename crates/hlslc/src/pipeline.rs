@@ -7,8 +7,9 @@ use std::time::Instant;
 use hlslc_ir::Module;
 use hlslc_preprocess::{Pragma, Preprocessed, Token, TokenKind, literal};
 use hlslc_source::{Diagnostic, FileKind, Interner, SourceText, Span};
-use hlslc_syntax::Unit;
+use hlslc_syntax::{Tree, Unit};
 
+use crate::prefix::{Front, Plan, Prefixes, Slot, Snapshot};
 use crate::prelude::prelude;
 use crate::{Emit, IncludeResolver, Options, Output, Target, warnings};
 
@@ -21,9 +22,23 @@ const STACK_PER_LEVEL: usize = 16 << 10;
 
 /// Compiles `source`. `name` is its path, for diagnostics and for the files that it includes.
 pub fn compile(name: &str, source: impl Into<SourceText>, options: &Options, resolver: &dyn IncludeResolver) -> Output {
-    let (names, pragmas, output) = Default::default();
-    let mut run = Run { options, names, pragmas, output, lap_start: options.timings.then(Instant::now) };
-    let source = source.into();
+    compile_sharing(name, source.into(), options, resolver, None)
+}
+
+pub(crate) fn compile_sharing(
+    name: &str,
+    source: SourceText,
+    options: &Options,
+    resolver: &dyn IncludeResolver,
+    prefixes: Option<&Prefixes>,
+) -> Output {
+    let checks = options.for_sema();
+    let slot = prefixes
+        .filter(|_| matches!(options.emit, Emit::Object | Emit::Ir))
+        .map(|prefixes| prefixes.slot(name, &checks));
+    let names = slot.as_ref().map_or_else(Interner::new, Slot::names);
+    let (pragmas, output) = Default::default();
+    let mut run = Run { options, checks, slot, names, pragmas, output, lap_start: options.timings.then(Instant::now) };
     let result = catch_unwind(AssertUnwindSafe(|| run.stages(name, source, resolver)));
     run.settle_diagnostics();
     let mut output = run.output;
@@ -43,6 +58,9 @@ pub fn compile(name: &str, source: impl Into<SourceText>, options: &Options, res
 /// One compilation. A stage returns `None` when there is nothing more to do.
 struct Run<'a> {
     options: &'a Options,
+    checks: hlslc_sema::Options,
+    /// What earlier compilations of this file left.
+    slot: Option<Slot<'a>>,
     names: Interner,
     pragmas: Vec<Pragma>,
     output: Output,
@@ -54,19 +72,38 @@ impl Run<'_> {
         if let Err(message) = self.options.check() {
             return self.fail(message);
         }
-        let mut input = self.preprocess(name, source, resolver)?;
+        let input = self.preprocess(name, source, resolver)?;
         let root_signature = self.root_signature_text(&input);
-        let unit = self.parse(&input, root_signature.as_ref());
-        self.pragmas = std::mem::take(&mut input.pragmas);
-        let (unit, tokens) = (unit?, input.tokens.len());
-        drop(input);
-        if unit.depth <= SHALLOW_DEPTH && tokens <= FEW_TOKENS {
-            return self.translate(unit, root_signature);
+        match self.options.emit {
+            Emit::Preprocessed => self.emit(hlslc_preprocess::print(&input, &self.output.sources, &self.names)),
+            Emit::Tokens => self.emit(self.list_tokens(&input.tokens)),
+            Emit::RootSignature => self.write_root_signature(&root_signature?),
+            Emit::Object | Emit::Ast | Emit::Ir => {
+                let mut front = self.shared_prefix(&input)?;
+                let tokens = input.tokens.len();
+                self.parse(&mut front.unit, &input, tokens);
+                if let Some(slot) = &self.slot {
+                    slot.remember(input, &front.unit, &self.names);
+                } else {
+                    drop(input);
+                }
+                self.with_stack_for(front.unit.depth, tokens, |run| run.translate(front, root_signature))
+            }
         }
-        let thread = std::thread::Builder::new().stack_size(LARGE_STACK + unit.depth as usize * STACK_PER_LEVEL);
-        match std::thread::scope(|scope| {
-            thread.spawn_scoped(scope, || self.translate(unit, root_signature)).map(|thread| thread.join())
-        }) {
+    }
+
+    /// Runs stages that recurse over the tree.
+    fn with_stack_for<T: Send>(
+        &mut self,
+        depth: u32,
+        tokens: usize,
+        work: impl FnOnce(&mut Self) -> Option<T> + Send,
+    ) -> Option<T> {
+        if depth <= SHALLOW_DEPTH && tokens <= FEW_TOKENS {
+            return work(self);
+        }
+        let thread = std::thread::Builder::new().stack_size(LARGE_STACK + depth as usize * STACK_PER_LEVEL);
+        match std::thread::scope(|scope| thread.spawn_scoped(scope, || work(self)).map(|thread| thread.join())) {
             Ok(result) => result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             Err(error) => self.fail(format!("cannot get a stack for a shader this large: {error}")),
         }
@@ -118,6 +155,7 @@ impl Run<'_> {
         };
         let Output { sources, diagnostics, .. } = &mut self.output;
         let input = hlslc_preprocess::preprocess(main, &options, resolver, sources, &mut self.names, diagnostics);
+        self.pragmas.clone_from(&input.pragmas);
         self.lap("preprocess");
         (!input.aborted).then_some(input)
     }
@@ -137,18 +175,34 @@ impl Run<'_> {
         Some((text, tokens.first().map_or(Span::NONE, |token| token.span)))
     }
 
-    fn parse(&mut self, input: &Preprocessed, root_signature: Option<&(String, Span)>) -> Option<Unit> {
-        match self.options.emit {
-            Emit::Preprocessed => self.emit(hlslc_preprocess::print(input, &self.output.sources, &self.names)),
-            Emit::Tokens => self.emit(self.list_tokens(&input.tokens)),
-            Emit::RootSignature => self.write_root_signature(root_signature?).and(None),
-            Emit::Object | Emit::Ast | Emit::Ir => {
-                let (version, diagnostics) = (self.options.language, &mut self.output.diagnostics);
-                let unit = hlslc_syntax::parse(input, version, hlslc_sema::builtin_name, &mut self.names, diagnostics);
-                self.lap("parse");
-                Some(unit)
+    /// The front end after the tokens, if any, that `input` has in common with earlier compilations.
+    fn shared_prefix(&mut self, input: &Preprocessed) -> Option<Front> {
+        match self.slot.as_ref().map_or(Plan::Start, |slot| slot.plan(input)) {
+            Plan::Start => Some(Front::new()),
+            Plan::Resume(snapshot) => Some(snapshot.restore(&mut self.output)),
+            Plan::Split(length) => {
+                let (Front { mut unit, checked }, earlier) = (Front::new(), self.output.diagnostics.len());
+                self.parse(&mut unit, input, length);
+                let checked = self.with_stack_for(unit.depth, length, |run| {
+                    Some(checked.advance(unit.decls, run.sema_inputs(&mut unit.tree)))
+                })?;
+                let front = Front { unit, checked };
+                self.slot.as_ref()?.save(Snapshot::new(&front, &self.output, earlier), input, &self.names);
+                Some(front)
             }
         }
+    }
+
+    fn parse(&mut self, unit: &mut Unit, input: &Preprocessed, until: usize) {
+        let Options { language, has_16_bit_types, .. } = *self.options;
+        let options = hlslc_syntax::Options { language, has_16_bit_types };
+        unit.parse(input, until, options, &mut self.names, &mut self.output.diagnostics);
+        self.lap("parse");
+    }
+
+    fn sema_inputs<'b>(&'b mut self, tree: &'b mut Tree) -> hlslc_sema::Inputs<'b> {
+        let Output { sources, diagnostics, .. } = &mut self.output;
+        hlslc_sema::Inputs { options: &self.checks, tree, sources, names: &mut self.names, diagnostics }
     }
 
     fn list_tokens(&self, tokens: &[Token]) -> String {
@@ -169,12 +223,11 @@ impl Run<'_> {
         Some(())
     }
 
-    /// The stages that recurse over the tree.
-    fn translate(&mut self, unit: Unit, root_signature: Option<(String, Span)>) -> Option<()> {
+    fn translate(&mut self, front: Front, root_signature: Option<(String, Span)>) -> Option<()> {
         if self.options.emit == Emit::Ast {
-            return self.emit(hlslc_syntax::dump(&unit.tree, unit.decls, &self.names));
+            return self.emit(hlslc_syntax::dump(&front.unit.tree, front.unit.decls, &self.names));
         }
-        let module = self.check_and_lower(unit)?;
+        let module = self.check_and_lower(front)?;
         match self.options.target {
             _ if self.options.emit == Emit::Ir => {
                 let text = module.display(&self.names).to_string();
@@ -185,12 +238,8 @@ impl Run<'_> {
         }
     }
 
-    fn check_and_lower(&mut self, mut unit: Unit) -> Option<Module> {
-        let Options { target, profile, language, has_16_bit_types, matrix_order, .. } = *self.options;
-        let entry_point = profile.stage.map(|_| self.options.entry_point.clone());
-        let options = hlslc_sema::Options { target, profile, entry_point, language, has_16_bit_types, matrix_order };
-        let Output { sources, diagnostics, .. } = &mut self.output;
-        let program = hlslc_sema::check(&mut unit, &options, sources, &mut self.names, diagnostics);
+    fn check_and_lower(&mut self, Front { mut unit, checked }: Front) -> Option<Module> {
+        let program = checked.finish(unit.decls, self.sema_inputs(&mut unit.tree));
         drop(unit);
         self.lap("check");
         self.settle_diagnostics().then_some(())?;

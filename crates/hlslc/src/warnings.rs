@@ -10,7 +10,15 @@ use crate::WarningOptions;
 const OFF_BY_DEFAULT: [&str; 3] = ["double-promotion", "sign-conversion", "unused-variable"];
 
 /// Groups, each after a wider one that contains it.
-const SUBGROUPS: [(&str, &str); 7] = [
+const SUBGROUPS: &[(&str, &str)] = &[
+    ("all", "unused-variable"),
+    ("hlsl-202x-extensions", "hlsl-groupshared-202x"),
+    ("payload-access-qualifier", "payload-access-call"),
+    ("payload-access-qualifier", "payload-access-perf"),
+    ("payload-access-qualifier", "payload-access-shader"),
+    ("payload-access-qualifier", "payload-access-trace"),
+    ("conversion", "bool-conversion"),
+    ("conversion", "enum-conversion"),
     ("conversion", "constant-conversion"),
     ("conversion", "float-conversion"),
     ("conversion", "literal-conversion"),

@@ -41,7 +41,7 @@ pub struct Options<'a> {
     pub expand_pasted_arguments: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Preprocessed {
     /// The last is [`TokenKind::End`].
     pub tokens: Vec<Token>,
@@ -50,6 +50,18 @@ pub struct Preprocessed {
     pub final_macro: Option<Vec<Token>>,
     /// Whether an error cut the input short, so that parsing it would only mislead.
     pub aborted: bool,
+}
+
+impl Preprocessed {
+    /// How many tokens at the start are the same in `other`, with the same spans and pragmas.
+    pub fn common_length(&self, other: &Self) -> usize {
+        let tokens = self.tokens.iter().zip(&other.tokens).take_while(|(a, b)| a == b).count();
+        let pragmas = self.pragmas.iter().zip(&other.pragmas).take_while(|(a, b)| a == b).count();
+        [self, other]
+            .iter()
+            .filter_map(|side| side.pragmas.get(pragmas))
+            .fold(tokens, |length, odd| length.min(odd.token_index))
+    }
 }
 
 /// Preprocesses `main`, which is in `sources` already.

@@ -91,7 +91,7 @@ fn float_suffix(suffix: &str) -> Result<FloatSuffix, String> {
 /// `rest` is what follows the whole part of `text`.
 fn decimal_float(text: &str, rest: &str) -> Result<Number, String> {
     let mut rest = rest.strip_prefix('.').map_or(rest, |fraction| split_digits(fraction, 10).1);
-    if let Some(suffix) = rest.strip_prefix("#INF") {
+    if let Some(suffix) = rest.strip_prefix("#INF").filter(|_| !text.starts_with('0')) {
         return Ok(Number::Float { value: f64::INFINITY, suffix: float_suffix(suffix)? });
     }
     if let Some(exponent) = rest.strip_prefix(['e', 'E']) {

@@ -5,7 +5,7 @@ use hlslc_source::{Diagnostic, Interner, Span, kw, sym};
 use crate::literal;
 use crate::token::{Token, TokenKind, spell};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Pragma {
     pub kind: PragmaKind,
     /// The index of the first token that follows.

@@ -14,9 +14,12 @@ mod statement;
 mod template;
 mod types;
 
+use std::ops::Range;
+
 use hlslc_preprocess::{Token, TokenKind};
 use hlslc_source::{Diagnostic, Interner, LanguageVersion, Span, Symbol, kw};
 
+use crate::Options;
 use crate::scopes::Scopes;
 use crate::tree::*;
 
@@ -31,7 +34,7 @@ pub(crate) struct Reported;
 type Parsed<T> = Result<T, Reported>;
 
 pub(crate) struct Dialect<'a> {
-    pub version: LanguageVersion,
+    pub options: Options,
     pub is_stdlib: bool,
     /// Each `#pragma pack_matrix`, after the index of the token that it precedes.
     pub pack_matrix: &'a [(usize, MatrixOrder)],
@@ -55,7 +58,8 @@ pub(crate) struct Parser<'a> {
     nesting: u32,
     /// Links of chains on the way to the current node.
     chain: u32,
-    depth: u32,
+    /// A bound on the depth of the tree.
+    pub depth: u32,
     /// Whether `>` ends a template argument instead of comparing.
     in_template_args: bool,
     /// The bodies to parse when the outermost open struct closes; `None` outside structs.
@@ -91,17 +95,20 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The declarations, and a bound on the depth of the tree.
-    pub fn unit(mut self) -> (List<Decl>, u32) {
+    /// Parses the declarations that start within `range`, and reports the position after each.
+    pub fn file_scope(&mut self, range: Range<usize>, mut report_end: impl FnMut(usize)) -> List<Decl> {
         let mut decls = Vec::new();
-        loop {
-            self.declarations(declaration::Place::Namespace, &mut decls);
-            if self.at(TokenKind::End) {
-                return (self.tree.add_list(&decls), self.depth);
+        self.seek(range.start);
+        while self.position < range.end && !self.at(TokenKind::End) {
+            if self.at(TokenKind::RBrace) {
+                self.error(self.token.span, "extraneous closing brace");
+                self.bump();
+            } else {
+                self.member_declaration(declaration::Place::Namespace, &mut decls);
+                report_end(self.position);
             }
-            self.error(self.token.span, "extraneous closing brace");
-            self.bump();
         }
+        self.tree.add_list(&decls)
     }
 
     #[inline]
@@ -215,7 +222,7 @@ impl<'a> Parser<'a> {
 
     /// Reports `feature` if the language is older than `version`.
     fn require(&mut self, version: LanguageVersion, span: Span, feature: &str) {
-        if self.dialect.version < version {
+        if self.dialect.options.language < version {
             let year = version.year();
             let error = Diagnostic::error(span, format!("{feature} require HLSL {year}"));
             self.diagnostics.push(error.with_help(format!("compile with -HV {year}")));

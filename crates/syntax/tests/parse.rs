@@ -90,10 +90,7 @@ fn declarators_share_their_specifier() {
 fn templates() {
     has("template <Floats T, int N = 2> T f();", "(template (typename Floats T) (value int N 2) (function T f))");
     has("template <class T> struct S; template <class T> struct S<T[2]> {};", "(struct (<> S (type (array T 2))))");
-    has(
-        "struct S { operator float() const; S operator<<(int); };",
-        "(function float operator conversion const) (function S operator<<",
-    );
+    has("struct S { S operator<<(int) const; };", "(function S operator<< (variable int) const)");
 }
 
 #[test]

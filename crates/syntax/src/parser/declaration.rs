@@ -1,7 +1,7 @@
 //! Variables, functions, aliases, namespaces and buffers.
 
 use hlslc_preprocess::TokenKind;
-use hlslc_source::{Diagnostic, LanguageVersion, Span, kw, operator, sym};
+use hlslc_source::{Diagnostic, LanguageVersion, Span, kw, sym};
 use smallvec::SmallVec;
 
 use super::name::NameUse;
@@ -32,16 +32,13 @@ struct Head {
 }
 
 impl Parser<'_> {
-    /// Parses declarations up to a `}`.
-    pub(super) fn declarations(&mut self, place: Place, all: &mut Vec<Decl>) {
+    /// A declaration with its attributes, outside a function.
+    pub(super) fn member_declaration(&mut self, place: Place, all: &mut Vec<Decl>) {
         let (mut decls, chain) = (Decls::new(), self.chain);
-        while !matches!(self.token.kind, TokenKind::RBrace | TokenKind::End) {
-            let attributes = self.attributes();
-            self.declaration(place, attributes, &mut decls);
-            all.extend_from_slice(&decls);
-            decls.clear();
-            self.chain = chain;
-        }
+        let attributes = self.attributes();
+        self.declaration(place, attributes, &mut decls);
+        all.extend_from_slice(&decls);
+        self.chain = chain;
     }
 
     /// `{ declarations }`.
@@ -50,7 +47,9 @@ impl Parser<'_> {
         self.expect(TokenKind::LBrace)?;
         let mut members = Vec::new();
         self.nested(|parser| {
-            parser.declarations(place, &mut members);
+            while !matches!(parser.token.kind, TokenKind::RBrace | TokenKind::End) {
+                parser.member_declaration(place, &mut members);
+            }
             Ok(())
         })?;
         self.close_brace(open);
@@ -103,16 +102,7 @@ impl Parser<'_> {
         let modifiers = self.modifiers(Modifiers::empty());
         let is_typedef = self.eat_word(kw::Typedef);
         let attributes = self.more_attributes(attributes);
-        let specifier = if self.at_conversion_operator() {
-            // The type follows the name, and replaces this one.
-            Specifier {
-                ty: self.add_type(TypeSpecKind::Error, modifiers, start, self.position),
-                members: None,
-                defined: None,
-            }
-        } else {
-            self.specifier(modifiers)?
-        };
+        let specifier = self.specifier(modifiers)?;
         let head = Head { start, place, attributes, specifier };
         decls.extend(specifier.defined);
         if let Some(defined) = specifier.defined
@@ -124,6 +114,14 @@ impl Parser<'_> {
         }
         if self.at(TokenKind::Semicolon) {
             let span = self.since(start);
+            if let TypeSpecKind::Named(path) = self.tree[specifier.ty].kind
+                && let [only] = self.tree[path.segments]
+                && !self.meaning(None, only.name.symbol).is_type()
+            {
+                return Err(
+                    self.fail(span, format!("'{}' is declared without a type", self.names.name(only.name.symbol)))
+                );
+            }
             self.diagnostics.push(Diagnostic::warning(
                 span,
                 "missing-declarations",
@@ -142,12 +140,6 @@ impl Parser<'_> {
         }
         self.semicolon("the declaration");
         Ok(())
-    }
-
-    /// Whether `operator T` or `S::operator T` comes next.
-    fn at_conversion_operator(&self) -> bool {
-        let qualifiers = (0..).step_by(2).take_while(|&at| self.peek(at + 1).kind == TokenKind::ColonColon).count();
-        self.peek(qualifiers * 2).is(kw::Operator) && self.peek(qualifiers * 2 + 1).kind == TokenKind::Identifier
     }
 
     fn typedef(&mut self, Head { attributes, specifier, .. }: Head) -> Parsed<DeclKind> {
@@ -175,12 +167,19 @@ impl Parser<'_> {
     fn declarator(&mut self, head: Head) -> Parsed<DeclKind> {
         let (name, home) = match (head.place, self.token.kind) {
             (Place::Struct, TokenKind::Colon) => (DeclName { ident: self.optional_identifier(), path: None }, None),
+            (_, TokenKind::LParen)
+                if self.is_parenthesized_name(self.position) && self.peek(3).kind != TokenKind::LBrace =>
+            {
+                self.bump();
+                let ident = self.word();
+                self.bump();
+                (DeclName { ident, path: None }, None)
+            }
             (Place::Struct, TokenKind::LParen) => return Err(self.fail(head.start, "HLSL has no constructors")),
             _ => self.declared_name()?,
         };
         self.check_declared_name(name.ident)?;
-        let is_function = name.ident.symbol == operator::Conversion
-            || self.at(TokenKind::LParen) && (head.place != Place::Block || self.at_parameters());
+        let is_function = self.at(TokenKind::LParen);
         if name.path.is_none() {
             if self.scopes.in_template_head() {
                 self.scopes.declare(name.ident.symbol, Meaning::ValueTemplate, self.names);
@@ -201,11 +200,6 @@ impl Parser<'_> {
         })
     }
 
-    /// Whether the `(` after a local name starts parameters, and not a value as in `int x(1)`.
-    fn at_parameters(&mut self) -> bool {
-        self.peek(1).kind == TokenKind::RParen || self.is_type_at(self.position + 1)
-    }
-
     fn variable(&mut self, head: Head, name: DeclName) -> Parsed<DeclKind> {
         let ty = self
             .dimensions(head.specifier.ty)
@@ -213,9 +207,12 @@ impl Parser<'_> {
         let attributes = self.more_attributes(head.attributes);
         let bit_width = if head.place == Place::Struct { self.bit_width()? } else { None };
         let annotations = self.annotations();
+        if let (Some(_), Some(annotation)) = (bit_width, annotations.first()) {
+            self.error(self.tree[annotation].span, "a bit-field cannot have a semantic or another annotation");
+        }
         let annotations = self.skip_effect_annotations(annotations);
         let start = self.token.span;
-        let mut init = self.variable_initializer(ty).unwrap_or_else(|_| {
+        let mut init = self.variable_initializer().unwrap_or_else(|_| {
             self.skip_until(&[TokenKind::Comma]);
             Some(self.error_expression(start))
         });
@@ -237,8 +234,7 @@ impl Parser<'_> {
         self.constant_expression().map(Some)
     }
 
-    fn variable_initializer(&mut self, ty: TypeSpecId) -> Parsed<Option<ExprId>> {
-        let start = self.token.span;
+    fn variable_initializer(&mut self) -> Parsed<Option<ExprId>> {
         let value = match self.token.kind {
             TokenKind::Equal if self.peek(1).is(kw::SamplerState) => {
                 self.ignore_effect("sampler_state");
@@ -255,9 +251,6 @@ impl Parser<'_> {
                 self.bump();
                 self.initializer()?
             }
-            TokenKind::LParen => {
-                Expr { kind: ExprKind::Construct { ty, args: self.arguments()? }, span: self.since(start) }
-            }
             _ => return Ok(None),
         };
         Ok(Some(self.tree.add(value)))
@@ -266,13 +259,12 @@ impl Parser<'_> {
     /// The rest of a function, in a scope of its own.
     fn function(&mut self, head: Head, name: DeclName) -> Parsed<DeclKind> {
         self.reject_definition(head.specifier);
-        let mut result = head.specifier.ty;
-        if name.ident.symbol == operator::Conversion {
-            result = self.specifier(self.tree[result].modifiers)?.ty;
+        if head.place == Place::Block && self.peek(1).kind != TokenKind::RParen && !self.is_type_at(self.position + 1) {
+            return Err(self.fail(self.token.span, "a variable cannot be initialized with parentheses; use '='"));
         }
         self.expect(TokenKind::LParen)?;
         let params = self.bracketed(TokenKind::RParen, Self::parameters)?;
-        let result = self.dimensions(result)?;
+        let result = self.dimensions(head.specifier.ty)?;
         let is_const = self.eat_word(kw::Const);
         let attributes = self.more_attributes(head.attributes);
         let annotations = self.annotations();

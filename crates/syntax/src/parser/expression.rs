@@ -2,7 +2,7 @@
 
 use hlslc_preprocess::TokenKind;
 use hlslc_preprocess::literal::{self, Number};
-use hlslc_source::{Span, Symbol, kw, sym};
+use hlslc_source::{Diagnostic, LanguageVersion, Span, Symbol, kw, sym};
 use smallvec::SmallVec;
 
 use super::name::NameUse;
@@ -303,7 +303,12 @@ impl Parser<'_> {
             }
             (TokenKind::Number, text) => literal::number(self.names.name(text)).map(|number| match number {
                 Number::Int { value, suffix, decimal } => ExprKind::Int { value, suffix, decimal },
-                Number::Float { value, suffix } => ExprKind::Float { value, suffix },
+                Number::Float { value, suffix } => {
+                    if suffix != FloatSuffix::None {
+                        self.check_float_suffix(suffix);
+                    }
+                    ExprKind::Float { value, suffix }
+                }
             }),
             (TokenKind::Char, text) => literal::character(self.names.name(text)).map(ExprKind::Char),
             (TokenKind::String, _) => return Ok(ExprKind::String(self.string())),
@@ -321,6 +326,23 @@ impl Parser<'_> {
             self.error(span, message);
             ExprKind::Error
         }))
+    }
+
+    /// The suffixes `f16`, `f32` and `f64` are newer than the letters.
+    fn check_float_suffix(&mut self, suffix: FloatSuffix) {
+        let (options, span) = (self.dialect.options, self.token.span);
+        if !self.names.name(self.token.symbol).ends_with(|last: char| last.is_ascii_digit()) {
+            return;
+        }
+        if suffix == FloatSuffix::Half && !options.has_16_bit_types {
+            self.error(span, "the suffix 'f16' requires -enable-16bit-types");
+        } else if options.language < LanguageVersion::V202x {
+            self.diagnostics.push(Diagnostic::warning(
+                span,
+                "hlsl-202x-extensions",
+                "a suffix with a width is an extension of HLSL 202x",
+            ));
+        }
     }
 
     fn qualified(&mut self) -> Parsed<ExprKind> {

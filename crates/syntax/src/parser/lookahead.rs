@@ -29,7 +29,10 @@ impl Parser<'_> {
     pub(super) fn at_declaration(&mut self) -> bool {
         match self.start_at(self.position) {
             Start::TypeKeyword => true,
-            Start::Name { is_type: true, end } => self.token_at(end).kind != TokenKind::LParen,
+            Start::Name { is_type: true, end } => {
+                self.token_at(end).kind != TokenKind::LParen
+                    || self.is_parenthesized_name(end) && self.token_at(end + 3).kind == TokenKind::Equal
+            }
             // Two names in a row can only be a declaration, even if the type is misspelled.
             Start::Name { end, .. } => {
                 is_identifier(self.token_at(end))
@@ -37,6 +40,11 @@ impl Parser<'_> {
             }
             Start::Other => false,
         }
+    }
+
+    /// Whether `(name)` is at `position`, as macros write a declarator.
+    pub(super) fn is_parenthesized_name(&self, position: usize) -> bool {
+        is_identifier(self.token_at(position + 1)) && self.token_at(position + 2).kind == TokenKind::RParen
     }
 
     /// Whether the `<` at `position` starts `<type> name`.

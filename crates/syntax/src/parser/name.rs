@@ -5,7 +5,7 @@ use hlslc_source::{LanguageVersion, Span, Symbol, kw, operator};
 use smallvec::SmallVec;
 
 use super::expression::{assignment_operator, binary_operator};
-use super::{Parsed, Parser, is_reserved};
+use super::{Parsed, Parser};
 use crate::scopes::{Meaning, ScopeId};
 use crate::tree::*;
 
@@ -91,14 +91,11 @@ impl Parser<'_> {
         Ok((DeclName { ident: name.last.name, path }, name.qualifier.and_then(Meaning::scope)))
     }
 
-    /// `operator+`. Before the type of a conversion operator it passes the keyword alone.
+    /// `operator+`.
     fn operator_name(&mut self) -> Parsed<Ident> {
         let start = self.bump();
         self.require(LanguageVersion::V2021, start, "overloaded operators");
         let symbol = match (self.token.kind, self.peek(1).kind) {
-            (TokenKind::Identifier, _) if !is_reserved(self.token.symbol) => {
-                return Ok(Ident { symbol: operator::Conversion, span: start });
-            }
             (TokenKind::LParen, TokenKind::RParen) | (TokenKind::LBracket, TokenKind::RBracket) => {
                 let symbol = if self.at(TokenKind::LParen) { operator::Call } else { operator::Subscript };
                 self.bump();
@@ -153,6 +150,9 @@ impl Parser<'_> {
 
     /// Passes a `>`, even one that is the start of a longer token.
     fn eat_closing_angle(&mut self) -> bool {
+        if self.at(TokenKind::ShiftRight) {
+            self.require(LanguageVersion::V2021, self.token.span, "template arguments that end in '>>' and not '> >'");
+        }
         self.token.kind = match self.token.kind {
             TokenKind::ShiftRight => TokenKind::Greater,
             TokenKind::GreaterEqual => TokenKind::Equal,

@@ -80,6 +80,9 @@ impl Parser<'_> {
 
     fn add_modifier(&mut self, modifiers: &mut Modifiers) {
         let Ident { symbol, span } = self.word();
+        if symbol == kw::Volatile {
+            return self.error(span, "'volatile' is a reserved keyword in HLSL");
+        }
         let added = modifier(symbol).unwrap_or_default();
         if modifiers.intersects(added) {
             let message = format!("duplicate '{}' modifier", self.names.name(symbol));
@@ -157,6 +160,7 @@ impl Parser<'_> {
                     meaning => (TypeSpecKind::Named(name.path), meaning.scope()),
                 });
             }
+            kw::Operator => return Err(self.fail(self.token.span, "conversion operators cannot be overloaded in HLSL")),
             _ => return Err(self.expected("a type")),
         };
         self.bump();

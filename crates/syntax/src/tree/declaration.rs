@@ -78,7 +78,7 @@ pub struct Variable {
 #[derive(Clone, Copy, Debug)]
 pub struct Function {
     pub attributes: List<Attribute>,
-    /// With the function's modifiers, such as `static` and `export`. For a conversion operator, the target.
+    /// With the function's modifiers, such as `static` and `export`.
     pub result: TypeSpecId,
     /// An operator's name is one of [`hlslc_source::operator`]. The parser rejects
     /// those that cannot be overloaded, apart from checking that they are members.
