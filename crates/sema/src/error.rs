@@ -175,3 +175,21 @@ warnings! {
     "ignored-attributes" IgnoredAttribute(name: Text) = "the attribute '{name}' has no effect here";
     "return-type" MissingReturn(name: Symbol) = "control can reach the end of '{name}' without returning a value";
 }
+
+// The notes under a call that fails.
+messages!(Verdict {
+    Fits = "this candidate fits";
+    Arity(expected: String) = "this candidate takes {expected}";
+    Mismatch(position: usize, from: TypeId, to: TypeId) = "this candidate needs '{to}' as argument {position}, not '{from}'";
+    NoDeduction = "this candidate has no template arguments that fit";
+    NotTemplate = "this candidate is not a template";
+});
+
+pub(crate) fn count_of_arguments(least: usize, most: usize) -> String {
+    match (least, most) {
+        (0, 0) => "no arguments".to_owned(),
+        (1, 1) => "one argument".to_owned(),
+        _ if least == most => format!("{least} arguments"),
+        _ => format!("{least} to {most} arguments"),
+    }
+}

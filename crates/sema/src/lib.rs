@@ -11,6 +11,7 @@ mod describe;
 mod error;
 mod expression;
 mod flow;
+mod index;
 mod library;
 mod lookup;
 mod object;
@@ -20,11 +21,13 @@ mod reach;
 mod rules;
 mod scope;
 mod statement;
+mod suggestion;
 mod template;
 mod type_spec;
 mod vulkan;
 
 pub use checker::Checkpoint;
+pub use index::*;
 pub use library::builtin_name;
 pub use program::*;
 
@@ -42,6 +45,12 @@ pub struct Options {
     pub language: LanguageVersion,
     pub has_16_bit_types: bool,
     pub matrix_order: MatrixOrder,
+    /// A library exports each function that is not `static`, with or without `export`.
+    pub exports_by_default: bool,
+    /// The fields of a `[raypayload]` struct must say which stages use them.
+    pub has_payload_qualifiers: bool,
+    /// Fill in [`Program::index`].
+    pub records_index: bool,
 }
 
 impl Options {
@@ -54,6 +63,9 @@ impl Options {
             language: LanguageVersion::default(),
             has_16_bit_types: false,
             matrix_order: MatrixOrder::default(),
+            exports_by_default: false,
+            has_payload_qualifiers: profile.model.minor >= 7,
+            records_index: false,
         }
     }
 }

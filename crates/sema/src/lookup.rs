@@ -3,6 +3,7 @@
 use crate::checker::Checker;
 use crate::error::{Error, Warning};
 use crate::scope::{Entity, ScopeId};
+use crate::suggestion::Searched;
 use crate::{Type, TypeId};
 use hlslc_source::{Span, Symbol};
 use hlslc_syntax::{self as ast, Ident};
@@ -38,21 +39,7 @@ impl Checker<'_> {
         if own.is_some() || self.scopes[scope].imports.is_empty() {
             return own;
         }
-        // Namespaces may import each other, so each is visited once.
-        let mut reached = self.scopes[scope].imports.clone();
-        let mut next = 0;
-        while let Some(&import) = reached.get(next) {
-            if let Some(entity) = self.lookup_own(import, name, wanted) {
-                return Some(entity);
-            }
-            for &further in &self.scopes[import].imports {
-                if !reached.contains(&further) {
-                    reached.push(further);
-                }
-            }
-            next += 1;
-        }
-        None
+        self.scopes.imports(scope).into_iter().find_map(|import| self.lookup_own(import, name, wanted))
     }
 
     #[inline]
@@ -117,13 +104,15 @@ impl Checker<'_> {
             Some(scope) => self.lookup_in(scope, name.symbol, wanted),
             None => self.lookup(name.symbol, wanted),
         };
-        if entity.is_none() {
+        if let Some(entity) = entity {
+            self.note_use(name, entity);
+        } else {
             let error = match (scope.filter(|&scope| scope != ScopeId::GLOBAL), wanted) {
                 (Some(scope), _) => Error::NotInScope(name.symbol, self.scopes[scope].name),
                 (None, Wanted::Type) => Error::UnknownType(name.symbol),
                 (None, Wanted::Anything) => Error::Undeclared(name.symbol),
             };
-            self.report(name.span, error);
+            self.report_missing(name, scope.map_or(Searched::Here, Searched::Scope), error);
         }
         entity
     }
@@ -132,6 +121,11 @@ impl Checker<'_> {
     pub fn declare(&mut self, name: Ident, entity: Entity) {
         if name.is_empty() {
             return;
+        }
+        if self.options.records_index
+            && let Some(item) = self.item(entity)
+        {
+            self.note(name, item, true);
         }
         if self.context.function.is_none() {
             if let Err(earlier) = self.scopes.declare(self.context.scope, name.symbol, entity) {

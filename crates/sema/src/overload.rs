@@ -2,10 +2,10 @@
 
 use crate::checker::Checker;
 use crate::conversion::Mode;
-use crate::error::Error;
+use crate::error::{Error, Verdict, count_of_arguments};
 use crate::scope::{Callable, Entity, OverloadsId};
 use crate::*;
-use hlslc_syntax::{self as ast, Ident};
+use hlslc_syntax::Ident;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cmp::{Ordering, Reverse};
@@ -67,7 +67,7 @@ impl Checker<'_> {
         Some(chosen)
     }
 
-    fn candidates(&self, call: &Call) -> SmallVec<[Callable; 16]> {
+    pub fn candidates(&self, call: &Call) -> SmallVec<[Callable; 16]> {
         call.sets.iter().flat_map(|&set| &self.scopes.overloads[set]).copied().collect()
     }
 
@@ -113,28 +113,31 @@ impl Checker<'_> {
     }
 
     fn call_cost(&self, function: FunctionId, arguments: &[TypeId]) -> Option<u64> {
-        let (types, variables) = (&self.program.types, &self.program.variables);
+        let variables = &self.program.variables;
         let (given, defaulted) =
             self.program.functions[function].written_parameters().split_at_checked(arguments.len())?;
         if defaulted.iter().any(|&parameter| variables[parameter].initializer.is_none()) {
             return None;
         }
-        let mode = Mode::Implicit(self.language());
-        given.iter().zip(arguments).try_fold(0u64, |sum, (&parameter, &argument)| {
-            let Variable { ty, storage, .. } = variables[parameter];
-            let cost = match storage {
-                _ if ty == argument => 0,
-                _ if types.fills_length(argument, ty) => 1,
-                Storage::Parameter(Passing::Reference) => [ty, argument].contains(&TypeId::ERROR).then_some(0)?,
-                Storage::Parameter(Passing::Out | Passing::InOut) if types.derives_from(argument, ty) => 1,
-                Storage::Parameter(Passing::Out) => types.conversion(ty, argument, mode)?,
-                Storage::Parameter(Passing::InOut) => {
-                    types.conversion(argument, ty, mode)?.saturating_add(types.conversion(ty, argument, mode)?)
-                }
-                _ => types.conversion(argument, ty, mode)?,
-            };
-            Some(sum.saturating_add(cost))
-        })
+        let mut costs =
+            given.iter().zip(arguments).map(|(&parameter, &argument)| self.argument_cost(parameter, argument));
+        costs.try_fold(0u64, |sum, cost| Some(sum.saturating_add(cost?)))
+    }
+
+    fn argument_cost(&self, parameter: VariableId, argument: TypeId) -> Option<u64> {
+        let (types, mode) = (&self.program.types, Mode::Implicit(self.language()));
+        let Variable { ty, storage, .. } = self.program.variables[parameter];
+        match storage {
+            _ if ty == argument => Some(0),
+            _ if types.fills_length(argument, ty) => Some(1),
+            Storage::Parameter(Passing::Reference) => [ty, argument].contains(&TypeId::ERROR).then_some(0),
+            Storage::Parameter(Passing::Out | Passing::InOut) if types.derives_from(argument, ty) => Some(1),
+            Storage::Parameter(Passing::Out) => types.conversion(ty, argument, mode),
+            Storage::Parameter(Passing::InOut) => {
+                Some(types.conversion(argument, ty, mode)?.saturating_add(types.conversion(ty, argument, mode)?))
+            }
+            _ => types.conversion(argument, ty, mode),
+        }
     }
 
     /// The fewest and the most arguments that a function takes.
@@ -145,8 +148,8 @@ impl Checker<'_> {
                 let required = parameters.iter().filter(|&&id| self.program.variables[id].initializer.is_none());
                 (required.count(), parameters.len())
             }
-            Callable::Template(template) => {
-                let parameters = &self.tree[self.template_function(template).params];
+            Callable::Template(_) => {
+                let parameters = &self.tree[self.tree[self.syntax_of(callable)].params];
                 (parameters.iter().filter(|parameter| parameter.init.is_none()).count(), parameters.len())
             }
         }
@@ -165,14 +168,38 @@ impl Checker<'_> {
             () if found < least => Error::ArgumentCount("few", expected("at least", least), found),
             () => Error::NoOverload(call.name.symbol, call.arguments.to_vec()),
         };
-        let declarations = candidates.iter().take(NOTE_LIMIT).map(|&callable| match callable {
-            Callable::Function(function) => self.tree[self.functions[function].syntax],
-            Callable::Template(template) => self.template_function(template),
-        });
-        let spans: Vec<_> = declarations.map(|function: ast::Function| function.name.ident.span).collect();
+        let mut notes: Vec<_> = candidates.iter().map(|&callable| (self.verdict(callable, call), callable)).collect();
+        notes.retain(|(verdict, _)| !is_ambiguous || matches!(verdict, Verdict::Fits));
+        notes.sort_by_key(|(verdict, _)| matches!(verdict, Verdict::Arity(_)));
+        let note = |(verdict, callable): (Verdict, Callable)| {
+            (self.tree[self.syntax_of(callable)].name.ident.span, verdict.message(&self.describer()))
+        };
+        let notes: Vec<_> = notes.into_iter().take(NOTE_LIMIT).map(note).collect();
         self.report_with(call.name.span, error, |diagnostic| {
-            spans.into_iter().fold(diagnostic, |diagnostic, span| diagnostic.with_note(span, "a candidate is here"))
+            notes.into_iter().fold(diagnostic, |diagnostic, (span, note)| diagnostic.with_note(span, note))
         });
+    }
+
+    /// Why `callable` does not fit `call`.
+    fn verdict(&mut self, callable: Callable, call: &Call) -> Verdict {
+        let function = match (callable, self.arity(callable)) {
+            (_, (least, most)) if !(least..=most).contains(&call.arguments.len()) => {
+                return Verdict::Arity(count_of_arguments(least, most));
+            }
+            (Callable::Function(_), _) if call.explicit.is_some() => return Verdict::NotTemplate,
+            (Callable::Function(function), _) => function,
+            (Callable::Template(template), _) => match self.specialize_for_call(template, call) {
+                Some((function, _)) => function,
+                None => return Verdict::NoDeduction,
+            },
+        };
+        let mut pairs = self.program.functions[function].written_parameters().iter().zip(call.arguments).enumerate();
+        match pairs.find(|&(_, (&parameter, &argument))| self.argument_cost(parameter, argument).is_none()) {
+            Some((at, (&parameter, &argument))) => {
+                Verdict::Mismatch(at + 1, argument, self.program.variables[parameter].ty)
+            }
+            None => Verdict::Fits,
+        }
     }
 }
 

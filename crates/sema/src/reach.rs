@@ -69,6 +69,7 @@ impl Checker<'_> {
         for (span, error) in crate::rules::check(&self.program, self.options, self.names) {
             self.report(span, error);
         }
+        self.close_index();
         self.calls.spread_uses(&mut self.program);
         self.program
     }

@@ -127,6 +127,26 @@ impl Scopes {
         self.declare(scope, name, Entity::Functions(id)).map(|()| id)
     }
 
+    /// What `scope` itself declares, in no particular order. This reads every scope's names.
+    pub fn members(&self, scope: ScopeId) -> impl Iterator<Item = (Symbol, Entity)> {
+        self.entities.iter().filter(move |((owner, _), _)| *owner == scope).map(|(&(_, name), &entity)| (name, entity))
+    }
+
+    /// What `scope` imports, directly or not, nearest first. Namespaces may import each other.
+    pub fn imports(&self, scope: ScopeId) -> SmallVec<[ScopeId; 2]> {
+        let mut reached = self.scopes[scope].imports.clone();
+        let mut next = 0;
+        while let Some(&import) = reached.get(next) {
+            for &further in &self.scopes[import].imports {
+                if !reached.contains(&further) {
+                    reached.push(further);
+                }
+            }
+            next += 1;
+        }
+        reached
+    }
+
     /// `scope` and those around it, innermost first.
     pub fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)

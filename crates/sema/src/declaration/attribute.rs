@@ -1,7 +1,7 @@
 //! Checks attributes against their table.
 
 use crate::checker::Checker;
-use crate::error::{Error, Warning};
+use crate::error::{Error, Warning, count_of_arguments};
 use crate::program::Subjects;
 use crate::*;
 use hlslc_ir::Target;
@@ -18,12 +18,7 @@ impl Checker<'_> {
         let is_vulkan = written.namespace == Some(sym::vk);
         let namespace = written.namespace.map(|namespace| self.names.name(namespace));
         let name = self.names.name(written.name.symbol);
-        let kind = AttributeKind::ALL.iter().copied().find(|kind| match (kind.name().split_once("::"), namespace) {
-            (None, None) => {
-                kind.name().eq_ignore_ascii_case(name) && (self.context.is_library || !kind.subjects().is_empty())
-            }
-            (own, namespace) => own.is_some() && own == namespace.map(|namespace| (namespace, name)),
-        });
+        let kind = AttributeKind::find(namespace, name).filter(|kind| self.context.is_library || kind.is_public());
         if is_vulkan && self.options.target != Target::Spirv {
             return None;
         }
@@ -36,7 +31,7 @@ impl Checker<'_> {
             }
             return None;
         };
-        if !kind.subjects().is_empty() && !kind.subjects().intersects(subject) {
+        if kind.is_public() && !kind.subjects().intersects(subject) {
             // Only hints about control flow are harmless where they do not belong.
             match is_vulkan
                 || !kind.subjects().intersects(Subjects::LOOP | Subjects::BRANCH)
@@ -50,12 +45,7 @@ impl Checker<'_> {
         let signature = kind.signature();
         let (least, most) = (signature.bytes().filter(u8::is_ascii_lowercase).count(), signature.len());
         if !(least..=most).contains(&written.args.len()) {
-            let expected = match (least, most) {
-                (1, 1) => "one argument".to_owned(),
-                _ if least == most => format!("{least} arguments"),
-                _ => format!("{least} to {most} arguments"),
-            };
-            self.report(span, Error::AttributeArity(kind.name(), expected));
+            self.report(span, Error::AttributeArity(kind.name(), count_of_arguments(least, most)));
             return None;
         }
         let arguments = written.args.into_iter().zip(signature.bytes());

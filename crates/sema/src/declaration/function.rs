@@ -7,7 +7,7 @@ use crate::scope::{Callable, Entity, ScopeId};
 use crate::template::Instance;
 use crate::*;
 use hlslc_ir::{Op, Shape};
-use hlslc_source::{Diagnostic, Severity, Span, kw, operator};
+use hlslc_source::{Diagnostic, Severity, Span, Symbol, kw, operator};
 use hlslc_syntax::{self as ast, Ident, Modifiers};
 
 #[derive(Clone)]
@@ -26,6 +26,10 @@ pub(crate) struct FunctionState {
     /// The result is `auto`, and no `return` has been seen yet.
     pub deduces_result: bool,
     pub is_checked: bool,
+}
+
+pub(crate) fn is_operator(name: Symbol) -> bool {
+    (operator::Plus..=operator::Subscript).contains(&name)
 }
 
 impl Checker<'_> {
@@ -54,6 +58,7 @@ impl Checker<'_> {
             Some(earlier) => self.redeclare(earlier, declared),
             None => {
                 self.add_overload(scope, name, Callable::Function(declared));
+                self.note(name, Item::Function(declared), true);
                 self.schedule(declared);
             }
         }
@@ -76,9 +81,7 @@ impl Checker<'_> {
     }
 
     pub fn check_operator(&mut self, name: Ident, is_method: bool) {
-        if name.symbol == operator::Conversion {
-            self.report(name.span, Error::Unsupported("a conversion operator"));
-        } else if !is_method && (operator::Plus..=operator::Conversion).contains(&name.symbol) {
+        if !is_method && is_operator(name.symbol) {
             self.report(name.span, Error::OperatorNotMember);
         }
     }
@@ -126,6 +129,13 @@ impl Checker<'_> {
             let op = self.names.name(alias).strip_prefix("__builtin_hlsl_").and_then(Op::from_name);
             op.expect("a stdlib alias names an op")
         });
+        let scope = &self.scopes[self.context.scope];
+        let is_internal = modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE)
+            || scope.is_instance
+            || scope.is_library
+            || scope.structure.is_some();
+        let is_exported_by_default =
+            self.options.exports_by_default && !is_internal && !annotations.attributes.has(AttributeKind::Shader);
         self.functions.push(FunctionState {
             syntax: id,
             scope: self.context.scope,
@@ -146,7 +156,7 @@ impl Checker<'_> {
             body: None,
             alias,
             is_library: self.context.is_library,
-            is_exported: modifiers.contains(Modifiers::EXPORT),
+            is_exported: modifiers.contains(Modifiers::EXPORT) || is_exported_by_default,
         })
     }
 
@@ -177,6 +187,7 @@ impl Checker<'_> {
         let FunctionState { syntax, scope, .. } = self.functions[later];
         let is_definition = self.tree[syntax].body.is_some();
         let Function { result, span, .. } = self.program.functions[earlier];
+        self.note(self.tree[syntax].name.ident, Item::Function(earlier), true);
         let is_poisoned = new.parameters.iter().any(|&id| self.program.variables[id].ty == TypeId::ERROR);
         if is_poisoned || [result, new.result].contains(&TypeId::ERROR) && result != new.result {
             return;
@@ -264,7 +275,7 @@ impl Checker<'_> {
     }
 
     /// An error by default, which `-Wno-return-type` turns off like a warning.
-    fn report_missing_return(&mut self, name: hlslc_source::Symbol, span: Span) {
+    fn report_missing_return(&mut self, name: Symbol, span: Span) {
         let warning = Warning::MissingReturn(name);
         let diagnostic = Diagnostic::warning(span, warning.group(), warning.message(&self.describer()));
         self.diagnostics.push(Diagnostic { severity: Severity::Error, ..diagnostic });

@@ -6,7 +6,7 @@ mod function;
 mod structure;
 mod variable;
 
-pub(crate) use function::FunctionState;
+pub(crate) use function::{FunctionState, is_operator};
 pub(crate) use structure::StructState;
 
 use crate::checker::Checker;
@@ -72,6 +72,7 @@ impl Checker<'_> {
             return outer;
         }
         if let Some(Entity::Namespace(scope)) = self.scopes.get(outer, name.symbol) {
+            self.note(name, Item::Namespace, true);
             return scope;
         }
         let scope = self.scopes.add(name.symbol, outer);
@@ -129,6 +130,7 @@ impl Checker<'_> {
             members: Vec::new(),
             position: self.program.globals.len(),
         });
+        self.note(name, Item::Block(block), true);
         let outer = self.context.block.replace(block);
         self.declarations(members);
         self.context.block = outer;
@@ -171,6 +173,7 @@ impl Checker<'_> {
             let bits = underlying.ir().from_i64(value);
             next = value.wrapping_add(1);
             self.within(open, |checker| checker.declare(name, Entity::Constant(TypeId::scalar(underlying), bits)));
+            self.note(name, Item::Constant(ty, bits), true);
             _ = self.scopes.declare(self.enum_scopes[id], name.symbol, Entity::Constant(ty, bits));
             if !scoped {
                 self.declare(name, Entity::Constant(ty, bits));

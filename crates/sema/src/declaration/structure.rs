@@ -40,7 +40,10 @@ impl Checker<'_> {
             None => self.declared_here(name.symbol),
         };
         let id = match earlier {
-            Some(Entity::Type(earlier)) if let Type::Struct(id) = self.kind_of(earlier.ty) => id,
+            Some(Entity::Type(earlier)) if let Type::Struct(id) = self.kind_of(earlier.ty) => {
+                self.note(name, Item::Type(earlier.ty), true);
+                id
+            }
             _ => {
                 let parent = self.capture_locals();
                 let id = self.new_struct(name, parent);

@@ -174,6 +174,7 @@ impl Checker<'_> {
         let Some(Entity::Variable(id)) = self.scopes.get(home, name.symbol) else {
             return self.report(name.span, Error::NoMatchingDeclaration(name.symbol));
         };
+        self.note(name, Item::Variable(id), true);
         let ty = self.resolve_type(syntax.ty).ty;
         let Variable { ty: declared, initializer, span, .. } = self.program.variables[id];
         let Some(value) = syntax.init.map(|init| self.initializer(init, ty)) else { return };

@@ -1,6 +1,7 @@
 //! Calls of functions, methods and overloaded operators.
 
 use crate::checker::Checker;
+use crate::declaration::is_operator;
 use crate::error::Error;
 use crate::lookup::Wanted;
 use crate::object::Builtin;
@@ -219,7 +220,14 @@ impl Checker<'_> {
             explicit: explicit.as_deref(),
             arguments: &types,
         };
+        if self.index().is_some() {
+            let candidates = self.candidates(&call).into_iter().map(|callable| self.syntax_of(callable)).collect();
+            self.program.index.calls.push(CallSite { name: segment.name, span, candidates });
+        }
         let id = self.resolve_overload(&call)?;
+        if !is_operator(segment.name.symbol) {
+            self.note(segment.name, Item::Function(id), false);
+        }
         if let Some(value) = self.fold_literal_call(id, arguments, span) {
             return Some(value);
         }

@@ -4,6 +4,7 @@ use crate::checker::Checker;
 use crate::error::Error;
 use crate::lookup::Wanted;
 use crate::scope::{Entity, ScopeId};
+use crate::suggestion::Searched;
 use crate::*;
 use hlslc_source::{Span, sym};
 use hlslc_syntax::{self as ast, Ident};
@@ -45,7 +46,7 @@ impl Checker<'_> {
                     let ty = self.numeric(kind, Form::of_count(components.len() as u32));
                     self.add(ExprKind::Swizzle(base, components.into_iter().collect()), ty, span)
                 }
-                None => self.fail(name.span, Error::InvalidSwizzle(name.symbol, ty)),
+                None => self.missing_member(name, ty, Error::InvalidSwizzle(name.symbol, ty)),
             },
             Type::Struct(_) => match self.lookup_member(ty, scope, name) {
                 Some(Entity::Field(owner, index)) if self.program.types.derives_from(ty, self.structs[owner].ty) => {
@@ -59,16 +60,22 @@ impl Checker<'_> {
             {
                 self.add(ExprKind::Constant(length.into()), TypeId::UINT, span)
             }
-            _ => self.fail(name.span, Error::NoSuchMember(name.symbol, ty)),
+            _ => self.missing_member(name, ty, Error::NoSuchMember(name.symbol, ty)),
         }
+    }
+
+    fn missing_member(&mut self, name: Ident, ty: TypeId, error: Error) -> ExprId {
+        self.report_missing(name, Searched::Receiver(ty), error);
+        self.poison(name.span)
     }
 
     /// Finds a member of a struct, or reports that it has none.
     pub(super) fn lookup_member(&mut self, ty: TypeId, scope: Option<ScopeId>, name: Ident) -> Option<Entity> {
         let scope = scope.or_else(|| self.scope_of(ty, name.span))?;
         let entity = self.lookup_in(scope, name.symbol, Wanted::Anything);
-        if entity.is_none() {
-            self.report(name.span, Error::NoSuchMember(name.symbol, ty));
+        match entity {
+            Some(entity) => self.note_use(name, entity),
+            None => self.report_missing(name, Searched::Scope(scope), Error::NoSuchMember(name.symbol, ty)),
         }
         entity
     }

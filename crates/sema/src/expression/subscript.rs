@@ -33,11 +33,11 @@ impl Checker<'_> {
                     return self.texel(owner, object, position, Some(detail), span);
                 }
                 let member = self.member(owner, None, name, member_span);
-                self.index(member, first, first_span)
+                self.indexed(member, first, first_span)
             }
             _ => self.expression(base),
         };
-        self.index(base, index, span)
+        self.indexed(base, index, span)
     }
 
     fn has_detail(&self, object: Object, name: hlslc_source::Symbol) -> bool {
@@ -71,7 +71,7 @@ impl Checker<'_> {
         self.add(ExprKind::Texel { resource, position, detail }, object.element, span)
     }
 
-    fn index(&mut self, base: ExprId, index: ast::ExprId, span: Span) -> ExprId {
+    fn indexed(&mut self, base: ExprId, index: ast::ExprId, span: Span) -> ExprId {
         let (mut base, index) = (self.open_block(base), self.expression(index));
         let ty = self.type_of(base);
         let (element, length) = match self.kind_of(ty) {

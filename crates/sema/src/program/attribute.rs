@@ -79,7 +79,7 @@ macro_rules! attribute_kinds {
         pub enum AttributeKind { $($kind),* }
 
         impl AttributeKind {
-            pub(crate) const ALL: &[Self] = &[$(Self::$kind),*];
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
 
             /// Names without a namespace ignore letter case.
             pub fn name(self) -> &'static str {
@@ -154,8 +154,22 @@ impl super::Function {
 }
 
 impl AttributeKind {
+    pub(crate) fn find(namespace: Option<&str>, name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| match namespace {
+            None => kind.name().eq_ignore_ascii_case(name),
+            Some(namespace) => {
+                kind.name().strip_suffix(name).and_then(|rest| rest.strip_suffix("::")) == Some(namespace)
+            }
+        })
+    }
+
+    /// Whether shaders may write it, and not only the stdlib.
+    pub fn is_public(self) -> bool {
+        !self.subjects().is_empty()
+    }
+
     /// The strings that its argument may be, if only some.
-    pub(crate) fn choices(self) -> &'static [&'static str] {
+    pub fn choices(self) -> &'static [&'static str] {
         match self {
             Self::Shader => &STAGE_NAMES,
             Self::Domain => &["tri", "quad", "isoline"],

@@ -41,6 +41,7 @@ pub struct Program {
     /// The entry point; in a library, each function with `[shader]` or `export`. Whatever these reach is
     /// checked, has a body or an alias, and is not recursive.
     pub roots: Vec<FunctionId>,
+    pub index: crate::Index,
 }
 
 #[derive(Debug, Clone)]

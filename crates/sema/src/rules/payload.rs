@@ -20,7 +20,7 @@ pub(super) fn check(rules: &mut Rules) {
         |ty| matches!(types[ty], Type::Struct(id) if types.structs[id].attributes.has(AttributeKind::RayPayload));
     for structure in types.structs.values() {
         let needs_qualifiers =
-            rules.options.profile.model.minor >= 7 && structure.attributes.has(AttributeKind::RayPayload);
+            rules.options.has_payload_qualifiers && structure.attributes.has(AttributeKind::RayPayload);
         for field in &structure.fields {
             let Annotations { payload_reads: reads, payload_writes: writes, .. } = field.annotations;
             if reads.is_none() && writes.is_none() {

@@ -20,8 +20,11 @@ impl Checker<'_> {
         }
     }
 
-    pub fn template_function(&self, template: TemplateId) -> ast::Function {
-        self.tree[self.function_syntax(self.templates.all[template].first)]
+    pub fn syntax_of(&self, callable: Callable) -> ast::Id<ast::Function> {
+        match callable {
+            Callable::Function(function) => self.functions[function].syntax,
+            Callable::Template(template) => self.function_syntax(self.templates.all[template].first),
+        }
     }
 
     pub(super) fn function_template(&mut self, pattern: Pattern, id: ast::Id<ast::Function>) {
@@ -31,6 +34,7 @@ impl Checker<'_> {
             Some(None) if !self.redeclare_template(pattern, pattern.scope) => {
                 self.check_operator(name.ident, self.this_type(id, pattern.scope).is_some());
                 let template = self.templates.add(pattern.parameters, pattern.decl, pattern.scope);
+                self.note(name.ident, Item::FunctionTemplate(id), true);
                 self.add_overload(pattern.scope, name.ident, Callable::Template(template));
             }
             Some(None) | None => {}

@@ -72,6 +72,10 @@ pub(crate) struct Templates {
 }
 
 impl Templates {
+    pub fn declaration(&self, template: TemplateId) -> ast::DeclId {
+        self.all[template].first.decl
+    }
+
     pub fn scope(&self, template: TemplateId) -> ScopeId {
         self.all[template].first.scope
     }
