@@ -1,0 +1,140 @@
+//! Leaves only the jumps that SPIR-V's structured control flow has.
+//!
+//! A `Scope` becomes a switch with one case. A jump out of more than the innermost loop or switch goes to that
+//! construct's merge with a flag, and a branch after the construct takes it further.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use hlslc_ir::{
+    Builder, Case, ConstructKind, Function, Hint, InstId, LabelId, List, Op, RegionId, Terminator, TypeId, Value,
+    Values,
+};
+
+pub fn legalize(builder: &mut Builder) {
+    let mut exits = Exits { builder, outer: EntitySet::new(), jumps: SecondaryMap::new(), escapes: Vec::new() };
+    exits.region(Function::BODY, Reach::default());
+}
+
+/// The labels of loops and switches that a region may jump to.
+#[derive(Clone, Copy, Default)]
+struct Reach {
+    innermost: Option<LabelId>,
+    /// The innermost loop's merge and next.
+    looping: Option<[LabelId; 2]>,
+}
+
+struct Exits<'a, 'm> {
+    builder: &'a mut Builder<'m>,
+    /// The labels that can be jumped to from several levels in.
+    outer: EntitySet<LabelId>,
+    /// The regions that end in an allowed jump to each of those.
+    jumps: SecondaryMap<LabelId, Vec<RegionId>>,
+    /// The regions in the innermost loop or switch that jump too far, with their goals.
+    escapes: Vec<(RegionId, LabelId)>,
+}
+
+impl Exits<'_, '_> {
+    fn region(&mut self, region: RegionId, reach: Reach) {
+        for inst in std::mem::take(&mut self.builder.function.regions[region].insts) {
+            self.builder.function.regions[region].insts.push(inst);
+            if self.builder.function.insts[inst].op == Op::Control {
+                self.control(region, inst, reach);
+            }
+        }
+        if let Terminator::Jump(label, _) = self.builder.function.regions[region].terminator
+            && self.outer.contains(label)
+        {
+            if reach.innermost == Some(label) || reach.looping.is_some_and(|labels| labels.contains(&label)) {
+                self.jumps[label].push(region);
+            } else {
+                self.escapes.push((region, label));
+            }
+        }
+    }
+
+    fn control(&mut self, region: RegionId, inst: InstId, reach: Reach) {
+        let construct = self.builder.function.construct(inst);
+        let (merge, regions) = (construct.merge, construct.kind.regions());
+        let looping = match construct.kind {
+            ConstructKind::If { .. } => return regions.into_iter().for_each(|arm| self.region(arm, reach)),
+            ConstructKind::Loop { next, .. } => {
+                self.outer.insert(next);
+                Some([merge, next])
+            }
+            ConstructKind::Switch { .. } => reach.looping,
+            ConstructKind::Scope { body } => {
+                self.make_switch(inst, body);
+                reach.looping
+            }
+        };
+        self.outer.insert(merge);
+        let first_escape = self.escapes.len();
+        regions.into_iter().for_each(|inner| self.region(inner, Reach { innermost: Some(merge), looping }));
+        if self.escapes.len() > first_escape {
+            let escapes = self.escapes.split_off(first_escape);
+            self.reroute(region, merge, &escapes, reach);
+        }
+    }
+
+    fn make_switch(&mut self, inst: InstId, body: RegionId) {
+        let (label, selector) = (self.builder.new_label(&[]), self.builder.u32(0));
+        let case = Case { values: Default::default(), is_default: true, label, arguments: List::default(), body };
+        let function = &mut self.builder.function;
+        function.insts[inst].operands = function.add_list(&[selector]);
+        function.construct_mut(inst).kind = ConstructKind::Switch { cases: vec![case] };
+    }
+
+    /// Sends `escapes` through `merge`, whose construct is at the end of `region`.
+    fn reroute(&mut self, region: RegionId, merge: LabelId, escapes: &[(RegionId, LabelId)], reach: Reach) {
+        let direct = std::mem::take(&mut self.jumps[merge]);
+        let mut goals: Vec<LabelId> = escapes.iter().map(|&(_, goal)| goal).collect();
+        goals.sort_unstable_by_key(|goal| goal.as_u32());
+        goals.dedup();
+        // Each goal's parameters follow the merge's own, and then its flag. The only way left needs no flag.
+        let mut blocks = vec![(merge, self.types_of(merge), false)];
+        for (at, &goal) in goals.iter().enumerate() {
+            blocks.push((goal, self.types_of(goal), !direct.is_empty() || at + 1 < goals.len()));
+        }
+        for (from, goal) in direct.iter().map(|&from| (from, merge)).chain(escapes.iter().copied()) {
+            self.builder.region = from;
+            self.jump_through(merge, goal, &blocks);
+        }
+        for (goal, types, has_flag) in &blocks[1..] {
+            let arguments: Values = types.iter().map(|&ty| self.add_parameter(merge, ty)).collect();
+            self.builder.region = region;
+            if !has_flag {
+                return self.builder.jump(*goal, &arguments);
+            }
+            let (flag, after) = (self.add_parameter(merge, TypeId::BOOL), self.builder.new_label(&[]));
+            let (then, otherwise) =
+                (self.builder.arm(*goal, |_| arguments), self.builder.arm(after, |_| Values::new()));
+            self.builder.control(ConstructKind::If { then, otherwise }, after, Hint::None, &[flag]);
+            self.region(then, reach);
+        }
+    }
+
+    /// Makes the current region, which jumps to `goal`, jump to `merge`.
+    fn jump_through(&mut self, merge: LabelId, goal: LabelId, blocks: &[(LabelId, Vec<TypeId>, bool)]) {
+        let Builder { module, function, region, .. } = &mut *self.builder;
+        let Terminator::Jump(_, own) = function.regions[*region].terminator else { unreachable!("it has a goal") };
+        let mut arguments = Vec::new();
+        for (label, types, has_flag) in blocks {
+            if *label == goal {
+                arguments.extend_from_slice(function.list(own));
+            } else {
+                arguments.extend(types.iter().map(|&ty| module.constants.undefined(ty)));
+            }
+            arguments.extend(has_flag.then(|| module.constants.bool(*label == goal)));
+        }
+        self.builder.jump(merge, &arguments);
+    }
+
+    fn types_of(&self, label: LabelId) -> Vec<TypeId> {
+        self.builder.parameters(label).into_iter().map(|parameter| self.builder.type_of(parameter)).collect()
+    }
+
+    fn add_parameter(&mut self, label: LabelId, ty: TypeId) -> Value {
+        let parameter = self.builder.parameter(ty);
+        self.builder.function.labels[label].parameters.push(parameter);
+        parameter.into()
+    }
+}

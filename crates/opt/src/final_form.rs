@@ -1,0 +1,40 @@
+//! The last look at a function: its variables go to the top, and every resource must be one that is known.
+
+use crate::error::{Error, Result};
+use hlslc_ir::{Builder, Function, InstId, Op, RegionId, Type, Value};
+
+pub fn settle(builder: &mut Builder) -> Result<()> {
+    let mut variables = Vec::new();
+    let mut pending: Vec<RegionId> = vec![Function::BODY];
+    while let Some(region) = pending.pop() {
+        let function = &builder.function;
+        let before = variables.len();
+        for &inst in &function.regions[region].insts {
+            match function.insts[inst].op {
+                Op::Variable => variables.push(inst),
+                Op::Control => pending.extend(function.construct(inst).kind.regions()),
+                op if op.is_component_wise() => {}
+                _ => check_resources(builder, inst)?,
+            }
+        }
+        if variables.len() > before {
+            let Function { regions, insts, .. } = &mut builder.function;
+            regions[region].insts.retain(|&inst| insts[inst].op != Op::Variable);
+        }
+    }
+    builder.function.regions[Function::BODY].insts.splice(..0, variables);
+    Ok(())
+}
+
+fn check_resources(builder: &Builder, inst: InstId) -> Result<()> {
+    let function = &builder.function;
+    let is_known = |resource: Value| {
+        resource.as_inst().is_some_and(|source| match function.insts[source].op {
+            Op::Load | Op::FromHeap => true,
+            _ => function.parameters.contains(&source),
+        })
+    };
+    let is_resource = |&operand: &Value| matches!(builder.module.types[builder.type_of(operand)], Type::Resource(_));
+    let all_known = function.operands(inst).iter().copied().filter(is_resource).all(is_known);
+    if all_known { Ok(()) } else { Err(Error::UnknownResource(function.insts[inst].span)) }
+}

@@ -1,0 +1,316 @@
+//! A builder that folds, simplifies and numbers what it is given.
+
+mod aggregate;
+mod component_wise;
+mod geometry;
+mod peephole;
+mod pointer;
+
+pub use pointer::Memory;
+
+use cranelift_entity::SecondaryMap;
+use hashbrown::HashTable;
+use hlslc_ir::{Builder, Constant, Family, Flags, InstId, Op, RegionId, Shape, Type, TypeId, Types, Value, Values};
+use rustc_hash::FxHasher;
+use std::hash::{Hash, Hasher};
+
+/// Which rewrites apply.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Rules {
+    /// Float rewrites that can change a result's last bits, except on precise instructions.
+    pub inexact: bool,
+    /// Vectors are taken apart wherever an op allows it.
+    pub scalarize: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Facts {
+    /// Of a condition, inside the branch that it guards.
+    truth: Option<bool>,
+    /// Of a pointer.
+    memory: Memory,
+    /// Stands for the state, of memory or of the active lanes, that the instruction saw.
+    version: Value,
+}
+
+/// What a type is made of.
+#[derive(Debug, Clone, Copy)]
+pub struct Contents {
+    /// How many scalars, vectors, matrices and resources, saturating.
+    pub parts: u32,
+    /// Whether there is a resource that cannot be stored.
+    pub has_resource: bool,
+}
+
+/// A point in the output, for hiding what comes after it when its region ends.
+#[derive(Debug, Clone, Copy)]
+pub struct Horizon {
+    insts: usize,
+    assumptions: usize,
+}
+
+pub struct Folder<'m> {
+    /// Instructions are made only through the folder, which keeps a table beside them.
+    pub out: Builder<'m>,
+    /// For the arithmetic that is emitted next.
+    pub flags: Flags,
+    pub rules: Rules,
+    facts: Vec<Facts>,
+    is_visible: Vec<bool>,
+    /// Entries that are no longer visible stay until an equal instruction takes their place.
+    numbers: HashTable<(u32, InstId)>,
+    is_numbering: bool,
+    assumptions: Vec<InstId>,
+    /// The version that convergent ops see, if one has needed it since the active lanes last changed.
+    lanes: Option<Value>,
+    contents: SecondaryMap<TypeId, Option<Contents>>,
+}
+
+/// Whether a convergent op treats each component of its first operand alone.
+fn keeps_components_apart(op: Op) -> bool {
+    matches!(op.family(), Family::Pixel | Family::Wave) && !matches!(op, Op::WaveBallot | Op::WaveMatch)
+}
+
+/// The hash table wants good bits at both ends.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl<'m> Folder<'m> {
+    pub fn new(mut out: Builder<'m>, rules: Rules, expected_insts: usize) -> Self {
+        out.function.reserve(expected_insts);
+        Self {
+            out,
+            flags: Flags::empty(),
+            rules,
+            facts: Vec::with_capacity(expected_insts),
+            is_visible: Vec::with_capacity(expected_insts),
+            numbers: HashTable::with_capacity(expected_insts / 2),
+            is_numbering: true,
+            assumptions: Vec::new(),
+            lanes: None,
+            contents: SecondaryMap::new(),
+        }
+    }
+
+    /// The value of a pure op.
+    pub fn emit(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> Value {
+        match op {
+            Op::Construct => self.construct(ty, operands),
+            Op::Extract => self.extract(operands[0], immediate),
+            Op::Insert => self.insert(operands[0], immediate, operands[1]),
+            Op::ExtractDynamic => self.extract_dynamic(operands[0], operands[1]),
+            Op::Swizzle => self.swizzle(ty, operands[0], immediate),
+            Op::Select => self.select(operands[0], operands[1], operands[2]),
+            Op::Access => self.access(ty, operands[0], operands[1]),
+            Op::Precise | Op::NonUniform => self.mark(op, operands[0]),
+            Op::BufferContents | Op::BufferAt | Op::TexelAt | Op::AddressAt => {
+                self.point_into(op, ty, immediate, operands)
+            }
+            _ if op.is_component_wise() => self.component_wise(op, ty, operands),
+            _ if op.family() == Family::Geometry => self.geometry(op, ty, operands),
+            _ => self.number(op, ty, immediate, operands),
+        }
+    }
+
+    /// The value of an op that depends on the active lanes.
+    pub fn convergent(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> Value {
+        if self.rules.scalarize && self.is_vector(ty) && keeps_components_apart(op) {
+            let mut own = Values::from_slice(operands);
+            return self.by_component(ty, &operands[..1], |folder, ty, parts| {
+                own[0] = parts[0];
+                folder.convergent(op, ty, immediate, &own)
+            });
+        }
+        let lanes = self.lanes.unwrap_or_else(|| self.token());
+        self.lanes = Some(lanes);
+        self.number_at(lanes, op, ty, immediate, operands)
+    }
+
+    /// Keeps later convergent ops from being merged with earlier ones.
+    pub fn change_lanes(&mut self) {
+        self.lanes = None;
+    }
+
+    fn number(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> Value {
+        self.number_at(Value::ABSENT, op, ty, immediate, operands)
+    }
+
+    /// An equal instruction that is visible and saw the same `version`, or else a new one.
+    pub fn number_at(&mut self, version: Value, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> Value {
+        if !self.is_numbering {
+            return self.append(version, op, ty, immediate, operands).into();
+        }
+        let mut hasher = FxHasher::default();
+        (u64::from(ty.as_u32()) << 40 ^ (op as u64) << 32 ^ u64::from(immediate), version).hash(&mut hasher);
+        operands.iter().for_each(|operand| operand.hash(&mut hasher));
+        let (hash, flags, function) = (hasher.finish() as u32, self.flags_for(op), &self.out.function);
+        let new = InstId::from_u32(function.insts.len() as u32);
+        let is_equal = |&(other_hash, other): &(u32, InstId)| {
+            other_hash == hash && {
+                let inst = &function.insts[other];
+                (inst.op, inst.ty, inst.immediate, inst.flags) == (op, ty, immediate, flags)
+                    && function.list(inst.operands) == operands
+                    && self.facts[other.as_u32() as usize].version == version
+            }
+        };
+        let entry = self.numbers.entry(widen(hash), is_equal, |entry| widen(entry.0)).or_insert((hash, new)).into_mut();
+        if entry.1 != new && self.is_visible[entry.1.as_u32() as usize] {
+            return entry.1.into();
+        }
+        entry.1 = new;
+        self.append(version, op, ty, immediate, operands).into()
+    }
+
+    fn flags_for(&self, op: Op) -> Flags {
+        match op.family() {
+            Family::Structure | Family::Aggregate | Family::Memory => Flags::empty(),
+            _ => self.flags,
+        }
+    }
+
+    /// A new instruction at the end of the current region.
+    pub fn append(&mut self, version: Value, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> InstId {
+        let inst = self.create(op, ty, immediate, operands);
+        self.facts[inst.as_u32() as usize].version = version;
+        self.out.function.regions[self.out.region].insts.push(inst);
+        inst
+    }
+
+    /// A new instruction in no region.
+    pub fn create(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> InstId {
+        let inst = self.out.function.add_inst(op, ty, immediate, operands, self.out.span);
+        self.out.function.insts[inst].flags = self.flags_for(op);
+        self.facts.push(Facts { truth: None, memory: Memory::INTERFACE, version: Value::ABSENT });
+        self.is_visible.push(true);
+        inst
+    }
+
+    pub fn parameter(&mut self, ty: TypeId) -> InstId {
+        self.create(Op::Parameter, ty, 0, &[])
+    }
+
+    /// A version that equals no other.
+    pub fn token(&mut self) -> Value {
+        self.parameter(TypeId::VOID).into()
+    }
+
+    pub fn version_of(&self, inst: InstId) -> Value {
+        self.facts[inst.as_u32() as usize].version
+    }
+
+    pub fn horizon(&self) -> Horizon {
+        Horizon { insts: self.is_visible.len(), assumptions: self.assumptions.len() }
+    }
+
+    /// Ends a region that began at `horizon`.
+    pub fn hide(&mut self, horizon: Horizon) {
+        self.is_visible[horizon.insts..].fill(false);
+        for condition in self.assumptions.drain(horizon.assumptions..) {
+            self.facts[condition.as_u32() as usize].truth = None;
+        }
+        self.change_lanes();
+    }
+
+    /// Moves the instructions of a region that has ended to the end of the current one.
+    pub fn splice(&mut self, region: RegionId) {
+        let function = &mut self.out.function;
+        let insts = std::mem::take(&mut function.regions[region].insts);
+        for &inst in &insts {
+            let results = match function.insts[inst].op {
+                Op::Control => &function.labels[function.construct(inst).merge].parameters[..],
+                _ => &[inst],
+            };
+            results.iter().for_each(|result| self.is_visible[result.as_u32() as usize] = true);
+        }
+        function.regions[self.out.region].insts.extend(insts);
+    }
+
+    /// Adds to the end of a region other than the current one.
+    pub fn elsewhere<T>(&mut self, region: RegionId, fill: impl FnOnce(&mut Self) -> T) -> T {
+        let (horizon, current) = (self.horizon(), std::mem::replace(&mut self.out.region, region));
+        // What is visible now may be defined after that region.
+        self.is_numbering = false;
+        let result = fill(self);
+        self.is_numbering = true;
+        self.out.region = current;
+        self.hide(horizon);
+        result
+    }
+
+    pub fn is_visible(&self, value: Value) -> bool {
+        value.as_inst().is_none_or(|inst| self.is_visible[inst.as_u32() as usize])
+    }
+
+    /// Takes a condition's value as known, to the end of the current region.
+    pub fn assume(&mut self, condition: Value, truth: bool) {
+        let Some(inst) = condition.as_inst().filter(|_| self.truth(condition).is_none()) else { return };
+        self.facts[inst.as_u32() as usize].truth = Some(truth);
+        self.assumptions.push(inst);
+    }
+
+    /// The value of a scalar condition, if it is known. An undefined one is false.
+    pub fn truth(&self, condition: Value) -> Option<bool> {
+        match condition.as_inst() {
+            Some(inst) => self.facts[inst.as_u32() as usize].truth,
+            None => self.uniform_bits(condition).map(|bits| bits != 0),
+        }
+    }
+
+    pub fn types(&self) -> &Types {
+        &self.out.module.types
+    }
+
+    pub fn type_of(&self, value: Value) -> TypeId {
+        self.out.type_of(value)
+    }
+
+    pub fn is_vector(&self, ty: TypeId) -> bool {
+        matches!(self.types()[ty], Type::Vector(..))
+    }
+
+    /// The bits of a scalar constant.
+    pub fn bits(&self, value: Value) -> Option<u64> {
+        self.out.module.constants.bits(value)
+    }
+
+    pub fn is_undefined(&self, value: Value) -> bool {
+        matches!(self.out.module.constants.get(value), Some(Constant::Undefined))
+    }
+
+    pub fn undefined(&mut self, ty: TypeId) -> Value {
+        self.out.module.constants.undefined(ty)
+    }
+
+    /// The operands of the instruction that gives `value`, if it is an `op` that has `N`.
+    pub fn matching<const N: usize>(&self, op: Op, value: Value) -> Option<[Value; N]> {
+        self.out.function.operands_if(op, value)?.try_into().ok()
+    }
+
+    pub fn contents(&mut self, ty: TypeId) -> Contents {
+        if let Some(contents) = self.contents[ty] {
+            return contents;
+        }
+        let contents = match self.types()[ty] {
+            Type::Array(element, length) => {
+                let element = self.contents(element);
+                Contents { parts: element.parts.max(1).saturating_mul(length.unwrap_or(u32::MAX)), ..element }
+            }
+            Type::Struct(id) => {
+                let mut all = Contents { parts: 0, has_resource: false };
+                for at in 0..self.types().structs[id].members.len() {
+                    let member = self.contents(self.types().element(ty, at as u32));
+                    all.parts = all.parts.saturating_add(member.parts.max(1));
+                    all.has_resource |= member.has_resource;
+                }
+                all
+            }
+            Type::Resource(resource) => Contents { parts: 1, has_resource: resource.kind.shape() != Shape::RayQuery },
+            Type::Void | Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } | Type::Pointer(_) => {
+                Contents { parts: 1, has_resource: false }
+            }
+        };
+        self.contents[ty] = Some(contents);
+        contents
+    }
+}

@@ -1,0 +1,281 @@
+//! Algebraic identities. Operands that commute arrive with their constant last.
+
+use super::Folder;
+use hlslc_ir::{Flags, Op, Scalar, TypeId, Value};
+
+/// The comparison that is true where `op` is false. Among floats only equality has one, because of NaN.
+fn opposite(op: Op, operands: Scalar) -> Option<Op> {
+    Some(match op {
+        Op::Equal => Op::NotEqual,
+        Op::NotEqual => Op::Equal,
+        _ if operands.is_float() => return None,
+        Op::Less => Op::GreaterEqual,
+        Op::LessEqual => Op::Greater,
+        Op::Greater => Op::LessEqual,
+        Op::GreaterEqual => Op::Less,
+        _ => return None,
+    })
+}
+
+/// Whether converting from `narrow` to `wide` loses nothing.
+fn holds_exactly(wide: Scalar, narrow: Scalar) -> bool {
+    let is_same_kind = wide.is_float() == narrow.is_float() && wide.is_signed() == narrow.is_signed();
+    narrow == Scalar::Bool || wide != Scalar::Bool && is_same_kind && wide.bits() > narrow.bits()
+}
+
+impl Folder<'_> {
+    /// A simpler form of a component-wise op.
+    pub(super) fn peephole(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {
+        let scalar = self.scalar_of(self.type_of(operands[0]));
+        match *operands {
+            [x] => self.unary(op, ty, scalar, x),
+            [x, y] if scalar.is_float() => self.float(op, ty, scalar, x, y),
+            [x, y] => self.integer(op, ty, scalar, x, y),
+            [x, y, z] if !scalar.is_float() || self.is_inexact() => self.ternary(op, ty, scalar, [x, y, z]),
+            _ => None,
+        }
+    }
+
+    fn unary(&mut self, op: Op, ty: TypeId, from: Scalar, x: Value) -> Option<Value> {
+        let to = self.scalar_of(ty);
+        if matches!(op, Op::Convert | Op::Bitcast) && from == to {
+            return Some(x);
+        }
+        let is_plain_integer = |scalar: Scalar| scalar.is_integer() && !scalar.is_min_precision();
+        if op == Op::Convert && is_plain_integer(from) && is_plain_integer(to) && from.bits() == to.bits() {
+            return Some(self.component_wise(Op::Bitcast, ty, &[x]));
+        }
+        let inner = *self.out.function.definition(x)?;
+        let inner_operands = self.out.function.list(inner.operands);
+        let (&source, second) = (inner_operands.first()?, inner_operands.get(1).copied());
+        let original = self.types().scalar_of(self.type_of(source))?;
+        Some(match (op, inner.op) {
+            (Op::Negate, Op::Negate) | (Op::Not, Op::Not) => source,
+            (Op::Abs, Op::Abs) | (Op::Saturate, Op::Saturate) => x,
+            (Op::Floor | Op::Ceil | Op::Round | Op::Trunc, Op::Floor | Op::Ceil | Op::Round | Op::Trunc) => x,
+            (Op::Abs, Op::Negate) | (Op::Bitcast, Op::Bitcast) => self.component_wise(op, ty, &[source]),
+            (Op::Convert, Op::Convert) if holds_exactly(from, original) => self.component_wise(op, ty, &[source]),
+            (Op::Bitcast, Op::Convert) if original == Scalar::Bool && from.is_integer() && to.is_integer() => {
+                self.component_wise(Op::Convert, ty, &[source])
+            }
+            (Op::Convert, Op::Bitcast) if to == Scalar::Bool && from.is_integer() && original.is_integer() => {
+                self.component_wise(op, ty, &[source])
+            }
+            (Op::Convert, Op::Convert)
+                if to == original && to.is_min_precision() && to.is_float() == from.is_float() && from.bits() == 32 =>
+            {
+                source
+            }
+            (Op::Negate, Op::Subtract) if !from.is_float() || self.may_regroup(x) => {
+                self.component_wise(Op::Subtract, ty, &[second?, source])
+            }
+            (Op::Not, comparison) => self.component_wise(opposite(comparison, original)?, ty, &[source, second?]),
+            _ => return None,
+        })
+    }
+
+    /// Whether a float instruction may be combined with the one being emitted.
+    fn may_regroup(&self, inner: Value) -> bool {
+        self.is_inexact()
+            && self.out.function.definition(inner).is_some_and(|inst| !inst.flags.contains(Flags::PRECISE))
+    }
+
+    fn with_bits(&mut self, op: Op, ty: TypeId, x: Value, bits: u64) -> Value {
+        let constant = self.out.module.splat_constant(self.type_of(x), bits);
+        self.component_wise(op, ty, &[x, constant])
+    }
+
+    /// `(a op b) op y` as `a op (b op y)`, where `b` and `y` are constants.
+    fn regroup(&mut self, op: Op, ty: TypeId, x: Value, y: Value) -> Option<Value> {
+        let [a, b] = self.matching(op, x).filter(|&[_, b]| b.as_inst().is_none() && y.as_inst().is_none())?;
+        let constant = self.component_wise(op, ty, &[b, y]);
+        // Two moderate factors can have a product that the type cannot hold.
+        let scalar = self.scalar_of(ty);
+        let components = if self.is_vector(ty) { self.elements(constant) } else { [constant][..].into() };
+        let is_moderate = |bits| {
+            let magnitude = scalar.to_f64(bits).abs();
+            let least =
+                if scalar.bits() == 16 || scalar.is_min_precision() { 6.2e-5 } else { f32::MIN_POSITIVE.into() };
+            magnitude.is_finite() && (op != Op::Multiply || magnitude >= least)
+        };
+        let is_safe = !scalar.is_float() || components.iter().all(|&part| self.bits(part).is_some_and(is_moderate));
+        is_safe.then(|| self.component_wise(op, ty, &[a, constant]))
+    }
+
+    /// Sums and differences with a negated operand, which are exact for floats too.
+    fn absorb_negation(&mut self, op: Op, ty: TypeId, x: Value, y: Value) -> Option<Value> {
+        let (op, operands) = match (op, self.matching(Op::Negate, x), self.matching(Op::Negate, y)) {
+            (Op::Add, _, Some([y])) => (Op::Subtract, [x, y]),
+            (Op::Add, Some([x]), _) => (Op::Subtract, [y, x]),
+            (Op::Subtract, _, Some([y])) => (Op::Add, [x, y]),
+            (Op::Multiply, Some([x]), Some([y])) => (op, [x, y]),
+            (Op::Multiply, Some([x]), _) if y.as_inst().is_none() => {
+                (op, [x, self.component_wise(Op::Negate, ty, &[y])])
+            }
+            (Op::Subtract, ..) if y.as_inst().is_none() => (Op::Add, [x, self.component_wise(Op::Negate, ty, &[y])]),
+            _ => return None,
+        };
+        Some(self.component_wise(op, ty, &operands))
+    }
+
+    fn integer(&mut self, op: Op, ty: TypeId, scalar: Scalar, x: Value, y: Value) -> Option<Value> {
+        if x == y {
+            match op {
+                Op::And | Op::Or | Op::Min | Op::Max => return Some(x),
+                Op::Subtract | Op::Xor | Op::NotEqual | Op::Less | Op::Greater => {
+                    return Some(self.out.module.zero(ty));
+                }
+                Op::Equal | Op::LessEqual | Op::GreaterEqual => return Some(self.out.module.splat_constant(ty, 1)),
+                _ => {}
+            }
+        }
+        if let Some(bits) = self.uniform_bits(y)
+            && let Some(value) = self.integer_with_constant(op, ty, scalar, [x, y], bits)
+        {
+            return Some(value);
+        }
+        match op {
+            Op::Subtract if self.uniform_bits(x) == Some(0) => Some(self.component_wise(Op::Negate, ty, &[y])),
+            Op::Subtract if let Some([a, b]) = self.matching(Op::Add, x).filter(|terms| terms.contains(&y)) => {
+                Some(if a == y { b } else { a })
+            }
+            Op::Add | Op::Multiply => self.regroup(op, ty, x, y).or_else(|| self.absorb_negation(op, ty, x, y)),
+            Op::Subtract => self.absorb_negation(op, ty, x, y),
+            Op::And | Op::Or | Op::Xor | Op::Min | Op::Max => self.regroup(op, ty, x, y),
+            Op::ShiftLeft | Op::ShiftRight if self.uniform_bits(x) == Some(0) => Some(x),
+            Op::ShiftLeft | Op::ShiftRight => {
+                let ([count, mask], needed) = (self.matching(Op::And, y)?, u64::from(scalar.bits() - 1));
+                (self.uniform_bits(mask)? & needed == needed).then(|| self.component_wise(op, ty, &[x, count]))
+            }
+            _ => None,
+        }
+    }
+
+    fn integer_with_constant(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        scalar: Scalar,
+        [x, y]: [Value; 2],
+        bits: u64,
+    ) -> Option<Value> {
+        let (all_ones, width) = (scalar.mask(), u64::from(scalar.bits()));
+        let is_unsigned_power = scalar.is_unsigned() && bits.is_power_of_two();
+        Some(match (op, bits) {
+            (Op::Add | Op::Subtract | Op::Or | Op::Xor | Op::ShiftLeft | Op::ShiftRight, 0) => x,
+            (Op::Multiply | Op::Divide, 1) => x,
+            (Op::Multiply | Op::And, 0) | (Op::Remainder, 1) => self.out.module.zero(ty),
+            (Op::Max, 0) if scalar.is_unsigned() => x,
+            (Op::Less | Op::GreaterEqual, 0) if scalar.is_unsigned() => {
+                self.out.module.splat_constant(ty, (op == Op::GreaterEqual).into())
+            }
+            (Op::Or, _) if bits == all_ones => y,
+            (Op::Xor, _) if bits == all_ones => self.component_wise(Op::Not, ty, &[x]),
+            (Op::And, _) if self.possible_bits(x, scalar, 0) & !bits == 0 => x,
+            (Op::And, _) if self.possible_bits(x, scalar, 0) & bits == 0 => self.out.module.zero(ty),
+            (Op::Divide, _) if is_unsigned_power => self.with_bits(Op::ShiftRight, ty, x, bits.ilog2().into()),
+            (Op::Remainder, _) if is_unsigned_power => self.with_bits(Op::And, ty, x, bits - 1),
+            (Op::ShiftLeft | Op::ShiftRight, _) if bits >= width => self.with_bits(op, ty, x, bits % width),
+            (Op::ShiftLeft | Op::ShiftRight, _) => {
+                let [source, first] = self.matching(op, x)?;
+                let total = Some(self.uniform_bits(first)? + bits).filter(|&total| total < width)?;
+                self.with_bits(op, ty, source, total)
+            }
+            (Op::Equal | Op::NotEqual, _) => self.equality(op == Op::Equal, ty, scalar, x, bits)?,
+            (Op::Greater, 0) if scalar.is_unsigned() => self.equality(false, ty, scalar, x, 0)?,
+            _ => return None,
+        })
+    }
+
+    /// Compares with a constant what is a bool in disguise.
+    fn equality(&mut self, is_equal: bool, ty: TypeId, scalar: Scalar, x: Value, bits: u64) -> Option<Value> {
+        let (condition, if_true, if_false) = if scalar == Scalar::Bool {
+            (x, 1, 0)
+        } else if let Some([source]) = self.matching(Op::Convert, x) {
+            (source, 1, 0)
+        } else if let Some([source]) = self.matching(Op::Bitcast, x) {
+            let op = if is_equal { Op::Equal } else { Op::NotEqual };
+            return self.scalar_of(self.type_of(source)).is_integer().then(|| self.with_bits(op, ty, source, bits));
+        } else {
+            let [condition, then, otherwise] = self.matching(Op::Select, x)?;
+            (condition, self.uniform_bits(then)?, self.uniform_bits(otherwise)?)
+        };
+        if self.type_of(condition) != ty {
+            return None;
+        }
+        Some(match [if_true, if_false].map(|case| (case == bits) == is_equal) {
+            [true, false] => condition,
+            [false, true] => self.component_wise(Op::Not, ty, &[condition]),
+            [always, _] => self.out.module.splat_constant(ty, always.into()),
+        })
+    }
+
+    /// The bits that may be set in some component of an integer, judging by the few instructions before it.
+    fn possible_bits(&self, value: Value, scalar: Scalar, depth: u32) -> u64 {
+        let all = scalar.mask();
+        let Some(inst) = self.out.function.definition(value) else { return self.uniform_bits(value).unwrap_or(all) };
+        let operands = self.out.function.list(inst.operands);
+        let of = |at: usize| self.possible_bits(operands[at], scalar, depth + 1);
+        let count = || self.uniform_bits(operands[1]).filter(|&count| count < scalar.bits().into());
+        let above = |zeros: u32| all.checked_shl(zeros).unwrap_or(0);
+        all & match inst.op {
+            _ if depth == 3 => all,
+            Op::And => of(0) & of(1),
+            Op::Or | Op::Xor => of(0) | of(1),
+            Op::Add => above((of(0) | of(1)).trailing_zeros()),
+            Op::Multiply => above(of(0).trailing_zeros() + of(1).trailing_zeros()),
+            Op::ShiftLeft => count().map_or(all, |count| of(0) << count),
+            Op::ShiftRight if scalar.is_unsigned() => count().map_or(all, |count| of(0) >> count),
+            Op::FloatToHalf => 0xffff,
+            Op::Convert if self.scalar_of(self.type_of(operands[0])) == Scalar::Bool => 1,
+            _ => all,
+        }
+    }
+
+    fn number_in(&self, value: Value, scalar: Scalar) -> Option<f64> {
+        self.uniform_bits(value).map(|bits| scalar.to_f64(bits))
+    }
+
+    fn float(&mut self, op: Op, ty: TypeId, scalar: Scalar, x: Value, y: Value) -> Option<Value> {
+        let is_inexact = self.is_inexact();
+        Some(match (op, self.number_in(y, scalar)) {
+            (Op::Multiply | Op::Divide, Some(1.0)) => x,
+            (Op::Multiply, Some(-1.0)) => self.component_wise(Op::Negate, ty, &[x]),
+            (Op::Min | Op::Max, _) if x == y => x,
+            (Op::Add | Op::Subtract, Some(0.0)) | (Op::Pow, Some(1.0)) if is_inexact => x,
+            (Op::Multiply, Some(0.0)) if is_inexact => self.out.module.zero(ty),
+            (Op::Pow, Some(2.0)) if is_inexact => self.component_wise(Op::Multiply, ty, &[x, x]),
+            (Op::Subtract, _) if is_inexact && self.number_in(x, scalar) == Some(0.0) => {
+                self.component_wise(Op::Negate, ty, &[y])
+            }
+            (Op::Divide, Some(divisor)) if is_inexact => {
+                let reciprocal = scalar.from_f64(1.0 / divisor);
+                let is_close = (scalar.to_f64(reciprocal) * divisor - 1.0).abs() < 1e-6 && divisor.abs() < 1e30;
+                is_close.then(|| self.with_bits(Op::Multiply, ty, x, reciprocal))?
+            }
+            (Op::Add | Op::Multiply, _)
+                if self.may_regroup(x)
+                    && let Some(value) = self.regroup(op, ty, x, y) =>
+            {
+                value
+            }
+            _ => self.absorb_negation(op, ty, x, y)?,
+        })
+    }
+
+    fn ternary(&mut self, op: Op, ty: TypeId, scalar: Scalar, [x, y, z]: [Value; 3]) -> Option<Value> {
+        Some(match (op, self.number_in(y, scalar), self.number_in(z, scalar)) {
+            (Op::Mad, Some(0.0), _) => z,
+            (Op::Mad, Some(1.0), _) => self.component_wise(Op::Add, ty, &[x, z]),
+            (Op::Mad, _, Some(0.0)) => self.component_wise(Op::Multiply, ty, &[x, y]),
+            (Op::Mad, ..) if x.as_inst().is_none() => {
+                let product = self.component_wise(Op::Multiply, ty, &[x, y]);
+                self.component_wise(Op::Add, ty, &[product, z])
+            }
+            (Op::Lerp, _, Some(0.0)) => x,
+            (Op::Lerp, _, Some(1.0)) => y,
+            (Op::Lerp, ..) if x == y => x,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! Pointers, and the kinds of memory behind them.
+
+use super::Folder;
+use crate::walk::Slot;
+use hlslc_ir::{Access, Constant, Global, InstId, Op, Scalar, Storage, Type, TypeId, Value};
+use smallvec::SmallVec;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Memory {
+    ReadOnly,
+    /// Others may write it at any time, so every load stays.
+    Volatile,
+    /// The slot holds its version: the last store, or a token.
+    Tracked(Slot),
+    /// A variable that has become SSA values. The slot holds its value, and pointers to it are in no region.
+    Promoted(Slot),
+}
+
+impl Memory {
+    pub const INTERFACE: Self = Self::Tracked(Slot::INTERFACE);
+}
+
+/// Indices from the innermost outwards.
+pub type Path = SmallVec<[Value; 4]>;
+
+impl Folder<'_> {
+    /// What is behind a pointer or a resource.
+    pub fn memory_of(&self, value: Value) -> Memory {
+        if let Type::Resource(resource) = self.types()[self.type_of(value)] {
+            let global = self.matching(Op::Load, value).and_then(|[pointer]| self.global_of(pointer));
+            return match global.map(|global| &global.storage) {
+                _ if resource.kind.access() == Access::Read => Memory::ReadOnly,
+                Some(Storage::Resource(binding)) if !binding.is_globally_coherent => Memory::Tracked(Slot::DEVICE),
+                _ => Memory::Volatile,
+            };
+        }
+        if let Some(inst) = value.as_inst() {
+            return self.facts[inst.as_u32() as usize].memory;
+        }
+        match self.global_of(value).map(|global| &global.storage) {
+            Some(Storage::Workgroup) => Memory::Tracked(Slot::WORKGROUP),
+            Some(
+                Storage::Constant(_)
+                | Storage::Resource(_)
+                | Storage::PushConstant
+                | Storage::ShaderRecord
+                | Storage::SpecializationConstant { .. }
+                | Storage::Input(_),
+            ) => Memory::ReadOnly,
+            _ => Memory::INTERFACE,
+        }
+    }
+
+    pub fn set_memory(&mut self, pointer: InstId, memory: Memory) -> Value {
+        self.facts[pointer.as_u32() as usize].memory = memory;
+        pointer.into()
+    }
+
+    /// The global that a pointer points into.
+    pub fn global_of(&self, pointer: Value) -> Option<&Global> {
+        match self.out.module.constants.get(self.out.function.root_of(pointer))? {
+            &Constant::Address(global) => Some(&self.out.module.globals[global]),
+            _ => None,
+        }
+    }
+
+    /// A pointer's root, and the indices that lead from there.
+    pub fn path_of(&self, mut pointer: Value) -> (Value, Path) {
+        let mut path = Path::new();
+        while let Some([base, index]) = self.matching(Op::Access, pointer) {
+            path.push(index);
+            pointer = base;
+        }
+        (pointer, path)
+    }
+
+    pub(super) fn point_into(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> Value {
+        let memory = if op == Op::AddressAt { Memory::Tracked(Slot::DEVICE) } else { self.memory_of(operands[0]) };
+        let pointer = self.number(op, ty, immediate, operands);
+        self.set_memory(pointer.as_inst().expect("numbering gives an instruction"), memory)
+    }
+
+    /// An index's type does not matter, so equal indices get one spelling.
+    pub(super) fn plain_index(&mut self, index: Value) -> Value {
+        if index.as_inst().is_none() {
+            let bits = self.bits(index).unwrap_or(0);
+            return if self.type_of(index) == TypeId::U32 && bits != 0 {
+                index
+            } else {
+                self.out.u32(u32::try_from(bits).unwrap_or(u32::MAX))
+            };
+        }
+        let is_integer =
+            |&[source]: &[Value; 1]| self.types().scalar_of(self.type_of(source)).is_some_and(Scalar::is_integer);
+        self.matching(Op::Bitcast, index).filter(is_integer).map_or(index, |[source]| source)
+    }
+
+    pub(super) fn access(&mut self, ty: TypeId, pointer: Value, index: Value) -> Value {
+        // A struct that is partly in memory is a list of pointers to its members.
+        if let Some(members) = self.out.function.operands_if(Op::Construct, pointer) {
+            return members[self.bits(index).expect("a member's index is a constant") as usize];
+        }
+        let operands = [pointer, self.plain_index(index)];
+        match self.memory_of(pointer) {
+            memory @ Memory::Promoted(_) => {
+                let part = self.create(Op::Access, ty, 0, &operands);
+                self.set_memory(part, memory)
+            }
+            _ => self.point_into(Op::Access, ty, 0, &operands),
+        }
+    }
+
+    pub fn element_pointer(&mut self, pointer: Value, index: Value) -> Value {
+        let element = self.types().element(self.out.pointee(pointer), self.bits(index).unwrap_or(0) as u32);
+        let ty = self.out.module.types.pointer(element);
+        self.access(ty, pointer, index)
+    }
+
+    pub fn load_read_only(&mut self, pointer: Value) -> Value {
+        if let Some(&Storage::Constant(table)) = self.global_of(pointer).map(|global| &global.storage)
+            && let (_, path) = self.path_of(pointer)
+            && path.iter().all(|index| index.as_inst().is_none())
+        {
+            return self.extract_path(table, &path);
+        }
+        self.number(Op::Load, self.out.pointee(pointer), 0, &[pointer])
+    }
+
+    /// The pointer that `value` is loaded from, if a part of it can be loaded from there at any time.
+    pub fn read_only_source(&self, value: Value) -> Option<Value> {
+        let [pointer] = self.matching(Op::Load, value)?;
+        (self.memory_of(pointer) == Memory::ReadOnly).then_some(pointer)
+    }
+
+    /// Whether a pointer points into a buffer, whose layout only the back end knows.
+    pub fn is_in_buffer(&self, pointer: Value) -> bool {
+        match self.out.function.definition(self.out.function.root_of(pointer)) {
+            Some(root) => !matches!(root.op, Op::Variable | Op::Parameter),
+            None => self
+                .global_of(pointer)
+                .is_some_and(|global| matches!(global.storage, Storage::PushConstant | Storage::ShaderRecord)),
+        }
+    }
+}

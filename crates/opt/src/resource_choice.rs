@@ -1,0 +1,196 @@
+//! Removes selects and label parameters that are resources.
+//!
+//! What is chosen becomes a list of numbers: which global, and the indices into it. Each use loads the resource
+//! anew, in a branch for each global that the choice can name. The next walk folds what is constant.
+
+use crate::error::{Error, Result};
+use crate::graph::{Graph, labels_of};
+use crate::rewrite::rewrite;
+use hlslc_ir::{Builder, Function, Inst, InstId, Op, Scalar, Type, TypeId, Value, Values};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The most dimensions of an array of resources that can be chosen from.
+const MOST_INDICES: usize = 7;
+
+/// Where a resource can come from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Origin {
+    /// The address of a global, or [`Value::ABSENT`] for the descriptor heap.
+    root: Value,
+    indices: usize,
+}
+
+/// All that one select or parameter can be.
+#[derive(Clone)]
+struct Choice {
+    ty: TypeId,
+    origins: Vec<Origin>,
+    is_non_uniform: bool,
+}
+
+pub fn remove(builder: &mut Builder) -> Result<()> {
+    let graph = Graph::of(&builder.function);
+    let function = &builder.function;
+    let controls = graph.insts(function).filter(|&inst| function.insts[inst].op == Op::Control);
+    let labels: Vec<_> = controls.flat_map(|control| labels_of(function, control)).collect();
+    let parameters = labels.iter().flat_map(|&label| function.labels[label].parameters.iter().copied());
+    let selects = graph.insts(function).filter(|&inst| function.insts[inst].op == Op::Select);
+    let chosen: Vec<InstId> = parameters.chain(selects).filter(|&inst| is_resource(builder, inst.into())).collect();
+    let choices =
+        chosen.iter().map(|&inst| Ok((inst.into(), choice_of(builder, &graph, inst)?))).collect::<Result<_>>()?;
+
+    let code = builder.module.types.intern(Type::Array(TypeId::U32, Some(1 + MOST_INDICES as u32)));
+    let mut remover = Remover { choices, codes: FxHashMap::default(), code };
+    rewrite(builder, &mut |builder, inst| remover.rule(builder, inst));
+    let ways = labels.iter().flat_map(|&label| graph.incoming(label)).map(|way| way.arguments);
+    let lists: Vec<_> = ways.chain(chosen.iter().map(|&inst| builder.function.insts[inst].operands)).collect();
+    chosen.iter().for_each(|&inst| builder.function.insts[inst].ty = code);
+    let undefined = builder.module.constants.undefined(code);
+    for list in lists {
+        for at in 0..builder.function.list(list).len() {
+            let value = builder.function.list(list)[at];
+            if is_resource(builder, value) {
+                builder.function.list_mut(list)[at] = remover.codes.get(&value).copied().unwrap_or(undefined);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_resource(builder: &Builder, value: Value) -> bool {
+    matches!(builder.module.types[builder.type_of(value)], Type::Resource(_))
+}
+
+/// The root and the indices of a resource that is not chosen.
+fn path_of(function: &Function, resource: InstId) -> Option<(Value, Values)> {
+    let (mut pointer, mut indices) = match (function.insts[resource].op, function.operands(resource)) {
+        (Op::FromHeap, &[index]) => return Some((Value::ABSENT, [index][..].into())),
+        (Op::Load, &[pointer]) => (pointer, Values::new()),
+        _ => return None,
+    };
+    while let Some(&[base, index]) = function.operands_if(Op::Access, pointer) {
+        indices.insert(0, index);
+        pointer = base;
+    }
+    (pointer.as_inst().is_none() && indices.len() <= MOST_INDICES).then_some((pointer, indices))
+}
+
+fn choice_of(builder: &Builder, graph: &Graph, start: InstId) -> Result<Choice> {
+    let function = &builder.function;
+    let unknown = Error::UnknownResource(function.insts[start].span);
+    let mut choice = Choice { ty: function.insts[start].ty, origins: Vec::new(), is_non_uniform: false };
+    let (mut pending, mut seen) = (vec![Value::from(start)], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        let Some(inst) = value.as_inst().filter(|&inst| seen.insert(inst)) else { continue };
+        match function.insts[inst].op {
+            Op::Select => pending.extend_from_slice(&function.operands(inst)[1..]),
+            Op::Parameter if graph.owner(inst).is_some() => pending.extend(graph.arguments(function, inst)),
+            _ => {
+                let (root, indices) = path_of(function, inst).ok_or(unknown)?;
+                let origin = Origin { root, indices: indices.len() };
+                choice.origins.extend((!choice.origins.contains(&origin)).then_some(origin));
+                choice.is_non_uniform |=
+                    indices.iter().any(|&index| function.operands_if(Op::NonUniform, index).is_some());
+            }
+        }
+    }
+    if choice.origins.is_empty() { Err(unknown) } else { Ok(choice) }
+}
+
+struct Remover {
+    choices: FxHashMap<Value, Choice>,
+    /// The list of numbers for each resource that is not chosen.
+    codes: FxHashMap<Value, Value>,
+    code: TypeId,
+}
+
+fn tag(builder: &mut Builder, root: Value) -> Value {
+    builder.u32(root.as_constant().expect("a root is a constant").as_u32())
+}
+
+impl Remover {
+    fn rule(&mut self, builder: &mut Builder, id: InstId) -> Option<Value> {
+        let (inst, mut operands) = (builder.function.insts[id], Values::from_slice(builder.function.operands(id)));
+        if is_resource(builder, id.into()) {
+            let (root, indices) = path_of(&builder.function, id)?;
+            let mut numbers = vec![tag(builder, root)];
+            numbers.extend(indices.into_iter().map(|index| builder.apply_as(Op::Convert, Scalar::U32, &[index])));
+            numbers.resize(1 + MOST_INDICES, builder.u32(0));
+            self.codes.insert(id.into(), builder.emit(Op::Construct, self.code, &numbers));
+            return None;
+        }
+        let is_pointer = builder.module.types.pointee(inst.ty).is_some();
+        (!is_pointer && self.first_choice(builder, &operands).is_some())
+            .then(|| self.repeat(builder, &inst, &mut operands))
+    }
+
+    /// The position of the first operand that is a chosen resource or points into one, and that resource.
+    fn first_choice(&self, builder: &Builder, operands: &[Value]) -> Option<(usize, Value)> {
+        operands.iter().enumerate().find_map(|(at, &operand)| {
+            let root = builder.function.root_of(operand);
+            let inner = [Op::BufferContents, Op::BufferAt, Op::TexelAt]
+                .iter()
+                .find_map(|&op| builder.function.operands_if(op, root));
+            Some((at, inner.map_or(root, |operands| operands[0])))
+                .filter(|(_, resource)| self.choices.contains_key(resource))
+        })
+    }
+
+    /// Emits `inst` once for each combination of origins.
+    fn repeat(&self, builder: &mut Builder, inst: &Inst, operands: &mut [Value]) -> Value {
+        match self.first_choice(builder, operands) {
+            Some((at, chosen)) => self.branch(builder, inst, operands, (at, chosen), &self.choices[&chosen].origins),
+            None => builder.emit_with(inst.op, inst.ty, inst.immediate, operands),
+        }
+    }
+
+    fn branch(
+        &self,
+        builder: &mut Builder,
+        inst: &Inst,
+        operands: &[Value],
+        (at, chosen): (usize, Value),
+        origins: &[Origin],
+    ) -> Value {
+        if let &[origin] = origins {
+            let mut operands = Values::from_slice(operands);
+            operands[at] = self.rebuild(builder, operands[at], chosen, origin);
+            return self.repeat(builder, inst, &mut operands);
+        }
+        let mut origins = origins.to_vec();
+        origins.sort_unstable_by_key(|origin| origin.root);
+        let (low, high) = origins.split_at(origins.len() / 2);
+        let compared = [builder.emit_with(Op::Extract, TypeId::U32, 0, &[chosen]), tag(builder, high[0].root)];
+        let is_low = builder.emit(Op::Less, TypeId::BOOL, &compared);
+        let results: &[TypeId] = if inst.ty == TypeId::VOID { &[] } else { &[inst.ty] };
+        let half = |builder: &mut Builder, origins| {
+            Values::from_elem(self.branch(builder, inst, operands, (at, chosen), origins), results.len())
+        };
+        let values = builder.if_else(is_low, results, |builder| half(builder, low), |builder| half(builder, high));
+        values.first().copied().unwrap_or(Value::ABSENT)
+    }
+
+    /// `operand`, with the resource from `origin` in place of `chosen`.
+    fn rebuild(&self, builder: &mut Builder, operand: Value, chosen: Value, origin: Origin) -> Value {
+        if operand != chosen {
+            let inst = *builder.function.definition(operand).expect("a pointer into a resource is an instruction");
+            let mut operands = Values::from_slice(builder.function.list(inst.operands));
+            operands[0] = self.rebuild(builder, operands[0], chosen, origin);
+            return builder.emit_with(inst.op, inst.ty, inst.immediate, &operands);
+        }
+        let choice = &self.choices[&chosen];
+        let index = |builder: &mut Builder, at: usize| {
+            let index = builder.emit_with(Op::Extract, TypeId::U32, 1 + at as u32, &[chosen]);
+            if choice.is_non_uniform { builder.apply(Op::NonUniform, &[index]) } else { index }
+        };
+        if origin.root == Value::ABSENT {
+            let index = index(builder, 0);
+            return builder.emit(Op::FromHeap, choice.ty, &[index]);
+        }
+        let pointer = (0..origin.indices).fold(origin.root, |array, at| {
+            let index = index(builder, at);
+            builder.access(array, index)
+        });
+        builder.load(pointer)
+    }
+}

@@ -1,0 +1,224 @@
+//! Removes what no effect depends on: instructions, constructs, label parameters, stores to variables that
+//! are never read, and the unread components of vectors.
+
+use crate::graph::{Graph, labels_of, selector_of, variable_of};
+use cranelift_entity::EntityRef;
+use hlslc_ir::{
+    Components, ConstructKind, Effects, Function, FunctionId, Hint, InstId, LabelId, List, Module, Op, Scalar,
+    Terminator, Type, Value,
+};
+
+/// A bit for each of the first components or rows that is read. The last bit stands for all the others too.
+type Mask = u8;
+const ALL: Mask = Mask::MAX;
+
+fn bit(index: u32) -> Mask {
+    1 << index.min(Mask::BITS - 1)
+}
+
+bitflags::bitflags! {
+    /// What is left in a function that another pass has to deal with.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+    pub struct Remains: u8 {
+        const VARIABLE = 1;
+        const UNROLL_HINT = 2;
+        /// A select or a label parameter that is a resource.
+        const RESOURCE_CHOICE = 4;
+        const PRECISE = 8;
+        const LOOP = 16;
+    }
+}
+
+pub fn sweep(module: &mut Module, id: FunctionId) -> Remains {
+    let function = &module.functions[id];
+    let graph = Graph::of(function);
+    let mut marker =
+        Marker { module, function, graph: &graph, live: vec![0; function.insts.len()], pending: Vec::new() };
+    marker.mark_effects();
+    let live = marker.live;
+    let mut remover = Remover { module, id, live: &live, remains: Remains::empty() };
+    remover.remove(&graph);
+    remover.remains
+}
+
+struct Marker<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    graph: &'a Graph,
+    live: Vec<Mask>,
+    pending: Vec<InstId>,
+}
+
+impl Marker<'_> {
+    fn mark_effects(&mut self) {
+        let (function, graph) = (self.function, self.graph);
+        for &(region, owner) in &graph.regions {
+            for &inst in &function.regions[region].insts {
+                let is_needed = match function.insts[inst].op {
+                    Op::Store => variable_of(function, inst).is_none(),
+                    // Without it, control would reach the end of a region that has no way on.
+                    Op::Control => {
+                        let construct = function.construct(inst);
+                        matches!(construct.kind, ConstructKind::Loop { .. })
+                            && graph.incoming(construct.merge).next().is_none()
+                    }
+                    op => matches!(op.effects(), Effects::Writes | Effects::Synchronizes),
+                };
+                if is_needed {
+                    self.need(inst.into(), ALL);
+                }
+            }
+            if let Terminator::Return(value) = function.regions[region].terminator {
+                self.need(value, ALL);
+                self.need_construct(owner);
+            }
+        }
+        while let Some(inst) = self.pending.pop() {
+            self.need_construct(graph.owner(inst));
+            self.mark_operands(inst);
+        }
+    }
+
+    fn need(&mut self, value: Value, mask: Mask) {
+        let Some(inst) = value.as_inst() else { return };
+        let live = &mut self.live[inst.index()];
+        if mask & !*live != 0 {
+            *live |= mask;
+            self.pending.push(inst);
+        }
+    }
+
+    fn need_construct(&mut self, control: Option<InstId>) {
+        self.need(control.map_or(Value::ABSENT, Value::from), ALL);
+    }
+
+    fn mark_operands(&mut self, id: InstId) {
+        let (function, graph, types) = (self.function, self.graph, &self.module.types);
+        let (inst, operands, mask) = (&function.insts[id], function.operands(id), self.live[id.index()]);
+        match inst.op {
+            Op::Parameter => graph.arguments(function, id).for_each(|argument| self.need(argument, mask)),
+            Op::Variable => graph.stores(id).for_each(|store| self.need(store.into(), ALL)),
+            Op::Control => {
+                self.need(selector_of(function, id).unwrap_or(Value::ABSENT), ALL);
+                for way in labels_of(function, id).flat_map(|label| graph.incoming(label)) {
+                    self.need_construct(way.from);
+                }
+            }
+            Op::Extract => self.need_part(operands[0], bit(inst.immediate)),
+            Op::Swizzle => {
+                let read = (0..types.element_count(inst.ty).unwrap_or(0)).filter(|&at| mask & bit(at) != 0);
+                self.need_part(operands[0], read.fold(0, |all, at| all | bit(Components(inst.immediate).get(at))));
+            }
+            Op::Construct => {
+                let read = operands.iter().enumerate().filter(|&(at, _)| mask & bit(at as u32) != 0);
+                read.for_each(|(_, &element)| self.need(element, ALL));
+            }
+            // An undefined divisor is not harmless, even in a component that nothing reads.
+            Op::Divide | Op::Remainder if !types.scalar_of(inst.ty).is_some_and(Scalar::is_float) => {
+                operands.iter().for_each(|&operand| self.need(operand, ALL));
+            }
+            op if op.is_component_wise() || matches!(op, Op::Select | Op::Precise | Op::NonUniform) => {
+                operands.iter().for_each(|&operand| self.need_part(operand, mask));
+            }
+            _ => operands.iter().for_each(|&operand| self.need(operand, ALL)),
+        }
+    }
+
+    /// A scalar has no parts.
+    fn need_part(&mut self, value: Value, mask: Mask) {
+        let Some(inst) = self.function.definition(value) else { return };
+        self.need(value, if matches!(self.module.types[inst.ty], Type::Scalar(_)) { ALL } else { mask });
+    }
+}
+
+struct Remover<'a> {
+    module: &'a mut Module,
+    id: FunctionId,
+    live: &'a [Mask],
+    remains: Remains,
+}
+
+impl Remover<'_> {
+    fn remove(&mut self, graph: &Graph) {
+        let live = self.live;
+        let is_live = |inst: &InstId| live[inst.index()] != 0;
+        let regions = || graph.regions.iter().filter(|(_, owner)| owner.as_ref().is_none_or(is_live));
+        let mut labels = Vec::new();
+        for &(id, _) in regions() {
+            let mut region = std::mem::take(&mut self.module.functions[self.id].regions[id]);
+            region.insts.retain(is_live);
+            region.insts.iter().for_each(|&inst| self.trim(inst, &mut labels));
+            if let Terminator::Jump(label, arguments) = &mut region.terminator {
+                *arguments = self.live_arguments(*label, *arguments);
+            }
+            self.module.functions[self.id].regions[id] = region;
+        }
+        let function = &mut self.module.functions[self.id];
+        for label in labels {
+            let parameters = &mut function.labels[label].parameters;
+            parameters.retain(|parameter| is_live(parameter));
+            let is_resource =
+                |&parameter: &InstId| matches!(self.module.types[function.insts[parameter].ty], Type::Resource(_));
+            if parameters.iter().any(is_resource) {
+                self.remains |= Remains::RESOURCE_CHOICE;
+            }
+        }
+    }
+
+    /// Drops a live instruction's dead operands, and notes what it is.
+    fn trim(&mut self, id: InstId, labels: &mut Vec<LabelId>) {
+        let Module { functions, constants, types, .. } = &mut *self.module;
+        let function = &mut functions[self.id];
+        let inst = function.insts[id];
+        match inst.op {
+            Op::Construct if self.live[id.index()] != ALL => {
+                for (at, element) in function.list_mut(inst.operands).iter_mut().enumerate() {
+                    if element.as_inst().is_some_and(|element| self.live[element.index()] == 0) {
+                        *element = constants.undefined(types.element(inst.ty, at as u32));
+                    }
+                }
+            }
+            Op::Control => {
+                labels.extend(labels_of(function, id));
+                self.trim_construct(id);
+            }
+            Op::Variable => self.remains |= Remains::VARIABLE,
+            Op::Precise => self.remains |= Remains::PRECISE,
+            Op::Select if matches!(types[inst.ty], Type::Resource(_)) => self.remains |= Remains::RESOURCE_CHOICE,
+            _ => {}
+        }
+    }
+
+    fn trim_construct(&mut self, id: InstId) {
+        let function = &mut self.module.functions[self.id];
+        let (operands, construct) = (function.insts[id].operands, function.construct_mut(id));
+        match &mut construct.kind {
+            &mut ConstructKind::Loop { header, .. } => {
+                self.remains |= Remains::LOOP;
+                if matches!(construct.hint, Hint::Unroll(_)) {
+                    self.remains |= Remains::UNROLL_HINT;
+                }
+                let operands = self.live_arguments(header, operands);
+                self.module.functions[self.id].insts[id].operands = operands;
+            }
+            ConstructKind::Switch { cases } => {
+                let mut cases = std::mem::take(cases);
+                cases.iter_mut().for_each(|case| case.arguments = self.live_arguments(case.label, case.arguments));
+                self.module.functions[self.id].construct_mut(id).kind = ConstructKind::Switch { cases };
+            }
+            ConstructKind::If { .. } | ConstructKind::Scope { .. } => {}
+        }
+    }
+
+    fn live_arguments(&mut self, label: LabelId, arguments: List) -> List {
+        let function = &mut self.module.functions[self.id];
+        let mut kept = 0;
+        for at in 0..function.labels[label].parameters.len() {
+            if self.live[function.labels[label].parameters[at].index()] != 0 {
+                function.list_mut(arguments).copy_within(at..=at, kept);
+                kept += 1;
+            }
+        }
+        arguments.truncated(kept)
+    }
+}
