@@ -1,1 +1,72 @@
-//! File tests and execution tests for hlslc.
+//! The harness for the `.hlsl` tests, whose format is in `tests/README.md`.
+//!
+//! It drives the `hlslc` command as a user does. Every module that a test makes is validated.
+
+mod compile_test;
+mod directives;
+mod gpu;
+mod run_test;
+mod scene;
+mod shifts;
+mod tools;
+mod values;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use libtest_mimic::{Arguments, Trial};
+
+use directives::{Target, TestFile};
+use tools::Tools;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Runs the tests that the command line selects. Each file is one test for each of its targets.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::from_args();
+    match Tools::find().and_then(|tools| trials(&Arc::new(tools))) {
+        Ok(trials) => libtest_mimic::run(&arguments, trials).exit_code(),
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn trials(tools: &Arc<Tools>) -> Result<Vec<Trial>> {
+    let mut paths = Vec::new();
+    find_tests(Path::new(ROOT), &mut paths)?;
+    paths.sort();
+    let mut trials = Vec::new();
+    for path in paths {
+        let name = path.strip_prefix(ROOT)?.with_extension("").display().to_string();
+        let files = [Target::Spirv, Target::Dxil].map(|target| TestFile::read(&path, target));
+        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
+        if !files.iter().any(TestFile::has_work) {
+            trials.push(Trial::test(&name, || Err("the file has no `// compile:` or `// run:` line".into())));
+        }
+        for file in files.into_iter().filter(TestFile::has_work) {
+            let tools = Arc::clone(tools);
+            trials.push(Trial::test(format!("{name}:{}", file.target.name()), move || {
+                file.all("compile").try_for_each(|command| compile_test::run(&tools, &file, command))?;
+                Ok(file.all("run").try_for_each(|command| run_test::run(&tools, &file, command))?)
+            }));
+        }
+    }
+    Ok(trials)
+}
+
+fn find_tests(folder: &Path, paths: &mut Vec<PathBuf>) -> Result {
+    for entry in folder.read_dir()? {
+        let path = entry?.path();
+        if path.is_dir() {
+            find_tests(&path, paths)?;
+        } else if path.extension().is_some_and(|extension| extension == "hlsl") {
+            paths.push(path);
+        }
+    }
+    Ok(())
+}

@@ -1,1 +1,74 @@
-fn main() {}
+//! `cargo xtask`: the one door to tests and benchmarks.
+
+mod bench;
+mod setup;
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use clap::Parser;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Runs the tests, after finding or installing a Vulkan driver and the validators
+    Test {
+        /// Runs only the files under tests/ whose names contain this
+        filter: Option<String>,
+    },
+    /// Sets up as `test` does, and prints the environment for a shell to `eval`
+    Env,
+    /// Times hlslc beside whichever of dxc, glslang and slangc are on PATH
+    Bench(bench::Settings),
+}
+
+fn main() -> ExitCode {
+    match perform(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn perform(task: Task) -> Result {
+    std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
+    match task {
+        Task::Test { filter } => {
+            let selection = match &filter {
+                Some(filter) => vec!["--package", "hlslc-tests", "--", filter],
+                None => vec!["--workspace", "--no-fail-fast"],
+            };
+            run(cargo("test").args(selection).envs(setup::environment()?))
+        }
+        Task::Env => {
+            for (name, value) in setup::environment()? {
+                println!("export {name}='{}'", value.to_string_lossy().replace('\'', r"'\''"));
+            }
+            Ok(())
+        }
+        Task::Bench(settings) => bench::run(&settings),
+    }
+}
+
+fn cargo(subcommand: &str) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.arg(subcommand);
+    command
+}
+
+fn target_folder() -> Result<std::path::PathBuf> {
+    Ok(std::path::absolute(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))?)
+}
+
+fn is_on_path(program: &str) -> bool {
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())
+}
+
+fn run(command: &mut Command) -> Result {
+    let status = command.status().map_err(|error| format!("cannot start {:?}: {error}", command.get_program()))?;
+    if status.success() { Ok(()) } else { Err(format!("{:?} ended with {status}", command.get_program()).into()) }
+}

@@ -1,0 +1,5 @@
+//! Runs every `.hlsl` file under `tests/`.
+
+fn main() -> std::process::ExitCode {
+    hlslc_tests::main()
+}

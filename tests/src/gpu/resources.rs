@@ -1,0 +1,195 @@
+//! Buffers, images and samplers. Each has a mapped buffer, which is the resource itself or an image's staging copy.
+
+use ash::Device;
+use ash::vk::{self, DescriptorType, ImageLayout, ImageUsageFlags, ImageViewType};
+
+use super::device::Job;
+use crate::Result;
+use crate::scene::{Image, RENDER_TARGET, Resource};
+
+pub struct Allocation<'a> {
+    pub resource: &'a Resource,
+    buffer: vk::Buffer,
+    mapped: *const [u8],
+    texel_view: vk::BufferView,
+    image: vk::Image,
+    pub view: vk::ImageView,
+    sampler: vk::Sampler,
+}
+
+impl<'a> Allocation<'a> {
+    /// Makes the resource, and records the commands that fill it.
+    pub fn new(job: &Job, resource: &'a Resource) -> Result<Self> {
+        let (buffer, mapped) = mapped_buffer(job, &resource.contents())?;
+        let (texel_view, image, view, sampler) = <_>::default();
+        let mut this = Self { resource, buffer, mapped, texel_view, image, view, sampler };
+        match (resource.ty, resource.image) {
+            (_, Some(image)) => {
+                this.make_image(job, image)?;
+                this.upload(job, image);
+            }
+            (DescriptorType::SAMPLER, _) => {
+                this.sampler =
+                    job.own(unsafe { job.device.create_sampler(&resource.sampler, None) }, Device::destroy_sampler)?;
+            }
+            (DescriptorType::UNIFORM_TEXEL_BUFFER | DescriptorType::STORAGE_TEXEL_BUFFER, _) => {
+                let info =
+                    vk::BufferViewCreateInfo::default().buffer(buffer).format(resource.format()).range(vk::WHOLE_SIZE);
+                this.texel_view =
+                    job.own(unsafe { job.device.create_buffer_view(&info, None) }, Device::destroy_buffer_view)?;
+            }
+            _ => {}
+        }
+        Ok(this)
+    }
+
+    fn whole_image(&self) -> vk::ImageSubresourceRange {
+        let is_depth = self.resource.format() == vk::Format::D32_SFLOAT;
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(if is_depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR })
+            .level_count(vk::REMAINING_MIP_LEVELS)
+            .layer_count(vk::REMAINING_ARRAY_LAYERS)
+    }
+
+    fn make_image(&mut self, job: &Job, image: Image) -> Result {
+        let (ty, flags) = match image.view {
+            ImageViewType::TYPE_1D | ImageViewType::TYPE_1D_ARRAY => (vk::ImageType::TYPE_1D, <_>::default()),
+            ImageViewType::TYPE_3D => (vk::ImageType::TYPE_3D, <_>::default()),
+            ImageViewType::CUBE | ImageViewType::CUBE_ARRAY => {
+                (vk::ImageType::TYPE_2D, vk::ImageCreateFlags::CUBE_COMPATIBLE)
+            }
+            _ => (vk::ImageType::TYPE_2D, <_>::default()),
+        };
+        let usage = match self.resource.ty {
+            RENDER_TARGET => ImageUsageFlags::COLOR_ATTACHMENT,
+            DescriptorType::STORAGE_IMAGE => ImageUsageFlags::STORAGE,
+            _ => ImageUsageFlags::SAMPLED,
+        };
+        let info = vk::ImageCreateInfo::default()
+            .flags(flags)
+            .image_type(ty)
+            .format(self.resource.format())
+            .extent(extent(image.size))
+            .mip_levels(image.levels)
+            .array_layers(image.layers)
+            .samples(vk::SampleCountFlags::from_raw(image.samples))
+            .usage(usage | ImageUsageFlags::TRANSFER_SRC | ImageUsageFlags::TRANSFER_DST);
+        unsafe {
+            self.image = job.own(job.device.create_image(&info, None), Device::destroy_image)?;
+            let memory = job.allocate(job.device.get_image_memory_requirements(self.image), <_>::default())?;
+            job.device.bind_image_memory(self.image, memory, 0)?;
+            let view = vk::ImageViewCreateInfo::default().image(self.image).view_type(image.view).format(info.format);
+            let view = job.device.create_image_view(&view.subresource_range(self.whole_image()), None);
+            self.view = job.own(view, Device::destroy_image_view)?;
+        }
+        Ok(())
+    }
+
+    /// Where each level lies in the mapped buffer.
+    fn regions(&self, image: Image) -> Vec<vk::BufferImageCopy> {
+        let mut offset = 0;
+        let region = |level| {
+            let layers = vk::ImageSubresourceLayers::default().aspect_mask(self.whole_image().aspect_mask);
+            let region = vk::BufferImageCopy::default()
+                .buffer_offset(offset as u64)
+                .image_subresource(layers.mip_level(level).layer_count(image.layers))
+                .image_extent(extent(image.level_size(level)));
+            offset += image.texels(level) * self.resource.texel_bytes();
+            region
+        };
+        (0..image.levels).map(region).collect()
+    }
+
+    fn upload(&self, job: &Job, image: Image) {
+        let barriers = [vk::ImageMemoryBarrier2::default()
+            .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+            .dst_access_mask(vk::AccessFlags2::MEMORY_WRITE)
+            .new_layout(ImageLayout::GENERAL)
+            .image(self.image)
+            .subresource_range(self.whole_image())];
+        let (device, commands) = (job.device, job.commands);
+        unsafe {
+            device.cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().image_memory_barriers(&barriers));
+            if image.samples == 1 {
+                device.cmd_copy_buffer_to_image(
+                    commands,
+                    self.buffer,
+                    self.image,
+                    ImageLayout::GENERAL,
+                    &self.regions(image),
+                );
+            } else {
+                // Nothing can be copied to a multisampled image, so all of it gets the first texel.
+                let mut uint32 = [0; 4];
+                let contents = self.contents();
+                uint32
+                    .iter_mut()
+                    .zip(contents.as_chunks().0)
+                    .for_each(|(word, &bytes)| *word = u32::from_le_bytes(bytes));
+                let color = vk::ClearColorValue { uint32 };
+                device.cmd_clear_color_image(commands, self.image, ImageLayout::GENERAL, &color, &[self.whole_image()]);
+            }
+        }
+    }
+
+    /// Records the copy of an image back to its buffer.
+    pub fn download(&self, job: &Job) {
+        if let Some(image) = self.resource.image.filter(|image| image.samples == 1) {
+            let regions = self.regions(image);
+            unsafe {
+                job.device.cmd_copy_image_to_buffer(
+                    job.commands,
+                    self.image,
+                    ImageLayout::GENERAL,
+                    self.buffer,
+                    &regions,
+                )
+            };
+        }
+    }
+
+    /// What the buffer holds. The job must be alive, and not running.
+    pub fn contents(&self) -> Vec<u8> {
+        unsafe { (*self.mapped).to_vec() }
+    }
+
+    pub fn write_descriptor(&self, job: &Job, set: vk::DescriptorSet) {
+        let buffer = [vk::DescriptorBufferInfo::default().buffer(self.buffer).range(vk::WHOLE_SIZE)];
+        let image = [vk::DescriptorImageInfo {
+            sampler: self.sampler,
+            image_view: self.view,
+            image_layout: ImageLayout::GENERAL,
+        }];
+        let texels = [self.texel_view];
+        // Vulkan reads only the list that the type calls for.
+        let write = vk::WriteDescriptorSet::default()
+            .dst_set(set)
+            .dst_binding(self.resource.binding)
+            .dst_array_element(self.resource.index)
+            .descriptor_type(self.resource.ty)
+            .buffer_info(&buffer)
+            .image_info(&image)
+            .texel_buffer_view(&texels);
+        unsafe { job.device.update_descriptor_sets(&[write], &[]) };
+    }
+}
+
+fn extent([width, height, depth]: [u32; 3]) -> vk::Extent3D {
+    vk::Extent3D { width, height, depth }
+}
+
+fn mapped_buffer(job: &Job, contents: &[u8]) -> Result<(vk::Buffer, *const [u8])> {
+    use vk::BufferUsageFlags as Usage;
+    let usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER;
+    let usage = usage | Usage::UNIFORM_TEXEL_BUFFER | Usage::STORAGE_TEXEL_BUFFER;
+    let info = vk::BufferCreateInfo::default().size(contents.len() as u64).usage(usage);
+    let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+    unsafe {
+        let buffer = job.own(job.device.create_buffer(&info, None), Device::destroy_buffer)?;
+        let memory = job.allocate(job.device.get_buffer_memory_requirements(buffer), visible)?;
+        job.device.bind_buffer_memory(buffer, memory, 0)?;
+        let mapped = job.device.map_memory(memory, 0, vk::WHOLE_SIZE, <_>::default())?.cast::<u8>();
+        mapped.copy_from_nonoverlapping(contents.as_ptr(), contents.len());
+        Ok((buffer, std::ptr::slice_from_raw_parts(mapped, contents.len())))
+    }
+}

@@ -1,0 +1,159 @@
+//! The programs that tests start: the compiler, the validators and the DXIL translator.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+use crate::directives::{Target, TestFile};
+use crate::{ROOT, Result};
+
+pub struct Tools {
+    compiler: PathBuf,
+    has_dxv: bool,
+}
+
+impl Tools {
+    /// The compiler is the one that `HLSLC` names, or else a fresh debug build.
+    pub fn find() -> Result<Self> {
+        let has_dxv = Command::new("dxv").arg("-help").output().is_ok();
+        if !has_dxv {
+            eprintln!("note: dxv is not on PATH, so DXIL is read back and run, but not validated");
+        }
+        if let Some(compiler) = std::env::var_os("HLSLC") {
+            return Ok(Self { compiler: compiler.into(), has_dxv });
+        }
+        let workspace = Path::new(ROOT).parent().ok_or("the tests are inside the workspace")?;
+        succeed(Command::new(env!("CARGO")).arg("build").current_dir(workspace))?;
+        let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
+        Ok(Self { compiler: workspace.join(target).join("debug/hlslc"), has_dxv })
+    }
+
+    /// Compiles a test for its target, and validates the module if there is one.
+    pub fn compile(&self, file: &TestFile, arguments: &[String]) -> Result<Compilation> {
+        let folder = TempDir::new()?;
+        let (object, text) = (folder.path().join("object"), folder.path().join("text"));
+        let only_preprocesses = arguments.iter().any(|argument| argument == "-P");
+        let is_root_signature = arguments.iter().any(|argument| argument.starts_with("rootsig_"));
+        let mut command = Command::new(&self.compiler);
+        command.current_dir(file.path.parent().ok_or("a test is in a folder")?);
+        command.args((file.target == Target::Spirv).then_some("-spirv")).args(arguments);
+        command.arg("-I").arg(Path::new(ROOT).join("include")).arg(&file.path);
+        let description = std::iter::once(command.get_program()).chain(command.get_args());
+        let description = description.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ");
+        if only_preprocesses {
+            command.arg("-Fi").arg(&text);
+        } else {
+            command.arg("-Fo").arg(&object);
+            if file.all("check").chain(file.all("absent")).next().is_some() && !is_root_signature {
+                command.arg("-Fc").arg(&text);
+            }
+        }
+
+        let output = start(&mut command)?;
+        let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+        let succeeded = output.status.success();
+        let compilation = Compilation { description, succeeded, messages, object, text, folder };
+        if !succeeded && output.status.code() != Some(1) {
+            return compilation.fail(format!("the compiler ended with {}", output.status));
+        }
+        let validity = match file.target {
+            _ if !succeeded || only_preprocesses || is_root_signature => Ok(()),
+            Target::Spirv => validate_spirv(&compilation.object, arguments),
+            Target::Dxil => self.validate_dxil(&compilation),
+        };
+        validity.or_else(|error| compilation.fail(error))?;
+        Ok(compilation)
+    }
+
+    fn validate_dxil(&self, compilation: &Compilation) -> Result {
+        let container = fs::read(&compilation.object)?;
+        let scratch = compilation.folder.path().join("scratch");
+        fs::write(&scratch, bitcode_of(&container).ok_or("the container has no DXIL part")?)?;
+        succeed(Command::new("llvm-bcanalyzer").arg(&scratch))?;
+        if self.has_dxv {
+            succeed(Command::new("dxv").arg(&compilation.object).arg("-o").arg(&scratch))?;
+            if fs::read(&scratch)? != container {
+                return Err("dxv signs the container differently".into());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One run of the compiler.
+pub struct Compilation {
+    description: String,
+    pub succeeded: bool,
+    pub messages: String,
+    object: PathBuf,
+    text: PathBuf,
+    folder: TempDir,
+}
+
+impl Compilation {
+    /// An error that shows the command and what it said.
+    pub fn fail<T>(&self, reason: impl std::fmt::Display) -> Result<T> {
+        Err(format!("{reason}\n$ {}\n{}", self.description, self.messages).into())
+    }
+
+    /// The disassembly, or the preprocessed source.
+    pub fn text(&self) -> Result<String> {
+        Ok(fs::read_to_string(&self.text)?)
+    }
+
+    /// The module as Vulkan takes it.
+    pub fn spirv(&self, target: Target) -> Result<Vec<u32>> {
+        let bytes = match target {
+            Target::Spirv => fs::read(&self.object)?,
+            Target::Dxil => {
+                let translation = succeed(Command::new("dxil-to-spirv").stdin(File::open(&self.object)?));
+                translation.or_else(|error| self.fail(error))?.stdout
+            }
+        };
+        Ok(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())
+    }
+}
+
+fn validate_spirv(module: &Path, arguments: &[String]) -> Result {
+    let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
+    let environment = arguments.iter().rev().find_map(|argument| argument.strip_prefix("-fspv-target-env="));
+    let environment = match environment.unwrap_or("vulkan1.0") {
+        "vulkan1.1spirv1.4" => "vulkan1.1spv1.4",
+        "universal1.5" => "spv1.5",
+        environment => environment,
+    };
+    let layout = match () {
+        () if has("-fvk-use-dx-layout") || has("-fvk-use-scalar-layout") => Some("--scalar-block-layout"),
+        () if has("-fvk-use-gl-layout") => None,
+        () => Some("--relax-block-layout"),
+    };
+    succeed(Command::new("spirv-val").args(["--target-env", environment]).args(layout).arg(module)).map(drop)
+}
+
+/// The bitcode in a container's `DXIL` part.
+fn bitcode_of(container: &[u8]) -> Option<&[u8]> {
+    const PART_COUNT: usize = 28;
+    const BITCODE_LENGTH: usize = 28;
+    let word = |at: usize| Some(u32::from_le_bytes(*container.get(at..)?.first_chunk()?) as usize);
+    let mut parts = (1..=word(PART_COUNT)?).filter_map(|index| word(PART_COUNT + 4 * index));
+    let part = parts.find(|&at| container.get(at..at + 4) == Some(b"DXIL"))?;
+    container.get(part + BITCODE_LENGTH + 4..)?.get(..word(part + BITCODE_LENGTH)?)
+}
+
+fn start(command: &mut Command) -> Result<Output> {
+    command.output().map_err(|error| {
+        format!("cannot start {:?}: {error}; `cargo xtask test` sets up what tests need", command.get_program()).into()
+    })
+}
+
+fn succeed(command: &mut Command) -> Result<Output> {
+    let output = start(command)?;
+    if output.status.success() {
+        return Ok(output);
+    }
+    let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    Err(format!("{:?} failed:\n{out}{err}", command.get_program()).into())
+}
