@@ -1,5 +1,7 @@
 //! Indexes the library's declarations by name.
 
+#[path = "../src/hash.rs"]
+mod hash;
 mod reader;
 mod variants;
 
@@ -23,6 +25,17 @@ struct Index(BTreeMap<(String, String), Entry>);
 impl Index {
     fn entry(&mut self, name: &str, owner: &str) -> &mut Entry {
         self.0.entry((name.into(), owner.into())).or_default()
+    }
+
+    /// The hash table. It is at most a quarter full, so that most names that are not in it meet an empty slot.
+    fn slots(&self) -> Vec<u16> {
+        let size = (4 * self.0.len()).next_power_of_two();
+        let mut slots = vec![u16::MAX; size];
+        for (number, (name, owner)) in (0..).zip(self.0.keys()) {
+            let free = (hash::of(owner, name)..).find(|slot| slots[slot % size] == u16::MAX);
+            slots[free.expect("the table has room") % size] = number;
+        }
+        slots
     }
 
     fn add(&mut self, declaration: &Declaration) {
@@ -89,11 +102,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             declarations.len()
         )?;
     }
+    let slots = index.slots();
     let tables = format!(
-        "static ENTRIES: [Entry; {}] = [{entries}];\nstatic DECLARATIONS: [Run; {}] = [{}];\n",
+        "static ENTRIES: [Entry; {}] = [{entries}];\nstatic DECLARATIONS: [Run; {}] = [{}];\n\
+         static SLOTS: [u16; {}] = {slots:?};\n",
         keys.len(),
         declarations.len(),
-        declarations.join(",")
+        declarations.join(","),
+        slots.len()
     );
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(folder.join("text.hlsl"), text.joined)?;

@@ -8,7 +8,7 @@ const OPTIONAL: &str = "[[optional]] ";
 pub fn of(text: &str, owner: &str) -> Vec<String> {
     let is_absent = |name: &str| match name {
         "sampler" => owner.starts_with("vk::SampledTexture"),
-        "offset" => owner.contains("Cube"),
+        "offset" => owner.to_lowercase().contains("cube"),
         _ => false,
     };
     substitutions(text).iter().flat_map(|text| overloads(text, is_absent)).collect()

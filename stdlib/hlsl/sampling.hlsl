@@ -2,7 +2,7 @@
 
 interface Filtered : Texture1D, Texture1DArray, Texture2D, Texture2DArray, TextureCube, TextureCubeArray, Texture3D,
                      vk::SampledTexture1D, vk::SampledTexture1DArray, vk::SampledTexture2D, vk::SampledTexture2DArray,
-                     vk::SampledTextureCube, vk::SampledTextureCubeArray, vk::SampledTexture3D {
+                     vk::SampledTextureCUBE, vk::SampledTextureCUBEArray, vk::SampledTexture3D {
     /// The filtered texel, at the level that the derivatives of `location` pick, but no larger than `clamp`.
     [[alias(__builtin_hlsl_sample), stages(pixel, compute, mesh, amplification, node)]]
     Element Sample(SamplerState sampler, Location location,
@@ -34,7 +34,7 @@ interface Filtered : Texture1D, Texture1DArray, Texture2D, Texture2DArray, Textu
 
 interface Compared : Texture1D, Texture1DArray, Texture2D, Texture2DArray, TextureCube, TextureCubeArray,
                      vk::SampledTexture1D, vk::SampledTexture1DArray, vk::SampledTexture2D, vk::SampledTexture2DArray,
-                     vk::SampledTextureCube, vk::SampledTextureCubeArray {
+                     vk::SampledTextureCUBE, vk::SampledTextureCUBEArray {
     /// Compares the filtered texels with `compare`, at the level that the derivatives pick.
     [[alias(__builtin_hlsl_sample), stages(pixel, compute, mesh, amplification, node)]]
     float SampleCmp(SamplerComparisonState sampler, Location location, float compare,
@@ -70,7 +70,7 @@ interface ComparedLevel : Texture1D, Texture1DArray, Texture2D, Texture2DArray, 
 }
 
 interface Gathered : Texture2D, Texture2DArray, TextureCube, TextureCubeArray, vk::SampledTexture2D,
-                     vk::SampledTexture2DArray, vk::SampledTextureCube, vk::SampledTextureCubeArray {
+                     vk::SampledTexture2DArray, vk::SampledTextureCUBE, vk::SampledTextureCUBEArray {
     [[alias(__builtin_hlsl_gather)]] vector<Component<Element>, 4>
     __Gather(uint channel, SamplerState sampler, Location location,
              [[optional]] Offset offset, [[optional]] out uint status);
@@ -211,10 +211,10 @@ interface GatheredRaw : Texture2D, Texture2DArray {
 }
 
 /// A feedback texture that records the smallest level number read.
-struct SAMPLER_FEEDBACK_MIN_MIP {};
+static const uint SAMPLER_FEEDBACK_MIN_MIP = 0;
 
 /// A feedback texture that records which regions of each level are read.
-struct SAMPLER_FEEDBACK_MIP_REGION_USED {};
+static const uint SAMPLER_FEEDBACK_MIP_REGION_USED = 1;
 
 interface Feedback : FeedbackTexture2D, FeedbackTexture2DArray {
     /// Records what `Sample` would read.

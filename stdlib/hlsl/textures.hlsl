@@ -50,7 +50,7 @@ interface Multisampled : SampledSamples, StorageSamples {
     }
 }
 
-interface Levelled : Mipped, TextureCube, TextureCubeArray, vk::SampledTextureCube, vk::SampledTextureCubeArray {
+interface Levelled : Mipped, TextureCube, TextureCubeArray, vk::SampledTextureCUBE, vk::SampledTextureCUBEArray {
     [[alias(__builtin_hlsl_query_levels)]] uint __Levels();
 }
 
@@ -74,7 +74,7 @@ interface Line : LineWithLevels, RWTexture1D, RasterizerOrderedTexture1D {
 }
 
 interface PlaneWithLevels : Texture1DArray, Texture2D, TextureCube, vk::SampledTexture1DArray, vk::SampledTexture2D,
-                            vk::SampledTextureCube {
+                            vk::SampledTextureCUBE {
     [[alias(__builtin_hlsl_query_size)]] uint2 __Size(uint level);
 
     /// The width, and the height or number of layers: of the largest level, or of `level` and with the number of
@@ -112,7 +112,7 @@ interface PlaneWithSamples : Texture2DMS, vk::SampledTexture2DMS, RWTexture2DMS 
 }
 
 interface VolumeWithLevels : Texture2DArray, Texture3D, TextureCubeArray, vk::SampledTexture2DArray,
-                             vk::SampledTexture3D, vk::SampledTextureCubeArray {
+                             vk::SampledTexture3D, vk::SampledTextureCUBEArray {
     [[alias(__builtin_hlsl_query_size)]] uint3 __Size(uint level);
 
     /// The width, the height, and the depth or number of layers: of the largest level, or of `level` and with the

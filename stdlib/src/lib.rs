@@ -3,6 +3,8 @@
 //! The files in `hlsl/` are cut into declarations and indexed by name when the crate is built, so nothing is
 //! parsed until a shader names it. The README describes their notation.
 
+mod hash;
+
 /// A run of [`TEXT`] or of [`DECLARATIONS`]. The tables hold no pointers, which would be relocated at start-up.
 #[derive(Clone, Copy)]
 struct Run(u32, u32);
@@ -28,13 +30,13 @@ struct Entry {
 
 const TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/text.hlsl"));
 
-// `ENTRIES`, sorted by name and then owner, and `DECLARATIONS`.
+// `ENTRIES`, `DECLARATIONS`, and `SLOTS`: a hash table of entry numbers, where a collision takes the next free slot.
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
 fn find(owner: &str, name: &str) -> Option<&'static Entry> {
-    let found =
-        ENTRIES.binary_search_by(|entry| entry.name.text().cmp(name).then_with(|| entry.owner.text().cmp(owner)));
-    found.ok().map(|index| &ENTRIES[index])
+    let slots = (hash::of(owner, name)..).map(|slot| SLOTS[slot % SLOTS.len()]);
+    let mut entries = slots.map_while(|number| ENTRIES.get(usize::from(number)));
+    entries.find(|entry| entry.name.text() == name && entry.owner.text() == owner)
 }
 
 /// The text of each declaration of `name`, which includes its namespace: overloads, a type or a constant.

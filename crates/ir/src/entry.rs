@@ -1,7 +1,8 @@
 //! Entry points and the values that cross between stages.
 
-use crate::{FunctionId, GlobalId};
-use hlslc_source::{Span, Symbol};
+use crate::{Function, FunctionId, GlobalId, Module, Op};
+use hlslc_source::{Diagnostic, Interner, Span, Symbol};
+use rustc_hash::FxHashMap;
 
 macro_rules! stages {
     ($($stage:ident $name:literal)*) => {
@@ -63,6 +64,41 @@ pub struct EntryPoint {
     /// The incoming [`Storage::Ray`](crate::Storage::Ray) globals in the order of their parameters, or the
     /// `MeshPayload` and `PrimitiveIndices` globals.
     pub payloads: Vec<GlobalId>,
+    pub restrictions: Restrictions,
+}
+
+/// Errors that count only if the instruction that they blame, known by its op and span, survives optimisation.
+///
+/// Engines share functions between stages and rely on that: a vertex shader may call one that samples a texture, as
+/// long as it ignores the result.
+pub type Restrictions = FxHashMap<(Op, Span), Diagnostic>;
+
+impl Module {
+    /// Reports the [`Restrictions`] that the optimised module still breaks, and tells whether there are none.
+    pub fn check_restrictions(&self, diagnostics: &mut Vec<Diagnostic>) -> bool {
+        let entries = self.entry_points.iter().flat_map(|entry| {
+            [entry.function].into_iter().chain(entry.patch_function).map(|function| (function, &entry.restrictions))
+        });
+        let exports = self.exports.iter().map(|export| (export.function, &export.restrictions));
+        let mut found: Vec<&Diagnostic> = Vec::new();
+        for (function, restrictions) in entries.chain(exports).filter(|(_, restrictions)| !restrictions.is_empty()) {
+            let function = &self.functions[function];
+            let mut regions = vec![Function::BODY];
+            while let Some(region) = regions.pop() {
+                for &id in &function.regions[region].insts {
+                    let inst = &function.insts[id];
+                    if inst.op == Op::Control {
+                        regions.extend(function.construct(id).kind.regions());
+                    }
+                    found.extend(restrictions.get(&(inst.op, inst.span)));
+                }
+            }
+        }
+        found.sort_by_key(|diagnostic| diagnostic.span.start());
+        found.dedup();
+        diagnostics.extend(found.iter().copied().cloned());
+        found.is_empty()
+    }
 }
 
 /// A function that a library offers to others, or needs from them.
@@ -72,6 +108,7 @@ pub struct Export {
     pub function: FunctionId,
     /// The name that the target's linker knows it by.
     pub link_name: Symbol,
+    pub restrictions: Restrictions,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -141,6 +178,8 @@ pub struct StageVariable {
     /// As written, without its index.
     pub semantic: Symbol,
     pub semantic_index: u32,
+    /// The author wrote the index, or it follows from an enclosing struct's semantic.
+    pub shows_index: bool,
     /// Absent also where the stage gives an `SV_` name no meaning, as with a vertex input's `SV_Position`.
     pub system_value: Option<SystemValue>,
     pub rate: Rate,
@@ -154,6 +193,14 @@ pub struct StageVariable {
     pub blend_index: Option<u32>,
     /// The text of `[[vk::builtin]]`.
     pub vulkan_builtin: Option<Symbol>,
+}
+
+impl StageVariable {
+    /// The semantic as reflection shows it.
+    pub fn spelling(&self, names: &Interner) -> String {
+        let name = names.name(self.semantic);
+        if self.shows_index { format!("{name}{}", self.semantic_index) } else { name.into() }
+    }
 }
 
 /// How many values a stage variable has.

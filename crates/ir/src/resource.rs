@@ -147,8 +147,8 @@ resource_kinds! {
     SampledTexture2DMS                 "vk::SampledTexture2DMS"             Read              SampledTexture(D2Multisampled);
     SampledTexture2DMSArray            "vk::SampledTexture2DMSArray"        Read              SampledTexture(D2MultisampledArray);
     SampledTexture3D                   "vk::SampledTexture3D"               Read              SampledTexture(D3);
-    SampledTextureCube                 "vk::SampledTextureCube"             Read              SampledTexture(Cube);
-    SampledTextureCubeArray            "vk::SampledTextureCubeArray"        Read              SampledTexture(CubeArray);
+    SampledTextureCube                 "vk::SampledTextureCUBE"             Read              SampledTexture(Cube);
+    SampledTextureCubeArray            "vk::SampledTextureCUBEArray"        Read              SampledTexture(CubeArray);
     FeedbackTexture2D                  "FeedbackTexture2D"                  Write             FeedbackTexture(D2);
     FeedbackTexture2DArray             "FeedbackTexture2DArray"             Write             FeedbackTexture(D2Array);
     SubpassInput                       "vk::SubpassInput"                   Read              SubpassInput(D2);

@@ -1,0 +1,91 @@
+//! Where control goes: labels, branches and scopes.
+
+use super::Body;
+use cranelift_entity::SecondaryMap;
+use hlslc_ir::{ConstructKind, Hint, LabelId, Region, RegionId, Terminator, TypeId, Value};
+use std::mem::{replace, take};
+
+#[derive(Default)]
+pub struct Flow {
+    /// The current region has its terminator.
+    pub has_ended: bool,
+    pub on_break: Option<LabelId>,
+    pub on_continue: Option<LabelId>,
+    /// In an expanded call.
+    pub on_return: Option<LabelId>,
+    pub is_result_precise: bool,
+    /// How many jumps go to each label.
+    jumps: SecondaryMap<LabelId, u32>,
+}
+
+impl Body<'_, '_> {
+    /// A label that takes a value of type `ty`, or none if that is void.
+    pub(super) fn label(&mut self, ty: TypeId) -> LabelId {
+        self.emit.new_label((ty != TypeId::VOID).then_some(ty).as_slice())
+    }
+
+    /// Ends the region, unless it has ended.
+    pub(super) fn jump(&mut self, label: LabelId, value: Value) {
+        if !replace(&mut self.flow.has_ended, true) {
+            self.flow.jumps[label] += 1;
+            self.emit.jump(label, value.present().as_slice());
+        }
+    }
+
+    /// A new region that goes on to `next` with what `fill` gives.
+    pub(super) fn region(&mut self, next: LabelId, fill: impl FnOnce(&mut Self) -> Value) -> RegionId {
+        let inner = self.emit.new_region();
+        let outer = replace(&mut self.emit.region, inner);
+        let value = fill(self);
+        self.jump(next, value);
+        (self.emit.region, self.flow.has_ended) = (outer, false);
+        inner
+    }
+
+    /// Appends a construct whose regions are filled, and gives its result.
+    pub(super) fn control(&mut self, kind: ConstructKind, merge: LabelId, hint: Hint, operand: Value) -> Value {
+        self.emit.control(kind, merge, hint, operand.present().as_slice());
+        self.flow.has_ended = self.flow.jumps[merge] == 0;
+        self.emit.parameters(merge).first().copied().unwrap_or(Value::ABSENT)
+    }
+
+    /// Lowers `arm` for each way that `condition` may go.
+    pub fn branch(
+        &mut self,
+        condition: Value,
+        ty: TypeId,
+        hint: Hint,
+        mut arm: impl FnMut(&mut Self, bool) -> Value,
+    ) -> Value {
+        if let Some(bits) = self.emit.bits(condition) {
+            return arm(self, bits != 0);
+        }
+        let (merge, span) = (self.label(ty), self.emit.span);
+        let [then, otherwise] = [true, false].map(|holds| self.region(merge, |body| arm(body, holds)));
+        self.emit.span = span;
+        self.control(ConstructKind::If { then, otherwise }, merge, hint, condition)
+    }
+
+    /// Runs `fill`, which may leave early through the label that it is given. Only if it does is there a construct.
+    pub(super) fn scope(&mut self, ty: TypeId, fill: impl FnOnce(&mut Self, LabelId)) -> Value {
+        let (region, merge) = (self.emit.region, self.label(ty));
+        let start = self.emit.function.regions[region].insts.len();
+        fill(self, merge);
+        if !self.flow.has_ended {
+            let undefined = self.emit.undefined(ty);
+            self.jump(merge, undefined);
+        }
+        let function = &mut self.emit.function;
+        let terminator = take(&mut function.regions[region].terminator);
+        if let Terminator::Jump(target, arguments) = terminator
+            && target == merge
+            && self.flow.jumps[merge] == 1
+        {
+            self.flow.has_ended = false;
+            return function.list(arguments).first().copied().unwrap_or(Value::ABSENT);
+        }
+        let insts = function.regions[region].insts.split_off(start);
+        let body = function.regions.push(Region { insts, terminator });
+        self.control(ConstructKind::Scope { body }, merge, Hint::None, Value::ABSENT)
+    }
+}

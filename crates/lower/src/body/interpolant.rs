@@ -1,0 +1,109 @@
+//! The intrinsics that evaluate a pixel shader's input somewhere else. HLSL gives them a value, and the ops need the
+//! input that the value was read from.
+
+use crate::value::Emitter;
+use hlslc_ir::{Components, Constant, InstId, Op, Storage, Type, Value, Values};
+
+pub fn takes_input(op: Op) -> bool {
+    matches!(op, Op::EvaluateAtCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped | Op::AttributeAtVertex)
+}
+
+pub struct Interpolant<'a, 'm> {
+    pub emit: &'a mut Emitter<'m>,
+    pub op: Op,
+    /// The op's operand after the input, if it has one.
+    pub detail: Option<Value>,
+}
+
+impl Interpolant<'_, '_> {
+    /// Remakes the part of `value` that the indices in `path` pick, with the op in place of each read of an input.
+    pub fn evaluate(&mut self, value: Value, path: &[Value]) -> Option<Value> {
+        let Some(id) = value.as_inst() else { return Some(self.narrow(value, path)) };
+        let (inst, operands) = (self.emit.function.insts[id], Values::from(self.emit.function.operands(id)));
+        let prefixed = |index| [index].into_iter().chain(path.iter().copied()).collect::<Values>();
+        let whole = match inst.op {
+            Op::Extract => {
+                let index = self.emit.u32(inst.immediate);
+                return self.evaluate(operands[0], &prefixed(index));
+            }
+            Op::ExtractDynamic => return self.evaluate(operands[0], &prefixed(operands[1])),
+            Op::Precise => return self.evaluate(operands[0], path),
+            Op::Load => return self.read(id, operands[0], path),
+            Op::Construct => {
+                if let Some(&part) = path.first().and_then(|&index| operands.get(self.emit.bits(index)? as usize)) {
+                    return self.evaluate(part, &path[1..]);
+                }
+                let parts: Values = operands.iter().map(|&part| self.evaluate(part, &[])).collect::<Option<_>>()?;
+                self.emit.construct(inst.ty, &parts)
+            }
+            Op::Swizzle => {
+                let count = self.emit.module.types.element_count(inst.ty)?;
+                let components: Vec<_> = (0..count).map(|at| Components(inst.immediate).get(at)).collect();
+                let vector = self.evaluate(operands[0], &[])?;
+                self.emit.swizzle(vector, &components)
+            }
+            Op::Convert => {
+                let operand = self.evaluate(operands[0], &[])?;
+                self.emit.map(Op::Convert, inst.ty, &[operand])
+            }
+            _ => return None,
+        };
+        Some(self.narrow(whole, path))
+    }
+
+    fn narrow(&mut self, value: Value, path: &[Value]) -> Value {
+        path.iter().fold(value, |value, &index| self.emit.element(value, index))
+    }
+
+    fn read(&mut self, load: InstId, mut root: Value, path: &[Value]) -> Option<Value> {
+        let mut path = Values::from(path);
+        while let Some(&[base, index]) = self.emit.function.operands_if(Op::Access, root) {
+            path.insert(0, index);
+            root = base;
+        }
+        match self.emit.module.constants.get(root) {
+            Some(&Constant::Address(global)) => {
+                matches!(self.emit.module.globals[global].storage, Storage::Input(_)).then(|| self.apply(root, &path))
+            }
+            _ => {
+                let (value, covered) = self.last_stored(load, root, &path)?;
+                self.evaluate(value, &path[covered..])
+            }
+        }
+    }
+
+    /// The last value that was stored, before `load`, to something that holds the part of `variable` at `path`; and
+    /// how much of the path leads to that.
+    fn last_stored(&self, load: InstId, variable: Value, path: &[Value]) -> Option<(Value, usize)> {
+        let function = &self.emit.function;
+        let earlier = function.insts.iter().take(load.as_u32() as usize).rev();
+        earlier.filter(|(_, inst)| inst.op == Op::Store).find_map(|(id, _)| {
+            let &[mut pointer, value] = function.operands(id) else { return None };
+            let mut indices = Values::new();
+            while let Some(&[base, index]) = function.operands_if(Op::Access, pointer) {
+                indices.insert(0, index);
+                pointer = base;
+            }
+            (pointer == variable && path.starts_with(&indices)).then_some((value, indices.len()))
+        })
+    }
+
+    fn apply(&mut self, pointer: Value, path: &[Value]) -> Value {
+        let ty = self.emit.pointee(pointer);
+        if let Type::Scalar(_) | Type::Vector(..) = self.emit.module.types[ty] {
+            let operands: Values = [pointer].into_iter().chain(self.detail).collect();
+            let value = self.emit.emit(self.op, ty, &operands);
+            return self.narrow(value, path);
+        } else if let [index, rest @ ..] = path {
+            let part = self.emit.access(pointer, *index);
+            return self.apply(part, rest);
+        }
+        let count = self.emit.module.types.element_count(ty).unwrap_or(0);
+        let part = |index| {
+            let part = self.emit.access_at(pointer, index);
+            self.apply(part, &[])
+        };
+        let parts: Values = (0..count).map(part).collect();
+        self.emit.construct(ty, &parts)
+    }
+}

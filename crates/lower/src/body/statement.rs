@@ -1,0 +1,193 @@
+//! Statements.
+
+use super::Body;
+use crate::error::Error;
+use crate::value::Place;
+use hlslc_ir::{Case, ConstructKind, Hint, LabelId, List, Op, Stage, Terminator, TypeId, Value};
+use hlslc_sema::{ExprId, Stmt, StmtId, StmtKind, Storage, VariableId};
+use std::mem::replace;
+
+impl Body<'_, '_> {
+    pub(super) fn statement(&mut self, id: StmtId) {
+        if self.flow.has_ended {
+            return;
+        }
+        let bodies = &self.context.program.bodies;
+        let Stmt { kind, span } = bodies.stmts[id];
+        self.at(span);
+        match kind {
+            StmtKind::Block(list) => bodies.stmt_list(list).iter().for_each(|&stmt| self.statement(stmt)),
+            StmtKind::Expr(expr) => {
+                self.discard_value(expr);
+                self.flow.has_ended = self.has_ended_invocation();
+            }
+            StmtKind::Declare(variable) => self.declare(variable),
+            StmtKind::If { condition, then, otherwise, hint } => {
+                let condition = self.value(condition);
+                self.branch(condition, TypeId::VOID, hint, |body, holds| {
+                    if holds { Some(then) } else { otherwise }.into_iter().for_each(|arm| body.statement(arm));
+                    Value::ABSENT
+                });
+            }
+            StmtKind::Loop { condition, step, body, tests_first, hint } => {
+                self.repeat(condition, step, body, tests_first, hint);
+            }
+            StmtKind::Switch { selector, body, hint } => self.switch(selector, bodies.stmt_list(body), hint),
+            StmtKind::Case(_) => {}
+            StmtKind::Break => self.jump(self.flow.on_break.expect("`break` is in a loop or switch"), Value::ABSENT),
+            StmtKind::Continue => self.jump(self.flow.on_continue.expect("`continue` is in a loop"), Value::ABSENT),
+            StmtKind::Discard => self.discard(),
+            StmtKind::Return(value) => self.leave(value),
+        }
+    }
+
+    fn has_ended_invocation(&self) -> bool {
+        let function = &self.emit.function;
+        function.regions[self.emit.region].insts.last().is_some_and(|&last| match function.insts[last].op {
+            Op::DispatchMesh => !self.context.is_dxil(),
+            op => matches!(op, Op::IgnoreHit | Op::AcceptHitAndEndSearch),
+        })
+    }
+
+    fn declare(&mut self, id: VariableId) {
+        let variable = &self.context.program.variables[id];
+        if variable.storage != Storage::Local {
+            return self.declare_static(id);
+        }
+        let ty = self.ty(variable.ty);
+        let needs_memory = variable.is_modified || self.is_ray_query(variable.ty);
+        let storage = self.hoisted.remove(&id);
+        let storage = storage.or_else(|| needs_memory.then(|| self.emit.variable(ty)));
+        // The variable is in scope in its own initialiser.
+        let place = storage.map_or_else(|| Place::Value(self.emit.undefined(ty)), Place::Pointer);
+        self.locals.insert(id, place);
+        let Some(initializer) = variable.initializer else { return };
+        let value = self.value(initializer);
+        let value = self.held(&variable.annotations, value);
+        match storage {
+            Some(pointer) => self.emit.store(pointer, value),
+            None => _ = self.locals.insert(id, Place::Value(value)),
+        }
+    }
+
+    fn discard(&mut self) {
+        if let Some(stage) = self.context.root.stage.filter(|&stage| stage != Stage::Pixel) {
+            self.restrict(Op::Discard, Error::WrongStage { what: "discard".into(), stage });
+        }
+        let always = self.emit.module.constants.bool(true);
+        self.emit.emit(Op::Discard, TypeId::VOID, &[always]);
+    }
+
+    fn leave(&mut self, value: Option<ExprId>) {
+        let value = value.map_or(Value::ABSENT, |value| self.value(value));
+        let value = if self.emit.type_of(value) == TypeId::VOID { Value::ABSENT } else { value };
+        let value = self.precise_if(self.flow.is_result_precise, value);
+        match self.flow.on_return {
+            Some(label) => self.jump(label, value),
+            None => {
+                self.emit.terminate(Terminator::Return(value));
+                self.flow.has_ended = true;
+            }
+        }
+    }
+
+    fn exit_unless(&mut self, condition: Option<ExprId>, exit: LabelId) {
+        let Some(condition) = condition.filter(|_| !self.flow.has_ended) else { return };
+        let condition = self.value(condition);
+        self.branch(condition, TypeId::VOID, Hint::None, |body, holds| {
+            if !holds {
+                body.jump(exit, Value::ABSENT);
+            }
+            Value::ABSENT
+        });
+    }
+
+    fn repeat(&mut self, condition: Option<ExprId>, step: Option<ExprId>, code: StmtId, tests_first: bool, hint: Hint) {
+        let span = self.emit.span;
+        let [header, next, merge] = [(); 3].map(|()| self.label(TypeId::VOID));
+        let outer = (self.flow.on_break.replace(merge), self.flow.on_continue.replace(next));
+        let body = self.region(next, |body| {
+            if tests_first {
+                body.exit_unless(condition, merge);
+                body.statement(code);
+            } else {
+                body.scope(TypeId::VOID, |body, end| {
+                    body.flow.on_continue = Some(end);
+                    body.statement(code);
+                });
+                body.exit_unless(condition, merge);
+            }
+            Value::ABSENT
+        });
+        (self.flow.on_break, self.flow.on_continue) = outer;
+        let continuing = self.region(header, |body| {
+            step.into_iter().for_each(|step| body.discard_value(step));
+            Value::ABSENT
+        });
+        self.emit.span = span;
+        self.control(ConstructKind::Loop { header, body, next, continuing }, merge, hint, Value::ABSENT);
+    }
+
+    /// Makes the variables that later cases can see: those declared directly in the switch, and the counters of
+    /// `for` loops, which outlive their blocks in HLSL 2018.
+    fn hoist(&mut self, statements: &[StmtId], is_direct: bool) {
+        let program = self.context.program;
+        for &statement in statements {
+            match program.bodies.stmts[statement].kind {
+                StmtKind::Declare(id) if program.variables[id].storage == Storage::Local => {
+                    if is_direct || program.variables[id].is_modified {
+                        let ty = self.ty(program.variables[id].ty);
+                        let pointer = self.emit.variable(ty);
+                        self.hoisted.insert(id, pointer);
+                        self.locals.insert(id, Place::Pointer(pointer));
+                    }
+                }
+                StmtKind::Block(list) => self.hoist(program.bodies.stmt_list(list), false),
+                _ => {}
+            }
+        }
+    }
+
+    fn switch(&mut self, selector: ExprId, statements: &[StmtId], hint: Hint) {
+        let stmts = &self.context.program.bodies.stmts;
+        let (span, selector) = (self.emit.span, self.value(selector));
+        self.hoist(statements, true);
+        let merge = self.label(TypeId::VOID);
+        let outer = self.flow.on_break.replace(merge);
+        let case_of = |&statement: &StmtId| match stmts[statement].kind {
+            StmtKind::Case(value) => Some(value),
+            _ => None,
+        };
+        let mut groups = statements.chunk_by(|x, y| case_of(x).is_some() || case_of(y).is_none()).peekable();
+        let mut cases = Vec::new();
+        let mut next = self.label(TypeId::VOID);
+        while let Some(group) = groups.next() {
+            let following = if groups.peek().is_some() { self.label(TypeId::VOID) } else { merge };
+            let body = self.region(following, |body| {
+                group.iter().for_each(|&statement| body.statement(statement));
+                Value::ABSENT
+            });
+            let values = group.iter().filter_map(case_of).flatten().collect();
+            let is_default = group.iter().any(|statement| case_of(statement) == Some(None));
+            cases.push(Case {
+                values,
+                is_default,
+                label: replace(&mut next, following),
+                arguments: List::default(),
+                body,
+            });
+        }
+        if !cases.iter().any(|case| case.is_default) {
+            let (label, body) = (self.label(TypeId::VOID), self.region(merge, |_| Value::ABSENT));
+            cases.push(Case {
+                values: [].into_iter().collect(),
+                is_default: true,
+                label,
+                arguments: List::default(),
+                body,
+            });
+        }
+        (self.flow.on_break, self.emit.span) = (outer, span);
+        self.control(ConstructKind::Switch { cases }, merge, hint, selector);
+    }
+}

@@ -1,0 +1,128 @@
+//! Static and groupshared variables, which are made when code first reaches them.
+
+use super::Body;
+use crate::context::{Context, Home, Pending};
+use crate::effects::EffectSearch;
+use crate::error::Error;
+use crate::types::innermost;
+use hlslc_ir::{Function, Global, GlobalId, Hint, Module, Storage, Type, TypeId, Value};
+use hlslc_sema::{self as sema, ExprId, Variable, VariableId};
+use hlslc_source::sym;
+
+/// How many initialisers may be folded within each other. Deeper ones run at start-up, and the optimiser folds them.
+const MAX_FOLDING_DEPTH: u32 = 32;
+
+/// The value of `expr`, if it folds to a constant.
+pub fn constant_value(context: &mut Context, module: &mut Module, expr: ExprId) -> Option<Value> {
+    fold(context, module, expr, 0)
+}
+
+fn fold(context: &mut Context, module: &mut Module, expr: ExprId, depth: u32) -> Option<Value> {
+    let scratch = Function::new(sym::EMPTY, context.program.bodies.exprs[expr].span, TypeId::VOID);
+    let mut body = Body { depth, ..Body::new(context, module, scratch) };
+    let value = body.value(expr);
+    (value.as_constant().is_some() && body.emit.function.regions[Function::BODY].insts.is_empty()).then_some(value)
+}
+
+pub fn reach_statics_with_effects(body: &mut Body) {
+    let program = body.context.program;
+    let mut search = EffectSearch::new(program);
+    for &id in &program.globals {
+        let variable = &program.variables[id];
+        if variable.storage == sema::Storage::Static
+            && variable.initializer.is_some_and(|value| search.has_effects(value))
+        {
+            body.reach(id);
+        }
+    }
+}
+
+/// A function that gives a static its first value.
+pub(super) fn initializer(context: &mut Context, module: &mut Module, id: VariableId) -> Function {
+    let variable = &context.program.variables[id];
+    let mut body = Body::new(context, module, Function::new(variable.name, variable.span, TypeId::VOID));
+    match body.context.root.statics[&id] {
+        Some(flag) => body.set_flag(flag, false),
+        None => body.initialize(id),
+    }
+    body.finish(Value::ABSENT)
+}
+
+impl Body<'_, '_> {
+    pub(super) fn reach(&mut self, id: VariableId) -> Home {
+        let variable = &self.context.program.variables[id];
+        let home = self.context.homes[id].clone().unwrap_or_else(|| self.make_home(id));
+        let is_initialized = matches!(home, Home::Global(_)) && variable.storage != sema::Storage::GroupShared;
+        if is_initialized && !self.context.root.statics.contains_key(&id) {
+            if self.context.root.stage.is_none() && variable.is_modified {
+                self.context.fail(self.emit.span, Error::Unsupported("changing a static in an exported function"));
+            }
+            self.context.root.statics.insert(id, None);
+            if variable.storage == sema::Storage::StaticLocal
+                && variable.initializer.is_some()
+                && self.folded(variable).is_none()
+            {
+                let flag = self.add_global(variable, TypeId::BOOL, Storage::Private);
+                self.context.root.statics.insert(id, Some(flag));
+            }
+            self.context.root.pending.push(Pending::Initializer(id));
+        }
+        home
+    }
+
+    fn folded(&mut self, variable: &Variable) -> Option<Value> {
+        let initializer = variable.initializer.filter(|_| self.depth < MAX_FOLDING_DEPTH)?;
+        fold(self.context, self.emit.module, initializer, self.depth + 1)
+    }
+
+    fn make_home(&mut self, id: VariableId) -> Home {
+        let variable = &self.context.program.variables[id];
+        let ty = self.ty(variable.ty);
+        let is_shared = variable.storage == sema::Storage::GroupShared;
+        // An initialiser that names its own variable must not start another attempt to fold it.
+        self.context.homes[id] = Some(Home::Constant(self.emit.module.zero(ty)));
+        let constant = if is_shared || variable.is_modified { None } else { self.folded(variable) };
+        let storage = if is_shared { Storage::Workgroup } else { Storage::Private };
+        let home = constant.map_or_else(|| Home::Global(self.add_global(variable, ty, storage)), Home::Constant);
+        self.context.homes[id] = Some(home.clone());
+        home
+    }
+
+    fn add_global(&mut self, variable: &Variable, ty: TypeId, storage: Storage) -> GlobalId {
+        let Variable { name, span, .. } = *variable;
+        self.emit.module.globals.push(Global { name, span, ty, order: variable.annotations.order, storage })
+    }
+
+    fn set_flag(&mut self, flag: GlobalId, value: bool) {
+        let (flag, value) = (self.emit.module.address(flag), self.emit.module.constants.bool(value));
+        self.emit.store(flag, value);
+    }
+
+    fn initialize(&mut self, id: VariableId) {
+        let variable = &self.context.program.variables[id];
+        let ty = self.ty(variable.ty);
+        let types = &self.emit.module.types;
+        let value = match variable.initializer {
+            Some(initializer) => self.value(initializer),
+            None if matches!(types[innermost(types, ty)], Type::Resource(_)) => return,
+            None => self.emit.module.zero(ty),
+        };
+        let (home, value) = (self.reach(id), self.held(&variable.annotations, value));
+        self.home(home).store(&mut self.emit, value);
+    }
+
+    /// Runs a static local's initialiser, the first time that control gets here.
+    pub(super) fn declare_static(&mut self, id: VariableId) {
+        self.reach(id);
+        let Some(&Some(flag)) = self.context.root.statics.get(&id) else { return };
+        let address = self.emit.module.address(flag);
+        let is_done = self.emit.load(address);
+        self.branch(is_done, TypeId::VOID, Hint::None, |body, is_done| {
+            if !is_done {
+                body.initialize(id);
+                body.set_flag(flag, true);
+            }
+            Value::ABSENT
+        });
+    }
+}

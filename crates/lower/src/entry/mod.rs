@@ -1,0 +1,114 @@
+//! Entry points: the wrappers that connect the author's functions to the pipeline.
+
+mod modes;
+mod parameters;
+mod signature;
+mod system_values;
+
+use crate::body::{self, Body};
+use crate::context::{Context, Root};
+use crate::error::Error;
+use crate::value::Place;
+use hlslc_ir::{EntryPoint, Export, Function, Hint, Mode, Module, Op, Stage, TypeId, Value};
+use hlslc_sema::{self as sema, Argument, AttributeKind};
+use parameters::{Interface, Parameters};
+use std::mem::take;
+
+pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
+    let function = &context.program.functions[id];
+    let attributes = &function.annotations.attributes;
+    let Some(stage) = context.options.profile.stage.or(function.declared_stage(context.names)) else {
+        return export(context, module, id);
+    };
+    if stage == Stage::Node {
+        return context.fail(function.span, Error::Unsupported("a work-graph node"));
+    }
+    let minor = if matches!(stage, Stage::Mesh | Stage::Amplification) { 5 } else { 0 };
+    context.require_model(function.span, minor, stage.name());
+    let mut interface = Interface::new(stage, modes::read(context, function, stage));
+    let patch_source = attributes.get(AttributeKind::PatchConstantFunction).and_then(|attribute| {
+        attribute.arguments.iter().find_map(|&argument| match argument {
+            Argument::Function(id) if stage == Stage::Hull => Some(&context.program.functions[id]),
+            _ => None,
+        })
+    });
+    let is_dxil = context.is_dxil();
+    let main = wrapper(context, module, function, &mut interface, |body, interface| {
+        Parameters::new(body, interface, false).call(function);
+        if let Some(source) = patch_source.filter(|_| !is_dxil) {
+            call_once_for_patch(body, interface, source);
+        }
+    });
+    let patch_function = patch_source.filter(|_| is_dxil).map(|source| {
+        wrapper(context, module, source, &mut interface, |body, interface| {
+            Parameters::new(body, interface, true).call(source)
+        })
+    });
+    if context.types.has_met_spirv_type {
+        context.fail(function.span, Error::Unsupported("an inline SPIR-V type"));
+    }
+    let Interface { signature, modes, payloads, .. } = interface;
+    module.entry_points.push(EntryPoint {
+        name: function.name,
+        span: function.span,
+        stage,
+        function: main,
+        inputs: signature.inputs,
+        outputs: signature.outputs,
+        modes,
+        root_signature: attributes.get(AttributeKind::RootSignature).and_then(|at| Some((at.text(0)?, at.span))),
+        patch_function,
+        payloads,
+        restrictions: take(&mut context.restrictions),
+    });
+}
+
+fn wrapper(
+    context: &mut Context,
+    module: &mut Module,
+    source: &sema::Function,
+    interface: &mut Interface,
+    fill: impl FnOnce(&mut Body, &mut Interface),
+) -> hlslc_ir::FunctionId {
+    let id = body::reserve_function(module, source.name, source.span);
+    context.root = Root::new(id, Some(interface.stage));
+    context.root.partitioning = interface.modes.iter().find_map(|mode| match *mode {
+        Mode::Partitioning(partitioning) => Some(partitioning),
+        _ => None,
+    });
+    let mut body = Body::new(context, module, Function::new(source.name, source.span, TypeId::VOID));
+    body::reach_statics_with_effects(&mut body);
+    fill(&mut body, interface);
+    let function = body.finish(Value::ABSENT);
+    body::complete_root(context, module, function);
+    id
+}
+
+/// Vulkan has no phase for patch constants: the first control point's invocation computes them.
+fn call_once_for_patch(body: &mut Body, interface: &mut Interface, function: &sema::Function) {
+    let point: Place = Parameters::new(body, interface, false).control_point();
+    let point = point.load(&mut body.emit);
+    let ty = body.emit.type_of(point);
+    let zero = body.emit.module.zero(ty);
+    body.emit.emit(Op::PatchBarrier, TypeId::VOID, &[]);
+    let is_first = body.emit.emit(Op::Equal, TypeId::BOOL, &[point, zero]);
+    body.branch(is_first, TypeId::VOID, Hint::None, |body, is_first| {
+        if is_first {
+            Parameters::new(body, interface, true).call(function);
+        }
+        Value::ABSENT
+    });
+}
+
+fn export(context: &mut Context, module: &mut Module, source: sema::FunctionId) {
+    let function = &context.program.functions[source];
+    let id = body::reserve_function(module, function.name, function.span);
+    context.root = Root::new(id, None);
+    let lowered = body::lower_function(context, module, source);
+    body::complete_root(context, module, lowered);
+    module.exports.push(Export {
+        function: id,
+        link_name: function.name,
+        restrictions: take(&mut context.restrictions),
+    });
+}

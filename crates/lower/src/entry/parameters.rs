@@ -1,0 +1,272 @@
+//! Binds each parameter of an entry point to what its stage supplies or expects.
+
+use super::signature::{Declared, Flattener, Signature};
+use super::system_values::Role;
+use crate::body::{Body, passing};
+use crate::error::Error;
+use crate::value::{Place, Scatter};
+use hlslc_ir::{
+    Global, GlobalId, Mode, RayData, ResourceKind, Shape, Stage, Storage, SystemValue, Topology, Value, Values,
+};
+use hlslc_sema::{self as sema, Annotations, Passing, Qualifiers, Variable};
+use std::rc::Rc;
+
+/// A geometry shader's input primitives, with their numbers of vertices.
+const PRIMITIVES: &[(Qualifiers, Topology, u32)] = &[
+    (Qualifiers::POINT, Topology::Point, 1),
+    (Qualifiers::LINE, Topology::Line, 2),
+    (Qualifiers::TRIANGLE, Topology::Triangle, 3),
+    (Qualifiers::LINE_ADJACENT, Topology::LineAdjacent, 4),
+    (Qualifiers::TRIANGLE_ADJACENT, Topology::TriangleAdjacent, 6),
+];
+
+/// What is known so far of how an entry point meets the pipeline.
+pub struct Interface {
+    pub stage: Stage,
+    pub signature: Signature,
+    pub modes: Vec<Mode>,
+    pub payloads: Vec<GlobalId>,
+    /// A hull shader's output control points.
+    points: Option<Rc<Scatter>>,
+}
+
+impl Interface {
+    pub fn new(stage: Stage, modes: Vec<Mode>) -> Self {
+        Self { stage, signature: Signature::default(), modes, payloads: Vec::new(), points: None }
+    }
+
+    /// Sets a mode that several parameters may imply.
+    fn set(&mut self, mode: Mode) {
+        if !self.modes.contains(&mode) {
+            self.modes.push(mode);
+        }
+    }
+}
+
+pub struct Parameters<'p, 'a, 'c> {
+    body: &'p mut Body<'a, 'c>,
+    interface: &'p mut Interface,
+    is_patch_phase: bool,
+    /// Each `out` parameter's variable, and the outputs that get it in the end.
+    results: Vec<(Value, Place)>,
+}
+
+impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
+    pub fn new(body: &'p mut Body<'a, 'c>, interface: &'p mut Interface, is_patch_phase: bool) -> Self {
+        Self { body, interface, is_patch_phase, results: Vec::new() }
+    }
+
+    /// Expands the author's function between its inputs and its outputs.
+    pub fn call(mut self, function: &sema::Function) {
+        let program = self.body.context.program;
+        self.interface.signature.start_phase();
+        let sema::Function { name, span, result, ref annotations, .. } = *function;
+        let declared = Declared { name, span, ty: result, annotations };
+        let output = (result != sema::TypeId::VOID).then(|| self.output(declared));
+        let places: Vec<_> = function.parameters.iter().map(|&id| self.bind(&program.variables[id])).collect();
+        let streams = self.body.context.root.streams.len() as u32;
+        self.interface.modes.extend((streams > 0).then_some(Mode::Streams(streams)));
+        if self.body.context.has_failed {
+            return;
+        }
+        let result = self.body.expand(function, places);
+        self.body.emit.span = span;
+        if let Some(output) = output {
+            self.store(output, result);
+        }
+        for (variable, output) in std::mem::take(&mut self.results) {
+            let value = self.body.emit.load(variable);
+            self.store(output, value);
+        }
+    }
+
+    fn store(&mut self, mut output: Place, value: Value) {
+        if self.interface.stage == Stage::Hull && !self.is_patch_phase {
+            let point = self.control_point().load(&mut self.body.emit);
+            output = output.element(&mut self.body.emit, point);
+        }
+        output.store(&mut self.body.emit, value);
+    }
+
+    /// A hull shader's `SV_OutputControlPointID`, which the author need not have declared.
+    pub fn control_point(&mut self) -> Place {
+        let globals = &self.body.emit.module.globals;
+        let is_point = |&&input: &&GlobalId| match &globals[input].storage {
+            Storage::Input(variable) => variable.system_value == Some(SystemValue::OutputControlPointID),
+            _ => false,
+        };
+        if let Some(&input) = self.interface.signature.inputs.iter().find(is_point) {
+            return Place::Pointer(self.body.emit.module.address(input));
+        }
+        let (name, span) =
+            (self.body.context.names.intern(SystemValue::OutputControlPointID.name()), self.body.emit.span);
+        let annotations = &Annotations { semantic: Some((name, span)), ..Annotations::default() };
+        let input = self.flattener(Role::HullIn).single(Declared { name, span, ty: sema::TypeId::UINT, annotations });
+        self.place(&input)
+    }
+
+    fn flattener(&mut self, role: Role) -> Flattener<'_, 'c> {
+        Flattener::new(self.body.context, self.body.emit.module, &mut self.interface.signature, role)
+    }
+
+    fn place(&mut self, scatter: &Rc<Scatter>) -> Place {
+        scatter.place(&mut self.body.emit, Values::new())
+    }
+
+    /// Reports that a parameter breaks a rule of the stage, and gives a stand-in for it.
+    fn reject(&mut self, declared: Declared, rule: &'static str) -> Place {
+        self.body.context.fail(declared.span, Error::EntryRule { stage: self.interface.stage, rule });
+        let ty = self.body.ty(declared.ty);
+        Place::Pointer(self.body.emit.variable(ty))
+    }
+
+    fn output(&mut self, declared: Declared) -> Place {
+        let role = match self.interface.stage {
+            Stage::Vertex => Role::VertexOut,
+            Stage::Domain => Role::DomainOut,
+            Stage::Pixel => Role::PixelOut,
+            Stage::Hull if self.is_patch_phase => Role::PatchOut,
+            Stage::Hull => {
+                let count = self.interface.modes.iter().find_map(|mode| match *mode {
+                    Mode::OutputVertices(count) => Some(count),
+                    _ => None,
+                });
+                let points = self.flattener(Role::HullPointOut).arrayed(declared, count.unwrap_or(1).max(1));
+                self.interface.points.get_or_insert(points.clone());
+                return self.place(&points);
+            }
+            _ => return self.reject(declared, "return nothing and have no plain 'out' parameters"),
+        };
+        let outputs = self.flattener(role).single(declared);
+        self.place(&outputs)
+    }
+
+    fn bind(&mut self, parameter: &Variable) -> Place {
+        let Variable { name, span, ty, ref annotations, .. } = *parameter;
+        let (declared, passing) = (Declared { name, span, ty, annotations }, passing(parameter));
+        let primitive = PRIMITIVES.iter().find(|(qualifier, ..)| annotations.qualifiers.contains(*qualifier));
+        let role = match (self.interface.stage, self.body.context.program.types[ty], primitive) {
+            (_, sema::Type::Object(object), _) if object.kind.shape() == Shape::Patch => {
+                return self.patch(declared, object);
+            }
+            (_, sema::Type::Object(object), _) if object.kind.shape() == Shape::Stream => {
+                return self.stream(declared, object);
+            }
+            (Stage::Geometry, _, Some(&(_, topology, count))) => return self.primitive(declared, topology, count),
+            (Stage::Mesh, ..) if passing != Passing::In || annotations.qualifiers.contains(Qualifiers::PAYLOAD) => {
+                return self.mesh_data(declared, passing);
+            }
+            (Stage::Vertex, ..) => Role::VertexIn,
+            (Stage::Hull, ..) if self.is_patch_phase => Role::PatchIn,
+            (Stage::Hull, ..) => Role::HullIn,
+            (Stage::Domain, ..) => Role::DomainIn,
+            (Stage::Geometry, ..) => Role::GeometryIn,
+            (Stage::Pixel, ..) => Role::PixelIn,
+            (Stage::Mesh, ..) => Role::MeshIn,
+            (Stage::Compute | Stage::Amplification | Stage::Node, ..) => Role::ComputeIn,
+            (Stage::RayGeneration | Stage::Intersection | Stage::AnyHit, ..)
+            | (Stage::ClosestHit | Stage::Miss | Stage::Callable, ..) => return self.ray_data(declared, passing),
+        };
+        let input = (passing != Passing::Out).then(|| {
+            let inputs = self.flattener(role).single(declared);
+            self.place(&inputs)
+        });
+        if let (Passing::In, Some(input)) = (passing, &input) {
+            return input.clone();
+        }
+        let (output, ty) = (self.output(declared), self.body.ty(ty));
+        let variable = self.body.emit.variable(ty);
+        if let Some(input) = input.filter(|_| !self.body.context.has_failed) {
+            let value = input.load(&mut self.body.emit);
+            self.body.emit.store(variable, value);
+        }
+        self.results.push((variable, output));
+        Place::Pointer(variable)
+    }
+
+    fn patch(&mut self, declared: Declared, patch: sema::Object) -> Place {
+        let role = match (self.interface.stage, patch.kind == ResourceKind::InputPatch) {
+            (Stage::Hull, true) => Role::HullPointIn,
+            (Stage::Geometry, true) => Role::GeometryVertexIn,
+            (Stage::Domain, false) => Role::DomainPointIn,
+            (Stage::Hull, false) if self.is_patch_phase => {
+                let (points, ty) = (self.interface.points.clone(), self.body.ty(declared.ty));
+                let points = points.map(|points| self.place(&points));
+                return match points.filter(|points| points.ty(&mut self.body.emit) == ty) {
+                    Some(points) => points,
+                    None => self.reject(declared, "must return the control points that this patch holds"),
+                };
+            }
+            _ => return self.reject(declared, "do not take this kind of patch"),
+        };
+        self.interface.set(Mode::InputControlPoints(patch.parameter));
+        let points = self.flattener(role).arrayed(Declared { ty: patch.element, ..declared }, patch.parameter);
+        self.place(&points)
+    }
+
+    fn primitive(&mut self, declared: Declared, topology: Topology, count: u32) -> Place {
+        self.interface.set(Mode::InputTopology(topology));
+        match self.body.context.program.types[declared.ty] {
+            sema::Type::Array(ty, length) if length == Some(count) => {
+                let vertices = self.flattener(Role::GeometryVertexIn).arrayed(Declared { ty, ..declared }, count);
+                self.place(&vertices)
+            }
+            _ => self.reject(declared, "take a primitive as an array with an element for each of its vertices"),
+        }
+    }
+
+    fn stream(&mut self, declared: Declared, stream: sema::Object) -> Place {
+        let number = self.body.context.root.streams.len() as u32;
+        let topology = match stream.kind {
+            _ if self.interface.stage != Stage::Geometry => return self.reject(declared, "have no streams"),
+            ResourceKind::PointStream => Topology::Point,
+            ResourceKind::LineStream => Topology::Line,
+            _ => Topology::Triangle,
+        };
+        self.interface.set(Mode::OutputTopology(topology));
+        let mut flattener = self.flattener(Role::GeometryOut);
+        flattener.stream = number;
+        let outputs = flattener.single(Declared { ty: stream.element, ..declared });
+        let vertex_type = self.body.ty(stream.element);
+        self.body.context.root.streams.push((vertex_type, outputs));
+        let number = self.body.emit.u32(number);
+        Place::Pointer(self.body.emit.spill(number))
+    }
+
+    fn payload(&mut self, declared: Declared, storage: Storage) -> Place {
+        let Declared { name, span, annotations, .. } = declared;
+        let ty = self.body.ty(declared.ty);
+        let global = self.body.emit.module.globals.push(Global { name, span, ty, order: annotations.order, storage });
+        self.interface.payloads.push(global);
+        Place::Pointer(self.body.emit.module.address(global))
+    }
+
+    fn mesh_data(&mut self, declared: Declared, passing: Passing) -> Place {
+        let (types, qualifiers) = (&self.body.context.program.types, declared.annotations.qualifiers);
+        if qualifiers.contains(Qualifiers::PAYLOAD) {
+            return self.payload(declared, Storage::MeshPayload);
+        }
+        let (sema::Type::Array(ty, Some(count)), Passing::Out) = (types[declared.ty], passing) else {
+            return self.reject(declared, "give their results in 'out' arrays");
+        };
+        let is_vertices = qualifiers.contains(Qualifiers::VERTICES);
+        self.interface.set(if is_vertices { Mode::OutputVertices(count) } else { Mode::OutputPrimitives(count) });
+        if qualifiers.contains(Qualifiers::INDICES) {
+            return self.payload(declared, Storage::PrimitiveIndices);
+        } else if !is_vertices && !qualifiers.contains(Qualifiers::PRIMITIVES) {
+            return self.reject(declared, "mark each output as 'vertices', 'primitives' or 'indices'");
+        }
+        let role = if is_vertices { Role::MeshVertexOut } else { Role::MeshPrimitiveOut };
+        let outputs = self.flattener(role).arrayed(Declared { ty, ..declared }, count);
+        self.place(&outputs)
+    }
+
+    fn ray_data(&mut self, declared: Declared, passing: Passing) -> Place {
+        let kind = match (self.interface.stage, passing) {
+            (Stage::Callable, _) => RayData::IncomingCallable,
+            (_, Passing::In) => RayData::HitAttributes,
+            _ => RayData::IncomingPayload,
+        };
+        self.payload(declared, Storage::Ray(kind))
+    }
+}

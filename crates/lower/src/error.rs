@@ -1,0 +1,96 @@
+//! What lowering can find wrong with a program.
+
+use hlslc_ir::{ShaderModel, Stage, Target};
+use std::fmt;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Error {
+    WrongStage {
+        what: String,
+        stage: Stage,
+    },
+    WrongTarget {
+        what: String,
+        only: Target,
+    },
+    NeedsModel {
+        what: String,
+        model: ShaderModel,
+    },
+    NotConstant(&'static str),
+    OutOfRange {
+        what: &'static str,
+        value: u32,
+        low: u32,
+        high: u32,
+    },
+    TooDeep(u32),
+    Unsupported(&'static str),
+    Undefined(String),
+    NotAtomic,
+    NotAnInput(String),
+    ReadOnly,
+    NoStream,
+    NotAStruct,
+    MissingSemantic(String),
+    DuplicateSemantic(String),
+    UnknownSystemValue(String),
+    MisplacedSemantic {
+        semantic: String,
+        role: &'static str,
+    },
+    SemanticType {
+        semantic: String,
+        expected: &'static str,
+    },
+    SemanticIndex {
+        semantic: String,
+        most: u32,
+    },
+    NotAStageValue(String),
+    InterpolatedInteger(String),
+    UnknownChoice {
+        attribute: &'static str,
+        choices: String,
+    },
+    /// A rule about the shape of an entry point, as the end of "a ... shader ...".
+    EntryRule {
+        stage: Stage,
+        rule: &'static str,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::WrongStage { what, stage } => write!(f, "'{what}' is not available in {} shaders", stage.name()),
+            Self::WrongTarget { what, only: Target::Spirv } => write!(f, "'{what}' is only available in SPIR-V"),
+            Self::WrongTarget { what, only: Target::Dxil } => write!(f, "'{what}' is only available in DXIL"),
+            Self::NeedsModel { what, model } => {
+                write!(f, "'{what}' needs shader model {}.{} or later", model.major, model.minor)
+            }
+            Self::NotConstant(what) => write!(f, "{what} must be a constant"),
+            Self::OutOfRange { what, value, low, high } => {
+                write!(f, "{what} is {value}, but must be from {low} to {high}")
+            }
+            Self::TooDeep(limit) => write!(f, "stage data is passed through more than {limit} nested calls"),
+            Self::Unsupported(what) => write!(f, "{what} is not supported"),
+            Self::Undefined(name) => write!(f, "'{name}' is called but never defined"),
+            Self::NotAtomic => f.write_str("an atomic's destination must be groupshared or in a writable resource"),
+            Self::NotAnInput(name) => write!(f, "the argument of '{name}' must come straight from a shader input"),
+            Self::ReadOnly => f.write_str("this cannot be written to"),
+            Self::NoStream => f.write_str("this stream is not a parameter of the entry point"),
+            Self::NotAStruct => f.write_str("what is handed to another shader must be a struct"),
+            Self::MissingSemantic(name) => write!(f, "'{name}' passes between stages, so it needs a semantic"),
+            Self::DuplicateSemantic(semantic) => write!(f, "the semantic '{semantic}' is used more than once"),
+            Self::UnknownSystemValue(semantic) => write!(f, "'{semantic}' is not a system value"),
+            Self::MisplacedSemantic { semantic, role } => write!(f, "the semantic '{semantic}' is invalid on {role}"),
+            Self::SemanticType { semantic, expected } => write!(f, "'{semantic}' must be {expected}"),
+            Self::SemanticIndex { semantic, most } => write!(f, "the index of '{semantic}' must be at most {most}"),
+            Self::NotAStageValue(name) => write!(f, "'{name}' has a type that cannot pass between stages"),
+            Self::InterpolatedInteger(name) => write!(f, "'{name}' is not a float, so it cannot be interpolated"),
+            Self::UnknownChoice { attribute, choices } => write!(f, "'{attribute}' must be one of {choices}"),
+            Self::EntryRule { stage, rule } => write!(f, "{} shaders {rule}", stage.name()),
+        }
+    }
+}

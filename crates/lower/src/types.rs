@@ -1,0 +1,164 @@
+//! From HLSL's types to the IR's.
+
+use cranelift_entity::SecondaryMap;
+use hlslc_ir::{Member, Resource, Scalar, Shape, Struct, Type, TypeId, Types};
+use hlslc_sema::{self as sema, Annotations, AttributeKind, Form};
+use hlslc_source::{Span, Symbol, sym};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// Part of an integer member.
+#[derive(Debug, Clone, Copy)]
+pub struct BitField {
+    pub shift: u32,
+    pub width: u32,
+    /// The field's own type, whose sign may differ from the member's.
+    pub scalar: Scalar,
+}
+
+/// Where a field is in its IR struct.
+#[derive(Debug, Clone, Copy)]
+pub struct Slot {
+    pub member: u32,
+    pub bits: Option<BitField>,
+    pub is_padding: bool,
+}
+
+pub struct TypeMap<'a> {
+    source: &'a sema::Types,
+    /// Void until a type is first asked for.
+    lowered: SecondaryMap<sema::TypeId, TypeId>,
+    /// For each struct with bit-fields, a slot for each field. In the others a field's index is its member's.
+    slots: FxHashMap<TypeId, Vec<Slot>>,
+    pub has_met_spirv_type: bool,
+    tuples: FxHashMap<SmallVec<[TypeId; 4]>, TypeId>,
+}
+
+impl<'a> TypeMap<'a> {
+    pub fn new(source: &'a sema::Types) -> Self {
+        let lowered = SecondaryMap::with_default(TypeId::VOID);
+        Self { source, lowered, slots: FxHashMap::default(), tuples: FxHashMap::default(), has_met_spirv_type: false }
+    }
+
+    pub fn lower(&mut self, types: &mut Types, ty: sema::TypeId) -> TypeId {
+        if self.lowered[ty] == TypeId::VOID {
+            self.lowered[ty] = self.convert(types, ty);
+        }
+        self.lowered[ty]
+    }
+
+    fn convert(&mut self, types: &mut Types, ty: sema::TypeId) -> TypeId {
+        match self.source[ty] {
+            sema::Type::Error | sema::Type::Void | sema::Type::Text => TypeId::VOID,
+            sema::Type::Pointer { .. } => TypeId::scalar(Scalar::U64),
+            sema::Type::Spirv(_) | sema::Type::SpirvConstant { .. } => {
+                self.has_met_spirv_type = true;
+                TypeId::U32
+            }
+            sema::Type::HeapElement { .. } => TypeId::U32,
+            sema::Type::Numeric(kind, Form::Matrix(rows, columns)) => {
+                types.intern(Type::Matrix { scalar: kind.ir(), rows, columns })
+            }
+            sema::Type::Numeric(kind, form) => types.vector(kind.ir(), form.count()),
+            sema::Type::Enum(id) => TypeId::scalar(self.source.enums[id].underlying.ir()),
+            sema::Type::Array(element, length) => {
+                let element = self.lower(types, element);
+                types.intern(Type::Array(element, length))
+            }
+            sema::Type::Struct(id) => self.structure(types, &self.source.structs[id]),
+            sema::Type::Object(object) => self.object(types, object),
+        }
+    }
+
+    fn object(&mut self, types: &mut Types, object: sema::Object) -> TypeId {
+        let sema::Object { kind, order, normalization, parameter, .. } = object;
+        let element = self.lower(types, object.element);
+        let element = match kind.shape() {
+            // A stream is its number.
+            Shape::Stream => return TypeId::U32,
+            Shape::Patch => return types.intern(Type::Array(element, Some(parameter))),
+            _ => element,
+        };
+        types.intern(Type::Resource(Resource { kind, element, order, normalization, parameter }))
+    }
+
+    fn structure(&mut self, types: &mut Types, structure: &sema::Struct) -> TypeId {
+        let has_bit_fields = structure.fields.iter().any(|field| field.bit_width.is_some());
+        let mut members: Vec<Member> = Vec::with_capacity(structure.fields.len());
+        let mut slots = Vec::new();
+        // The width of the last member and how much of it is taken, if it holds bit-fields.
+        let mut unit: Option<(u32, u32)> = None;
+        for field in &structure.fields {
+            let ty = self.lower(types, field.ty);
+            let bits = field.bit_width.zip(types.scalar_of(ty)).map(|(width, scalar)| {
+                let fits = unit.filter(|&(size, taken)| size == scalar.bits() && taken + width <= size && width > 0);
+                BitField { shift: fits.map_or(0, |(_, taken)| taken), width, scalar }
+            });
+            unit = bits.filter(|bits| bits.width > 0).map(|bits| (bits.scalar.bits(), bits.shift + bits.width));
+            if bits.is_none_or(|bits| bits.shift == 0 && bits.width > 0) {
+                let ty = if bits.is_some() && ty == TypeId::BOOL { TypeId::U32 } else { ty };
+                members
+                    .push(Member { is_base: field.is_base, ..member(field.name, field.span, ty, &field.annotations) });
+            }
+            if has_bit_fields {
+                slots.push(Slot {
+                    member: members.len().saturating_sub(1) as u32,
+                    bits,
+                    is_padding: field.is_padding(),
+                });
+            }
+        }
+        let ty = types.add_struct(Struct { name: structure.name, members });
+        if has_bit_fields {
+            self.slots.insert(ty, slots);
+        }
+        ty
+    }
+
+    /// The slots of a struct that has bit-fields.
+    pub fn slots(&self, structure: TypeId) -> Option<&[Slot]> {
+        self.slots.get(&structure).map(Vec::as_slice)
+    }
+
+    pub fn slot(&self, structure: TypeId, field: u32) -> Slot {
+        self.slots(structure)
+            .map_or(Slot { member: field, bits: None, is_padding: false }, |slots| slots[field as usize])
+    }
+
+    /// The struct in which an op gives several values.
+    pub fn tuple(&mut self, types: &mut Types, parts: &[TypeId]) -> TypeId {
+        *self.tuples.entry(parts.into()).or_insert_with(|| {
+            let members = parts.iter().map(|&ty| member(sym::EMPTY, Span::NONE, ty, &Annotations::default())).collect();
+            types.add_struct(Struct { name: sym::EMPTY, members })
+        })
+    }
+}
+
+pub fn member(name: Symbol, span: Span, ty: TypeId, annotations: &Annotations) -> Member {
+    Member {
+        name,
+        span,
+        ty,
+        order: annotations.order,
+        is_base: false,
+        pack_offset: annotations.pack_offset,
+        vulkan_offset: annotations.attributes.get(AttributeKind::Offset).and_then(|offset| offset.integer(0)),
+    }
+}
+
+/// The size in bytes of the widest scalar in `ty`.
+pub fn scalar_alignment(types: &Types, ty: TypeId) -> u32 {
+    match types[innermost(types, ty)] {
+        Type::Struct(id) => types.structs[id].members.iter().map(|member| scalar_alignment(types, member.ty)).max(),
+        _ => types.scalar_of(innermost(types, ty)).map(|scalar| scalar.bits() / 8),
+    }
+    .unwrap_or(4)
+}
+
+/// The element of an array of any depth, or `ty` itself.
+pub fn innermost(types: &Types, mut ty: TypeId) -> TypeId {
+    while let Type::Array(element, _) = types[ty] {
+        ty = element;
+    }
+    ty
+}

@@ -1,0 +1,270 @@
+//! Declares what the application supplies: resources, constant buffers, push and specialisation constants.
+//!
+//! All of them are declared, in order, since unused ones take up bindings too.
+
+use crate::body::constant_value;
+use crate::context::{Context, Home};
+use crate::error::Error;
+use crate::types::{innermost, member};
+use crate::value::{Scatter, Step};
+use hlslc_ir::{
+    Access, Global, GlobalId, MatrixOrder, Member, Module, Register, RegisterClass, Resource, ResourceBinding,
+    ResourceKind, ResourceOrigin, Shape, Storage, Struct, Type, TypeId,
+};
+use hlslc_sema::{self as sema, Annotations, AttributeKind, Block, Qualifiers, ScalarKind, Variable, VariableId};
+use hlslc_source::{Span, Symbol};
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+pub fn declare(context: &mut Context, module: &mut Module) {
+    let program = context.program;
+    let mut uniforms = Uniforms { context, module, buffers: Vec::new(), loose: None };
+    let mut blocks = program.blocks.values().peekable();
+    for (position, &id) in program.globals.iter().enumerate() {
+        while let Some(block) = blocks.next_if(|block| block.position <= position) {
+            uniforms.open_block(block);
+        }
+        if let sema::Storage::Uniform(block) = program.variables[id].storage {
+            uniforms.context.homes[id] = uniforms.variable(id, block);
+        }
+    }
+    blocks.for_each(|block| uniforms.open_block(block));
+    let Uniforms { module, buffers, loose, .. } = uniforms;
+    buffers.into_iter().chain(loose).for_each(|buffer| buffer.close(module));
+}
+
+/// A constant buffer whose members are being gathered.
+struct Buffer {
+    global: GlobalId,
+    kind: ResourceKind,
+    members: Vec<Member>,
+}
+
+impl Buffer {
+    fn close(self, module: &mut Module) {
+        let global = &mut module.globals[self.global];
+        global.ty = module.types.add_struct(Struct { name: global.name, members: self.members });
+        if let Storage::Resource(_) = global.storage {
+            let (kind, order) = (self.kind, MatrixOrder::default());
+            let resource = Resource { kind, element: global.ty, order, normalization: None, parameter: 0 };
+            global.ty = module.types.intern(Type::Resource(resource));
+        }
+    }
+}
+
+struct Uniforms<'a, 'c> {
+    context: &'a mut Context<'c>,
+    module: &'a mut Module,
+    /// One for each block so far.
+    buffers: Vec<Buffer>,
+    /// `$Globals`.
+    loose: Option<Buffer>,
+}
+
+/// How far the splitting of a struct with resources has got.
+#[derive(Clone)]
+struct Path<'a> {
+    variable: &'a Variable,
+    name: String,
+    /// The lengths of the enclosing arrays whose index is passed down, outermost first.
+    lengths: SmallVec<[Option<u32>; 2]>,
+    /// The way to the struct's data, if it has any.
+    data: Option<(GlobalId, SmallVec<[Step; 4]>)>,
+    first: GlobalId,
+}
+
+impl Path<'_> {
+    fn then(&self, suffix: &str, step: Option<Step>) -> Self {
+        let mut path = self.clone();
+        path.name.push_str(suffix);
+        path.data.iter_mut().for_each(|(_, steps)| steps.extend(step));
+        path
+    }
+}
+
+impl Uniforms<'_, '_> {
+    fn add(&mut self, name: Symbol, span: Span, ty: TypeId, storage: Storage) -> GlobalId {
+        self.module.globals.push(Global { name, span, ty, order: MatrixOrder::default(), storage })
+    }
+
+    /// The storage that a Vulkan attribute gives to a struct.
+    fn vulkan_storage(&self, annotations: &Annotations) -> Option<Storage> {
+        let storage = |attribute: &sema::Attribute| match attribute.kind {
+            AttributeKind::PushConstant => Some(Storage::PushConstant),
+            AttributeKind::ShaderRecordNv | AttributeKind::ShaderRecordExt => Some(Storage::ShaderRecord),
+            _ => None,
+        };
+        annotations.attributes.0.iter().find_map(storage).filter(|_| !self.context.is_dxil())
+    }
+
+    fn open_block(&mut self, block: &Block) {
+        let kind = if block.is_texture_buffer { ResourceKind::TextureBuffer } else { ResourceKind::ConstantBuffer };
+        let storage =
+            self.vulkan_storage(&block.annotations).filter(|storage| matches!(storage, Storage::ShaderRecord));
+        let binding = || ResourceBinding { origin: ResourceOrigin::Block, ..binding(&block.annotations, kind) };
+        let global = self.add(
+            block.name,
+            block.span,
+            TypeId::VOID,
+            storage.unwrap_or_else(|| Storage::Resource(binding().into())),
+        );
+        self.buffers.push(Buffer { global, kind, members: Vec::with_capacity(block.members.len()) });
+    }
+
+    fn variable(&mut self, id: VariableId, block: Option<sema::BlockId>) -> Option<Home> {
+        let variable = &self.context.program.variables[id];
+        let Variable { name, span, ref annotations, .. } = *variable;
+        let ty = self.context.types.lower(&mut self.module.types, variable.ty);
+        if let Some(storage) = self.vulkan_storage(annotations) {
+            let ty = if let Type::Resource(buffer) = self.module.types[ty] { buffer.element } else { ty };
+            return Some(Home::Global(self.add(name, span, ty, storage)));
+        } else if let Some(attribute) = annotations.attributes.get(AttributeKind::ConstantId)
+            && !self.context.is_dxil()
+        {
+            let Some(default) = variable.initializer.and_then(|value| constant_value(self.context, self.module, value))
+            else {
+                self.context.fail(span, Error::NotConstant("a specialisation constant's default"));
+                return None;
+            };
+            let storage = Storage::SpecializationConstant { id: attribute.integer(0)?, default };
+            return Some(Home::Global(self.add(name, span, ty, storage)));
+        } else if let Type::Resource(_) = self.module.types[innermost(&self.module.types, ty)] {
+            let binding = self.resource_binding(annotations, variable.ty);
+            return Some(Home::Global(self.add(name, span, ty, Storage::Resource(binding.into()))));
+        }
+        let data_type = self.without_resources(ty);
+        let data = data_type.map(|ty| self.add_member(member(name, span, ty, annotations), block));
+        if data_type == Some(ty) {
+            return data.map(|(buffer, index)| Home::Member(buffer, index));
+        }
+        let data = data.map(|(buffer, index)| (buffer, [Step::Contents, Step::Member(index)].into_iter().collect()));
+        let (name, first) = (self.context.name(name), self.module.globals.next_key());
+        let path = Path { variable, name, lengths: SmallVec::new(), data, first };
+        (ty != TypeId::VOID).then(|| Home::Scattered(self.split(variable.ty, annotations, &path)))
+    }
+
+    fn add_member(&mut self, member: Member, block: Option<sema::BlockId>) -> (GlobalId, u32) {
+        if block.is_none() && self.loose.is_none() {
+            let binding = ResourceBinding { origin: ResourceOrigin::LooseUniforms, ..ResourceBinding::default() };
+            let name = self.context.names.intern("$Globals");
+            let global = self.add(name, member.span, TypeId::VOID, Storage::Resource(binding.into()));
+            self.loose = Some(Buffer { global, kind: ResourceKind::ConstantBuffer, members: Vec::new() });
+        }
+        let buffer = match block {
+            Some(block) => &mut self.buffers[block.as_u32() as usize],
+            None => self.loose.as_mut().expect("`$Globals` was just opened"),
+        };
+        buffer.members.push(member);
+        (buffer.global, buffer.members.len() as u32 - 1)
+    }
+
+    fn has_resources(&self, ty: TypeId) -> bool {
+        let types = &self.module.types;
+        match types[innermost(types, ty)] {
+            Type::Struct(id) => types.structs[id].members.iter().any(|member| self.has_resources(member.ty)),
+            ty => matches!(ty, Type::Resource(_) | Type::Void),
+        }
+    }
+
+    /// What is left of a type in a constant buffer.
+    fn without_resources(&mut self, ty: TypeId) -> Option<TypeId> {
+        match self.module.types[ty] {
+            _ if !self.has_resources(ty) => Some(ty),
+            Type::Array(element, length) => {
+                let element = self.without_resources(element)?;
+                Some(self.module.types.intern(Type::Array(element, length)))
+            }
+            Type::Struct(id) => {
+                let Struct { name, members } = self.module.types.structs[id].clone();
+                let data = |member: Member| Some(Member { ty: self.without_resources(member.ty)?, ..member });
+                let members: Vec<_> = members.into_iter().filter_map(data).collect();
+                (!members.is_empty()).then(|| self.module.types.add_struct(Struct { name, members }))
+            }
+            _ => None,
+        }
+    }
+
+    fn split(&mut self, source: sema::TypeId, annotations: &Annotations, path: &Path) -> Rc<Scatter> {
+        let program = self.context.program;
+        let ty = self.context.types.lower(&mut self.module.types, source);
+        let is_resource = !matches!(program.types[program.types.innermost(source)], sema::Type::Struct(_));
+        Rc::new(match program.types[source] {
+            _ if !self.has_resources(ty) => {
+                let (buffer, steps) = path.data.clone().expect("data is in a buffer");
+                Scatter::Leaf(buffer, steps)
+            }
+            // Vulkan's bindings go element by element, and Direct3D's registers member by member.
+            sema::Type::Array(element, Some(length)) if !is_resource && !self.context.is_dxil() => {
+                let part =
+                    |at| self.split(element, annotations, &path.then(&format!("[{at}]"), Some(Step::Member(at))));
+                Scatter::Parts(ty, (0..length).map(part).collect())
+            }
+            sema::Type::Array(element, length) if !is_resource => {
+                let mut inner = path.then("", Some(Step::Index(path.lengths.len())));
+                inner.lengths.push(length);
+                Scatter::Array(ty, self.split(element, annotations, &inner))
+            }
+            sema::Type::Struct(id) => Scatter::Parts(ty, self.split_fields(&program.types.structs[id], ty, path)),
+            _ => self.add_part(source, ty, annotations, path),
+        })
+    }
+
+    fn split_fields(&mut self, structure: &sema::Struct, ty: TypeId, path: &Path) -> Vec<Rc<Scatter>> {
+        let (mut parts, mut data_members) = (Vec::new(), 0);
+        for (index, field) in (0..).zip(&structure.fields) {
+            if self.context.types.slot(ty, index).member as usize == parts.len() {
+                let suffix = format!(".{}", self.context.names.name(field.name));
+                let inner = path.then(&suffix, Some(Step::Member(data_members)));
+                let member = self.module.types.element(ty, parts.len() as u32);
+                data_members += u32::from(self.without_resources(member).is_some());
+                parts.push(self.split(field.ty, &field.annotations, &inner));
+            }
+        }
+        parts
+    }
+
+    fn add_part(&mut self, source: sema::TypeId, ty: TypeId, field: &Annotations, path: &Path) -> Scatter {
+        let ty = path.lengths.iter().rfold(ty, |ty, &length| self.module.types.intern(Type::Array(ty, length)));
+        let mut binding = self.resource_binding(&path.variable.annotations, source);
+        binding.origin = ResourceOrigin::Part { first: path.first };
+        binding.is_globally_coherent |= field.qualifiers.contains(Qualifiers::GLOBALLY_COHERENT);
+        binding.image_format = image_format(field).or(binding.image_format);
+        let name = self.context.names.intern(&path.name);
+        let global = self.add(name, path.variable.span, ty, Storage::Resource(binding.into()));
+        Scatter::Leaf(global, (0..path.lengths.len()).map(Step::Index).collect())
+    }
+
+    fn resource_binding(&self, annotations: &Annotations, ty: sema::TypeId) -> ResourceBinding {
+        let types = &self.context.program.types;
+        let sema::Type::Object(object) = types[types.innermost(ty)] else { return ResourceBinding::default() };
+        let is_narrow = |(kind, _): (ScalarKind, _)| kind == ScalarKind::Half || kind.ir().is_min_precision();
+        let has_narrow_texels = types.as_numeric(object.element).is_some_and(is_narrow);
+        ResourceBinding { has_narrow_texels, ..binding(annotations, object.kind) }
+    }
+}
+
+fn image_format(annotations: &Annotations) -> Option<Symbol> {
+    annotations.attributes.get(AttributeKind::ImageFormat)?.text(0)
+}
+
+fn binding(annotations: &Annotations, kind: ResourceKind) -> ResourceBinding {
+    let attributes = &annotations.attributes;
+    let integer = |kind| attributes.get(kind)?.integer(0);
+    let class = match (kind.shape(), kind.access()) {
+        (Shape::ConstantBuffer, _) => RegisterClass::ConstantBuffer,
+        (Shape::Sampler, _) => RegisterClass::Sampler,
+        (_, Access::Read) => RegisterClass::ShaderResource,
+        (_, Access::Write | Access::RasterizerOrdered) => RegisterClass::UnorderedAccess,
+    };
+    let fits = |register: &&Register| register.slot.is_none_or(|(written, _)| written == class);
+    ResourceBinding {
+        register: annotations.registers.iter().rfind(fits).or(annotations.registers.first()).copied(),
+        vulkan_binding: attributes.get(AttributeKind::Binding).and_then(|at| Some((at.integer(0)?, at.integer(1)))),
+        counter_binding: integer(AttributeKind::CounterBinding),
+        input_attachment_index: integer(AttributeKind::InputAttachmentIndex),
+        image_format: image_format(annotations),
+        is_combined_sampler: attributes.has(AttributeKind::CombinedImageSampler),
+        is_globally_coherent: annotations.qualifiers.contains(Qualifiers::GLOBALLY_COHERENT),
+        ..ResourceBinding::default()
+    }
+}

@@ -1,0 +1,253 @@
+//! A builder that folds constants and splits matrices into rows.
+
+use crate::types::BitField;
+use hlslc_ir::{Builder, Constant, Family, Flags, Op, Scalar, Type, TypeId, Value, Values, evaluate};
+use smallvec::SmallVec;
+use std::ops::{Deref, DerefMut};
+
+pub struct Emitter<'m>(pub Builder<'m>);
+
+impl<'m> Deref for Emitter<'m> {
+    type Target = Builder<'m>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Emitter<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+impl Emitter<'_> {
+    pub fn shape(&self, value: Value) -> Type {
+        self.module.types[self.type_of(value)]
+    }
+
+    pub fn scalar_of(&self, value: Value) -> Scalar {
+        self.module.types.scalar_of(self.type_of(value)).expect("the value is numeric")
+    }
+
+    pub fn bits(&self, value: Value) -> Option<u64> {
+        self.module.constants.bits(value)
+    }
+
+    pub fn undefined(&mut self, ty: TypeId) -> Value {
+        if ty == TypeId::VOID { Value::ABSENT } else { self.module.constants.undefined(ty) }
+    }
+
+    /// The components, rows, elements or members of an aggregate, or else the value itself.
+    pub fn parts(&mut self, value: Value) -> Values {
+        match self.module.types.element_count(self.type_of(value)) {
+            Some(count) => (0..count).map(|index| self.extract(value, index)).collect(),
+            None => [value].into_iter().collect(),
+        }
+    }
+
+    /// The inverse of [`Self::parts`].
+    pub fn construct(&mut self, ty: TypeId, parts: &[Value]) -> Value {
+        let is_known = |&part: &Value| {
+            matches!(
+                self.module.constants.get(part),
+                Some(Constant::Scalar(_) | Constant::Composite(_) | Constant::Zero)
+            )
+        };
+        match self.module.types[ty] {
+            Type::Scalar(_) => parts[0],
+            _ if parts.is_empty() => self.module.zero(ty),
+            _ if parts.iter().all(is_known) => self.module.constants.intern(ty, Constant::Composite(parts.into())),
+            _ => self.emit(Op::Construct, ty, parts),
+        }
+    }
+
+    pub fn vector(&mut self, components: &[Value]) -> Value {
+        let scalar = self.scalar_of(components[0]);
+        let ty = self.module.types.vector(scalar, components.len() as u32);
+        self.construct(ty, components)
+    }
+
+    pub fn extract(&mut self, aggregate: Value, index: u32) -> Value {
+        let ty = self.module.types.element(self.type_of(aggregate), index);
+        match self.module.constants.get(aggregate) {
+            Some(Constant::Composite(parts)) => parts[index as usize],
+            Some(Constant::Zero) => self.module.zero(ty),
+            Some(_) => self.undefined(ty),
+            None => match self.function.operands_if(Op::Construct, aggregate) {
+                Some(parts) => parts[index as usize],
+                None => self.0.extract(aggregate, index),
+            },
+        }
+    }
+
+    /// The part at an index that may not be constant, or in range.
+    pub fn element(&mut self, aggregate: Value, index: Value) -> Value {
+        let (types, ty) = (&self.module.types, self.type_of(aggregate));
+        match self.bits(index) {
+            Some(index) if types.element_count(ty).is_some_and(|count| index < count.into()) => {
+                self.extract(aggregate, index as u32)
+            }
+            Some(_) => self.undefined(types.element(ty, 0)),
+            None => {
+                let element = types.element(ty, 0);
+                self.emit(Op::ExtractDynamic, element, &[aggregate, index])
+            }
+        }
+    }
+
+    /// Components of a scalar, a vector or (numbered `4 * row + column`) a matrix.
+    pub fn swizzle(&mut self, value: Value, components: &[u32]) -> Value {
+        let shape = self.shape(value);
+        if let Type::Vector(_, length) = shape {
+            if components.iter().copied().eq(0..length.into()) {
+                return value;
+            } else if components.len() > 1 && length <= 4 && value.as_constant().is_none() {
+                return self.0.swizzle(value, components);
+            }
+        }
+        let component = |&component: &u32| match shape {
+            Type::Matrix { columns: 1, .. } => self.extract(value, component / 4),
+            Type::Matrix { .. } => {
+                let row = self.extract(value, component / 4);
+                self.extract(row, component % 4)
+            }
+            Type::Vector(..) => self.extract(value, component),
+            _ => value,
+        };
+        let components: Values = components.iter().map(component).collect();
+        self.vector(&components)
+    }
+
+    /// A scalar, vector or matrix with `scalar`, which has the right type, in every component.
+    pub fn splat(&mut self, ty: TypeId, scalar: Value) -> Value {
+        let Some(count) = self.module.types.element_count(ty) else { return scalar };
+        let part = self.splat(self.module.types.element(ty, 0), scalar);
+        self.construct(ty, &Values::from_elem(part, count as usize))
+    }
+
+    /// An op that works by component. Matrices are taken a row at a time, beside the other operands whole.
+    pub fn map(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Value {
+        let is_matrix = matches!(self.module.types[ty], Type::Matrix { .. });
+        let folds = !is_matrix
+            && matches!(op.family(), Family::Arithmetic | Family::Math)
+            && operands.iter().all(|operand| operand.as_constant().is_some());
+        if folds && let Some(folded) = self.fold(op, ty, operands) {
+            return folded;
+        } else if !is_matrix {
+            return self.emit(op, ty, operands);
+        }
+        let count = self.module.types.element_count(ty).unwrap_or(0);
+        let row = |index| {
+            let operand = |&operand: &Value| match self.shape(operand) {
+                Type::Matrix { .. } => self.extract(operand, index),
+                _ => operand,
+            };
+            let operands: Values = operands.iter().map(operand).collect();
+            self.map(op, self.module.types.element(ty, 0), &operands)
+        };
+        let rows: Values = (0..count).map(row).collect();
+        self.construct(ty, &rows)
+    }
+
+    fn fold(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {
+        if let Some(count) = self.module.types.element_count(ty) {
+            let element = self.module.types.element(ty, 0);
+            let component = |index| {
+                let operands: Values = operands.iter().map(|&operand| self.extract(operand, index)).collect();
+                self.fold(op, element, &operands)
+            };
+            let components: Values = (0..count).map(component).collect::<Option<_>>()?;
+            return Some(self.construct(ty, &components));
+        }
+        let bits: SmallVec<[u64; 4]> = operands.iter().map(|&operand| self.bits(operand)).collect::<Option<_>>()?;
+        let result = self.module.types.scalar_of(ty)?;
+        let bits = evaluate(op, result, self.scalar_of(operands[0]), &bits)?;
+        Some(self.module.constants.scalar(result, bits))
+    }
+
+    /// [`Self::map`], for an op whose result has the type of its first operand.
+    pub fn apply(&mut self, op: Op, operands: &[Value]) -> Value {
+        self.map(op, self.type_of(operands[0]), operands)
+    }
+
+    /// Joins with `op` what `each` gives for the rows of a matrix. Any other value is one row.
+    pub fn join_rows(&mut self, op: Op, value: Value, mut each: impl FnMut(&mut Self, Value) -> Value) -> Value {
+        let Type::Matrix { .. } = self.shape(value) else { return each(self, value) };
+        let rows: Values = self.parts(value).into_iter().map(|row| each(self, row)).collect();
+        rows.into_iter().reduce(|x, y| self.apply(op, &[x, y])).expect("a matrix has a row")
+    }
+
+    /// The same shape with another component type.
+    pub fn convert(&mut self, value: Value, scalar: Scalar) -> Value {
+        let from = self.type_of(value);
+        let ty = self.module.types.with_scalar(from, scalar);
+        if ty == from { value } else { self.map(Op::Convert, ty, &[value]) }
+    }
+
+    pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        match (self.bits(condition), self.shape(condition)) {
+            (Some(bits), _) => [otherwise, then][usize::from(bits != 0)],
+            (None, Type::Scalar(_)) => self.0.select(condition, then, otherwise),
+            (None, _) => self.map(Op::Select, self.type_of(then), &[condition, then, otherwise]),
+        }
+    }
+
+    fn with_constant(&mut self, op: Op, value: Value, bits: u64) -> Value {
+        let scalar = self.scalar_of(value);
+        let constant = self.module.constants.scalar(scalar, bits & scalar.mask());
+        self.apply(op, &[value, constant])
+    }
+
+    pub fn read_bits(&mut self, unit: Value, field: BitField) -> Value {
+        let value = if field.scalar == Scalar::Bool { unit } else { self.convert(unit, field.scalar) };
+        let size = field.scalar.bits();
+        let value = if field.scalar.is_signed() {
+            let raised = self.with_constant(Op::ShiftLeft, value, (size - field.shift - field.width).into());
+            self.with_constant(Op::ShiftRight, raised, (size - field.width).into())
+        } else {
+            let lowered = self.with_constant(Op::ShiftRight, value, field.shift.into());
+            self.with_constant(Op::And, lowered, u64::MAX >> (64 - field.width))
+        };
+        self.convert(value, field.scalar)
+    }
+
+    /// `unit` with `value` in the field.
+    pub fn write_bits(&mut self, unit: Value, field: BitField, value: Value) -> Value {
+        let mask = (u64::MAX >> (64 - field.width)) << field.shift;
+        let value = self.convert(value, self.scalar_of(unit));
+        let raised = self.with_constant(Op::ShiftLeft, value, field.shift.into());
+        let parts = [self.with_constant(Op::And, unit, !mask), self.with_constant(Op::And, raised, mask)];
+        self.apply(Op::Or, &parts)
+    }
+
+    /// A pointer to a new variable that holds `value`.
+    pub fn spill(&mut self, value: Value) -> Value {
+        let ty = self.type_of(value);
+        let variable = self.variable(ty);
+        self.store(variable, value);
+        variable
+    }
+
+    /// A pointer to the struct or the array in a buffer.
+    pub fn contents(&mut self, buffer: Value) -> Value {
+        let Type::Resource(resource) = self.shape(buffer) else { unreachable!("only buffers have contents") };
+        let ty = match resource.kind.shape() {
+            hlslc_ir::Shape::StructuredBuffer => self.module.types.intern(Type::Array(resource.element, None)),
+            _ => resource.element,
+        };
+        let pointer = self.module.types.pointer(ty);
+        self.emit(Op::BufferContents, pointer, &[buffer])
+    }
+
+    /// `value`, computed without inexact rewrites.
+    pub fn precise(&mut self, value: Value) -> Value {
+        if value.as_constant().is_some() {
+            return value;
+        }
+        let precise = self.0.apply(Op::Precise, &[value]);
+        let inst = precise.as_inst().expect("an instruction was emitted");
+        self.function.insts[inst].flags |= Flags::PRECISE;
+        precise
+    }
+}
