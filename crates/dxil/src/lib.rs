@@ -1,19 +1,30 @@
 //! The DXIL back end: IR in, a signed container out.
 //!
-//! The IR has been optimised and scalarised. Whatever Microsoft's validator would reject is reported here as an
+//! Whatever Microsoft's validator would reject is reported here as an
 //! error in the source, so that no invalid container is ever signed.
 
+mod assemble;
 pub mod container;
-pub mod flags;
+mod dependencies;
+mod emit;
+mod entry;
+mod facts;
+mod flags;
+mod limits;
 mod listing;
+mod metadata;
+mod ops;
 mod options;
-pub mod reflection;
+mod reflection;
+mod resources;
 pub mod root_signature;
-pub mod shader;
+mod shader;
+mod usage;
 
 pub use options::{Denormals, Options};
 
-use hlslc_source::{Diagnostic, Interner, Span};
+use hlslc_ir::{Module, Target};
+use hlslc_source::{Diagnostic, Interner};
 
 /// What a compilation to DXIL makes.
 #[derive(Debug, Default, Clone)]
@@ -29,14 +40,20 @@ pub struct Output {
     pub root_signature: Option<Vec<u8>>,
 }
 
-/// Compiles an optimised, scalarised module. `None` means that `diagnostics` got an error.
+/// Optimises and compiles a module. `None` means that `diagnostics` got an error.
 pub fn compile(
-    module: hlslc_ir::Module,
-    _options: &Options,
-    _names: &Interner,
+    mut module: Module,
+    options: &Options,
+    names: &Interner,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Output> {
-    let span = module.entry_points.first().map_or(Span::NONE, |entry| entry.span);
-    diagnostics.push(Diagnostic::error(span, "DXIL output is not implemented"));
-    None
+    let passes = hlslc_opt::Options {
+        target: Target::Dxil,
+        optimize: !options.skips_optimization,
+        all_precise: options.is_ieee_strict,
+    };
+    hlslc_opt::optimize(&mut module, &passes).map_err(|error| diagnostics.push(error)).ok()?;
+    module.check_restrictions(diagnostics).then_some(())?;
+    hlslc_opt::finish(&mut module, &passes).map_err(|error| diagnostics.push(error)).ok()?;
+    assemble::assemble(&module, options, names, diagnostics)
 }

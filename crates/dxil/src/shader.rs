@@ -101,7 +101,7 @@ pub fn component_type(scalar: Scalar, normalization: Option<Normalization>) -> u
 }
 
 /// DXIL's number for a stage, or for a library.
-pub fn shader_kind(stage: Option<Stage>) -> u32 {
+pub const fn shader_kind(stage: Option<Stage>) -> u32 {
     match stage {
         Some(Stage::Pixel) => 0,
         Some(Stage::Vertex) => 1,

@@ -7,9 +7,7 @@ use hlslc_ir::SystemValue;
 pub enum SignaturePoint {
     VertexIn,
     VertexOut,
-    /// Arguments of a patch constant function, other than patches.
-    PatchConstantIn,
-    /// Arguments of a hull shader, other than its patch.
+    /// Arguments of a hull shader or its patch constant function, other than patches.
     HullIn,
     HullPointIn,
     HullPointOut,
@@ -101,13 +99,13 @@ impl SignaturePoint {
             (V::Coverage | V::Depth | V::DepthLessEqual | V::DepthGreaterEqual | V::StencilRef, PixelOut)
             | (V::Barycentrics, PixelIn)
             | (V::CullPrimitive, MeshPrimitiveOut) => Role::NotPacked,
-            (V::PrimitiveID, PatchConstantIn | HullIn | DomainIn)
+            (V::PrimitiveID, HullIn | DomainIn)
             | (V::OutputControlPointID, HullIn)
             | (V::DomainLocation, DomainIn)
             | (V::GSInstanceID, GeometryIn)
             | (V::Coverage | V::InnerCoverage | V::CullPrimitive, PixelIn)
             | (V::DispatchThreadID | V::GroupID | V::GroupIndex | V::GroupThreadID, ComputeIn | MeshIn)
-            | (V::ViewID, VertexIn | PatchConstantIn | HullIn | DomainIn | GeometryIn | PixelIn | MeshIn)
+            | (V::ViewID, VertexIn | HullIn | DomainIn | GeometryIn | PixelIn | MeshIn)
             | (V::StartVertexLocation | V::StartInstanceLocation, VertexIn) => Role::Unlisted,
             _ => return None,
         })

@@ -134,20 +134,21 @@ impl<'a> SignatureBuilder<'a> {
         self.elements.iter().filter(|element| element.role != Role::Unlisted)
     }
 
-    pub fn add(&mut self, declaration: Declaration) -> Result<Role, Diagnostic> {
+    pub fn add(&mut self, declaration: Declaration) -> Result<&Element, Diagnostic> {
         let Declaration { global, variable, point, stream, .. } = declaration;
         let definition = &self.module.globals[global];
         let name = self.names.name(variable.semantic);
         let fail = |problem: &str| Diagnostic::error(definition.span, format!("semantic '{name}' {problem}"));
         let is_reserved = name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_"));
-        if is_reserved && variable.system_value.is_none() {
+        let named_value = is_reserved.then(|| SystemValue::from_name(name)).flatten();
+        if is_reserved && named_value.is_none() {
             return Err(fail("is not a system value"));
         }
         if name.len() > LONGEST_SEMANTIC {
             return Err(fail("is longer than 64 characters"));
         }
-        let role = point.role(variable.system_value).ok_or_else(|| fail("cannot be used here in this stage"))?;
-        let system_value = variable.system_value.filter(|_| role != Role::Arbitrary);
+        let role = point.role(named_value).ok_or_else(|| fail("cannot be used here in this stage"))?;
+        let system_value = named_value.filter(|_| role != Role::Arbitrary);
         if let Some(minor) = system_value.map(first_model).filter(|&minor| minor > self.model.minor) {
             return Err(fail(&format!("needs shader model 6.{minor}")));
         }
@@ -174,7 +175,9 @@ impl<'a> SignatureBuilder<'a> {
             indexed_columns: 0,
         };
         check_system_value(&element).map_err(fail)?;
-        if let Some(other) = self.elements.iter().find(|other| self.clash(&element, other)) {
+        // The two phases of a hull shader each have their own arguments.
+        let can_repeat = point == SignaturePoint::HullIn;
+        if let Some(other) = self.elements.iter().find(|other| !can_repeat && self.clash(&element, other)) {
             let problem = match other.system_value == system_value {
                 true => "is used twice".to_owned(),
                 false => format!("cannot be used with '{}'", other.name(self.names)),
@@ -193,7 +196,7 @@ impl<'a> SignatureBuilder<'a> {
         if !matches!(role, Role::Unlisted | Role::Shadow) {
             self.point = Some(point);
         }
-        Ok(role)
+        Ok(self.elements.last().expect("an element has a row"))
     }
 
     fn clash(&self, a: &Element, b: &Element) -> bool {

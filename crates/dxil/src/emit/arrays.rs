@@ -1,0 +1,224 @@
+//! Local variables, groupshared variables and constant tables.
+//!
+//! DXIL has only flat arrays of scalars. A variable becomes one array for each scalar of its innermost element, so
+//! that `float3 a[8][2]` is three arrays of 16 floats and its components share one index. A variable whose vectors
+//! are indexed by a value keeps their components together instead.
+
+use super::code::{Code, register_type, stored};
+use super::linear::Linear;
+use super::values::{constant_part, scalar_constant};
+use hlslc_bitcode::{AtomicOp, CastOp, Linkage, TypeId as LlvmType, Value, Variable};
+use hlslc_ir::{Constant, Module, Op, Scalar, Type, TypeId, Types};
+
+pub const GROUP_SHARED_SPACE: u32 = 3;
+
+#[derive(Clone, Copy)]
+pub enum Home<'a> {
+    Local,
+    GroupShared(&'a str),
+    Table(&'a str),
+}
+
+struct Root<'a> {
+    home: Home<'a>,
+    splits_vectors: bool,
+}
+
+/// One flat array. It is made when first used.
+struct Column {
+    scalar: Scalar,
+    /// Absent for a lone scalar.
+    length: Option<u32>,
+    contents: Vec<Value>,
+    address: Option<Value>,
+}
+
+#[derive(Clone, Copy)]
+pub struct ArrayPlace {
+    root: u32,
+    /// The first of the columns that hold the pointee.
+    column: u32,
+    index: Linear,
+}
+
+#[derive(Default)]
+pub struct Arrays<'a> {
+    roots: Vec<Root<'a>>,
+    columns: Vec<Column>,
+}
+
+/// Whether the parts of `ty` go to different columns, and not to different indices.
+fn is_split(types: &Types, ty: TypeId, splits_vectors: bool) -> bool {
+    match types[ty] {
+        Type::Struct(_) => true,
+        Type::Vector(..) => splits_vectors,
+        _ => false,
+    }
+}
+
+fn column_count(types: &Types, ty: TypeId, splits_vectors: bool) -> u32 {
+    match types.element_count(ty) {
+        None => matches!(types[ty], Type::Scalar(_)).into(),
+        Some(count) => columns_before(types, ty, if is_split(types, ty, splits_vectors) { count } else { 1 }, splits_vectors),
+    }
+}
+
+fn columns_before(types: &Types, ty: TypeId, part: u32, splits_vectors: bool) -> u32 {
+    (0..part).map(|index| column_count(types, types.element(ty, index), splits_vectors)).sum()
+}
+
+impl<'a> Arrays<'a> {
+    pub fn add(&mut self, types: &Types, ty: TypeId, home: Home<'a>, splits_vectors: bool) -> ArrayPlace {
+        let place = ArrayPlace { root: self.roots.len() as u32, column: self.columns.len() as u32, index: <_>::default() };
+        self.roots.push(Root { home, splits_vectors });
+        self.add_columns(types, ty, None, splits_vectors);
+        place
+    }
+
+    fn add_columns(&mut self, types: &Types, ty: TypeId, length: Option<u32>, splits_vectors: bool) {
+        match (types[ty], types.element_count(ty)) {
+            (Type::Scalar(scalar), _) => self.columns.push(Column { scalar, length, contents: Vec::new(), address: None }),
+            (_, None) => {}
+            (_, Some(count)) if is_split(types, ty, splits_vectors) => {
+                (0..count).for_each(|part| self.add_columns(types, types.element(ty, part), length, splits_vectors));
+            }
+            (_, Some(count)) => {
+                let length = Some(length.unwrap_or(1).saturating_mul(count));
+                self.add_columns(types, types.element(ty, 0), length, splits_vectors);
+            }
+        }
+    }
+
+    /// Gives the table at `place` its contents.
+    pub fn fill(&mut self, code: &mut Code, module: &Module, place: ArrayPlace, ty: TypeId, constant: &Constant) {
+        let (types, splits_vectors) = (&module.types, self.roots[place.root as usize].splits_vectors);
+        if let Type::Scalar(scalar) = types[ty] {
+            let bits = if let &Constant::Scalar(bits) = constant { bits } else { 0 };
+            return self.columns[place.column as usize].contents.push(scalar_constant(&mut code.llvm, stored(scalar), bits));
+        }
+        let mut place = place;
+        for index in 0..types.element_count(ty).unwrap_or(0) {
+            let part = types.element(ty, index);
+            self.fill(code, module, place, part, constant_part(module, constant, index));
+            if is_split(types, ty, splits_vectors) {
+                place.column += column_count(types, part, splits_vectors);
+            }
+        }
+    }
+
+    /// The place of a part of the `ty` at `place`.
+    pub fn access(&self, code: &mut Code, types: &Types, place: ArrayPlace, ty: TypeId, index: Value) -> ArrayPlace {
+        let (splits_vectors, count) = (self.roots[place.root as usize].splits_vectors, types.element_count(ty).unwrap_or(1));
+        match code.constant(index).filter(|_| is_split(types, ty, splits_vectors)) {
+            Some(part) => {
+                let skipped = columns_before(types, ty, part.min(count - 1), splits_vectors);
+                ArrayPlace { column: place.column + skipped, ..place }
+            }
+            None => ArrayPlace { index: place.index.times(count).plus_scaled(code, index, 1), ..place },
+        }
+    }
+
+    /// `None` if the index is a constant past the end, which the validator rejects even where control never gets.
+    fn address(&mut self, code: &mut Code, place: ArrayPlace) -> Option<Value> {
+        let column = &mut self.columns[place.column as usize];
+        if place.index.as_constant().is_some_and(|index| index >= column.length.unwrap_or(1)) {
+            return None;
+        }
+        let home = self.roots[place.root as usize].home;
+        if let Home::GroupShared(_) = home {
+            code.require_stages(crate::ops::stages::GROUPS, "groupshared memory");
+        }
+        let start = column.address.unwrap_or_else(|| column.create(code, home, place.column));
+        column.address = Some(start);
+        let index = column.length.map(|_| place.index.value(code));
+        Some(index.map_or(start, |index| code.element(start, index)))
+    }
+
+    pub fn load(&mut self, code: &mut Code, place: ArrayPlace, scalar: Scalar) -> Value {
+        match self.address(code, place) {
+            Some(address) => load(code, address, scalar),
+            None => code.llvm.zero(register_type(scalar)),
+        }
+    }
+
+    pub fn store(&mut self, code: &mut Code, place: ArrayPlace, scalar: Scalar, value: Value) {
+        if let Some(address) = self.address(code, place) {
+            store(code, address, scalar, value);
+        }
+    }
+
+    pub fn atomic(&mut self, code: &mut Code, place: ArrayPlace, op: Op, scalar: Scalar, operands: &[Value]) -> Value {
+        if !matches!(self.roots[place.root as usize].home, Home::GroupShared(_)) {
+            code.error("the destination of an atomic operation must be groupshared or in a writable resource");
+        }
+        self.address(code, place).map_or(operands[0], |address| atomic(code, address, op, scalar, operands))
+    }
+}
+
+impl Column {
+    fn create(&self, code: &mut Code, home: Home, number: u32) -> Value {
+        let llvm = &mut code.llvm;
+        let element = register_type(stored(self.scalar));
+        let ty = self.length.map_or(element, |length| llvm.types.array(element, length));
+        let align = alignment(self.scalar);
+        match home {
+            Home::Local => llvm.alloca(ty, align),
+            Home::GroupShared(name) => group_shared(code, &format!("{name}.{number}"), ty, align),
+            Home::Table(name) => {
+                let contents = if self.length.is_some() { llvm.aggregate(ty, &self.contents) } else { self.contents[0] };
+                table(code, &format!("{name}.{number}"), contents, align)
+            }
+        }
+    }
+}
+
+pub fn group_shared(code: &mut Code, name: &str, ty: LlvmType, align: u32) -> Value {
+    let initializer = Some(code.llvm.undef(ty));
+    code.llvm.add_variable(name, ty, Variable { address_space: GROUP_SHARED_SPACE, initializer, align, ..<_>::default() })
+}
+
+pub fn table(code: &mut Code, name: &str, contents: Value, align: u32) -> Value {
+    let (linkage, initializer) = (Linkage::Internal, Some(contents));
+    let variable = Variable { linkage, initializer, align, constant: true, unnamed_addr: true, address_space: 0 };
+    code.llvm.add_variable(name, code.llvm.type_of(contents), variable)
+}
+
+fn alignment(scalar: Scalar) -> u32 {
+    scalar.bits() / 8
+}
+
+pub fn load(code: &mut Code, address: Value, scalar: Scalar) -> Value {
+    let value = code.llvm.load(address, alignment(scalar));
+    code.convert(value, stored(scalar), scalar)
+}
+
+pub fn store(code: &mut Code, address: Value, scalar: Scalar, value: Value) {
+    let value = code.convert(value, scalar, stored(scalar));
+    code.llvm.store(address, value, alignment(scalar));
+}
+
+/// An atomic op on memory that LLVM can address. The operands are integers, whatever `scalar` is.
+pub fn atomic(code: &mut Code, address: Value, op: Op, scalar: Scalar, operands: &[Value]) -> Value {
+    let space = code.llvm.types.address_space(code.llvm.type_of(address));
+    let integers = code.llvm.types.pointer(code.llvm.type_of(operands[0]), space);
+    let address = match scalar.is_float() {
+        true => code.llvm.cast(CastOp::Bitcast, address, integers),
+        false => address,
+    };
+    let op = match op {
+        Op::AtomicCompareExchange => {
+            let outcome = code.llvm.compare_exchange(address, operands[0], operands[1]);
+            return code.llvm.extract_value(outcome, 0);
+        }
+        Op::AtomicAdd => AtomicOp::Add,
+        Op::AtomicAnd => AtomicOp::And,
+        Op::AtomicOr => AtomicOp::Or,
+        Op::AtomicXor => AtomicOp::Xor,
+        Op::AtomicMin if scalar.is_signed() => AtomicOp::Min,
+        Op::AtomicMax if scalar.is_signed() => AtomicOp::Max,
+        Op::AtomicMin => AtomicOp::UMin,
+        Op::AtomicMax => AtomicOp::UMax,
+        _ => AtomicOp::Exchange,
+    };
+    code.llvm.atomic_rmw(op, address, operands[0])
+}

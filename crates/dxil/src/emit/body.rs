@@ -1,0 +1,259 @@
+//! Emits the instructions of one function, other than its control flow.
+
+use super::arrays::Home;
+use super::buffers::{BufferPlace, load_status};
+use super::code::{Code, Scalars, arguments};
+use super::memory::{Memory, Place};
+use super::values::{Instruction, Values, scalar_count, scalars_before};
+use super::{arithmetic, handles, image, lanes, ray};
+use crate::entry::Signatures;
+use crate::ops::DxOp;
+use crate::resources::properties_of;
+use crate::usage::FunctionUsage;
+use hlslc_bitcode::Value;
+use hlslc_ir::{self as ir, Constant, Family, Flags, InstId, MatrixOrder, Op, Scalar, Shape, Type, TypeId};
+
+pub struct Body<'a, 'm> {
+    pub module: &'m ir::Module,
+    pub function: &'m ir::Function,
+    pub usage: &'m FunctionUsage,
+    pub signatures: &'a Signatures,
+    pub code: &'a mut Code<'m>,
+    pub memory: &'a mut Memory<'m>,
+    pub values: Values,
+    pub is_ieee_strict: bool,
+    /// For each instruction that gives a pointer, where it is in `places`.
+    place_numbers: Vec<u32>,
+    places: Vec<Place>,
+}
+
+impl<'a, 'm> Body<'a, 'm> {
+    pub fn new(
+        code: &'a mut Code<'m>,
+        memory: &'a mut Memory<'m>,
+        (module, function): (&'m ir::Module, &'m ir::Function),
+        usage: &'m FunctionUsage,
+        signatures: &'a Signatures,
+    ) -> Self {
+        let (values, place_numbers) = (Values::new(module, function), vec![0; function.insts.len()]);
+        let places = vec![Place::Invalid];
+        Self { module, function, usage, signatures, code, memory, values, is_ieee_strict: false, place_numbers, places }
+    }
+
+    pub fn set_place(&mut self, inst: InstId, place: Place) {
+        self.place_numbers[inst.as_u32() as usize] = self.places.len() as u32;
+        self.places.push(place);
+    }
+
+    fn place(&mut self, pointer: ir::Value) -> Place {
+        match (pointer.as_inst(), self.module.constants.get(pointer)) {
+            (Some(inst), _) => self.places[self.place_numbers[inst.as_u32() as usize] as usize].clone(),
+            (_, Some(&Constant::Address(global))) => self.memory.global(self.code, global),
+            _ => Place::Invalid,
+        }
+    }
+
+    fn pointee(&self, pointer: ir::Value) -> TypeId {
+        self.module.types.pointee(self.module.type_of(self.function, pointer)).unwrap_or(TypeId::VOID)
+    }
+
+    fn view(&self, id: InstId) -> Instruction<'_> {
+        view(self.module, self.function, &self.values, id)
+    }
+
+    pub fn return_value(&mut self, _result: ir::Value) {
+        self.code.llvm.ret(None);
+    }
+
+    /// Ends a block whose end control never reaches. Only a library may say so.
+    pub fn end_invocation(&mut self) {
+        match self.code.is_library() {
+            true => self.code.llvm.unreachable(),
+            false => self.code.llvm.ret(None),
+        };
+    }
+
+    pub fn instruction(&mut self, id: InstId) {
+        let (inst, operands) = (&self.function.insts[id], self.function.operands(id));
+        self.code.span = inst.span.or(self.code.span);
+        self.code.is_precise = self.is_ieee_strict || inst.flags.contains(Flags::PRECISE);
+        self.values.prepare(self.module, &mut self.code.llvm, operands);
+        let types = &self.module.types;
+        match inst.op {
+            Op::Precise | Op::NonUniform => self.values.alias(id, operands[0], 0, u32::MAX),
+            Op::Extract => {
+                let skipped = scalars_before(types, self.module.type_of(self.function, operands[0]), inst.immediate);
+                self.values.alias(id, operands[0], skipped, scalar_count(types, inst.ty));
+            }
+            _ if matches!(types[inst.ty], Type::Pointer(_)) => {
+                let place = self.pointer(id);
+                self.set_place(id, place);
+            }
+            _ => {
+                let mut out = Scalars::new();
+                self.compute(id, &mut out);
+                self.values.set(id, &out);
+            }
+        }
+    }
+
+    /// Operand `operand` as the 32-bit integer that every index in DXIL is.
+    fn index(&mut self, id: InstId, operand: usize) -> Value {
+        let inst = self.view(id);
+        let (value, scalar) = (inst.value(operand), inst.operand_scalar(operand));
+        self.code.convert(value, scalar, if scalar.is_signed() { Scalar::I32 } else { Scalar::U32 })
+    }
+
+    fn pointer(&mut self, id: InstId) -> Place {
+        let (inst, operands) = (&self.function.insts[id], self.function.operands(id));
+        match inst.op {
+            Op::Variable => self.variable(id),
+            Op::Access => {
+                let (base, index) = (self.place(operands[0]), self.index(id, 1));
+                let mut place = self.memory.access(self.code, &base, self.pointee(operands[0]), index);
+                if let Place::Resource(resource) = &mut place {
+                    resource.is_non_uniform |= self.usage.is_non_uniform(operands[1]);
+                }
+                place
+            }
+            Op::BufferContents => {
+                let inst = self.view(id);
+                Place::Buffer(BufferPlace::new(self.code, inst.value(0), inst.resource(0).order))
+            }
+            Op::BufferAt => {
+                let order = if inst.immediate == 1 { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor };
+                let (start, offset) = (BufferPlace::new(self.code, self.view(id).value(0), order), self.index(id, 1));
+                Place::Buffer(start.at(self.code, offset))
+            }
+            Op::TexelAt => {
+                let inst = view(self.module, self.function, &self.values, id);
+                if matches!(inst.resource(0).kind.shape(), Shape::Texture(dimension) if dimension.is_multisampled()) {
+                    self.code.error("DXIL has no atomic operations on multisampled textures");
+                }
+                let coordinates = [0, 1, 2].map(|axis| inst.scalars(1).get(axis).copied());
+                Place::Texel { handle: inst.value(0), coordinates }
+            }
+            _ => {
+                self.unsupported(id, &mut Scalars::new());
+                Place::Invalid
+            }
+        }
+    }
+
+    fn variable(&mut self, id: InstId) -> Place {
+        let (types, ty) = (&self.module.types, self.pointee(id.into()));
+        match types[ty] {
+            Type::Resource(query) if query.kind.shape() == Shape::RayQuery => {
+                Place::Query(ray::allocate_query(self.code, query.parameter))
+            }
+            _ => Place::Array(self.memory.arrays.add(types, ty, Home::Local, !self.usage.indexes_vectors(id.into()))),
+        }
+    }
+
+    fn compute(&mut self, id: InstId, out: &mut Scalars) {
+        let (inst, code) = (view(self.module, self.function, &self.values, id), &mut *self.code);
+        match inst.op.family() {
+            Family::Aggregate => arithmetic::aggregate(code, &inst, out),
+            Family::Arithmetic => {
+                let (scalar, result) = (inst.operand_scalar(0), inst.result_scalar());
+                arithmetic::by_component(&inst, out, |it| arithmetic::arithmetic(code, inst.op, scalar, result, it));
+            }
+            Family::Math => {
+                let scalar = inst.operand_scalar(0);
+                arithmetic::by_component(&inst, out, |operands| arithmetic::math(code, inst.op, scalar, operands));
+            }
+            Family::Geometry => arithmetic::geometry(code, &inst, out),
+            Family::Wave => lanes::wave(code, &inst, out),
+            Family::Barrier => lanes::barrier(code, &inst),
+            Family::Image if inst.op == Op::FromHeap => self.handle_from_heap(id, out),
+            Family::Image => image::emit(code, &inst, out),
+            Family::Pixel if inst.op.effects() == ir::Effects::Pure && inst.operands.first().is_some_and(|&first| {
+                matches!(self.module.types[self.module.type_of(self.function, first)], Type::Pointer(_))
+            }) => self.evaluate(id, out),
+            Family::Pixel => lanes::pixel(code, &inst, out),
+            Family::Memory | Family::Atomic => self.transfer(id, out),
+            Family::Primitive | Family::RayTracing | Family::RayState | Family::RayQuery => self.pipeline(id, out),
+            _ => self.unsupported(id, out),
+        }
+    }
+
+    fn unsupported(&mut self, id: InstId, out: &mut Scalars) {
+        let inst = view(self.module, self.function, &self.values, id);
+        self.code.error(format!("'{}' is not available in DXIL", inst.op.name()));
+        out.resize(inst.result_count() as usize, self.code.llvm.zero(super::code::register_type(inst.result_scalar())));
+    }
+
+    fn handle_from_heap(&mut self, id: InstId, out: &mut Scalars) {
+        let Type::Resource(resource) = self.module.types[self.function.insts[id].ty] else { return };
+        let mut properties = properties_of(&self.module.types, &mut self.memory.layouts, resource);
+        properties.has_counter = self.usage.counters.contains_key(&id.into());
+        properties.is_globally_coherent = self.function.insts[id].immediate == 1 && properties.is_writable;
+        let (index, is_non_uniform) = (self.index(id, 0), self.usage.is_non_uniform(self.function.operands(id)[0]));
+        out.push(handles::from_heap(self.code, index, is_non_uniform, properties));
+    }
+
+    /// Loads, stores and atomics.
+    fn transfer(&mut self, id: InstId, out: &mut Scalars) {
+        let pointer = self.function.operands(id)[0];
+        let (place, ty) = (self.place(pointer), self.pointee(pointer));
+        let (inst, code) = (view(self.module, self.function, &self.values, id), &mut *self.code);
+        match inst.op {
+            Op::Load => _ = self.memory.load(code, &place, ty, out),
+            Op::LoadWithStatus => {
+                let result = self.memory.load(code, &place, ty, out);
+                out.push(load_status(code, result));
+            }
+            Op::Store => self.memory.store(code, &place, ty, inst.scalars(1)),
+            _ => {
+                let operands: Scalars = (1..inst.operands.len()).map(|operand| inst.value(operand)).collect();
+                out.push(self.memory.atomic(code, &place, inst.op, inst.operand_scalar(1), &operands));
+            }
+        }
+    }
+
+    /// The ops that take a pointer to a pixel shader's input.
+    fn evaluate(&mut self, id: InstId, out: &mut Scalars) {
+        let pointer = self.function.operands(id)[0];
+        let (place, ty) = (self.place(pointer), self.pointee(pointer));
+        let inst = view(self.module, self.function, &self.values, id);
+        self.memory.for_each_piece(self.code, &place, ty, &mut |_, code, place, _| {
+            let scalar = inst.result_scalar();
+            out.push(match place {
+                Place::Stage(input) => input.evaluate(code, self.signatures, inst.op, scalar, inst.scalars(1)),
+                _ => {
+                    code.error("only a pixel shader's input can be evaluated");
+                    code.llvm.zero(super::code::register_type(scalar))
+                }
+            });
+        });
+    }
+
+    /// The ops of the geometry, mesh and ray-tracing stages.
+    fn pipeline(&mut self, id: InstId, out: &mut Scalars) {
+        let is_pointer = |&&it: &&ir::Value| matches!(self.module.types[self.module.type_of(self.function, it)], Type::Pointer(_));
+        let pointer = self.function.operands(id).iter().find(is_pointer).copied();
+        let place = pointer.map(|pointer| self.place(pointer));
+        let (inst, code) = (view(self.module, self.function, &self.values, id), &mut *self.code);
+        match (inst.op, place) {
+            (Op::EmitVertex, _) => _ = code.op(DxOp::EmitStream, arguments![inst.immediate as u8]),
+            (Op::EndPrimitive, _) => _ = code.op(DxOp::CutStream, arguments![inst.immediate as u8]),
+            (Op::SetMeshOutputCounts, _) => _ = code.op(DxOp::SetMeshOutputCounts, arguments![inst.value(0), inst.value(1)]),
+            (_, Some(Place::Record(payload))) => {
+                let address = payload.address(code);
+                ray::with_payload(code, &inst, address, out);
+            }
+            (_, Some(Place::Query(query))) => ray::emit(code, &inst, Some(query), out),
+            (_, None) => ray::emit(code, &inst, None, out),
+            (_, Some(_)) => {
+                code.error("a RayQuery must be a variable of its own, and a payload a struct");
+                self.unsupported(id, out);
+            }
+        }
+    }
+}
+
+fn view<'v>(module: &'v ir::Module, function: &'v ir::Function, values: &'v Values, id: InstId) -> Instruction<'v> {
+    let inst = &function.insts[id];
+    let operands = function.list(inst.operands);
+    Instruction { op: inst.op, ty: inst.ty, immediate: inst.immediate, operands, module, function, values }
+}

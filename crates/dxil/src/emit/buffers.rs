@@ -1,0 +1,246 @@
+//! Constant, texture, structured and byte-address buffers.
+
+use super::arithmetic::full_precision;
+use super::code::{Arguments, Code, Scalars, arguments, register_type, stored};
+use super::image::{pack, status, unpack};
+use super::linear::Linear;
+use crate::ops::DxOp;
+use crate::shader::ResourceShape;
+use hlslc_bitcode::{CastOp, TypeId as LlvmType, Value};
+use hlslc_interface::layout::{Layouts, ROW, Rules, bytes, lines};
+use hlslc_ir::{MatrixOrder, Op, Scalar, Type, TypeId, Types};
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+pub struct BufferPlace {
+    pub handle: Value,
+    shape: ResourceShape,
+    /// Of a structured buffer, once it has been indexed.
+    element: Option<Value>,
+    offset: Linear,
+    order: MatrixOrder,
+    /// From one component to the next in a matrix's row. 0 elsewhere.
+    step: u32,
+    /// A constant buffer is read by the row, so an index that moves within one chooses among loads.
+    choice: Option<Choice>,
+    /// The bytes of the outermost array that a value indexes.
+    reach: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Copy)]
+struct Choice {
+    index: Value,
+    stride: u32,
+    count: u32,
+}
+
+impl BufferPlace {
+    pub fn new(code: &Code, handle: Value, order: MatrixOrder) -> Self {
+        let shape = code.handles[&handle].properties.shape;
+        Self { handle, shape, element: None, offset: Linear::default(), order, step: 0, choice: None, reach: None }
+    }
+
+    pub fn at(self, code: &mut Code, offset: Value) -> Self {
+        Self { offset: self.offset.plus_scaled(code, offset, 1), ..self }
+    }
+
+    pub fn has_rows(&self) -> bool {
+        matches!(self.shape, ResourceShape::ConstantBuffer | ResourceShape::TextureBuffer)
+    }
+
+    fn rules(&self) -> Rules {
+        if self.has_rows() { Rules::ConstantRows } else { Rules::Scalar }
+    }
+
+    /// The place of a part of the `ty` that is here.
+    pub fn access(mut self, code: &mut Code, types: &Types, layouts: &mut Layouts, ty: TypeId, index: Value) -> Self {
+        let stride = match types[ty] {
+            _ if self.shape == ResourceShape::StructuredBuffer && self.element.is_none() => {
+                return Self { element: Some(index), ..self };
+            }
+            Type::Struct(id) => {
+                let member = code.constant(index).unwrap_or(0) as usize;
+                let offset = self.offset.plus(layouts.offsets(types, ty, self.rules())[member]);
+                return Self { offset, order: types.structs[id].members[member].order, ..self };
+            }
+            Type::Matrix { .. } => {
+                let row_step;
+                (row_step, self.step) = layouts.matrix_steps(types, ty, self.rules(), self.order);
+                row_step
+            }
+            Type::Vector(..) if self.step != 0 => self.step,
+            Type::Vector(scalar, _) => bytes(scalar),
+            _ => layouts.array_stride(types, types.element(ty, 0), self.rules(), self.order),
+        };
+        if self.has_rows() && code.constant(index).is_none() {
+            let count = types.element_count(ty).unwrap_or(1);
+            if count == 1 && !matches!(types[ty], Type::Array(..)) {
+                return self;
+            }
+            if stride % ROW != 0 {
+                return Self { choice: Some(Choice { index, stride, count }), ..self };
+            }
+            let size = layouts.of(types, ty, self.rules(), self.order).size.max(stride.saturating_mul(count - 1) + 1);
+            self.reach.get_or_insert((self.offset.constant, size));
+        }
+        Self { offset: self.offset.plus_scaled(code, index, stride), ..self }
+    }
+
+    /// The bytes of a constant buffer that a load from here may read.
+    pub fn bytes_read(&self, scalar: Scalar) -> Range<u32> {
+        let chosen = self.choice.map_or(0, |choice| choice.stride * (choice.count - 1));
+        let (start, size) = self.reach.unwrap_or((self.offset.constant, chosen + bytes(scalar)));
+        start..start.saturating_add(size)
+    }
+
+    /// One scalar of a constant or texture buffer.
+    pub fn load_from_row(&self, code: &mut Code, scalar: Scalar) -> Value {
+        let Some(Choice { index, stride, count }) = self.choice else { return self.row_part(code, self.offset, scalar) };
+        let candidates: Scalars = (0..count).map(|at| self.row_part(code, self.offset.plus(at * stride), scalar)).collect();
+        code.pick(index, &candidates)
+    }
+
+    fn row_part(&self, code: &mut Code, offset: Linear, scalar: Scalar) -> Value {
+        let size = code.handles[&self.handle].properties.size;
+        // The validator rejects a constant row past the end, even where control never gets.
+        if offset.as_constant().is_some_and(|offset| offset >= size) {
+            return code.llvm.zero(register_type(scalar));
+        }
+        let (row, start) = (offset.over(ROW).value(code), offset.constant % ROW);
+        if self.shape == ResourceShape::TextureBuffer {
+            let undefined = code.llvm.undef(LlvmType::I32);
+            let texel = code.op_as(DxOp::BufferLoad, LlvmType::I32, arguments![self.handle, row, undefined]);
+            return from_words(code, texel, start, scalar);
+        }
+        let row = code.shared_op(DxOp::CBufferLoadLegacy, register_type(stored(scalar)), self.handle, Some(row));
+        let value = code.extract(row, start / bytes(scalar));
+        code.convert(value, stored(scalar), scalar)
+    }
+
+    /// The two coordinates that operations on a raw or structured buffer take.
+    pub fn coordinates(&self, code: &mut Code, skipped: u32) -> [Option<Value>; 2] {
+        let offset = self.offset.plus(skipped).value(code);
+        self.element.map_or([Some(offset), None], |element| [Some(element), Some(offset)])
+    }
+
+    /// Where each component of the scalar, vector or matrix `ty` lies, counted in components from here.
+    fn positions(&self, types: &Types, ty: TypeId, scalar: Scalar) -> smallvec::SmallVec<[u32; 16]> {
+        match types[ty] {
+            Type::Matrix { rows, columns, .. } => {
+                let (_, length) = lines(rows, columns, self.order);
+                let cells = (0..u32::from(rows)).flat_map(|row| (0..u32::from(columns)).map(move |column| (row, column)));
+                match self.order {
+                    MatrixOrder::RowMajor => cells.map(|(row, column)| row * length + column).collect(),
+                    MatrixOrder::ColumnMajor => cells.map(|(row, column)| column * length + row).collect(),
+                }
+            }
+            Type::Vector(_, length) => (0..length.into()).map(|at: u32| at * (self.step / bytes(scalar)).max(1)).collect(),
+            _ => smallvec::smallvec![0],
+        }
+    }
+
+    /// Calls `transfer` for each run of the components of `ty` that one operation can move, with the byte at which it
+    /// starts and the components' numbers.
+    fn for_each_run(&self, code: &mut Code, types: &Types, ty: TypeId, mut transfer: impl FnMut(&mut Code, u32, &[usize])) {
+        let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
+        let positions = self.positions(types, ty, scalar);
+        let mut components: smallvec::SmallVec<[usize; 16]> = (0..positions.len()).collect();
+        components.sort_unstable_by_key(|&component| positions[component]);
+        let longest = if scalar.bits() > carrier(code, scalar).bits() { 2 } else { 4 };
+        for run in components.chunk_by(|&a, &b| positions[a] + 1 == positions[b]).flat_map(|run| run.chunks(longest)) {
+            transfer(code, positions[run[0]] * bytes(scalar), run);
+        }
+    }
+
+    /// Loads a scalar, vector or matrix from a raw or structured buffer. Gives the last operation's result.
+    pub fn load(&self, code: &mut Code, types: &Types, ty: TypeId, out: &mut Scalars) -> Value {
+        let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
+        let (carrier, start, mut result) = (carrier(code, scalar), out.len(), self.handle);
+        out.resize(start + super::values::scalar_count(types, ty) as usize, self.handle);
+        self.for_each_run(code, types, ty, |code, skipped, run| {
+            let [first, second] = self.coordinates(code, skipped);
+            let mask = (1u8 << (run.len() as u32 * (scalar.bits() / carrier.bits()))) - 1;
+            let list = arguments![self.handle, first, second, mask, bytes(carrier)];
+            result = match code.has_model(2) {
+                true => code.op_as(DxOp::RawBufferLoad, register_type(carrier), list),
+                false => code.op_as(DxOp::BufferLoad, register_type(carrier), &list[..3]),
+            };
+            let mut loaded = Scalars::new();
+            unpack(code, result, scalar, carrier, run.len() as u32, &mut loaded);
+            run.iter().zip(loaded).for_each(|(&component, value)| out[start + component] = value);
+        });
+        result
+    }
+
+    pub fn store(&self, code: &mut Code, types: &Types, ty: TypeId, values: &[Value]) {
+        let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
+        let carrier = carrier(code, scalar);
+        self.for_each_run(code, types, ty, |code, skipped, run| {
+            let words = pack(code, &run.iter().map(|&component| values[component]).collect::<Scalars>(), scalar, carrier);
+            let mut list = Arguments::of(&[self.handle]);
+            self.coordinates(code, skipped).into_iter().for_each(|coordinate| list.push(coordinate));
+            list.padded(&words, 4, register_type(carrier));
+            list.push((1u8 << words.len()) - 1);
+            let op = if code.has_model(2) { DxOp::RawBufferStore } else { DxOp::BufferStore };
+            if op == DxOp::RawBufferStore {
+                list.push(bytes(carrier));
+            }
+            code.op_as(op, register_type(carrier), &list.0);
+        });
+    }
+}
+
+/// The residency status of the load that gave `result`, or "resident" if there was nothing to load.
+pub fn load_status(code: &mut Code, result: Option<Value>) -> Value {
+    match result {
+        Some(result) => status(code, result),
+        None => code.llvm.i32(1),
+    }
+}
+
+/// What a raw or structured buffer moves a `scalar` as.
+fn carrier(code: &Code, scalar: Scalar) -> Scalar {
+    if scalar.bits() == 64 && !code.has_model(3) { Scalar::U32 } else { full_precision(stored(scalar)) }
+}
+
+/// The `scalar` at byte `start` of four words.
+fn from_words(code: &mut Code, words: Value, start: u32, scalar: Scalar) -> Value {
+    let word = code.extract(words, start / 4);
+    let whole = full_precision(stored(scalar));
+    let bits = match scalar.bits() {
+        64 => {
+            let high = code.extract(words, start / 4 + 1);
+            return code.join(word, high, scalar);
+        }
+        16 => {
+            let shifted = code.binary_with(hlslc_bitcode::BinaryOp::LShr, word, (start % 4 * 8).into());
+            code.cast(CastOp::Trunc, shifted, LlvmType::I16)
+        }
+        _ => word,
+    };
+    let value = code.cast(CastOp::Bitcast, bits, register_type(whole));
+    code.convert(value, whole, scalar)
+}
+
+/// An atomic op on a buffer or a texture. The operands are integers, whatever `scalar` is.
+pub fn atomic(code: &mut Code, handle: Value, at: [Option<Value>; 3], op: Op, scalar: Scalar, operands: &[Value]) -> Value {
+    if !code.handles[&handle].properties.is_writable {
+        code.error("the destination of an atomic operation must be groupshared or in a writable resource");
+    }
+    let kind: Option<u32> = match op {
+        Op::AtomicCompareExchange => None,
+        Op::AtomicAdd => Some(0),
+        Op::AtomicAnd => Some(1),
+        Op::AtomicOr => Some(2),
+        Op::AtomicXor => Some(3),
+        Op::AtomicMin => Some(if scalar.is_signed() { 4 } else { 6 }),
+        Op::AtomicMax => Some(if scalar.is_signed() { 5 } else { 7 }),
+        _ => Some(8),
+    };
+    let mut list = Arguments::of(&[handle]);
+    kind.into_iter().for_each(|kind| list.push(kind));
+    at.into_iter().for_each(|coordinate| list.push(coordinate));
+    operands.iter().for_each(|&operand| list.push(operand));
+    let op = if kind.is_some() { DxOp::AtomicBinOp } else { DxOp::AtomicCompareExchange };
+    code.op_as(op, code.llvm.type_of(operands[0]), &list.0)
+}

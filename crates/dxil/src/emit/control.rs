@@ -1,0 +1,318 @@
+//! Turns a function's tree of regions into blocks.
+
+use super::arrays;
+use super::body::Body;
+use super::code::{Code, Scalars};
+use super::flow::{Edge, Edges, Flow};
+use super::values::scalar_count;
+use hlslc_bitcode::{Metadata, Predicate, TypeId, Value};
+use hlslc_ir::{self as ir, Case, Constant, ConstructKind, Family, Hint, InstId, LabelId, Op, RegionId, Terminator};
+
+/// Where control is.
+enum Cursor {
+    /// At the end of the module's current block.
+    Open,
+    /// On edges that have no block yet, with the label whose parameters they carry. Nowhere if there are none.
+    Between(Edges, Option<LabelId>),
+}
+
+#[derive(Default, Clone)]
+struct Target {
+    edges: Edges,
+    /// How many loops are around it.
+    depth: usize,
+}
+
+struct Loop {
+    next: LabelId,
+    has_exit: bool,
+}
+
+pub struct Walk<'b, 'a, 'm> {
+    body: &'b mut Body<'a, 'm>,
+    function: &'m ir::Function,
+    flow: Flow,
+    cursor: Cursor,
+    targets: Vec<Target>,
+    loops: Vec<Loop>,
+    /// Whether a wave op has run since the last point from which control could still go round the loop.
+    follows_wave_op: bool,
+}
+
+fn branch_hint(code: &mut Code, hint: Hint) -> Option<Metadata> {
+    let kind = match hint {
+        Hint::Branch => 1,
+        Hint::Flatten => 2,
+        _ => return None,
+    };
+    let operands = [code.llvm.md_string("dx.controlflow.hints"), code.llvm.md_i32(kind)];
+    Some(code.llvm.md_self_referential(&operands))
+}
+
+fn loop_hint(code: &mut Code, hint: Hint) -> Option<Metadata> {
+    (hint == Hint::Loop).then(|| {
+        let name = code.llvm.md_string("llvm.loop.unroll.disable");
+        let node = code.llvm.md_node(&[name]);
+        code.llvm.md_self_referential(&[node])
+    })
+}
+
+/// Emits the regions of `body` into `function`, from the current block on.
+pub fn emit(body: &mut Body, function: Value) {
+    let source = body.function;
+    let targets = vec![Target::default(); source.labels.len()];
+    let flow = Flow::new(function);
+    let mut walk = Walk { body, function: source, flow, cursor: Cursor::Open, targets, loops: Vec::new(), follows_wave_op: false };
+    walk.region(ir::Function::BODY);
+    walk.flow.finish(walk.body.code);
+}
+
+impl Walk<'_, '_, '_> {
+    fn is_nowhere(&self) -> bool {
+        matches!(&self.cursor, Cursor::Between(edges, _) if edges.is_empty())
+    }
+
+    fn parameter_count(&self, label: Option<LabelId>) -> usize {
+        let parameters = label.map_or(&[][..], |label| &self.function.labels[label].parameters);
+        parameters.iter().map(|&it| scalar_count(&self.body.module.types, self.function.insts[it].ty) as usize).sum()
+    }
+
+    fn bind(&mut self, label: Option<LabelId>, mut values: &[Value]) {
+        for &parameter in label.iter().flat_map(|&label| &self.function.labels[label].parameters) {
+            let count = scalar_count(&self.body.module.types, self.function.insts[parameter].ty);
+            self.body.values.set(parameter, values.split_off(..count as usize).unwrap_or_default());
+        }
+    }
+
+    /// Gives the cursor a block.
+    fn open(&mut self) {
+        if let Cursor::Between(mut edges, label) = std::mem::replace(&mut self.cursor, Cursor::Open) {
+            let count = self.parameter_count(label);
+            let mut values = self.flow.join(self.body.code, &mut edges, count);
+            // Only a phi may take `undef`.
+            let llvm = &mut self.body.code.llvm;
+            values.iter_mut().for_each(|value| *value = if llvm.is_undef(*value) { llvm.zero(llvm.type_of(*value)) } else { *value });
+            self.bind(label, &values);
+        }
+    }
+
+    fn declare(&mut self, label: LabelId) {
+        self.targets[label.as_u32() as usize].depth = self.loops.len();
+    }
+
+    /// Puts the cursor on the edges that lead to `label`.
+    fn resume_at(&mut self, label: LabelId) {
+        self.cursor = Cursor::Between(std::mem::take(&mut self.targets[label.as_u32() as usize].edges), Some(label));
+    }
+
+    fn region(&mut self, region: RegionId) {
+        let scope = self.body.code.enter_scope();
+        self.instructions(region);
+        if !self.is_nowhere() {
+            self.terminator(self.function.regions[region].terminator);
+        }
+        self.body.code.leave_scope(scope);
+    }
+
+    fn instructions(&mut self, region: RegionId) {
+        let region = &self.function.regions[region];
+        for (at, &inst) in region.insts.iter().enumerate() {
+            if self.is_nowhere() {
+                return;
+            }
+            self.open();
+            let op = self.function.insts[inst].op;
+            if op == Op::Control {
+                self.construct(inst, at + 1 == region.insts.len() && region.terminator == Terminator::Unreachable);
+            } else {
+                self.follows_wave_op |= op.family() == Family::Wave && op.effects() == ir::Effects::Convergent;
+                self.body.instruction(inst);
+            }
+        }
+    }
+
+    fn terminator(&mut self, terminator: Terminator) {
+        let Terminator::Jump(label, arguments) = terminator else {
+            self.leave_loops(0);
+            self.open();
+            self.cursor = Cursor::Between(Edges::new(), None);
+            return match terminator {
+                Terminator::Return(result) => self.body.return_value(result),
+                _ => self.body.end_invocation(),
+            };
+        };
+        self.leave_loops(self.targets[label.as_u32() as usize].depth);
+        let edges = self.take_edges(self.function.list(arguments));
+        self.targets[label.as_u32() as usize].edges.extend(edges);
+    }
+
+    /// The edges that the cursor is on, carrying `arguments`.
+    fn take_edges(&mut self, arguments: &[ir::Value]) -> Edges {
+        let (mut edges, label) = match std::mem::replace(&mut self.cursor, Cursor::Between(Edges::new(), None)) {
+            Cursor::Open => (smallvec::smallvec![self.flow.onward(self.body.code)], None),
+            Cursor::Between(edges, label) => (edges, label),
+        };
+        let count = self.parameter_count(label);
+        for edge in &mut edges {
+            let carried: Scalars = self.flow.arguments(*edge, count).into();
+            self.bind(label, &carried);
+            *edge = self.carrying(*edge, arguments);
+        }
+        edges
+    }
+
+    fn carrying(&mut self, edge: Edge, arguments: &[ir::Value]) -> Edge {
+        let Body { module, code, values, .. } = &mut *self.body;
+        values.prepare(module, &mut code.llvm, arguments);
+        let mut scalars = Scalars::new();
+        for &argument in arguments {
+            match module.constants.get(argument) {
+                Some(Constant::Undefined) => {
+                    scalars.extend(values.get(argument).iter().map(|&zero| code.llvm.undef(code.llvm.type_of(zero))));
+                }
+                _ => scalars.extend_from_slice(values.get(argument)),
+            }
+        }
+        self.flow.with_arguments(edge, &scalars)
+    }
+
+    /// Notes that control leaves all but `depth` loops.
+    ///
+    /// To LLVM and to drivers, code that can only leave a loop is not in it, and they run it once for all lanes after
+    /// the last iteration. A wave op there would see the wrong lanes, so such a path gets a way back into the loop
+    /// that is never taken but that they cannot see through.
+    fn leave_loops(&mut self, depth: usize) {
+        let Some(next) = self.loops.get(depth..).and_then(<[Loop]>::last).map(|innermost| innermost.next) else { return };
+        self.loops[depth..].iter_mut().for_each(|left| left.has_exit = true);
+        if self.follows_wave_op {
+            self.open();
+            let always = opaque_true(self.body.code);
+            let [out, back] = self.flow.branch(self.body.code, always, None);
+            let undefined = self.undefined_arguments(next);
+            self.targets[next.as_u32() as usize].edges.push(self.flow.with_arguments(back, &undefined));
+            self.cursor = Cursor::Between(smallvec::smallvec![out], None);
+        }
+    }
+
+    fn undefined_arguments(&mut self, label: LabelId) -> Scalars {
+        let (types, llvm) = (&self.body.module.types, &mut self.body.code.llvm);
+        let mut scalars = Scalars::new();
+        for &parameter in &self.function.labels[label].parameters {
+            let ty = self.function.insts[parameter].ty;
+            let undefined = llvm.undef(super::code::register_type(types.scalar_of(ty).unwrap_or(ir::Scalar::U32)));
+            scalars.extend((0..scalar_count(types, ty)).map(|_| undefined));
+        }
+        scalars
+    }
+
+    /// `is_last` says that no path through the construct goes on after it.
+    fn construct(&mut self, inst: InstId, is_last: bool) {
+        let (construct, operands) = (self.function.construct(inst), self.function.operands(inst));
+        self.body.values.prepare(self.body.module, &mut self.body.code.llvm, operands);
+        self.declare(construct.merge);
+        let before = self.follows_wave_op;
+        let mut after = before;
+        let mut arm = |walk: &mut Self, region| {
+            walk.follows_wave_op = before && is_last;
+            walk.region(region);
+            after |= walk.follows_wave_op;
+        };
+        match construct.kind {
+            ConstructKind::If { then, otherwise } => {
+                let hint = branch_hint(self.body.code, construct.hint);
+                let edges = self.flow.branch(self.body.code, self.body.values.get(operands[0])[0], hint);
+                for (edge, region) in edges.into_iter().zip([then, otherwise]) {
+                    self.cursor = Cursor::Between(smallvec::smallvec![edge], None);
+                    arm(self, region);
+                }
+            }
+            ConstructKind::Switch { ref cases } => {
+                self.switch(self.body.values.get(operands[0])[0], cases, construct.hint);
+                for case in cases {
+                    self.resume_at(case.label);
+                    arm(self, case.body);
+                }
+            }
+            ConstructKind::Scope { body } => {
+                self.region(body);
+                after = self.follows_wave_op;
+            }
+            ConstructKind::Loop { .. } => after |= self.emit_loop(inst),
+        }
+        self.follows_wave_op = after;
+        self.resume_at(construct.merge);
+    }
+
+    /// Ends the current block, with an edge to each case's label.
+    fn switch(&mut self, selector: Value, cases: &[Case], hint: Hint) {
+        let (code, mut default, mut values) = (&mut *self.body.code, 0, Vec::with_capacity(cases.len()));
+        let ty = code.llvm.type_of(selector);
+        for (case, way) in cases.iter().zip(0..) {
+            if case.is_default {
+                default = way;
+            } else {
+                values.extend(case.values.iter().map(|&bits| (code.llvm.scalar(ty, bits), way)));
+            }
+        }
+        let hint = branch_hint(code, hint);
+        for (case, edge) in cases.iter().zip(self.flow.switch(code, selector, cases.len(), (default, values), hint)) {
+            self.declare(case.label);
+            let edge = self.carrying(edge, self.function.list(case.arguments));
+            self.targets[case.label.as_u32() as usize].edges.push(edge);
+        }
+    }
+
+    /// Says whether the loop has a wave op.
+    fn emit_loop(&mut self, inst: InstId) -> bool {
+        let construct = self.function.construct(inst);
+        let ConstructKind::Loop { header, body, next, continuing } = construct.kind else { return false };
+        let entry = self.take_edges(self.function.operands(inst))[0];
+        let block = self.flow.new_block(self.body.code);
+        self.flow.connect(self.body.code, entry, block, None);
+        self.body.code.llvm.position_at(block);
+        let count = self.parameter_count(Some(header));
+        let llvm = &mut self.body.code.llvm;
+        let phis: Scalars = self.flow.arguments(entry, count).iter().map(|&first| llvm.phi(llvm.type_of(first))).collect();
+        self.flow.enter_header(self.body.code, entry, &phis);
+        self.bind(Some(header), &phis);
+        self.cursor = Cursor::Open;
+
+        self.loops.push(Loop { next, has_exit: false });
+        self.declare(next);
+        self.follows_wave_op = false;
+        self.region(body);
+        self.resume_at(next);
+        let scope = self.body.code.enter_scope();
+        self.instructions(continuing);
+        if let (Terminator::Jump(_, arguments), false) = (self.function.regions[continuing].terminator, self.is_nowhere()) {
+            // Lanes that take different paths through the body meet again before the next iteration.
+            if matches!(&self.cursor, Cursor::Between(edges, _) if edges.len() > 1 || self.flow.is_multiple(edges[0])) {
+                self.open();
+            }
+            let back = self.take_edges(self.function.list(arguments))[0];
+            self.flow.enter_header(self.body.code, back, &phis);
+            let hint = loop_hint(self.body.code, construct.hint);
+            self.flow.connect(self.body.code, back, block, hint);
+        }
+        self.body.code.leave_scope(scope);
+        if self.loops.pop().is_some_and(|ended| !ended.has_exit) {
+            self.body.code.span = self.function.insts[inst].span;
+            self.body.code.error("this loop never ends, which DXIL does not allow");
+        }
+        self.follows_wave_op
+    }
+}
+
+/// A condition that is true, in the form that drivers know to leave alone.
+fn opaque_true(code: &mut Code) -> Value {
+    let table = code.break_condition.unwrap_or_else(|| {
+        let ty = code.llvm.types.array(TypeId::I32, 1);
+        let zeros = code.llvm.zero(ty);
+        arrays::table(code, "dx.break.cond", zeros, 0)
+    });
+    code.break_condition = Some(table);
+    let zero = code.llvm.i32(0);
+    let address = code.element(table, zero);
+    let value = code.llvm.load(address, 4);
+    code.compare_with(Predicate::Eq, value, 0)
+}

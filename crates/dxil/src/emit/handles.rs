@@ -1,0 +1,125 @@
+//! Handles to resources: from registers, from a library's symbols, and from the descriptor heaps.
+
+use super::code::{Code, Handle, arguments};
+use super::linear::Linear;
+use crate::ops::DxOp;
+use crate::shader::{BoundResource, ResourceProperties, ResourceShape};
+use hlslc_bitcode::{CastOp, TypeId, Value, Variable};
+use hlslc_ir::RegisterClass;
+
+/// A resource, or part of an array of them.
+#[derive(Clone, Copy)]
+pub struct ResourcePlace {
+    /// Its place in `Shader::resources`.
+    pub resource: u32,
+    pub index: Linear,
+    pub is_non_uniform: bool,
+}
+
+/// How the module names a resource.
+#[derive(Clone, Copy)]
+pub struct Symbol {
+    /// For the metadata: a pointer whose type tells what the resource holds.
+    pub typed: Value,
+    /// In a library, the variable that handles are made from.
+    variable: Option<Value>,
+}
+
+impl Symbol {
+    pub fn new(code: &mut Code, resource: &BoundResource, ty: TypeId, is_name_taken: bool) -> Self {
+        let pointer = code.llvm.types.pointer(ty, 0);
+        if !code.is_library() {
+            return Self { typed: code.llvm.undef(pointer), variable: None };
+        }
+        let held = match code.llvm.types[ty] {
+            _ if !code.has_model(6) => ty,
+            hlslc_bitcode::Type::Array { length, .. } => code.llvm.types.array(code.handle_type, length),
+            _ => code.handle_type,
+        };
+        let name = if is_name_taken { format!("{}.{}", resource.name, resource.binding.global) } else { resource.name.clone() };
+        let variable = code.llvm.add_variable(&name, held, Variable { constant: true, align: 4, ..<_>::default() });
+        let typed = if held == ty { variable } else { code.llvm.constant_cast(CastOp::Bitcast, variable, pointer) };
+        Self { typed, variable: Some(variable) }
+    }
+}
+
+/// DXIL's number for a class.
+fn class_number(class: RegisterClass) -> u8 {
+    match class {
+        RegisterClass::ShaderResource => 0,
+        RegisterClass::UnorderedAccess => 1,
+        RegisterClass::ConstantBuffer => 2,
+        RegisterClass::Sampler => 3,
+    }
+}
+
+pub fn from_binding(code: &mut Code, place: ResourcePlace, resource: &BoundResource, symbol: Symbol) -> Value {
+    let binding = &resource.binding;
+    let class = class_number(binding.class);
+    let handle = if let Some(variable) = symbol.variable {
+        from_symbol(code, place, variable)
+    } else if code.has_model(6) {
+        let register = place.index.plus(binding.first).value(code);
+        let llvm = &mut code.llvm;
+        let ty = llvm.types.named_struct("dx.types.ResBind", &[TypeId::I32, TypeId::I32, TypeId::I32, TypeId::I8]);
+        let fields = [llvm.i32(binding.first), llvm.i32(binding.last()), llvm.i32(binding.space), llvm.i8(class)];
+        let range = llvm.aggregate(ty, &fields);
+        code.op(DxOp::CreateHandleFromBinding, arguments![range, register, place.is_non_uniform])
+    } else {
+        let register = place.index.plus(binding.first).value(code);
+        code.op(DxOp::CreateHandle, arguments![class, binding.id, register, place.is_non_uniform])
+    };
+    annotate(code, handle, Handle { properties: resource.properties, resource: Some(place.resource) })
+}
+
+fn from_symbol(code: &mut Code, place: ResourcePlace, variable: Value) -> Value {
+    let held = code.llvm.types.element(code.llvm.type_of(variable));
+    let mut address = variable;
+    if let hlslc_bitcode::Type::Array { length, .. } = code.llvm.types[held] {
+        let indices = [code.llvm.i32(0), place.index.value(code)];
+        address = code.llvm.element_pointer(variable, &indices, length != 0);
+        if place.is_non_uniform && !code.llvm.is_constant(address) {
+            let node = code.llvm.md_i32_node(&[1]);
+            code.llvm.attach(address, "dx.nonuniform", node);
+        }
+    }
+    let resource = code.llvm.load(address, 4);
+    code.op_on(DxOp::CreateHandleForLib, &[resource])
+}
+
+pub fn from_heap(code: &mut Code, index: Value, is_non_uniform: bool, properties: ResourceProperties) -> Value {
+    let is_sampler = properties.shape == ResourceShape::Sampler;
+    code.require_model(6, "indexing a descriptor heap");
+    let handle = code.op(DxOp::CreateHandleFromHeap, arguments![index, is_sampler, is_non_uniform]);
+    annotate(code, handle, Handle { properties, resource: None })
+}
+
+/// From shader model 6.6 on, a handle says what it is a handle to.
+fn annotate(code: &mut Code, mut handle: Value, about: Handle) -> Value {
+    if code.has_model(6) {
+        let ty = code.llvm.types.named_struct("dx.types.ResourceProperties", &[TypeId::I32; 2]);
+        let words = encode(about.properties).map(|word| code.llvm.i32(word));
+        let properties = code.llvm.aggregate(ty, &words);
+        handle = code.op(DxOp::AnnotateHandle, arguments![handle, properties]);
+    }
+    code.handles.insert(handle, about);
+    handle
+}
+
+fn encode(properties: ResourceProperties) -> [u32; 2] {
+    use ResourceShape::*;
+    let ResourceProperties { shape, component_type, component_count, parameter, .. } = properties;
+    let flags = [
+        properties.is_writable,
+        properties.is_rasterizer_ordered,
+        properties.is_globally_coherent,
+        properties.has_counter || properties.is_comparison_sampler,
+    ];
+    let flags = flags.into_iter().zip(12..).fold(0, |bits, (flag, at)| bits | u32::from(flag) << at);
+    let details = match shape {
+        StructuredBuffer | ConstantBuffer | TextureBuffer => properties.size,
+        FeedbackTexture2D | FeedbackTexture2DArray => parameter,
+        _ => u32::from_le_bytes([component_type, component_count, parameter as u8, 0]),
+    };
+    [shape as u32 | u32::from(properties.alignment_log2) << 8 | flags, details]
+}

@@ -1,0 +1,111 @@
+//! Turns IR functions into LLVM functions of DXIL operations.
+
+mod arithmetic;
+mod arrays;
+mod body;
+mod buffers;
+mod code;
+mod control;
+mod flow;
+mod handles;
+mod image;
+mod lanes;
+mod linear;
+mod memory;
+mod ray;
+mod records;
+mod stage_io;
+mod values;
+
+pub use arrays::GROUP_SHARED_SPACE;
+pub use code::Code;
+pub use handles::Symbol;
+pub use lanes::{barrier_mode, barrier_needs_group, barrier_stages};
+pub use memory::Memory;
+pub use records::size_and_alignment;
+
+use crate::entry::Signatures;
+use crate::ops::DxOp;
+use crate::usage::Usage;
+use crate::{Denormals, Options};
+use body::Body;
+use hlslc_bitcode::{Attributes, Linkage, TypeId, Value};
+use hlslc_ir::{EntryPoint, FunctionId, GlobalId, Mode, Module, Stage, Storage};
+use memory::Place;
+use records::RecordPlace;
+use stage_io::StagePlace;
+
+pub struct Emitter<'m> {
+    pub module: &'m Module,
+    pub usage: &'m Usage,
+    pub options: &'m Options,
+    pub code: Code<'m>,
+    pub memory: Memory<'m>,
+}
+
+impl Emitter<'_> {
+    /// The LLVM type of a payload or of hit attributes.
+    pub fn record_type(&mut self, global: GlobalId) -> TypeId {
+        let global = &self.module.globals[global];
+        self.memory.records.get(&mut self.code.llvm, global.ty, global.order)
+    }
+
+    /// Emits one of the functions of `entry`.
+    pub fn entry_function(&mut self, entry: &EntryPoint, id: FunctionId, name: &str, signatures: &Signatures) -> Value {
+        let module = self.module;
+        let incoming = || entry.payloads.iter().copied().filter(|&it| matches!(module.globals[it].storage, Storage::Ray(_)));
+        let pointer = |global| {
+            let ty = self.record_type(global);
+            self.code.llvm.types.pointer(ty, 0)
+        };
+        let parameters: Vec<_> = incoming().map(pointer).collect();
+        let function = self.begin(name, TypeId::VOID, &parameters, id);
+        if entry.modes.contains(&Mode::WaveOpsIncludeHelperLanes) {
+            self.code.llvm.add_string_attribute(function, "waveops-include-helper-lanes", "");
+        }
+        for &(global, port) in &signatures.ports {
+            let definition = &module.globals[global];
+            self.memory.globals.insert(global, Place::Stage(StagePlace::new(port, &module.types, definition.ty, definition.order)));
+        }
+        for (position, global) in incoming().enumerate() {
+            let place = RecordPlace::new(self.code.llvm.parameter(function, position), module.globals[global].order);
+            self.memory.globals.insert(global, Place::Record(place));
+        }
+        if let Some(payload) = mesh_payload(module, entry).filter(|_| entry.stage == Stage::Mesh) {
+            let ty = self.record_type(payload);
+            let pointer = self.code.llvm.types.pointer(ty, 0);
+            let mut place = RecordPlace::new(self.code.op_as(DxOp::GetMeshPayload, pointer, &[]), module.globals[payload].order);
+            place.is_read_only = true;
+            self.memory.globals.insert(payload, Place::Record(place));
+        }
+        let source = (module, &module.functions[id]);
+        let mut body = Body::new(&mut self.code, &mut self.memory, source, &self.usage.functions[&id], signatures);
+        body.is_ieee_strict = self.options.is_ieee_strict;
+        control::emit(&mut body, function);
+        self.code.leave_scope(0);
+        self.code.llvm.remove_dead_instructions(function);
+        function
+    }
+
+    /// Declares a function and starts its first block.
+    fn begin(&mut self, name: &str, result: TypeId, parameters: &[TypeId], id: FunctionId) -> Value {
+        let llvm = &mut self.code.llvm;
+        let ty = llvm.types.function(result, parameters);
+        let attributes = if self.options.profile.stage.is_none() { Attributes::NO_UNWIND } else { Attributes::empty() };
+        let function = llvm.add_function(name, ty, Linkage::External, attributes);
+        match self.options.denormals {
+            Denormals::Any => {}
+            Denormals::Preserve => llvm.add_string_attribute(function, "fp32-denorm-mode", "preserve"),
+            Denormals::FlushToZero => llvm.add_string_attribute(function, "fp32-denorm-mode", "ftz"),
+        }
+        let block = llvm.new_block(function);
+        llvm.position_at(block);
+        (self.code.span, self.code.is_precise) = (self.module.functions[id].span, false);
+        self.memory.begin_function(&mut self.code, &self.usage.functions[&id].globals);
+        function
+    }
+}
+
+pub fn mesh_payload(module: &Module, entry: &EntryPoint) -> Option<GlobalId> {
+    entry.payloads.iter().copied().find(|&global| matches!(module.globals[global].storage, Storage::MeshPayload))
+}

@@ -1,0 +1,117 @@
+//! Memory whose layout others see: payloads, hit attributes and the arguments of a library's functions.
+
+use super::code::{Code, register_type, stored};
+use hlslc_bitcode::{Module as Llvm, Type as LlvmKind, TypeId as LlvmType, Value};
+use hlslc_interface::layout::lines;
+use hlslc_ir::{MatrixOrder, Module, Type, TypeId};
+use hlslc_source::Interner;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// Makes the LLVM types of records.
+pub struct RecordTypes<'a> {
+    module: &'a Module,
+    names: &'a Interner,
+    /// Only libraries may hold vectors. Arrays have the same layout.
+    has_vectors: bool,
+    structs: FxHashMap<TypeId, LlvmType>,
+}
+
+impl<'a> RecordTypes<'a> {
+    pub fn new(module: &'a Module, names: &'a Interner, has_vectors: bool) -> Self {
+        Self { module, names, has_vectors, structs: FxHashMap::default() }
+    }
+
+    pub fn get(&mut self, llvm: &mut Llvm, ty: TypeId, order: MatrixOrder) -> LlvmType {
+        let has_vectors = self.has_vectors;
+        let line = |llvm: &mut Llvm, scalar, length| match has_vectors {
+            true => llvm.types.vector(register_type(stored(scalar)), length),
+            false => llvm.types.array(register_type(stored(scalar)), length),
+        };
+        match self.module.types[ty] {
+            Type::Scalar(scalar) => register_type(stored(scalar)),
+            Type::Vector(scalar, length) => line(llvm, scalar, length.into()),
+            Type::Matrix { scalar, rows, columns } => {
+                let (count, length) = lines(rows, columns, order);
+                let line = line(llvm, scalar, length);
+                llvm.types.array(line, count)
+            }
+            Type::Array(element, length) => {
+                let element = self.get(llvm, element, order);
+                llvm.types.array(element, length.unwrap_or(0))
+            }
+            Type::Struct(id) => self.structs.get(&ty).copied().unwrap_or_else(|| {
+                let definition = &self.module.types.structs[id];
+                let fields: Vec<_> = definition.members.iter().map(|it| self.get(llvm, it.ty, it.order)).collect();
+                let name = format!("record.{}.{}", self.names.name(definition.name), self.structs.len());
+                let made = llvm.types.named_struct(&name, &fields);
+                self.structs.insert(ty, made);
+                made
+            }),
+            Type::Void | Type::Pointer(_) | Type::Resource(_) => llvm.types.literal_struct(&[]),
+        }
+    }
+}
+
+/// The size and alignment of a type under the module's data layout.
+pub fn size_and_alignment(llvm: &Llvm, ty: LlvmType, has_16_bit_types: bool) -> (u32, u32) {
+    match &llvm.types[ty] {
+        LlvmKind::Half | LlvmKind::Int(16) if has_16_bit_types => (2, 2),
+        LlvmKind::Double | LlvmKind::Int(64) => (8, 8),
+        &LlvmKind::Array { element, length } | &LlvmKind::Vector { element, length } => {
+            let (size, alignment) = size_and_alignment(llvm, element, has_16_bit_types);
+            (size.saturating_mul(length), alignment)
+        }
+        LlvmKind::Struct { fields, .. } => {
+            let round_up = |size: u32, alignment| size.checked_next_multiple_of(alignment).unwrap_or(u32::MAX);
+            let (end, alignment) = fields.iter().fold((0, 1), |(end, widest), &field| {
+                let (size, alignment) = size_and_alignment(llvm, field, has_16_bit_types);
+                (round_up(end, alignment).saturating_add(size), alignment.max(widest))
+            });
+            (round_up(end, alignment), alignment)
+        }
+        _ => (4, 4),
+    }
+}
+
+#[derive(Clone)]
+pub struct RecordPlace {
+    pub root: Value,
+    path: SmallVec<[Value; 4]>,
+    order: MatrixOrder,
+    /// In a column-major matrix, the row that comes after the column's index.
+    row: Option<Value>,
+    pub is_read_only: bool,
+}
+
+impl RecordPlace {
+    pub fn new(root: Value, order: MatrixOrder) -> Self {
+        Self { root, path: SmallVec::new(), order, row: None, is_read_only: false }
+    }
+
+    /// The place of a part of the `ty` that is here.
+    pub fn access(&self, code: &mut Code, module: &Module, ty: TypeId, index: Value) -> Self {
+        let mut place = self.clone();
+        let zero = code.llvm.i32(0);
+        match (module.types[ty], self.order) {
+            (Type::Matrix { columns: 1, .. }, MatrixOrder::RowMajor) => place.path.extend([index, zero]),
+            (Type::Matrix { columns: 1, .. }, MatrixOrder::ColumnMajor) => place.path.extend([zero, index]),
+            (Type::Matrix { .. }, MatrixOrder::ColumnMajor) => place.row = Some(index),
+            (Type::Struct(id), _) => {
+                place.order = module.types.structs[id].members[code.constant(index).unwrap_or(0) as usize].order;
+                place.path.push(index);
+            }
+            _ => place.path.extend([index].into_iter().chain(place.row.take())),
+        }
+        place
+    }
+
+    pub fn address(&self, code: &mut Code) -> Value {
+        if self.path.is_empty() {
+            return self.root;
+        }
+        let mut indices = self.path.clone();
+        indices.insert(0, code.llvm.i32(0));
+        code.llvm.element_pointer(self.root, &indices, true)
+    }
+}

@@ -1,0 +1,156 @@
+//! An entry point's signatures and settings.
+
+use crate::Options;
+use crate::shader::StageState;
+use hlslc_interface::direct3d::{Declaration, Element, Role, Signature, SignatureBuilder, SignaturePoint};
+use hlslc_ir::{
+    Domain, EntryPoint, GlobalId, Mode, Module, Partitioning, Rate, Stage, Storage, SystemValue, Topology,
+};
+use hlslc_source::{Diagnostic, Interner};
+
+/// One of an entry point's three signatures.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Input,
+    Output,
+    /// Patch constants, or a mesh shader's outputs for each primitive.
+    Patch,
+}
+
+/// How code reaches a stage variable.
+#[derive(Clone, Copy)]
+pub struct Port {
+    pub side: Side,
+    /// The id of its first element, if it is listed.
+    pub element: u32,
+    pub role: Role,
+    pub system_value: Option<SystemValue>,
+    pub rate: Rate,
+    pub columns: u32,
+}
+
+#[derive(Default)]
+pub struct Signatures {
+    /// By [`Side`].
+    pub sides: [Signature; 3],
+    pub ports: Vec<(GlobalId, Port)>,
+}
+
+fn point_of(stage: Stage, is_input: bool, rate: Rate) -> (SignaturePoint, Side) {
+    use {Side::*, SignaturePoint::*};
+    match (stage, is_input, rate) {
+        (Stage::Vertex, true, _) => (VertexIn, Input),
+        (Stage::Vertex, false, _) => (VertexOut, Output),
+        (Stage::Hull, true, Rate::PerVertex) => (HullPointIn, Input),
+        (Stage::Hull, true, _) => (HullIn, Input),
+        (Stage::Hull, false, Rate::PerPatch) => (PatchConstantOut, Patch),
+        (Stage::Hull, false, _) => (HullPointOut, Output),
+        (Stage::Domain, true, Rate::PerVertex) => (DomainPointIn, Input),
+        (Stage::Domain, true, _) => (DomainIn, Patch),
+        (Stage::Domain, false, _) => (DomainOut, Output),
+        (Stage::Geometry, true, Rate::PerVertex) => (GeometryVertexIn, Input),
+        (Stage::Geometry, true, _) => (GeometryIn, Input),
+        (Stage::Geometry, false, _) => (GeometryOut, Output),
+        (Stage::Pixel, true, _) => (PixelIn, Input),
+        (Stage::Pixel, false, _) => (PixelOut, Output),
+        (Stage::Mesh, true, _) => (MeshIn, Input),
+        (Stage::Mesh, false, Rate::PerPrimitive) => (MeshPrimitiveOut, Patch),
+        (Stage::Mesh, false, _) => (MeshVertexOut, Output),
+        _ => (ComputeIn, Input),
+    }
+}
+
+impl Signatures {
+    pub fn of(
+        module: &Module,
+        entry: &EntryPoint,
+        options: &Options,
+        names: &Interner,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let mut builders = [(); 3].map(|()| SignatureBuilder::new(module, names, options.profile.model));
+        let (mut ports, errors) = (Vec::with_capacity(entry.inputs.len() + entry.outputs.len()), diagnostics.len());
+        for &global in entry.inputs.iter().chain(&entry.outputs) {
+            let definition = &module.globals[global];
+            let (Storage::Input(variable) | Storage::Output(variable)) = &definition.storage else { continue };
+            let (point, side) = point_of(entry.stage, matches!(definition.storage, Storage::Input(_)), variable.rate);
+            let is_arrayed = matches!(variable.rate, Rate::PerVertex | Rate::PerPrimitive);
+            let ty = if is_arrayed { module.types.element(definition.ty, 0) } else { definition.ty };
+            let builder = &mut builders[side as usize];
+            let element = builder.listed().count() as u32;
+            match builder.add(Declaration { global, variable, ty, point, stream: variable.stream }) {
+                Ok(&Element { role, system_value, columns, .. }) => {
+                    ports.push((global, Port { side, element, role, system_value, rate: variable.rate, columns }));
+                }
+                Err(error) => diagnostics.push(error),
+            }
+        }
+        let finish = |builder: SignatureBuilder| builder.finish(options.packs_optimally).map_err(|it| diagnostics.push(it));
+        let sides = builders.map(finish).map(Result::unwrap_or_default);
+        (diagnostics.len() == errors).then_some(Self { sides, ports })
+    }
+
+    pub fn element(&self, port: Port) -> Option<&Element> {
+        self.sides[port.side as usize].elements.get(port.element as usize).filter(|_| port.role != Role::Unlisted)
+    }
+}
+
+/// The number of the input primitive that is a patch of one control point.
+const FIRST_PATCH_PRIMITIVE: u32 = 8;
+
+pub fn stage_state(entry: &EntryPoint) -> StageState {
+    let mut state = StageState::default();
+    match entry.stage {
+        Stage::Geometry => (state.instances, state.stream_mask) = (1, 1),
+        Stage::Hull => (state.max_tess_factor, state.input_control_points) = (64.0, 1),
+        _ => {}
+    }
+    for &mode in &entry.modes {
+        match mode {
+            Mode::ThreadGroupSize(threads) => state.threads = threads,
+            Mode::WaveSize { min, max, preferred } => {
+                let max = max.filter(|&max| max != min);
+                state.wave_size = [min, max.unwrap_or(0), max.and(preferred).unwrap_or(0)];
+            }
+            Mode::EarlyDepthStencil => state.has_early_depth_stencil = true,
+            Mode::Domain(Domain::Isoline) => state.domain = 1,
+            Mode::Domain(Domain::Triangle) => state.domain = 2,
+            Mode::Domain(Domain::Quad) => state.domain = 3,
+            Mode::Partitioning(Partitioning::Integer) => state.partitioning = 1,
+            Mode::Partitioning(Partitioning::PowerOfTwo) => state.partitioning = 2,
+            Mode::Partitioning(Partitioning::FractionalOdd) => state.partitioning = 3,
+            Mode::Partitioning(Partitioning::FractionalEven) => state.partitioning = 4,
+            Mode::MaxTessFactor(factor) => state.max_tess_factor = factor,
+            Mode::InputControlPoints(count) if entry.stage == Stage::Geometry => {
+                state.input_primitive = FIRST_PATCH_PRIMITIVE + count - 1;
+            }
+            Mode::InputControlPoints(count) => state.input_control_points = count,
+            Mode::InputTopology(topology) if state.input_primitive == 0 => state.input_primitive = primitive(topology),
+            Mode::OutputTopology(topology) => match entry.stage {
+                Stage::Hull => state.tessellator_output = primitive(topology),
+                // A geometry shader makes points, line strips or triangle strips.
+                Stage::Geometry => state.output_topology = 2 * primitive(topology) - 1,
+                _ => state.output_topology = primitive(topology) - 1,
+            },
+            Mode::OutputVertices(count) if entry.stage == Stage::Hull => state.output_control_points = count,
+            Mode::OutputVertices(count) => state.max_vertices = count,
+            Mode::OutputPrimitives(count) => state.max_primitives = count,
+            Mode::Instances(count) => state.instances = count,
+            Mode::Streams(count) => state.stream_mask = (1 << count) - 1,
+            _ => {}
+        }
+    }
+    state
+}
+
+/// The number of a geometry shader's input or of the tessellator's output.
+fn primitive(topology: Topology) -> u32 {
+    match topology {
+        Topology::Point => 1,
+        Topology::Line => 2,
+        Topology::Triangle | Topology::TriangleClockwise => 3,
+        Topology::TriangleCounterclockwise => 4,
+        Topology::LineAdjacent => 6,
+        Topology::TriangleAdjacent => 7,
+    }
+}
