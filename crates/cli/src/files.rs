@@ -3,15 +3,18 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
+use std::process::ExitCode;
 
 use hlslc::SourceText;
 
 /// The name that stands for standard input or standard output.
 pub const STANDARD_STREAM: &str = "-";
 
-pub fn read(path: &str) -> io::Result<SourceText> {
+fn read(path: &str) -> io::Result<SourceText> {
     fs::read(path).map(SourceText::decode)
 }
+
+pub fn include(path: &str) -> Option<SourceText> { read(path).ok() }
 
 pub fn read_input(path: &str) -> Result<SourceText, String> {
     let text = if path == STANDARD_STREAM {
@@ -22,6 +25,9 @@ pub fn read_input(path: &str) -> Result<SourceText, String> {
     };
     text.map_err(|error| format!("cannot read '{path}': {error}"))
 }
+
+/// Prints `text` as a command's whole result.
+pub fn print(text: &str) -> Result<ExitCode, String> { write(STANDARD_STREAM, text.as_bytes()).map(|()| ExitCode::SUCCESS) }
 
 /// Writes all of `bytes`, or leaves the file as it was.
 pub fn write(path: &str, bytes: &[u8]) -> Result<(), String> {

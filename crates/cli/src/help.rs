@@ -8,21 +8,20 @@ const INTRODUCTION: &str = "\
 Compiles HLSL to DXIL or SPIR-V, with the flags of DXC.
 
 Usage: hlslc -T <profile> [flags] <input>
+       hlslc <command> ...
 
   hlslc -T ps_6_6 -E main shader.hlsl -Fo shader.dxil
   hlslc -T ps_6_6 -E main shader.hlsl -Fo shader.spv -spirv
 
 Without an output file the assembly is printed. A flag may start with / as well as -,
 @file stands for the arguments in that file, and the file name - is standard input or output.
-
-Flags:
 ";
 
 const USAGE_WIDTH: usize = 34;
 const LINE_WIDTH: usize = 100;
 
 pub fn text() -> String {
-    let mut text = String::from(INTRODUCTION);
+    let mut text = format!("{INTRODUCTION}\nCommands:\n{}\nFlags:\n", crate::subcommands::summary());
     for flag in FLAGS.iter().filter(|flag| flag.support() == Support::Honoured) {
         let usage = flag.usage();
         let gap = if usage.len() > USAGE_WIDTH { format!("\n  {:USAGE_WIDTH$}", "") } else { String::new() };

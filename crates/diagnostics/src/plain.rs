@@ -4,31 +4,27 @@ use std::fmt::Write;
 
 use hlslc_source::{FileRange, SourceMap};
 
-use crate::{Label, Report};
+use crate::Report;
 
 /// How much of a long line is shown on each side of the caret.
 pub(crate) const CONTEXT_BYTES: usize = 160;
 
 pub(crate) fn write(report: &Report<'_>, text: &mut String) {
-    let sources = report.sources;
-    let includer = |place: &FileRange| sources.resolve(sources.file(place.file).included_from);
-    let includes: Vec<_> = std::iter::successors(report.main.place.as_ref().and_then(includer), includer).collect();
-    for location in includes.iter().rev().map(|place| sources.location_of(place)) {
+    for location in report.includes().iter().map(|place| report.sources.location_of(place)) {
         _ = writeln!(text, "In file included from {}:{}:", location.file_name, location.line);
     }
-    label(report, &report.main, report.severity_name(), text);
+    let mut label = |place: Option<&FileRange>, kind: &str, message: &str| {
+        _ = writeln!(text, "{}: {message}", report.heading(place, kind));
+        if let Some(place) = place {
+            excerpt(report.sources, place, text);
+        }
+    };
+    label(report.place.as_ref(), report.severity(), &report.message());
     for note in &report.notes {
-        label(report, note, "note", text);
+        label(note.place.as_ref(), "note", &note.message);
     }
-    if let Some(help) = report.help {
-        _ = writeln!(text, "help: {help}");
-    }
-}
-
-fn label(report: &Report<'_>, label: &Label, kind: &str, text: &mut String) {
-    _ = writeln!(text, "{}: {}", report.heading(label.place.as_ref(), kind), label.message);
-    if let Some(place) = &label.place {
-        excerpt(report.sources, place, text);
+    if let Some(help) = &report.diagnostic.help {
+        label(None, "help", help);
     }
 }
 

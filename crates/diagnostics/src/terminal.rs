@@ -10,17 +10,17 @@ use crate::plain::CONTEXT_BYTES;
 
 /// Returns false if the report is better written plainly: it has no place, or a very long line.
 pub(crate) fn draw(report: &Report<'_>, text: &mut String) -> bool {
-    let Some(place) = &report.main.place else { return false };
+    let Some(place) = &report.place else { return false };
     let file = report.sources.file(place.file);
     if file.line_range(file.line_index(place.range.start)).is_none_or(|line| line.len() > 2 * CONTEXT_BYTES) {
         return false;
     }
-    let color = if report.severity == Severity::Error { Color::Red } else { Color::Yellow };
-    let heading = report.heading(Some(place), report.severity_name());
+    let color = if report.diagnostic.severity == Severity::Error { Color::Red } else { Color::Yellow };
+    let heading = report.heading(Some(place), report.severity());
     let span = (place.file, place.range.clone());
     let mut drawing = ariadne::Report::build(ReportKind::Custom(&heading, color), span.clone())
         .with_config(Config::default().with_index_type(IndexType::Byte))
-        .with_message(&report.main.message)
+        .with_message(report.message())
         .with_label(ariadne::Label::new(span).with_color(color).with_message("here"));
     for note in &report.notes {
         match &note.place {
@@ -32,7 +32,10 @@ pub(crate) fn draw(report: &Report<'_>, text: &mut String) -> bool {
             None => drawing.add_note(&note.message),
         }
     }
-    drawing.with_helps(report.help);
+    for location in report.includes().iter().rev().map(|place| report.sources.location_of(place)) {
+        drawing.add_note(format!("included from {}:{}", location.file_name, location.line));
+    }
+    drawing.with_helps(&report.diagnostic.help);
     let mut bytes = Vec::new();
     let is_drawn = drawing.finish().write(Files { sources: report.sources, current: None }, &mut bytes).is_ok();
     if is_drawn {

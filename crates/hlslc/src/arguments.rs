@@ -6,7 +6,9 @@ mod flags;
 mod values;
 
 use hlslc_ir::{Profile, ShaderModel, Target};
+use hlslc_source::Format;
 
+use crate::options::LATEST_MINOR;
 use crate::{Emit, Options};
 
 pub use flags::FLAGS;
@@ -47,8 +49,7 @@ pub struct OutputFiles {
 pub struct Report {
     /// `None` leaves it to whether the output is a terminal.
     pub color: Option<bool>,
-    /// `file(line,column)` instead of `file:line:column`.
-    pub msvc_locations: bool,
+    pub format: Format,
     pub show_groups: bool,
     /// Zero for no limit.
     pub error_limit: usize,
@@ -152,6 +153,9 @@ fn recognise(argument: &str) -> Result<Option<(&'static Flag, &str)>, String> {
     }
 }
 
+/// An argument that is no flag, and the last flag before it.
+type Input<'a> = (&'a str, Option<&'static Flag>);
+
 /// Flags that cannot be given together.
 const EXCLUSIVE: [&[&str]; 5] = [
     &["Zpr", "Zpc"],
@@ -168,7 +172,23 @@ impl Command {
     /// Reads the arguments after the program's name. Response files must have been expanded.
     pub fn parse<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Result<Self, String> {
         let arguments: Vec<S> = arguments.into_iter().collect();
-        let mut command = Self::new();
+let mut command = Self::new();
+let inputs = command.read(&arguments)?;
+command.take_inputs(&inputs);
+command.complete(&arguments);
+Ok(command)
+}
+
+/// Reads the arguments of `hlslc check`, which needs no profile and takes any number of inputs.
+pub fn parse_check(arguments: &[String]) -> Result<(Self, Vec<&str>), String> {
+let mut command = Self::new();
+command.options.emit = Emit::Nothing;
+let inputs = command.read(arguments)?;
+Ok((command, inputs.into_iter().map(|input| input.0).collect()))
+}
+
+/// Obeys the flags, and returns the other arguments.
+fn read<'a>(&mut self, arguments: &'a [impl AsRef<str>]) -> Result<Vec<Input<'a>>, String> {
         let (mut seen, mut inputs, mut values) = (Vec::new(), Vec::new(), Vec::new());
         let mut rest = arguments.iter().map(AsRef::as_ref).filter(|argument| !argument.is_empty());
         while let Some(argument) = rest.next() {
@@ -187,34 +207,28 @@ impl Command {
             }
             match flag.action {
                 Action::Apply(apply) => {
-                    apply(&mut command, &values).map_err(|error| format!("-{}: {error}", flag.name))?
+                    apply(self, &values).map_err(|error| format!("-{}: {error}", flag.name))?
                 }
                 Action::Ignore => {}
                 Action::Reject => return Err(format!("-{} is not supported: {}", flag.name, flag.help)),
             }
             seen.push(flag);
         }
-        if command.query.is_none() {
-            command.take_inputs(&inputs)?;
-            command.check(&seen)?;
-            command.complete(&arguments);
-        }
-        Ok(command)
+        if self.query.is_none() { self.check(&seen)?; } Ok(inputs)
     }
 
     fn new() -> Self {
-        let profile = Profile { stage: None, model: ShaderModel { major: 6, minor: 3 } };
+        let profile = Profile { stage: None, model: ShaderModel { major: 6, minor: LATEST_MINOR } };
         let report =
-            Report { color: None, msvc_locations: false, show_groups: true, error_limit: 1000, show_includes: false };
+            Report { color: None, format: Format::Clang, show_groups: true, error_limit: 1000, show_includes: false };
         let (input, files, query, warnings) = Default::default();
         Self { options: Options::new(Target::Dxil, profile), input, files, report, query, warnings }
     }
 
-    /// Each of `inputs` comes with the last flag before it.
-    fn take_inputs(&mut self, inputs: &[(&str, Option<&Flag>)]) -> Result<(), String> {
+    fn take_inputs(&mut self, inputs: &[Input<'_>]) {
         let is_after_p = |flag: Option<&Flag>| flag.is_some_and(|flag| matches!(flag.name, "P" | "Po"));
         let (input, preprocessed) = match *inputs {
-            [] => return Ok(()),
+            [] => return,
 
             // FXC's `/P out.i in.hlsl`.
             [(output, flag), (input, _)] | [(input, _), (output, flag)] if is_after_p(flag) => (input, Some(output)),
@@ -227,7 +241,6 @@ impl Command {
         };
         self.input = Some(input.to_owned());
         self.files.preprocessed = self.files.preprocessed.take().or(preprocessed.map(str::to_owned));
-        Ok(())
     }
 
     fn check(&self, seen: &[&Flag]) -> Result<(), String> {
@@ -248,7 +261,7 @@ impl Command {
         if !bindings.shifts.is_empty() && !bindings.registers.is_empty() {
             return Err("-fvk-bind-register cannot be used with a shift".into());
         }
-        if !has("T") && !matches!(self.options.emit, Emit::Preprocessed | Emit::Tokens | Emit::Ast) {
+        if !has("T") && !matches!(self.options.emit, Emit::Preprocessed | Emit::Tokens | Emit::Ast | Emit::Nothing) {
             return Err("no target profile; give one as in -T ps_6_0".into());
         }
         Ok(())

@@ -19,7 +19,7 @@ pub mod dxil {
 
 /// The minor version that stands for the `x` of `lib_6_x`.
 const OFFLINE_MINOR: u8 = 15;
-const LATEST_MINOR: u8 = 9;
+pub(crate) const LATEST_MINOR: u8 = 9;
 
 /// Each profile's prefix, its stage, its first minor version, and the value of `__SHADER_TARGET_STAGE`.
 pub(crate) const PROFILES: [(&str, Option<Stage>, u8, u32); 9] = [
@@ -59,7 +59,8 @@ pub enum Emit {
     Ast,
     /// The IR before it is optimised.
     Ir,
-}
+/// Only the diagnostics of the front end, as `hlslc check` gives.
+Nothing }
 
 #[derive(Debug, Clone, Default)]
 pub struct WarningOptions {
@@ -98,7 +99,11 @@ pub struct Options {
     pub optimize: bool,
     /// `-Gis`.
     pub ieee_strict: bool,
-    /// `-rootsig-define`.
+    /// `-default-linkage`: whether a library exports functions that are not marked `export`. Only `lib_6_x` does so by default.
+pub exports_by_default: Option<bool>,
+/// Whether ray payloads have access qualifiers, as they do by default from shader model 6.7.
+pub payload_qualifiers: Option<bool>,
+/// `-rootsig-define`.
     pub root_signature_macro: Option<String>,
     pub warnings: WarningOptions,
     pub timings: bool,
@@ -126,7 +131,7 @@ impl Options {
             matrix_order: MatrixOrder::ColumnMajor,
             optimize: true,
             ieee_strict: false,
-            root_signature_macro: None,
+            exports_by_default: None, payload_qualifiers: None, root_signature_macro: None,
             warnings: WarningOptions::default(),
             timings: false,
             spirv: spirv::Options::default(),
@@ -140,6 +145,8 @@ impl Options {
         options.language = self.language;
         options.has_16_bit_types = self.has_16_bit_types;
         options.matrix_order = self.matrix_order;
+options.exports_by_default = self.exports_by_default.unwrap_or(self.profile.model.minor == OFFLINE_MINOR);
+options.has_payload_qualifiers = self.payload_qualifiers.unwrap_or(self.profile.model.minor >= 7);
         options
     }
 
@@ -151,7 +158,9 @@ impl Options {
         if self.has_16_bit_types && (self.profile.model.minor < 2 || self.language < LanguageVersion::V2018) {
             return Err("-enable-16bit-types needs shader model 6.2 and HLSL 2018, or later ones");
         }
-        if self.dxil.denormals != dxil::Denormals::Any && self.profile.model.minor < 2 {
+        if self.payload_qualifiers == Some(true) && self.profile.model.minor < 6 { return Err("-enable-payload-qualifiers needs shader model 6.6 or later"); }
+if self.exports_by_default.is_some() && self.profile.stage.is_some() { return Err("-default-linkage needs a library profile"); }
+if self.dxil.denormals != dxil::Denormals::Any && self.profile.model.minor < 2 {
             return Err("-denorm needs shader model 6.2 or later");
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use hlslc_ir::Module;
 use hlslc_preprocess::{Pragma, Preprocessed, Token, TokenKind, literal};
-use hlslc_source::{Diagnostic, FileKind, Interner, SourceText, Span};
+use hlslc_source::{Code, Diagnostic, FileKind, Interner, SourceText, Span};
 use hlslc_syntax::{Tree, Unit};
 
 use crate::prefix::{Front, Plan, Prefixes, Slot, Snapshot};
@@ -34,7 +34,7 @@ pub(crate) fn compile_sharing(
 ) -> Output {
     let checks = options.for_sema();
     let slot = prefixes
-        .filter(|_| matches!(options.emit, Emit::Object | Emit::Ir))
+        .filter(|_| matches!(options.emit, Emit::Object | Emit::Ir | Emit::Nothing))
         .map(|prefixes| prefixes.slot(name, &checks));
     let names = slot.as_ref().map_or_else(Interner::new, Slot::names);
     let (pragmas, output) = Default::default();
@@ -70,7 +70,7 @@ struct Run<'a> {
 impl Run<'_> {
     fn stages(&mut self, name: &str, source: SourceText, resolver: &dyn IncludeResolver) -> Option<()> {
         if let Err(message) = self.options.check() {
-            return self.fail(message);
+            return self.fail(Code::Options, message);
         }
         let input = self.preprocess(name, source, resolver)?;
         let root_signature = self.root_signature_text(&input);
@@ -78,7 +78,7 @@ impl Run<'_> {
             Emit::Preprocessed => self.emit(hlslc_preprocess::print(&input, &self.output.sources, &self.names)),
             Emit::Tokens => self.emit(self.list_tokens(&input.tokens)),
             Emit::RootSignature => self.write_root_signature(&root_signature?),
-            Emit::Object | Emit::Ast | Emit::Ir => {
+            Emit::Object | Emit::Ast | Emit::Ir | Emit::Nothing => {
                 let mut front = self.shared_prefix(&input)?;
                 let tokens = input.tokens.len();
                 self.parse(&mut front.unit, &input, tokens);
@@ -105,12 +105,12 @@ impl Run<'_> {
         let thread = std::thread::Builder::new().stack_size(LARGE_STACK + depth as usize * STACK_PER_LEVEL);
         match std::thread::scope(|scope| thread.spawn_scoped(scope, || work(self)).map(|thread| thread.join())) {
             Ok(result) => result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(error) => self.fail(format!("cannot get a stack for a shader this large: {error}")),
+            Err(error) => self.fail(Code::Limit, format!("cannot get a stack for a shader this large: {error}")),
         }
     }
 
-    fn fail<T>(&mut self, message: impl Into<String>) -> Option<T> {
-        self.output.diagnostics.push(Diagnostic::error(Span::NONE, message));
+    fn fail<T>(&mut self, code: Code, message: impl Into<String>) -> Option<T> {
+ self.output.diagnostics.push(Diagnostic::error(Span::NONE, message).with_code(code));
         None
     }
 
@@ -126,7 +126,9 @@ impl Run<'_> {
         None
     }
 
-    fn lap(&mut self, stage: &'static str) {
+    /// Ends a stage, whose errors get `code` unless they have one.
+fn end_stage(&mut self, stage: &'static str, code: Code) {
+for error in self.output.diagnostics.iter_mut().filter(|diagnostic| diagnostic.group.is_none()) { error.code.get_or_insert(code); }
         if let Some(start) = &mut self.lap_start {
             self.output.timings.push((stage, std::mem::replace(start, Instant::now()).elapsed()));
         }
@@ -142,7 +144,7 @@ impl Run<'_> {
 
     fn preprocess(&mut self, name: &str, source: SourceText, resolver: &dyn IncludeResolver) -> Option<Preprocessed> {
         let Some(main) = self.output.sources.add_file(name.to_owned(), source, FileKind::User, Span::NONE) else {
-            return self.fail(format!("'{name}' is larger than 512 MiB"));
+            return self.fail(Code::Limit, format!("'{name}' is larger than 512 MiB"));
         };
         let final_macro = self.root_signature_macro().map(str::to_owned);
         let options = hlslc_preprocess::Options {
@@ -156,18 +158,18 @@ impl Run<'_> {
         let Output { sources, diagnostics, .. } = &mut self.output;
         let input = hlslc_preprocess::preprocess(main, &options, resolver, sources, &mut self.names, diagnostics);
         self.pragmas.clone_from(&input.pragmas);
-        self.lap("preprocess");
+        self.end_stage("preprocess", Code::Directive);
         (!input.aborted).then_some(input)
     }
 
     fn root_signature_text(&mut self, input: &Preprocessed) -> Option<(String, Span)> {
         let name = self.root_signature_macro()?;
         let Some(tokens) = &input.final_macro else {
-            return self.fail(format!("the root signature's macro '{name}' is not defined"));
+            return self.fail(Code::RootSignature, format!("the root signature's macro '{name}' is not defined"));
         };
         if let Some(other) = tokens.iter().find(|token| token.kind != TokenKind::String) {
             let message = format!("the root signature's macro '{name}' must expand to strings");
-            self.output.diagnostics.push(Diagnostic::error(other.span, message));
+            self.output.diagnostics.push(Diagnostic::error(other.span, message).with_code(Code::RootSignature));
             return None;
         }
         let mut text = String::new();
@@ -179,14 +181,14 @@ impl Run<'_> {
     fn shared_prefix(&mut self, input: &Preprocessed) -> Option<Front> {
         match self.slot.as_ref().map_or(Plan::Start, |slot| slot.plan(input)) {
             Plan::Start => Some(Front::new()),
-            Plan::Resume(snapshot) => Some(snapshot.restore(&mut self.output)),
+            Plan::Resume(snapshot) => { let front = snapshot.restore(&mut self.output); self.end_stage("resume", Code::Declaration); Some(front) }
             Plan::Split(length) => {
                 let (Front { mut unit, checked }, earlier) = (Front::new(), self.output.diagnostics.len());
                 self.parse(&mut unit, input, length);
                 let checked = self.with_stack_for(unit.depth, length, |run| {
                     Some(checked.advance(unit.decls, run.sema_inputs(&mut unit.tree)))
                 })?;
-                let front = Front { unit, checked };
+                self.end_stage("check", Code::Declaration); let front = Front { unit, checked };
                 self.slot.as_ref()?.save(Snapshot::new(&front, &self.output, earlier), input, &self.names);
                 Some(front)
             }
@@ -197,7 +199,7 @@ impl Run<'_> {
         let Options { language, has_16_bit_types, .. } = *self.options;
         let options = hlslc_syntax::Options { language, has_16_bit_types };
         unit.parse(input, until, options, &mut self.names, &mut self.output.diagnostics);
-        self.lap("parse");
+        self.end_stage("parse", Code::Syntax);
     }
 
     fn sema_inputs<'b>(&'b mut self, tree: &'b mut Tree) -> hlslc_sema::Inputs<'b> {
@@ -218,7 +220,7 @@ impl Run<'_> {
     fn write_root_signature(&mut self, (text, span): &(String, Span)) -> Option<()> {
         match hlslc_dxil::root_signature::compile_root_signature(text, *span, self.options.dxil.root_signature_1_0) {
             Ok(container) => self.output.object = Some(container),
-            Err(error) => self.output.diagnostics.push(error),
+            Err(error) => self.output.diagnostics.push(error.with_code(Code::RootSignature)),
         }
         Some(())
     }
@@ -241,10 +243,10 @@ impl Run<'_> {
     fn check_and_lower(&mut self, Front { mut unit, checked }: Front) -> Option<Module> {
         let program = checked.finish(unit.decls, self.sema_inputs(&mut unit.tree));
         drop(unit);
-        self.lap("check");
-        self.settle_diagnostics().then_some(())?;
-        let module = self.fail("lowering is not implemented");
-        self.lap("lower");
+        self.end_stage("check", Code::Declaration);
+        (self.settle_diagnostics() && self.options.emit != Emit::Nothing).then_some(())?;
+        let module = self.fail(Code::Unsupported, "lowering is not implemented");
+        self.end_stage("lower", Code::EntryPoint);
         module.filter(|_| self.settle_diagnostics())
     }
 
@@ -252,12 +254,11 @@ impl Run<'_> {
         let Options { optimize, ieee_strict, .. } = *self.options;
         let options = hlslc_spirv::Options { skip_optimization: !optimize, ieee_strict, ..self.options.spirv.clone() };
         let words =
-            hlslc_spirv::compile(module, &options, &self.names, &self.output.sources, &mut self.output.diagnostics)?;
+            hlslc_spirv::compile(module, &options, &self.names, &self.output.sources, &mut self.output.diagnostics); self.end_stage("optimise and write SPIR-V", Code::Target); let words = words?;
         self.output.object = Some(words.iter().flat_map(|word| word.to_le_bytes()).collect());
-        self.lap("optimise and write SPIR-V");
         match self.options.listing.then(|| hlslc_spirv::disassemble(&words))? {
             Ok(text) => self.emit(text),
-            Err(error) => self.fail(format!("cannot disassemble the module: {error}")),
+            Err(error) => self.fail(Code::Target, format!("cannot disassemble the module: {error}")),
         }
     }
 
@@ -271,8 +272,7 @@ impl Run<'_> {
             root_signature,
             ..self.options.dxil.clone()
         };
-        let made = hlslc_dxil::compile(module, &options, &self.names, &mut self.output.diagnostics)?;
-        self.lap("optimise and write DXIL");
+        let made = hlslc_dxil::compile(module, &options, &self.names, &mut self.output.diagnostics); self.end_stage("optimise and write DXIL", Code::Target); let made = made?;
         self.output.object = Some(made.container);
         self.output.text = made.listing;
         self.output.reflection = made.reflection;

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use hlslc_source::{Diagnostic, FileId, Interner, SourceMap, Span, Symbol, kw, sym};
+use hlslc_source::{Code, Diagnostic, FileId, Interner, SourceMap, Span, Symbol, kw, sym};
 use smallvec::SmallVec;
 
 use crate::macros::{Form, Macro, Macros};
@@ -346,7 +346,7 @@ impl<'a> Expander<'a> {
         let Some(name) = tokens.iter().find(|token| self.macros.contains(token.symbol)) else { return written };
         if self.depth == MAX_ARGUMENT_DEPTH {
             let message = format!("macro calls are nested more than {MAX_ARGUMENT_DEPTH} deep");
-            self.abort(Diagnostic::error(name.span, message));
+            self.abort(Diagnostic::error(name.span, message).with_code(Code::Limit));
             return written;
         }
         let output_start = self.output.len();
@@ -445,5 +445,5 @@ fn fit_arguments(arguments: &mut Arguments, parameters: usize, variadic: bool) -
 
 #[cold]
 fn too_many_tokens(span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("macros and includes produce more than {MAX_TOKENS} tokens"))
+    Diagnostic::error(span, format!("macros and includes produce more than {MAX_TOKENS} tokens")).with_code(Code::Limit)
 }

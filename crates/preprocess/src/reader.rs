@@ -1,6 +1,6 @@
 //! Reads one file: obeys its directives and hands its macros to the expander.
 
-use hlslc_source::{Diagnostic, FileId, FileKind, Span, Symbol, kw, sym};
+use hlslc_source::{Code, Diagnostic, FileId, FileKind, Span, Symbol, kw, sym};
 
 use crate::expand::{Expander, Input};
 use crate::include::{Guard, Headers};
@@ -144,7 +144,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
                 }
             }
             (_, sym::endif) => self.close_conditional(name, expander),
-            (_, sym::error) => expander.error(name.span, self.message()),
+            (_, sym::error) => expander.report(Diagnostic::error(name.span, self.message()).with_code(Code::ErrorDirective)),
             (_, sym::warning) => expander.report(Diagnostic::warning(name.span, "#warnings", self.message())),
             (_, sym::pragma) => {
                 self.read_line(expander);
@@ -305,8 +305,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
             expanded = spell(&expander.expanded(&self.line), expander.names);
             (header_name(&expanded), self.line.first().unwrap_or(&directive).span)
         };
-        if let Err(message) = self.read_header(name, span, expander) {
-            expander.abort(Diagnostic::error(span, message));
+        if let Err((code, message)) = self.read_header(name, span, expander) { expander.abort(Diagnostic::error(span, message).with_code(code));
         }
     }
 
@@ -315,15 +314,15 @@ impl<'a, 'b> FileReader<'a, 'b> {
         name: Option<(&str, bool)>,
         span: Span,
         expander: &mut Expander<'_>,
-    ) -> Result<(), String> {
-        let (name, angled) = name.ok_or("expected \"FILENAME\" or <FILENAME>")?;
+    ) -> Result<(), (Code, String)> {
+        let (name, angled) = name.ok_or_else(|| (Code::Directive, "expected \"FILENAME\" or <FILENAME>".into()))?;
         if self.in_arguments {
-            return Err("#include cannot appear in the arguments of a macro".into());
+            return Err((Code::Directive, "#include cannot appear in the arguments of a macro".into()));
         }
         if expander.include_level == MAX_INCLUDE_DEPTH {
-            return Err(format!("#include is nested more than {MAX_INCLUDE_DEPTH} deep"));
+            return Err((Code::Limit, format!("#include is nested more than {MAX_INCLUDE_DEPTH} deep")));
         }
-        let id = self.shared.headers.find(name, angled).ok_or_else(|| format!("'{name}' file not found"))?;
+        let id = self.shared.headers.find(name, angled).ok_or_else(|| (Code::IncludeNotFound, format!("'{name}' file not found")))?;
         let header = self.shared.headers.get(id);
         match header.guard {
             Guard::Always => return Ok(()),
@@ -332,7 +331,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
         }
         expander.spend(TOKENS_PER_INCLUDE + header.text.len() / 8, span);
         let file = expander.sources.add_file(header.path.clone(), header.text.clone(), FileKind::User, span);
-        let file = file.ok_or("the included files are too large")?;
+        let file = file.ok_or_else(|| (Code::Limit, "the included files are larger than 512 MiB".into()))?;
         self.shared.headers.open.push(id);
         expander.include_level += 1;
         let guard = FileReader::read_open(file, self.shared, expander);

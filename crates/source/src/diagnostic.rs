@@ -1,12 +1,25 @@
 //! Errors and warnings as plain data. Rendering them is another crate's job.
 
-use crate::Span;
+use crate::{Code, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub enum Severity {
     Warning,
     Error,
 }
+
+/// How diagnostics are written out.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Format {
+/// `file:line:column: error: message`.
+#[default]
+Clang,
+/// `file(line,column): error: message`, as Visual Studio expects.
+Msvc,
+/// One object a line.
+Json,
+/// One SARIF 2.1 log.
+Sarif }
 
 /// A second place that explains a diagnostic, such as an earlier declaration.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -22,7 +35,9 @@ pub struct Diagnostic {
     pub span: Span,
     /// Starts in lower case and has no full stop.
     pub message: String,
-    /// The name that `-W` flags and pragmas know a warning by.
+    /// An error that has none when its stage ends gets the stage's usual one.
+pub code: Option<Code>,
+/// The name that `-W` flags and pragmas know a warning by.
     pub group: Option<&'static str>,
     pub notes: Vec<Note>,
     /// What to do about it.
@@ -32,7 +47,7 @@ pub struct Diagnostic {
 impl Diagnostic {
     #[cold]
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, span, message: message.into(), group: None, notes: Vec::new(), help: None }
+        Self { severity: Severity::Error, span, message: message.into(), code: None, group: None, notes: Vec::new(), help: None }
     }
 
     /// A warning that `-Wno-<group>` silences.
@@ -53,7 +68,10 @@ impl Diagnostic {
         self
     }
 
-    pub fn is_error(&self) -> bool {
+    #[must_use]
+pub fn with_code(mut self, code: Code) -> Self { self.code = Some(code); self }
+
+pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 }

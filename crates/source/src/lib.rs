@@ -4,6 +4,7 @@
 //! Everything here is plain data that belongs to one compilation. Only
 //! [`SourceText`] is meant to be shared between compilations.
 
+mod code;
 mod diagnostic;
 mod interner;
 mod language;
@@ -12,7 +13,8 @@ mod names;
 mod span;
 mod text;
 
-pub use diagnostic::{Diagnostic, Note, Severity};
+pub use code::Code;
+pub use diagnostic::{Diagnostic, Format, Note, Severity};
 pub use interner::{Interner, Symbol};
 pub use language::LanguageVersion;
 pub use map::{Expansion, FileId, FileKind, FileRange, Location, SourceFile, SourceMap};

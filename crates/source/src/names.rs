@@ -61,7 +61,7 @@ names! {
         Plus = "+", Minus = "-", Star = "*", Slash = "/", Percent = "%", ShiftLeft = "<<", ShiftRight = ">>",
         Amp = "&", Pipe = "|", Caret = "^", AmpAmp = "&&", PipePipe = "||", Less = "<", LessEqual = "<=",
         Greater = ">", GreaterEqual = ">=", EqualEqual = "==", NotEqual = "!=", Comma = ",", Not = "!", Tilde = "~",
-        PlusPlus = "++", MinusMinus = "--", Call = "()", Subscript = "[]", Conversion = " conversion",
+        PlusPlus = "++", MinusMinus = "--", Call = "()", Subscript = "[]",
     }
     symbols {
         // Modifiers that are also ordinary names.

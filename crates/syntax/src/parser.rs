@@ -17,7 +17,7 @@ mod types;
 use std::ops::Range;
 
 use hlslc_preprocess::{Token, TokenKind};
-use hlslc_source::{Diagnostic, Interner, LanguageVersion, Span, Symbol, kw};
+use hlslc_source::{Code, Diagnostic, Interner, LanguageVersion, Span, Symbol, kw};
 
 use crate::Options;
 use crate::scopes::Scopes;
@@ -195,12 +195,17 @@ impl<'a> Parser<'a> {
 
     /// Reports a mistake at the current token, unless one is on record there.
     #[cold]
-    fn fail(&mut self, span: Span, message: impl Into<String>) -> Reported {
-        if self.blamed.replace(self.position) != Some(self.position) {
-            self.error(span, message);
-        }
-        Reported
-    }
+    fn fail(&mut self, span: Span, message: impl Into<String>) -> Reported { self.fail_with(Diagnostic::error(span, message)) }
+
+/// The same for something that C++ has and HLSL lacks.
+#[cold]
+fn not_hlsl(&mut self, span: Span, message: impl Into<String>) -> Reported { self.fail_with(Diagnostic::error(span, message).with_code(Code::NotHlsl)) }
+
+#[cold]
+fn fail_with(&mut self, error: Diagnostic) -> Reported {
+ if self.blamed.replace(self.position) != Some(self.position) { self.diagnostics.push(error); }
+ Reported
+}
 
     #[cold]
     fn expected(&mut self, what: &str) -> Reported {
@@ -209,7 +214,7 @@ impl<'a> Parser<'a> {
             TokenKind::End => format!("expected {what} at the end of the file"),
             TokenKind::Unknown if matches!(found, "\"" | "'") => format!("missing terminating {found} character"),
             TokenKind::Unknown => format!("unexpected character '{}'", found.escape_debug()),
-            _ if is_reserved(self.token.symbol) => format!("'{found}' is a reserved keyword in HLSL"),
+            _ if is_reserved(self.token.symbol) => return self.not_hlsl(self.token.span, format!("'{found}' is a reserved keyword in HLSL")),
             _ => format!("expected {what}, found '{found}'"),
         };
         self.fail(self.token.span, message)
@@ -225,7 +230,7 @@ impl<'a> Parser<'a> {
         if self.dialect.options.language < version {
             let year = version.year();
             let error = Diagnostic::error(span, format!("{feature} require HLSL {year}"));
-            self.diagnostics.push(error.with_help(format!("compile with -HV {year}")));
+            self.diagnostics.push(error.with_code(Code::NeedsOption).with_help(format!("compile with -HV {year}")));
         }
     }
 
@@ -336,8 +341,7 @@ impl<'a> Parser<'a> {
     /// Reports a limit, and drops the rest of the input.
     #[cold]
     fn give_up(&mut self, message: String) -> Reported {
-        self.fail(self.token.span, message);
-        self.seek(self.tokens.len());
+        self.fail_with(Diagnostic::error(self.token.span, message).with_code(Code::Limit)); self.seek(self.tokens.len());
         self.blamed = Some(self.position);
         Reported
     }

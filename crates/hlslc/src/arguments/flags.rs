@@ -41,6 +41,11 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "enable-16bit-types" [] "Make half and the minimum-precision types 16 bits wide" => { c.options.has_16_bit_types = true }
     "Zpr" [] "Store matrices by rows" => { c.options.matrix_order = MatrixOrder::RowMajor }
     "Zpc" [] "Store matrices by columns (the default)" => { c.options.matrix_order = MatrixOrder::ColumnMajor }
+    "default-linkage" ["<linkage>"] "Whether a library's functions are internal or external unless marked" =>
+        { c.options.exports_by_default = Some(choice(v[0], &[("internal", false), ("external", true)])?) }
+    "enable-payload-qualifiers" [] "Check the access qualifiers of ray payloads (the default from 6.7)" =>
+        { c.options.payload_qualifiers = Some(true) }
+    "disable-payload-qualifiers" [] "Ignore them" => { c.options.payload_qualifiers = Some(false) }
     "ignore-line-directives" [] "Ignore #line" => { c.options.ignore_line_directives = true }
     "flegacy-macro-expansion" [] "Expand the operands of ## before pasting, as FXC does" =>
         { c.options.legacy_macro_expansion = true }
@@ -93,13 +98,13 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "no-warnings" [] "Show no warnings" => { c.options.warnings.silent = true }
     "ferror-limit=" Joined ["<count>"] "Show at most this many errors (1000), or all for 0" =>
         { c.report.error_limit = number(v[0])? }
-    "fdiagnostics-format=" Joined ["<format>"] "How to write places: clang (the default) or msvc" =>
-        { c.report.msvc_locations = choice(v[0], &[("clang", false), ("msvc", true), ("msvc-fallback", true)])? }
+    "fdiagnostics-format=" Joined ["<format>"] "Write diagnostics as clang (the default), msvc, json or sarif" =>
+        { c.report.format = diagnostics_format(v[0])? }
     "fdiagnostics-color" [] "Draw diagnostics as for a terminal" => { c.report.color = Some(true) }
     "fdiagnostics-color=" Joined ["<when>"] "Do so always, never or auto (the default)" =>
         { c.report.color = choice(v[0], &[("always", Some(true)), ("never", Some(false)), ("auto", None)])? }
-    "fdiagnostics-show-option" [] "Name each warning's flag (the default)" => { c.report.show_groups = true }
-    "fno-diagnostics-show-option" [] "Do not name it" => { c.report.show_groups = false }
+    "fdiagnostics-show-option" [] "Name each warning's flag and each error's code (the default)" => { c.report.show_groups = true }
+    "fno-diagnostics-show-option" [] "Do not name them" => { c.report.show_groups = false }
 
     // Direct3D.
     "rootsig-define" ["<macro>"] "Take the root signature from a macro" => { c.options.root_signature_macro = Some(v[0].into()) }
@@ -202,9 +207,6 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "fspv-reduce-load-size" [] "only the members that are used are ever loaded" => ignore
     "fspv-fix-func-call-arguments" [] "the arguments of calls are always valid" => ignore
     "fspv-use-emulated-heap" [] "it is the default" => ignore
-    "enable-payload-qualifiers" [] "TMP" => ignore
-    "disable-payload-qualifiers" [] "TMP" => ignore
-    "default-linkage" ["<linkage>"] "TMP" => ignore
     "exports" ["<names>"] "TMP" => reject
     "export-shaders-only" [] "TMP" => reject
 

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use hlslc_ir::RegisterClass;
+use hlslc_source::Format;
 
 use super::Command;
 use crate::spirv::{RegisterBinding, Shift, Slot, TargetEnv};
@@ -51,6 +52,10 @@ pub(super) fn warning(command: &mut Command, text: &str) {
         _ => warnings.groups.push((text.into(), WarningLevel::Warning)),
     }
 }
+
+pub(super) fn diagnostics_format(text: &str) -> Result<Format, String> {
+use Format::*;
+choice(text, &[("clang", Clang), ("msvc", Msvc), ("msvc-fallback", Msvc), ("json", Json), ("sarif", Sarif)]) }
 
 pub(super) fn denormals(command: &mut Command, text: &str) -> Result<(), String> {
     let choices = [

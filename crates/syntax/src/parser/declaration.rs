@@ -175,7 +175,7 @@ impl Parser<'_> {
                 self.bump();
                 (DeclName { ident, path: None }, None)
             }
-            (Place::Struct, TokenKind::LParen) => return Err(self.fail(head.start, "HLSL has no constructors")),
+            (Place::Struct, TokenKind::LParen) => return Err(self.not_hlsl(head.start, "HLSL has no constructors")),
             _ => self.declared_name()?,
         };
         self.check_declared_name(name.ident)?;
@@ -218,7 +218,7 @@ impl Parser<'_> {
         });
         if head.place == Place::Struct && !self.tree[ty].modifiers.contains(Modifiers::STATIC) && init.take().is_some()
         {
-            self.error(start, "struct members cannot have default values");
+            self.not_hlsl(start, "struct members cannot have default values");
         }
         Ok(DeclKind::Variable(self.tree.add(Variable { attributes, ty, name, annotations, bit_width, init })))
     }
@@ -260,7 +260,7 @@ impl Parser<'_> {
     fn function(&mut self, head: Head, name: DeclName) -> Parsed<DeclKind> {
         self.reject_definition(head.specifier);
         if head.place == Place::Block && self.peek(1).kind != TokenKind::RParen && !self.is_type_at(self.position + 1) {
-            return Err(self.fail(self.token.span, "a variable cannot be initialized with parentheses; use '='"));
+            return Err(self.not_hlsl(self.token.span, "a variable cannot be initialized with parentheses; use '='"));
         }
         self.expect(TokenKind::LParen)?;
         let params = self.bracketed(TokenKind::RParen, Self::parameters)?;
@@ -293,7 +293,7 @@ impl Parser<'_> {
 
     pub(super) fn parameter(&mut self) -> Parsed<Variable> {
         if self.at(TokenKind::Ellipsis) {
-            return Err(self.fail(self.token.span, "variadic functions are unsupported in HLSL"));
+            return Err(self.not_hlsl(self.token.span, "variadic functions are unsupported in HLSL"));
         }
         let attributes = self.attributes();
         let modifiers = self.modifiers(Modifiers::empty());

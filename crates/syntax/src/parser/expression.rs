@@ -2,7 +2,7 @@
 
 use hlslc_preprocess::TokenKind;
 use hlslc_preprocess::literal::{self, Number};
-use hlslc_source::{Diagnostic, LanguageVersion, Span, Symbol, kw, sym};
+use hlslc_source::{Code, Diagnostic, LanguageVersion, Span, Symbol, kw, sym};
 use smallvec::SmallVec;
 
 use super::name::NameUse;
@@ -218,7 +218,7 @@ impl Parser<'_> {
         let start = self.bump();
         let ty = self.bracketed(TokenKind::RParen, Self::type_name)?;
         if self.at(TokenKind::LBrace) {
-            return Err(self.fail(start, "compound literals are unsupported in HLSL"));
+            return Err(self.not_hlsl(start, "compound literals are unsupported in HLSL"));
         }
         Ok(Expr { kind: ExprKind::Cast { ty, operand: self.operand()? }, span: self.since(start) })
     }
@@ -259,7 +259,7 @@ impl Parser<'_> {
                     ExprKind::Unary { op, operand: self.tree.add(operand) }
                 }
                 TokenKind::Arrow => {
-                    return Err(self.fail(self.token.span, "operator '->' is unsupported in HLSL; use '.'"));
+                    return Err(self.not_hlsl(self.token.span, "operator '->' is unsupported in HLSL; use '.'"));
                 }
                 _ => return Ok(operand),
             };
@@ -317,7 +317,7 @@ impl Parser<'_> {
                 return Ok(ExprKind::Paren(self.bracketed(TokenKind::RParen, Self::expression_id)?));
             }
             (TokenKind::Star | TokenKind::Amp, _) => {
-                return Err(self.fail(self.token.span, "pointer operators are unsupported in HLSL"));
+                return Err(self.not_hlsl(self.token.span, "pointer operators are unsupported in HLSL"));
             }
             _ => return Err(self.expected("an expression")),
         };
@@ -335,7 +335,7 @@ impl Parser<'_> {
             return;
         }
         if suffix == FloatSuffix::Half && !options.has_16_bit_types {
-            self.error(span, "the suffix 'f16' requires -enable-16bit-types");
+            self.diagnostics.push(Diagnostic::error(span, "the suffix 'f16' requires -enable-16bit-types").with_code(Code::NeedsOption));
         } else if options.language < LanguageVersion::V202x {
             self.diagnostics.push(Diagnostic::warning(
                 span,

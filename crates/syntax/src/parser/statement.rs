@@ -89,7 +89,7 @@ impl Parser<'_> {
             return Ok(StmtKind::Decls(self.tree.add_list(&decls)));
         }
         if self.at_identifier() && self.peek(1).kind == TokenKind::Colon {
-            self.error(self.token.span, "labels are unsupported in HLSL");
+            self.not_hlsl(self.token.span, "labels are unsupported in HLSL");
             self.seek(self.position + 2);
             return Ok(StmtKind::Error);
         }

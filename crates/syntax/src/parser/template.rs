@@ -68,7 +68,7 @@ impl Parser<'_> {
 
     fn template_param_name(&mut self, meaning: Meaning) -> Parsed<Ident> {
         if self.at(TokenKind::Ellipsis) {
-            return Err(self.fail(self.token.span, "variadic templates are unsupported in HLSL"));
+            return Err(self.not_hlsl(self.token.span, "variadic templates are unsupported in HLSL"));
         }
         let name = self.optional_identifier();
         if !name.is_empty() {

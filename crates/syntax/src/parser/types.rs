@@ -81,7 +81,7 @@ impl Parser<'_> {
     fn add_modifier(&mut self, modifiers: &mut Modifiers) {
         let Ident { symbol, span } = self.word();
         if symbol == kw::Volatile {
-            return self.error(span, "'volatile' is a reserved keyword in HLSL");
+            self.not_hlsl(span, "'volatile' is a reserved keyword in HLSL"); return;
         }
         let added = modifier(symbol).unwrap_or_default();
         if modifiers.intersects(added) {
@@ -160,7 +160,7 @@ impl Parser<'_> {
                     meaning => (TypeSpecKind::Named(name.path), meaning.scope()),
                 });
             }
-            kw::Operator => return Err(self.fail(self.token.span, "conversion operators cannot be overloaded in HLSL")),
+            kw::Operator => return Err(self.not_hlsl(self.token.span, "conversion operators cannot be overloaded in HLSL")),
             _ => return Err(self.expected("a type")),
         };
         self.bump();
@@ -193,7 +193,7 @@ impl Parser<'_> {
         while matches!(self.token.kind, TokenKind::Star | TokenKind::Amp | TokenKind::AmpAmp) {
             let what = if self.at(TokenKind::Star) { "pointers" } else { "references" };
             let span = self.bump();
-            self.error(span, format!("{what} are unsupported in HLSL"));
+            self.not_hlsl(span, format!("{what} are unsupported in HLSL"));
         }
     }
 

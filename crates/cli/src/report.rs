@@ -1,0 +1,69 @@
+//! Tells the user how compilations went.
+
+use std::io::{IsTerminal, Write};
+use std::process::ExitCode;
+
+use hlslc::source::Span;
+use hlslc::{Command, Output};
+use hlslc_diagnostics::{Log, Style};
+
+use crate::files;
+
+const FAILED: u8 = 1;
+/// The exit status after a fault of the compiler itself.
+const CRASHED: u8 = 70;
+
+/// Writes to standard error. If that is closed, there is nobody to tell.
+pub fn tell(text: &str) {
+    _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+pub struct Reporter<'a> {
+    command: &'a Command,
+    log: Log,
+    status: u8,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(command: &'a Command) -> Self {
+        for warning in &command.warnings {
+            tell(&format!("hlslc: warning: {warning}\n"));
+        }
+        let report = &command.report;
+        let is_terminal =
+            || command.files.diagnostics.is_none() && std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let terminal = report.color.unwrap_or_else(is_terminal);
+        let style = Style { format: report.format, terminal, show_codes: report.show_groups, error_limit: report.error_limit };
+        Self { command, log: Log::new(style), status: 0 }
+    }
+
+    pub fn add(&mut self, output: &Output) {
+        if self.command.report.show_includes {
+            list_includes(output);
+        }
+        for (stage, time) in &output.timings {
+            tell(&format!("{:>9.3} ms  {stage}\n", time.as_secs_f64() * 1e3));
+        }
+        self.log.add(&output.diagnostics, &output.sources);
+        if !output.succeeded() {
+            self.status = self.status.max(if output.crashed { CRASHED } else { FAILED });
+        }
+    }
+
+    pub fn finish(self) -> Result<ExitCode, String> {
+        let text = self.log.finish();
+        match &self.command.files.diagnostics {
+            Some(file) => files::write(file, text.as_bytes())?,
+            None => tell(&text),
+        }
+        Ok(self.status.into())
+    }
+}
+
+fn list_includes(output: &Output) {
+    let includer = |&span: &Span| Some(output.sources.file(output.sources.resolve(span)?.file).included_from);
+    for (_, file) in output.sources.files().filter(|(_, file)| !file.included_from.is_none()) {
+        let depth = std::iter::successors(Some(file.included_from), includer).count() - 1;
+        tell(&format!("{} {}\n", ".".repeat(depth), file.name));
+    }
+}

@@ -1,0 +1,72 @@
+//! `hlslc check`, `hlslc explain` and the other commands that DXC does not have.
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use hlslc::{Command, Compiler};
+use hlslc_diagnostics::explanations;
+
+use crate::files;
+use crate::report::Reporter;
+
+#[derive(Parser)]
+#[command(name = "hlslc", disable_help_subcommand = true)]
+struct Arguments {
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Report the errors and warnings in files, with no entry point or profile needed
+    Check {
+        /// The files, and any flags of a compilation, such as -I, -D, -HV and -spirv
+        #[arg(required = true, allow_hyphen_values = true, value_name = "FILES AND FLAGS")]
+        arguments: Vec<String>,
+    },
+    /// Explain an error's code or a warning's group, with an example and its fix
+    Explain {
+        /// Such as E201 or conversion. Without one, all are listed
+        #[arg(allow_hyphen_values = true)]
+        code: Option<String>,
+    },
+}
+
+pub fn exists(name: &str) -> bool {
+    Task::has_subcommand(name)
+}
+
+/// A line of help for each.
+pub fn summary() -> String {
+    let line = |task: &clap::Command| format!("  {:10}{}\n", task.get_name(), task.get_about().cloned().unwrap_or_default());
+    Arguments::command().get_subcommands().map(line).collect()
+}
+
+pub fn run(arguments: &[String]) -> Result<ExitCode, String> {
+    match Arguments::parse_from(["hlslc"].into_iter().chain(arguments.iter().map(String::as_str))).task {
+        Task::Check { arguments } => check(&arguments),
+        Task::Explain { code } => explain(code.as_deref()),
+    }
+}
+
+fn check(arguments: &[String]) -> Result<ExitCode, String> {
+    let (command, inputs) = Command::parse_check(arguments)?;
+    if inputs.is_empty() {
+        return Err("no input file".into());
+    }
+    let (compiler, mut reporter) = (Compiler::new(files::include), Reporter::new(&command));
+    let sources = inputs.iter().map(|input| files::read_input(input)).collect::<Result<Vec<_>, _>>()?;
+    for (input, source) in inputs.iter().zip(sources) {
+        reporter.add(&compiler.compile(input, source, &command.options));
+    }
+    reporter.finish()
+}
+
+fn explain(code: Option<&str>) -> Result<ExitCode, String> {
+    let Some(code) = code else {
+        return files::print(&explanations().map(|entry| format!("{:26}{}\n", entry.code, entry.title)).collect::<String>());
+    };
+    let entry = explanations().find(|entry| entry.code.eq_ignore_ascii_case(code.trim_start_matches("-W")));
+    let entry = entry.ok_or_else(|| format!("'{code}' is no code or warning group; 'hlslc explain' lists them"))?;
+    files::print(&format!("{}: {}\n\n{}\n", entry.code, entry.title, entry.text))
+}

@@ -1,0 +1,125 @@
+use std::fs;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+const SHADER: &str = "#include \"value.h\"\n// Größe\nfloat4 main() : SV_Target {\n    return VALUE;\n}\n";
+
+struct Project(TempDir);
+
+impl Project {
+    fn new() -> Self {
+        let project = Self(TempDir::new().unwrap());
+        fs::create_dir(project.0.path().join("my lib")).unwrap();
+        project.write("my lib/value.h", "#define VALUE 0.5");
+        project.write("a.hlsl", SHADER);
+        project.write("flags", "-T ps_6_0 -spirv\r\n-I \"my lib\"\r\n");
+        project
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    fn run(&self, line: &str) -> Output {
+        Command::new(env!("CARGO_BIN_EXE_hlslc")).args(line.split(' ')).current_dir(&self.0).output().unwrap()
+    }
+
+    #[track_caller]
+    fn succeeds(&self, line: &str) -> String {
+        let output = self.run(line);
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    #[track_caller]
+    fn fails(&self, line: &str) -> String {
+        let output = self.run(line);
+        assert_eq!(output.status.code(), Some(1), "{output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+}
+
+#[test]
+fn each_output_goes_to_its_file() {
+    let project = Project::new();
+    assert_eq!(project.succeeds("@flags a.hlsl -Fo a.spv -Fc a.txt -Fh a.h -Vn code -MD"), "");
+    assert_eq!(project.read("a.spv")[..4], [0x03, 0x02, 0x23, 0x07]);
+    assert!(project.text("a.h").contains("const unsigned char code[] = {\n  0x03, 0x02, 0x23, 0x07,"));
+    assert_eq!(project.text("a.d"), "a.spv: a.hlsl \\\n my\\ lib/value.h\n");
+    assert_eq!(project.text("a.txt"), project.succeeds("@flags a.hlsl"));
+}
+
+#[test]
+fn preprocessed_text_compiles_to_the_same_object() {
+    let project = Project::new();
+    project.succeeds("@flags a.hlsl -P");
+    assert!(project.text("a.i").contains("return 0.5;"));
+    assert_eq!(project.succeeds("-T ps_6_0 -spirv a.i"), project.succeeds("@flags a.hlsl"));
+}
+
+#[test]
+fn files_may_be_saved_as_any_editor_saves_them() {
+    let project = Project::new();
+    let expected = project.succeeds("@flags a.hlsl");
+    let marked = format!("\u{feff}{}", SHADER.replace('\n', "\r\n"));
+    let latin_1 = SHADER.chars().map(|character| character as u8).collect();
+    let utf_16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [utf_16, marked.into_bytes(), latin_1, SHADER.replace('\n', "\r").into_bytes()] {
+        project.write("a.hlsl", bytes);
+        assert_eq!(project.succeeds("@flags a.hlsl"), expected);
+    }
+}
+
+#[test]
+fn an_error_shows_its_line_and_leaves_the_output_alone() {
+    let project = Project::new();
+    project.write("a.spv", "earlier");
+    project.write("my lib/value.h", "");
+    let errors = project.fails("@flags a.hlsl -Fo a.spv");
+    assert!(errors.starts_with("a.hlsl:4:12: error: ") && errors.contains("\n    return VALUE;\n           ^~~~~\n"), "{errors}");
+    assert_eq!(project.text("a.spv"), "earlier");
+    project.succeeds("@flags a.hlsl -Fo a.spv -DVALUE");
+    assert_eq!(project.read("a.spv")[..4], [0x03, 0x02, 0x23, 0x07]);
+}
+
+#[test]
+fn files_that_cannot_be_used_are_named() {
+    let project = Project::new();
+    project.write("loop", "@loop");
+    assert!(project.fails("@flags missing.hlsl").contains("cannot read 'missing.hlsl'"));
+    assert!(project.fails("@flags a.hlsl -Fo no/a.spv").contains("cannot write 'no/a.spv'"));
+    assert!(project.fails("@flags a.hlsl -Fo a.hlsl").contains("both the input and an output"));
+    assert!(project.fails("@loop").contains("includes itself"));
+}
+
+#[test]
+fn help_lists_the_flags() {
+    assert!(Project::new().succeeds("--help").contains("-fvk-b-shift <shift> <space>"));
+}
+
+#[test]
+fn check_takes_many_files_and_no_profile() {
+    let project = Project::new();
+    project.write("b.hlsli", "float f() { return y; }");
+    project.write("c.hlsli", "float g() { return LEVEL; }");
+    assert_eq!(project.succeeds("check -DLEVEL=1 c.hlsli"), "");
+    let errors = project.fails("check b.hlsli -fdiagnostics-format=json c.hlsli");
+    assert!(matches!(errors.lines().collect::<Vec<_>>()[..], [b, c] if b.contains("b.hlsli") && c.contains("c.hlsli")), "{errors}");
+}
+
+#[test]
+fn explain_knows_codes_and_groups() {
+    let project = Project::new();
+    assert!(project.succeeds("explain e201").starts_with("E201: A name is not declared"));
+    assert!(project.succeeds("explain -Wconversion").contains("color.rgb"));
+    assert!(project.fails("explain E999").contains("'E999' is no code"));
+}

@@ -1,0 +1,105 @@
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use hlslc::{Command, Compiler, Options, Output, SourceText, compile, no_includes};
+
+fn options(line: &str) -> Options {
+    Command::parse(line.split_whitespace()).unwrap().options
+}
+
+/// Each diagnostic as `file:line:column severity`.
+fn places(output: &Output) -> Vec<String> {
+    let place = |span| output.sources.location(span).map_or("nowhere".into(), |location| location.to_string());
+    output.diagnostics.iter().map(|diagnostic| format!("{} {:?}", place(diagnostic.span), diagnostic.severity)).collect()
+}
+
+#[test]
+fn flags_and_pragmas_decide_what_a_warning_is() {
+    let source = "#warning a\n#pragma dxc diagnostic push\n#pragma dxc diagnostic ignored \"-W#warnings\"\n#warning b\n\
+                  #pragma dxc diagnostic pop\n#warning c\n";
+    let run = |flags: &str| places(&compile("a", source, &options(&format!("-P {flags}")), &no_includes));
+    assert_eq!(run(""), ["a:1:2 Warning", "a:6:2 Warning"]);
+    assert_eq!(run("-WX"), ["a:1:2 Error", "a:6:2 Error"]);
+    assert_eq!(run("-Werror=#warnings"), run("-WX"));
+    assert_eq!(run("-WX -Wno-error=#warnings"), run(""));
+    assert_eq!(run("-WX -Wno-#warnings"), [""; 0]);
+}
+
+#[test]
+fn diagnostics_of_all_stages_come_in_reading_order() {
+    let header = |_: &str| Some(SourceText::from("\n\n\nstatic int b = ;"));
+    let output = compile("a", "static int a = x;\n#include \"h\"\n#error\n", &options("-T lib_6_3"), &header);
+    assert_eq!(places(&output), ["a:1:16 Error", "h:4:16 Error", "a:3:2 Error"]);
+    assert_eq!(output.object, None);
+}
+
+#[test]
+fn long_chains_fit_a_small_stack() {
+    let source = format!("float main(float x : X) : SV_Target {{ return x{}; }}", " + x".repeat(20_000));
+    let work = move || compile("a", source, &options("-T ps_6_0 -spirv -Fo a"), &no_includes);
+    let output = std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
+    assert_eq!(places(&output), [""; 0]);
+}
+
+const HEADER: &str = "
+#pragma pack_matrix(ORDER)
+cbuffer Frame { float3x3 rotation; float3 light; };
+template <typename T> T twice(T x) { return x + x; }
+float narrow(float2 v) { return v; }
+float3 shade(float3 n) { return saturate(dot(mul(rotation, n), light)) * twice(narrow(n.xy)); }
+";
+
+const SHADER: &str = "
+#include \"common.h\"
+float3 main(float3 n : N) : SV_Target {
+#if LEVEL > 1
+    n = smoothstep(0, 1, twice(n));
+#endif
+    return shade(n) * LEVEL;
+}";
+
+#[test]
+fn a_compiler_gives_what_separate_compilations_give() {
+    let loads = AtomicUsize::new(0);
+    let compiler = Compiler::new(|_: &str| {
+        loads.fetch_add(1, Ordering::Relaxed);
+        Some(HEADER.into())
+    });
+    let check = |target: &str, order: &str, level: &str| {
+        let options = options(&format!("-T ps_6_0 {target} -Fo a -DORDER={order} -DLEVEL={level}"));
+        let (shared, alone) = (compiler.compile("a", SHADER, &options), compile("a", SHADER, &options, &|_: &str| Some(HEADER.into())));
+        assert_eq!(places(&shared), places(&alone));
+        assert_eq!(shared.object, alone.object);
+        assert_eq!(shared.object.is_some(), level != "missing");
+    };
+    let permutations = |target| {
+        for order in ["row_major", "column_major"] {
+            for level in ["1", "2", "300", "missing", "1"] {
+                check(target, order, level);
+            }
+        }
+    };
+    permutations("-spirv");
+    std::thread::scope(|scope| {
+        for target in ["", "", "-spirv"] {
+            scope.spawn(move || permutations(target));
+        }
+    });
+    assert_eq!(loads.into_inner(), 1);
+}
+
+#[test]
+fn later_permutations_resume_and_changed_files_do_not() {
+    let header = Mutex::new(HEADER.to_owned());
+    let compiler = Compiler::new(|_: &str| Some(header.lock().unwrap().clone().into()));
+    let run = |level: u32| {
+        compiler.compile("a", SHADER, &options(&format!("-T ps_6_0 -spirv --timings -DORDER=row_major -DLEVEL={level}")))
+    };
+    let has_resumed = |output: &Output| output.timings.iter().any(|timing| timing.0 == "resume");
+    assert_eq!([1, 2, 3].map(|level| has_resumed(&run(level))), [false, false, true]);
+    let before = run(3).object;
+    *header.lock().unwrap() = HEADER.replace("x + x", "x * x");
+    compiler.forget_files();
+    let after = run(3);
+    assert!(!has_resumed(&after) && after.succeeded() && after.object != before);
+}
