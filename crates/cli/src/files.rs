@@ -14,7 +14,9 @@ fn read(path: &str) -> io::Result<SourceText> {
     fs::read(path).map(SourceText::decode)
 }
 
-pub fn include(path: &str) -> Option<SourceText> { read(path).ok() }
+pub fn include(path: &str) -> Option<SourceText> {
+    read(path).ok()
+}
 
 pub fn read_input(path: &str) -> Result<SourceText, String> {
     let text = if path == STANDARD_STREAM {
@@ -27,7 +29,9 @@ pub fn read_input(path: &str) -> Result<SourceText, String> {
 }
 
 /// Prints `text` as a command's whole result.
-pub fn print(text: &str) -> Result<ExitCode, String> { write(STANDARD_STREAM, text.as_bytes()).map(|()| ExitCode::SUCCESS) }
+pub fn print(text: &str) -> Result<ExitCode, String> {
+    write(STANDARD_STREAM, text.as_bytes()).map(|()| ExitCode::SUCCESS)
+}
 
 /// Writes all of `bytes`, or leaves the file as it was.
 pub fn write(path: &str, bytes: &[u8]) -> Result<(), String> {

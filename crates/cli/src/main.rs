@@ -10,8 +10,8 @@ mod subcommands;
 
 use std::process::ExitCode;
 
-use hlslc::arguments::Query;
 use hlslc::Command;
+use hlslc::arguments::Query;
 
 use crate::report::{Reporter, tell};
 

@@ -30,10 +30,14 @@ impl<'a> Reporter<'a> {
             tell(&format!("hlslc: warning: {warning}\n"));
         }
         let report = &command.report;
-        let is_terminal =
-            || command.files.diagnostics.is_none() && std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let is_terminal = || {
+            command.files.diagnostics.is_none()
+                && std::io::stderr().is_terminal()
+                && std::env::var_os("NO_COLOR").is_none()
+        };
         let terminal = report.color.unwrap_or_else(is_terminal);
-        let style = Style { format: report.format, terminal, show_codes: report.show_groups, error_limit: report.error_limit };
+        let style =
+            Style { format: report.format, terminal, show_codes: report.show_groups, error_limit: report.error_limit };
         Self { command, log: Log::new(style), status: 0 }
     }
 

@@ -38,7 +38,8 @@ pub fn exists(name: &str) -> bool {
 
 /// A line of help for each.
 pub fn summary() -> String {
-    let line = |task: &clap::Command| format!("  {:10}{}\n", task.get_name(), task.get_about().cloned().unwrap_or_default());
+    let line =
+        |task: &clap::Command| format!("  {:10}{}\n", task.get_name(), task.get_about().cloned().unwrap_or_default());
     Arguments::command().get_subcommands().map(line).collect()
 }
 
@@ -64,7 +65,9 @@ fn check(arguments: &[String]) -> Result<ExitCode, String> {
 
 fn explain(code: Option<&str>) -> Result<ExitCode, String> {
     let Some(code) = code else {
-        return files::print(&explanations().map(|entry| format!("{:26}{}\n", entry.code, entry.title)).collect::<String>());
+        return files::print(
+            &explanations().map(|entry| format!("{:26}{}\n", entry.code, entry.title)).collect::<String>(),
+        );
     };
     let entry = explanations().find(|entry| entry.code.eq_ignore_ascii_case(code.trim_start_matches("-W")));
     let entry = entry.ok_or_else(|| format!("'{code}' is no code or warning group; 'hlslc explain' lists them"))?;

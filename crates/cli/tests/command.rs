@@ -85,7 +85,10 @@ fn an_error_shows_its_line_and_leaves_the_output_alone() {
     project.write("a.spv", "earlier");
     project.write("my lib/value.h", "");
     let errors = project.fails("@flags a.hlsl -Fo a.spv");
-    assert!(errors.starts_with("a.hlsl:4:12: error: ") && errors.contains("\n    return VALUE;\n           ^~~~~\n"), "{errors}");
+    assert!(
+        errors.starts_with("a.hlsl:4:12: error: ") && errors.contains("\n    return VALUE;\n           ^~~~~\n"),
+        "{errors}"
+    );
     assert_eq!(project.text("a.spv"), "earlier");
     project.succeeds("@flags a.hlsl -Fo a.spv -DVALUE");
     assert_eq!(project.read("a.spv")[..4], [0x03, 0x02, 0x23, 0x07]);
@@ -113,7 +116,10 @@ fn check_takes_many_files_and_no_profile() {
     project.write("c.hlsli", "float g() { return LEVEL; }");
     assert_eq!(project.succeeds("check -DLEVEL=1 c.hlsli"), "");
     let errors = project.fails("check b.hlsli -fdiagnostics-format=json c.hlsli");
-    assert!(matches!(errors.lines().collect::<Vec<_>>()[..], [b, c] if b.contains("b.hlsli") && c.contains("c.hlsli")), "{errors}");
+    assert!(
+        matches!(errors.lines().collect::<Vec<_>>()[..], [b, c] if b.contains("b.hlsli") && c.contains("c.hlsli")),
+        "{errors}"
+    );
 }
 
 #[test]

@@ -7,7 +7,11 @@ use hlslc_diagnostics::explanations;
 fn diagnostics(source: &'static str) -> Vec<Diagnostic> {
     let flags = source.lines().find_map(|line| line.strip_prefix("// flags: ")).unwrap_or("");
     let arguments: Vec<_> = flags.split(' ').map(str::to_owned).collect();
-    let command = if flags.contains("-T ") { Command::parse(&arguments) } else { Command::parse_check(&arguments).map(|parsed| parsed.0) };
+    let command = if flags.contains("-T ") {
+        Command::parse(&arguments)
+    } else {
+        Command::parse_check(&arguments).map(|parsed| parsed.0)
+    };
     hlslc::compile("example.hlsl", source, &command.unwrap().options, &no_includes).diagnostics
 }
 

@@ -21,7 +21,10 @@ pub(crate) fn object(report: &Report<'_>) -> Value {
         let (file, [start, end]) = extent(report.sources, place);
         json!({ "file": file, "line": start.0, "column": start.1, "end_line": end.0, "end_column": end.1 })
     };
-    let notes = report.notes.iter().map(|note| json!({ "message": note.message, "location": note.place.as_ref().map(location) }));
+    let notes = report
+        .notes
+        .iter()
+        .map(|note| json!({ "message": note.message, "location": note.place.as_ref().map(location) }));
     json!({
         "severity": report.severity(),
         "code": report.code(),
@@ -54,7 +57,9 @@ pub(crate) fn sarif_result(report: &Report<'_>) -> Value {
 
 pub(crate) fn sarif_log(results: Vec<Value>) -> Value {
     let used = explanations().filter(|rule| results.iter().any(|result| result["ruleId"] == rule.code));
-    let rules = used.map(|rule| json!({ "id": rule.code, "shortDescription": { "text": rule.title }, "help": { "text": rule.text } }));
+    let rules = used.map(
+        |rule| json!({ "id": rule.code, "shortDescription": { "text": rule.title }, "help": { "text": rule.text } }),
+    );
     let driver = json!({ "name": "hlslc", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() });
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",

@@ -69,7 +69,11 @@ impl Log {
     }
 
     pub fn finish(self) -> String {
-        if self.style.format == Format::Sarif { format!("{:#}\n", json::sarif_log(self.sarif_results)) } else { self.text }
+        if self.style.format == Format::Sarif {
+            format!("{:#}\n", json::sarif_log(self.sarif_results))
+        } else {
+            self.text
+        }
     }
 }
 
@@ -94,7 +98,10 @@ impl<'a> Report<'a> {
             let name = sources.spelling(sources.expansion(span)?.call).map(|call| macro_name(sources, call));
             Some(Label { place: sources.spelling(span), message: format!("expanded from macro '{}'", name?) })
         });
-        let own = diagnostic.notes.iter().map(|note| Label { place: sources.resolve(note.span), message: note.message.clone() });
+        let own = diagnostic
+            .notes
+            .iter()
+            .map(|note| Label { place: sources.resolve(note.span), message: note.message.clone() });
         let notes = expanded.take(MAX_EXPANSION_NOTES).chain(own).collect();
         Self { diagnostic, sources, style, place: sources.resolve(diagnostic.span), notes }
     }
@@ -132,7 +139,9 @@ impl<'a> Report<'a> {
     /// `file:line:column: kind`.
     fn heading(&self, place: Option<&FileRange>, kind: &str) -> String {
         match place.map(|place| self.sources.location_of(place)) {
-            Some(at) if self.style.format == Format::Msvc => format!("{}({},{}): {kind}", at.file_name, at.line, at.column),
+            Some(at) if self.style.format == Format::Msvc => {
+                format!("{}({},{}): {kind}", at.file_name, at.line, at.column)
+            }
             Some(at) => format!("{at}: {kind}"),
             None => kind.to_owned(),
         }
@@ -155,7 +164,8 @@ mod tests {
     fn rendered(style: Style) -> String {
         let mut sources = SourceMap::new();
         sources.add_file("a b.hlsl", "int x;\n\tint é, x;\n".into(), FileKind::User, Span::NONE);
-        let error = Diagnostic::error(Span::new(17, 18), "redefinition of 'x'").with_note(Span::new(1, 6), "first here");
+        let error =
+            Diagnostic::error(Span::new(17, 18), "redefinition of 'x'").with_note(Span::new(1, 6), "first here");
         let warning = Diagnostic::warning(Span::NONE, "group", "second");
         render(&[error.with_code(Code::Redefinition).with_help("rename it"), warning], &sources, style)
     }
@@ -183,8 +193,14 @@ mod tests {
     fn json_has_an_object_a_line() {
         let text = rendered(Style { format: Format::Json, ..Style::default() });
         let lines: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-        assert_eq!(lines[0]["location"], json!({"file": "a b.hlsl", "line": 2, "column": 9, "end_line": 2, "end_column": 10}));
-        assert_eq!((&lines[0]["code"], &lines[1]["code"], &lines[1]["location"]), (&json!("E203"), &json!("group"), &Value::Null));
+        assert_eq!(
+            lines[0]["location"],
+            json!({"file": "a b.hlsl", "line": 2, "column": 9, "end_line": 2, "end_column": 10})
+        );
+        assert_eq!(
+            (&lines[0]["code"], &lines[1]["code"], &lines[1]["location"]),
+            (&json!("E203"), &json!("group"), &Value::Null)
+        );
     }
 
     #[test]

@@ -20,7 +20,12 @@ use rustc_hash::FxHashSet;
 /// A device without the flag for more has this many unordered-access registers.
 const FEW_UAVS: u32 = 8;
 
-pub fn assemble(module: &Module, options: &Options, names: &Interner, diagnostics: &mut Vec<Diagnostic>) -> Option<Output> {
+pub fn assemble(
+    module: &Module,
+    options: &Options,
+    names: &Interner,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Output> {
     let before = diagnostics.len();
     let usage = Usage::of(module, diagnostics);
     let mut layouts = Layouts::new(module, Target::Dxil);
@@ -92,22 +97,37 @@ impl Assembly<'_> {
         self.group_shared_bytes = self.group_shared_bytes.max(needs.group_shared_bytes);
 
         let incoming = source.payloads.iter().filter(|&&it| matches!(module.globals[it].storage, Storage::Ray(_)));
-        let records: Vec<_> = incoming.copied().chain(mesh_payload(module, source)).map(|it| self.emitter.record_type(it)).collect();
+        let records: Vec<_> =
+            incoming.copied().chain(mesh_payload(module, source)).map(|it| self.emitter.record_type(it)).collect();
         let code = &mut self.emitter.code;
-        let size = |ty: Option<&TypeId>| ty.map_or(0, |&ty| size_and_alignment(&code.llvm, ty, code.has_16_bit_types).0);
-        (state.payload_bytes, state.attribute_bytes) = (size(needs.payload.as_ref().or(records.first())), size(records.get(1)));
+        let size =
+            |ty: Option<&TypeId>| ty.map_or(0, |&ty| size_and_alignment(&code.llvm, ty, code.has_16_bit_types).0);
+        (state.payload_bytes, state.attribute_bytes) =
+            (size(needs.payload.as_ref().or(records.first())), size(records.get(1)));
 
-        let uses_view_id = state.patch_constant_function.iter().chain([&function]).any(|it| it.flags.contains(ShaderFlags::VIEW_ID));
+        let uses_view_id =
+            state.patch_constant_function.iter().chain([&function]).any(|it| it.flags.contains(ShaderFlags::VIEW_ID));
         let functions: Vec<_> = [main].into_iter().chain(patch).collect();
         let dependencies = match code.is_library() {
             true => <_>::default(),
             false => dependencies::of(&code.llvm, &functions, source.stage, &signatures.sides, uses_view_id),
         };
         let resources = &self.emitter.memory.resources;
-        let root_signature = root_signature::serialize(module, source, resources, options, self.names, code.diagnostics);
+        let root_signature =
+            root_signature::serialize(module, source, resources, options, self.names, code.diagnostics);
         let [inputs, outputs, patch_signature] = signatures.sides;
         let (span, stage) = (source.span, source.stage);
-        let entry = Entry { function, span, stage, inputs, outputs, patch: patch_signature, state, dependencies, root_signature };
+        let entry = Entry {
+            function,
+            span,
+            stage,
+            inputs,
+            outputs,
+            patch: patch_signature,
+            state,
+            dependencies,
+            root_signature,
+        };
         let mut limits = Limits { entry: &entry, names: self.names, diagnostics: code.diagnostics };
         limits.check(&module.functions[source.function]);
         let globals = usage.functions[&source.function].globals.iter().map(|&global| &module.globals[global]);
@@ -143,7 +163,10 @@ fn option_flags(options: &Options) -> ShaderFlags {
 
 fn signature_flags(stage: Stage, [inputs, outputs, _]: &[Signature; 3]) -> ShaderFlags {
     let has_array_index = |signature: &Signature| {
-        signature.find(SystemValue::RenderTargetArrayIndex).or(signature.find(SystemValue::ViewportArrayIndex)).is_some()
+        signature
+            .find(SystemValue::RenderTargetArrayIndex)
+            .or(signature.find(SystemValue::ViewportArrayIndex))
+            .is_some()
     };
     let is_tessellation = matches!(stage, Stage::Hull | Stage::Domain);
     let mut flags = ShaderFlags::empty();
@@ -152,7 +175,10 @@ fn signature_flags(stage: Stage, [inputs, outputs, _]: &[Signature; 3]) -> Shade
         ((is_tessellation || stage == Stage::Geometry) && has_array_index(inputs))
             || ((is_tessellation || stage == Stage::Vertex) && has_array_index(outputs)),
     );
-    flags.set(ShaderFlags::SHADING_RATE, inputs.find(SystemValue::ShadingRate).or(outputs.find(SystemValue::ShadingRate)).is_some());
+    flags.set(
+        ShaderFlags::SHADING_RATE,
+        inputs.find(SystemValue::ShadingRate).or(outputs.find(SystemValue::ShadingRate)).is_some(),
+    );
     flags.set(ShaderFlags::BARYCENTRICS, inputs.find(SystemValue::Barycentrics).is_some());
     flags.set(ShaderFlags::STENCIL_REF, outputs.find(SystemValue::StencilRef).is_some());
     flags
@@ -203,7 +229,8 @@ fn module_flags(shader: &Shader, options: &Options) -> ShaderFlags {
         }
         uavs = uavs.saturating_add(if properties.is_writable { binding.count } else { 0 });
     }
-    let feeds_rasterizer = matches!(options.profile.stage, Some(Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry));
+    let feeds_rasterizer =
+        matches!(options.profile.stage, Some(Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry));
     flags.set(ShaderFlags::MANY_UAVS, uavs > FEW_UAVS);
     flags.set(ShaderFlags::UAVS_AT_EVERY_STAGE, uavs > 0 && feeds_rasterizer);
     flags

@@ -35,7 +35,13 @@ struct Analysis<'a> {
     is_stale: bool,
 }
 
-pub fn of(llvm: &Module, functions: &[Value], stage: Stage, signatures: &[Signature; 3], uses_view_id: bool) -> Dependencies {
+pub fn of(
+    llvm: &Module,
+    functions: &[Value],
+    stage: Stage,
+    signatures: &[Signature; 3],
+    uses_view_id: bool,
+) -> Dependencies {
     let [inputs, outputs, patch] = signatures;
     let analyze = |source| {
         let (sets, stored) = (vec![0; llvm.value_count()], vec![0; 5 * COMPONENTS]);
@@ -46,7 +52,9 @@ pub fn of(llvm: &Module, functions: &[Value], stage: Stage, signatures: &[Signat
     // Turns what each output depends on into what each source affects.
     let affected = |stored: &[Components], table: usize, sources: u32| {
         let mut affected = vec![0; sources as usize];
-        for (output, &set) in stored[table * COMPONENTS..][..COMPONENTS].iter().enumerate().filter(|(_, set)| **set != 0) {
+        for (output, &set) in
+            stored[table * COMPONENTS..][..COMPONENTS].iter().enumerate().filter(|(_, set)| **set != 0)
+        {
             affected.iter_mut().enumerate().for_each(|(source, outputs)| *outputs |= (set >> source & 1) << output);
         }
         affected

@@ -3,9 +3,7 @@
 use crate::Options;
 use crate::shader::StageState;
 use hlslc_interface::direct3d::{Declaration, Element, Role, Signature, SignatureBuilder, SignaturePoint};
-use hlslc_ir::{
-    Domain, EntryPoint, GlobalId, Mode, Module, Partitioning, Rate, Stage, Storage, SystemValue, Topology,
-};
+use hlslc_ir::{Domain, EntryPoint, GlobalId, Mode, Module, Partitioning, Rate, Stage, Storage, SystemValue, Topology};
 use hlslc_source::{Diagnostic, Interner};
 
 /// One of an entry point's three signatures.
@@ -85,7 +83,8 @@ impl Signatures {
                 Err(error) => diagnostics.push(error),
             }
         }
-        let finish = |builder: SignatureBuilder| builder.finish(options.packs_optimally).map_err(|it| diagnostics.push(it));
+        let finish =
+            |builder: SignatureBuilder| builder.finish(options.packs_optimally).map_err(|it| diagnostics.push(it));
         let sides = builders.map(finish).map(Result::unwrap_or_default);
         (diagnostics.len() == errors).then_some(Self { sides, ports })
     }

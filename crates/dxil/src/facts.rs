@@ -69,7 +69,9 @@ impl Survey<'_> {
 
     pub fn group_shared_bytes(&self) -> u32 {
         let Code { llvm, has_16_bit_types, .. } = self.code;
-        let size = |&variable: &Value| size_and_alignment(llvm, llvm.types.element(llvm.type_of(variable)), *has_16_bit_types).0;
+        let size = |&variable: &Value| {
+            size_and_alignment(llvm, llvm.types.element(llvm.type_of(variable)), *has_16_bit_types).0
+        };
         self.group_shared.iter().map(size).fold(0, u32::saturating_add)
     }
 
@@ -140,7 +142,10 @@ impl Survey<'_> {
             |at: usize| when(!arguments[at..at + 3].iter().all(|&it| llvm.is_constant(it)), F::ADVANCED_TEXTURE_OPS);
         let clamp = || {
             let clamp = arguments[arguments.len() - 1];
-            when(!llvm.is_undef(clamp) && llvm.constant_bits(clamp).is_none_or(|bits| bits << 33 != 0), F::TILED_RESOURCES)
+            when(
+                !llvm.is_undef(clamp) && llvm.constant_bits(clamp).is_none_or(|bits| bits << 33 != 0),
+                F::TILED_RESOURCES,
+            )
         };
         let typed_load = || {
             let properties = self.code.handles[&arguments[0]].properties;
@@ -212,7 +217,9 @@ impl Survey<'_> {
 
 /// The variable that a pointer points into.
 pub fn root_of(llvm: &Module, mut pointer: Value) -> Value {
-    while let Some(&base) = llvm.operands(pointer).first().filter(|&&it| matches!(llvm.types[llvm.type_of(it)], Type::Pointer { .. })) {
+    while let Some(&base) =
+        llvm.operands(pointer).first().filter(|&&it| matches!(llvm.types[llvm.type_of(it)], Type::Pointer { .. }))
+    {
         pointer = base;
     }
     pointer

@@ -72,7 +72,9 @@ impl Limits<'_> {
     }
 
     fn written_outputs(&mut self, signature: &Signature) {
-        let is_partial = |it: &&Element| it.system_value.is_some() && it.role != Role::Target && it.used_columns != (1 << it.columns) - 1;
+        let is_partial = |it: &&Element| {
+            it.system_value.is_some() && it.role != Role::Target && it.used_columns != (1 << it.columns) - 1
+        };
         for element in signature.elements.iter().filter(is_partial) {
             self.error(element.span, format!("not every component of '{}' is written", element.name(self.names)));
         }
@@ -80,8 +82,10 @@ impl Limits<'_> {
 
     fn pixel(&mut self) {
         let Entry { inputs, outputs, function, span, .. } = self.entry;
-        let is_conservative = [SystemValue::DepthLessEqual, SystemValue::DepthGreaterEqual].iter().any(|&it| outputs.find(it).is_some());
-        let is_per_sample = inputs.elements.iter().any(|it| it.interpolation.is_per_sample() || it.role == Role::Shadow);
+        let is_conservative =
+            [SystemValue::DepthLessEqual, SystemValue::DepthGreaterEqual].iter().any(|&it| outputs.find(it).is_some());
+        let is_per_sample =
+            inputs.elements.iter().any(|it| it.interpolation.is_per_sample() || it.role == Role::Shadow);
         if let Some(position) = inputs.find(SystemValue::Position)
             && is_conservative
             && !is_per_sample
@@ -99,7 +103,9 @@ impl Limits<'_> {
         let (edges, inside) = [(2, 0), (3, 1), (4, 2)][state.domain.clamp(1, 3) as usize - 1];
         for (value, wanted) in [(SystemValue::TessFactor, edges), (SystemValue::InsideTessFactor, inside)] {
             let element = patch.find(value);
-            if element.map_or(0, |element| element.rows) != wanted && (element.is_some() || self.entry.stage == Stage::Hull) {
+            if element.map_or(0, |element| element.rows) != wanted
+                && (element.is_some() || self.entry.stage == Stage::Hull)
+            {
                 let message = format!("this domain needs {wanted} floats of {}", value.name());
                 self.error(element.map_or(*span, |element| element.span), message);
             }

@@ -2,7 +2,9 @@
 
 use crate::Options;
 use crate::flags::ShaderFlags;
-use crate::shader::{BoundResource, Components, Entry, ResourceShape, Shader, VALIDATOR_VERSION, component_type, shader_kind};
+use crate::shader::{
+    BoundResource, Components, Entry, ResourceShape, Shader, VALIDATOR_VERSION, component_type, shader_kind,
+};
 use hlslc_bitcode::{Metadata, Module, TypeId, Value};
 use hlslc_interface::direct3d::{Element, Signature, semantic_kind};
 use hlslc_ir::{RegisterClass, Stage};
@@ -73,7 +75,8 @@ impl Writer<'_> {
             entries.push(self.llvm.md_node(&fields));
             let mut sorted: Vec<_> = shader.entries.iter().zip(functions).collect();
             sorted.sort_by_key(|(entry, _)| &entry.function.symbol);
-            entries.extend(sorted.into_iter().map(|(entry, &it)| self.entry(entry, it, Metadata::NULL, <_>::default())));
+            entries
+                .extend(sorted.into_iter().map(|(entry, &it)| self.entry(entry, it, Metadata::NULL, <_>::default())));
         }
         self.llvm.set_named_metadata("dx.entryPoints", &entries);
     }
@@ -99,7 +102,8 @@ impl Writer<'_> {
 
     /// A list of the keys and values that are given.
     fn pairs(&mut self, pairs: &[(u32, Option<u32>)]) -> Metadata {
-        let given: SmallVec<[u32; 8]> = pairs.iter().filter_map(|&(key, value)| Some([key, value?])).flatten().collect();
+        let given: SmallVec<[u32; 8]> =
+            pairs.iter().filter_map(|&(key, value)| Some([key, value?])).flatten().collect();
         let fields = self.integers(&given);
         self.list(&fields)
     }
@@ -129,13 +133,19 @@ impl Writer<'_> {
     fn resource(&mut self, resource: &BoundResource, symbol: Value) -> Metadata {
         use ResourceShape::*;
         let (binding, properties) = (&resource.binding, &resource.properties);
-        let is_named = !self.options.strips_reflection || self.options.wants_reflection || self.shader.profile.stage.is_none();
+        let is_named =
+            !self.options.strips_reflection || self.options.wants_reflection || self.shader.profile.stage.is_none();
         let mut fields = self.integers(&[binding.id, binding.space, binding.first, binding.count]);
-        fields.insert_many(1, [self.llvm.md_value(symbol), self.llvm.md_string(if is_named { &resource.name } else { "" })]);
+        fields.insert_many(
+            1,
+            [self.llvm.md_value(symbol), self.llvm.md_string(if is_named { &resource.name } else { "" })],
+        );
         match binding.class {
             RegisterClass::ConstantBuffer => fields.push(self.llvm.md_i32(properties.size)),
             RegisterClass::Sampler => fields.push(self.llvm.md_i32(properties.is_comparison_sampler.into())),
-            RegisterClass::ShaderResource => fields.extend(self.integers(&[properties.shape as u32, properties.parameter])),
+            RegisterClass::ShaderResource => {
+                fields.extend(self.integers(&[properties.shape as u32, properties.parameter]))
+            }
             RegisterClass::UnorderedAccess => {
                 fields.push(self.llvm.md_i32(properties.shape as u32));
                 let flags = [properties.is_globally_coherent, properties.has_counter, properties.is_rasterizer_ordered];
@@ -169,12 +179,14 @@ impl Writer<'_> {
     }
 
     fn signature(&mut self, signature: &Signature) -> Metadata {
-        let elements: Fields = signature.elements.iter().zip(0..).map(|(element, id)| self.element(element, id)).collect();
+        let elements: Fields =
+            signature.elements.iter().zip(0..).map(|(element, id)| self.element(element, id)).collect();
         self.list(&elements)
     }
 
     fn element(&mut self, element: &Element, id: u32) -> Metadata {
-        let indices: SmallVec<[u32; 4]> = (0..element.rows).map(|row| element.semantic_index.wrapping_add(row)).collect();
+        let indices: SmallVec<[u32; 4]> =
+            (0..element.rows).map(|row| element.semantic_index.wrapping_add(row)).collect();
         let (row, column) = element.location.map_or((u32::MAX, u32::MAX), |at| (at.row, at.column));
         let nonzero = |value: u32| (value != 0).then_some(value);
         let fields = [
@@ -224,7 +236,8 @@ impl Writer<'_> {
         if is_library {
             properties.extend(self.integers(&[Property::Kind as u32, shader_kind(Some(entry.stage))]));
         }
-        let payload = [Property::PayloadSize as u32, state.payload_bytes, Property::AttributeSize as u32, state.attribute_bytes];
+        let payload =
+            [Property::PayloadSize as u32, state.payload_bytes, Property::AttributeSize as u32, state.attribute_bytes];
         match entry.stage {
             Stage::AnyHit | Stage::ClosestHit => properties.extend(self.integers(&payload)),
             Stage::Miss | Stage::Callable => properties.extend(self.integers(&payload[..2])),
@@ -267,9 +280,10 @@ impl Writer<'_> {
                     state.tessellator_output,
                 ],
             ),
-            Stage::Mesh => {
-                (Property::Mesh, &[state.max_vertices, state.max_primitives, state.output_topology, state.payload_bytes])
-            }
+            Stage::Mesh => (
+                Property::Mesh,
+                &[state.max_vertices, state.max_primitives, state.output_topology, state.payload_bytes],
+            ),
             Stage::Amplification => (Property::Amplification, &[state.payload_bytes]),
             _ => return None,
         };

@@ -95,12 +95,15 @@ impl Scan<'_> {
                 self.usage.used.insert(global);
             }
         }
-        let spreads = || inst.op.effects() == hlslc_ir::Effects::Pure && operands.iter().any(|&it| self.own.is_non_uniform(it));
+        let spreads =
+            || inst.op.effects() == hlslc_ir::Effects::Pure && operands.iter().any(|&it| self.own.is_non_uniform(it));
         if inst.op == Op::NonUniform || (!self.own.non_uniform.is_empty() && spreads()) {
             self.own.non_uniform.insert(id);
         }
         match inst.op {
-            Op::Control => self.function.construct(id).kind.regions().into_iter().for_each(|region| self.region(region)),
+            Op::Control => {
+                self.function.construct(id).kind.regions().into_iter().for_each(|region| self.region(region))
+            }
             Op::Access if operands[1].as_inst().is_some() => {
                 let types = &self.module.types;
                 let pointee = types.pointee(self.module.type_of(self.function, operands[0]));

@@ -172,23 +172,23 @@ impl Command {
     /// Reads the arguments after the program's name. Response files must have been expanded.
     pub fn parse<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Result<Self, String> {
         let arguments: Vec<S> = arguments.into_iter().collect();
-let mut command = Self::new();
-let inputs = command.read(&arguments)?;
-command.take_inputs(&inputs);
-command.complete(&arguments);
-Ok(command)
-}
+        let mut command = Self::new();
+        let inputs = command.read(&arguments)?;
+        command.take_inputs(&inputs);
+        command.complete(&arguments);
+        Ok(command)
+    }
 
-/// Reads the arguments of `hlslc check`, which needs no profile and takes any number of inputs.
-pub fn parse_check(arguments: &[String]) -> Result<(Self, Vec<&str>), String> {
-let mut command = Self::new();
-command.options.emit = Emit::Nothing;
-let inputs = command.read(arguments)?;
-Ok((command, inputs.into_iter().map(|input| input.0).collect()))
-}
+    /// Reads the arguments of `hlslc check`, which needs no profile and takes any number of inputs.
+    pub fn parse_check(arguments: &[String]) -> Result<(Self, Vec<&str>), String> {
+        let mut command = Self::new();
+        command.options.emit = Emit::Nothing;
+        let inputs = command.read(arguments)?;
+        Ok((command, inputs.into_iter().map(|input| input.0).collect()))
+    }
 
-/// Obeys the flags, and returns the other arguments.
-fn read<'a>(&mut self, arguments: &'a [impl AsRef<str>]) -> Result<Vec<Input<'a>>, String> {
+    /// Obeys the flags, and returns the other arguments.
+    fn read<'a>(&mut self, arguments: &'a [impl AsRef<str>]) -> Result<Vec<Input<'a>>, String> {
         let (mut seen, mut inputs, mut values) = (Vec::new(), Vec::new(), Vec::new());
         let mut rest = arguments.iter().map(AsRef::as_ref).filter(|argument| !argument.is_empty());
         while let Some(argument) = rest.next() {
@@ -206,15 +206,16 @@ fn read<'a>(&mut self, arguments: &'a [impl AsRef<str>]) -> Result<Vec<Input<'a>
                 values.push(rest.next().ok_or_else(|| format!("a value is missing: {}", flag.usage()))?);
             }
             match flag.action {
-                Action::Apply(apply) => {
-                    apply(self, &values).map_err(|error| format!("-{}: {error}", flag.name))?
-                }
+                Action::Apply(apply) => apply(self, &values).map_err(|error| format!("-{}: {error}", flag.name))?,
                 Action::Ignore => {}
                 Action::Reject => return Err(format!("-{} is not supported: {}", flag.name, flag.help)),
             }
             seen.push(flag);
         }
-        if self.query.is_none() { self.check(&seen)?; } Ok(inputs)
+        if self.query.is_none() {
+            self.check(&seen)?;
+        }
+        Ok(inputs)
     }
 
     fn new() -> Self {

@@ -59,8 +59,9 @@ pub enum Emit {
     Ast,
     /// The IR before it is optimised.
     Ir,
-/// Only the diagnostics of the front end, as `hlslc check` gives.
-Nothing }
+    /// Only the diagnostics of the front end, as `hlslc check` gives.
+    Nothing,
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct WarningOptions {
@@ -100,10 +101,10 @@ pub struct Options {
     /// `-Gis`.
     pub ieee_strict: bool,
     /// `-default-linkage`: whether a library exports functions that are not marked `export`. Only `lib_6_x` does so by default.
-pub exports_by_default: Option<bool>,
-/// Whether ray payloads have access qualifiers, as they do by default from shader model 6.7.
-pub payload_qualifiers: Option<bool>,
-/// `-rootsig-define`.
+    pub exports_by_default: Option<bool>,
+    /// Whether ray payloads have access qualifiers, as they do by default from shader model 6.7.
+    pub payload_qualifiers: Option<bool>,
+    /// `-rootsig-define`.
     pub root_signature_macro: Option<String>,
     pub warnings: WarningOptions,
     pub timings: bool,
@@ -131,7 +132,9 @@ impl Options {
             matrix_order: MatrixOrder::ColumnMajor,
             optimize: true,
             ieee_strict: false,
-            exports_by_default: None, payload_qualifiers: None, root_signature_macro: None,
+            exports_by_default: None,
+            payload_qualifiers: None,
+            root_signature_macro: None,
             warnings: WarningOptions::default(),
             timings: false,
             spirv: spirv::Options::default(),
@@ -145,8 +148,8 @@ impl Options {
         options.language = self.language;
         options.has_16_bit_types = self.has_16_bit_types;
         options.matrix_order = self.matrix_order;
-options.exports_by_default = self.exports_by_default.unwrap_or(self.profile.model.minor == OFFLINE_MINOR);
-options.has_payload_qualifiers = self.payload_qualifiers.unwrap_or(self.profile.model.minor >= 7);
+        options.exports_by_default = self.exports_by_default.unwrap_or(self.profile.model.minor == OFFLINE_MINOR);
+        options.has_payload_qualifiers = self.payload_qualifiers.unwrap_or(self.profile.model.minor >= 7);
         options
     }
 
@@ -158,9 +161,13 @@ options.has_payload_qualifiers = self.payload_qualifiers.unwrap_or(self.profile.
         if self.has_16_bit_types && (self.profile.model.minor < 2 || self.language < LanguageVersion::V2018) {
             return Err("-enable-16bit-types needs shader model 6.2 and HLSL 2018, or later ones");
         }
-        if self.payload_qualifiers == Some(true) && self.profile.model.minor < 6 { return Err("-enable-payload-qualifiers needs shader model 6.6 or later"); }
-if self.exports_by_default.is_some() && self.profile.stage.is_some() { return Err("-default-linkage needs a library profile"); }
-if self.dxil.denormals != dxil::Denormals::Any && self.profile.model.minor < 2 {
+        if self.payload_qualifiers == Some(true) && self.profile.model.minor < 6 {
+            return Err("-enable-payload-qualifiers needs shader model 6.6 or later");
+        }
+        if self.exports_by_default.is_some() && self.profile.stage.is_some() {
+            return Err("-default-linkage needs a library profile");
+        }
+        if self.dxil.denormals != dxil::Denormals::Any && self.profile.model.minor < 2 {
             return Err("-denorm needs shader model 6.2 or later");
         }
         Ok(())

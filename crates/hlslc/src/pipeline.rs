@@ -110,7 +110,7 @@ impl Run<'_> {
     }
 
     fn fail<T>(&mut self, code: Code, message: impl Into<String>) -> Option<T> {
- self.output.diagnostics.push(Diagnostic::error(Span::NONE, message).with_code(code));
+        self.output.diagnostics.push(Diagnostic::error(Span::NONE, message).with_code(code));
         None
     }
 
@@ -127,8 +127,10 @@ impl Run<'_> {
     }
 
     /// Ends a stage, whose errors get `code` unless they have one.
-fn end_stage(&mut self, stage: &'static str, code: Code) {
-for error in self.output.diagnostics.iter_mut().filter(|diagnostic| diagnostic.group.is_none()) { error.code.get_or_insert(code); }
+    fn end_stage(&mut self, stage: &'static str, code: Code) {
+        for error in self.output.diagnostics.iter_mut().filter(|diagnostic| diagnostic.group.is_none()) {
+            error.code.get_or_insert(code);
+        }
         if let Some(start) = &mut self.lap_start {
             self.output.timings.push((stage, std::mem::replace(start, Instant::now()).elapsed()));
         }
@@ -181,14 +183,19 @@ for error in self.output.diagnostics.iter_mut().filter(|diagnostic| diagnostic.g
     fn shared_prefix(&mut self, input: &Preprocessed) -> Option<Front> {
         match self.slot.as_ref().map_or(Plan::Start, |slot| slot.plan(input)) {
             Plan::Start => Some(Front::new()),
-            Plan::Resume(snapshot) => { let front = snapshot.restore(&mut self.output); self.end_stage("resume", Code::Declaration); Some(front) }
+            Plan::Resume(snapshot) => {
+                let front = snapshot.restore(&mut self.output);
+                self.end_stage("resume", Code::Declaration);
+                Some(front)
+            }
             Plan::Split(length) => {
                 let (Front { mut unit, checked }, earlier) = (Front::new(), self.output.diagnostics.len());
                 self.parse(&mut unit, input, length);
                 let checked = self.with_stack_for(unit.depth, length, |run| {
                     Some(checked.advance(unit.decls, run.sema_inputs(&mut unit.tree)))
                 })?;
-                self.end_stage("check", Code::Declaration); let front = Front { unit, checked };
+                self.end_stage("check", Code::Declaration);
+                let front = Front { unit, checked };
                 self.slot.as_ref()?.save(Snapshot::new(&front, &self.output, earlier), input, &self.names);
                 Some(front)
             }
@@ -245,7 +252,10 @@ for error in self.output.diagnostics.iter_mut().filter(|diagnostic| diagnostic.g
         drop(unit);
         self.end_stage("check", Code::Declaration);
         (self.settle_diagnostics() && self.options.emit != Emit::Nothing).then_some(())?;
-        let module = self.fail(Code::Unsupported, "lowering is not implemented");
+        let Options { profile, target, matrix_order, .. } = *self.options;
+        let options = hlslc_lower::Options { profile, target, matrix_order };
+        let module = hlslc_lower::lower(&program, &options, &mut self.names, &mut self.output.diagnostics);
+        drop(program);
         self.end_stage("lower", Code::EntryPoint);
         module.filter(|_| self.settle_diagnostics())
     }
@@ -254,7 +264,9 @@ for error in self.output.diagnostics.iter_mut().filter(|diagnostic| diagnostic.g
         let Options { optimize, ieee_strict, .. } = *self.options;
         let options = hlslc_spirv::Options { skip_optimization: !optimize, ieee_strict, ..self.options.spirv.clone() };
         let words =
-            hlslc_spirv::compile(module, &options, &self.names, &self.output.sources, &mut self.output.diagnostics); self.end_stage("optimise and write SPIR-V", Code::Target); let words = words?;
+            hlslc_spirv::compile(module, &options, &self.names, &self.output.sources, &mut self.output.diagnostics);
+        self.end_stage("optimise and write SPIR-V", Code::Target);
+        let words = words?;
         self.output.object = Some(words.iter().flat_map(|word| word.to_le_bytes()).collect());
         match self.options.listing.then(|| hlslc_spirv::disassemble(&words))? {
             Ok(text) => self.emit(text),
@@ -272,7 +284,9 @@ for error in self.output.diagnostics.iter_mut().filter(|diagnostic| diagnostic.g
             root_signature,
             ..self.options.dxil.clone()
         };
-        let made = hlslc_dxil::compile(module, &options, &self.names, &mut self.output.diagnostics); self.end_stage("optimise and write DXIL", Code::Target); let made = made?;
+        let made = hlslc_dxil::compile(module, &options, &self.names, &mut self.output.diagnostics);
+        self.end_stage("optimise and write DXIL", Code::Target);
+        let made = made?;
         self.output.object = Some(made.container);
         self.output.text = made.listing;
         self.output.reflection = made.reflection;

@@ -10,7 +10,11 @@ fn options(line: &str) -> Options {
 /// Each diagnostic as `file:line:column severity`.
 fn places(output: &Output) -> Vec<String> {
     let place = |span| output.sources.location(span).map_or("nowhere".into(), |location| location.to_string());
-    output.diagnostics.iter().map(|diagnostic| format!("{} {:?}", place(diagnostic.span), diagnostic.severity)).collect()
+    output
+        .diagnostics
+        .iter()
+        .map(|diagnostic| format!("{} {:?}", place(diagnostic.span), diagnostic.severity))
+        .collect()
 }
 
 #[test]
@@ -67,7 +71,8 @@ fn a_compiler_gives_what_separate_compilations_give() {
     });
     let check = |target: &str, order: &str, level: &str| {
         let options = options(&format!("-T ps_6_0 {target} -Fo a -DORDER={order} -DLEVEL={level}"));
-        let (shared, alone) = (compiler.compile("a", SHADER, &options), compile("a", SHADER, &options, &|_: &str| Some(HEADER.into())));
+        let (shared, alone) =
+            (compiler.compile("a", SHADER, &options), compile("a", SHADER, &options, &|_: &str| Some(HEADER.into())));
         assert_eq!(places(&shared), places(&alone));
         assert_eq!(shared.object, alone.object);
         assert_eq!(shared.object.is_some(), level != "missing");
@@ -93,7 +98,11 @@ fn later_permutations_resume_and_changed_files_do_not() {
     let header = Mutex::new(HEADER.to_owned());
     let compiler = Compiler::new(|_: &str| Some(header.lock().unwrap().clone().into()));
     let run = |level: u32| {
-        compiler.compile("a", SHADER, &options(&format!("-T ps_6_0 -spirv --timings -DORDER=row_major -DLEVEL={level}")))
+        compiler.compile(
+            "a",
+            SHADER,
+            &options(&format!("-T ps_6_0 -spirv --timings -DORDER=row_major -DLEVEL={level}")),
+        )
     };
     let has_resumed = |output: &Output| output.timings.iter().any(|timing| timing.0 == "resume");
     assert_eq!([1, 2, 3].map(|level| has_resumed(&run(level))), [false, false, true]);

@@ -144,7 +144,9 @@ impl<'a, 'b> FileReader<'a, 'b> {
                 }
             }
             (_, sym::endif) => self.close_conditional(name, expander),
-            (_, sym::error) => expander.report(Diagnostic::error(name.span, self.message()).with_code(Code::ErrorDirective)),
+            (_, sym::error) => {
+                expander.report(Diagnostic::error(name.span, self.message()).with_code(Code::ErrorDirective))
+            }
             (_, sym::warning) => expander.report(Diagnostic::warning(name.span, "#warnings", self.message())),
             (_, sym::pragma) => {
                 self.read_line(expander);
@@ -305,7 +307,8 @@ impl<'a, 'b> FileReader<'a, 'b> {
             expanded = spell(&expander.expanded(&self.line), expander.names);
             (header_name(&expanded), self.line.first().unwrap_or(&directive).span)
         };
-        if let Err((code, message)) = self.read_header(name, span, expander) { expander.abort(Diagnostic::error(span, message).with_code(code));
+        if let Err((code, message)) = self.read_header(name, span, expander) {
+            expander.abort(Diagnostic::error(span, message).with_code(code));
         }
     }
 
@@ -322,7 +325,11 @@ impl<'a, 'b> FileReader<'a, 'b> {
         if expander.include_level == MAX_INCLUDE_DEPTH {
             return Err((Code::Limit, format!("#include is nested more than {MAX_INCLUDE_DEPTH} deep")));
         }
-        let id = self.shared.headers.find(name, angled).ok_or_else(|| (Code::IncludeNotFound, format!("'{name}' file not found")))?;
+        let id = self
+            .shared
+            .headers
+            .find(name, angled)
+            .ok_or_else(|| (Code::IncludeNotFound, format!("'{name}' file not found")))?;
         let header = self.shared.headers.get(id);
         match header.guard {
             Guard::Always => return Ok(()),

@@ -11,15 +11,16 @@ pub enum Severity {
 /// How diagnostics are written out.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Format {
-/// `file:line:column: error: message`.
-#[default]
-Clang,
-/// `file(line,column): error: message`, as Visual Studio expects.
-Msvc,
-/// One object a line.
-Json,
-/// One SARIF 2.1 log.
-Sarif }
+    /// `file:line:column: error: message`.
+    #[default]
+    Clang,
+    /// `file(line,column): error: message`, as Visual Studio expects.
+    Msvc,
+    /// One object a line.
+    Json,
+    /// One SARIF 2.1 log.
+    Sarif,
+}
 
 /// A second place that explains a diagnostic, such as an earlier declaration.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -36,8 +37,8 @@ pub struct Diagnostic {
     /// Starts in lower case and has no full stop.
     pub message: String,
     /// An error that has none when its stage ends gets the stage's usual one.
-pub code: Option<Code>,
-/// The name that `-W` flags and pragmas know a warning by.
+    pub code: Option<Code>,
+    /// The name that `-W` flags and pragmas know a warning by.
     pub group: Option<&'static str>,
     pub notes: Vec<Note>,
     /// What to do about it.
@@ -47,7 +48,15 @@ pub code: Option<Code>,
 impl Diagnostic {
     #[cold]
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, span, message: message.into(), code: None, group: None, notes: Vec::new(), help: None }
+        Self {
+            severity: Severity::Error,
+            span,
+            message: message.into(),
+            code: None,
+            group: None,
+            notes: Vec::new(),
+            help: None,
+        }
     }
 
     /// A warning that `-Wno-<group>` silences.
@@ -69,9 +78,12 @@ impl Diagnostic {
     }
 
     #[must_use]
-pub fn with_code(mut self, code: Code) -> Self { self.code = Some(code); self }
+    pub fn with_code(mut self, code: Code) -> Self {
+        self.code = Some(code);
+        self
+    }
 
-pub fn is_error(&self) -> bool {
+    pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 }

@@ -195,17 +195,23 @@ impl<'a> Parser<'a> {
 
     /// Reports a mistake at the current token, unless one is on record there.
     #[cold]
-    fn fail(&mut self, span: Span, message: impl Into<String>) -> Reported { self.fail_with(Diagnostic::error(span, message)) }
+    fn fail(&mut self, span: Span, message: impl Into<String>) -> Reported {
+        self.fail_with(Diagnostic::error(span, message))
+    }
 
-/// The same for something that C++ has and HLSL lacks.
-#[cold]
-fn not_hlsl(&mut self, span: Span, message: impl Into<String>) -> Reported { self.fail_with(Diagnostic::error(span, message).with_code(Code::NotHlsl)) }
+    /// The same for something that C++ has and HLSL lacks.
+    #[cold]
+    fn not_hlsl(&mut self, span: Span, message: impl Into<String>) -> Reported {
+        self.fail_with(Diagnostic::error(span, message).with_code(Code::NotHlsl))
+    }
 
-#[cold]
-fn fail_with(&mut self, error: Diagnostic) -> Reported {
- if self.blamed.replace(self.position) != Some(self.position) { self.diagnostics.push(error); }
- Reported
-}
+    #[cold]
+    fn fail_with(&mut self, error: Diagnostic) -> Reported {
+        if self.blamed.replace(self.position) != Some(self.position) {
+            self.diagnostics.push(error);
+        }
+        Reported
+    }
 
     #[cold]
     fn expected(&mut self, what: &str) -> Reported {
@@ -214,7 +220,9 @@ fn fail_with(&mut self, error: Diagnostic) -> Reported {
             TokenKind::End => format!("expected {what} at the end of the file"),
             TokenKind::Unknown if matches!(found, "\"" | "'") => format!("missing terminating {found} character"),
             TokenKind::Unknown => format!("unexpected character '{}'", found.escape_debug()),
-            _ if is_reserved(self.token.symbol) => return self.not_hlsl(self.token.span, format!("'{found}' is a reserved keyword in HLSL")),
+            _ if is_reserved(self.token.symbol) => {
+                return self.not_hlsl(self.token.span, format!("'{found}' is a reserved keyword in HLSL"));
+            }
             _ => format!("expected {what}, found '{found}'"),
         };
         self.fail(self.token.span, message)
@@ -341,7 +349,8 @@ fn fail_with(&mut self, error: Diagnostic) -> Reported {
     /// Reports a limit, and drops the rest of the input.
     #[cold]
     fn give_up(&mut self, message: String) -> Reported {
-        self.fail_with(Diagnostic::error(self.token.span, message).with_code(Code::Limit)); self.seek(self.tokens.len());
+        self.fail_with(Diagnostic::error(self.token.span, message).with_code(Code::Limit));
+        self.seek(self.tokens.len());
         self.blamed = Some(self.position);
         Reported
     }

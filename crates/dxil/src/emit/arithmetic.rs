@@ -40,7 +40,8 @@ pub fn aggregate(code: &mut Code, inst: &Instruction, out: &mut Scalars) {
 /// Applies `emit` to each component of the operands.
 pub fn by_component(inst: &Instruction, out: &mut Scalars, mut emit: impl FnMut(&[Value]) -> Value) {
     for at in 0..inst.scalars(0).len() {
-        let operands: SmallVec<[Value; 4]> = (0..inst.operands.len()).map(|operand| inst.scalars(operand)[at]).collect();
+        let operands: SmallVec<[Value; 4]> =
+            (0..inst.operands.len()).map(|operand| inst.scalars(operand)[at]).collect();
         out.push(emit(&operands));
     }
 }
@@ -204,13 +205,15 @@ fn classify(code: &mut Code, op: DxOp, value: Value, scalar: Scalar) -> Value {
         };
         return code.compare_with(predicate, magnitude, INFINITY);
     }
-    let value = if code.has_model(9) && scalar == Scalar::F16 { value } else { code.convert(value, scalar, Scalar::F32) };
+    let value =
+        if code.has_model(9) && scalar == Scalar::F16 { value } else { code.convert(value, scalar, Scalar::F32) };
     code.op_on(op, &[value])
 }
 
 pub fn geometry(code: &mut Code, inst: &Instruction, out: &mut Scalars) {
     let x = inst.scalars(0);
-    let all_operands = || Arguments::of(&(0..inst.operands.len()).flat_map(|at| inst.scalars(at)).copied().collect::<Scalars>());
+    let all_operands =
+        || Arguments::of(&(0..inst.operands.len()).flat_map(|at| inst.scalars(at)).copied().collect::<Scalars>());
     let pack = |code: &mut Code, mode: u8| {
         let mut list = Arguments::of(x);
         list.0.insert(0, mode.into());

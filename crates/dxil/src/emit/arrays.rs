@@ -59,7 +59,9 @@ fn is_split(types: &Types, ty: TypeId, splits_vectors: bool) -> bool {
 fn column_count(types: &Types, ty: TypeId, splits_vectors: bool) -> u32 {
     match types.element_count(ty) {
         None => matches!(types[ty], Type::Scalar(_)).into(),
-        Some(count) => columns_before(types, ty, if is_split(types, ty, splits_vectors) { count } else { 1 }, splits_vectors),
+        Some(count) => {
+            columns_before(types, ty, if is_split(types, ty, splits_vectors) { count } else { 1 }, splits_vectors)
+        }
     }
 }
 
@@ -69,7 +71,8 @@ fn columns_before(types: &Types, ty: TypeId, part: u32, splits_vectors: bool) ->
 
 impl<'a> Arrays<'a> {
     pub fn add(&mut self, types: &Types, ty: TypeId, home: Home<'a>, splits_vectors: bool) -> ArrayPlace {
-        let place = ArrayPlace { root: self.roots.len() as u32, column: self.columns.len() as u32, index: <_>::default() };
+        let place =
+            ArrayPlace { root: self.roots.len() as u32, column: self.columns.len() as u32, index: <_>::default() };
         self.roots.push(Root { home, splits_vectors });
         self.add_columns(types, ty, None, splits_vectors);
         place
@@ -77,7 +80,9 @@ impl<'a> Arrays<'a> {
 
     fn add_columns(&mut self, types: &Types, ty: TypeId, length: Option<u32>, splits_vectors: bool) {
         match (types[ty], types.element_count(ty)) {
-            (Type::Scalar(scalar), _) => self.columns.push(Column { scalar, length, contents: Vec::new(), address: None }),
+            (Type::Scalar(scalar), _) => {
+                self.columns.push(Column { scalar, length, contents: Vec::new(), address: None })
+            }
             (_, None) => {}
             (_, Some(count)) if is_split(types, ty, splits_vectors) => {
                 (0..count).for_each(|part| self.add_columns(types, types.element(ty, part), length, splits_vectors));
@@ -94,7 +99,11 @@ impl<'a> Arrays<'a> {
         let (types, splits_vectors) = (&module.types, self.roots[place.root as usize].splits_vectors);
         if let Type::Scalar(scalar) = types[ty] {
             let bits = if let &Constant::Scalar(bits) = constant { bits } else { 0 };
-            return self.columns[place.column as usize].contents.push(scalar_constant(&mut code.llvm, stored(scalar), bits));
+            return self.columns[place.column as usize].contents.push(scalar_constant(
+                &mut code.llvm,
+                stored(scalar),
+                bits,
+            ));
         }
         let mut place = place;
         for index in 0..types.element_count(ty).unwrap_or(0) {
@@ -108,7 +117,8 @@ impl<'a> Arrays<'a> {
 
     /// The place of a part of the `ty` at `place`.
     pub fn access(&self, code: &mut Code, types: &Types, place: ArrayPlace, ty: TypeId, index: Value) -> ArrayPlace {
-        let (splits_vectors, count) = (self.roots[place.root as usize].splits_vectors, types.element_count(ty).unwrap_or(1));
+        let (splits_vectors, count) =
+            (self.roots[place.root as usize].splits_vectors, types.element_count(ty).unwrap_or(1));
         match code.constant(index).filter(|_| is_split(types, ty, splits_vectors)) {
             Some(part) => {
                 let skipped = columns_before(types, ty, part.min(count - 1), splits_vectors);
@@ -165,7 +175,8 @@ impl Column {
             Home::Local => llvm.alloca(ty, align),
             Home::GroupShared(name) => group_shared(code, &format!("{name}.{number}"), ty, align),
             Home::Table(name) => {
-                let contents = if self.length.is_some() { llvm.aggregate(ty, &self.contents) } else { self.contents[0] };
+                let contents =
+                    if self.length.is_some() { llvm.aggregate(ty, &self.contents) } else { self.contents[0] };
                 table(code, &format!("{name}.{number}"), contents, align)
             }
         }
@@ -174,7 +185,11 @@ impl Column {
 
 pub fn group_shared(code: &mut Code, name: &str, ty: LlvmType, align: u32) -> Value {
     let initializer = Some(code.llvm.undef(ty));
-    code.llvm.add_variable(name, ty, Variable { address_space: GROUP_SHARED_SPACE, initializer, align, ..<_>::default() })
+    code.llvm.add_variable(
+        name,
+        ty,
+        Variable { address_space: GROUP_SHARED_SPACE, initializer, align, ..<_>::default() },
+    )
 }
 
 pub fn table(code: &mut Code, name: &str, contents: Value, align: u32) -> Value {

@@ -167,9 +167,14 @@ impl<'a, 'm> Body<'a, 'm> {
             Family::Barrier => lanes::barrier(code, &inst),
             Family::Image if inst.op == Op::FromHeap => self.handle_from_heap(id, out),
             Family::Image => image::emit(code, &inst, out),
-            Family::Pixel if inst.op.effects() == ir::Effects::Pure && inst.operands.first().is_some_and(|&first| {
-                matches!(self.module.types[self.module.type_of(self.function, first)], Type::Pointer(_))
-            }) => self.evaluate(id, out),
+            Family::Pixel
+                if inst.op.effects() == ir::Effects::Pure
+                    && inst.operands.first().is_some_and(|&first| {
+                        matches!(self.module.types[self.module.type_of(self.function, first)], Type::Pointer(_))
+                    }) =>
+            {
+                self.evaluate(id, out)
+            }
             Family::Pixel => lanes::pixel(code, &inst, out),
             Family::Memory | Family::Atomic => self.transfer(id, out),
             Family::Primitive | Family::RayTracing | Family::RayState | Family::RayQuery => self.pipeline(id, out),
@@ -230,14 +235,17 @@ impl<'a, 'm> Body<'a, 'm> {
 
     /// The ops of the geometry, mesh and ray-tracing stages.
     fn pipeline(&mut self, id: InstId, out: &mut Scalars) {
-        let is_pointer = |&&it: &&ir::Value| matches!(self.module.types[self.module.type_of(self.function, it)], Type::Pointer(_));
+        let is_pointer =
+            |&&it: &&ir::Value| matches!(self.module.types[self.module.type_of(self.function, it)], Type::Pointer(_));
         let pointer = self.function.operands(id).iter().find(is_pointer).copied();
         let place = pointer.map(|pointer| self.place(pointer));
         let (inst, code) = (view(self.module, self.function, &self.values, id), &mut *self.code);
         match (inst.op, place) {
             (Op::EmitVertex, _) => _ = code.op(DxOp::EmitStream, arguments![inst.immediate as u8]),
             (Op::EndPrimitive, _) => _ = code.op(DxOp::CutStream, arguments![inst.immediate as u8]),
-            (Op::SetMeshOutputCounts, _) => _ = code.op(DxOp::SetMeshOutputCounts, arguments![inst.value(0), inst.value(1)]),
+            (Op::SetMeshOutputCounts, _) => {
+                _ = code.op(DxOp::SetMeshOutputCounts, arguments![inst.value(0), inst.value(1)])
+            }
             (_, Some(Place::Record(payload))) => {
                 let address = payload.address(code);
                 ray::with_payload(code, &inst, address, out);

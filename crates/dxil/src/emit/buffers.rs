@@ -95,8 +95,11 @@ impl BufferPlace {
 
     /// One scalar of a constant or texture buffer.
     pub fn load_from_row(&self, code: &mut Code, scalar: Scalar) -> Value {
-        let Some(Choice { index, stride, count }) = self.choice else { return self.row_part(code, self.offset, scalar) };
-        let candidates: Scalars = (0..count).map(|at| self.row_part(code, self.offset.plus(at * stride), scalar)).collect();
+        let Some(Choice { index, stride, count }) = self.choice else {
+            return self.row_part(code, self.offset, scalar);
+        };
+        let candidates: Scalars =
+            (0..count).map(|at| self.row_part(code, self.offset.plus(at * stride), scalar)).collect();
         code.pick(index, &candidates)
     }
 
@@ -128,20 +131,29 @@ impl BufferPlace {
         match types[ty] {
             Type::Matrix { rows, columns, .. } => {
                 let (_, length) = lines(rows, columns, self.order);
-                let cells = (0..u32::from(rows)).flat_map(|row| (0..u32::from(columns)).map(move |column| (row, column)));
+                let cells =
+                    (0..u32::from(rows)).flat_map(|row| (0..u32::from(columns)).map(move |column| (row, column)));
                 match self.order {
                     MatrixOrder::RowMajor => cells.map(|(row, column)| row * length + column).collect(),
                     MatrixOrder::ColumnMajor => cells.map(|(row, column)| column * length + row).collect(),
                 }
             }
-            Type::Vector(_, length) => (0..length.into()).map(|at: u32| at * (self.step / bytes(scalar)).max(1)).collect(),
+            Type::Vector(_, length) => {
+                (0..length.into()).map(|at: u32| at * (self.step / bytes(scalar)).max(1)).collect()
+            }
             _ => smallvec::smallvec![0],
         }
     }
 
     /// Calls `transfer` for each run of the components of `ty` that one operation can move, with the byte at which it
     /// starts and the components' numbers.
-    fn for_each_run(&self, code: &mut Code, types: &Types, ty: TypeId, mut transfer: impl FnMut(&mut Code, u32, &[usize])) {
+    fn for_each_run(
+        &self,
+        code: &mut Code,
+        types: &Types,
+        ty: TypeId,
+        mut transfer: impl FnMut(&mut Code, u32, &[usize]),
+    ) {
         let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
         let positions = self.positions(types, ty, scalar);
         let mut components: smallvec::SmallVec<[usize; 16]> = (0..positions.len()).collect();
@@ -176,7 +188,8 @@ impl BufferPlace {
         let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
         let carrier = carrier(code, scalar);
         self.for_each_run(code, types, ty, |code, skipped, run| {
-            let words = pack(code, &run.iter().map(|&component| values[component]).collect::<Scalars>(), scalar, carrier);
+            let words =
+                pack(code, &run.iter().map(|&component| values[component]).collect::<Scalars>(), scalar, carrier);
             let mut list = Arguments::of(&[self.handle]);
             self.coordinates(code, skipped).into_iter().for_each(|coordinate| list.push(coordinate));
             list.padded(&words, 4, register_type(carrier));
@@ -223,7 +236,14 @@ fn from_words(code: &mut Code, words: Value, start: u32, scalar: Scalar) -> Valu
 }
 
 /// An atomic op on a buffer or a texture. The operands are integers, whatever `scalar` is.
-pub fn atomic(code: &mut Code, handle: Value, at: [Option<Value>; 3], op: Op, scalar: Scalar, operands: &[Value]) -> Value {
+pub fn atomic(
+    code: &mut Code,
+    handle: Value,
+    at: [Option<Value>; 3],
+    op: Op,
+    scalar: Scalar,
+    operands: &[Value],
+) -> Value {
     if !code.handles[&handle].properties.is_writable {
         code.error("the destination of an atomic operation must be groupshared or in a writable resource");
     }

@@ -225,7 +225,8 @@ impl<'a> Code<'a> {
         };
         values.insert(0, number);
         let call = self.llvm.call(callee, &values);
-        let is_exact = |ty| ty == TypeId::FLOAT || ty == TypeId::DOUBLE || (ty == TypeId::HALF && self.has_16_bit_types);
+        let is_exact =
+            |ty| ty == TypeId::FLOAT || ty == TypeId::DOUBLE || (ty == TypeId::HALF && self.has_16_bit_types);
         if self.is_precise && is_exact(overload) && op.row().returns != Returns::Void {
             let node = self.llvm.md_i32_node(&[1]);
             self.llvm.attach(call, "dx.precise", node);

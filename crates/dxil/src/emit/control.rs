@@ -62,7 +62,8 @@ pub fn emit(body: &mut Body, function: Value) {
     let source = body.function;
     let targets = vec![Target::default(); source.labels.len()];
     let flow = Flow::new(function);
-    let mut walk = Walk { body, function: source, flow, cursor: Cursor::Open, targets, loops: Vec::new(), follows_wave_op: false };
+    let mut walk =
+        Walk { body, function: source, flow, cursor: Cursor::Open, targets, loops: Vec::new(), follows_wave_op: false };
     walk.region(ir::Function::BODY);
     walk.flow.finish(walk.body.code);
 }
@@ -91,7 +92,9 @@ impl Walk<'_, '_, '_> {
             let mut values = self.flow.join(self.body.code, &mut edges, count);
             // Only a phi may take `undef`.
             let llvm = &mut self.body.code.llvm;
-            values.iter_mut().for_each(|value| *value = if llvm.is_undef(*value) { llvm.zero(llvm.type_of(*value)) } else { *value });
+            values.iter_mut().for_each(|value| {
+                *value = if llvm.is_undef(*value) { llvm.zero(llvm.type_of(*value)) } else { *value }
+            });
             self.bind(label, &values);
         }
     }
@@ -182,7 +185,9 @@ impl Walk<'_, '_, '_> {
     /// the last iteration. A wave op there would see the wrong lanes, so such a path gets a way back into the loop
     /// that is never taken but that they cannot see through.
     fn leave_loops(&mut self, depth: usize) {
-        let Some(next) = self.loops.get(depth..).and_then(<[Loop]>::last).map(|innermost| innermost.next) else { return };
+        let Some(next) = self.loops.get(depth..).and_then(<[Loop]>::last).map(|innermost| innermost.next) else {
+            return;
+        };
         self.loops[depth..].iter_mut().for_each(|left| left.has_exit = true);
         if self.follows_wave_op {
             self.open();
@@ -272,7 +277,8 @@ impl Walk<'_, '_, '_> {
         self.body.code.llvm.position_at(block);
         let count = self.parameter_count(Some(header));
         let llvm = &mut self.body.code.llvm;
-        let phis: Scalars = self.flow.arguments(entry, count).iter().map(|&first| llvm.phi(llvm.type_of(first))).collect();
+        let phis: Scalars =
+            self.flow.arguments(entry, count).iter().map(|&first| llvm.phi(llvm.type_of(first))).collect();
         self.flow.enter_header(self.body.code, entry, &phis);
         self.bind(Some(header), &phis);
         self.cursor = Cursor::Open;
@@ -284,7 +290,9 @@ impl Walk<'_, '_, '_> {
         self.resume_at(next);
         let scope = self.body.code.enter_scope();
         self.instructions(continuing);
-        if let (Terminator::Jump(_, arguments), false) = (self.function.regions[continuing].terminator, self.is_nowhere()) {
+        if let (Terminator::Jump(_, arguments), false) =
+            (self.function.regions[continuing].terminator, self.is_nowhere())
+        {
             // Lanes that take different paths through the body meet again before the next iteration.
             if matches!(&self.cursor, Cursor::Between(edges, _) if edges.len() > 1 || self.flow.is_multiple(edges[0])) {
                 self.open();

@@ -57,10 +57,23 @@ impl Flow {
         &self.pool[edge.arguments as usize..][..count]
     }
 
-    fn fork(&mut self, code: &Code, selector: Value, ways: usize, hint: Option<Metadata>) -> impl Fn(u32) -> Edge + use<> {
+    fn fork(
+        &mut self,
+        code: &Code,
+        selector: Value,
+        ways: usize,
+        hint: Option<Metadata>,
+    ) -> impl Fn(u32) -> Edge + use<> {
         let (from, fork) = (code.llvm.current_block(), self.forks.len() as u32);
         let hint = hint.map(|node| ("dx.controlflow.hints", node));
-        self.forks.push(Fork { block: from, selector, targets: smallvec::smallvec![None; ways], cases: None, hint, last_join: 0 });
+        self.forks.push(Fork {
+            block: from,
+            selector,
+            targets: smallvec::smallvec![None; ways],
+            cases: None,
+            hint,
+            last_join: 0,
+        });
         move |way| Edge { from, way: Some((fork, way)), arguments: 0 }
     }
 

@@ -36,7 +36,11 @@ impl Symbol {
             hlslc_bitcode::Type::Array { length, .. } => code.llvm.types.array(code.handle_type, length),
             _ => code.handle_type,
         };
-        let name = if is_name_taken { format!("{}.{}", resource.name, resource.binding.global) } else { resource.name.clone() };
+        let name = if is_name_taken {
+            format!("{}.{}", resource.name, resource.binding.global)
+        } else {
+            resource.name.clone()
+        };
         let variable = code.llvm.add_variable(&name, held, Variable { constant: true, align: 4, ..<_>::default() });
         let typed = if held == ty { variable } else { code.llvm.constant_cast(CastOp::Bitcast, variable, pointer) };
         Self { typed, variable: Some(variable) }

@@ -210,7 +210,11 @@ fn gather(code: &mut Code, inst: &Instruction, out: &mut Scalars) {
     };
     for (result, corner) in results.into_iter().zip(0..) {
         let component = code.llvm.extract_value(result, corner);
-        out.push(if texel.scalar == Scalar::Bool { code.convert(component, Scalar::U32, Scalar::Bool) } else { component });
+        out.push(if texel.scalar == Scalar::Bool {
+            code.convert(component, Scalar::U32, Scalar::Bool)
+        } else {
+            component
+        });
     }
     if texel.has_status {
         let first = status(code, results[0]);

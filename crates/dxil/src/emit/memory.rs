@@ -24,7 +24,10 @@ pub enum Place {
     Buffer(BufferPlace),
     Stage(StagePlace),
     Resource(ResourcePlace),
-    Texel { handle: Value, coordinates: [Option<Value>; 3] },
+    Texel {
+        handle: Value,
+        coordinates: [Option<Value>; 3],
+    },
     /// A `RayQuery`, by its number.
     Query(Value),
     /// A mesh shader's indices, and the primitive once it is chosen.
@@ -58,7 +61,8 @@ impl<'a> Memory<'a> {
         layouts: Layouts,
         (resources, symbols): (Vec<BoundResource>, Vec<Symbol>),
     ) -> Self {
-        let place = |resource| Place::Resource(ResourcePlace { resource, index: Linear::default(), is_non_uniform: false });
+        let place =
+            |resource| Place::Resource(ResourcePlace { resource, index: Linear::default(), is_non_uniform: false });
         let globals = resources.iter().zip(0..).map(|(it, index)| (it.binding.global, place(index))).collect();
         let records = RecordTypes::new(module, names, code.is_library());
         let arrays = Arrays::default();
@@ -92,14 +96,23 @@ impl<'a> Memory<'a> {
         let place = match global.storage {
             Storage::Workgroup if self.usage.payloads.contains(&id) => {
                 let ty = self.records.get(&mut code.llvm, global.ty, global.order);
-                Place::Record(RecordPlace::new(arrays::group_shared(code, &format!("{name}.{id}"), ty, 4), global.order))
+                Place::Record(RecordPlace::new(
+                    arrays::group_shared(code, &format!("{name}.{id}"), ty, 4),
+                    global.order,
+                ))
             }
             Storage::Workgroup => {
                 Place::Array(self.arrays.add(&module.types, global.ty, Home::GroupShared(name), splits_vectors))
             }
             Storage::Constant(contents) => {
                 let place = self.arrays.add(&module.types, global.ty, Home::Table(name), splits_vectors);
-                self.arrays.fill(code, module, place, global.ty, module.constants.get(contents).unwrap_or(&Constant::Zero));
+                self.arrays.fill(
+                    code,
+                    module,
+                    place,
+                    global.ty,
+                    module.constants.get(contents).unwrap_or(&Constant::Zero),
+                );
                 Place::Array(place)
             }
             // What a function passes on, which it holds itself.
@@ -170,7 +183,9 @@ impl<'a> Memory<'a> {
             let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
             match place {
                 Place::Resource(place) => out.push(memory.handle(code, *place)),
-                Place::Array(place) if types.scalar_of(ty).is_some() => out.push(memory.arrays.load(code, *place, scalar)),
+                Place::Array(place) if types.scalar_of(ty).is_some() => {
+                    out.push(memory.arrays.load(code, *place, scalar))
+                }
                 Place::Stage(place) => out.push(place.load(code, scalar)),
                 Place::Record(place) => {
                     let address = place.address(code);
@@ -223,7 +238,11 @@ impl<'a> Memory<'a> {
         if scalar.bits() == 64 {
             code.require_model(6, "a 64-bit atomic operation");
         }
-        if scalar.bits() < 32 || scalar.is_min_precision() || scalar == Scalar::Bool || (scalar.is_float() && !is_exchange) {
+        if scalar.bits() < 32
+            || scalar.is_min_precision()
+            || scalar == Scalar::Bool
+            || (scalar.is_float() && !is_exchange)
+        {
             code.error("an atomic operation needs a 32-bit or 64-bit integer, or a float to exchange");
             return operands[0];
         }

@@ -53,7 +53,8 @@ impl Emitter<'_> {
     /// Emits one of the functions of `entry`.
     pub fn entry_function(&mut self, entry: &EntryPoint, id: FunctionId, name: &str, signatures: &Signatures) -> Value {
         let module = self.module;
-        let incoming = || entry.payloads.iter().copied().filter(|&it| matches!(module.globals[it].storage, Storage::Ray(_)));
+        let incoming =
+            || entry.payloads.iter().copied().filter(|&it| matches!(module.globals[it].storage, Storage::Ray(_)));
         let pointer = |global| {
             let ty = self.record_type(global);
             self.code.llvm.types.pointer(ty, 0)
@@ -65,7 +66,9 @@ impl Emitter<'_> {
         }
         for &(global, port) in &signatures.ports {
             let definition = &module.globals[global];
-            self.memory.globals.insert(global, Place::Stage(StagePlace::new(port, &module.types, definition.ty, definition.order)));
+            self.memory
+                .globals
+                .insert(global, Place::Stage(StagePlace::new(port, &module.types, definition.ty, definition.order)));
         }
         for (position, global) in incoming().enumerate() {
             let place = RecordPlace::new(self.code.llvm.parameter(function, position), module.globals[global].order);
@@ -74,7 +77,8 @@ impl Emitter<'_> {
         if let Some(payload) = mesh_payload(module, entry).filter(|_| entry.stage == Stage::Mesh) {
             let ty = self.record_type(payload);
             let pointer = self.code.llvm.types.pointer(ty, 0);
-            let mut place = RecordPlace::new(self.code.op_as(DxOp::GetMeshPayload, pointer, &[]), module.globals[payload].order);
+            let mut place =
+                RecordPlace::new(self.code.op_as(DxOp::GetMeshPayload, pointer, &[]), module.globals[payload].order);
             place.is_read_only = true;
             self.memory.globals.insert(payload, Place::Record(place));
         }

@@ -43,7 +43,9 @@ impl StagePlace {
             _ if matches!(self.port.rate, Rate::PerVertex | Rate::PerPrimitive) && self.vertex.is_none() => {
                 self.vertex = Some(index);
             }
-            (Type::Array(element, _), _) => self.row = self.row.plus_scaled(code, index, rows(types, element, self.order)),
+            (Type::Array(element, _), _) => {
+                self.row = self.row.plus_scaled(code, index, rows(types, element, self.order))
+            }
             (Type::Matrix { .. }, MatrixOrder::RowMajor) | (Type::Vector(..), MatrixOrder::ColumnMajor) => {
                 self.row = self.row.plus_scaled(code, index, 1);
             }
@@ -94,7 +96,8 @@ impl StagePlace {
 
     /// One of the ops that evaluate an input somewhere else than where the pixel does.
     pub fn evaluate(&self, code: &mut Code, signatures: &Signatures, op: Op, scalar: Scalar, at: &[Value]) -> Value {
-        let element = signatures.element(self.port).filter(|element| element.location.is_some() || op != Op::AttributeAtVertex);
+        let element =
+            signatures.element(self.port).filter(|element| element.location.is_some() || op != Op::AttributeAtVertex);
         let is_flat = element.map(|element| element.interpolation == InterpolationMode::Constant);
         let mut rest = Arguments::of(at);
         let op = match op {
@@ -134,7 +137,8 @@ impl StagePlace {
         };
         let mut list = match (self.port.role, self.row.as_constant()) {
             (Role::Target, Some(row)) => {
-                let target = Self { port: Port { element: self.port.element + row, ..self.port }, row: <_>::default(), ..*self };
+                let target =
+                    Self { port: Port { element: self.port.element + row, ..self.port }, row: <_>::default(), ..*self };
                 target.coordinates(code, column)
             }
             (Role::Target, None) => return code.error("a render target must be chosen by a constant"),

@@ -54,8 +54,9 @@ pub(super) fn warning(command: &mut Command, text: &str) {
 }
 
 pub(super) fn diagnostics_format(text: &str) -> Result<Format, String> {
-use Format::*;
-choice(text, &[("clang", Clang), ("msvc", Msvc), ("msvc-fallback", Msvc), ("json", Json), ("sarif", Sarif)]) }
+    use Format::*;
+    choice(text, &[("clang", Clang), ("msvc", Msvc), ("msvc-fallback", Msvc), ("json", Json), ("sarif", Sarif)])
+}
 
 pub(super) fn denormals(command: &mut Command, text: &str) -> Result<(), String> {
     let choices = [

@@ -335,7 +335,9 @@ impl Parser<'_> {
             return;
         }
         if suffix == FloatSuffix::Half && !options.has_16_bit_types {
-            self.diagnostics.push(Diagnostic::error(span, "the suffix 'f16' requires -enable-16bit-types").with_code(Code::NeedsOption));
+            self.diagnostics.push(
+                Diagnostic::error(span, "the suffix 'f16' requires -enable-16bit-types").with_code(Code::NeedsOption),
+            );
         } else if options.language < LanguageVersion::V202x {
             self.diagnostics.push(Diagnostic::warning(
                 span,

@@ -81,7 +81,8 @@ impl Parser<'_> {
     fn add_modifier(&mut self, modifiers: &mut Modifiers) {
         let Ident { symbol, span } = self.word();
         if symbol == kw::Volatile {
-            self.not_hlsl(span, "'volatile' is a reserved keyword in HLSL"); return;
+            self.not_hlsl(span, "'volatile' is a reserved keyword in HLSL");
+            return;
         }
         let added = modifier(symbol).unwrap_or_default();
         if modifiers.intersects(added) {
@@ -160,7 +161,9 @@ impl Parser<'_> {
                     meaning => (TypeSpecKind::Named(name.path), meaning.scope()),
                 });
             }
-            kw::Operator => return Err(self.not_hlsl(self.token.span, "conversion operators cannot be overloaded in HLSL")),
+            kw::Operator => {
+                return Err(self.not_hlsl(self.token.span, "conversion operators cannot be overloaded in HLSL"));
+            }
             _ => return Err(self.expected("a type")),
         };
         self.bump();
