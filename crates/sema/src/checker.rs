@@ -148,7 +148,7 @@ impl Checker<'_> {
             false if origin.is_none() => Diagnostic::error(span, message),
             false => Diagnostic::error(span, message).with_note(origin, "in the instantiation requested here"),
         };
-        self.diagnostics.push(explain(diagnostic));
+        self.diagnostics.push(explain(diagnostic.with_code(error.code())));
     }
 
     #[cold]

@@ -7,6 +7,10 @@ enum Scalars {
     Float,
     Real,
     Integer,
+    /// Like `Integer`, but a float is refused rather than converted.
+    StrictInteger,
+    Signed,
+    Atomic,
     Numeric,
     Any,
     Word,
@@ -27,6 +31,9 @@ impl Class {
             "Float" => Scalars::Float,
             "Real" => Scalars::Real,
             "Integer" => Scalars::Integer,
+            "StrictInteger" => Scalars::StrictInteger,
+            "Signed" => Scalars::Signed,
+            "Atomic" => Scalars::Atomic,
             "Numeric" => Scalars::Numeric,
             "Any" => Scalars::Any,
             "Word" => Scalars::Word,
@@ -51,10 +58,15 @@ impl Class {
             (Scalars::Short, ScalarKind::LiteralFloat) => ScalarKind::Float16,
             (Scalars::Short, _) => return (kind.ir().bits() == 16).then_some(kind),
             (Scalars::Word, _) => return (kind.is_literal() || kind.ir().bits() == 32).then_some(word),
+            (Scalars::StrictInteger | Scalars::Atomic, _) if is_float => return None,
+            (Scalars::Signed, _) if !kind.ir().is_signed() => return None,
+            (Scalars::Atomic, _) if (1..32).contains(&kind.precision()) => return None,
             (Scalars::Float, ScalarKind::Double) => ScalarKind::Float,
             (Scalars::Float | Scalars::Real, _) if !is_float => ScalarKind::Float,
             (Scalars::Integer, _) if is_float => ScalarKind::Uint,
-            (Scalars::Integer | Scalars::Numeric, ScalarKind::Bool) => ScalarKind::Int,
+            (Scalars::Integer | Scalars::StrictInteger | Scalars::Atomic | Scalars::Numeric, ScalarKind::Bool) => {
+                ScalarKind::Int
+            }
             _ => kind.settled(),
         })
     }
