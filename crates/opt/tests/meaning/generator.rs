@@ -44,6 +44,7 @@ pub fn program(seed: u64) -> Module {
         modes: Vec::new(),
         root_signature: None,
         patch_function: None,
+        restrictions: Default::default(),
         payloads: Vec::new(),
     });
     module
