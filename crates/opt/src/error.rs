@@ -1,6 +1,6 @@
 //! The limits of the optimiser, and what it refuses.
 
-use hlslc_source::{Diagnostic, Span};
+use hlslc_source::{Code, Diagnostic, Span};
 
 /// How deeply calls and control flow may nest, together.
 pub const MAX_NESTING: u32 = 1000;
@@ -22,17 +22,18 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl From<Error> for Diagnostic {
     fn from(error: Error) -> Self {
+        let limit = |span, message: String| Self::error(span, message).with_code(Code::Limit);
         match error {
-            Error::Recursion(span) => Self::error(span, "recursive functions are not allowed"),
+            Error::Recursion(span) => {
+                Self::error(span, "recursive functions are not allowed").with_code(Code::Recursion)
+            }
             Error::TooDeep(span) => {
-                Self::error(span, format!("calls and control flow nest more than {MAX_NESTING} levels deep"))
+                limit(span, format!("calls and control flow nest more than {MAX_NESTING} levels deep"))
             }
             Error::TooLong(span) => {
-                Self::error(span, format!("inlining and unrolling make more than {MAX_INSTRUCTIONS} instructions"))
+                limit(span, format!("inlining and unrolling make more than {MAX_INSTRUCTIONS} instructions"))
             }
-            Error::TooManyParts(span) => {
-                Self::error(span, format!("cannot copy a value of more than {MAX_PARTS} elements"))
-            }
+            Error::TooManyParts(span) => limit(span, format!("cannot copy a value of more than {MAX_PARTS} elements")),
             Error::UnknownResource(span) => Self::error(span, "cannot tell which resource is used here")
                 .with_help("assign it a global resource on every path that leads here"),
         }

@@ -18,8 +18,8 @@ impl Walker<'_, '_> {
             condition = opposite;
             arms.reverse();
         }
+        self.unrolling.note_branch(&self.frame, arms, condition.as_inst().is_none());
         if let Some(truth) = self.folder.truth(condition) {
-            self.unrolling.note_decided(self.frame.source, arms);
             let exit = self.region(arms[usize::from(!truth)])?;
             return Ok(if exit.goal == merge { Ok(exit.arguments) } else { Err(exit) });
         }

@@ -1,32 +1,63 @@
 //! Loops: unrolled by running them on what is known, or rebuilt with a parameter for each value that changes.
 
 use super::join::split_count;
-use super::{Exit, Flow, Goal, Slot, Walker};
+use super::{Exit, Flow, Frame, Goal, Slot, Walker};
 use crate::error::Result;
 use hlslc_ir::{
-    ConstructId, ConstructKind, Function, FunctionId, Hint, InstId, LabelId, Op, RegionId, Terminator, TypeId, Value,
-    Values,
+    ConstructId, ConstructKind, FunctionId, Hint, InstId, LabelId, Op, RegionId, Terminator, TypeId, Value, Values,
 };
 use rustc_hash::FxHashSet;
 
 /// A loop that runs longer stays a loop.
 const MOST_ITERATIONS: u32 = 4096;
-/// Likewise, counting the iterations in which no test for leaving the loop had a known outcome.
-const MOST_UNDECIDED_ITERATIONS: u32 = 16;
+/// What an attempt may spend on iterations that give no sign of an end.
+const PATIENCE: u32 = 256;
+
+/// What an iteration has shown about whether its loop ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    NoTestYet,
+    /// No test for leaving the loop has been a constant.
+    Undecided,
+    /// One has, but it may be the same in every iteration.
+    LaterTestDecided,
+    /// The first test, which in a `for` loop is its condition, has.
+    Decided,
+}
+
+impl Progress {
+    fn cost(self) -> u32 {
+        match self {
+            Self::NoTestYet | Self::Undecided => 16,
+            Self::LaterTestDecided => 1,
+            Self::Decided => 0,
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Unrolling {
-    /// The merge of the loop being unrolled, and whether the current iteration has decided a branch to it.
-    current: Option<(LabelId, bool)>,
+    /// The merge of the loop being unrolled, and its current iteration's progress.
+    current: Option<(FunctionId, LabelId, Progress)>,
     /// Trying these again at every call or in every outer iteration would multiply the cost of failing.
     failed: FxHashSet<(FunctionId, InstId)>,
 }
 
 impl Unrolling {
-    pub fn note_decided(&mut self, source: &Function, arms: [RegionId; 2]) {
-        if let Some((merge, is_decided)) = &mut self.current {
-            let leaves = |arm| matches!(source.regions[arm].terminator, Terminator::Jump(label, _) if label == *merge);
-            *is_decided |= arms.into_iter().any(leaves);
+    pub(super) fn note_branch(&mut self, frame: &Frame, arms: [RegionId; 2], is_constant: bool) {
+        let Some((function, merge, progress)) = &mut self.current else { return };
+        let leaves = |arm| match frame.source.regions[arm].terminator {
+            Terminator::Jump(label, _) => label == *merge,
+            Terminator::Return(_) => true,
+            Terminator::Unreachable => false,
+        };
+        if *function == frame.id && arms.into_iter().any(leaves) {
+            *progress = match (*progress, is_constant) {
+                (Progress::NoTestYet, true) => Progress::Decided,
+                (Progress::NoTestYet, false) => Progress::Undecided,
+                (Progress::Undecided, true) => Progress::LaterTestDecided,
+                (earlier, _) => earlier,
+            };
         }
     }
 }
@@ -81,9 +112,9 @@ impl Walker<'_, '_> {
         let first_region = self.folder.out.function.regions.len();
         let mut arguments = self.values_of(self.frame.source.operands(source.inst));
         let scope = self.open_scope(merge);
-        let mut undecided_left = MOST_UNDECIDED_ITERATIONS.max(bound);
+        let mut patience = PATIENCE.max(bound.saturating_mul(Progress::Undecided.cost()));
         for _ in 0..=MOST_ITERATIONS.max(bound) {
-            self.unrolling.current = Some((source.merge, false));
+            self.unrolling.current = Some((self.frame.id, source.merge, Progress::NoTestYet));
             self.bind_label(source.header, &arguments);
             let exit = match self.scoped(source.next, source.body)? {
                 Ok(arguments) => {
@@ -96,10 +127,9 @@ impl Walker<'_, '_> {
                 return Ok(Some(self.close_scope(scope, merge, exit)));
             }
             arguments = exit.arguments;
-            if self.unrolling.current == Some((source.merge, false)) {
-                let Some(left) = undecided_left.checked_sub(1) else { break };
-                undecided_left = left;
-            }
+            let cost = self.unrolling.current.map_or(0, |(.., progress)| progress.cost());
+            let Some(left) = patience.checked_sub(cost) else { break };
+            patience = left;
         }
         self.close_target();
         for target in &mut self.targets {
