@@ -3,6 +3,7 @@
 //! Sizes saturate, so an absurd type comes out as absurdly large and never as small.
 
 use hlslc_ir::{MatrixOrder, Member, Module, ResourceOrigin, Scalar, Storage, StructId, Target, Type, TypeId, Types};
+use hlslc_source::{Diagnostic, Interner};
 use rustc_hash::FxHashMap;
 
 /// The bytes of a constant buffer's register.
@@ -98,6 +99,24 @@ impl Layouts {
             Type::Struct(id) => &self.structure(types, ty, id, rules).offsets,
             _ => &[],
         }
+    }
+
+    /// Blames a member of the struct `ty` that an explicit offset puts on top of another.
+    pub fn check_overlap(&mut self, types: &Types, ty: TypeId, rules: Rules, names: &Interner) -> Result<(), Diagnostic> {
+        let Type::Struct(id) = types[ty] else { return Ok(()) };
+        let members = &types.structs[id].members;
+        if members.iter().all(|member| member.pack_offset.or(member.vulkan_offset).is_none()) {
+            return Ok(());
+        }
+        let mut placed: Vec<_> = self.offsets(types, ty, rules).iter().copied().zip(members).collect();
+        placed.sort_by_key(|&(offset, _)| offset);
+        for (&(offset, first), &(next, second)) in placed.iter().zip(&placed[1..]) {
+            if offset.saturating_add(self.of(types, first.ty, rules, first.order).size) > next {
+                let message = format!("'{}' overlaps '{}'", names.name(second.name), names.name(first.name));
+                return Err(Diagnostic::error(second.span, message).with_note(first.span, "declared here"));
+            }
+        }
+        Ok(())
     }
 
     /// The bytes from one row of the matrix `ty` to the next, and from one column to the next.

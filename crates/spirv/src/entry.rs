@@ -1,0 +1,249 @@
+//! Entry points and their execution modes.
+
+use crate::Denormals;
+use crate::binary::{Id, string_words};
+use crate::debug::Debug;
+use crate::function::{self, Needs};
+use crate::signature::stage_variable;
+use crate::variables::{Aspect, Key, Variables, View};
+use crate::writer::Writer;
+use hlslc_ir::{Domain, EntryPoint, Interpolation, Mode, Partitioning, Stage, Storage, SystemValue, Topology};
+use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op};
+
+fn model_of(stage: Stage) -> Option<(ExecutionModel, Capability)> {
+    use {Capability::*, ExecutionModel as Model};
+    Some(match stage {
+        Stage::Vertex => (Model::Vertex, Shader),
+        Stage::Pixel => (Model::Fragment, Shader),
+        Stage::Compute => (Model::GLCompute, Shader),
+        Stage::Hull => (Model::TessellationControl, Tessellation),
+        Stage::Domain => (Model::TessellationEvaluation, Tessellation),
+        Stage::Geometry => (Model::Geometry, Geometry),
+        Stage::Amplification => (Model::TaskEXT, MeshShadingEXT),
+        Stage::Mesh => (Model::MeshEXT, MeshShadingEXT),
+        Stage::RayGeneration => (Model::RayGenerationKHR, RayTracingKHR),
+        Stage::Intersection => (Model::IntersectionKHR, RayTracingKHR),
+        Stage::AnyHit => (Model::AnyHitKHR, RayTracingKHR),
+        Stage::ClosestHit => (Model::ClosestHitKHR, RayTracingKHR),
+        Stage::Miss => (Model::MissKHR, RayTracingKHR),
+        Stage::Callable => (Model::CallableKHR, RayTracingKHR),
+        Stage::Node => return None,
+    })
+}
+
+pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: &mut Debug<'a>, entry: &EntryPoint) {
+    writer.binary.features.span = entry.span;
+    let Some((model, capability)) = model_of(entry.stage) else {
+        writer.fail("Vulkan has no work-graph nodes");
+        return;
+    };
+    writer.require(capability);
+    if writer.options.vulkan_memory_model {
+        writer.require(Capability::VulkanMemoryModel);
+    }
+    if entry.modes.iter().any(|mode| matches!(mode, Mode::Streams(2..))) {
+        writer.require(Capability::GeometryStreams);
+    }
+    variables.begin_entry_point(entry.stage);
+    declare_interface(writer, variables, entry);
+
+    let id = writer.binary.id();
+    debug.enter(writer, entry);
+    let needs = function::write(writer, variables, debug, &writer.module.functions[entry.function], entry.stage, id);
+    let renamed = writer.options.entry_point_name.as_deref().filter(|_| writer.module.entry_points.len() == 1);
+    let name = renamed.unwrap_or(writer.names.name(entry.name));
+    writer.binary.name(id, name);
+    writer.binary.entry_points.write_parts(Op::EntryPoint, &[&[model as u32, id], &string_words(name), &variables.interface]);
+
+    writer.binary.features.span = entry.span;
+    let mut modes = Modes { writer, entry, id, written: Vec::new() };
+    modes.declared();
+    modes.implied(variables, needs);
+}
+
+/// Declares the variables that matter even if the code never names them.
+fn declare_interface(writer: &mut Writer, variables: &mut Variables, entry: &EntryPoint) {
+    let (module, options) = (writer.module, writer.options);
+    let keeps_all = options.preserve_interface || options.skip_optimization;
+    let inputs = entry.inputs.iter().filter(|&&input| {
+        let variable = stage_variable(module, input);
+        // These make a pixel shader run for each sample.
+        let sets_rate = variable.interpolation.contains(Interpolation::SAMPLE) || variable.system_value == Some(SystemValue::SampleIndex);
+        keeps_all || sets_rate
+    });
+    for &global in inputs.chain(&entry.outputs).chain(entry.payloads.iter().filter(|_| keeps_all)) {
+        variables.get(writer, Key::Global(global));
+    }
+    for (id, global) in module.globals.iter().filter(|_| options.preserve_bindings) {
+        if matches!(global.storage, Storage::Resource(_)) {
+            variables.get(writer, Key::Descriptor(id, View { aspect: Aspect::Whole, element: None }));
+        }
+    }
+}
+
+struct Modes<'w, 'a> {
+    writer: &'w mut Writer<'a>,
+    entry: &'w EntryPoint,
+    id: Id,
+    written: Vec<u32>,
+}
+
+impl Modes<'_, '_> {
+    fn add(&mut self, mode: ExecutionMode, operands: &[u32]) {
+        use ExecutionMode::*;
+        match mode {
+            PostDepthCoverage => self.writer.require(Capability::SampleMaskPostDepthCoverage),
+            QuadDerivativesKHR | RequireFullQuadsKHR => self.writer.require(Capability::QuadControlKHR),
+            MaximallyReconvergesKHR => self.writer.binary.features.extension("SPV_KHR_maximal_reconvergence"),
+            EarlyAndLateFragmentTestsAMD => self.writer.binary.features.extension("SPV_AMD_shader_early_and_late_fragment_tests"),
+            StencilRefUnchangedFrontAMD | StencilRefGreaterFrontAMD | StencilRefLessFrontAMD | StencilRefUnchangedBackAMD
+            | StencilRefGreaterBackAMD | StencilRefLessBackAMD => {
+                self.writer.require(Capability::StencilExportEXT);
+                self.writer.binary.features.extension("SPV_AMD_shader_early_and_late_fragment_tests");
+            }
+            _ => {}
+        }
+        self.add_numbered(mode as u32, operands);
+    }
+
+    fn add_numbered(&mut self, mode: u32, operands: &[u32]) {
+        if !self.written.contains(&mode) {
+            self.written.push(mode);
+            self.writer.binary.modes.write_parts(Op::ExecutionMode, &[&[self.id, mode], operands]);
+        }
+    }
+
+    /// The modes that attributes ask for.
+    fn declared(&mut self) {
+        use ExecutionMode::*;
+        let stage = self.entry.stage;
+        for mode in &self.entry.modes {
+            match *mode {
+                Mode::ThreadGroupSize(size) => self.add(LocalSize, &size),
+                Mode::EarlyDepthStencil => self.add(EarlyFragmentTests, &[]),
+                Mode::MaximalReconvergence => self.add(MaximallyReconvergesKHR, &[]),
+                Mode::QuadDerivatives => self.add(QuadDerivativesKHR, &[]),
+                Mode::Domain(Domain::Isoline) => self.add(Isolines, &[]),
+                Mode::Domain(Domain::Triangle) => self.add(Triangles, &[]),
+                Mode::Domain(Domain::Quad) => self.add(Quads, &[]),
+                Mode::Partitioning(Partitioning::Integer) => self.add(SpacingEqual, &[]),
+                Mode::Partitioning(Partitioning::FractionalOdd) => self.add(SpacingFractionalOdd, &[]),
+                Mode::Partitioning(Partitioning::FractionalEven) => self.add(SpacingFractionalEven, &[]),
+                Mode::Partitioning(Partitioning::PowerOfTwo) => _ = self.writer.fail("Vulkan has no 'pow2' partitioning"),
+                Mode::InputTopology(topology) => self.add(input_mode(topology), &[]),
+                Mode::OutputTopology(topology) => _ = output_mode(stage, topology).inspect(|&mode| self.add(mode, &[])),
+                Mode::OutputVertices(count) => self.add(OutputVertices, &[count]),
+                Mode::OutputPrimitives(count) => self.add(OutputPrimitivesEXT, &[count]),
+                Mode::Instances(count) => self.add(Invocations, &[count]),
+                Mode::Spirv(number) => match ExecutionMode::from_u32(number) {
+                    Some(mode) => self.add(mode, &[]),
+                    None => self.add_numbered(number, &[]),
+                },
+                // In Vulkan these are the pipeline's to set, or follow from other facts.
+                Mode::WaveSize { .. }
+                | Mode::WaveOpsIncludeHelperLanes
+                | Mode::MaxTessFactor(_)
+                | Mode::InputControlPoints(_)
+                | Mode::Streams(_) => {}
+            }
+        }
+    }
+
+    /// The modes that follow from the stage, the options, the outputs and the code.
+    fn implied(&mut self, variables: &Variables, needs: Needs) {
+        use ExecutionMode::*;
+        let options = self.writer.options;
+        match self.entry.stage {
+            Stage::Pixel => self.add(OriginUpperLeft, &[]),
+            Stage::Geometry => self.add(Invocations, &[1]),
+            _ => {}
+        }
+        if options.maximal_reconvergence {
+            self.add(MaximallyReconvergesKHR, &[]);
+        }
+        let denormals = match options.denormals {
+            Denormals::Any => None,
+            Denormals::Preserve => Some((DenormPreserve, Capability::DenormPreserve)),
+            Denormals::FlushToZero => Some((DenormFlushToZero, Capability::DenormFlushToZero)),
+        };
+        if let Some((mode, capability)) = denormals {
+            self.writer.require(capability);
+            self.add(mode, &[32]);
+        }
+        for &output in &self.entry.outputs {
+            let modes: &[_] = match stage_variable(self.writer.module, output).system_value {
+                Some(SystemValue::Depth) => &[DepthReplacing],
+                Some(SystemValue::DepthGreaterEqual) => &[DepthReplacing, DepthGreater],
+                Some(SystemValue::DepthLessEqual) => &[DepthReplacing, DepthLess],
+                Some(SystemValue::StencilRef) => &[StencilRefReplacingEXT],
+                _ => &[],
+            };
+            modes.iter().for_each(|&mode| self.add(mode, &[]));
+        }
+        if needs.interlock {
+            self.interlock(variables);
+        }
+        if needs.derivatives && self.entry.stage != Stage::Pixel {
+            self.derivative_groups();
+        }
+    }
+
+    fn interlock(&mut self, variables: &Variables) {
+        let (mode, capability) = if self.entry.stage != Stage::Pixel {
+            self.writer.fail("only a pixel shader can use a rasterizer-ordered view");
+            return;
+        } else if variables.has_built_in(BuiltIn::SampleId) {
+            (ExecutionMode::SampleInterlockOrderedEXT, Capability::FragmentShaderSampleInterlockEXT)
+        } else if self.entry.inputs.iter().any(|&it| variables.signatures.built_in(it) == Some(BuiltIn::ShadingRateKHR)) {
+            (ExecutionMode::ShadingRateInterlockOrderedEXT, Capability::FragmentShaderShadingRateInterlockEXT)
+        } else {
+            (ExecutionMode::PixelInterlockOrderedEXT, Capability::FragmentShaderPixelInterlockEXT)
+        };
+        self.writer.require(capability);
+        self.add(mode, &[]);
+    }
+
+    /// Says which threads of a group make up a quad.
+    fn derivative_groups(&mut self) {
+        let size = self.entry.modes.iter().find_map(|mode| if let Mode::ThreadGroupSize(size) = *mode { Some(size) } else { None });
+        let (mode, capability) = match size {
+            Some([x, 1, 1]) if x % 4 == 0 => (ExecutionMode::DerivativeGroupLinearKHR, Capability::ComputeDerivativeGroupLinearKHR),
+            Some([x, y, _]) if x % 2 == 0 && y % 2 == 0 => {
+                (ExecutionMode::DerivativeGroupQuadsKHR, Capability::ComputeDerivativeGroupQuadsKHR)
+            }
+            _ => {
+                self.writer.fail("derivatives need a pixel shader, or a group whose threads make whole quads");
+                return;
+            }
+        };
+        const NVIDIA: &str = "SPV_NV_compute_shader_derivatives";
+        let features = &mut self.writer.binary.features;
+        features.extension(if features.is_listed(NVIDIA) { NVIDIA } else { "SPV_KHR_compute_shader_derivatives" });
+        features.require(capability);
+        self.add(mode, &[]);
+    }
+}
+
+fn input_mode(topology: Topology) -> ExecutionMode {
+    match topology {
+        Topology::Point => ExecutionMode::InputPoints,
+        Topology::Line => ExecutionMode::InputLines,
+        Topology::LineAdjacent => ExecutionMode::InputLinesAdjacency,
+        Topology::TriangleAdjacent => ExecutionMode::InputTrianglesAdjacency,
+        Topology::Triangle | Topology::TriangleClockwise | Topology::TriangleCounterclockwise => ExecutionMode::Triangles,
+    }
+}
+
+fn output_mode(stage: Stage, topology: Topology) -> Option<ExecutionMode> {
+    Some(match (stage, topology) {
+        (Stage::Hull, Topology::Point) => ExecutionMode::PointMode,
+        (Stage::Hull, Topology::TriangleClockwise) => ExecutionMode::VertexOrderCw,
+        (Stage::Hull, Topology::TriangleCounterclockwise) => ExecutionMode::VertexOrderCcw,
+        (Stage::Hull, _) => return None,
+        (_, Topology::Point) => ExecutionMode::OutputPoints,
+        (Stage::Mesh, Topology::Line) => ExecutionMode::OutputLinesEXT,
+        (Stage::Mesh, _) => ExecutionMode::OutputTrianglesEXT,
+        (_, Topology::Line) => ExecutionMode::OutputLineStrip,
+        (_, _) => ExecutionMode::OutputTriangleStrip,
+    })
+}

@@ -1,0 +1,75 @@
+//! Loads and stores of what looks different in a buffer than in a value: bools, and some matrices.
+
+use super::{Subject, gather, scatter};
+use crate::Options;
+use crate::form::{Form, rules_of};
+use crate::path::Path;
+use hlslc_interface::layout::Layouts;
+use hlslc_ir::{Builder, Op, Type, Value};
+
+pub(super) fn stride(builder: &mut Builder, layouts: &mut Layouts, buffer: Value, options: &Options) -> Option<Value> {
+    let types = &builder.module.types;
+    let Type::Resource(buffer) = types[builder.type_of(buffer)] else { return None };
+    let stride = layouts.array_stride(types, buffer.element, rules_of(buffer, options.layout), buffer.order);
+    Some(builder.u32(stride))
+}
+
+/// A place in a buffer.
+#[derive(Clone, Copy)]
+struct Site {
+    pointer: Value,
+    form: Form,
+    /// Whether it is a row whose components are not neighbours.
+    is_scattered_row: bool,
+}
+
+impl Site {
+    fn is_split(self, builder: &Builder) -> bool {
+        let types = &builder.module.types;
+        match types[self.form.ty] {
+            Type::Scalar(_) => false,
+            Type::Vector(..) => self.is_scattered_row,
+            _ => self.form.needs_rebuilding(types),
+        }
+    }
+
+    fn part(self, builder: &mut Builder, index: u32) -> Self {
+        let pointer = builder.access_at(self.pointer, index);
+        let types = &builder.module.types;
+        Self { pointer, form: self.form.part(types, index), is_scattered_row: self.form.is_scattered(types) }
+    }
+
+    fn load(self, builder: &mut Builder) -> Value {
+        if !self.is_split(builder) {
+            return builder.load(self.pointer);
+        }
+        gather(builder, self.form.ty, |builder, index| self.part(builder, index).load(builder))
+    }
+
+    fn store(self, builder: &mut Builder, value: Value) {
+        if !self.is_split(builder) {
+            return builder.store(self.pointer, value);
+        }
+        scatter(builder, value, |builder, index, part| self.part(builder, index).store(builder, part));
+    }
+}
+
+/// Splits a load or store until the writer can convert each piece.
+pub(super) fn split(builder: &mut Builder, subject: &Subject, path: &Path, options: &Options) -> Option<Value> {
+    let module = &*builder.module;
+    let form = path.root_form(module, &builder.function, options);
+    form.rules?;
+    let mut site = Site { pointer: subject.operands[0], form, is_scattered_row: false };
+    for &index in &path.indices {
+        site.is_scattered_row = site.form.is_scattered(&module.types);
+        site.form = site.form.part(&module.types, module.constants.bits(index).unwrap_or(0) as u32);
+    }
+    match subject.op {
+        _ if !site.is_split(builder) => None,
+        Op::Load => Some(site.load(builder)),
+        _ => {
+            site.store(builder, subject.operands[1]);
+            Some(Value::ABSENT)
+        }
+    }
+}

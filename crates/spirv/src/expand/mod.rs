@@ -1,0 +1,127 @@
+//! Rewrites, as IR, what SPIR-V cannot say. The optimiser's last walk folds what comes out.
+
+mod buffer;
+mod descriptor;
+mod image;
+mod numeric;
+mod raw_buffer;
+mod stage;
+mod stage_types;
+
+use crate::Options;
+use crate::path::{Path, Root};
+use crate::signature::Signatures;
+use hlslc_interface::layout::Layouts;
+use hlslc_interface::vulkan::Usage;
+use hlslc_ir::{Builder, Family, Inst, Module, Op, Scalar, Target, TypeId, Value, Values};
+use hlslc_source::Diagnostic;
+
+/// An instruction that is up for replacement.
+struct Subject {
+    op: Op,
+    ty: TypeId,
+    operands: smallvec::SmallVec<[Value; 12]>,
+}
+
+/// A replacement, nothing if the instruction stays, or why there can be neither.
+type Outcome = Result<Option<Value>, &'static str>;
+
+struct Expander<'a> {
+    options: &'a Options,
+    layouts: Layouts,
+    stages: stage::Adapters,
+    usage: Usage,
+}
+
+/// Also finds out which counters and heaps the code uses.
+pub fn run(module: &mut Module, signatures: &mut Signatures, options: &Options) -> Result<Usage, Vec<Diagnostic>> {
+    let mut expander = Expander {
+        options,
+        layouts: Layouts::new(module, Target::Spirv),
+        stages: stage::Adapters::new(module, signatures, options).map_err(|error| vec![error])?,
+        usage: Usage::default(),
+    };
+    let mut errors = Vec::new();
+    hlslc_opt::expand(module, &mut |builder, inst| {
+        let inst = builder.function.insts[inst];
+        expander.offer(builder, &inst).unwrap_or_else(|message| {
+            errors.push(Diagnostic::error(inst.span, message));
+            None
+        })
+    });
+    signatures.read_per_vertex = expander.stages.read_per_vertex;
+    errors.dedup();
+    if errors.is_empty() { Ok(expander.usage) } else { Err(errors) }
+}
+
+impl Expander<'_> {
+    fn offer(&mut self, builder: &mut Builder, inst: &Inst) -> Outcome {
+        let family = inst.op.family();
+        if matches!(family, Family::Structure | Family::Aggregate | Family::Arithmetic) || inst.op == Op::Access {
+            return Ok(None);
+        }
+        let subject = Subject { op: inst.op, ty: inst.ty, operands: builder.function.list(inst.operands).into() };
+        match inst.op {
+            Op::Load | Op::Store => self.memory(builder, &subject),
+            _ if family == Family::Atomic => self.memory(builder, &subject),
+            Op::LoadWithStatus => Err("Vulkan cannot tell whether a part of a buffer is resident"),
+            Op::FromHeap => Ok(Some(descriptor::take_from_heap(builder, &mut self.usage, &subject))),
+            Op::IncrementCounter | Op::DecrementCounter => {
+                descriptor::note_counter(builder, &mut self.usage, subject.operands[0]);
+                Ok(None)
+            }
+            Op::QueryStride => Ok(buffer::stride(builder, &mut self.layouts, subject.operands[0], self.options)),
+            Op::EvaluateAtCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped | Op::AttributeAtVertex => {
+                self.stages.evaluate(builder, &subject)
+            }
+            _ if family == Family::Image => image::expand(builder, &subject),
+            _ => Ok(numeric::expand(builder, &subject)),
+        }
+    }
+
+    /// A load, a store or an atomic.
+    fn memory(&mut self, builder: &mut Builder, subject: &Subject) -> Outcome {
+        let path = Path::of(builder.module, &builder.function, subject.operands[0]);
+        match path.root {
+            Root::Bytes(start) => raw_buffer::expand(builder, &mut self.layouts, self.options, subject, start, &path),
+            Root::Global(global) if self.stages.adapts(global) => {
+                Ok(Some(self.stages.access(builder, subject, global, &path.indices)))
+            }
+            _ => Ok(buffer::split(builder, subject, &path, self.options)),
+        }
+    }
+}
+
+/// Builds an aggregate of type `ty` from what `part` gives for each index.
+fn gather(builder: &mut Builder, ty: TypeId, mut part: impl FnMut(&mut Builder, u32) -> Value) -> Value {
+    let count = builder.module.types.element_count(ty).unwrap_or(0);
+    let parts: Values = (0..count).map(|index| part(builder, index)).collect();
+    builder.emit(Op::Construct, ty, &parts)
+}
+
+/// Hands each part of `aggregate` to `visit`, with its index.
+fn scatter(builder: &mut Builder, aggregate: Value, mut visit: impl FnMut(&mut Builder, u32, Value)) {
+    for index in 0..builder.module.types.element_count(builder.type_of(aggregate)).unwrap_or(0) {
+        let part = builder.extract(aggregate, index);
+        visit(builder, index, part);
+    }
+}
+
+/// `op` of `value` and a constant of the same type.
+fn apply_constant(builder: &mut Builder, op: Op, value: Value, bits: u64) -> Value {
+    let constant = builder.module.splat_constant(builder.type_of(value), bits);
+    builder.apply(op, &[value, constant])
+}
+
+/// `value` with components of type `scalar`.
+fn convert(builder: &mut Builder, value: Value, scalar: Scalar) -> Value {
+    let is_already = builder.module.types.scalar_of(builder.type_of(value)) == Some(scalar);
+    if is_already { value } else { builder.apply_as(Op::Convert, scalar, &[value]) }
+}
+
+/// `base + index * stride`, as `U32`s.
+fn step(builder: &mut Builder, base: Value, index: Value, stride: u32) -> Value {
+    let index = convert(builder, index, Scalar::U32);
+    let distance = apply_constant(builder, Op::Multiply, index, stride.into());
+    builder.apply(Op::Add, &[base, distance])
+}

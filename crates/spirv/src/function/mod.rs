@@ -1,0 +1,268 @@
+//! Writes a function's body.
+//!
+//! An instruction that only rearranges values or computes a pointer is *deferred*: its users may absorb it (into a
+//! shuffle, a longer access chain, an operand of either sign), and it is written, at its own place, only if one
+//! of them asks for its id.
+
+mod aggregate;
+mod arithmetic;
+mod code;
+mod control;
+mod image;
+mod memory;
+mod pointer;
+mod ray;
+mod stage;
+mod wave;
+
+use crate::binary::{Id, Words};
+use crate::debug::Debug;
+use crate::form::Form;
+use crate::variables::Variables;
+use crate::writer::Writer;
+use code::Code;
+use hlslc_ir::{Family, Flags, Function, Inst, InstId, Module, Op, Scalar, Stage, Type, TypeId, Value, ValueKind};
+use rustc_hash::FxHashMap;
+use spirv::{Decoration, Op as Spv};
+
+/// What a body turned out to need of its entry point.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Needs {
+    pub derivatives: bool,
+    /// Whether it touches a rasteriser-ordered view.
+    pub interlock: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Written {
+    /// 0 while the instruction is deferred.
+    id: Id,
+    /// Where it stands in the code, and among the instructions that stand there.
+    position: u32,
+    sequence: u32,
+    is_non_uniform: bool,
+}
+
+pub struct Body<'w, 'a> {
+    module: &'a Module,
+    function: &'a Function,
+    stage: Stage,
+    writer: &'w mut Writer<'a>,
+    variables: &'w mut Variables<'a>,
+    debug: &'w mut Debug<'a>,
+    code: Code,
+    flow: control::Flow,
+    written: Vec<Written>,
+    sequence: u32,
+    has_non_uniform: bool,
+    /// What an instruction gave before it was adapted: an aggregate with its layout, a bare device pointer.
+    loaded: FxHashMap<InstId, (Id, Form)>,
+    needs: Needs,
+}
+
+/// Writes an entry point's function as `id`.
+pub fn write<'a>(
+    writer: &mut Writer<'a>,
+    variables: &mut Variables<'a>,
+    debug: &mut Debug<'a>,
+    function: &'a Function,
+    stage: Stage,
+    id: Id,
+) -> Needs {
+    let void = writer.ty(TypeId::VOID);
+    let signature = writer.binary.intern(Spv::TypeFunction, None, &[void]);
+    let first_block = writer.binary.id();
+    let mut body = Body {
+        module: writer.module,
+        function,
+        stage,
+        writer,
+        variables,
+        debug,
+        code: Code::new(function.insts.len()),
+        flow: control::Flow::new(function, first_block),
+        written: vec![Written::default(); function.insts.len()],
+        sequence: 0,
+        has_non_uniform: false,
+        loaded: FxHashMap::default(),
+        needs: Needs::default(),
+    };
+    body.debug.begin_function(body.writer, &mut body.code.section, id);
+    body.region(Function::BODY);
+    if body.needs.interlock {
+        body.interlock();
+    }
+    let functions = &mut body.writer.binary.functions;
+    functions.result(Spv::Function, void, id, &[0, signature]);
+    functions.write(Spv::Label, &[first_block]);
+    body.code.finish(functions);
+    functions.write(Spv::FunctionEnd, &[]);
+    body.needs
+}
+
+impl<'a> Body<'_, 'a> {
+    fn inst(&mut self, id: InstId) {
+        let inst = &self.function.insts[id];
+        let operands = self.function.list(inst.operands);
+        self.writer.binary.features.span = inst.span;
+        // Odd numbers are for what must precede a deferred instruction.
+        self.sequence += 2;
+        self.has_non_uniform |= inst.op == Op::NonUniform;
+        let is_non_uniform = self.has_non_uniform && self.spreads_non_uniform(inst.op, operands);
+        let is_deferred = self.is_deferred(inst, operands);
+        if !is_deferred && self.debug.has_lines() {
+            self.debug.line(self.writer, &mut self.code.section, inst.span);
+        }
+        let result = if is_deferred { 0 } else { self.translate(id, inst, operands) };
+        let (position, sequence) = (self.code.section.position() as u32, self.sequence);
+        self.written[id.as_u32() as usize] = Written { id: result, position, sequence, is_non_uniform };
+    }
+
+    fn is_deferred(&self, inst: &Inst, operands: &[Value]) -> bool {
+        match inst.op {
+            Op::Construct | Op::Extract | Op::Swizzle | Op::Access | Op::BufferContents | Op::AddressAt => true,
+            Op::Not => inst.ty == TypeId::BOOL && !self.is_pending(operands[0]),
+            Op::Load => matches!(self.module.types[inst.ty], Type::Resource(_)),
+            Op::Convert | Op::Bitcast => self.changes_only_sign(inst) && !self.is_pending_cast(operands[0]),
+            _ => false,
+        }
+    }
+
+    /// An index stays non-uniform through the arithmetic that is done on it.
+    fn spreads_non_uniform(&self, op: Op, operands: &[Value]) -> bool {
+        op == Op::NonUniform
+            || matches!(op.family(), Family::Aggregate | Family::Arithmetic | Family::Math)
+                && operands.iter().any(|&operand| self.is_non_uniform(operand))
+    }
+
+    fn is_non_uniform(&self, value: Value) -> bool {
+        value.as_inst().is_some_and(|inst| self.written[inst.as_u32() as usize].is_non_uniform)
+    }
+
+    /// Gives the result's id, or 0 if there is none yet.
+    fn translate(&mut self, id: InstId, inst: &Inst, operands: &'a [Value]) -> Id {
+        match inst.op.family() {
+            Family::Structure => match inst.op {
+                Op::Control => self.control(id, operands),
+                Op::Precise | Op::NonUniform => self.value(operands[0]),
+                _ => self.unsupported(inst.op),
+            },
+            Family::Aggregate => self.aggregate(id, inst, operands),
+            Family::Memory => self.memory(id, inst, operands),
+            Family::Atomic => self.atomic(inst, operands),
+            Family::Arithmetic => self.arithmetic(inst, operands),
+            Family::Math | Family::Geometry => self.math(inst, operands),
+            Family::Image => self.image(inst, operands),
+            Family::Pixel => self.pixel(inst, operands),
+            Family::Barrier => self.barrier(inst.op, operands),
+            Family::Wave => self.wave(inst, operands),
+            Family::Primitive => self.primitive(inst, operands),
+            Family::RayTracing | Family::RayState | Family::RayQuery => self.ray(inst, operands),
+            Family::Vulkan => self.vulkan(inst, operands),
+        }
+    }
+
+    #[cold]
+    fn unsupported(&mut self, op: Op) -> Id {
+        self.writer.fail(format!("Vulkan has no equivalent of this operation ({})", op.name()))
+    }
+
+    #[inline]
+    fn value(&mut self, value: Value) -> Id {
+        match value.kind() {
+            ValueKind::Constant(constant) => self.writer.constant(constant),
+            ValueKind::Inst(inst) => match self.written[inst.as_u32() as usize].id {
+                0 => self.write_deferred(inst),
+                id => id,
+            },
+        }
+    }
+
+    fn values(&mut self, values: &[Value]) -> Words {
+        values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    fn write_deferred(&mut self, id: InstId) -> Id {
+        let inst = &self.function.insts[id];
+        self.at_definition(id, |body| match body.loaded.get(&id) {
+            Some(&(loaded, form)) => body.change_form(loaded, form, Form::plain(inst.ty)),
+            None => body.translate(id, inst, body.function.list(inst.operands)),
+        })
+    }
+
+    /// The id of a deferred instruction. The first call has `write` make it, where the instruction stands.
+    fn at_definition(&mut self, inst: InstId, write: impl FnOnce(&mut Self) -> Id) -> Id {
+        let index = inst.as_u32() as usize;
+        if self.written[index].id == 0 {
+            let outer = self.code.begin_insertion();
+            self.written[index].id = write(self);
+            self.code.end_insertion(outer, self.written[index].position, self.written[index].sequence);
+        }
+        self.written[index].id
+    }
+
+    /// Whether `value` has no id yet, so that going round it may save an instruction.
+    fn is_pending(&self, value: Value) -> bool {
+        value.as_inst().is_some_and(|inst| self.written[inst.as_u32() as usize].id == 0)
+    }
+
+    fn type_of(&self, value: Value) -> TypeId {
+        self.module.type_of(self.function, value)
+    }
+
+    /// The component type of a scalar, vector or matrix.
+    fn scalar(&self, ty: TypeId) -> Scalar {
+        self.module.types.scalar_of(ty).expect("the type is numeric")
+    }
+
+    /// An instruction whose result has the SPIR-V type `ty`.
+    #[inline]
+    fn emit_as(&mut self, op: Spv, ty: Id, operands: &[u32]) -> Id {
+        let id = self.writer.binary.id();
+        self.code.section.result(op, ty, id, operands);
+        id
+    }
+
+    fn emit(&mut self, op: Spv, ty: TypeId, operands: &[u32]) -> Id {
+        let result_type = self.writer.ty(ty);
+        let id = self.emit_as(op, result_type, operands);
+        if self.writer.is_relaxed(ty) {
+            self.writer.binary.decorate(id, Decoration::RelaxedPrecision, &[]);
+        }
+        id
+    }
+
+    /// An instruction with the type of `inst`, which a driver may not fuse with another if `inst` is precise.
+    fn emit_exact(&mut self, op: Spv, inst: &Inst, operands: &[u32]) -> Id {
+        let id = self.emit(op, inst.ty, operands);
+        if self.is_precise(inst) && self.scalar(inst.ty).is_float() {
+            self.writer.binary.decorate(id, Decoration::NoContraction, &[]);
+        }
+        id
+    }
+
+    fn is_precise(&self, inst: &Inst) -> bool {
+        inst.flags.contains(Flags::PRECISE) || self.writer.options.ieee_strict
+    }
+
+    /// An instruction without a result. Gives 0.
+    fn effect(&mut self, op: Spv, operands: &[u32]) -> Id {
+        self.code.section.write(op, operands);
+        0
+    }
+
+    /// An instruction of an extended set.
+    fn extended(&mut self, set: &'static str, op: u32, ty: TypeId, operands: &[Id]) -> Id {
+        let mut words = Words::from_slice(&[self.writer.binary.import(set), op]);
+        words.extend_from_slice(operands);
+        self.emit(Spv::ExtInst, ty, &words)
+    }
+
+    fn glsl(&mut self, op: spirv::GlslStd450Op, ty: TypeId, operands: &[Id]) -> Id {
+        self.extended("GLSL.std.450", op as u32, ty, operands)
+    }
+
+    fn u32(&mut self, value: u32) -> Id {
+        self.writer.binary.u32(value)
+    }
+}

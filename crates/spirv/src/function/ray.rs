@@ -1,0 +1,100 @@
+//! Ray-tracing shaders and ray queries.
+
+use super::Body;
+use crate::binary::{Id, Words};
+use hlslc_ir::{Family, Inst, Op, Value};
+use spirv::{BuiltIn, Capability, Op as Spv};
+
+/// The ray flags that skip triangles or procedural primitives.
+const PRIMITIVE_CULLING: u64 = 0x300;
+
+/// Where a ray-tracing shader finds a fact about its own ray.
+fn built_in_of(op: Op) -> Option<BuiltIn> {
+    Some(match op {
+        Op::LaunchIndex => BuiltIn::LaunchIdKHR,
+        Op::LaunchSize => BuiltIn::LaunchSizeKHR,
+        Op::RayTCurrent => BuiltIn::RayTmaxKHR,
+        Op::HitKind => BuiltIn::HitKindKHR,
+        Op::RayFlags => BuiltIn::IncomingRayFlagsKHR,
+        Op::RayTMin => BuiltIn::RayTminKHR,
+        Op::WorldRayOrigin => BuiltIn::WorldRayOriginKHR,
+        Op::WorldRayDirection => BuiltIn::WorldRayDirectionKHR,
+        Op::ObjectRayOrigin => BuiltIn::ObjectRayOriginKHR,
+        Op::ObjectRayDirection => BuiltIn::ObjectRayDirectionKHR,
+        Op::ObjectToWorld => BuiltIn::ObjectToWorldKHR,
+        Op::WorldToObject => BuiltIn::WorldToObjectKHR,
+        Op::InstanceIndex => BuiltIn::InstanceId,
+        Op::InstanceId => BuiltIn::InstanceCustomIndexKHR,
+        Op::GeometryIndex => BuiltIn::RayGeometryIndexKHR,
+        Op::PrimitiveIndex => BuiltIn::PrimitiveId,
+        _ => return None,
+    })
+}
+
+/// Each takes the op's operands in the op's order.
+fn instruction_of(op: Op) -> Option<Spv> {
+    Some(match op {
+        Op::TraceRay => Spv::TraceRayKHR,
+        Op::CallShader => Spv::ExecuteCallableKHR,
+        Op::ReportHit => Spv::ReportIntersectionKHR,
+        Op::IgnoreHit => Spv::IgnoreIntersectionKHR,
+        Op::AcceptHitAndEndSearch => Spv::TerminateRayKHR,
+        Op::RayFlags => Spv::RayQueryGetRayFlagsKHR,
+        Op::RayTMin => Spv::RayQueryGetRayTMinKHR,
+        Op::WorldRayOrigin => Spv::RayQueryGetWorldRayOriginKHR,
+        Op::WorldRayDirection => Spv::RayQueryGetWorldRayDirectionKHR,
+        Op::ObjectRayOrigin => Spv::RayQueryGetIntersectionObjectRayOriginKHR,
+        Op::ObjectRayDirection => Spv::RayQueryGetIntersectionObjectRayDirectionKHR,
+        Op::ObjectToWorld => Spv::RayQueryGetIntersectionObjectToWorldKHR,
+        Op::WorldToObject => Spv::RayQueryGetIntersectionWorldToObjectKHR,
+        Op::InstanceIndex => Spv::RayQueryGetIntersectionInstanceIdKHR,
+        Op::InstanceId => Spv::RayQueryGetIntersectionInstanceCustomIndexKHR,
+        Op::GeometryIndex => Spv::RayQueryGetIntersectionGeometryIndexKHR,
+        Op::PrimitiveIndex => Spv::RayQueryGetIntersectionPrimitiveIndexKHR,
+        Op::QueryStart => Spv::RayQueryInitializeKHR,
+        Op::QueryProceed => Spv::RayQueryProceedKHR,
+        Op::QueryAbort => Spv::RayQueryTerminateKHR,
+        Op::QueryCommitTriangle => Spv::RayQueryConfirmIntersectionKHR,
+        Op::QueryCommitProcedural => Spv::RayQueryGenerateIntersectionKHR,
+        Op::QueryHitType => Spv::RayQueryGetIntersectionTypeKHR,
+        Op::QueryHitT => Spv::RayQueryGetIntersectionTKHR,
+        Op::QueryFrontFace => Spv::RayQueryGetIntersectionFrontFaceKHR,
+        Op::QueryBarycentrics => Spv::RayQueryGetIntersectionBarycentricsKHR,
+        Op::QueryHitGroupOffset => Spv::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
+        Op::QueryProceduralNonOpaque => Spv::RayQueryGetIntersectionCandidateAABBOpaqueKHR,
+        _ => return None,
+    })
+}
+
+impl Body<'_, '_> {
+    pub(super) fn ray(&mut self, inst: &Inst, operands: &[Value]) -> Id {
+        let has_query = inst.op.family() != Family::RayTracing && operands[0] != Value::ABSENT;
+        if let Some(built_in) = built_in_of(inst.op).filter(|_| !has_query) {
+            return self.built_in(built_in, inst.ty);
+        }
+        let Some(op) = instruction_of(inst.op) else { return self.unsupported(inst.op) };
+        let mut words = Words::new();
+        for (&value, operand) in operands.iter().zip(inst.op.operands().unwrap_or_default()) {
+            let known = self.module.constants.bits(value);
+            if operand.name == "flags" && known.is_some_and(|flags| flags & PRIMITIVE_CULLING != 0) {
+                self.writer.require(Capability::RayTraversalPrimitiveCullingKHR);
+            }
+            words.push(match operand.name {
+                "query" | "payload" => self.pointer(value).0,
+                "committed" => self.u32(known.unwrap_or(0) as u32),
+                _ => self.value(value),
+            });
+        }
+        match inst.op {
+            Op::IgnoreHit | Op::AcceptHitAndEndSearch => self.end_invocation(op, &[]),
+            // The attributes are not named: there is only one variable of their class.
+            Op::ReportHit => self.emit(op, inst.ty, &words[..2]),
+            Op::QueryProceduralNonOpaque => {
+                let is_opaque = self.emit(op, inst.ty, &words);
+                self.emit(Spv::LogicalNot, inst.ty, &[is_opaque])
+            }
+            _ if inst.ty == hlslc_ir::TypeId::VOID => self.effect(op, &words),
+            _ => self.emit(op, inst.ty, &words),
+        }
+    }
+}

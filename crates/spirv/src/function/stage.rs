@@ -1,0 +1,129 @@
+//! Ops that belong to one stage, and Vulkan's own.
+
+use super::Body;
+use crate::binary::{Id, Words};
+use crate::variables::Key;
+use hlslc_ir::{Inst, Op, Scalar, Type, TypeId, Value};
+use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, MemoryAccess, Op as Spv};
+
+impl Body<'_, '_> {
+    pub(super) fn built_in(&mut self, built_in: BuiltIn, ty: TypeId) -> Id {
+        let options = self.writer.options;
+        let mut words = Words::from_slice(&[self.variables.get(self.writer, Key::BuiltIn(built_in, ty)).id]);
+        if options.vulkan_memory_model && self.variables.is_volatile(built_in, options.target_env) {
+            words.push(MemoryAccess::VOLATILE.bits());
+        }
+        self.emit(Spv::Load, ty, &words)
+    }
+
+    pub(super) fn pixel(&mut self, inst: &Inst, operands: &[Value]) -> Id {
+        let op = match inst.op {
+            Op::Ddx => Spv::DPdx,
+            Op::Ddy => Spv::DPdy,
+            Op::Fwidth => Spv::Fwidth,
+            Op::DdxCoarse => Spv::DPdxCoarse,
+            Op::DdyCoarse => Spv::DPdyCoarse,
+            Op::DdxFine => Spv::DPdxFine,
+            Op::DdyFine => Spv::DPdyFine,
+            Op::Discard => return self.only_if(operands[0], Self::discard),
+            Op::IsHelperLane if self.stage != hlslc_ir::Stage::Pixel => return self.writer.splat(TypeId::BOOL, 0),
+            Op::IsHelperLane if self.demotes() && self.writer.options.target_env.spirv_minor() < 6 => {
+                self.writer.require(Capability::DemoteToHelperInvocation);
+                return self.emit(Spv::IsHelperInvocationEXT, inst.ty, &[]);
+            }
+            Op::IsHelperLane => return self.built_in(BuiltIn::HelperInvocation, inst.ty),
+            Op::AttributeAtVertex => {
+                let vertex = self.either_sign(operands[1]);
+                let place = self.place(operands[0], Some(vertex));
+                let pointee = self.writer.form(place.form);
+                let pointer = self.access_chain(&place, pointee);
+                return self.load(pointer, &place);
+            }
+            Op::EvaluateAtCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped => return self.interpolate(inst, operands),
+            _ => return self.unsupported(inst.op),
+        };
+        self.needs.derivatives = true;
+        if !matches!(op, Spv::DPdx | Spv::DPdy | Spv::Fwidth) {
+            self.writer.require(Capability::DerivativeControl);
+        }
+        let x = self.value(operands[0]);
+        if self.scalar(inst.ty).bits() == 32 {
+            return self.emit(op, inst.ty, &[x]);
+        }
+        // Derivatives exist only at 32 bits.
+        let floats = self.writer.vector(Scalar::F32, self.module.types.element_count(inst.ty).unwrap_or(1));
+        let converted = self.emit_as(Spv::FConvert, floats, &[x]);
+        let derivative = self.emit_as(op, floats, &[converted]);
+        self.emit(Spv::FConvert, inst.ty, &[derivative])
+    }
+
+    /// Whether a discarded lane goes on as a helper, as it does in Direct3D. Older devices can only stop it.
+    fn demotes(&self) -> bool {
+        self.writer.options.target_env.spirv_minor() >= 6
+            || self.writer.binary.features.is_listed("SPV_EXT_demote_to_helper_invocation")
+    }
+
+    fn discard(&mut self) -> Id {
+        if !self.demotes() {
+            return self.end_invocation(Spv::Kill, &[]);
+        }
+        self.writer.require(Capability::DemoteToHelperInvocation);
+        self.effect(Spv::DemoteToHelperInvocation, &[])
+    }
+
+    fn interpolate(&mut self, inst: &Inst, operands: &[Value]) -> Id {
+        let is_float = matches!(self.module.types[inst.ty], Type::Scalar(it) | Type::Vector(it, _) if it.is_float() && it.bits() == 32);
+        if !is_float {
+            return self.writer.fail("Vulkan can evaluate only scalars and vectors of 32-bit floats at another place");
+        }
+        self.writer.require(Capability::InterpolationFunction);
+        let (input, _) = self.pointer(operands[0]);
+        let Some(&at) = operands.get(1) else { return self.glsl(Glsl::InterpolateAtCentroid, inst.ty, &[input]) };
+        let at = self.value(at);
+        if inst.op == Op::EvaluateAtSample {
+            return self.glsl(Glsl::InterpolateAtSample, inst.ty, &[input, at]);
+        }
+        // An offset is the low four bits, signed, in sixteenths of a pixel.
+        let [integers, floats] = [Scalar::I32, Scalar::F32].map(|scalar| self.writer.vector(scalar, 2));
+        let (first, width) = (self.u32(0), self.u32(4));
+        let sixteenth = self.writer.splat(TypeId::F32, 0.0625f32.to_bits().into());
+        let steps = self.emit_as(Spv::BitFieldSExtract, integers, &[at, first, width]);
+        let steps = self.emit_as(Spv::ConvertSToF, floats, &[steps]);
+        let offset = self.emit_as(Spv::VectorTimesScalar, floats, &[steps, sixteenth]);
+        self.glsl(Glsl::InterpolateAtOffset, inst.ty, &[input, offset])
+    }
+
+    pub(super) fn primitive(&mut self, inst: &Inst, operands: &[Value]) -> Id {
+        let has_streams = self.writer.binary.features.has(Capability::GeometryStreams);
+        match inst.op {
+            Op::EmitVertex | Op::EndPrimitive if has_streams => {
+                let stream = self.u32(inst.immediate);
+                self.effect(if inst.op == Op::EmitVertex { Spv::EmitStreamVertex } else { Spv::EndStreamPrimitive }, &[stream])
+            }
+            Op::EmitVertex => self.effect(Spv::EmitVertex, &[]),
+            Op::EndPrimitive => self.effect(Spv::EndPrimitive, &[]),
+            Op::SetMeshOutputCounts => {
+                let counts = self.values(operands);
+                self.effect(Spv::SetMeshOutputsEXT, &counts)
+            }
+            _ => {
+                let mut words = self.values(&operands[..3]);
+                words.push(self.pointer(operands[3]).0);
+                self.end_invocation(Spv::EmitMeshTasksEXT, &words)
+            }
+        }
+    }
+
+    pub(super) fn vulkan(&mut self, inst: &Inst, operands: &[Value]) -> Id {
+        let ids = self.values(operands);
+        match inst.op {
+            Op::DebugBreak => self.extended("NonSemantic.DebugBreak", 1, TypeId::VOID, &[]),
+            Op::Print => self.extended("NonSemantic.DebugPrintf", 1, TypeId::VOID, &ids),
+            Op::ReadClock => {
+                self.writer.require(Capability::ShaderClockKHR);
+                self.emit(Spv::ReadClockKHR, inst.ty, &ids)
+            }
+            _ => self.unsupported(inst.op),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Traces a pointer back to where it points.
+
+use crate::Options;
+use crate::form::{Form, rules_of};
+use hlslc_ir::{Constant, Function, GlobalId, MatrixOrder, Module, Op, Storage, Type, Value};
+use smallvec::SmallVec;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Root {
+    Global(GlobalId),
+    /// The contents of a buffer.
+    Contents(Value),
+    Bytes(ByteAddress),
+    /// A device address, with the alignment that the author promises.
+    Address { address: Value, alignment: Value },
+    /// A variable or a texel.
+    Other,
+}
+
+/// A place in a byte-address buffer.
+#[derive(Debug, Clone, Copy)]
+pub struct ByteAddress {
+    pub buffer: Value,
+    pub offset: Value,
+    pub order: MatrixOrder,
+}
+
+#[derive(Debug, Clone)]
+pub struct Path {
+    pub root: Root,
+    /// The pointer that the first index applies to.
+    pub base: Value,
+    pub indices: SmallVec<[Value; 8]>,
+}
+
+impl Path {
+    pub fn of(module: &Module, function: &Function, pointer: Value) -> Self {
+        let (mut base, mut indices) = (pointer, SmallVec::new());
+        while let Some(&[parent, index]) = function.operands_if(Op::Access, base) {
+            indices.push(index);
+            base = parent;
+        }
+        indices.reverse();
+        let root = match function.definition(base).map(|inst| (inst.op, function.list(inst.operands), inst.immediate)) {
+            Some((Op::BufferContents, &[buffer], _)) => Root::Contents(buffer),
+            Some((Op::BufferAt, &[buffer, offset], is_row_major)) => {
+                let order = if is_row_major == 1 { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor };
+                Root::Bytes(ByteAddress { buffer, offset, order })
+            }
+            Some((Op::AddressAt, &[address, alignment], _)) => Root::Address { address, alignment },
+            _ => match module.constants.get(base) {
+                Some(&Constant::Address(global)) => Root::Global(global),
+                _ => Root::Other,
+            },
+        };
+        Self { root, base, indices }
+    }
+
+    /// The global that a resource was loaded from, and the indices into it.
+    pub fn of_resource(module: &Module, function: &Function, resource: Value) -> Option<(GlobalId, Self)> {
+        let path = Self::of(module, function, function.operands_if(Op::Load, resource)?[0]);
+        match path.root {
+            Root::Global(global) => Some((global, path)),
+            _ => None,
+        }
+    }
+
+    /// The form of what `base` points to.
+    pub fn root_form(&self, module: &Module, function: &Function, options: &Options) -> Form {
+        let ty = module.types.pointee(module.type_of(function, self.base)).expect("a path starts at a pointer");
+        let stored = Form { ty, rules: Some(options.layout.storage_buffers()), order: MatrixOrder::default() };
+        match self.root {
+            Root::Contents(buffer) => match module.types[module.type_of(function, buffer)] {
+                Type::Resource(it) => Form { ty, rules: Some(rules_of(it, options.layout)), order: it.order },
+                other => unreachable!("{other:?} is not a buffer"),
+            },
+            Root::Global(global) => match module.globals[global].storage {
+                Storage::PushConstant | Storage::ShaderRecord => stored,
+                _ => Form::plain(ty),
+            },
+            Root::Bytes(start) => Form { order: start.order, ..stored },
+            Root::Address { .. } => stored,
+            Root::Other => Form::plain(ty),
+        }
+    }
+}

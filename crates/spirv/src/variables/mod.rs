@@ -1,0 +1,413 @@
+//! Declares a global's variable when code first names it.
+
+use crate::binary::{Id, string_words};
+use crate::form::{Form, innermost, resource_in, rules_of};
+use crate::image_type::{ImageType, image_type};
+use crate::signature::Signatures;
+use crate::writer::{Writer, literal};
+use hlslc_interface::vulkan::{Bindings, Slot, Usage};
+use hlslc_ir::{
+    Access, GlobalId, MatrixOrder, RayData, Resource, ResourceBinding, ResourceOrigin, Scalar, Shape, Stage, Storage,
+    Type, TypeId, Types,
+};
+use rustc_hash::FxHashMap;
+use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
+
+mod stage;
+
+/// A variable, or one of several that share a global's descriptors.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Key {
+    Global(GlobalId),
+    Descriptor(GlobalId, View),
+    /// One that an op reads, and no parameter declares.
+    BuiltIn(BuiltIn, TypeId),
+}
+
+/// Which variable of a resource is meant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct View {
+    pub aspect: Aspect,
+    /// The element, where each has a variable of its own.
+    pub element: Option<u32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Aspect {
+    Whole,
+    Counter,
+    /// A byte-address buffer as an array of something else than `U32`s.
+    Elements(Scalar),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Variable {
+    pub id: Id,
+    pub class: StorageClass,
+    /// The type of one descriptor, or else of the whole variable.
+    pub element: Id,
+    pub image: Option<ImageType>,
+    /// Whether its descriptors are images with samplers.
+    pub is_combined: bool,
+    /// The number of the last entry point that used it.
+    last_user: u32,
+}
+
+impl Variable {
+    fn new(id: Id, class: StorageClass, element: Id) -> Self {
+        Self { id, class, element, image: None, is_combined: false, last_user: 0 }
+    }
+}
+
+pub struct Variables<'a> {
+    bindings: &'a Bindings,
+    pub signatures: &'a Signatures,
+    usage: &'a Usage,
+    declared: FxHashMap<Key, Variable>,
+    /// The block types of buffers, by contents and whether they are uniform or read-only.
+    blocks: FxHashMap<(Form, Shape, Access), Id>,
+    /// Counted from 1.
+    entry_point: u32,
+    stage: Stage,
+    /// The variables that the current entry point lists.
+    pub interface: Vec<Id>,
+    /// The built-ins among them.
+    built_ins: Vec<(BuiltIn, StorageClass, Key)>,
+}
+
+impl<'a> Variables<'a> {
+    pub fn new(bindings: &'a Bindings, signatures: &'a Signatures, usage: &'a Usage) -> Self {
+        Self {
+            bindings,
+            signatures,
+            usage,
+            declared: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+            entry_point: 0,
+            stage: Stage::Compute,
+            interface: Vec::new(),
+            built_ins: Vec::new(),
+        }
+    }
+
+    pub fn begin_entry_point(&mut self, stage: Stage) {
+        self.entry_point += 1;
+        self.stage = stage;
+        self.interface.clear();
+        // A built-in's decorations depend on the stage.
+        for (_, _, key) in self.built_ins.drain(..) {
+            self.declared.remove(&key);
+        }
+    }
+
+    /// The variable for `key`, which the current entry point now uses.
+    pub fn get(&mut self, writer: &mut Writer, key: Key) -> Variable {
+        let mut variable = match self.declared.get(&key) {
+            Some(&variable) if variable.last_user == self.entry_point => return variable,
+            Some(&variable) => variable,
+            None => self.declare(writer, key),
+        };
+        let is_listed = match variable.class {
+            StorageClass::Input | StorageClass::Output => true,
+            StorageClass::Generic => false,
+            _ => writer.options.target_env.spirv_minor() >= 4,
+        };
+        self.interface.extend(is_listed.then_some(variable.id));
+        variable.last_user = self.entry_point;
+        self.declared.insert(key, variable);
+        variable
+    }
+
+    fn declare(&mut self, writer: &mut Writer, key: Key) -> Variable {
+        let global = match key {
+            Key::BuiltIn(built_in, ty) => return self.declare_built_in(writer, built_in, ty),
+            Key::Global(global) | Key::Descriptor(global, _) => global,
+        };
+        let user = std::mem::replace(&mut writer.binary.features.span, writer.module.globals[global].span);
+        let variable = match key {
+            Key::Descriptor(_, view) => self.declare_descriptor(writer, global, view),
+            _ => self.declare_global(writer, global),
+        };
+        writer.binary.features.span = user;
+        variable
+    }
+
+    fn declare_global(&mut self, writer: &mut Writer, id: GlobalId) -> Variable {
+        let global = &writer.module.globals[id];
+        let class = match global.storage {
+            Storage::Input(_) | Storage::Output(_) | Storage::PrimitiveIndices => return self.declare_stage(writer, id),
+            Storage::SpecializationConstant { id: number, default } => {
+                return specialization_constant(writer, id, number, writer.module.constants.bits(default).unwrap_or(0));
+            }
+            Storage::Private | Storage::Constant(_) | Storage::Resource(_) => StorageClass::Private,
+            Storage::Workgroup => StorageClass::Workgroup,
+            Storage::PushConstant => StorageClass::PushConstant,
+            Storage::ShaderRecord => StorageClass::ShaderRecordBufferKHR,
+            Storage::MeshPayload => StorageClass::TaskPayloadWorkgroupEXT,
+            Storage::Ray(RayData::IncomingPayload) => StorageClass::IncomingRayPayloadKHR,
+            Storage::Ray(RayData::IncomingCallable) => StorageClass::IncomingCallableDataKHR,
+            Storage::Ray(RayData::OutgoingPayload) => StorageClass::RayPayloadKHR,
+            Storage::Ray(RayData::OutgoingCallable) => StorageClass::CallableDataKHR,
+            Storage::Ray(RayData::HitAttributes | RayData::ReportedAttributes) => StorageClass::HitAttributeKHR,
+        };
+        let ty = if matches!(class, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR) {
+            let form = Form { ty: global.ty, rules: Some(writer.options.layout.storage_buffers()), order: global.order };
+            let is_push = class == StorageClass::PushConstant;
+            let kind = if is_push { "PushConstant" } else { "ShaderRecordBufferKHR" };
+            let block = block(writer, form, &format!("type.{kind}.{}", type_name(writer, global.ty)), false);
+            writer.binary.decorate(block, Decoration::Block, &[]);
+            let narrow = if is_push { Capability::StoragePushConstant16 } else { Capability::StorageBuffer16BitAccess };
+            require_if_narrow(writer, global.ty, narrow);
+            block
+        } else {
+            writer.ty(global.ty)
+        };
+        let initializer = match global.storage {
+            Storage::Constant(table) => table.as_constant().map(|table| writer.constant(table)),
+            _ => None,
+        };
+        let variable = writer.binary.variable(class, ty, initializer);
+        writer.binary.name(variable, writer.names.name(global.name));
+        if writer.is_relaxed(global.ty) {
+            writer.binary.decorate(variable, Decoration::RelaxedPrecision, &[]);
+        }
+        Variable::new(variable, class, ty)
+    }
+
+    fn declare_descriptor(&mut self, writer: &mut Writer, id: GlobalId, view: View) -> Variable {
+        let (module, global) = (writer.module, &writer.module.globals[id]);
+        let (Storage::Resource(binding), Some(resource)) = (&global.storage, resource_in(&module.types, global.ty)) else {
+            let id = writer.fail("a resource must be traceable to one global variable when the shader is compiled");
+            return Variable::new(id, StorageClass::Generic, id);
+        };
+        let mut variable = self.descriptor_type(writer, id, resource, binding, view.aspect);
+        let ty = match descriptor_count(&module.types, global.ty).filter(|_| view.element.is_none()) {
+            Some(length) => writer.binary.array_type(variable.element, length, None),
+            None => variable.element,
+        };
+        if matches!(module.types[global.ty], Type::Array(_, None)) {
+            writer.require(Capability::RuntimeDescriptorArray);
+        }
+        variable.id = writer.binary.variable(variable.class, ty, None);
+
+        let name = match resource.kind.shape() {
+            _ if !self.usage.heaps.contains(&id) => writer.names.name(global.name),
+            Shape::Sampler => "SamplerDescriptorHeap",
+            _ => "ResourceDescriptorHeap",
+        };
+        let is_counter = view.aspect == Aspect::Counter;
+        match view.element {
+            _ if is_counter => writer.binary.name(variable.id, &format!("counter.var.{name}")),
+            Some(element) => writer.binary.name(variable.id, &format!("{name}[{element}]")),
+            None => writer.binary.name(variable.id, name),
+        }
+        let slots = if is_counter { &self.bindings.counters } else { &self.bindings.resources };
+        let Slot { set, binding: number } = slots[id].expect("every resource and used counter has a slot");
+        writer.binary.decorate(variable.id, Decoration::DescriptorSet, &[set]);
+        writer.binary.decorate(variable.id, Decoration::Binding, &[number.wrapping_add(view.element.unwrap_or(0))]);
+        match binding.input_attachment_index {
+            Some(index) => writer.binary.decorate(variable.id, Decoration::InputAttachmentIndex, &[index]),
+            None if matches!(resource.kind.shape(), Shape::SubpassInput(_)) => {
+                writer.fail("a subpass input needs a vk::input_attachment_index");
+            }
+            None => {}
+        }
+        if is_coherent(resource, binding) && !writer.options.vulkan_memory_model {
+            writer.binary.decorate(variable.id, Decoration::Coherent, &[]);
+        }
+        if matches!(view.aspect, Aspect::Elements(_)) {
+            let whole = self.get(writer, Key::Descriptor(id, View { aspect: Aspect::Whole, ..view }));
+            for id in [variable.id, whole.id] {
+                writer.binary.decorate_once(id, Decoration::Aliased);
+            }
+        }
+        if writer.options.reflect {
+            self.reflect(writer, id, view, variable.id, resource);
+        }
+        variable
+    }
+
+    /// A variable without an id yet.
+    fn descriptor_type(
+        &mut self,
+        writer: &mut Writer,
+        global: GlobalId,
+        resource: Resource,
+        binding: &ResourceBinding,
+        aspect: Aspect,
+    ) -> Variable {
+        let opaque = |element| Variable::new(0, StorageClass::UniformConstant, element);
+        match resource.kind.shape() {
+            Shape::Sampler => opaque(writer.binary.intern(Op::TypeSampler, None, &[])),
+            Shape::AccelerationStructure => {
+                if !writer.binary.features.has(Capability::RayTracingKHR) {
+                    writer.require(Capability::RayQueryKHR);
+                }
+                opaque(writer.binary.intern(Op::TypeAccelerationStructureKHR, None, &[]))
+            }
+            shape @ (Shape::Texture(_) | Shape::SampledTexture(_) | Shape::SubpassInput(_) | Shape::TypedBuffer) => {
+                let image = image_type(writer, resource, binding);
+                let is_combined = binding.is_combined_sampler || matches!(shape, Shape::SampledTexture(_));
+                let ty = if is_combined { writer.binary.intern(Op::TypeSampledImage, None, &[image.id]) } else { image.id };
+                Variable { image: Some(image), is_combined, ..opaque(ty) }
+            }
+            Shape::ConstantBuffer | Shape::TextureBuffer | Shape::StructuredBuffer | Shape::ByteAddressBuffer => {
+                self.buffer_type(writer, global, resource, binding, aspect)
+            }
+            _ => opaque(writer.fail(format!("Vulkan has no {}", resource.kind.name()))),
+        }
+    }
+
+    fn buffer_type(
+        &mut self,
+        writer: &mut Writer,
+        global: GlobalId,
+        buffer: Resource,
+        binding: &ResourceBinding,
+        aspect: Aspect,
+    ) -> Variable {
+        let (shape, access) = (buffer.kind.shape(), buffer.kind.access());
+        let (ty, shape) = match aspect {
+            Aspect::Counter => (TypeId::I32, Shape::TextureBuffer),
+            Aspect::Elements(scalar) => (TypeId::scalar(scalar), shape),
+            Aspect::Whole if shape == Shape::ByteAddressBuffer => (TypeId::U32, shape),
+            Aspect::Whole => (buffer.element, shape),
+        };
+        let order = if writer.module.types.scalar_of(innermost(&writer.module.types, ty)).is_some() {
+            buffer.order
+        } else {
+            MatrixOrder::default()
+        };
+        let form = Form { ty, rules: Some(rules_of(buffer, writer.options.layout)), order };
+        // Before SPIR-V 1.4, DXC marks a storage buffer by its decoration and not by its class.
+        let (class, decoration) = match shape {
+            Shape::ConstantBuffer => (StorageClass::Uniform, Decoration::Block),
+            _ if writer.options.target_env.spirv_minor() < 4 => (StorageClass::Uniform, Decoration::BufferBlock),
+            _ => (StorageClass::StorageBuffer, Decoration::Block),
+        };
+        let block = *self.blocks.entry((form, shape, access)).or_insert_with(|| {
+            let name = match binding.origin {
+                _ if aspect == Aspect::Counter => "type.ACSBuffer.counter".to_owned(),
+                ResourceOrigin::Block | ResourceOrigin::LooseUniforms => {
+                    ["type.", writer.names.name(writer.module.globals[global].name)].concat()
+                }
+                _ if shape == Shape::ByteAddressBuffer => ["type.", buffer.kind.name()].concat(),
+                _ => ["type.", buffer.kind.name(), ".", &type_name(writer, ty)].concat(),
+            };
+            let is_array = matches!(shape, Shape::StructuredBuffer | Shape::ByteAddressBuffer);
+            let block = block(writer, form, &name, is_array);
+            writer.binary.decorate(block, decoration, &[]);
+            if shape == Shape::ConstantBuffer {
+                require_if_narrow(writer, ty, Capability::UniformAndStorageBuffer16BitAccess);
+                return block;
+            }
+            require_if_narrow(writer, ty, Capability::StorageBuffer16BitAccess);
+            let members = if is_array { 1 } else { writer.module.types.element_count(ty).unwrap_or(1) };
+            for member in (0..members).filter(|_| access == Access::Read) {
+                writer.binary.decorate_member(block, member, Decoration::NonWritable, &[]);
+            }
+            block
+        });
+        Variable::new(0, class, block)
+    }
+
+    /// What `-fspv-reflect` records: the HLSL type of a resource, and whose a counter is.
+    fn reflect(&mut self, writer: &mut Writer, global: GlobalId, view: View, variable: Id, resource: Resource) {
+        writer.binary.features.extension("SPV_GOOGLE_hlsl_functionality1");
+        if view.aspect == Aspect::Counter {
+            let buffer = self.get(writer, Key::Descriptor(global, View { aspect: Aspect::Whole, ..view }));
+            return writer.binary.annotate(Op::DecorateId, &[buffer.id, Decoration::CounterBuffer as u32], &[variable]);
+        }
+        let Storage::Resource(binding) = &writer.module.globals[global].storage else { return };
+        let kind = resource.kind.name().trim_start_matches("vk::").to_ascii_lowercase();
+        let text = match (binding.origin, resource.kind.shape()) {
+            (_, Shape::Sampler) => return,
+            (ResourceOrigin::Block | ResourceOrigin::LooseUniforms, Shape::ConstantBuffer) => "cbuffer".to_owned(),
+            (ResourceOrigin::Block, _) => "tbuffer".to_owned(),
+            _ if resource.element == TypeId::VOID => kind,
+            _ => format!("{kind}:<{}>", type_name(writer, resource.element)),
+        };
+        writer.binary.features.extension("SPV_GOOGLE_user_type");
+        writer.binary.annotate(Op::DecorateString, &[variable, Decoration::UserTypeGOOGLE as u32], &string_words(&text));
+    }
+}
+
+/// Whether other groups must see a resource's writes.
+pub fn is_coherent(resource: Resource, binding: &ResourceBinding) -> bool {
+    binding.is_globally_coherent || resource.kind.access() == Access::RasterizerOrdered
+}
+
+/// The length of the one-dimensional array that an array of resources becomes.
+pub fn descriptor_count(types: &Types, ty: TypeId) -> Option<Option<u32>> {
+    let Type::Array(element, length) = types[ty] else { return None };
+    let inner = descriptor_count(types, element).flatten().unwrap_or(1);
+    Some(length.map(|length| length.saturating_mul(inner)))
+}
+
+/// A struct to be a block: that of `form`, or else one whose only member is `form` or an unbounded array of it.
+pub fn block(writer: &mut Writer, form: Form, name: &str, is_array: bool) -> Id {
+    let types = &writer.module.types;
+    if let (Type::Struct(id), false) = (types[form.ty], is_array) {
+        return writer.struct_type(id, form, name);
+    }
+    let rules = form.rules.expect("a block has a layout");
+    let mut member = writer.form(form);
+    if is_array {
+        let stride = writer.layouts.array_stride(types, form.ty, rules, form.order);
+        member = writer.binary.array_type(member, None, Some(if stride == 0 { 4 } else { stride }));
+    }
+    let block = writer.binary.declare(Op::TypeStruct, None, &[member]);
+    writer.binary.name(block, name);
+    writer.lay_out_member(block, 0, 0, form, rules);
+    block
+}
+
+fn specialization_constant(writer: &mut Writer, global: GlobalId, number: u32, bits: u64) -> Variable {
+    let global = &writer.module.globals[global];
+    let ty = writer.ty(global.ty);
+    let id = match writer.module.types[global.ty] {
+        Type::Scalar(Scalar::Bool) => {
+            writer.binary.declare(if bits == 0 { Op::SpecConstantFalse } else { Op::SpecConstantTrue }, Some(ty), &[])
+        }
+        Type::Scalar(scalar) => writer.binary.declare(Op::SpecConstant, Some(ty), &literal(scalar, bits)),
+        _ => writer.fail("a specialization constant must be a scalar"),
+    };
+    writer.binary.name(id, writer.names.name(global.name));
+    writer.binary.decorate(id, Decoration::SpecId, &[number]);
+    // No variable has this class, so it keeps the constant out of the entry point's list.
+    Variable::new(id, StorageClass::Generic, ty)
+}
+
+/// Memory that holds 16-bit values needs a capability for its class.
+pub fn require_if_narrow(writer: &mut Writer, ty: TypeId, capability: Capability) {
+    fn is_narrow(types: &Types, ty: TypeId) -> bool {
+        match types[innermost(types, ty)] {
+            Type::Struct(id) => types.structs[id].members.iter().any(|member| is_narrow(types, member.ty)),
+            _ => types.scalar_of(innermost(types, ty)).is_some_and(|scalar| scalar.bits() == 16),
+        }
+    }
+    let features = &writer.binary.features;
+    // Declaring the type has asked for one of these, so most shaders skip the walk.
+    if (features.has(Capability::Float16) || features.has(Capability::Int16)) && is_narrow(&writer.module.types, ty) {
+        writer.require(capability);
+    }
+}
+
+/// As HLSL spells it.
+pub fn type_name(writer: &Writer, ty: TypeId) -> String {
+    let scalar_name = |scalar: Scalar| {
+        const NAMES: [&str; Scalar::ALL.len()] = [
+            "bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half", "float", "double", "min16int",
+            "min16uint", "min16float",
+        ];
+        NAMES[scalar as usize]
+    };
+    match writer.module.types[innermost(&writer.module.types, ty)] {
+        Type::Scalar(scalar) => scalar_name(scalar).to_owned(),
+        Type::Vector(scalar, length) => format!("{}{length}", scalar_name(scalar)),
+        Type::Matrix { scalar, rows, columns } => format!("{}{rows}x{columns}", scalar_name(scalar)),
+        Type::Struct(id) => writer.names.name(writer.module.types.structs[id].name).to_owned(),
+        Type::Resource(resource) => resource.kind.name().to_owned(),
+        _ => "void".to_owned(),
+    }
+}
