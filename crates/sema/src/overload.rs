@@ -84,7 +84,9 @@ impl Checker<'_> {
             }
         }
         if best.is_none() || is_ambiguous {
-            self.report_call(call, is_ambiguous);
+            if !self.templates.is_exhausted {
+                self.report_call(call, is_ambiguous);
+            }
             return None;
         }
         best.map(|(_, function)| function)

@@ -68,7 +68,7 @@ pub(crate) struct Templates {
     /// Functions that are used, and whose bodies are checked at the end of the file.
     pending: Vec<FunctionId>,
     /// A limit has been passed, and nothing more is instantiated.
-    is_exhausted: bool,
+    pub is_exhausted: bool,
 }
 
 impl Templates {
