@@ -72,14 +72,15 @@ impl Run<'_> {
         if let Err(message) = self.options.check() {
             return self.fail(Code::Options, message);
         }
-        let input = self.preprocess(name, source, resolver)?;
+        let mut input = self.preprocess(name, source, resolver)?;
         let root_signature = self.root_signature_text(&input);
         match self.options.emit {
             Emit::Preprocessed => self.emit(hlslc_preprocess::print(&input, &self.output.sources, &self.names)),
             Emit::Tokens => self.emit(self.list_tokens(&input.tokens)),
             Emit::RootSignature => self.write_root_signature(&root_signature?),
             Emit::Object | Emit::Ast | Emit::Ir | Emit::Nothing => {
-                let mut front = self.shared_prefix(&input)?;
+                hlslc_syntax::close_braces(&mut input, &self.output.sources, &mut self.output.diagnostics);
+let mut front = self.shared_prefix(&input)?;
                 let tokens = input.tokens.len();
                 self.parse(&mut front.unit, &input, tokens);
                 if let Some(slot) = &self.slot {

@@ -4,6 +4,7 @@
 //! error node and goes on. It resolves no names, but it tracks which of them are
 //! types and templates, because `(a)-b` and `a<b>(c)` depend on that.
 
+mod braces;
 mod dump;
 mod parser;
 mod scopes;
@@ -15,6 +16,7 @@ use hlslc_source::{Diagnostic, Interner, LanguageVersion, SourceMap};
 use crate::parser::{Dialect, Parser};
 use crate::scopes::Scopes;
 
+pub use braces::close_braces;
 pub use dump::dump;
 pub use tree::*;
 

@@ -257,7 +257,7 @@ impl<'a> Parser<'a> {
         } else {
             self.fail(self.previous.after(), format!("expected ';' after {what}"));
         }
-        if !(self.token.symbol.is_keyword() || self.at_declaration()) {
+        if is_reserved(self.token.symbol) || !matches!(self.token.kind, TokenKind::Identifier | TokenKind::LBracket) {
             self.skip_construct();
         }
     }
@@ -270,6 +270,9 @@ impl<'a> Parser<'a> {
                 TokenKind::End => break,
                 kind if braces + brackets == 0 && kinds.contains(&kind) => break,
                 TokenKind::Semicolon | TokenKind::RBrace if braces == 0 => break,
+// A bracket may have been left open.
+TokenKind::LBrace if braces == 0 && kinds.contains(&TokenKind::LBrace) => break,
+TokenKind::Identifier if braces == 0 && starts_statement(self.token.symbol) => break,
                 TokenKind::LBrace => braces += 1,
                 TokenKind::RBrace => braces -= 1,
                 TokenKind::LParen | TokenKind::LBracket if braces == 0 => brackets += 1,
@@ -359,6 +362,10 @@ impl<'a> Parser<'a> {
 #[inline]
 fn is_identifier(token: &Token) -> bool {
     token.kind == TokenKind::Identifier && !token.symbol.is_keyword()
+}
+
+fn starts_statement(word: Symbol) -> bool {
+ matches!(word, kw::If | kw::For | kw::While | kw::Do | kw::Switch | kw::Return | kw::Break | kw::Continue | kw::Discard)
 }
 
 /// Whether `word` is a keyword of C++ that means nothing in HLSL.

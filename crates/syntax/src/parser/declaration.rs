@@ -34,11 +34,12 @@ struct Head {
 impl Parser<'_> {
     /// A declaration with its attributes, outside a function.
     pub(super) fn member_declaration(&mut self, place: Place, all: &mut Vec<Decl>) {
-        let (mut decls, chain) = (Decls::new(), self.chain);
+        let (mut decls, chain, start) = (Decls::new(), self.chain, self.position);
         let attributes = self.attributes();
         self.declaration(place, attributes, &mut decls);
-        all.extend_from_slice(&decls);
-        self.chain = chain;
+        all.extend_from_slice(&decls); self.chain = chain;
+// Recovery stops before a statement, and one outside a function would stop it for good.
+if self.position == start { self.bump(); self.skip_construct(); }
     }
 
     /// `{ declarations }`.
@@ -106,7 +107,7 @@ impl Parser<'_> {
         let head = Head { start, place, attributes, specifier };
         decls.extend(specifier.defined);
         if let Some(defined) = specifier.defined
-            && (self.at(TokenKind::Semicolon) || self.token.symbol.is_keyword() || self.at_declaration())
+            && (matches!(self.token.kind, TokenKind::Semicolon | TokenKind::LBracket | TokenKind::End) || self.token.symbol.is_keyword() || self.at_declaration())
         {
             self.attach_attributes(defined, attributes);
             self.semicolon("the definition");
@@ -262,8 +263,7 @@ impl Parser<'_> {
         if head.place == Place::Block && self.peek(1).kind != TokenKind::RParen && !self.is_type_at(self.position + 1) {
             return Err(self.not_hlsl(self.token.span, "a variable cannot be initialized with parentheses; use '='"));
         }
-        self.expect(TokenKind::LParen)?;
-        let params = self.bracketed(TokenKind::RParen, Self::parameters)?;
+        let params = self.parameters()?;
         let result = self.dimensions(head.specifier.ty)?;
         let is_const = self.eat_word(kw::Const);
         let attributes = self.more_attributes(head.attributes);
@@ -280,15 +280,27 @@ impl Parser<'_> {
         Ok(DeclKind::Function(function))
     }
 
-    fn parameters(&mut self) -> Parsed<List<Variable>> {
+    /// `(a, b)`.
+fn parameters(&mut self) -> Parsed<List<Variable>> { self.expect(TokenKind::LParen)?;
         if self.token.is(kw::Void) && self.peek(1).kind == TokenKind::RParen {
             self.bump();
         }
         let mut params = SmallVec::<[Variable; 6]>::new();
         while if params.is_empty() { !self.at(TokenKind::RParen) } else { self.eat(TokenKind::Comma) } {
-            params.push(self.parameter()?);
-        }
-        Ok(self.tree.add_list(&params))
+            let start = self.token.span;
+params.push(self.nested(Self::parameter).unwrap_or_else(|_| self.faulty_parameter(start)));
+}
+// Without the bracket, a body or a semantic after it still tells where the parameters end.
+if self.expect(TokenKind::RParen).is_err() { self.skip_until(&[TokenKind::RParen, TokenKind::LBrace]); self.eat(TokenKind::RParen); }
+Ok(self.tree.add_list(&params))
+}
+
+/// Skips a parameter that could not be parsed, and returns one that takes any argument.
+fn faulty_parameter(&mut self, span: Span) -> Variable {
+self.skip_until(&[TokenKind::Comma, TokenKind::RParen, TokenKind::LBrace]);
+let ty = self.add_type(TypeSpecKind::Error, Modifiers::empty(), span, self.position);
+let name = DeclName { ident: Ident { span, ..Ident::default() }, path: None };
+Variable { attributes: List::EMPTY, ty, name, annotations: List::EMPTY, bit_width: None, init: None }
     }
 
     pub(super) fn parameter(&mut self) -> Parsed<Variable> {
