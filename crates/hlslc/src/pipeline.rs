@@ -80,7 +80,7 @@ impl Run<'_> {
             Emit::RootSignature => self.write_root_signature(&root_signature?),
             Emit::Object | Emit::Ast | Emit::Ir | Emit::Nothing => {
                 hlslc_syntax::close_braces(&mut input, &self.output.sources, &mut self.output.diagnostics);
-let mut front = self.shared_prefix(&input)?;
+                let mut front = self.shared_prefix(&input)?;
                 let tokens = input.tokens.len();
                 self.parse(&mut front.unit, &input, tokens);
                 if let Some(slot) = &self.slot {

@@ -12,10 +12,12 @@ const MAX_REPAIRS: usize = 8;
 
 /// Reports each `}` that `input` lacks and inserts it. Balanced input is only counted.
 pub fn close_braces(input: &mut Preprocessed, sources: &SourceMap, diagnostics: &mut Vec<Diagnostic>) {
-    let surplus = |token: &Token| isize::from(token.kind == TokenKind::LBrace) - isize::from(token.kind == TokenKind::RBrace);
+    let surplus =
+        |token: &Token| isize::from(token.kind == TokenKind::LBrace) - isize::from(token.kind == TokenKind::RBrace);
     let missing = usize::try_from(input.tokens.iter().map(surplus).sum::<isize>()).unwrap_or(0);
     for _ in 0..if missing <= MAX_REPAIRS { missing } else { 0 } {
-        let Some((open, at)) = first_unclosed(&input.tokens).and_then(|start| find_gap(&input.tokens, start, sources)) else {
+        let Some((open, at)) = first_unclosed(&input.tokens).and_then(|start| find_gap(&input.tokens, start, sources))
+        else {
             return;
         };
         let span = input.tokens[at - 1].span.after();
@@ -53,7 +55,8 @@ struct Block {
 
 /// The first block from `start` on whose contents fall back to its own indentation, and the token where they do.
 fn find_gap(tokens: &[Token], start: usize, sources: &SourceMap) -> Option<(usize, usize)> {
-    let is_boundary = |token: &Token| matches!(token.kind, TokenKind::Semicolon | TokenKind::LBrace | TokenKind::RBrace);
+    let is_boundary =
+        |token: &Token| matches!(token.kind, TokenKind::Semicolon | TokenKind::LBrace | TokenKind::RBrace);
     let declaration = tokens[..start].iter().rposition(is_boundary).map_or(0, |boundary| boundary + 1);
     let (mut blocks, mut parentheses) = (Vec::<Block>::new(), 0usize);
     let (mut last_line, mut statement_indent) = (None, 0);
@@ -63,8 +66,9 @@ fn find_gap(tokens: &[Token], start: usize, sources: &SourceMap) -> Option<(usiz
         if let Some(block) = blocks.last() {
             let may_align = token.kind == TokenKind::RBrace || token.is(kw::Case) || token.is(kw::Default);
             // Attributes are often written in the margin.
-let is_attribute = tokens[index..].iter().take(2).all(|token| token.kind == TokenKind::LBracket);
-let falls_back = starts_line && !is_attribute && !block.is_namespace && indent + usize::from(may_align) <= block.indent;
+            let is_attribute = tokens[index..].iter().take(2).all(|token| token.kind == TokenKind::LBracket);
+            let falls_back =
+                starts_line && !is_attribute && !block.is_namespace && indent + usize::from(may_align) <= block.indent;
             if falls_back || token.kind == TokenKind::End || block.is_list && token.kind == TokenKind::Semicolon {
                 return Some((block.open, index));
             }
@@ -95,7 +99,11 @@ fn line_of(token: &Token, sources: &SourceMap) -> Option<((usize, usize), usize)
     let place = sources.resolve(token.span)?;
     let file = sources.file(place.file);
     let line = file.line_index(place.range.start);
-    let blanks = file.text[file.line_range(line)?].bytes().take(MAX_INDENT).take_while(|byte| matches!(byte, b' ' | b'\t'));
-    let indent = blanks.fold(0, |column: usize, byte| if byte == b'\t' { (column + 1).next_multiple_of(TAB_WIDTH) } else { column + 1 });
+    let blanks =
+        file.text[file.line_range(line)?].bytes().take(MAX_INDENT).take_while(|byte| matches!(byte, b' ' | b'\t'));
+    let indent = blanks.fold(
+        0,
+        |column: usize, byte| if byte == b'\t' { (column + 1).next_multiple_of(TAB_WIDTH) } else { column + 1 },
+    );
     Some(((place.file.index(), line), indent))
 }

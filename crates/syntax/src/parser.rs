@@ -270,9 +270,9 @@ impl<'a> Parser<'a> {
                 TokenKind::End => break,
                 kind if braces + brackets == 0 && kinds.contains(&kind) => break,
                 TokenKind::Semicolon | TokenKind::RBrace if braces == 0 => break,
-// A bracket may have been left open.
-TokenKind::LBrace if braces == 0 && kinds.contains(&TokenKind::LBrace) => break,
-TokenKind::Identifier if braces == 0 && starts_statement(self.token.symbol) => break,
+                // A bracket may have been left open.
+                TokenKind::LBrace if braces == 0 && kinds.contains(&TokenKind::LBrace) => break,
+                TokenKind::Identifier if braces == 0 && starts_statement(self.token.symbol) => break,
                 TokenKind::LBrace => braces += 1,
                 TokenKind::RBrace => braces -= 1,
                 TokenKind::LParen | TokenKind::LBracket if braces == 0 => brackets += 1,
@@ -365,7 +365,10 @@ fn is_identifier(token: &Token) -> bool {
 }
 
 fn starts_statement(word: Symbol) -> bool {
- matches!(word, kw::If | kw::For | kw::While | kw::Do | kw::Switch | kw::Return | kw::Break | kw::Continue | kw::Discard)
+    matches!(
+        word,
+        kw::If | kw::For | kw::While | kw::Do | kw::Switch | kw::Return | kw::Break | kw::Continue | kw::Discard
+    )
 }
 
 /// Whether `word` is a keyword of C++ that means nothing in HLSL.

@@ -103,8 +103,12 @@ fn one_mistake_gives_one_error() {
         "(variable int a error) (if error b c) d",
     );
     recovers("void f() { if (a { b; } else c; }", &["1: expected ')', found '{'"], "(if error (block b) c)");
-recovers("[a(1] int f(int x { x; }", &["1: expected ')', found ']'", "1: expected ')', found '{'"], "(attribute a 1) int f (variable int x) (block x)");
-recovers("void f() { if (a) {\n", &["2: expected '}' at the end of the file"], "(if a (block))");
+    recovers(
+        "[a(1] int f(int x { x; }",
+        &["1: expected ')', found ']'", "1: expected ')', found '{'"],
+        "(attribute a 1) int f (variable int x) (block x)",
+    );
+    recovers("void f() { if (a) {\n", &["2: expected '}' at the end of the file"], "(if a (block))");
 }
 
 #[test]

@@ -37,9 +37,13 @@ impl Parser<'_> {
         let (mut decls, chain, start) = (Decls::new(), self.chain, self.position);
         let attributes = self.attributes();
         self.declaration(place, attributes, &mut decls);
-        all.extend_from_slice(&decls); self.chain = chain;
-// Recovery stops before a statement, and one outside a function would stop it for good.
-if self.position == start { self.bump(); self.skip_construct(); }
+        all.extend_from_slice(&decls);
+        self.chain = chain;
+        // Recovery stops before a statement, and one outside a function would stop it for good.
+        if self.position == start {
+            self.bump();
+            self.skip_construct();
+        }
     }
 
     /// `{ declarations }`.
@@ -107,7 +111,9 @@ if self.position == start { self.bump(); self.skip_construct(); }
         let head = Head { start, place, attributes, specifier };
         decls.extend(specifier.defined);
         if let Some(defined) = specifier.defined
-            && (matches!(self.token.kind, TokenKind::Semicolon | TokenKind::LBracket | TokenKind::End) || self.token.symbol.is_keyword() || self.at_declaration())
+            && (matches!(self.token.kind, TokenKind::Semicolon | TokenKind::LBracket | TokenKind::End)
+                || self.token.symbol.is_keyword()
+                || self.at_declaration())
         {
             self.attach_attributes(defined, attributes);
             self.semicolon("the definition");
@@ -281,26 +287,34 @@ if self.position == start { self.bump(); self.skip_construct(); }
     }
 
     /// `(a, b)`.
-fn parameters(&mut self) -> Parsed<List<Variable>> { self.expect(TokenKind::LParen)?;
+    fn parameters(&mut self) -> Parsed<List<Variable>> {
+        self.expect(TokenKind::LParen)?;
         if self.token.is(kw::Void) && self.peek(1).kind == TokenKind::RParen {
             self.bump();
         }
         let mut params = SmallVec::<[Variable; 6]>::new();
-        while if params.is_empty() { !self.at(TokenKind::RParen) } else { self.eat(TokenKind::Comma) } {
+        while if params.is_empty() {
+            !matches!(self.token.kind, TokenKind::RParen | TokenKind::LBrace)
+        } else {
+            self.eat(TokenKind::Comma)
+        } {
             let start = self.token.span;
-params.push(self.nested(Self::parameter).unwrap_or_else(|_| self.faulty_parameter(start)));
-}
-// Without the bracket, a body or a semantic after it still tells where the parameters end.
-if self.expect(TokenKind::RParen).is_err() { self.skip_until(&[TokenKind::RParen, TokenKind::LBrace]); self.eat(TokenKind::RParen); }
-Ok(self.tree.add_list(&params))
-}
+            params.push(self.nested(Self::parameter).unwrap_or_else(|_| self.faulty_parameter(start)));
+        }
+        // Without the bracket, a body or a semantic after it still tells where the parameters end.
+        if self.expect(TokenKind::RParen).is_err() {
+            self.skip_until(&[TokenKind::RParen, TokenKind::LBrace]);
+            self.eat(TokenKind::RParen);
+        }
+        Ok(self.tree.add_list(&params))
+    }
 
-/// Skips a parameter that could not be parsed, and returns one that takes any argument.
-fn faulty_parameter(&mut self, span: Span) -> Variable {
-self.skip_until(&[TokenKind::Comma, TokenKind::RParen, TokenKind::LBrace]);
-let ty = self.add_type(TypeSpecKind::Error, Modifiers::empty(), span, self.position);
-let name = DeclName { ident: Ident { span, ..Ident::default() }, path: None };
-Variable { attributes: List::EMPTY, ty, name, annotations: List::EMPTY, bit_width: None, init: None }
+    /// Skips a parameter that could not be parsed, and returns one that takes any argument.
+    fn faulty_parameter(&mut self, span: Span) -> Variable {
+        self.skip_until(&[TokenKind::Comma, TokenKind::RParen, TokenKind::LBrace]);
+        let ty = self.add_type(TypeSpecKind::Error, Modifiers::empty(), span, self.position);
+        let name = DeclName { ident: Ident { span, ..Ident::default() }, path: None };
+        Variable { attributes: List::EMPTY, ty, name, annotations: List::EMPTY, bit_width: None, init: None }
     }
 
     pub(super) fn parameter(&mut self) -> Parsed<Variable> {

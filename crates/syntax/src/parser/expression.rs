@@ -89,13 +89,15 @@ impl Parser<'_> {
     pub(super) fn bracketed<T>(&mut self, close: TokenKind, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let outer = std::mem::replace(&mut self.in_template_args, false);
         let result = self.nested(parse).and_then(|inner| match self.expect(close) {
-// In `[a(1]` nothing else can be meant.
-Err(reported) if !self.at(TokenKind::RBracket) => Err(reported),
-_ => Ok(inner), });
+            // In `[a(1]` nothing else can be meant.
+            Err(reported) if !self.at(TokenKind::RBracket) => Err(reported),
+            _ => Ok(inner),
+        });
         self.in_template_args = outer;
         if result.is_err() {
             // Only a list has braces in it; any other `{` is the body that follows the brackets.
-self.skip_until(&[close, if close == TokenKind::RBrace { close } else { TokenKind::LBrace }]); self.eat(close);
+            self.skip_until(&[close, if close == TokenKind::RBrace { close } else { TokenKind::LBrace }]);
+            self.eat(close);
         }
         result
     }

@@ -209,7 +209,8 @@ impl Parser<'_> {
     fn array_of(&mut self, mut element: TypeSpecId) -> Parsed<TypeSpecId> {
         let mut lengths = SmallVec::<[Option<ExprId>; 4]>::new();
         while self.at(TokenKind::LBracket) && self.peek(1).kind != TokenKind::LBracket {
-            self.bump(); self.link()?;
+            self.bump();
+            self.link()?;
             let is_empty = self.eat(TokenKind::RBracket);
             lengths.push(if is_empty { None } else { Some(self.bracketed(TokenKind::RBracket, Self::expression_id)?) });
         }
