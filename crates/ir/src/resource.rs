@@ -97,6 +97,8 @@ macro_rules! resource_kinds {
         pub enum ResourceKind { $($kind),* }
 
         impl ResourceKind {
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
+
             /// With its namespace, if it has one.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$kind => $name),* }
