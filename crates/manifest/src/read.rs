@@ -1,0 +1,260 @@
+//! Gives TOML's tables their meaning.
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use hlslc::{Command, Target, parse_profile};
+use hlslc_source::{Diagnostic, FileKind, SourceMap, SourceText, Span};
+use toml::de::{DeTable, DeValue};
+
+use crate::filter::{Filter, is_word};
+use crate::table::{Checked, Pair, Table, Value, span_of, unknown};
+use crate::variant::{Variant, combinations};
+use crate::{Axis, Entry, Manifest, Mistakes, Settings, Shader, TARGETS};
+
+const SETTING_KEYS: [&str; 3] = ["include", "defines", "flags"];
+const ROOT_KEYS: [&str; 5] = ["targets", "output", "shader", "spirv", "dxil"];
+const SHADER_KEYS: [&str; 10] =
+    ["path", "exclude", "profile", "entry", "entries", "targets", "permutations", "filter", "spirv", "dxil"];
+
+/// Flags that a key of the manifest decides, and that key.
+const RESERVED_FLAGS: [(&str, &str); 4] = [("T", "profile"), ("E", "entry"), ("spirv", "targets"), ("Fo", "output")];
+
+const DEFAULT_OUTPUT: &str = "build/shaders";
+/// Even a filter that few of them pass has to be tried on each.
+const MAX_PERMUTATIONS: u64 = 1 << 24;
+
+pub(crate) fn manifest(path: &str, text: SourceText) -> Result<Manifest, Box<Mistakes>> {
+    let mut sources = SourceMap::new();
+    let mut reader = Reader { folder: &path[..path.rfind('/').map_or(0, |slash| slash + 1)], errors: Vec::new() };
+    let document = match sources.add_file(path.to_owned(), text.clone(), FileKind::User, Span::NONE) {
+        Some(_) => DeTable::parse(&text)
+            .map_err(|error| Diagnostic::error(error.span().map_or(Span::NONE, span_of), error.message())),
+        None => Err(Diagnostic::error(Span::NONE, format!("'{path}' is too large"))),
+    };
+    let manifest = reader.take(document).map(|document| reader.root(&Table::new(document.get_ref(), Span::NONE)));
+    reader.errors.sort_by_key(|error| error.span.start());
+    reader.errors.dedup();
+    match manifest.filter(|_| reader.errors.is_empty()) {
+        Some(manifest) => Ok(Manifest { sources, ..manifest }),
+        None => Err(Box::new(Mistakes { diagnostics: reader.errors, sources })),
+    }
+}
+
+/// Goes on after an error, so that all of them are reported at once.
+struct Reader<'a> {
+    folder: &'a str,
+    errors: Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    fn take<T>(&mut self, result: Checked<T>) -> Option<T> {
+        result.map_err(|error| self.errors.push(error)).ok()
+    }
+
+    /// What `read` makes of the value at `key`, if there is one and it is sound.
+    fn field<'t, T>(&mut self, table: &Table<'t>, key: &str, read: impl FnOnce(Value<'t>) -> Checked<T>) -> Option<T> {
+        self.take(read(table.get(key)?))
+    }
+
+    fn check_keys(&mut self, table: &Table, own: &[&str]) {
+        self.errors.extend(table.strangers(&[own, &SETTING_KEYS].concat()));
+    }
+
+    fn resolve(&self, path: &str) -> String {
+        let is_absolute = path.starts_with(['/', '\\']) || path.as_bytes().get(1) == Some(&b':');
+        format!("{}{path}", if is_absolute { "" } else { self.folder })
+    }
+
+    fn root(&mut self, table: &Table) -> Manifest {
+        self.check_keys(table, &ROOT_KEYS);
+        let output = self.field(table, "output", Value::string).unwrap_or(DEFAULT_OUTPUT);
+        let mut manifest = Manifest {
+            folder: self.folder.to_owned(),
+            output: self.resolve(output),
+            targets: self.field(table, "targets", targets).unwrap_or_else(|| vec![Target::Spirv]),
+            settings: self.settings(table),
+            shaders: Vec::new(),
+            sources: SourceMap::new(),
+        };
+        for target in manifest.targets.clone() {
+            self.check_arguments(table, target, manifest.common_arguments(target).chain(["-T", "lib_6_9"]));
+        }
+        let is_sound = self.errors.is_empty();
+        for value in table.list("shader") {
+            let Some(table) = self.take(value.table()) else { continue };
+            let Some(shader) = self.shader(&table, &manifest.targets) else { continue };
+            for &target in shader.targets.iter().filter(|_| is_sound) {
+                let variant = Variant { shader: &shader, entry: &shader.entries[0], target, permutation: 0 };
+                self.check_arguments(&table, target, manifest.arguments(&variant).iter().map(String::as_str));
+            }
+            manifest.shaders.push(shader);
+        }
+        manifest
+    }
+
+    /// Blames `table`'s flags if the `arguments` that end with them are refused.
+    fn check_arguments<'s>(&mut self, table: &Table, target: Target, arguments: impl Iterator<Item = &'s str>) {
+        let message = match Command::parse(arguments) {
+            Ok(Command { input: Some(word), .. }) => format!("'{word}' is not a flag"),
+            Ok(_) => return,
+            Err(message) => message,
+        };
+        let name = TARGETS.iter().find(|known| known.1 == target).map_or("", |known| known.0);
+        let own = table.get(name).and_then(|own| own.table().ok());
+        let lists: Vec<_> = own.iter().chain([table]).filter_map(|table| table.get("flags")).collect();
+        let is_named = |flag: &Value| {
+            let stem = flag.string().unwrap_or("").split('=').next().unwrap_or("");
+            message.split([' ', '\'', ':', '=']).any(|word| word == stem)
+        };
+        let named = lists.iter().flat_map(|list| list.elements()).find(is_named);
+        let error = Diagnostic::error(named.or(lists.first().copied()).map_or(table.span, Value::span), &message);
+        self.errors.push(match message.ends_with("-spirv") {
+            true => error.with_help("a flag for one target goes in `spirv.flags` or `dxil.flags`"),
+            false => error,
+        });
+    }
+
+    fn settings(&mut self, table: &Table) -> Settings {
+        let [spirv, dxil] = TARGETS.map(|(name, _)| {
+            let Some(own) = self.field(table, name, Value::table) else { return Vec::new() };
+            self.check_keys(&own, &[]);
+            self.arguments(&own)
+        });
+        Settings { shared: self.arguments(table), spirv, dxil }
+    }
+
+    fn arguments(&mut self, table: &Table) -> Vec<String> {
+        let mut arguments = Vec::new();
+        for folder in table.list("include") {
+            if let Some(folder) = self.take(folder.string()) {
+                arguments.extend(["-I".to_owned(), self.resolve(folder)]);
+            }
+        }
+        for pair in self.field(table, "defines", Value::table).map(|defines| defines.pairs).unwrap_or_default() {
+            if let (Some(name), Some(Some(value))) = (self.take(macro_name(&pair)), self.take(macro_value(pair.value)))
+            {
+                arguments.extend(["-D".to_owned(), format!("{name}={value}")]);
+            }
+        }
+        arguments.extend(table.list("flags").into_iter().filter_map(|value| self.take(flag(value))));
+        arguments
+    }
+
+    fn shader(&mut self, table: &Table, default_targets: &[Target]) -> Option<Shader> {
+        self.check_keys(table, &SHADER_KEYS);
+        let lacking = || Diagnostic::error(table.span, "this shader has no 'path'");
+        let paths = self.take(table.get("path").ok_or_else(lacking).and_then(Value::some_elements));
+        let included = self.take(globs(paths.as_deref().unwrap_or_default()));
+        let excluded = self.take(globs(&table.list("exclude")));
+        let entries = self.take(entries(table));
+        let targets = self.field(table, "targets", targets).unwrap_or_else(|| default_targets.to_vec());
+        let settings = self.settings(table);
+        let axes = self.take(table.get("permutations").map_or(Ok(Vec::new()), axes))?;
+        let filter = self.field(table, "filter", |value| Filter::new(value.string()?, value.span(), &axes));
+        let patterns = paths?.iter().filter_map(|&path| Some((pattern(path).ok()?.to_owned(), path.span()))).collect();
+        Some(Shader {
+            patterns,
+            entries: entries?,
+            targets,
+            settings,
+            axes,
+            filter,
+            included: included?,
+            excluded: excluded?,
+        })
+    }
+}
+
+fn targets(value: Value) -> Checked<Vec<Target>> {
+    let target = |value: Value| {
+        let name = value.string()?;
+        let found = TARGETS.iter().find(|known| known.0 == name).map(|known| known.1);
+        found.ok_or_else(|| unknown("target", name, value.span(), &TARGETS.map(|known| known.0)))
+    };
+    distinct(value, target)
+}
+
+/// What `read` makes of each element of a list that has some, and none twice.
+fn distinct<T: PartialEq>(list: Value, read: impl Fn(Value) -> Checked<T>) -> Checked<Vec<T>> {
+    list.some_elements()?.into_iter().try_fold(Vec::new(), |mut items, value| {
+        let item = read(value)?;
+        if items.contains(&item) {
+            return Err(Diagnostic::error(value.span(), "this is in the list already"));
+        }
+        items.push(item);
+        Ok(items)
+    })
+}
+
+fn flag(value: Value) -> Checked<String> {
+    let flag = value.string()?;
+    match RESERVED_FLAGS.iter().find(|reserved| flag.strip_prefix(['-', '/']) == Some(reserved.0)) {
+        Some((_, key)) => Err(Diagnostic::error(value.span(), format!("'{flag}' cannot be one of the flags"))
+            .with_help(format!("set '{key}' instead"))),
+        None => Ok(flag.to_owned()),
+    }
+}
+
+fn pattern(value: Value<'_>) -> Checked<&str> {
+    let pattern = value.string()?.trim_start_matches("./");
+    if pattern.starts_with('/') || pattern.split('/').any(|part| part == "..") {
+        return Err(Diagnostic::error(value.span(), "a shader must be in the manifest's folder or below it"));
+    }
+    Ok(pattern)
+}
+
+fn globs(patterns: &[Value]) -> Checked<GlobSet> {
+    let invalid = |span, error: globset::Error| Diagnostic::error(span, format!("invalid pattern: {}", error.kind()));
+    let mut set = GlobSetBuilder::new();
+    for &value in patterns {
+        let glob = GlobBuilder::new(pattern(value)?).literal_separator(true).build();
+        set.add(glob.map_err(|error| invalid(value.span(), error))?);
+    }
+    set.build().map_err(|error| invalid(patterns.first().map_or(Span::NONE, |first| first.span()), error))
+}
+
+fn entries(table: &Table) -> Checked<Vec<Entry>> {
+    let entry = |name: &str, profile: Value| match profile.string()? {
+        known if parse_profile(known).is_some() => Ok(Entry { name: name.to_owned(), profile: known.to_owned() }),
+        other => Err(Diagnostic::error(profile.span(), format!("unknown profile '{other}'"))
+            .with_help("a profile is vs, ps, cs, gs, hs, ds, ms, as or lib, and a shader model: 'ps_6_0'")),
+    };
+    match (table.get("entries"), table.get("profile"), table.get("entry")) {
+        (Some(entries), None, None) => match &entries.table()?.pairs[..] {
+            [] => Err(Diagnostic::error(entries.span(), "this table is empty, so nothing would be compiled")),
+            pairs => pairs.iter().map(|pair| entry(pair.key, pair.value)).collect(),
+        },
+        (Some(entries), ..) => Err(Diagnostic::error(entries.span(), "'entries' replaces 'profile' and 'entry'")),
+        (None, Some(profile), name) => Ok(vec![entry(name.map_or(Ok("main"), Value::string)?, profile)?]),
+        (None, None, _) => Err(Diagnostic::error(table.span, "this shader has no 'profile'")
+            .with_help(r#"add `profile = "ps_6_0"`, or `entries = { vertex = "vs_6_0", pixel = "ps_6_0" }`"#)),
+    }
+}
+
+fn axes(value: Value) -> Checked<Vec<Axis>> {
+    let axis =
+        |pair: &Pair| Ok(Axis { name: macro_name(pair)?.to_owned(), values: distinct(pair.value, macro_value)? });
+    let axes = value.table()?.pairs.iter().map(axis).collect::<Checked<Vec<_>>>()?;
+    if combinations(&axes).is_none_or(|count| count > MAX_PERMUTATIONS) {
+        return Err(Diagnostic::error(value.span(), format!("there are more than {MAX_PERMUTATIONS} permutations")));
+    }
+    Ok(axes)
+}
+
+fn macro_name<'a>(pair: &Pair<'a>) -> Checked<&'a str> {
+    let error = || Diagnostic::error(pair.span, format!("'{}' cannot be a macro's name", pair.key));
+    is_word(pair.key).then_some(pair.key).ok_or_else(error)
+}
+
+/// `false` leaves the macro undefined, which suits both `#if` and `#ifdef`.
+fn macro_value(value: Value) -> Checked<Option<String>> {
+    match value.raw() {
+        DeValue::Boolean(is_defined) => Ok(is_defined.then(|| "1".to_owned())),
+        DeValue::Integer(integer) => match i64::from_str_radix(integer.as_str(), integer.radix()) {
+            Ok(integer) => Ok(Some(integer.to_string())),
+            Err(error) => Err(Diagnostic::error(value.span(), error.to_string())),
+        },
+        DeValue::Float(float) => Ok(Some(float.as_str().to_owned())),
+        DeValue::String(text) if !text.contains(['\n', '\r']) => Ok(Some(text.to_string())),
+        _ => Err(value.expected("a number, a boolean or a string of one line")),
+    }
+}
