@@ -53,7 +53,10 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
     let renamed = writer.options.entry_point_name.as_deref().filter(|_| writer.module.entry_points.len() == 1);
     let name = renamed.unwrap_or(writer.names.name(entry.name));
     writer.binary.name(id, name);
-    writer.binary.entry_points.write_parts(Op::EntryPoint, &[&[model as u32, id], &string_words(name), &variables.interface]);
+    writer
+        .binary
+        .entry_points
+        .write_parts(Op::EntryPoint, &[&[model as u32, id], &string_words(name), &variables.interface]);
 
     writer.binary.features.span = entry.span;
     let mut modes = Modes { writer, entry, id, written: Vec::new() };
@@ -68,7 +71,8 @@ fn declare_interface(writer: &mut Writer, variables: &mut Variables, entry: &Ent
     let inputs = entry.inputs.iter().filter(|&&input| {
         let variable = stage_variable(module, input);
         // These make a pixel shader run for each sample.
-        let sets_rate = variable.interpolation.contains(Interpolation::SAMPLE) || variable.system_value == Some(SystemValue::SampleIndex);
+        let sets_rate = variable.interpolation.contains(Interpolation::SAMPLE)
+            || variable.system_value == Some(SystemValue::SampleIndex);
         keeps_all || sets_rate
     });
     for &global in inputs.chain(&entry.outputs).chain(entry.payloads.iter().filter(|_| keeps_all)) {
@@ -95,9 +99,15 @@ impl Modes<'_, '_> {
             PostDepthCoverage => self.writer.require(Capability::SampleMaskPostDepthCoverage),
             QuadDerivativesKHR | RequireFullQuadsKHR => self.writer.require(Capability::QuadControlKHR),
             MaximallyReconvergesKHR => self.writer.binary.features.extension("SPV_KHR_maximal_reconvergence"),
-            EarlyAndLateFragmentTestsAMD => self.writer.binary.features.extension("SPV_AMD_shader_early_and_late_fragment_tests"),
-            StencilRefUnchangedFrontAMD | StencilRefGreaterFrontAMD | StencilRefLessFrontAMD | StencilRefUnchangedBackAMD
-            | StencilRefGreaterBackAMD | StencilRefLessBackAMD => {
+            EarlyAndLateFragmentTestsAMD => {
+                self.writer.binary.features.extension("SPV_AMD_shader_early_and_late_fragment_tests")
+            }
+            StencilRefUnchangedFrontAMD
+            | StencilRefGreaterFrontAMD
+            | StencilRefLessFrontAMD
+            | StencilRefUnchangedBackAMD
+            | StencilRefGreaterBackAMD
+            | StencilRefLessBackAMD => {
                 self.writer.require(Capability::StencilExportEXT);
                 self.writer.binary.features.extension("SPV_AMD_shader_early_and_late_fragment_tests");
             }
@@ -129,7 +139,9 @@ impl Modes<'_, '_> {
                 Mode::Partitioning(Partitioning::Integer) => self.add(SpacingEqual, &[]),
                 Mode::Partitioning(Partitioning::FractionalOdd) => self.add(SpacingFractionalOdd, &[]),
                 Mode::Partitioning(Partitioning::FractionalEven) => self.add(SpacingFractionalEven, &[]),
-                Mode::Partitioning(Partitioning::PowerOfTwo) => _ = self.writer.fail("Vulkan has no 'pow2' partitioning"),
+                Mode::Partitioning(Partitioning::PowerOfTwo) => {
+                    _ = self.writer.fail("Vulkan has no 'pow2' partitioning")
+                }
                 Mode::InputTopology(topology) => self.add(input_mode(topology), &[]),
                 Mode::OutputTopology(topology) => _ = output_mode(stage, topology).inspect(|&mode| self.add(mode, &[])),
                 Mode::OutputVertices(count) => self.add(OutputVertices, &[count]),
@@ -183,8 +195,8 @@ impl Modes<'_, '_> {
         if needs.interlock {
             self.interlock(variables);
         }
-        if needs.derivatives && self.entry.stage != Stage::Pixel {
-            self.derivative_groups();
+        if (needs.derivatives || needs.quads) && self.entry.stage != Stage::Pixel {
+            self.derivative_groups(needs);
         }
     }
 
@@ -194,7 +206,8 @@ impl Modes<'_, '_> {
             return;
         } else if variables.has_built_in(BuiltIn::SampleId) {
             (ExecutionMode::SampleInterlockOrderedEXT, Capability::FragmentShaderSampleInterlockEXT)
-        } else if self.entry.inputs.iter().any(|&it| variables.signatures.built_in(it) == Some(BuiltIn::ShadingRateKHR)) {
+        } else if self.entry.inputs.iter().any(|&it| variables.signatures.built_in(it) == Some(BuiltIn::ShadingRateKHR))
+        {
             (ExecutionMode::ShadingRateInterlockOrderedEXT, Capability::FragmentShaderShadingRateInterlockEXT)
         } else {
             (ExecutionMode::PixelInterlockOrderedEXT, Capability::FragmentShaderPixelInterlockEXT)
@@ -204,13 +217,20 @@ impl Modes<'_, '_> {
     }
 
     /// Says which threads of a group make up a quad.
-    fn derivative_groups(&mut self) {
-        let size = self.entry.modes.iter().find_map(|mode| if let Mode::ThreadGroupSize(size) = *mode { Some(size) } else { None });
+    fn derivative_groups(&mut self, needs: Needs) {
+        let size = self
+            .entry
+            .modes
+            .iter()
+            .find_map(|mode| if let Mode::ThreadGroupSize(size) = *mode { Some(size) } else { None });
         let (mode, capability) = match size {
-            Some([x, 1, 1]) if x % 4 == 0 => (ExecutionMode::DerivativeGroupLinearKHR, Capability::ComputeDerivativeGroupLinearKHR),
+            Some([x, 1, 1]) if x % 4 == 0 => {
+                (ExecutionMode::DerivativeGroupLinearKHR, Capability::ComputeDerivativeGroupLinearKHR)
+            }
             Some([x, y, _]) if x % 2 == 0 && y % 2 == 0 => {
                 (ExecutionMode::DerivativeGroupQuadsKHR, Capability::ComputeDerivativeGroupQuadsKHR)
             }
+            _ if !needs.derivatives => return,
             _ => {
                 self.writer.fail("derivatives need a pixel shader, or a group whose threads make whole quads");
                 return;
@@ -230,7 +250,9 @@ fn input_mode(topology: Topology) -> ExecutionMode {
         Topology::Line => ExecutionMode::InputLines,
         Topology::LineAdjacent => ExecutionMode::InputLinesAdjacency,
         Topology::TriangleAdjacent => ExecutionMode::InputTrianglesAdjacency,
-        Topology::Triangle | Topology::TriangleClockwise | Topology::TriangleCounterclockwise => ExecutionMode::Triangles,
+        Topology::Triangle | Topology::TriangleClockwise | Topology::TriangleCounterclockwise => {
+            ExecutionMode::Triangles
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Subject, gather, scatter};
 use crate::Options;
 use crate::form::{Form, rules_of};
-use crate::path::Path;
+use crate::path::{Path, Root};
 use hlslc_interface::layout::Layouts;
 use hlslc_ir::{Builder, Op, Type, Value};
 
@@ -21,6 +21,8 @@ struct Site {
     form: Form,
     /// Whether it is a row whose components are not neighbours.
     is_scattered_row: bool,
+    /// Whether it is a whole block, whose type no value has.
+    is_block: bool,
 }
 
 impl Site {
@@ -29,14 +31,19 @@ impl Site {
         match types[self.form.ty] {
             Type::Scalar(_) => false,
             Type::Vector(..) => self.is_scattered_row,
-            _ => self.form.needs_rebuilding(types),
+            _ => self.is_block || self.form.needs_rebuilding(types),
         }
     }
 
     fn part(self, builder: &mut Builder, index: u32) -> Self {
         let pointer = builder.access_at(self.pointer, index);
         let types = &builder.module.types;
-        Self { pointer, form: self.form.part(types, index), is_scattered_row: self.form.is_scattered(types) }
+        Self {
+            pointer,
+            form: self.form.part(types, index),
+            is_scattered_row: self.form.is_scattered(types),
+            is_block: false,
+        }
     }
 
     fn load(self, builder: &mut Builder) -> Value {
@@ -59,7 +66,8 @@ pub(super) fn split(builder: &mut Builder, subject: &Subject, path: &Path, optio
     let module = &*builder.module;
     let form = path.root_form(module, &builder.function, options);
     form.rules?;
-    let mut site = Site { pointer: subject.operands[0], form, is_scattered_row: false };
+    let is_block = path.indices.is_empty() && !matches!(path.root, Root::Address { .. });
+    let mut site = Site { pointer: subject.operands[0], form, is_scattered_row: false, is_block };
     for &index in &path.indices {
         site.is_scattered_row = site.form.is_scattered(&module.types);
         site.form = site.form.part(&module.types, module.constants.bits(index).unwrap_or(0) as u32);

@@ -20,7 +20,9 @@ impl Body<'_, '_> {
         let types = &self.module.types;
         match (inst.op, operands) {
             (Op::Construct, &[row]) | (Op::Insert, &[_, row]) if is_single_row(types, inst.ty) => self.value(row),
-            (Op::Construct, _) if matches!(types[inst.ty], Type::Vector(..)) => self.construct_vector(inst.ty, operands),
+            (Op::Construct, _) if matches!(types[inst.ty], Type::Vector(..)) => {
+                self.construct_vector(inst.ty, operands)
+            }
             (Op::Construct, _) => {
                 let parts = self.values(operands);
                 self.emit(Spv::CompositeConstruct, inst.ty, &parts)
@@ -39,7 +41,9 @@ impl Body<'_, '_> {
             }
             (Op::Swizzle, &[vector]) => {
                 let mut words = Words::from_elem(self.value(vector), 2);
-                words.extend((0..types.element_count(inst.ty).unwrap_or(1)).map(|at| Components(inst.immediate).get(at)));
+                words.extend(
+                    (0..types.element_count(inst.ty).unwrap_or(1)).map(|at| Components(inst.immediate).get(at)),
+                );
                 self.emit(Spv::VectorShuffle, inst.ty, &words)
             }
             (Op::Select, &[condition, then, otherwise]) => self.select(inst.ty, condition, then, otherwise),
@@ -56,7 +60,8 @@ impl Body<'_, '_> {
             && !takes_scalar
         {
             let conditions = self.writer.vector(Scalar::Bool, length.into());
-            operands[0] = self.emit_as(Spv::CompositeConstruct, conditions, &Words::from_elem(operands[0], length.into()));
+            operands[0] =
+                self.emit_as(Spv::CompositeConstruct, conditions, &Words::from_elem(operands[0], length.into()));
         }
         self.emit(Spv::Select, ty, &operands)
     }
@@ -102,12 +107,16 @@ impl Body<'_, '_> {
             return self.value(value);
         }
         let types = &self.module.types;
-        let (id, from) = match self.function.definition(value).map(|inst| (inst.op, self.function.list(inst.operands))) {
+        let (id, from) = match self.function.definition(value).map(|inst| (inst.op, self.function.list(inst.operands)))
+        {
             Some((Op::Construct, parts)) if !matches!(types[form.ty], Type::Vector(..)) => {
-                let parts: Words = (0..).zip(parts).map(|(at, &part)| self.value_in(part, form.part(types, at))).collect();
+                let parts: Words =
+                    (0..).zip(parts).map(|(at, &part)| self.value_in(part, form.part(types, at))).collect();
                 return self.emit_as(Spv::CompositeConstruct, ty, &parts);
             }
-            Some((Op::Extract, _)) if self.is_pending(value) => self.extract(value.as_inst().expect("it has a definition")),
+            Some((Op::Extract, _)) if self.is_pending(value) => {
+                self.extract(value.as_inst().expect("it has a definition"))
+            }
             _ => self.as_loaded(value),
         };
         self.change_form(id, from, form)
@@ -162,7 +171,8 @@ impl Body<'_, '_> {
         }
         let mut parts = Words::new();
         let mut start = 0;
-        let same_vector = |a: &Source, b: &Source| matches!((a, b), (Source::Component(a, _), Source::Component(b, _)) if a == b);
+        let same_vector =
+            |a: &Source, b: &Source| matches!((a, b), (Source::Component(a, _), Source::Component(b, _)) if a == b);
         for run in sources.chunk_by(same_vector) {
             let scalars = &components[start..start + run.len()];
             start += run.len();
@@ -204,7 +214,8 @@ impl Body<'_, '_> {
         }
         let mut words = Words::from_slice(&[self.value(first), self.value(second.unwrap_or(first))]);
         if let Some(filler) = components.iter().find(|component| component.as_constant().is_some()) {
-            let constants = components.iter().map(|component| if component.as_constant().is_some() { component } else { filler });
+            let constants =
+                components.iter().map(|component| if component.as_constant().is_some() { component } else { filler });
             let constants: Words = constants.map(|&constant| self.value(constant)).collect();
             let ty = self.writer.ty(ty);
             words[1] = self.writer.binary.intern(Spv::ConstantComposite, Some(ty), &constants);

@@ -116,7 +116,8 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn is_pending_cast(&self, value: Value) -> bool {
-        self.is_pending(value) && self.function.definition(value).is_some_and(|it| matches!(it.op, Op::Convert | Op::Bitcast))
+        self.is_pending(value)
+            && self.function.definition(value).is_some_and(|it| matches!(it.op, Op::Convert | Op::Bitcast))
     }
 
     /// `value`, for an instruction that does not care whether an integer's type is signed.
@@ -200,7 +201,10 @@ impl Body<'_, '_> {
     fn convert(&mut self, ty: TypeId, value: Value) -> Id {
         let source = self.type_of(value);
         let (from, to) = (self.scalar(source), self.scalar(ty));
-        if from.is_float() == to.is_float() && from.bits() == to.bits() && (from == Scalar::Bool) == (to == Scalar::Bool) {
+        if from.is_float() == to.is_float()
+            && from.bits() == to.bits()
+            && (from == Scalar::Bool) == (to == Scalar::Bool)
+        {
             return self.bitcast(ty, value);
         }
         let x = self.either_sign(value);
@@ -291,7 +295,8 @@ impl Body<'_, '_> {
                 self.writer.require(Capability::DotProduct);
                 self.writer.require(Capability::DotProductInput4x8BitPacked);
                 let op = if self.scalar(inst.ty).is_signed() { Spv::SDot } else { Spv::UDot };
-                let product = self.emit(op, inst.ty, &[ids[0], ids[1], PackedVectorFormat::PackedVectorFormat4x8Bit as u32]);
+                let product =
+                    self.emit(op, inst.ty, &[ids[0], ids[1], PackedVectorFormat::PackedVectorFormat4x8Bit as u32]);
                 self.emit(Spv::IAdd, inst.ty, &[product, ids[2]])
             }
             _ => self.unsupported(inst.op),

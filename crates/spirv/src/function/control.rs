@@ -4,7 +4,9 @@ use super::Body;
 use crate::binary::{Id, Words};
 use crate::writer::literal;
 use cranelift_entity::SecondaryMap;
-use hlslc_ir::{Case, Construct, ConstructKind, Function, Hint, InstId, LabelId, List, Op, RegionId, Terminator, Value};
+use hlslc_ir::{
+    Case, Construct, ConstructKind, Function, Hint, InstId, LabelId, List, Op, RegionId, Terminator, Value,
+};
 use smallvec::SmallVec;
 use spirv::{LoopControl, Op as Spv, SelectionControl};
 
@@ -209,7 +211,8 @@ impl Body<'_, '_> {
         let condition = self.value(condition);
         let jumps = arms.map(|arm| self.lone_jump(arm));
         // A conditional break or continue needs no merge, and its other arm goes on in line.
-        let is_exit = |side: usize| jumps[side].is_some_and(|(label, _)| label != construct.merge && self.is_loop_exit(label));
+        let is_exit =
+            |side: usize| jumps[side].is_some_and(|(label, _)| label != construct.merge && self.is_loop_exit(label));
         if let Some(side) = (0..2).find(|&side| is_exit(side)) {
             let (label, arguments) = jumps[side].expect("the arm is a jump");
             let (exit, onward) = (self.edge(label, arguments), self.writer.binary.id());
@@ -290,7 +293,8 @@ impl Body<'_, '_> {
             Hint::Unroll(_) => LoopControl::UNROLL,
             Hint::None | Hint::Branch | Hint::Flatten => LoopControl::NONE,
         };
-        self.flow.loop_merge = Some(LoopMerge { merge: self.block_of(construct.merge), next: self.block_of(next), control });
+        self.flow.loop_merge =
+            Some(LoopMerge { merge: self.block_of(construct.merge), next: self.block_of(next), control });
         self.flow.exits.push([construct.merge, next]);
         self.instructions(body);
         let is_reached = self.enter_continuing(body, next);
@@ -376,7 +380,8 @@ impl Body<'_, '_> {
 
     /// Makes the whole function the critical section, since each invocation must enter and leave it exactly once.
     pub(super) fn interlock(&mut self) {
-        let ends = std::mem::take(&mut self.flow.returns).into_iter().map(|at| (Spv::EndInvocationInterlockEXT, at, u32::MAX));
+        let ends =
+            std::mem::take(&mut self.flow.returns).into_iter().map(|at| (Spv::EndInvocationInterlockEXT, at, u32::MAX));
         for (op, position, sequence) in ends.chain([(Spv::BeginInvocationInterlockEXT, 0, 0)]) {
             let outer = self.code.begin_insertion();
             self.effect(op, &[]);

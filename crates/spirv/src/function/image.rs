@@ -120,7 +120,8 @@ impl Body<'_, '_> {
         }
         let constants = &self.module.constants;
         let is_zero = |value: &Value| constants.bits(*value) == Some(0);
-        let is_nothing = is_zero(&offset) || matches!(constants.get(offset), Some(hlslc_ir::Constant::Composite(parts)) if parts.iter().all(is_zero));
+        let is_nothing = is_zero(&offset)
+            || matches!(constants.get(offset), Some(hlslc_ir::Constant::Composite(parts)) if parts.iter().all(is_zero));
         if !is_nothing {
             self.add(optional, ImageOperands::CONST_OFFSET, offset);
         }
@@ -153,7 +154,8 @@ impl Body<'_, '_> {
         let [texel, status] = [0, 1].map(|index| self.writer.ty(types.element(ty, index)));
         let pair = self.writer.binary.intern(Spv::TypeStruct, None, &[status, texel]);
         let result = self.emit_as(sparse(op), pair, words);
-        let parts = [(texel, 1), (status, 0)].map(|(ty, index)| self.emit_as(Spv::CompositeExtract, ty, &[result, index]));
+        let parts =
+            [(texel, 1), (status, 0)].map(|(ty, index)| self.emit_as(Spv::CompositeExtract, ty, &[result, index]));
         self.emit(Spv::CompositeConstruct, ty, &parts)
     }
 
@@ -201,7 +203,8 @@ impl Body<'_, '_> {
         if offsets[1] != Value::ABSENT {
             let (pair, parts) = (self.writer.ty(self.type_of(offsets[0])), self.values(offsets));
             let ty = self.writer.binary.array_type(pair, Some(4), None);
-            optional.add(ImageOperands::CONST_OFFSETS, self.writer.binary.intern(Spv::ConstantComposite, Some(ty), &parts));
+            optional
+                .add(ImageOperands::CONST_OFFSETS, self.writer.binary.intern(Spv::ConstantComposite, Some(ty), &parts));
         } else if offsets[0].as_inst().is_some() {
             self.add(&mut optional, ImageOperands::OFFSET, offsets[0]);
         } else {
@@ -210,8 +213,10 @@ impl Body<'_, '_> {
         if optional.mask.intersects(ImageOperands::CONST_OFFSETS | ImageOperands::OFFSET) {
             self.writer.require(Capability::ImageGatherExtended);
         }
-        let (op, last) = if compare == Value::ABSENT { (Spv::ImageGather, channel) } else { (Spv::ImageDrefGather, compare) };
-        let words = Words::from_slice(&[self.sampled_image(image, texture, sampler), self.value(location), self.value(last)]);
+        let (op, last) =
+            if compare == Value::ABSENT { (Spv::ImageGather, channel) } else { (Spv::ImageDrefGather, compare) };
+        let words =
+            Words::from_slice(&[self.sampled_image(image, texture, sampler), self.value(location), self.value(last)]);
         self.read(op, inst.ty, &optional.after(words))
     }
 

@@ -26,7 +26,8 @@ impl Body<'_, '_> {
         match (inst.op, operands) {
             (Op::Variable, _) => {
                 let pointee = self.writer.ty(self.module.types.pointee(inst.ty).expect("a variable is a pointer"));
-                let (ty, id) = (self.writer.binary.pointer_type(StorageClass::Function, pointee), self.writer.binary.id());
+                let (ty, id) =
+                    (self.writer.binary.pointer_type(StorageClass::Function, pointee), self.writer.binary.id());
                 self.code.variables.result(Spv::Variable, ty, id, &[StorageClass::Function as u32]);
                 id
             }
@@ -76,7 +77,10 @@ impl Body<'_, '_> {
         let mut scope = None;
         if self.writer.options.vulkan_memory_model {
             use StorageClass::{PhysicalStorageBuffer, StorageBuffer, Uniform, Workgroup};
-            access.set(MemoryAccess::NON_PRIVATE_POINTER, matches!(place.class, Workgroup | Uniform | StorageBuffer | PhysicalStorageBuffer));
+            access.set(
+                MemoryAccess::NON_PRIVATE_POINTER,
+                matches!(place.class, Workgroup | Uniform | StorageBuffer | PhysicalStorageBuffer),
+            );
             access.set(publishes, place.is_coherent);
             scope = place.is_coherent.then(|| self.device_scope());
         }
@@ -105,7 +109,9 @@ impl Body<'_, '_> {
             Op::AtomicMin => by_kind(scalar, [Spv::AtomicFMinEXT, Spv::AtomicSMin, Spv::AtomicUMin]),
             Op::AtomicMax => by_kind(scalar, [Spv::AtomicFMaxEXT, Spv::AtomicSMax, Spv::AtomicUMax]),
             Op::AtomicExchange => Spv::AtomicExchange,
-            _ if scalar.is_float() => return self.writer.fail("Vulkan has this atomic on floats only in a byte-address buffer"),
+            _ if scalar.is_float() => {
+                return self.writer.fail("Vulkan has this atomic on floats only in a byte-address buffer");
+            }
             Op::AtomicAnd => Spv::AtomicAnd,
             Op::AtomicOr => Spv::AtomicOr,
             Op::AtomicXor => Spv::AtomicXor,
@@ -160,7 +166,9 @@ impl Body<'_, '_> {
                 (memory, constant(1))
             }
             // Without the Vulkan memory model, a hull shader's control barrier covers its outputs by itself.
-            _ if self.writer.options.vulkan_memory_model => (MemorySemantics::OUTPUT_MEMORY, flag::GROUP_SCOPE | flag::GROUP_SYNC),
+            _ if self.writer.options.vulkan_memory_model => {
+                (MemorySemantics::OUTPUT_MEMORY, flag::GROUP_SCOPE | flag::GROUP_SYNC)
+            }
             _ => (MemorySemantics::empty(), flag::GROUP_SYNC),
         };
         let has_groups = matches!(self.stage, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Hull);
@@ -171,7 +179,10 @@ impl Body<'_, '_> {
         };
         if !memory.is_empty() {
             memory |= MemorySemantics::ACQUIRE_RELEASE;
-            memory.set(MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE, self.writer.options.vulkan_memory_model);
+            memory.set(
+                MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE,
+                self.writer.options.vulkan_memory_model,
+            );
         }
         let semantics = self.u32(memory.bits());
         if flags & flag::GROUP_SYNC != 0 {

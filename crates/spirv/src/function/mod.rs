@@ -29,6 +29,7 @@ use spirv::{Decoration, Op as Spv};
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Needs {
     pub derivatives: bool,
+    pub quads: bool,
     /// Whether it touches a rasteriser-ordered view.
     pub interlock: bool,
 }

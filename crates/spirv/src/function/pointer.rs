@@ -220,7 +220,9 @@ impl Body<'_, '_> {
             Root::Contents(buffer) => {
                 let aspect = match (self.module.types[self.type_of(buffer)], self.module.types[form.ty]) {
                     (Type::Resource(it), Type::Array(element, _)) if it.kind.shape() == Shape::ByteAddressBuffer => {
-                        Some(self.scalar(element)).filter(|&it| it != Scalar::U32).map_or(Aspect::Whole, Aspect::Elements)
+                        Some(self.scalar(element))
+                            .filter(|&it| it != Scalar::U32)
+                            .map_or(Aspect::Whole, Aspect::Elements)
                     }
                     _ => Aspect::Whole,
                 };
@@ -257,7 +259,11 @@ impl Body<'_, '_> {
         }
         self.writer.require(Capability::PhysicalStorageBufferAddresses);
         crate::variables::require_if_narrow(self.writer, form.ty, Capability::StorageBuffer16BitAccess);
-        let pointee = if self.needs_wrapper(form) { block(self.writer, form, "type.Address", false) } else { self.writer.form(form) };
+        let pointee = if self.needs_wrapper(form) {
+            block(self.writer, form, "type.Address", false)
+        } else {
+            self.writer.form(form)
+        };
         let ty = self.writer.binary.pointer_type(StorageClass::PhysicalStorageBuffer, pointee);
         let written = self.written[inst.as_u32() as usize];
         let outer = self.code.begin_insertion();

@@ -39,7 +39,9 @@ impl Body<'_, '_> {
                 let pointer = self.access_chain(&place, pointee);
                 return self.load(pointer, &place);
             }
-            Op::EvaluateAtCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped => return self.interpolate(inst, operands),
+            Op::EvaluateAtCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped => {
+                return self.interpolate(inst, operands);
+            }
             _ => return self.unsupported(inst.op),
         };
         self.needs.derivatives = true;
@@ -98,7 +100,10 @@ impl Body<'_, '_> {
         match inst.op {
             Op::EmitVertex | Op::EndPrimitive if has_streams => {
                 let stream = self.u32(inst.immediate);
-                self.effect(if inst.op == Op::EmitVertex { Spv::EmitStreamVertex } else { Spv::EndStreamPrimitive }, &[stream])
+                self.effect(
+                    if inst.op == Op::EmitVertex { Spv::EmitStreamVertex } else { Spv::EndStreamPrimitive },
+                    &[stream],
+                )
             }
             Op::EmitVertex => self.effect(Spv::EmitVertex, &[]),
             Op::EndPrimitive => self.effect(Spv::EndPrimitive, &[]),
@@ -107,6 +112,8 @@ impl Body<'_, '_> {
                 self.effect(Spv::SetMeshOutputsEXT, &counts)
             }
             _ => {
+                // The payload must be complete before any mesh shader starts.
+                self.barrier(Op::GroupMemoryBarrierWithGroupSync, &[]);
                 let mut words = self.values(&operands[..3]);
                 words.push(self.pointer(operands[3]).0);
                 self.end_invocation(Spv::EmitMeshTasksEXT, &words)

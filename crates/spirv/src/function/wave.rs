@@ -20,8 +20,14 @@ fn reduction(op: Op, scalar: Scalar) -> Option<(Spv, GroupOperation)> {
         Op::WaveBitAnd | Op::WaveMultiPrefixBitAnd => bitwise(GroupNonUniformLogicalAnd, GroupNonUniformBitwiseAnd),
         Op::WaveBitOr | Op::WaveMultiPrefixBitOr => bitwise(GroupNonUniformLogicalOr, GroupNonUniformBitwiseOr),
         Op::WaveBitXor | Op::WaveMultiPrefixBitXor => bitwise(GroupNonUniformLogicalXor, GroupNonUniformBitwiseXor),
-        Op::WaveMin => bitwise(GroupNonUniformLogicalAnd, by_kind(scalar, [GroupNonUniformFMin, GroupNonUniformSMin, GroupNonUniformUMin])),
-        Op::WaveMax => bitwise(GroupNonUniformLogicalOr, by_kind(scalar, [GroupNonUniformFMax, GroupNonUniformSMax, GroupNonUniformUMax])),
+        Op::WaveMin => bitwise(
+            GroupNonUniformLogicalAnd,
+            by_kind(scalar, [GroupNonUniformFMin, GroupNonUniformSMin, GroupNonUniformUMin]),
+        ),
+        Op::WaveMax => bitwise(
+            GroupNonUniformLogicalOr,
+            by_kind(scalar, [GroupNonUniformFMax, GroupNonUniformSMax, GroupNonUniformUMax]),
+        ),
         _ => return None,
     };
     let lanes = match op {
@@ -72,11 +78,14 @@ impl Body<'_, '_> {
                 (Spv::GroupNonUniformPartitionEXT, GroupNonUniformPartitionedEXT)
             }
             _ => {
-                let Some((op, lanes)) = reduction(inst.op, self.scalar(inst.ty)) else { return self.unsupported(inst.op) };
+                let Some((op, lanes)) = reduction(inst.op, self.scalar(inst.ty)) else {
+                    return self.unsupported(inst.op);
+                };
                 words.insert(1, lanes as u32);
                 (op, if operands.len() == 2 { GroupNonUniformPartitionedEXT } else { GroupNonUniformArithmetic })
             }
         };
+        self.needs.quads |= capability == GroupNonUniformQuad;
         self.writer.require(capability);
         self.emit(op, inst.ty, &words)
     }
