@@ -136,17 +136,23 @@ pub(crate) fn convert_bits(bits: u64, from: Scalar, to: Scalar) -> Option<u64> {
 
 impl Variable {
     /// The initialiser, if the variable has its value for good.
-    pub(crate) fn constant_initializer(&self) -> Option<ExprId> {
+    pub fn constant_initializer(&self) -> Option<ExprId> {
         let is_fixed = matches!(self.storage, Storage::Local | Storage::Static | Storage::StaticLocal);
         self.initializer.filter(|_| self.is_const && is_fixed)
+    }
+}
+
+impl Program {
+    /// The bits of each scalar of `expr`, if its value is known.
+    pub fn constant_value(&self, expr: ExprId) -> Option<SmallVec<[u64; 4]>> {
+        Evaluator { program: self, variables: FxHashMap::default(), depth: 0 }.value(expr)
     }
 }
 
 impl Checker<'_> {
     /// The bits of `expr`, if it is one scalar whose value is known.
     pub fn constant_bits(&self, expr: ExprId) -> Option<u64> {
-        let mut evaluator = Evaluator { program: &self.program, variables: FxHashMap::default(), depth: 0 };
-        match evaluator.value(expr)?[..] {
+        match self.program.constant_value(expr)?[..] {
             [bits] => Some(bits),
             _ => None,
         }

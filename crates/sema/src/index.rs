@@ -53,6 +53,8 @@ pub struct CallSite {
     pub name: Ident,
     /// The whole call.
     pub span: Span,
+    /// The built-in object whose method is called.
+    pub object: Option<Object>,
     pub candidates: Vec<ast::Id<ast::Function>>,
 }
 

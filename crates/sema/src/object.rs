@@ -130,6 +130,27 @@ impl Object {
         }
     }
 
+    /// `None` for the element.
+    fn associated(self, associated: Associated) -> Option<(ScalarKind, Form)> {
+        let dimension = self.dimension();
+        let (kind, count) = match associated {
+            Associated::Element => return None,
+            Associated::Location => (ScalarKind::Float, dimension.coordinates()),
+            Associated::Gradient => (ScalarKind::Float, dimension.axes()),
+            Associated::Offset => (ScalarKind::Int, dimension.axes()),
+            Associated::Position => (ScalarKind::Uint, dimension.coordinates()),
+            Associated::SignedPosition => (ScalarKind::Int, dimension.coordinates()),
+            Associated::MipPosition => (ScalarKind::Int, dimension.coordinates() + 1),
+        };
+        Some((kind, Form::of_count(count)))
+    }
+
+    /// The type that a name such as `Location` stands for in the stdlib's methods of this object.
+    pub fn associated_type(self, name: &str, types: &Types) -> Option<TypeId> {
+        let Builtin::Associated(associated) = Builtin::from_private_name(name)? else { return None };
+        self.associated(associated).map_or(Some(self.element), |(kind, form)| types.find(Type::Numeric(kind, form)))
+    }
+
     /// The arguments that would name this type.
     pub(crate) fn template_arguments(self) -> impl Iterator<Item = Entity> {
         let (element, has_count) = template_parameters(self.kind);
@@ -213,17 +234,7 @@ impl Checker<'_> {
     }
 
     pub fn associated_type(&mut self, object: Object, associated: Associated) -> TypeId {
-        let dimension = object.dimension();
-        let (kind, count) = match associated {
-            Associated::Element => return object.element,
-            Associated::Location => (ScalarKind::Float, dimension.coordinates()),
-            Associated::Gradient => (ScalarKind::Float, dimension.axes()),
-            Associated::Offset => (ScalarKind::Int, dimension.axes()),
-            Associated::Position => (ScalarKind::Uint, dimension.coordinates()),
-            Associated::SignedPosition => (ScalarKind::Int, dimension.coordinates()),
-            Associated::MipPosition => (ScalarKind::Int, dimension.coordinates() + 1),
-        };
-        self.numeric(kind, Form::of_count(count))
+        object.associated(associated).map_or(object.element, |(kind, form)| self.numeric(kind, form))
     }
 
     pub fn type_argument(&mut self, (entity, span): (Entity, Span)) -> Option<Qualified> {

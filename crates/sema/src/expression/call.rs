@@ -222,7 +222,11 @@ impl Checker<'_> {
         };
         if self.index().is_some() {
             let candidates = self.candidates(&call).into_iter().map(|callable| self.syntax_of(callable)).collect();
-            self.program.index.calls.push(CallSite { name: segment.name, span, candidates });
+            let object = builtin.and_then(|ty| match self.kind_of(ty) {
+                Type::Object(object) => Some(object),
+                _ => None,
+            });
+            self.program.index.calls.push(CallSite { name: segment.name, span, object, candidates });
         }
         let id = self.resolve_overload(&call)?;
         if !is_operator(segment.name.symbol) {

@@ -88,7 +88,7 @@ macro_rules! attribute_kinds {
 
             /// A letter for each argument, a capital if it is optional: `i`nteger, `f`loat, `t`ext, `n`ame or
             /// `e`xpression.
-            pub(crate) fn signature(self) -> &'static str {
+            pub fn signature(self) -> &'static str {
                 match self { $(Self::$kind => $signature),* }
             }
 

@@ -242,13 +242,19 @@ impl TypeId {
 
 impl Types {
     pub fn intern(&mut self, ty: Type) -> TypeId {
-        match ty {
+        self.find(ty).unwrap_or_else(|| *self.ids.entry(ty).or_insert(self.types.push(ty)))
+    }
+
+    /// The id of `ty`, if it has one.
+    #[inline]
+    pub fn find(&self, ty: Type) -> Option<TypeId> {
+        Some(match ty {
             Type::Error => TypeId::ERROR,
             Type::Void => TypeId::VOID,
             Type::Numeric(kind, Form::Scalar) => TypeId::scalar(kind),
             Type::Numeric(kind, Form::Vector(length @ 1..=4)) => TypeId(TypeId::scalar(kind).0 + u32::from(length)),
-            _ => *self.ids.entry(ty).or_insert_with(|| self.types.push(ty)),
-        }
+            _ => *self.ids.get(&ty)?,
+        })
     }
 
     pub fn numeric(&mut self, kind: ScalarKind, form: Form) -> TypeId {
