@@ -4,6 +4,7 @@
 
 mod compile_test;
 mod directives;
+pub mod fuzz;
 mod gpu;
 mod run_test;
 mod scene;
@@ -59,7 +60,7 @@ fn trials(tools: &Arc<Tools>) -> Result<Vec<Trial>> {
     Ok(trials)
 }
 
-fn find_tests(folder: &Path, paths: &mut Vec<PathBuf>) -> Result {
+pub(crate) fn find_tests(folder: &Path, paths: &mut Vec<PathBuf>) -> Result {
     for entry in folder.read_dir()? {
         let path = entry?.path();
         if path.is_dir() {

@@ -5,7 +5,7 @@ use ash::vk::ShaderStageFlags;
 use crate::directives::{Directive, Target, TestFile};
 use crate::gpu::{self, Shader};
 use crate::scene::{Scene, UNWRITTEN};
-use crate::tools::Tools;
+use crate::tools::{Compilation, Tools};
 use crate::{Result, shifts, values};
 
 pub fn run(tools: &Tools, file: &TestFile, command: &Directive) -> Result {
@@ -13,8 +13,7 @@ pub fn run(tools: &Tools, file: &TestFile, command: &Directive) -> Result {
     let folds = scene.uses_put && file.lines.iter().any(|line| line.contains("hide("));
     let variants: [&[&str]; 3] = [&["-Od"], &["-O3"], &["-O3", "-DFOLD"]];
     for variant in &variants[..if folds { 3 } else { 2 }] {
-        let mut arguments = if file.target == Target::Spirv { vulkan_arguments() } else { Vec::new() };
-        arguments.extend(file.arguments(command));
+        let mut arguments = file.arguments(command);
         arguments.extend(variant.iter().map(|&argument| argument.to_owned()));
         run_variant(tools, file, &scene, &arguments)?;
     }
@@ -27,7 +26,15 @@ fn vulkan_arguments() -> Vec<String> {
     shifts.into_iter().flatten().chain(["-fspv-target-env=vulkan1.3".to_owned()]).collect()
 }
 
-fn run_variant(tools: &Tools, file: &TestFile, scene: &Scene, arguments: &[String]) -> Result {
+/// Compiles, validates and executes. Returns what each resource ends up holding, and the last stage's compilation.
+pub fn observe(
+    tools: &Tools,
+    file: &TestFile,
+    scene: &Scene,
+    arguments: &[String],
+) -> Result<(Vec<Vec<u8>>, Compilation)> {
+    let shared = if file.target == Target::Spirv { vulkan_arguments() } else { Vec::new() };
+    let arguments = &[&shared, arguments].concat();
     let compile = |arguments: &[String], entry: &'static str, stage| {
         let compilation = tools.compile(file, arguments)?;
         if !compilation.succeeded {
@@ -49,6 +56,11 @@ fn run_variant(tools: &Tools, file: &TestFile, scene: &Scene, arguments: &[Strin
     shaders.push(last);
 
     let results = gpu::execute(scene, &shaders).or_else(|error| compilation.fail(error))?;
+    Ok((results, compilation))
+}
+
+fn run_variant(tools: &Tools, file: &TestFile, scene: &Scene, arguments: &[String]) -> Result {
+    let (results, compilation) = observe(tools, file, scene, arguments)?;
     let mut faults = Vec::new();
     for (resource, bytes) in scene.resources.iter().zip(&results) {
         faults.extend(values::mismatches(&resource.expected, bytes, scene.tolerance));

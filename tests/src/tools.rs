@@ -18,17 +18,21 @@ pub struct Tools {
 impl Tools {
     /// The compiler is the one that `HLSLC` names, or else a fresh debug build.
     pub fn find() -> Result<Self> {
-        let has_dxv = Command::new("dxv").arg("-help").output().is_ok();
-        if !has_dxv {
-            eprintln!("note: dxv is not on PATH, so DXIL is read back and run, but not validated");
-        }
         if let Some(compiler) = std::env::var_os("HLSLC") {
-            return Ok(Self { compiler: compiler.into(), has_dxv });
+            return Ok(Self::for_compiler(compiler.into()));
         }
         let workspace = Path::new(ROOT).parent().ok_or("the tests are inside the workspace")?;
         succeed(Command::new(env!("CARGO")).arg("build").current_dir(workspace))?;
         let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
-        Ok(Self { compiler: workspace.join(target).join("debug/hlslc"), has_dxv })
+        Ok(Self::for_compiler(workspace.join(target).join("debug/hlslc")))
+    }
+
+    pub fn for_compiler(compiler: PathBuf) -> Self {
+        let has_dxv = Command::new("dxv").arg("-help").output().is_ok();
+        if !has_dxv {
+            eprintln!("note: dxv is not on PATH, so DXIL is read back and run, but not validated");
+        }
+        Self { compiler, has_dxv }
     }
 
     /// Compiles a test for its target, and validates the module if there is one.
@@ -55,27 +59,30 @@ impl Tools {
         let output = start(&mut command)?;
         let messages = String::from_utf8_lossy(&output.stderr).into_owned();
         let succeeded = output.status.success();
-        let compilation = Compilation { description, succeeded, messages, object, text, folder };
+        let compilation = Compilation { description, succeeded, messages, object, text, _folder: folder };
         if !succeeded && output.status.code() != Some(1) {
             return compilation.fail(format!("the compiler ended with {}", output.status));
         }
-        let validity = match file.target {
-            _ if !succeeded || only_preprocesses || is_root_signature => Ok(()),
-            Target::Spirv => validate_spirv(&compilation.object, arguments),
-            Target::Dxil => self.validate_dxil(&compilation),
-        };
-        validity.or_else(|error| compilation.fail(error))?;
+        if succeeded && !only_preprocesses && !is_root_signature {
+            self.validate(file.target, &fs::read(&compilation.object)?, arguments)
+                .or_else(|error| compilation.fail(error))?;
+        }
         Ok(compilation)
     }
 
-    fn validate_dxil(&self, compilation: &Compilation) -> Result {
-        let container = fs::read(&compilation.object)?;
-        let scratch = compilation.folder.path().join("scratch");
-        fs::write(&scratch, bitcode_of(&container).ok_or("the container has no DXIL part")?)?;
+    /// Checks a module or container that was compiled with `arguments`.
+    pub fn validate(&self, target: Target, object: &[u8], arguments: &[String]) -> Result {
+        let folder = TempDir::new()?;
+        let (path, scratch) = (folder.path().join("object"), folder.path().join("scratch"));
+        fs::write(&path, object)?;
+        if target == Target::Spirv {
+            return validate_spirv(&path, arguments);
+        }
+        fs::write(&scratch, bitcode_of(object).ok_or("the container has no DXIL part")?)?;
         succeed(Command::new("llvm-bcanalyzer").arg(&scratch))?;
         if self.has_dxv {
-            succeed(Command::new("dxv").arg(&compilation.object).arg("-o").arg(&scratch))?;
-            if fs::read(&scratch)? != container {
+            succeed(Command::new("dxv").arg(&path).arg("-o").arg(&scratch))?;
+            if fs::read(&scratch)? != object && !arguments.iter().any(|argument| argument == "-Vd") {
                 return Err("dxv signs the container differently".into());
             }
         }
@@ -90,7 +97,7 @@ pub struct Compilation {
     pub messages: String,
     object: PathBuf,
     text: PathBuf,
-    folder: TempDir,
+    _folder: TempDir,
 }
 
 impl Compilation {

@@ -18,6 +18,11 @@ enum Task {
         /// Runs only the files under tests/ whose names contain this
         filter: Option<String>,
     },
+    /// Tests the compiler on generated input; `cargo xtask fuzz help` lists the kinds
+    Fuzz {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Sets up as `test` does, and prints the environment for a shell to `eval`
     Env,
     /// Times hlslc beside whichever of dxc, glslang and slangc are on PATH
@@ -43,6 +48,12 @@ fn perform(task: Task) -> Result {
                 None => vec!["--workspace", "--no-fail-fast"],
             };
             run(cargo("test").args(selection).envs(setup::environment()?))
+        }
+        Task::Fuzz { arguments } => {
+            run(cargo("build").args(["--profile", "profiling"]))?;
+            let mut command = cargo("run");
+            command.args(["--profile", "profiling", "--package", "hlslc-tests", "--bin", "fuzz", "--"]).args(arguments);
+            run(command.envs(setup::environment()?).env("HLSLC", target_folder()?.join("profiling/hlslc")))
         }
         Task::Env => {
             for (name, value) in setup::environment()? {
