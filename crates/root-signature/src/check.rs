@@ -1,6 +1,6 @@
 //! The rules that span clauses: no register is bound twice, and every one that a shader uses is bound.
 
-use hlslc_source::{Diagnostic, Span};
+use hlslc_source::{Code, Diagnostic, Span};
 
 use crate::Error;
 use crate::model::{Class, Parameter, Registers, RootSignature, Visibility};
@@ -95,7 +95,8 @@ impl<'a> RootSignature<'a> {
                 Some(_) => return None,
             };
             let message = format!("'{name}' ({}{first}, space{space}) {fault}", class.letter());
-            Some(Diagnostic::error(span.or(binding.span), message).with_note(binding.span, "it is declared here"))
+            let error = Diagnostic::error(span.or(binding.span), message).with_code(Code::RootSignature);
+            Some(error.with_note(binding.span, "it is declared here"))
         };
         bindings.into_iter().filter_map(check).collect()
     }

@@ -13,7 +13,7 @@ mod words;
 pub use check::Binding;
 pub use model::{Class, RootSignature, Scope, Version, Visibility};
 
-use hlslc_source::{Diagnostic, Span};
+use hlslc_source::{Code, Diagnostic, Span};
 
 /// A fault, and the piece of the text that has it.
 struct Error<'a> {
@@ -29,7 +29,8 @@ impl<'a> Error<'a> {
     fn into_diagnostic(self, span: Span) -> Diagnostic {
         const LONGEST_QUOTE: usize = 160;
         let quote = &self.context[..self.context.floor_char_boundary(LONGEST_QUOTE)];
-        let diagnostic = Diagnostic::error(span, format!("invalid root signature: {}", self.message));
+        let message = format!("invalid root signature: {}", self.message);
+        let diagnostic = Diagnostic::error(span, message).with_code(Code::RootSignature);
         if quote.is_empty() { diagnostic } else { diagnostic.with_help(format!("the fault is in `{quote}`")) }
     }
 }
