@@ -13,7 +13,7 @@ use crate::{Options, Output, container, dependencies, ops, resources, root_signa
 use hlslc_bitcode::{TypeId, Value};
 use hlslc_interface::direct3d::Signature;
 use hlslc_interface::layout::Layouts;
-use hlslc_ir::{EntryPoint, Module, Stage, Storage, SystemValue, Target};
+use hlslc_ir::{EntryPoint, Export, Module, Stage, Storage, SystemValue, Target};
 use hlslc_source::{Diagnostic, Interner};
 use rustc_hash::FxHashSet;
 
@@ -50,18 +50,40 @@ pub fn assemble(
     let emitter = Emitter { module, usage: &usage, options, code, memory };
     let mut assembly = Assembly { emitter, names, group_shared_bytes: 0 };
     let emitted: Vec<_> = module.entry_points.iter().map(|entry| assembly.entry(entry)).collect();
+    let mut exports: Vec<_> = module.exports.iter().map(|export| assembly.export(export)).collect();
     let Assembly { emitter: Emitter { code, memory, .. }, group_shared_bytes, .. } = assembly;
     if has_failed(code.diagnostics) {
         return None;
     }
-    let (entries, functions): (Vec<Entry>, Vec<_>) = emitted.into_iter().flatten().unzip();
-    let (profile, resources, exports) = (options.profile, memory.resources, Vec::new());
+    let (mut entries, functions): (Vec<Entry>, Vec<_>) = emitted.into_iter().flatten().unzip();
+    let mut resources: Vec<_> = memory.resources.into_iter().zip(memory.symbols).collect();
+    if code.is_library() {
+        let entries =
+            entries.iter_mut().flat_map(|it| it.state.patch_constant_function.iter_mut().chain([&mut it.function]));
+        drop_unused(&mut resources, entries.chain(&mut exports).collect());
+    }
+    let (resources, symbols): (Vec<_>, Vec<_>) = resources.into_iter().map(|(it, symbol)| (it, symbol.typed)).unzip();
+    let profile = options.profile;
     let mut shader = Shader { profile, flags: <_>::default(), resources, entries, exports, group_shared_bytes };
     shader.flags = module_flags(&shader, options);
     let mut llvm = code.llvm;
-    let symbols: Vec<_> = memory.symbols.iter().map(|symbol| symbol.typed).collect();
     metadata::Writer { llvm: &mut llvm, shader: &shader, options, names }.write(&symbols, &functions);
     Some(container::write(&shader, &mut llvm, types, ops::describe, options, names))
+}
+
+/// The validator rejects a library with a resource that no instruction uses.
+fn drop_unused(resources: &mut Vec<(BoundResource, Symbol)>, functions: Vec<&mut FunctionFacts>) {
+    let mut used: Vec<u32> = functions.iter().flat_map(|function| &function.resources).copied().collect();
+    used.sort_unstable();
+    used.dedup();
+    for resource in functions.into_iter().flat_map(|function| &mut function.resources) {
+        *resource = used.partition_point(|it| it < resource) as u32;
+    }
+    let mut indices = 0..;
+    resources.retain(|_| indices.next().is_some_and(|index| used.binary_search(&index).is_ok()));
+    for class in resources.chunk_by_mut(|a, b| a.0.binding.class == b.0.binding.class) {
+        class.iter_mut().zip(0..).for_each(|((resource, _), id)| resource.binding.id = id);
+    }
 }
 
 struct Assembly<'m> {
@@ -133,6 +155,17 @@ impl Assembly<'_> {
         let globals = usage.functions[&source.function].globals.iter().map(|&global| &module.globals[global]);
         limits.group_shared(needs.group_shared_bytes, globals);
         Some((entry, EntryFunctions { main, patch }))
+    }
+
+    fn export(&mut self, export: &Export) -> FunctionFacts {
+        self.emitter.code.stage = None;
+        let errors = self.emitter.code.diagnostics.len();
+        let function = self.emitter.exported_function(export.function, self.names.name(export.link_name));
+        if self.emitter.code.diagnostics.len() > errors {
+            return FunctionFacts::default();
+        }
+        let name = self.names.name(self.emitter.module.functions[export.function].name).to_owned();
+        FunctionFacts { name, ..self.survey(function, &mut <_>::default()).0 }
     }
 
     fn survey(&mut self, function: Value, signatures: &mut [Signature; 3]) -> (FunctionFacts, Needs) {

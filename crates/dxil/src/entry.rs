@@ -4,7 +4,7 @@ use crate::Options;
 use crate::shader::StageState;
 use hlslc_interface::direct3d::{Declaration, Element, Role, Signature, SignatureBuilder, SignaturePoint};
 use hlslc_ir::{Domain, EntryPoint, GlobalId, Mode, Module, Partitioning, Rate, Stage, Storage, SystemValue, Topology};
-use hlslc_source::{Diagnostic, Interner};
+use hlslc_source::{Code, Diagnostic, Interner};
 
 /// One of an entry point's three signatures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,11 +80,12 @@ impl Signatures {
                 Ok(&Element { role, system_value, columns, .. }) => {
                     ports.push((global, Port { side, element, role, system_value, rate: variable.rate, columns }));
                 }
-                Err(error) => diagnostics.push(error),
+                Err(error) => diagnostics.push(error.with_code(Code::Semantic)),
             }
         }
-        let finish =
-            |builder: SignatureBuilder| builder.finish(options.packs_optimally).map_err(|it| diagnostics.push(it));
+        let finish = |builder: SignatureBuilder| {
+            builder.finish(options.packs_optimally).map_err(|it| diagnostics.push(it.with_code(Code::Semantic)))
+        };
         let sides = builders.map(finish).map(Result::unwrap_or_default);
         (diagnostics.len() == errors).then_some(Self { sides, ports })
     }

@@ -1,6 +1,8 @@
 //! Reads back from a function's instructions what the validator will: its flags, resources and signature masks.
 
-use crate::emit::{Code, GROUP_SHARED_SPACE, barrier_mode, barrier_needs_group, barrier_stages, size_and_alignment};
+use crate::emit::{
+    Code, GROUP_SHARED_SPACE, Handle, barrier_mode, barrier_needs_group, barrier_stages, size_and_alignment,
+};
 use crate::entry::Side;
 use crate::flags::ShaderFlags;
 use crate::ops::{DxOp, stages};
@@ -148,8 +150,9 @@ impl Survey<'_> {
             )
         };
         let typed_load = || {
-            let properties = self.code.handles[&arguments[0]].properties;
-            when(properties.is_writable && properties.component_count > 1, F::TYPED_UAV_LOADS)
+            let Handle { properties, is_traceable, .. } = self.code.handles[&arguments[0]];
+            let is_known = is_traceable || self.code.has_model(6);
+            when(is_known && properties.is_writable && properties.component_count > 1, F::TYPED_UAV_LOADS)
         };
         let own = match op {
             CheckAccessFullyMapped => F::TILED_RESOURCES,
@@ -194,8 +197,7 @@ impl Survey<'_> {
         if about.properties.component_type != 0 {
             self.facts.flags |= ShaderFlags::INT64_ATOMICS_ON_TYPED;
         }
-        // The validator cannot follow a library's handle to its resource.
-        match about.resource.filter(|_| !self.code.is_library()) {
+        match about.resource.filter(|_| about.is_traceable) {
             Some(resource) => self.resources[resource as usize].has_64_bit_atomics = true,
             None => self.facts.flags |= ShaderFlags::INT64_ATOMICS_ON_HEAP,
         }

@@ -11,6 +11,7 @@ pub struct FunctionUsage {
     pub globals: Vec<GlobalId>,
     /// How the counter of each buffer moves, by the address of its global or by its `FromHeap`.
     pub counters: FxHashMap<Value, (Op, Span)>,
+    pub asks_if_helper: bool,
     /// The variables and addresses of globals in which a value picks a vector's component.
     indexed_vectors: FxHashSet<Value>,
     /// What is computed from a `NonUniform`.
@@ -112,6 +113,7 @@ impl Scan<'_> {
                 }
             }
             Op::IncrementCounter | Op::DecrementCounter => self.counter(self.root(operands[0]), inst.op, inst.span),
+            Op::IsHelperLane => self.own.asks_if_helper = true,
             Op::DispatchMesh => self.usage.payloads.extend(self.global(operands[3])),
             _ => {}
         }

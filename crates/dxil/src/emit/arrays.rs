@@ -8,7 +8,7 @@ use super::code::{Code, register_type, stored};
 use super::linear::Linear;
 use super::values::{constant_part, scalar_constant};
 use hlslc_bitcode::{AtomicOp, CastOp, Linkage, TypeId as LlvmType, Value, Variable};
-use hlslc_ir::{Constant, Module, Op, Scalar, Type, TypeId, Types};
+use hlslc_ir::{Constant, Module, Op, Scalar, Shape, Type, TypeId, Types};
 
 pub const GROUP_SHARED_SPACE: u32 = 3;
 
@@ -47,6 +47,15 @@ pub struct Arrays<'a> {
     columns: Vec<Column>,
 }
 
+/// What memory holds for a `ty` that has no parts. A `RayQuery` is a number.
+pub fn leaf(types: &Types, ty: TypeId) -> Option<Scalar> {
+    match types[ty] {
+        Type::Scalar(scalar) => Some(scalar),
+        Type::Resource(resource) if resource.kind.shape() == Shape::RayQuery => Some(Scalar::U32),
+        _ => None,
+    }
+}
+
 /// Whether the parts of `ty` go to different columns, and not to different indices.
 fn is_split(types: &Types, ty: TypeId, splits_vectors: bool) -> bool {
     match types[ty] {
@@ -58,7 +67,7 @@ fn is_split(types: &Types, ty: TypeId, splits_vectors: bool) -> bool {
 
 fn column_count(types: &Types, ty: TypeId, splits_vectors: bool) -> u32 {
     match types.element_count(ty) {
-        None => matches!(types[ty], Type::Scalar(_)).into(),
+        None => leaf(types, ty).is_some().into(),
         Some(count) => {
             columns_before(types, ty, if is_split(types, ty, splits_vectors) { count } else { 1 }, splits_vectors)
         }
@@ -79,10 +88,8 @@ impl<'a> Arrays<'a> {
     }
 
     fn add_columns(&mut self, types: &Types, ty: TypeId, length: Option<u32>, splits_vectors: bool) {
-        match (types[ty], types.element_count(ty)) {
-            (Type::Scalar(scalar), _) => {
-                self.columns.push(Column { scalar, length, contents: Vec::new(), address: None })
-            }
+        match (leaf(types, ty), types.element_count(ty)) {
+            (Some(scalar), _) => self.columns.push(Column { scalar, length, contents: Vec::new(), address: None }),
             (_, None) => {}
             (_, Some(count)) if is_split(types, ty, splits_vectors) => {
                 (0..count).for_each(|part| self.add_columns(types, types.element(ty, part), length, splits_vectors));

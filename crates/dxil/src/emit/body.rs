@@ -2,7 +2,9 @@
 
 use super::arrays::Home;
 use super::buffers::{BufferPlace, load_status};
+use super::calls::{self, Convention};
 use super::code::{Code, Scalars, arguments};
+use super::lanes::HelperFlag;
 use super::memory::{Memory, Place};
 use super::values::{Instruction, Values, scalar_count, scalars_before};
 use super::{arithmetic, handles, image, lanes, ray};
@@ -22,6 +24,9 @@ pub struct Body<'a, 'm> {
     pub memory: &'a mut Memory<'m>,
     pub values: Values,
     pub is_ieee_strict: bool,
+    /// Where an exported function writes a result that is a struct or an array.
+    pub result_address: Option<Value>,
+    helper_flag: Option<HelperFlag>,
     /// For each instruction that gives a pointer, where it is in `places`.
     place_numbers: Vec<u32>,
     places: Vec<Place>,
@@ -37,7 +42,21 @@ impl<'a, 'm> Body<'a, 'm> {
     ) -> Self {
         let (values, place_numbers) = (Values::new(module, function), vec![0; function.insts.len()]);
         let places = vec![Place::Invalid];
-        Self { module, function, usage, signatures, code, memory, values, is_ieee_strict: false, place_numbers, places }
+        let helper_flag = usage.asks_if_helper.then(|| HelperFlag::new(code)).flatten();
+        Self {
+            module,
+            function,
+            usage,
+            signatures,
+            code,
+            memory,
+            values,
+            is_ieee_strict: false,
+            result_address: None,
+            helper_flag,
+            place_numbers,
+            places,
+        }
     }
 
     pub fn set_place(&mut self, inst: InstId, place: Place) {
@@ -61,8 +80,21 @@ impl<'a, 'm> Body<'a, 'm> {
         view(self.module, self.function, &self.values, id)
     }
 
-    pub fn return_value(&mut self, _result: ir::Value) {
-        self.code.llvm.ret(None);
+    pub fn convention(&mut self) -> Convention<'_, 'm> {
+        Convention { module: self.module, code: self.code, memory: self.memory }
+    }
+
+    pub fn return_value(&mut self, result: ir::Value) {
+        self.values.prepare(self.module, &mut self.code.llvm, &[result]);
+        let (ty, scalars) = (self.function.result, Scalars::from(self.values.get(result)));
+        let passed = match self.result_address {
+            Some(address) => {
+                self.memory.store(self.code, &calls::record(address), ty, &scalars);
+                None
+            }
+            None => result.present().map(|_| self.convention().wrap(ty, &scalars)),
+        };
+        self.code.llvm.ret(passed);
     }
 
     /// Ends a block whose end control never reaches. Only a library may say so.
@@ -146,7 +178,23 @@ impl<'a, 'm> Body<'a, 'm> {
             Type::Resource(query) if query.kind.shape() == Shape::RayQuery => {
                 Place::Query(ray::allocate_query(self.code, query.parameter))
             }
-            _ => Place::Array(self.memory.arrays.add(types, ty, Home::Local, !self.usage.indexes_vectors(id.into()))),
+            _ => {
+                let place = Place::Array(self.memory.arrays.add(
+                    types,
+                    ty,
+                    Home::Local,
+                    !self.usage.indexes_vectors(id.into()),
+                ));
+                if holds_query(types, ty) {
+                    self.memory.for_each_piece(self.code, &place, ty, &mut |memory, code, place, ty| {
+                        if let Type::Resource(query) = types[ty] {
+                            let query = ray::allocate_query(code, query.parameter);
+                            memory.store(code, place, ty, &[query]);
+                        }
+                    });
+                }
+                place
+            }
         }
     }
 
@@ -175,7 +223,7 @@ impl<'a, 'm> Body<'a, 'm> {
             {
                 self.evaluate(id, out)
             }
-            Family::Pixel => lanes::pixel(code, &inst, out),
+            Family::Pixel => lanes::pixel(code, &inst, self.helper_flag, out),
             Family::Memory | Family::Atomic => self.transfer(id, out),
             Family::Primitive | Family::RayTracing | Family::RayState | Family::RayQuery => self.pipeline(id, out),
             _ => self.unsupported(id, out),
@@ -251,9 +299,13 @@ impl<'a, 'm> Body<'a, 'm> {
                 ray::with_payload(code, &inst, address, out);
             }
             (_, Some(Place::Query(query))) => ray::emit(code, &inst, Some(query), out),
+            (_, Some(Place::Array(place))) if inst.op.family() != Family::Primitive => {
+                let query = self.memory.arrays.load(code, place, Scalar::U32);
+                ray::emit(code, &inst, Some(query), out);
+            }
             (_, None) => ray::emit(code, &inst, None, out),
             (_, Some(_)) => {
-                code.error("a RayQuery must be a variable of its own, and a payload a struct");
+                code.error("a payload must be a struct");
                 self.unsupported(id, out);
             }
         }
@@ -264,4 +316,13 @@ fn view<'v>(module: &'v ir::Module, function: &'v ir::Function, values: &'v Valu
     let inst = &function.insts[id];
     let operands = function.list(inst.operands);
     Instruction { op: inst.op, ty: inst.ty, immediate: inst.immediate, operands, module, function, values }
+}
+
+fn holds_query(types: &ir::Types, ty: TypeId) -> bool {
+    match types[ty] {
+        Type::Resource(resource) => resource.kind.shape() == Shape::RayQuery,
+        Type::Array(element, _) => holds_query(types, element),
+        Type::Struct(id) => types.structs[id].members.iter().any(|member| holds_query(types, member.ty)),
+        _ => false,
+    }
 }

@@ -4,7 +4,7 @@ use crate::ops::{self, Behavior, DxOp, Returns, stages};
 use crate::shader::ResourceProperties;
 use hlslc_bitcode::{Attributes, BinaryOp, CastOp, Flags, Linkage, Module, Opcode, Predicate, TypeId, Value};
 use hlslc_ir::{Profile, Scalar, Stage};
-use hlslc_source::{Diagnostic, Span};
+use hlslc_source::{Code as ErrorCode, Diagnostic, Span};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -68,6 +68,8 @@ pub struct Handle {
     pub properties: ResourceProperties,
     /// Its place in `Shader::resources`. Absent if it is from a heap.
     pub resource: Option<u32>,
+    /// Whether the validator can follow it to its resource, which it cannot into a library's array.
+    pub is_traceable: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -180,21 +182,25 @@ impl<'a> Code<'a> {
 
     /// Blames the current instruction, once however many components it has.
     #[cold]
-    pub fn error(&mut self, message: impl Into<String>) {
+    fn report(&mut self, kind: ErrorCode, message: String) {
         if !self.diagnostics.iter().rev().take(8).any(|last| last.is_error() && last.span == self.span) {
-            self.diagnostics.push(Diagnostic::error(self.span, message));
+            self.diagnostics.push(Diagnostic::error(self.span, message).with_code(kind));
         }
+    }
+
+    pub fn error(&mut self, message: impl Into<String>) {
+        self.report(ErrorCode::Target, message.into());
     }
 
     pub fn require_model(&mut self, minor: u8, what: &str) {
         if !self.has_model(minor) {
-            self.error(format!("{what} needs shader model 6.{minor}"));
+            self.report(ErrorCode::NeedsModel, format!("{what} needs shader model 6.{minor}"));
         }
     }
 
     pub fn require_stages(&mut self, stages: u32, what: &str) {
         if let Some(stage) = self.stage.filter(|&stage| stages & ops::bit(Some(stage)) == 0) {
-            self.error(format!("{what} is not available in a {} shader", stage.name()));
+            self.report(ErrorCode::Stage, format!("{what} is not available in a {} shader", stage.name()));
         }
     }
 
@@ -394,6 +400,25 @@ impl<'a> Code<'a> {
     /// The first `count` members of a result that nothing else reads.
     pub fn members(&mut self, aggregate: Value, count: u32) -> impl Iterator<Item = Value> {
         (0..count).map(move |index| self.llvm.extract_value(aggregate, index))
+    }
+
+    /// A vector of type `ty`.
+    pub fn vector(&mut self, ty: TypeId, components: &[Value]) -> Value {
+        let llvm = &mut self.llvm;
+        if components.iter().all(|&component| llvm.is_constant(component)) {
+            return llvm.aggregate(ty, components);
+        }
+        components.iter().zip(0..).fold(llvm.undef(ty), |vector, (&component, at)| {
+            let at = llvm.i32(at);
+            llvm.insert_element(vector, component, at)
+        })
+    }
+
+    pub fn components(&mut self, vector: Value, count: u32) -> impl Iterator<Item = Value> {
+        (0..count).map(move |at| {
+            let at = self.llvm.i32(at);
+            self.llvm.extract_element(vector, at)
+        })
     }
 
     /// The address of an array's element.

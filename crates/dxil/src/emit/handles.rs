@@ -23,13 +23,15 @@ pub struct Symbol {
     pub typed: Value,
     /// In a library, the variable that handles are made from.
     variable: Option<Value>,
+    is_array: bool,
 }
 
 impl Symbol {
     pub fn new(code: &mut Code, resource: &BoundResource, ty: TypeId, is_name_taken: bool) -> Self {
         let pointer = code.llvm.types.pointer(ty, 0);
+        let is_array = matches!(code.llvm.types[ty], hlslc_bitcode::Type::Array { .. });
         if !code.is_library() {
-            return Self { typed: code.llvm.undef(pointer), variable: None };
+            return Self { typed: code.llvm.undef(pointer), variable: None, is_array };
         }
         let held = match code.llvm.types[ty] {
             _ if !code.has_model(6) => ty,
@@ -43,7 +45,7 @@ impl Symbol {
         };
         let variable = code.llvm.add_variable(&name, held, Variable { constant: true, align: 4, ..<_>::default() });
         let typed = if held == ty { variable } else { code.llvm.constant_cast(CastOp::Bitcast, variable, pointer) };
-        Self { typed, variable: Some(variable) }
+        Self { typed, variable: Some(variable), is_array }
     }
 }
 
@@ -73,7 +75,8 @@ pub fn from_binding(code: &mut Code, place: ResourcePlace, resource: &BoundResou
         let register = place.index.plus(binding.first).value(code);
         code.op(DxOp::CreateHandle, arguments![class, binding.id, register, place.is_non_uniform])
     };
-    annotate(code, handle, Handle { properties: resource.properties, resource: Some(place.resource) })
+    let is_traceable = symbol.variable.is_none() || !symbol.is_array;
+    annotate(code, handle, Handle { properties: resource.properties, resource: Some(place.resource), is_traceable })
 }
 
 fn from_symbol(code: &mut Code, place: ResourcePlace, variable: Value) -> Value {
@@ -95,7 +98,7 @@ pub fn from_heap(code: &mut Code, index: Value, is_non_uniform: bool, properties
     let is_sampler = properties.shape == ResourceShape::Sampler;
     code.require_model(6, "indexing a descriptor heap");
     let handle = code.op(DxOp::CreateHandleFromHeap, arguments![index, is_sampler, is_non_uniform]);
-    annotate(code, handle, Handle { properties, resource: None })
+    annotate(code, handle, Handle { properties, resource: None, is_traceable: false })
 }
 
 /// From shader model 6.6 on, a handle says what it is a handle to.

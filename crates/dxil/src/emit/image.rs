@@ -151,7 +151,7 @@ fn sampling_arguments(code: &mut Code, inst: &Instruction, offsets: &[Value], of
 /// Adds whichever of a bias, a level and gradients the op has.
 fn add_level(code: &mut Code, inst: &Instruction, list: &mut Arguments) {
     for &bias in inst.named("bias") {
-        if code.constant(bias).is_some_and(|bits| !BIASES.contains(&f32::from_bits(bits))) {
+        if inst.op == Op::Sample && code.constant(bias).is_some_and(|bits| !BIASES.contains(&f32::from_bits(bits))) {
             code.error("a level-of-detail bias must be from -16 to 15.99");
         }
         list.push(bias);

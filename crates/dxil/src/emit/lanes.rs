@@ -1,11 +1,12 @@
 //! Ops that involve other lanes: wave and quad ops, derivatives and barriers.
 
 use super::arithmetic::by_component;
+use super::arrays;
 use super::code::{Argument, Arguments, Code, Scalars, arguments, register_type, stored};
 use super::values::Instruction;
 use crate::ops::{DxOp, stages};
-use hlslc_bitcode::{BinaryOp, Value};
-use hlslc_ir::{Op, Scalar};
+use hlslc_bitcode::{BinaryOp, Predicate, TypeId, Value};
+use hlslc_ir::{Op, Scalar, Stage};
 
 /// The bits of a barrier's mode.
 pub mod barrier_mode {
@@ -117,18 +118,55 @@ fn quad_vote(code: &mut Code, vote: Value, combine: BinaryOp) -> Value {
     })
 }
 
+/// Before shader model 6.6, a variable says whether the lane is a helper: it covers no sample, or has discarded.
+#[derive(Clone, Copy)]
+pub struct HelperFlag(Value);
+
+impl HelperFlag {
+    /// `None` if there is an operation for it.
+    pub fn new(code: &mut Code) -> Option<Self> {
+        let stage = code.stage.filter(|_| !code.has_model(6))?;
+        let is_helper = match stage {
+            Stage::Pixel => {
+                let coverage = code.op(DxOp::Coverage, &[]);
+                code.compare_with(Predicate::Eq, coverage, 0)
+            }
+            _ => code.llvm.i1(false),
+        };
+        let flag = code.llvm.alloca(TypeId::I32, 4);
+        arrays::store(code, flag, Scalar::Bool, is_helper);
+        Some(Self(flag))
+    }
+
+    fn read(self, code: &mut Code) -> Value {
+        arrays::load(code, self.0, Scalar::Bool)
+    }
+
+    fn set_if(self, code: &mut Code, condition: Value) {
+        let old = self.read(code);
+        let new = code.binary(BinaryOp::Or, old, condition);
+        arrays::store(code, self.0, Scalar::Bool, new);
+    }
+}
+
 /// The ops of pixel shaders that take no pointer.
-pub fn pixel(code: &mut Code, inst: &Instruction, out: &mut Scalars) {
+pub fn pixel(code: &mut Code, inst: &Instruction, helper_flag: Option<HelperFlag>, out: &mut Scalars) {
     let op = match inst.op {
         Op::Ddx | Op::DdxCoarse => DxOp::DerivCoarseX,
         Op::Ddy | Op::DdyCoarse => DxOp::DerivCoarseY,
         Op::DdxFine => DxOp::DerivFineX,
         Op::DdyFine => DxOp::DerivFineY,
         Op::Discard => {
+            helper_flag.inspect(|flag| flag.set_if(code, inst.value(0)));
             code.op(DxOp::Discard, arguments![inst.value(0)]);
             return;
         }
-        Op::IsHelperLane => return out.push(code.op(DxOp::IsHelperLane, &[])),
+        Op::IsHelperLane => {
+            return out.push(match helper_flag {
+                Some(flag) => flag.read(code),
+                None => code.op(DxOp::IsHelperLane, &[]),
+            });
+        }
         Op::RenderTargetSampleCount => return out.push(code.op(DxOp::RenderTargetGetSampleCount, &[])),
         Op::RenderTargetSamplePosition => {
             let position = code.op(DxOp::RenderTargetGetSamplePosition, arguments![inst.value(0)]);

@@ -162,6 +162,7 @@ impl<'a> Memory<'a> {
         let types = &self.module.types;
         let is_piece = match (types[ty], place) {
             (Type::Vector(..) | Type::Matrix { .. }, Place::Buffer(buffer)) => !buffer.has_rows(),
+            (Type::Vector(..), Place::Record(record)) => record.is_whole_vector(code),
             (Type::Vector(..), Place::Indices(_)) | (Type::Scalar(_) | Type::Resource(_), _) => true,
             _ => false,
         };
@@ -183,13 +184,13 @@ impl<'a> Memory<'a> {
             let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
             match place {
                 Place::Resource(place) => out.push(memory.handle(code, *place)),
-                Place::Array(place) if types.scalar_of(ty).is_some() => {
+                &Place::Query(query) => out.push(query),
+                Place::Array(place) if arrays::leaf(types, ty).is_some() => {
                     out.push(memory.arrays.load(code, *place, scalar))
                 }
                 Place::Stage(place) => out.push(place.load(code, scalar)),
-                Place::Record(place) => {
-                    let address = place.address(code);
-                    out.push(arrays::load(code, address, scalar));
+                Place::Record(place) if types.scalar_of(ty).is_some() => {
+                    place.load(code, scalar, types.element_count(ty), out)
                 }
                 Place::Buffer(place) if place.has_rows() => {
                     if let Some(resource) = code.handles[&place.handle].resource {
@@ -198,7 +199,7 @@ impl<'a> Memory<'a> {
                     out.push(place.load_from_row(code, scalar));
                 }
                 Place::Buffer(place) => result = Some(place.load(code, types, ty, out)),
-                Place::Array(_) | Place::Texel { .. } | Place::Query(_) | Place::Indices(_) | Place::Invalid => {
+                Place::Array(_) | Place::Record(_) | Place::Texel { .. } | Place::Indices(_) | Place::Invalid => {
                     code.error("this value cannot be read or copied in DXIL");
                     let zero = code.llvm.zero(register_type(scalar));
                     out.extend((0..scalar_count(types, ty)).map(|_| zero));
@@ -211,15 +212,14 @@ impl<'a> Memory<'a> {
     pub fn store(&mut self, code: &mut Code, place: &Place, ty: TypeId, mut values: &[Value]) {
         self.for_each_piece(code, place, ty, &mut |memory, code, place, ty| {
             let types = &memory.module.types;
-            let Some(scalar) = types.scalar_of(ty) else { return code.error("a resource cannot be stored here") };
+            let Some(scalar) = types.scalar_of(ty).or(arrays::leaf(types, ty)) else {
+                return code.error("a resource cannot be stored here");
+            };
             let piece = values.split_off(..scalar_count(types, ty) as usize).unwrap_or_default();
             match place {
                 Place::Array(place) => memory.arrays.store(code, *place, scalar, piece[0]),
                 Place::Stage(place) => place.store(code, scalar, piece[0]),
-                Place::Record(place) if !place.is_read_only => {
-                    let address = place.address(code);
-                    arrays::store(code, address, scalar, piece[0]);
-                }
+                Place::Record(place) if !place.is_read_only => place.store(code, scalar, piece),
                 Place::Buffer(place) if code.handles[&place.handle].properties.is_writable => {
                     place.store(code, types, ty, piece);
                 }

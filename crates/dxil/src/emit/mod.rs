@@ -4,6 +4,7 @@ mod arithmetic;
 mod arrays;
 mod body;
 mod buffers;
+mod calls;
 mod code;
 mod control;
 mod flow;
@@ -18,7 +19,7 @@ mod stage_io;
 mod values;
 
 pub use arrays::GROUP_SHARED_SPACE;
-pub use code::Code;
+pub use code::{Code, Handle};
 pub use handles::Symbol;
 pub use lanes::{barrier_mode, barrier_needs_group, barrier_stages};
 pub use memory::Memory;
@@ -29,6 +30,7 @@ use crate::ops::DxOp;
 use crate::usage::Usage;
 use crate::{Denormals, Options};
 use body::Body;
+use calls::Convention;
 use hlslc_bitcode::{Attributes, Linkage, TypeId, Value};
 use hlslc_ir::{EntryPoint, FunctionId, GlobalId, Mode, Module, Stage, Storage};
 use memory::Place;
@@ -60,7 +62,8 @@ impl Emitter<'_> {
             self.code.llvm.types.pointer(ty, 0)
         };
         let parameters: Vec<_> = incoming().map(pointer).collect();
-        let function = self.begin(name, TypeId::VOID, &parameters, id);
+        let ty = self.code.llvm.types.function(TypeId::VOID, &parameters);
+        let function = self.begin(name, ty, id);
         if entry.modes.contains(&Mode::WaveOpsIncludeHelperLanes) {
             self.code.llvm.add_string_attribute(function, "waveops-include-helper-lanes", "");
         }
@@ -82,9 +85,36 @@ impl Emitter<'_> {
             place.is_read_only = true;
             self.memory.globals.insert(payload, Place::Record(place));
         }
-        let source = (module, &module.functions[id]);
-        let mut body = Body::new(&mut self.code, &mut self.memory, source, &self.usage.functions[&id], signatures);
+        self.body(function, id, signatures)
+    }
+
+    /// Emits a function that a library offers to others.
+    pub fn exported_function(&mut self, id: FunctionId, name: &str) -> Value {
+        let source = &self.module.functions[id];
+        self.code.span = source.span;
+        let mut convention = Convention { module: self.module, code: &mut self.code, memory: &mut self.memory };
+        let ty = convention.function_type(source.result, source.parameters.iter().map(|&it| source.insts[it].ty));
+        let function = self.begin(name, ty, id);
+        self.body(function, id, &Signatures::default())
+    }
+
+    fn body(&mut self, function: Value, id: FunctionId, signatures: &Signatures) -> Value {
+        let (module, source) = (self.module, &self.module.functions[id]);
+        let mut body =
+            Body::new(&mut self.code, &mut self.memory, (module, source), &self.usage.functions[&id], signatures);
         body.is_ieee_strict = self.options.is_ieee_strict;
+        body.result_address =
+            calls::returns_in_memory(module, source.result).then(|| body.code.llvm.parameter(function, 0));
+        for (&parameter, position) in source.parameters.iter().zip(usize::from(body.result_address.is_some())..) {
+            let (ty, passed) = (source.insts[parameter].ty, body.code.llvm.parameter(function, position));
+            if module.types.pointee(ty).is_some() {
+                body.set_place(parameter, calls::record(passed));
+            } else {
+                let mut scalars = <_>::default();
+                body.convention().unwrap(ty, passed, &mut scalars);
+                body.values.set(parameter, &scalars);
+            }
+        }
         control::emit(&mut body, function);
         self.code.leave_scope(0);
         self.code.llvm.remove_dead_instructions(function);
@@ -92,9 +122,8 @@ impl Emitter<'_> {
     }
 
     /// Declares a function and starts its first block.
-    fn begin(&mut self, name: &str, result: TypeId, parameters: &[TypeId], id: FunctionId) -> Value {
+    fn begin(&mut self, name: &str, ty: TypeId, id: FunctionId) -> Value {
         let llvm = &mut self.code.llvm;
-        let ty = llvm.types.function(result, parameters);
         let attributes = if self.options.profile.stage.is_none() { Attributes::NO_UNWIND } else { Attributes::empty() };
         let function = llvm.add_function(name, ty, Linkage::External, attributes);
         match self.options.denormals {

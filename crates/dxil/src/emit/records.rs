@@ -1,9 +1,10 @@
 //! Memory whose layout others see: payloads, hit attributes and the arguments of a library's functions.
 
-use super::code::{Code, register_type, stored};
+use super::arrays;
+use super::code::{Code, Scalars, register_type, stored};
 use hlslc_bitcode::{Module as Llvm, Type as LlvmKind, TypeId as LlvmType, Value};
-use hlslc_interface::layout::lines;
-use hlslc_ir::{MatrixOrder, Module, Type, TypeId};
+use hlslc_interface::layout::{bytes, lines};
+use hlslc_ir::{MatrixOrder, Module, Scalar, Type, TypeId};
 use hlslc_source::Interner;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -104,6 +105,30 @@ impl RecordPlace {
             _ => place.path.extend([index].into_iter().chain(place.row.take())),
         }
         place
+    }
+
+    /// Whether the vector that is here can move in one piece. A row of a column-major matrix cannot.
+    pub fn is_whole_vector(&self, code: &Code) -> bool {
+        code.is_library() && self.row.is_none()
+    }
+
+    /// Loads a scalar, or a vector with `length` components.
+    pub fn load(&self, code: &mut Code, scalar: Scalar, length: Option<u32>, out: &mut Scalars) {
+        let address = self.address(code);
+        let Some(length) = length else { return out.push(arrays::load(code, address, scalar)) };
+        let vector = code.llvm.load(address, bytes(scalar));
+        let components: Scalars = code.components(vector, length).collect();
+        out.extend(components.into_iter().map(|component| code.convert(component, stored(scalar), scalar)));
+    }
+
+    pub fn store(&self, code: &mut Code, scalar: Scalar, values: &[Value]) {
+        let address = self.address(code);
+        if let &[value] = values {
+            return arrays::store(code, address, scalar, value);
+        }
+        let components: Scalars = values.iter().map(|&value| code.convert(value, scalar, stored(scalar))).collect();
+        let vector = code.vector(code.llvm.types.element(code.llvm.type_of(address)), &components);
+        code.llvm.store(address, vector, bytes(scalar));
     }
 
     pub fn address(&self, code: &mut Code) -> Value {

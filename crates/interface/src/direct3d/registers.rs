@@ -4,7 +4,7 @@ use hlslc_ir::{
     Access, GlobalId, Module, RegisterClass, Resource, ResourceBinding, ResourceOrigin, Shape, Storage, Type, TypeId,
     Types,
 };
-use hlslc_source::{Diagnostic, Interner};
+use hlslc_source::{Code, Diagnostic, Interner};
 use std::collections::BTreeMap;
 
 /// The registers of one resource, or array of resources.
@@ -77,12 +77,13 @@ pub fn assign_registers(
         class.iter_mut().zip(0..).for_each(|(binding, id)| binding.id = id);
     }
 
+    let error = |span, message: String| Diagnostic::error(span, message).with_code(Code::Binding);
     let name = |global: GlobalId| names.name(module.globals[global].name);
     for binding in bindings.iter().filter(|binding| binding.first != Binding::OPEN) {
         let span = module.globals[binding.global].span;
         if binding.last() < binding.first {
             let message = format!("'{}' runs past the last register", name(binding.global));
-            diagnostics.push(Diagnostic::error(span, message));
+            diagnostics.push(error(span, message));
         } else if let Some(other) = taken.overlap(binding) {
             let message = format!(
                 "the registers of '{}' overlap those of '{}' in space {}",
@@ -90,7 +91,7 @@ pub fn assign_registers(
                 name(other),
                 binding.space
             );
-            diagnostics.push(Diagnostic::error(span, message).with_note(module.globals[other].span, "declared here"));
+            diagnostics.push(error(span, message).with_note(module.globals[other].span, "declared here"));
         } else {
             taken.insert(binding);
         }
@@ -109,7 +110,7 @@ pub fn assign_registers(
             None => {
                 let message = format!("no register in space {} is free for '{}'", binding.space, name(binding.global));
                 let help = "an unbounded array takes all later registers: give it a space of its own";
-                diagnostics.push(Diagnostic::error(module.globals[binding.global].span, message).with_help(help));
+                diagnostics.push(error(module.globals[binding.global].span, message).with_help(help));
             }
         }
     }
@@ -163,7 +164,8 @@ fn declared_bindings(module: &Module, is_wanted: impl Fn(GlobalId) -> bool) -> V
 }
 
 fn declared_register(declared: &ResourceBinding, class: RegisterClass) -> (u32, u32) {
-    let Some(register) = declared.register else { return (Binding::OPEN, Binding::OPEN) };
+    let space = if declared.origin == ResourceOrigin::LooseUniforms { 0 } else { Binding::OPEN };
+    let Some(register) = declared.register else { return (space, Binding::OPEN) };
     match register.slot {
         Some((written, _)) if written != class && matches!(declared.origin, ResourceOrigin::Part { .. }) => {
             (Binding::OPEN, Binding::OPEN)

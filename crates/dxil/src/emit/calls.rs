@@ -1,0 +1,111 @@
+//! How values pass in and out of a library's functions.
+//!
+//! Scalars, vectors and matrices go by value. Structs and arrays go by pointer, as a result through a first parameter.
+
+use super::code::{Code, Scalars, register_type};
+use super::memory::{Memory, Place};
+use super::records::RecordPlace;
+use hlslc_bitcode::{CastOp, TypeId as LlvmType, Value};
+use hlslc_ir::{MatrixOrder, Module, Type, TypeId};
+
+const ORDER: MatrixOrder = MatrixOrder::ColumnMajor;
+
+pub struct Convention<'a, 'm> {
+    pub module: &'m Module,
+    pub code: &'a mut Code<'m>,
+    pub memory: &'a mut Memory<'m>,
+}
+
+pub fn record(pointer: Value) -> Place {
+    Place::Record(RecordPlace::new(pointer, ORDER))
+}
+
+/// Whether a result of this type is written through a pointer that the caller passes first.
+pub fn returns_in_memory(module: &Module, ty: TypeId) -> bool {
+    matches!(module.types[ty], Type::Struct(_) | Type::Array(..))
+}
+
+impl Convention<'_, '_> {
+    fn pointer_to(&mut self, ty: TypeId) -> LlvmType {
+        let record = self.memory.records.get(&mut self.code.llvm, ty, ORDER);
+        self.code.llvm.types.pointer(record, 0)
+    }
+
+    fn passed_type(&mut self, ty: TypeId) -> LlvmType {
+        let types = &mut self.code.llvm.types;
+        match self.module.types[ty] {
+            Type::Void => LlvmType::VOID,
+            Type::Scalar(scalar) => register_type(scalar),
+            Type::Vector(scalar, length) => types.vector(register_type(scalar), length.into()),
+            Type::Matrix { scalar, rows, columns } => {
+                let row = types.vector(register_type(scalar), columns.into());
+                let rows_type = types.array(row, rows.into());
+                let name = format!("class.matrix.{scalar:?}.{rows}.{columns}");
+                types.named_struct(&name, &[rows_type])
+            }
+            Type::Pointer(pointee) => self.pointer_to(pointee),
+            Type::Struct(_) | Type::Array(..) => self.pointer_to(ty),
+            Type::Resource(_) => {
+                self.code.error("a function that a library exports or imports cannot take or return a resource");
+                self.code.handle_type
+            }
+        }
+    }
+
+    pub fn function_type(&mut self, result: TypeId, parameters: impl Iterator<Item = TypeId>) -> LlvmType {
+        let in_memory = returns_in_memory(self.module, result);
+        let parameters: Vec<_> =
+            in_memory.then_some(result).into_iter().chain(parameters).map(|it| self.passed_type(it)).collect();
+        let result = self.passed_type(if in_memory { TypeId::VOID } else { result });
+        self.code.llvm.types.function(result, &parameters)
+    }
+
+    /// Fresh memory for a `ty`.
+    pub fn temporary(&mut self, ty: TypeId) -> Value {
+        let record = self.memory.records.get(&mut self.code.llvm, ty, ORDER);
+        self.code.llvm.alloca(record, 8)
+    }
+
+    /// Memory for a matrix: as a record, and as the value that is passed.
+    fn matrix_slot(&mut self, ty: TypeId) -> (Place, Value) {
+        let (slot, passed) = (self.temporary(ty), self.passed_type(ty));
+        let pointer = self.code.llvm.types.pointer(passed, 0);
+        (record(slot), self.code.llvm.cast(CastOp::Bitcast, slot, pointer))
+    }
+
+    /// The one LLVM value that passes `scalars`.
+    pub fn wrap(&mut self, ty: TypeId, scalars: &[Value]) -> Value {
+        match self.module.types[ty] {
+            Type::Vector(..) => {
+                let passed = self.passed_type(ty);
+                self.code.vector(passed, scalars)
+            }
+            Type::Matrix { .. } => {
+                let (place, whole) = self.matrix_slot(ty);
+                self.memory.store(self.code, &place, ty, scalars);
+                self.code.llvm.load(whole, 4)
+            }
+            Type::Struct(_) | Type::Array(..) => {
+                let slot = self.temporary(ty);
+                self.memory.store(self.code, &record(slot), ty, scalars);
+                slot
+            }
+            _ => scalars[0],
+        }
+    }
+
+    /// The reverse of [`Convention::wrap`].
+    pub fn unwrap(&mut self, ty: TypeId, passed: Value, out: &mut Scalars) {
+        match self.module.types[ty] {
+            Type::Void => {}
+            Type::Vector(_, length) => out.extend(self.code.components(passed, length.into())),
+            Type::Matrix { .. } => {
+                let (place, whole) = self.matrix_slot(ty);
+                self.code.llvm.store(whole, passed, 4);
+                self.memory.load(self.code, &place, ty, out);
+            }
+            Type::Struct(_) | Type::Array(..) => _ = self.memory.load(self.code, &record(passed), ty, out),
+            _ => out.push(passed),
+        }
+    }
+}
