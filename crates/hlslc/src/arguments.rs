@@ -182,7 +182,7 @@ impl Command {
     /// Reads the arguments of `hlslc check`, which needs no profile and takes any number of inputs.
     pub fn parse_check(arguments: &[String]) -> Result<(Self, Vec<&str>), String> {
         let mut command = Self::new();
-        command.options.emit = Emit::Nothing;
+        command.options.emit = Emit::Analysis;
         let inputs = command.read(arguments)?;
         Ok((command, inputs.into_iter().map(|input| input.0).collect()))
     }
@@ -262,7 +262,7 @@ impl Command {
         if !bindings.shifts.is_empty() && !bindings.registers.is_empty() {
             return Err("-fvk-bind-register cannot be used with a shift".into());
         }
-        if !has("T") && !matches!(self.options.emit, Emit::Preprocessed | Emit::Tokens | Emit::Ast | Emit::Nothing) {
+        if !has("T") && !matches!(self.options.emit, Emit::Preprocessed | Emit::Tokens | Emit::Ast | Emit::Analysis) {
             return Err("no target profile; give one as in -T ps_6_0".into());
         }
         Ok(())

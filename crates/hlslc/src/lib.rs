@@ -11,6 +11,7 @@
 //! The library does no I/O and has no global state. The same input gives the same
 //! bytes on every machine, and no input makes it panic.
 
+mod analysis;
 pub mod arguments;
 mod compiler;
 mod options;
@@ -20,6 +21,7 @@ mod prefix;
 mod prelude;
 mod warnings;
 
+pub use analysis::Analysis;
 pub use arguments::Command;
 pub use compiler::Compiler;
 pub use hlslc_ir::{MatrixOrder, Profile, ShaderModel, Stage, Target};

@@ -59,8 +59,8 @@ pub enum Emit {
     Ast,
     /// The IR before it is optimised.
     Ir,
-    /// Only the diagnostics of the front end, as `hlslc check` gives.
-    Nothing,
+    /// [`Output::analysis`](crate::Output::analysis), and the diagnostics of the front end.
+    Analysis,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -150,6 +150,7 @@ impl Options {
         options.matrix_order = self.matrix_order;
         options.exports_by_default = self.exports_by_default.unwrap_or(self.profile.model.minor == OFFLINE_MINOR);
         options.has_payload_qualifiers = self.payload_qualifiers.unwrap_or(self.profile.model.minor >= 7);
+        options.records_index = self.emit == Emit::Analysis;
         options
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hlslc_source::{Diagnostic, FileKind, SourceMap};
 
-/// After an error, only the diagnostics, the sources and the timings are filled in.
+/// After an error, only the diagnostics, the sources, the timings and the analysis are filled in.
 #[derive(Debug, Default)]
 pub struct Output {
     /// The SPIR-V module or the DXIL container.
@@ -18,6 +18,8 @@ pub struct Output {
     pub root_signature: Option<Vec<u8>>,
     /// A DXIL shader's hash.
     pub hash: Option<[u8; 16]>,
+    /// Absent only if the options contradict each other or the compiler crashed.
+    pub analysis: Option<Box<crate::Analysis>>,
     /// In source order.
     pub diagnostics: Vec<Diagnostic>,
     /// Says where the diagnostics' spans are.

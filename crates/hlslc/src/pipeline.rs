@@ -11,7 +11,7 @@ use hlslc_syntax::{Tree, Unit};
 
 use crate::prefix::{Front, Plan, Prefixes, Slot, Snapshot};
 use crate::prelude::prelude;
-use crate::{Emit, IncludeResolver, Options, Output, Target, warnings};
+use crate::{Analysis, Emit, IncludeResolver, Options, Output, Target, warnings};
 
 /// A shader this shallow and this short is compiled on the caller's stack.
 const SHALLOW_DEPTH: u32 = 100;
@@ -34,7 +34,7 @@ pub(crate) fn compile_sharing(
 ) -> Output {
     let checks = options.for_sema();
     let slot = prefixes
-        .filter(|_| matches!(options.emit, Emit::Object | Emit::Ir | Emit::Nothing))
+        .filter(|_| matches!(options.emit, Emit::Object | Emit::Ir | Emit::Analysis))
         .map(|prefixes| prefixes.slot(name, &checks));
     let names = slot.as_ref().map_or_else(Interner::new, Slot::names);
     let (pragmas, output) = Default::default();
@@ -51,8 +51,8 @@ pub(crate) fn compile_sharing(
     if output.succeeded() {
         return output;
     }
-    let Output { diagnostics, sources, crashed, timings, .. } = output;
-    Output { diagnostics, sources, crashed, timings, ..Output::default() }
+    let Output { diagnostics, sources, crashed, timings, analysis, .. } = output;
+    Output { diagnostics, sources, crashed, timings, analysis, ..Output::default() }
 }
 
 /// One compilation. A stage returns `None` when there is nothing more to do.
@@ -72,25 +72,44 @@ impl Run<'_> {
         if let Err(message) = self.options.check() {
             return self.fail(Code::Options, message);
         }
-        let mut input = self.preprocess(name, source, resolver)?;
+        let input = self.preprocess(name, source, resolver)?;
         let root_signature = self.root_signature_text(&input);
         match self.options.emit {
             Emit::Preprocessed => self.emit(hlslc_preprocess::print(&input, &self.output.sources, &self.names)),
             Emit::Tokens => self.emit(self.list_tokens(&input.tokens)),
             Emit::RootSignature => self.write_root_signature(&root_signature?),
-            Emit::Object | Emit::Ast | Emit::Ir | Emit::Nothing => {
-                hlslc_syntax::close_braces(&mut input, &self.output.sources, &mut self.output.diagnostics);
-                let mut front = self.shared_prefix(&input)?;
+            Emit::Analysis => self.analyze(input),
+            Emit::Object | Emit::Ast | Emit::Ir => {
                 let tokens = input.tokens.len();
-                self.parse(&mut front.unit, &input, tokens);
-                if let Some(slot) = &self.slot {
-                    slot.remember(input, &front.unit, &self.names);
-                } else {
-                    drop(input);
-                }
+                let front = self.parse_all(input)?;
                 self.with_stack_for(front.unit.depth, tokens, |run| run.translate(front, root_signature))
             }
         }
+    }
+
+    fn parse_all(&mut self, mut input: Preprocessed) -> Option<Front> {
+        hlslc_syntax::close_braces(&mut input, &self.output.sources, &mut self.output.diagnostics);
+        let mut front = self.shared_prefix(&input)?;
+        self.parse(&mut front.unit, &input, input.tokens.len());
+        if let Some(slot) = &self.slot {
+            slot.remember(input, &front.unit, &self.names);
+        }
+        Some(front)
+    }
+
+    /// Input that was cut short is checked for the sake of its names, but what is wrong with it would only mislead.
+    fn analyze(&mut self, mut input: Preprocessed) -> Option<()> {
+        let (records, tokens) = (std::mem::take(&mut input.records), input.tokens.len());
+        let trusted = if input.aborted { self.output.diagnostics.len() } else { usize::MAX };
+        let Front { mut unit, checked } = self.parse_all(input)?;
+        let program = self.with_stack_for(unit.depth, tokens, |run| {
+            Some(checked.finish(unit.decls, run.sema_inputs(&mut unit.tree)))
+        })?;
+        self.end_stage("check", Code::Declaration);
+        self.output.diagnostics.truncate(trusted);
+        let names = std::mem::replace(&mut self.names, Interner::new());
+        self.output.analysis = Some(Box::new(Analysis { records, tree: unit.tree, program, names }));
+        Some(())
     }
 
     /// Runs stages that recurse over the tree.
@@ -157,12 +176,13 @@ impl Run<'_> {
             final_macro: final_macro.as_deref(),
             ignore_line_directives: self.options.ignore_line_directives,
             expand_pasted_arguments: self.options.legacy_macro_expansion,
+            keeps_records: self.options.emit == Emit::Analysis,
         };
         let Output { sources, diagnostics, .. } = &mut self.output;
         let input = hlslc_preprocess::preprocess(main, &options, resolver, sources, &mut self.names, diagnostics);
         self.pragmas.clone_from(&input.pragmas);
         self.end_stage("preprocess", Code::Directive);
-        (!input.aborted).then_some(input)
+        (!input.aborted || options.keeps_records).then_some(input)
     }
 
     fn root_signature_text(&mut self, input: &Preprocessed) -> Option<(String, Span)> {
@@ -252,7 +272,7 @@ impl Run<'_> {
         let program = checked.finish(unit.decls, self.sema_inputs(&mut unit.tree));
         drop(unit);
         self.end_stage("check", Code::Declaration);
-        (self.settle_diagnostics() && self.options.emit != Emit::Nothing).then_some(())?;
+        self.settle_diagnostics().then_some(())?;
         let Options { profile, target, matrix_order, .. } = *self.options;
         let options = hlslc_lower::Options { profile, target, matrix_order };
         let module = hlslc_lower::lower(&program, &options, &mut self.names, &mut self.output.diagnostics);

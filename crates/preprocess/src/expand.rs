@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use crate::macros::{Form, Macro, Macros};
 use crate::token::{Token, TokenKind, spell};
-use crate::{Options, lexer, literal};
+use crate::{Options, Records, lexer, literal};
 
 /// How deeply macro calls may nest in each other's arguments.
 const MAX_ARGUMENT_DEPTH: u32 = 256;
@@ -59,6 +59,7 @@ pub(crate) struct Expander<'a> {
     pub in_condition: bool,
     pub aborted: bool,
     pub include_level: usize,
+    pub records: Records,
     main: FileId,
     /// The next token is the last.
     pending: Vec<Token>,
@@ -89,6 +90,7 @@ impl<'a> Expander<'a> {
             in_condition: false,
             aborted: false,
             include_level: 0,
+            records: Records::default(),
             main,
             pending: Vec::new(),
             arguments: Vec::new(),
@@ -113,6 +115,16 @@ impl<'a> Expander<'a> {
     pub fn abort(&mut self, diagnostic: Diagnostic) {
         self.report(diagnostic);
         self.aborted = true;
+    }
+
+    /// Records that `name` refers to a macro, if it does.
+    #[inline]
+    pub fn note_use(&mut self, name: Token) {
+        if self.options.keeps_records
+            && let Some(definition) = self.macros.get(name.symbol)
+        {
+            self.records.add_use(name.symbol, name.span, definition.span, self.sources);
+        }
     }
 
     /// Counts `tokens` against the limit that stops input which grows exponentially.
@@ -263,6 +275,7 @@ impl<'a> Expander<'a> {
     }
 
     fn substitute(&mut self, name: Token, call: Span, definition: &Macro, arguments: &mut [Argument]) {
+        self.note_use(name);
         let body = definition.body();
         if body.is_empty() {
             return;
@@ -394,6 +407,7 @@ impl<'a> Expander<'a> {
                 if operand.kind != TokenKind::Identifier {
                     self.error(operand.span.or(name.span), "macro name must be an identifier");
                 }
+                self.note_use(operand);
                 let symbol = if self.macros.is_defined(operand.symbol) { kw::True } else { kw::False };
                 return self.output.push(Token { symbol, ..name });
             }

@@ -13,6 +13,7 @@ mod macros;
 mod pragma;
 mod print;
 mod reader;
+mod record;
 mod skip;
 mod token;
 
@@ -25,6 +26,7 @@ use crate::reader::{FileReader, Shared};
 pub use include::IncludeResolver;
 pub use pragma::{Pragma, PragmaKind, WarningLevel};
 pub use print::print;
+pub use record::{MacroDefinition, MacroUse, Records};
 pub use token::{Token, TokenKind};
 
 #[derive(Clone, Copy, Default)]
@@ -39,6 +41,8 @@ pub struct Options<'a> {
     pub ignore_line_directives: bool,
     /// Expands the operands of `##` before pasting them, as FXC does.
     pub expand_pasted_arguments: bool,
+    /// Fills in [`Preprocessed::records`], and reads on after a header that is missing.
+    pub keeps_records: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -50,6 +54,7 @@ pub struct Preprocessed {
     pub final_macro: Option<Vec<Token>>,
     /// Whether an error cut the input short, so that parsing it would only mislead.
     pub aborted: bool,
+    pub records: Records,
 }
 
 impl Preprocessed {
@@ -77,14 +82,16 @@ pub fn preprocess(
     let prelude = sources.add_file("<command line>", prelude, FileKind::Generated, Span::NONE);
     let file = sources.file(main);
     let end = file.start() + file.text.trim_end().len() as u32;
-    let mut shared = Shared { headers: Headers::new(resolver, options.include_dirs), pragmas: Vec::new() };
+    let mut shared =
+        Shared { headers: Headers::new(resolver, options.include_dirs), pragmas: Vec::new(), lacks_header: false };
     let mut expander = Expander::new(main, options, sources, names, diagnostics);
     for file in prelude.into_iter().chain([main]) {
         FileReader::read(file, &mut shared, &mut expander);
     }
     let final_macro = options.final_macro.and_then(|name| expander.expand_named(name));
     expander.output.push(Token { span: Span::new(end, end), ..Token::marker(TokenKind::End) });
-    Preprocessed { aborted: expander.aborted, tokens: expander.output, pragmas: shared.pragmas, final_macro }
+    let (aborted, records) = (expander.aborted || shared.lacks_header, expander.records);
+    Preprocessed { aborted, tokens: expander.output, pragmas: shared.pragmas, final_macro, records }
 }
 
 /// Appends the tokens of a file that has no directives and no macros, and then [`TokenKind::End`].

@@ -7,7 +7,7 @@ use crate::include::{Guard, Headers};
 use crate::lexer::Lexer;
 use crate::pragma::Pragma;
 use crate::token::{Token, TokenKind, spell};
-use crate::{condition, literal, skip};
+use crate::{MacroDefinition, condition, literal, skip};
 
 const MAX_INCLUDE_DEPTH: usize = 200;
 /// What including a file costs against the limit on tokens, besides its own.
@@ -17,6 +17,8 @@ const TOKENS_PER_INCLUDE: usize = 64;
 pub(crate) struct Shared<'a> {
     pub headers: Headers<'a>,
     pub pragmas: Vec<Pragma>,
+    /// Reading went on after an `#include` that found nothing.
+    pub lacks_header: bool,
 }
 
 /// An `#if` that has not met its `#endif`.
@@ -133,6 +135,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
             (_, sym::define) => self.define(name, expander),
             (_, sym::undef) => {
                 if let Some(name) = self.macro_name(name, expander) {
+                    expander.note_use(name);
                     expander.macros.remove(name.symbol);
                 }
             }
@@ -181,9 +184,15 @@ impl<'a, 'b> FileReader<'a, 'b> {
     }
 
     fn define(&mut self, directive: Token, expander: &mut Expander<'_>) {
-        if let Some(name) = self.macro_name(directive, expander)
-            && let Err(diagnostic) = expander.macros.define(name, &self.line[1..], expander.names)
-        {
+        let Some(name) = self.macro_name(directive, expander) else { return };
+        let line = &self.line[1..];
+        if expander.options.keeps_records {
+            let rest = name.span.after().to(line.last().unwrap_or(&name).span);
+            let has_parameters = line.first().is_some_and(|open| open.kind == TokenKind::LParen && !open.space_before);
+            let definition = MacroDefinition { name: name.symbol, span: name.span, rest, has_parameters };
+            expander.records.definitions.push(definition);
+        }
+        if let Err(diagnostic) = expander.macros.define(name, line, expander.names) {
             expander.report(diagnostic);
         }
     }
@@ -192,6 +201,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
         let (holds, guard) = if directive.is(kw::If) {
             (self.condition(directive, expander), None)
         } else if let Some(name) = self.macro_name(directive, expander) {
+            expander.note_use(name);
             let wants_defined = directive.is(sym::ifdef);
             let holds = expander.macros.is_defined(name.symbol) == wants_defined;
             (holds, (starts_file && !wants_defined).then_some(name.symbol))
@@ -234,10 +244,15 @@ impl<'a, 'b> FileReader<'a, 'b> {
     /// Skips to the first branch that holds, or to the `#endif` if one was `taken` already.
     fn skip_branches(&mut self, taken: bool, expander: &mut Expander<'_>) {
         let text = self.lexer.text().as_bytes();
-        let mut nesting = 0usize;
-        while let Some(hash) = skip::next_directive(&text[self.lexer.offset()..]) {
-            self.lexer.advance_to(self.lexer.offset() + hash + 1);
+        let (mut nesting, mut start) = (0usize, self.lexer.offset());
+        while let Some(distance) = skip::next_directive(&text[self.lexer.offset()..]) {
+            let hash = self.lexer.offset() + distance;
+            self.lexer.advance_to(hash + 1);
             let name = self.lexer.next(expander.names);
+            let ends_branch = || nesting == 0 && matches!(name.symbol, sym::endif | sym::elif | kw::Else);
+            if expander.options.keeps_records && ends_branch() {
+                expander.records.inactive.push(self.lexer.span(start, hash));
+            }
             match name.symbol {
                 kw::If | sym::ifdef | sym::ifndef => nesting += 1,
                 sym::endif if nesting > 0 => nesting -= 1,
@@ -251,6 +266,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
                     if !taken && self.condition(name, expander) {
                         return;
                     }
+                    start = self.lexer.offset();
                 }
                 _ => {}
             }
@@ -325,12 +341,17 @@ impl<'a, 'b> FileReader<'a, 'b> {
         if expander.include_level == MAX_INCLUDE_DEPTH {
             return Err((Code::Limit, format!("#include is nested more than {MAX_INCLUDE_DEPTH} deep")));
         }
-        let id = self
-            .shared
-            .headers
-            .find(name, angled)
-            .ok_or_else(|| (Code::IncludeNotFound, format!("'{name}' file not found")))?;
+        let Some(id) = self.shared.headers.find(name, angled) else {
+            expander
+                .report(Diagnostic::error(span, format!("'{name}' file not found")).with_code(Code::IncludeNotFound));
+            self.shared.lacks_header = true;
+            expander.aborted |= !expander.options.keeps_records;
+            return Ok(());
+        };
         let header = self.shared.headers.get(id);
+        if expander.options.keeps_records {
+            expander.records.includes.push((span, header.path.clone()));
+        }
         match header.guard {
             Guard::Always => return Ok(()),
             Guard::WhileDefined(guard) if expander.macros.contains(guard) => return Ok(()),

@@ -43,6 +43,15 @@ pub struct Diagnostic {
     pub notes: Vec<Note>,
     /// What to do about it.
     pub help: Option<String>,
+    pub fix: Option<Box<Fix>>,
+}
+
+/// An edit that probably mends what a diagnostic reports.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Fix {
+    /// Empty for an insertion.
+    pub span: Span,
+    pub replacement: String,
 }
 
 impl Diagnostic {
@@ -56,6 +65,7 @@ impl Diagnostic {
             group: None,
             notes: Vec::new(),
             help: None,
+            fix: None,
         }
     }
 
@@ -80,6 +90,12 @@ impl Diagnostic {
     #[must_use]
     pub fn with_code(mut self, code: Code) -> Self {
         self.code = Some(code);
+        self
+    }
+
+    #[must_use]
+    pub fn with_fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.fix = Some(Box::new(Fix { span, replacement: replacement.into() }));
         self
     }
 

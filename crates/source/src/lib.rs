@@ -14,7 +14,7 @@ mod span;
 mod text;
 
 pub use code::Code;
-pub use diagnostic::{Diagnostic, Format, Note, Severity};
+pub use diagnostic::{Diagnostic, Fix, Format, Note, Severity};
 pub use interner::{Interner, Symbol};
 pub use language::LanguageVersion;
 pub use map::{Expansion, FileId, FileKind, FileRange, Location, SourceFile, SourceMap};

@@ -230,7 +230,17 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn expected_punctuator(&mut self, kind: TokenKind) -> Reported {
-        self.expected(&format!("'{}'", kind.spelling().unwrap_or_default()))
+        let count = self.diagnostics.len();
+        self.expected(&format!("'{}'", kind.spelling().unwrap_or_default()));
+        self.offer_insertion(count, kind);
+        Reported
+    }
+
+    /// If an error follows the first `count` diagnostics, says that a `kind` after the last token would mend it.
+    fn offer_insertion(&mut self, count: usize, kind: TokenKind) {
+        let errors = self.diagnostics.split_off(count).into_iter();
+        let (span, text) = (self.previous.after(), kind.spelling().unwrap_or_default());
+        self.diagnostics.extend(errors.map(|error| error.with_fix(span, text)));
     }
 
     /// Reports `feature` if the language is older than `version`.
@@ -255,7 +265,9 @@ impl<'a> Parser<'a> {
         if self.at(TokenKind::Unknown) || is_reserved(self.token.symbol) {
             self.expected("';'");
         } else {
+            let count = self.diagnostics.len();
             self.fail(self.previous.after(), format!("expected ';' after {what}"));
+            self.offer_insertion(count, TokenKind::Semicolon);
         }
         if is_reserved(self.token.symbol) || !matches!(self.token.kind, TokenKind::Identifier | TokenKind::LBracket) {
             self.skip_construct();

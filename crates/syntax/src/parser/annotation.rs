@@ -169,19 +169,16 @@ impl Parser<'_> {
             return earlier;
         }
         self.ignore_effect("annotation");
-        let mut after_item = true;
+        // Any `>` but the last is in the middle of an item, as in `vector<int, 2> a = 0;`.
+        let mut is_between_items = true;
         self.bump();
-        while !(after_item && self.eat(TokenKind::Greater)) {
-            self.skip_until(&[TokenKind::Greater]);
-            // Only the last `>` is not followed by the rest of an item, as that of `vector<int, 2> a = 0;` is.
-            after_item = self.eat(TokenKind::Semicolon) || self.peek(1).kind != TokenKind::Identifier;
+        while !(is_between_items && self.eat(TokenKind::Greater)) {
             if matches!(self.token.kind, TokenKind::End | TokenKind::RBrace) {
-                self.error(self.token.span, "expected '>' after the annotations");
+                self.expected("'>' after the annotations");
                 break;
             }
-            if !after_item {
-                self.bump();
-            }
+            is_between_items = self.at(TokenKind::Semicolon);
+            if self.at(TokenKind::LBrace) { self.skip_braces() } else { _ = self.bump() }
         }
         let later = self.annotations();
         self.join(earlier, later)

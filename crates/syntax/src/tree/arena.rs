@@ -162,6 +162,11 @@ impl Tree {
         T::arena(self).len()
     }
 
+    /// Every node of a kind, each after the nodes in it.
+    pub fn all<T: Node>(&self) -> List<T> {
+        List { start: 0, end: self.count::<T>() as u32, node: PhantomData }
+    }
+
     /// Makes room for more nodes of a kind.
     pub fn reserve<T: Node>(&mut self, additional: usize) {
         T::arena_mut(self).reserve(additional);
