@@ -1,0 +1,189 @@
+//! Runs generated programs in every way that we can, and shrinks those whose results differ.
+
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::program::{self, NEEDED};
+use crate::directives::{Target, TestFile};
+use crate::scene::Scene;
+use crate::tools::Tools;
+use crate::{Result, run_test};
+
+/// One way to compile and run a program.
+#[derive(Clone, Copy)]
+struct Way<'a> {
+    compiler: &'static str,
+    tools: &'a Tools,
+    target: Target,
+    level: &'static str,
+}
+
+impl Way<'_> {
+    fn name(self) -> String {
+        format!("{} {} {}", self.compiler, self.target.name(), self.level)
+    }
+
+    fn read(self, path: &Path) -> Result<(TestFile, Vec<String>)> {
+        let file = TestFile::read(path, self.target)?;
+        let mut arguments = file.arguments(file.all("run").next().ok_or("the program has no `run` line")?);
+        arguments.push(self.level.to_owned());
+        Ok((file, arguments))
+    }
+
+    /// Whether this way gives valid DXIL that dxil-spirv makes no valid SPIR-V of, so that it cannot be run.
+    fn defeats_translator(self, path: &Path) -> bool {
+        let Some((file, arguments)) = self.read(path).ok().filter(|_| self.target == Target::Dxil) else {
+            return false;
+        };
+        let Some(compilation) = self.tools.compile(&file, &arguments).ok().filter(|it| it.succeeded) else {
+            return false;
+        };
+        let rules = ["-fspv-target-env=vulkan1.3", "-fvk-use-scalar-layout"].map(str::to_owned);
+        let validate = |words: Vec<u32>| {
+            self.tools.validate(
+                Target::Spirv,
+                &words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>(),
+                &rules,
+            )
+        };
+        compilation.spirv(Target::Dxil).and_then(validate).is_err()
+    }
+
+    fn run(self, path: &Path) -> Result<Vec<u8>> {
+        let (file, arguments) = self.read(path)?;
+        let scene = Scene::read(&file)?;
+        let output =
+            scene.resources.iter().position(|resource| resource.is_pure_output()).ok_or("the program has no output")?;
+        Ok(run_test::observe(self.tools, &file, &scene, &arguments)?.0.swap_remove(output))
+    }
+}
+
+enum Fault<'a> {
+    /// With the first line of the message.
+    Fails(Way<'a>, String),
+    Differs(Way<'a>, Way<'a>),
+    /// Both of the peer's back ends agree with each other, and not with ours.
+    Outvoted(Way<'a>, [Way<'a>; 2]),
+}
+
+impl Fault<'_> {
+    fn describe(&self) -> String {
+        match self {
+            Self::Fails(way, message) => format!("{} fails: {message}", way.name()),
+            Self::Differs(one, other) | Self::Outvoted(one, [other, _]) => {
+                format!("{} and {} differ", one.name(), other.name())
+            }
+        }
+    }
+
+    fn shows_in(&self, path: &Path) -> bool {
+        match self {
+            Self::Fails(way, message) => way.run(path).is_err_and(|error| summary(&error.to_string()) == *message),
+            Self::Differs(one, other) => {
+                one.run(path).is_ok_and(|one| other.run(path).is_ok_and(|other| one != other))
+                    && !other.defeats_translator(path)
+            }
+            Self::Outvoted(ours, peers) => {
+                ours.run(path).is_ok_and(|ours| verdict(*peers, path).is_some_and(|theirs| theirs != ours))
+            }
+        }
+    }
+}
+
+/// What went wrong, without the numbers that change as a program shrinks.
+fn summary(error: &str) -> String {
+    let line = error.lines().find_map(|line| Some(line.split_once("error: ")?.1)).or(error.lines().next());
+    line.unwrap_or_default().chars().filter(|letter| !letter.is_ascii_digit()).take(80).collect()
+}
+
+/// The peer has faults of its own, so it counts only where its back ends agree.
+fn verdict([one, other]: [Way; 2], path: &Path) -> Option<Vec<u8>> {
+    one.run(path).ok().filter(|one| other.run(path).is_ok_and(|other| *one == other))
+}
+
+pub struct Differential<'a> {
+    ours: [Way<'a>; 4],
+    peers: Option<[Way<'a>; 2]>,
+    folder: PathBuf,
+    /// How many programs the peer gave a verdict on.
+    pub verdicts: u64,
+    /// How many of our DXIL modules could not be run.
+    pub untranslated: u64,
+}
+
+impl<'a> Differential<'a> {
+    pub fn new(tools: &'a Tools, peer: Option<&'a Tools>, folder: PathBuf) -> Self {
+        let ways = [(Target::Spirv, "-Od"), (Target::Spirv, "-O3"), (Target::Dxil, "-Od"), (Target::Dxil, "-O3")];
+        let ours = ways.map(|(target, level)| Way { compiler: "hlslc", tools, target, level });
+        let peers = peer.map(|tools| {
+            [Target::Dxil, Target::Spirv].map(|target| Way { compiler: "dxc", tools, target, level: "-O3" })
+        });
+        Self { ours, peers, folder, verdicts: 0, untranslated: 0 }
+    }
+
+    /// Tries one program. If it shows a fault, leaves it in the folder, shrunk, and says what the fault is.
+    pub fn check(&mut self, seed: u64) -> Result<Option<String>> {
+        let program = program::generate(seed);
+        let path = self.folder.join(format!("program-{seed}.hlsl"));
+        fs::write(&path, program.lines.join("\n"))?;
+        let Some(fault) = self.find_fault(&path, !program.has_aliasing) else {
+            fs::remove_file(&path)?;
+            return Ok(None);
+        };
+        shrink(program.lines, &path, &fault)?;
+        Ok(Some(format!("{}: {}", path.display(), fault.describe())))
+    }
+
+    fn find_fault(&mut self, path: &Path, asks_peer: bool) -> Option<Fault<'a>> {
+        let (first, mut expected) = (self.ours[0], None);
+        for way in self.ours {
+            let fault = match way.run(path) {
+                Err(error) => Fault::Fails(way, summary(&error.to_string())),
+                Ok(result) if *expected.get_or_insert_with(|| result.clone()) != result => Fault::Differs(first, way),
+                Ok(_) => continue,
+            };
+            if !way.defeats_translator(path) {
+                return Some(fault);
+            }
+            self.untranslated += 1;
+        }
+        let peers = self.peers.filter(|_| asks_peer)?;
+        let theirs = peers[0].run(path).ok()?;
+        self.verdicts += 1;
+        let fault = Fault::Outvoted(first, peers);
+        (Some(theirs) != expected && fault.shows_in(path)).then_some(fault)
+    }
+}
+
+/// Removes runs of lines, long ones first, for as long as the fault still shows.
+fn shrink(mut lines: Vec<String>, path: &Path, fault: &Fault) -> Result {
+    for length in [32, 8, 1, 1] {
+        let mut start = lines.len();
+        while start > 0 {
+            start = start.saturating_sub(length);
+            let Some(removed) = removable(&lines, start, length) else { continue };
+            let rest = [&lines[..removed.start], &lines[removed.end..]].concat();
+            fs::write(path, rest.join("\n"))?;
+            if fault.shows_in(path) {
+                lines = rest;
+            }
+        }
+    }
+    Ok(fs::write(path, lines.join("\n") + "\n")?)
+}
+
+/// At least `length` lines from `start`, and on to where their braces balance.
+fn removable(lines: &[String], start: usize, length: usize) -> Option<Range<usize>> {
+    let mut depth = 0;
+    for (at, line) in lines.iter().enumerate().skip(start) {
+        if depth == 0 && (line.ends_with(NEEDED) || line.starts_with(['/', '}'])) {
+            return (at > start).then_some(start..at);
+        }
+        depth += line.matches('{').count() as isize - line.matches('}').count() as isize;
+        if depth == 0 && at + 1 >= start + length {
+            return Some(start..at + 1);
+        }
+    }
+    None
+}
