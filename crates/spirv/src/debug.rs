@@ -5,8 +5,8 @@
 
 use crate::binary::{Id, Section, Words, string_words};
 use crate::writer::Writer;
-use hlslc_ir::{EntryPoint, TypeId};
-use hlslc_source::{FileId, FileKind, SourceMap, Span};
+use hlslc_ir::TypeId;
+use hlslc_source::{FileId, FileKind, SourceMap, Span, Symbol};
 use rustc_hash::FxHashMap;
 use spirv::{NonsemanticShaderDebuginfo100Op as Rich, Op, SourceLanguage};
 
@@ -45,7 +45,12 @@ fn chunks(mut text: &str) -> impl Iterator<Item = &str> {
 
 /// Writes a rich instruction into `section`, or among the declarations.
 fn rich(writer: &mut Writer, section: Option<&mut Section>, op: Rich, operands: &[Id]) -> Id {
-    let head = [writer.ty(TypeId::VOID), writer.binary.id(), writer.binary.import("NonSemantic.Shader.DebugInfo.100"), op as u32];
+    let head = [
+        writer.ty(TypeId::VOID),
+        writer.binary.id(),
+        writer.binary.import("NonSemantic.Shader.DebugInfo.100"),
+        op as u32,
+    ];
     section.unwrap_or(&mut writer.binary.declarations).write_parts(Op::ExtInst, &[&head, operands]);
     head[1]
 }
@@ -57,7 +62,9 @@ impl<'a> Debug<'a> {
         let mut debug = Self { sources, has_lines, files: FxHashMap::default(), unit: None, function: 0, line: None };
         let mut files = sources.files().filter(|(_, file)| file.kind == FileKind::User);
         let wants_files = options.file || options.source || has_lines;
-        let Some(main) = files.next().filter(|_| wants_files).map(|(id, file)| debug.file(writer, &file.name, Some(id))) else {
+        let Some(main) =
+            files.next().filter(|_| wants_files).map(|(id, file)| debug.file(writer, &file.name, Some(id)))
+        else {
             writer.binary.sources.write(Op::Source, &[SourceLanguage::HLSL as u32, LANGUAGE_VERSION]);
             return debug;
         };
@@ -65,7 +72,8 @@ impl<'a> Debug<'a> {
             debug.file(writer, &file.name, Some(id));
         }
         if options.rich {
-            let [version, dwarf, language] = [100, 4, SourceLanguage::HLSL as u32].map(|number| writer.binary.u32(number));
+            let [version, dwarf, language] =
+                [100, 4, SourceLanguage::HLSL as u32].map(|number| writer.binary.u32(number));
             debug.unit = Some(rich(writer, None, Rich::DebugCompilationUnit, &[version, dwarf, main.source, language]));
         }
         if let Some(command) = options.tool.as_ref().filter(|_| writer.options.target_env.spirv_minor() >= 1) {
@@ -88,7 +96,8 @@ impl<'a> Debug<'a> {
         let head = [SourceLanguage::HLSL as u32, LANGUAGE_VERSION, file.name];
         if options.rich {
             writer.binary.sources.write(Op::Source, &head);
-            let operands: Words = [file.name].into_iter().chain(rest.next().map(|text| writer.binary.string(text))).collect();
+            let operands: Words =
+                [file.name].into_iter().chain(rest.next().map(|text| writer.binary.string(text))).collect();
             file.source = rich(writer, None, Rich::DebugSource, &operands);
             for chunk in rest {
                 let text = writer.binary.string(chunk);
@@ -113,17 +122,19 @@ impl<'a> Debug<'a> {
     }
 
     /// Describes an entry point, whose function comes next.
-    pub fn enter(&mut self, writer: &mut Writer, entry: &EntryPoint) {
+    pub fn enter(&mut self, writer: &mut Writer, name: Symbol, span: Span) {
         self.function = 0;
         let Some(unit) = self.unit else { return };
-        let Some((file, line, column)) = self.locate(writer, entry.span) else { return };
+        let Some((file, line, column)) = self.locate(writer, span) else { return };
         const IS_PUBLIC: u32 = 3;
         let [flags, line, column] = [IS_PUBLIC, line, column].map(|number| writer.binary.u32(number));
-        let (name, void) = (writer.binary.string(writer.names.name(entry.name)), writer.ty(TypeId::VOID));
+        let (name, void) = (writer.binary.string(writer.names.name(name)), writer.ty(TypeId::VOID));
         let ty = rich(writer, None, Rich::DebugTypeFunction, &[flags, void]);
-        self.function = rich(writer, None, Rich::DebugFunction, &[name, ty, file.source, line, column, unit, name, flags, line]);
+        self.function =
+            rich(writer, None, Rich::DebugFunction, &[name, ty, file.source, line, column, unit, name, flags, line]);
         let command = writer.options.debug.tool.as_deref().unwrap_or_default();
-        let [compiler, command] = [concat!("hlslc ", env!("CARGO_PKG_VERSION")), command].map(|text| writer.binary.string(text));
+        let [compiler, command] =
+            [concat!("hlslc ", env!("CARGO_PKG_VERSION")), command].map(|text| writer.binary.string(text));
         rich(writer, None, Rich::DebugEntryPoint, &[self.function, unit, compiler, command]);
     }
 

@@ -1,17 +1,18 @@
 //! Entry points and their execution modes.
 
-use crate::Denormals;
 use crate::binary::{Id, string_words};
 use crate::debug::Debug;
 use crate::function::{self, Needs};
 use crate::signature::stage_variable;
 use crate::variables::{Aspect, Key, Variables, View};
 use crate::writer::Writer;
-use hlslc_ir::{Domain, EntryPoint, Interpolation, Mode, Partitioning, Stage, Storage, SystemValue, Topology};
-use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op};
+use crate::{Denormals, Options};
+use hlslc_ir::{Domain, EntryPoint, Export, Interpolation, Mode, Partitioning, Stage, Storage, SystemValue, Topology};
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, Op};
 
-fn model_of(stage: Stage) -> Option<(ExecutionModel, Capability)> {
+fn model_of(stage: Stage, options: &Options) -> Option<(ExecutionModel, Capability)> {
     use {Capability::*, ExecutionModel as Model};
+    let rays = if options.uses_nvidia_rays() { RayTracingNV } else { RayTracingKHR };
     Some(match stage {
         Stage::Vertex => (Model::Vertex, Shader),
         Stage::Pixel => (Model::Fragment, Shader),
@@ -19,21 +20,23 @@ fn model_of(stage: Stage) -> Option<(ExecutionModel, Capability)> {
         Stage::Hull => (Model::TessellationControl, Tessellation),
         Stage::Domain => (Model::TessellationEvaluation, Tessellation),
         Stage::Geometry => (Model::Geometry, Geometry),
+        Stage::Amplification if options.uses_nvidia_mesh() => (Model::TaskNV, MeshShadingNV),
+        Stage::Mesh if options.uses_nvidia_mesh() => (Model::MeshNV, MeshShadingNV),
         Stage::Amplification => (Model::TaskEXT, MeshShadingEXT),
         Stage::Mesh => (Model::MeshEXT, MeshShadingEXT),
-        Stage::RayGeneration => (Model::RayGenerationKHR, RayTracingKHR),
-        Stage::Intersection => (Model::IntersectionKHR, RayTracingKHR),
-        Stage::AnyHit => (Model::AnyHitKHR, RayTracingKHR),
-        Stage::ClosestHit => (Model::ClosestHitKHR, RayTracingKHR),
-        Stage::Miss => (Model::MissKHR, RayTracingKHR),
-        Stage::Callable => (Model::CallableKHR, RayTracingKHR),
+        Stage::RayGeneration => (Model::RayGenerationKHR, rays),
+        Stage::Intersection => (Model::IntersectionKHR, rays),
+        Stage::AnyHit => (Model::AnyHitKHR, rays),
+        Stage::ClosestHit => (Model::ClosestHitKHR, rays),
+        Stage::Miss => (Model::MissKHR, rays),
+        Stage::Callable => (Model::CallableKHR, rays),
         Stage::Node => return None,
     })
 }
 
 pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: &mut Debug<'a>, entry: &EntryPoint) {
     writer.binary.features.span = entry.span;
-    let Some((model, capability)) = model_of(entry.stage) else {
+    let Some((model, capability)) = model_of(entry.stage, writer.options) else {
         writer.fail("Vulkan has no work-graph nodes");
         return;
     };
@@ -48,7 +51,7 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
     declare_interface(writer, variables, entry);
 
     let id = writer.binary.id();
-    debug.enter(writer, entry);
+    debug.enter(writer, entry.name, entry.span);
     let needs = function::write(writer, variables, debug, &writer.module.functions[entry.function], entry.stage, id);
     let renamed = writer.options.entry_point_name.as_deref().filter(|_| writer.module.entry_points.len() == 1);
     let name = renamed.unwrap_or(writer.names.name(entry.name));
@@ -62,6 +65,19 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
     let mut modes = Modes { writer, entry, id, written: Vec::new() };
     modes.declared();
     modes.implied(variables, needs);
+}
+
+/// A function for other modules to link to.
+pub fn export<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: &mut Debug<'a>, export: &Export) {
+    let function = &writer.module.functions[export.function];
+    let (id, name) = (writer.binary.id(), writer.names.name(function.name));
+    variables.begin_entry_point(Stage::Compute);
+    debug.enter(writer, function.name, function.span);
+    function::write(writer, variables, debug, function, Stage::Compute, id);
+    writer.binary.name(id, name);
+    let mut linkage = string_words(name);
+    linkage.push(LinkageType::Export as u32);
+    writer.binary.decorate(id, Decoration::LinkageAttributes, &linkage);
 }
 
 /// Declares the variables that matter even if the code never names them.
@@ -238,7 +254,11 @@ impl Modes<'_, '_> {
         };
         const NVIDIA: &str = "SPV_NV_compute_shader_derivatives";
         let features = &mut self.writer.binary.features;
-        features.extension(if features.is_listed(NVIDIA) { NVIDIA } else { "SPV_KHR_compute_shader_derivatives" });
+        features.extension(if self.writer.options.lists(NVIDIA) {
+            NVIDIA
+        } else {
+            "SPV_KHR_compute_shader_derivatives"
+        });
         features.require(capability);
         self.add(mode, &[]);
     }

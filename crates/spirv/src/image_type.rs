@@ -3,7 +3,7 @@
 use crate::binary::Id;
 use crate::form::sampled_scalar;
 use crate::writer::Writer;
-use hlslc_ir::{Access, Dimension, Resource, ResourceBinding, Scalar, Shape, TypeId};
+use hlslc_ir::{Access, Dimension, Resource, ResourceBinding, Scalar, Shape, TypeId, Types};
 use spirv::{Capability, Dim, ImageFormat, Op};
 
 struct Format {
@@ -110,20 +110,26 @@ pub fn image_type(writer: &mut Writer, resource: Resource, binding: &ResourceBin
     ImageType { id: writer.binary.intern(Op::TypeImage, None, &operands), format }
 }
 
-fn format_of(writer: &mut Writer, resource: Resource, binding: &ResourceBinding, is_inferred: bool) -> ImageFormat {
+fn format_of(writer: &Writer, resource: Resource, binding: &ResourceBinding, is_inferred: bool) -> ImageFormat {
     let types = &writer.module.types;
-    let Some(name) = binding.image_format.map(|name| writer.names.name(name)) else {
-        let scalar = types.scalar_of(resource.element).filter(|_| is_inferred && !writer.options.unknown_image_format);
-        let components = types.element_count(resource.element).unwrap_or(1);
-        return scalar.map_or(ImageFormat::Unknown, |it| inferred_format(it, components, binding.has_narrow_texels));
-    };
-    let scalar = sampled_scalar(types, resource.element);
+    match (binding.image_format, types.scalar_of(resource.element)) {
+        (Some(name), _) => {
+            declared_format(types, resource, writer.names.name(name)).expect("declarations were checked")
+        }
+        (None, Some(scalar)) if is_inferred && !writer.options.unknown_image_format => {
+            inferred_format(scalar, types.element_count(resource.element).unwrap_or(1), binding.has_narrow_texels)
+        }
+        _ => ImageFormat::Unknown,
+    }
+}
+
+/// The format that `[[vk::image_format]]` names.
+pub fn declared_format(types: &Types, resource: Resource, name: &str) -> Result<ImageFormat, String> {
     let class = |scalar: Scalar| (scalar.is_float(), scalar.is_signed(), scalar.bits());
     match FORMATS.iter().find(|known| known.name == name) {
-        Some(known) if class(known.scalar) == class(scalar) => return known.format,
-        Some(_) => _ = writer.fail(format!("image format '{name}' does not suit the resource's element type")),
-        None if name == "unknown" => {}
-        None => _ = writer.fail(format!("unknown image format '{name}'")),
+        Some(known) if class(known.scalar) == class(sampled_scalar(types, resource.element)) => Ok(known.format),
+        Some(_) => Err(format!("image format '{name}' does not suit the resource's element type")),
+        None if name == "unknown" => Ok(ImageFormat::Unknown),
+        None => Err(format!("unknown image format '{name}'")),
     }
-    ImageFormat::Unknown
 }

@@ -5,6 +5,7 @@
 //! names them, so a module holds nothing that it does not use, capabilities included.
 
 mod binary;
+mod check;
 mod debug;
 mod entry;
 mod expand;
@@ -50,7 +51,14 @@ fn translate(
         optimize: !options.skip_optimization,
         all_precise: options.ieee_strict,
     };
-    let mut signatures = signature::Signatures::new(module, options, names).map_err(|error| one(error.with_code(Code::Semantic)))?;
+    // Vulkan does not link modules.
+    let links = options.target_env == TargetEnv::Universal1_5;
+    if !links {
+        module.exports.clear();
+    }
+    check::declarations(module, names)?;
+    let mut signatures =
+        signature::Signatures::new(module, options, names).map_err(|error| one(error.with_code(Code::Semantic)))?;
     hlslc_opt::optimize(module, &optimizer).map_err(one)?;
     let mut errors = Vec::new();
     if !module.check_restrictions(&mut errors) {
@@ -58,7 +66,8 @@ fn translate(
     }
     let usage = expand::run(module, &mut signatures, options)?;
     hlslc_opt::finish(module, &optimizer).map_err(one)?;
-    let bindings = Bindings::assign(module, &usage, &options.bindings).map_err(|error| one(error.with_code(Code::Binding)))?;
+    let bindings =
+        Bindings::assign(module, &usage, &options.bindings).map_err(|error| one(error.with_code(Code::Binding)))?;
 
     let mut writer = writer::Writer::new(module, names, options);
     let mut variables = variables::Variables::new(&bindings, &signatures, &usage);
@@ -66,8 +75,13 @@ fn translate(
     for entry in &module.entry_points {
         entry::write(&mut writer, &mut variables, &mut debug, entry);
     }
-    if module.entry_points.is_empty() {
-        writer.fail_at(Span::NONE, "a SPIR-V library needs a function with a [shader] attribute");
+    for export in &module.exports {
+        entry::export(&mut writer, &mut variables, &mut debug, export);
+    }
+    if links && (module.entry_points.is_empty() || !module.exports.is_empty()) {
+        writer.require(spirv::Capability::Linkage);
+    } else if module.entry_points.is_empty() {
+        writer.fail_at(Span::NONE, "a library for Vulkan needs a function with a [shader] attribute");
     }
     if writer.binary.bound() > options.max_id.unwrap_or(DEFAULT_MAX_ID) {
         writer.fail_at(Span::NONE, "the shader needs more ids than -fspv-max-id allows");

@@ -110,3 +110,19 @@ pub struct Options {
     /// `-ffinite-math-only`: `min`, `max` and `clamp` need not handle NaN.
     pub finite_math_only: bool,
 }
+
+impl Options {
+    /// Whether `-fspv-extension` names this extension, by itself or as one of Khronos's.
+    pub(crate) fn lists(&self, name: &str) -> bool {
+        self.extensions.iter().any(|listed| listed == name || listed == "KHR" && name.starts_with("SPV_KHR_"))
+    }
+
+    /// The portable extension needs SPIR-V 1.4.
+    pub(crate) fn uses_nvidia_mesh(&self) -> bool {
+        !self.lists("SPV_EXT_mesh_shader") && (self.target_env.spirv_minor() < 4 || self.lists("SPV_NV_mesh_shader"))
+    }
+
+    pub(crate) fn uses_nvidia_rays(&self) -> bool {
+        self.lists("SPV_NV_ray_tracing")
+    }
+}

@@ -12,7 +12,10 @@ pub enum Root {
     Contents(Value),
     Bytes(ByteAddress),
     /// A device address, with the alignment that the author promises.
-    Address { address: Value, alignment: Value },
+    Address {
+        address: Value,
+        alignment: Value,
+    },
     /// A variable or a texel.
     Other,
 }
@@ -31,6 +34,15 @@ pub struct Path {
     /// The pointer that the first index applies to.
     pub base: Value,
     pub indices: SmallVec<[Value; 8]>,
+}
+
+/// Whether a global that is not a resource has a layout.
+pub fn is_block(storage: &Storage, options: &Options) -> bool {
+    match storage {
+        Storage::PushConstant | Storage::ShaderRecord => true,
+        Storage::MeshPayload => options.uses_nvidia_mesh(),
+        _ => false,
+    }
 }
 
 impl Path {
@@ -74,13 +86,10 @@ impl Path {
                 Type::Resource(it) => Form { ty, rules: Some(rules_of(it, options.layout)), order: it.order },
                 other => unreachable!("{other:?} is not a buffer"),
             },
-            Root::Global(global) => match module.globals[global].storage {
-                Storage::PushConstant | Storage::ShaderRecord => stored,
-                _ => Form::plain(ty),
-            },
+            Root::Global(global) if is_block(&module.globals[global].storage, options) => stored,
             Root::Bytes(start) => Form { order: start.order, ..stored },
             Root::Address { .. } => stored,
-            Root::Other => Form::plain(ty),
+            Root::Global(_) | Root::Other => Form::plain(ty),
         }
     }
 }

@@ -98,7 +98,8 @@ impl<'a> Writer<'a> {
                 if !is_scattered && (rows == 1 || columns == 1) {
                     return self.vector(stored(scalar), (rows * columns).into());
                 }
-                let (count, length) = lines(rows, columns, if is_scattered { form.order } else { MatrixOrder::RowMajor });
+                let (count, length) =
+                    lines(rows, columns, if is_scattered { form.order } else { MatrixOrder::RowMajor });
                 let line = self.vector(stored(scalar), length);
                 if is_true_matrix(types, form.ty) {
                     return self.binary.intern(Op::TypeMatrix, None, &[line, count]);

@@ -26,6 +26,8 @@ struct Extent {
     /// In each location.
     components: u32,
     is_wide: bool,
+    /// Vulkan lets no matrix start at a later component.
+    is_matrix: bool,
 }
 
 fn extent(types: &Types, ty: TypeId) -> Extent {
@@ -33,12 +35,13 @@ fn extent(types: &Types, ty: TypeId) -> Extent {
     let vector = |length: u32| {
         let is_wide = types.scalar_of(ty).is_some_and(|scalar| scalar.bits() == 64);
         let words = length << u32::from(is_wide);
-        Extent { locations: words.div_ceil(4), components: words.min(4), is_wide }
+        Extent { locations: words.div_ceil(4), components: words.min(4), is_wide, is_matrix: false }
     };
     match types[ty] {
         Type::Matrix { columns: 2.., .. } | Type::Array(..) => {
             let element = extent(types, types.element(ty, 0));
-            Extent { locations: element.locations.saturating_mul(count), ..element }
+            let is_matrix = element.is_matrix || matches!(types[ty], Type::Matrix { rows: 2.., .. });
+            Extent { locations: element.locations.saturating_mul(count), is_matrix, ..element }
         }
         _ => vector(count),
     }
@@ -50,7 +53,9 @@ struct Taken(Vec<(Range<u32>, u32, Span)>);
 
 impl Taken {
     fn clash(&self, run: &Range<u32>, index: u32) -> Option<&(Range<u32>, u32, Span)> {
-        self.0.iter().find(|(other, other_index, _)| *other_index == index && other.start < run.end && run.start < other.end)
+        self.0
+            .iter()
+            .find(|(other, other_index, _)| *other_index == index && other.start < run.end && run.start < other.end)
     }
 
     fn take(&mut self, varying: &Varying, number: u32) -> Result<Location, Diagnostic> {
@@ -101,10 +106,12 @@ pub fn assign_locations(
             (None, None) => open.push(varying),
         }
     }
-    let faces_application = matches!((stage, direction), (Stage::Vertex, Direction::Input) | (Stage::Pixel, Direction::Output));
+    let faces_application =
+        matches!((stage, direction), (Stage::Vertex, Direction::Input) | (Stage::Pixel, Direction::Output));
     let packs = options.pack && !options.alphabetical && !faces_application;
     // A hull and a domain shader may declare patch constants and control points in different orders.
-    let joins_tessellation = matches!((stage, direction), (Stage::Hull, Direction::Output) | (Stage::Domain, Direction::Input));
+    let joins_tessellation =
+        matches!((stage, direction), (Stage::Hull, Direction::Output) | (Stage::Domain, Direction::Input));
     if packs {
         open.sort_by_key(|varying| varying.variable.rate != Rate::PerPatch);
     } else if options.alphabetical || joins_tessellation {
@@ -145,7 +152,7 @@ impl Packer {
 
     /// The first spare components that `varying` fits in.
     fn share(&mut self, varying: &Varying) -> Option<Location> {
-        let Extent { locations, components, is_wide } = varying.extent;
+        let Extent { locations, components, is_wide, is_matrix: false } = varying.extent else { return None };
         let fits = |run: &[Location]| run.iter().all(|used| used.component + components <= 4);
         let start = self.0.windows(locations.max(1) as usize).position(fits)?;
         let run = &mut self.0[start..start + locations as usize];

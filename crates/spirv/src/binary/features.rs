@@ -10,9 +10,10 @@ use spirv::{Capability, Op};
 fn extension_of(capability: Capability) -> Option<(&'static str, Option<TargetEnv>)> {
     use {Capability::*, TargetEnv::*};
     Some(match capability {
-        StorageBuffer16BitAccess | UniformAndStorageBuffer16BitAccess | StoragePushConstant16 | StorageInputOutput16 => {
-            ("SPV_KHR_16bit_storage", Some(Vulkan1_1))
-        }
+        StorageBuffer16BitAccess
+        | UniformAndStorageBuffer16BitAccess
+        | StoragePushConstant16
+        | StorageInputOutput16 => ("SPV_KHR_16bit_storage", Some(Vulkan1_1)),
         DrawParameters => ("SPV_KHR_shader_draw_parameters", Some(Vulkan1_1)),
         DeviceGroup => ("SPV_KHR_device_group", Some(Vulkan1_1)),
         MultiView => ("SPV_KHR_multiview", Some(Vulkan1_1)),
@@ -40,6 +41,8 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<TargetEn
         RayQueryKHR => ("SPV_KHR_ray_query", None),
         RayTracingKHR => ("SPV_KHR_ray_tracing", None),
         MeshShadingEXT => ("SPV_EXT_mesh_shader", None),
+        RayTracingNV => ("SPV_NV_ray_tracing", None),
+        MeshShadingNV => ("SPV_NV_mesh_shader", None),
         _ => return None,
     })
 }
@@ -88,7 +91,11 @@ impl<'a> Features<'a> {
         let environment = self.options.target_env;
         if let Some((first, what)) = first_environment(capability).filter(|&(first, _)| environment < first) {
             let error = Diagnostic::error(self.span, format!("{what} is not available in {}", environment.name()));
-            self.errors.push(error.with_code(Code::NeedsOption).with_help(format!("pass -fspv-target-env={} or a later one", first.name())));
+            self.errors.push(
+                error
+                    .with_code(Code::NeedsOption)
+                    .with_help(format!("pass -fspv-target-env={} or a later one", first.name())),
+            );
         }
         if let Some((name, core)) = extension_of(capability)
             && core.is_none_or(|core| environment < core)
@@ -97,13 +104,15 @@ impl<'a> Features<'a> {
         }
     }
 
-    /// Whether `-fspv-extension` names this extension, by itself or as one of Khronos's.
-    pub fn is_listed(&self, name: &str) -> bool {
-        self.options.extensions.iter().any(|listed| listed == name || listed == "KHR" && name.starts_with("SPV_KHR_"))
+    /// A capability that the source names. Its extension is the author's to name too.
+    pub fn require_numbered(&mut self, capability: u32) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+        }
     }
 
     pub fn extension(&mut self, name: &'a str) {
-        if !self.extensions.contains(&name) && !self.options.extensions.is_empty() && !self.is_listed(name) {
+        if !self.extensions.contains(&name) && !self.options.extensions.is_empty() && !self.options.lists(name) {
             let error = Diagnostic::error(self.span, format!("this needs {name}, which -fspv-extension leaves out"));
             self.errors.push(error.with_code(Code::NeedsOption).with_help(format!("pass -fspv-extension={name}")));
         }

@@ -4,6 +4,7 @@ mod buffer;
 mod descriptor;
 mod image;
 mod numeric;
+mod nvidia_mesh;
 mod raw_buffer;
 mod stage;
 mod stage_types;
@@ -30,32 +31,45 @@ struct Expander<'a> {
     options: &'a Options,
     layouts: Layouts,
     stages: stage::Adapters,
+    payloads: nvidia_mesh::Payloads,
     usage: Usage,
+    errors: Vec<Diagnostic>,
 }
 
 /// Also finds out which counters and heaps the code uses.
 pub fn run(module: &mut Module, signatures: &mut Signatures, options: &Options) -> Result<Usage, Vec<Diagnostic>> {
+    let mut adapters = stage_types::adapt(module, signatures, options).map_err(|error| vec![error])?;
+    let payloads =
+        if options.uses_nvidia_mesh() { nvidia_mesh::adapt(module, &mut adapters) } else { Default::default() };
     let mut expander = Expander {
         options,
         layouts: Layouts::new(module, Target::Spirv),
-        stages: stage::Adapters::new(module, signatures, options).map_err(|error| vec![error])?,
+        stages: stage::Adapters::new(adapters),
+        payloads,
         usage: Usage::default(),
+        errors: Vec::new(),
     };
-    let mut errors = Vec::new();
-    hlslc_opt::expand(module, &mut |builder, inst| {
-        let inst = builder.function.insts[inst];
-        expander.offer(builder, &inst).unwrap_or_else(|message| {
-            errors.push(Diagnostic::error(inst.span, message));
-            None
-        })
-    });
+    hlslc_opt::expand(module, &mut |builder, inst| expander.offer(builder, &{ builder.function.insts[inst] }));
     signatures.read_per_vertex = expander.stages.read_per_vertex;
-    errors.dedup();
-    if errors.is_empty() { Ok(expander.usage) } else { Err(errors) }
+    expander.errors.dedup();
+    if expander.errors.is_empty() { Ok(expander.usage) } else { Err(expander.errors) }
 }
 
 impl Expander<'_> {
-    fn offer(&mut self, builder: &mut Builder, inst: &Inst) -> Outcome {
+    fn offer(&mut self, builder: &mut Builder, inst: &Inst) -> Option<Value> {
+        if self.options.bindings.flatten_arrays
+            && let Some(result) =
+                descriptor::branch_on_element(builder, inst, &mut |builder, copy| self.offer(builder, copy))
+        {
+            return Some(result);
+        }
+        self.expand(builder, inst).unwrap_or_else(|message| {
+            self.errors.push(Diagnostic::error(inst.span, message));
+            None
+        })
+    }
+
+    fn expand(&mut self, builder: &mut Builder, inst: &Inst) -> Outcome {
         let family = inst.op.family();
         if matches!(family, Family::Structure | Family::Aggregate | Family::Arithmetic) || inst.op == Op::Access {
             return Ok(None);
@@ -70,6 +84,7 @@ impl Expander<'_> {
                 descriptor::note_counter(builder, &mut self.usage, subject.operands[0]);
                 Ok(None)
             }
+            Op::DispatchMesh => Ok(self.payloads.dispatch(builder, &subject, self.options)),
             Op::QueryStride => Ok(buffer::stride(builder, &mut self.layouts, subject.operands[0], self.options)),
             Op::EvaluateAtCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped | Op::AttributeAtVertex => {
                 self.stages.evaluate(builder, &subject)

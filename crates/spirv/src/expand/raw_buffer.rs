@@ -68,9 +68,12 @@ impl Accessor<'_> {
     fn part(&mut self, types: &Types, site: Site, index: u32) -> Site {
         let (whole, form) = (site.form.ty, site.form.part(types, index));
         let (distance, row_step) = match types[whole] {
-            Type::Struct(_) => (self.layouts.offsets(types, whole, self.options.layout.storage_buffers())[index as usize], None),
+            Type::Struct(_) => {
+                (self.layouts.offsets(types, whole, self.options.layout.storage_buffers())[index as usize], None)
+            }
             Type::Matrix { .. } => {
-                let order = if self.options.legacy_buffer_matrix_order { MatrixOrder::RowMajor } else { site.form.order };
+                let order =
+                    if self.options.legacy_buffer_matrix_order { MatrixOrder::RowMajor } else { site.form.order };
                 let (row, column) = self.layouts.matrix_steps(types, whole, Rules::Scalar, order);
                 (index.wrapping_mul(row), Some(column))
             }
@@ -196,7 +199,8 @@ impl Accessor<'_> {
             // Another thread may be writing the word's other half.
             Some(Scalar::U16) => {
                 let shift = self.half_shift(builder, offset);
-                let [mask, bits] = [builder.u32(0xffff), low].map(|value| builder.apply(Op::ShiftLeft, &[value, shift]));
+                let [mask, bits] =
+                    [builder.u32(0xffff), low].map(|value| builder.apply(Op::ShiftLeft, &[value, shift]));
                 let others = builder.apply(Op::Not, &[mask]);
                 builder.emit(Op::AtomicAnd, TypeId::U32, &[word, others]);
                 builder.emit(Op::AtomicOr, TypeId::U32, &[word, bits]);
@@ -217,7 +221,8 @@ impl Accessor<'_> {
         let scalar = builder.module.types.scalar_of(site.form.ty).filter(|scalar| scalar.bits() >= 32);
         let scalar = scalar.ok_or("an atomic needs a value of 32 or 64 bits")?;
         let orders = matches!(subject.op, Op::AtomicMin | Op::AtomicMax);
-        let viewed = if scalar.is_float() && (orders || subject.op == Op::AtomicAdd) { scalar } else { unsigned(scalar) };
+        let viewed =
+            if scalar.is_float() && (orders || subject.op == Op::AtomicAdd) { scalar } else { unsigned(scalar) };
         let computed = if orders { scalar } else { viewed };
         let mut operands = Values::from_slice(&[self.element(builder, viewed, site.offset)]);
         operands.extend(subject.operands[1..].iter().map(|&value| reinterpret(builder, value, computed)));

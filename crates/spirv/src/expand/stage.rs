@@ -1,12 +1,10 @@
 //! Redirects the loads and stores of stage variables that have an [`Adapter`].
 
-use super::stage_types::{Adapter, AdapterMap, adapt, scalar_count};
+use super::stage_types::{Adapter, AdapterMap, scalar_count};
 use super::{Outcome, Subject, convert, gather, scatter, step};
-use crate::Options;
 use crate::path::{Path, Root};
-use crate::signature::Signatures;
-use hlslc_ir::{Builder, GlobalId, Module, Op, Scalar, Type, TypeId, Types, Value};
-use hlslc_source::Diagnostic;
+use crate::signature::stage_variable;
+use hlslc_ir::{Builder, GlobalId, Interpolation, Op, Scalar, Type, TypeId, Types, Value};
 use smallvec::SmallVec;
 
 pub(super) struct Adapters {
@@ -15,8 +13,8 @@ pub(super) struct Adapters {
 }
 
 impl Adapters {
-    pub fn new(module: &mut Module, signatures: &mut Signatures, options: &Options) -> Result<Self, Diagnostic> {
-        Ok(Self { adapters: adapt(module, signatures, options)?, read_per_vertex: Vec::new() })
+    pub fn new(adapters: AdapterMap) -> Self {
+        Self { adapters, read_per_vertex: Vec::new() }
     }
 
     pub fn adapts(&self, global: GlobalId) -> bool {
@@ -37,6 +35,11 @@ impl Adapters {
     pub fn evaluate(&mut self, builder: &mut Builder, subject: &Subject) -> Outcome {
         let path = Path::of(builder.module, &builder.function, subject.operands[0]);
         let Root::Global(global) = path.root else { return Err("only a pixel shader's input can be evaluated") };
+        if subject.op == Op::AttributeAtVertex
+            && !stage_variable(builder.module, global).interpolation.contains(Interpolation::FLAT)
+        {
+            return Err("only a 'nointerpolation' input can be read at a vertex");
+        }
         let target = match (subject.op, self.adapters[global]) {
             (Op::AttributeAtVertex, None) => global,
             (Op::AttributeAtVertex, Some(Adapter::Converted { target })) => target,

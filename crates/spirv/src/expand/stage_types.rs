@@ -148,7 +148,8 @@ impl Side<'_> {
 
     /// All clip distances share one array, in the order of their semantic indices. Cull distances do too.
     fn join_distances(&mut self, globals: &[GlobalId], built_in: BuiltIn) {
-        let mut parts: Vec<_> = globals.iter().copied().filter(|&it| self.signatures.built_in(it) == Some(built_in)).collect();
+        let mut parts: Vec<_> =
+            globals.iter().copied().filter(|&it| self.signatures.built_in(it) == Some(built_in)).collect();
         parts.sort_by_key(|&part| stage_variable(self.module, part).semantic_index);
         let Some(&model) = parts.first() else { return };
         let counts: Vec<_> = parts.iter().map(|&part| scalar_count(&self.module.types, self.own_type(part))).collect();

@@ -77,6 +77,10 @@ impl Body<'_, '_> {
                 let target = self.edge(label, arguments);
                 self.branch(Spv::Branch, &[target]);
             }
+            Terminator::Return(result) if result != Value::ABSENT => {
+                let result = self.value(result);
+                self.end_invocation(Spv::ReturnValue, &[result]);
+            }
             Terminator::Return(_) => {
                 self.leave_header();
                 self.flow.returns.push(self.code.section.position() as u32);

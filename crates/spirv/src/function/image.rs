@@ -4,7 +4,7 @@ use super::Body;
 use super::pointer::Descriptor;
 use crate::binary::{Id, Words};
 use crate::variables::Aspect;
-use hlslc_ir::{Access, Dimension, Inst, Op, Scalar, Shape, Type, TypeId, Value};
+use hlslc_ir::{Access, Dimension, Inst, Op, Scalar, Shape, Stage, Type, TypeId, Value};
 use spirv::{Capability, ImageFormat, ImageOperands, Op as Spv, StorageClass};
 
 /// The optional operands of an image instruction, which are added in the order of their bits.
@@ -235,6 +235,9 @@ impl Body<'_, '_> {
         self.add_constant_offset(&mut optional, offset);
         self.add(&mut optional, ImageOperands::SAMPLE, sample);
         let op = match (image.resource.kind.shape(), image.resource.kind.access()) {
+            (Shape::SubpassInput(_), _) if self.stage != Stage::Pixel => {
+                return self.writer.fail("only a pixel shader can read a subpass input");
+            }
             (Shape::SubpassInput(_), _) => Spv::ImageRead,
             (_, Access::Read) => Spv::ImageFetch,
             _ => {

@@ -25,9 +25,7 @@ impl Body<'_, '_> {
     pub(super) fn memory(&mut self, id: InstId, inst: &Inst, operands: &[Value]) -> Id {
         match (inst.op, operands) {
             (Op::Variable, _) => {
-                let pointee = self.writer.ty(self.module.types.pointee(inst.ty).expect("a variable is a pointer"));
-                let (ty, id) =
-                    (self.writer.binary.pointer_type(StorageClass::Function, pointee), self.writer.binary.id());
+                let (ty, id) = (self.local_type(inst.ty), self.writer.binary.id());
                 self.code.variables.result(Spv::Variable, ty, id, &[StorageClass::Function as u32]);
                 id
             }

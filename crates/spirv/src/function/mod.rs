@@ -23,7 +23,7 @@ use crate::writer::Writer;
 use code::Code;
 use hlslc_ir::{Family, Flags, Function, Inst, InstId, Module, Op, Scalar, Stage, Type, TypeId, Value, ValueKind};
 use rustc_hash::FxHashMap;
-use spirv::{Decoration, Op as Spv};
+use spirv::{Decoration, FunctionControl, Op as Spv, StorageClass};
 
 /// What a body turned out to need of its entry point.
 #[derive(Debug, Clone, Copy, Default)]
@@ -61,7 +61,7 @@ pub struct Body<'w, 'a> {
     needs: Needs,
 }
 
-/// Writes an entry point's function as `id`.
+/// Writes an entry point's or an export's function as `id`.
 pub fn write<'a>(
     writer: &mut Writer<'a>,
     variables: &mut Variables<'a>,
@@ -70,8 +70,6 @@ pub fn write<'a>(
     stage: Stage,
     id: Id,
 ) -> Needs {
-    let void = writer.ty(TypeId::VOID);
-    let signature = writer.binary.intern(Spv::TypeFunction, None, &[void]);
     let first_block = writer.binary.id();
     let mut body = Body {
         module: writer.module,
@@ -88,13 +86,13 @@ pub fn write<'a>(
         loaded: FxHashMap::default(),
         needs: Needs::default(),
     };
+    body.header(id);
     body.debug.begin_function(body.writer, &mut body.code.section, id);
     body.region(Function::BODY);
     if body.needs.interlock {
         body.interlock();
     }
     let functions = &mut body.writer.binary.functions;
-    functions.result(Spv::Function, void, id, &[0, signature]);
     functions.write(Spv::Label, &[first_block]);
     body.code.finish(functions);
     functions.write(Spv::FunctionEnd, &[]);
@@ -102,6 +100,29 @@ pub fn write<'a>(
 }
 
 impl<'a> Body<'_, 'a> {
+    /// Opens the function. Only an export has parameters.
+    fn header(&mut self, id: Id) {
+        let mut types = Words::from_slice(&[self.writer.ty(self.function.result)]);
+        for &parameter in &self.function.parameters {
+            types.push(self.local_type(self.function.insts[parameter].ty));
+        }
+        let binary = &mut self.writer.binary;
+        let signature = binary.intern(Spv::TypeFunction, None, &types);
+        binary.functions.result(Spv::Function, types[0], id, &[FunctionControl::NONE.bits(), signature]);
+        for (&parameter, &ty) in self.function.parameters.iter().zip(&types[1..]) {
+            let id = binary.id();
+            binary.functions.result(Spv::FunctionParameter, ty, id, &[]);
+            self.written[parameter.as_u32() as usize].id = id;
+        }
+    }
+
+    /// The type of a value, or of a pointer to one of the function's variables.
+    fn local_type(&mut self, ty: TypeId) -> Id {
+        let Some(pointee) = self.module.types.pointee(ty) else { return self.writer.ty(ty) };
+        let pointee = self.writer.ty(pointee);
+        self.writer.binary.pointer_type(StorageClass::Function, pointee)
+    }
+
     fn inst(&mut self, id: InstId) {
         let inst = &self.function.insts[id];
         let operands = self.function.list(inst.operands);

@@ -2,6 +2,8 @@
 
 use super::Body;
 use crate::binary::{Id, Words};
+use crate::path::{Path, Root};
+use crate::variables::payload_location;
 use hlslc_ir::{Family, Inst, Op, Value};
 use spirv::{BuiltIn, Capability, Op as Spv};
 
@@ -68,6 +70,10 @@ fn instruction_of(op: Op) -> Option<Spv> {
 
 impl Body<'_, '_> {
     pub(super) fn ray(&mut self, inst: &Inst, operands: &[Value]) -> Id {
+        let is_nvidia = self.writer.options.uses_nvidia_rays();
+        if is_nvidia && inst.op == Op::RayTCurrent {
+            return self.built_in(BuiltIn::HitTNV, inst.ty);
+        }
         let has_query = inst.op.family() != Family::RayTracing && operands[0] != Value::ABSENT;
         if let Some(built_in) = built_in_of(inst.op).filter(|_| !has_query) {
             return self.built_in(built_in, inst.ty);
@@ -86,6 +92,19 @@ impl Body<'_, '_> {
             });
         }
         match inst.op {
+            Op::TraceRay | Op::CallShader if is_nvidia => {
+                if let Root::Global(payload) = Path::of(self.module, self.function, operands[operands.len() - 1]).root {
+                    words[operands.len() - 1] = self.u32(payload_location(self.module, payload));
+                }
+                self.effect(if inst.op == Op::TraceRay { Spv::TraceNV } else { Spv::ExecuteCallableNV }, &words)
+            }
+            Op::IgnoreHit | Op::AcceptHitAndEndSearch if is_nvidia => {
+                self.effect(
+                    if inst.op == Op::IgnoreHit { Spv::IgnoreIntersectionNV } else { Spv::TerminateRayNV },
+                    &[],
+                );
+                self.end_invocation(Spv::Return, &[])
+            }
             Op::IgnoreHit | Op::AcceptHitAndEndSearch => self.end_invocation(op, &[]),
             // The attributes are not named: there is only one variable of their class.
             Op::ReportHit => self.emit(op, inst.ty, &words[..2]),

@@ -16,6 +16,11 @@ impl Body<'_, '_> {
         self.emit(Spv::Load, ty, &words)
     }
 
+    fn set_built_in(&mut self, built_in: BuiltIn, count: Id) -> Id {
+        let variable = self.variables.get(self.writer, Key::BuiltIn(built_in, TypeId::U32));
+        self.effect(Spv::Store, &[variable.id, count])
+    }
+
     pub(super) fn pixel(&mut self, inst: &Inst, operands: &[Value]) -> Id {
         let op = match inst.op {
             Op::Ddx => Spv::DPdx,
@@ -62,7 +67,7 @@ impl Body<'_, '_> {
     /// Whether a discarded lane goes on as a helper, as it does in Direct3D. Older devices can only stop it.
     fn demotes(&self) -> bool {
         self.writer.options.target_env.spirv_minor() >= 6
-            || self.writer.binary.features.is_listed("SPV_EXT_demote_to_helper_invocation")
+            || self.writer.options.lists("SPV_EXT_demote_to_helper_invocation")
     }
 
     fn discard(&mut self) -> Id {
@@ -107,6 +112,17 @@ impl Body<'_, '_> {
             }
             Op::EmitVertex => self.effect(Spv::EmitVertex, &[]),
             Op::EndPrimitive => self.effect(Spv::EndPrimitive, &[]),
+            Op::SetMeshOutputCounts if self.writer.options.uses_nvidia_mesh() => {
+                let count = self.value(operands[1]);
+                self.set_built_in(BuiltIn::PrimitiveCountNV, count)
+            }
+            Op::DispatchMesh if self.writer.options.uses_nvidia_mesh() => {
+                let counts = self.values(&operands[..3]).into_iter();
+                let count =
+                    counts.reduce(|product, count| self.emit(Spv::IMul, TypeId::U32, &[product, count])).unwrap_or(0);
+                self.set_built_in(BuiltIn::TaskCountNV, count);
+                self.end_invocation(Spv::Return, &[])
+            }
             Op::SetMeshOutputCounts => {
                 let counts = self.values(operands);
                 self.effect(Spv::SetMeshOutputsEXT, &counts)

@@ -3,12 +3,13 @@
 use crate::binary::{Id, string_words};
 use crate::form::{Form, innermost, resource_in, rules_of};
 use crate::image_type::{ImageType, image_type};
+use crate::path::is_block;
 use crate::signature::Signatures;
 use crate::writer::{Writer, literal};
 use hlslc_interface::vulkan::{Bindings, Slot, Usage};
 use hlslc_ir::{
-    Access, GlobalId, MatrixOrder, RayData, Resource, ResourceBinding, ResourceOrigin, Scalar, Shape, Stage, Storage,
-    Type, TypeId, Types,
+    Access, Global, GlobalId, MatrixOrder, Module, RayData, Resource, ResourceBinding, ResourceOrigin, Scalar, Shape,
+    Stage, Storage, Type, TypeId, Types,
 };
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
@@ -72,7 +73,7 @@ pub struct Variables<'a> {
     /// The variables that the current entry point lists.
     pub interface: Vec<Id>,
     /// The built-ins among them.
-    built_ins: Vec<(BuiltIn, StorageClass, Key)>,
+    built_ins: Vec<(BuiltIn, Key)>,
 }
 
 impl<'a> Variables<'a> {
@@ -95,7 +96,7 @@ impl<'a> Variables<'a> {
         self.stage = stage;
         self.interface.clear();
         // A built-in's decorations depend on the stage.
-        for (_, _, key) in self.built_ins.drain(..) {
+        for (_, key) in self.built_ins.drain(..) {
             self.declared.remove(&key);
         }
     }
@@ -135,7 +136,9 @@ impl<'a> Variables<'a> {
     fn declare_global(&mut self, writer: &mut Writer, id: GlobalId) -> Variable {
         let global = &writer.module.globals[id];
         let class = match global.storage {
-            Storage::Input(_) | Storage::Output(_) | Storage::PrimitiveIndices => return self.declare_stage(writer, id),
+            Storage::Input(_) | Storage::Output(_) | Storage::PrimitiveIndices => {
+                return self.declare_stage(writer, id);
+            }
             Storage::SpecializationConstant { id: number, default } => {
                 return specialization_constant(writer, id, number, writer.module.constants.bits(default).unwrap_or(0));
             }
@@ -143,20 +146,25 @@ impl<'a> Variables<'a> {
             Storage::Workgroup => StorageClass::Workgroup,
             Storage::PushConstant => StorageClass::PushConstant,
             Storage::ShaderRecord => StorageClass::ShaderRecordBufferKHR,
-            Storage::MeshPayload => StorageClass::TaskPayloadWorkgroupEXT,
+            Storage::MeshPayload if !writer.options.uses_nvidia_mesh() => StorageClass::TaskPayloadWorkgroupEXT,
+            Storage::MeshPayload if self.stage == Stage::Mesh => StorageClass::Input,
+            Storage::MeshPayload => StorageClass::Output,
             Storage::Ray(RayData::IncomingPayload) => StorageClass::IncomingRayPayloadKHR,
             Storage::Ray(RayData::IncomingCallable) => StorageClass::IncomingCallableDataKHR,
             Storage::Ray(RayData::OutgoingPayload) => StorageClass::RayPayloadKHR,
             Storage::Ray(RayData::OutgoingCallable) => StorageClass::CallableDataKHR,
             Storage::Ray(RayData::HitAttributes | RayData::ReportedAttributes) => StorageClass::HitAttributeKHR,
         };
-        let ty = if matches!(class, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR) {
-            let form = Form { ty: global.ty, rules: Some(writer.options.layout.storage_buffers()), order: global.order };
-            let is_push = class == StorageClass::PushConstant;
-            let kind = if is_push { "PushConstant" } else { "ShaderRecordBufferKHR" };
+        let ty = if is_block(&global.storage, writer.options) {
+            let form =
+                Form { ty: global.ty, rules: Some(writer.options.layout.storage_buffers()), order: global.order };
+            let (kind, narrow) = match class {
+                StorageClass::PushConstant => ("PushConstant", Capability::StoragePushConstant16),
+                StorageClass::ShaderRecordBufferKHR => ("ShaderRecordBufferKHR", Capability::StorageBuffer16BitAccess),
+                _ => ("Payload", Capability::StorageInputOutput16),
+            };
             let block = block(writer, form, &format!("type.{kind}.{}", type_name(writer, global.ty)), false);
             writer.binary.decorate(block, Decoration::Block, &[]);
-            let narrow = if is_push { Capability::StoragePushConstant16 } else { Capability::StorageBuffer16BitAccess };
             require_if_narrow(writer, global.ty, narrow);
             block
         } else {
@@ -171,12 +179,23 @@ impl<'a> Variables<'a> {
         if writer.is_relaxed(global.ty) {
             writer.binary.decorate(variable, Decoration::RelaxedPrecision, &[]);
         }
+        if writer.options.uses_nvidia_rays()
+            && matches!(class, StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR)
+        {
+            writer.binary.decorate(variable, Decoration::Location, &[payload_location(writer.module, id)]);
+        }
+        if matches!(class, StorageClass::Input | StorageClass::Output) {
+            for member in 0..writer.module.types.element_count(global.ty).unwrap_or(1) {
+                writer.binary.decorate_member(ty, member, Decoration::PerTaskNV, &[]);
+            }
+        }
         Variable::new(variable, class, ty)
     }
 
     fn declare_descriptor(&mut self, writer: &mut Writer, id: GlobalId, view: View) -> Variable {
         let (module, global) = (writer.module, &writer.module.globals[id]);
-        let (Storage::Resource(binding), Some(resource)) = (&global.storage, resource_in(&module.types, global.ty)) else {
+        let (Storage::Resource(binding), Some(resource)) = (&global.storage, resource_in(&module.types, global.ty))
+        else {
             let id = writer.fail("a resource must be traceable to one global variable when the shader is compiled");
             return Variable::new(id, StorageClass::Generic, id);
         };
@@ -205,12 +224,8 @@ impl<'a> Variables<'a> {
         let Slot { set, binding: number } = slots[id].expect("every resource and used counter has a slot");
         writer.binary.decorate(variable.id, Decoration::DescriptorSet, &[set]);
         writer.binary.decorate(variable.id, Decoration::Binding, &[number.wrapping_add(view.element.unwrap_or(0))]);
-        match binding.input_attachment_index {
-            Some(index) => writer.binary.decorate(variable.id, Decoration::InputAttachmentIndex, &[index]),
-            None if matches!(resource.kind.shape(), Shape::SubpassInput(_)) => {
-                writer.fail("a subpass input needs a vk::input_attachment_index");
-            }
-            None => {}
+        if let Some(index) = binding.input_attachment_index {
+            writer.binary.decorate(variable.id, Decoration::InputAttachmentIndex, &[index]);
         }
         if is_coherent(resource, binding) && !writer.options.vulkan_memory_model {
             writer.binary.decorate(variable.id, Decoration::Coherent, &[]);
@@ -240,7 +255,10 @@ impl<'a> Variables<'a> {
         match resource.kind.shape() {
             Shape::Sampler => opaque(writer.binary.intern(Op::TypeSampler, None, &[])),
             Shape::AccelerationStructure => {
-                if !writer.binary.features.has(Capability::RayTracingKHR) {
+                if ![Capability::RayTracingKHR, Capability::RayTracingNV]
+                    .iter()
+                    .any(|&it| writer.binary.features.has(it))
+                {
                     writer.require(Capability::RayQueryKHR);
                 }
                 opaque(writer.binary.intern(Op::TypeAccelerationStructureKHR, None, &[]))
@@ -248,7 +266,8 @@ impl<'a> Variables<'a> {
             shape @ (Shape::Texture(_) | Shape::SampledTexture(_) | Shape::SubpassInput(_) | Shape::TypedBuffer) => {
                 let image = image_type(writer, resource, binding);
                 let is_combined = binding.is_combined_sampler || matches!(shape, Shape::SampledTexture(_));
-                let ty = if is_combined { writer.binary.intern(Op::TypeSampledImage, None, &[image.id]) } else { image.id };
+                let ty =
+                    if is_combined { writer.binary.intern(Op::TypeSampledImage, None, &[image.id]) } else { image.id };
                 Variable { image: Some(image), is_combined, ..opaque(ty) }
             }
             Shape::ConstantBuffer | Shape::TextureBuffer | Shape::StructuredBuffer | Shape::ByteAddressBuffer => {
@@ -328,8 +347,19 @@ impl<'a> Variables<'a> {
             _ => format!("{kind}:<{}>", type_name(writer, resource.element)),
         };
         writer.binary.features.extension("SPV_GOOGLE_user_type");
-        writer.binary.annotate(Op::DecorateString, &[variable, Decoration::UserTypeGOOGLE as u32], &string_words(&text));
+        writer.binary.annotate(
+            Op::DecorateString,
+            &[variable, Decoration::UserTypeGOOGLE as u32],
+            &string_words(&text),
+        );
     }
+}
+
+/// The number by which `SPV_NV_ray_tracing` names an outgoing payload.
+pub fn payload_location(module: &Module, payload: GlobalId) -> u32 {
+    let is_outgoing =
+        |global: &&Global| matches!(global.storage, Storage::Ray(RayData::OutgoingPayload | RayData::OutgoingCallable));
+    module.globals.values().take(payload.as_u32() as usize).filter(is_outgoing).count() as u32
 }
 
 /// Whether other groups must see a resource's writes.
@@ -397,8 +427,19 @@ pub fn require_if_narrow(writer: &mut Writer, ty: TypeId, capability: Capability
 pub fn type_name(writer: &Writer, ty: TypeId) -> String {
     let scalar_name = |scalar: Scalar| {
         const NAMES: [&str; Scalar::ALL.len()] = [
-            "bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half", "float", "double", "min16int",
-            "min16uint", "min16float",
+            "bool",
+            "int16_t",
+            "uint16_t",
+            "int",
+            "uint",
+            "int64_t",
+            "uint64_t",
+            "half",
+            "float",
+            "double",
+            "min16int",
+            "min16uint",
+            "min16float",
         ];
         NAMES[scalar as usize]
     };

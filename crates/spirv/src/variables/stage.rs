@@ -27,6 +27,7 @@ fn capability_of(built_in: BuiltIn, stage: Stage, environment: TargetEnv) -> Opt
         SubgroupSize | SubgroupLocalInvocationId | SubgroupId | NumSubgroups => Capability::GroupNonUniform,
         BaseVertex | BaseInstance | DrawIndex => Capability::DrawParameters,
         DeviceIndex => Capability::DeviceGroup,
+        ViewportMaskNV => Capability::ShaderViewportMaskNV,
         ViewIndex => Capability::MultiView,
         ClipDistance => Capability::ClipDistance,
         CullDistance => Capability::CullDistance,
@@ -59,15 +60,17 @@ impl Variables<'_> {
 
     pub(super) fn declare_built_in(&mut self, writer: &mut Writer, built_in: BuiltIn, ty: TypeId) -> Variable {
         let element = writer.ty(ty);
-        let id = writer.binary.variable(StorageClass::Input, element, None);
-        self.mark_built_in(writer, id, built_in, StorageClass::Input, Key::BuiltIn(built_in, ty));
+        let is_output = matches!(built_in, BuiltIn::PrimitiveCountNV | BuiltIn::TaskCountNV);
+        let class = if is_output { StorageClass::Output } else { StorageClass::Input };
+        let id = writer.binary.variable(class, element, None);
+        self.mark_built_in(writer, id, built_in, Key::BuiltIn(built_in, ty));
         if self.stage == Stage::Pixel && ty != TypeId::BOOL {
             writer.binary.decorate(id, Decoration::Flat, &[]);
         }
-        Variable::new(id, StorageClass::Input, element)
+        Variable::new(id, class, element)
     }
 
-    fn mark_built_in(&mut self, writer: &mut Writer, id: Id, built_in: BuiltIn, class: StorageClass, key: Key) {
+    fn mark_built_in(&mut self, writer: &mut Writer, id: Id, built_in: BuiltIn, key: Key) {
         let environment = writer.options.target_env;
         writer.binary.decorate(id, Decoration::BuiltIn, &[built_in as u32]);
         if let Some(capability) = capability_of(built_in, self.stage, environment) {
@@ -76,7 +79,10 @@ impl Variables<'_> {
         if self.is_volatile(built_in, environment) && !writer.options.vulkan_memory_model {
             writer.binary.decorate(id, Decoration::Volatile, &[]);
         }
-        self.built_ins.push((built_in, class, key));
+        if built_in == BuiltIn::ViewportMaskNV {
+            writer.binary.features.extension("SPV_NV_viewport_array2");
+        }
+        self.built_ins.push((built_in, key));
     }
 
     pub(super) fn declare_stage(&mut self, writer: &mut Writer, global: GlobalId) -> Variable {
@@ -92,17 +98,18 @@ impl Variables<'_> {
         let id = writer.binary.variable(class, element, None);
         if matches!(module.globals[global].storage, Storage::PrimitiveIndices) {
             let built_in = match module.types.element_count(innermost(&module.types, ty)) {
+                _ if writer.options.uses_nvidia_mesh() => BuiltIn::PrimitiveIndicesNV,
                 Some(3) => BuiltIn::PrimitiveTriangleIndicesEXT,
                 Some(_) => BuiltIn::PrimitiveLineIndicesEXT,
                 None => BuiltIn::PrimitivePointIndicesEXT,
             };
-            self.mark_built_in(writer, id, built_in, class, key);
+            self.mark_built_in(writer, id, built_in, key);
             return Variable::new(id, class, element);
         }
 
         let variable = stage_variable(module, global);
         match self.signatures.placements[global].expect("every stage variable is placed") {
-            Placement::BuiltIn(built_in) => self.mark_built_in(writer, id, built_in, class, key),
+            Placement::BuiltIn(built_in) => self.mark_built_in(writer, id, built_in, key),
             Placement::Location(location) => {
                 let prefix = if is_input { "in.var." } else { "out.var." };
                 writer.binary.name(id, &[prefix, &variable.spelling(writer.names)].concat());
@@ -117,7 +124,9 @@ impl Variables<'_> {
         }
         let built_in = self.signatures.built_in(global);
         match variable.rate {
-            Rate::PerPatch if !matches!(built_in, Some(BuiltIn::TessCoord | BuiltIn::PrimitiveId | BuiltIn::ViewIndex)) => {
+            Rate::PerPatch
+                if !matches!(built_in, Some(BuiltIn::TessCoord | BuiltIn::PrimitiveId | BuiltIn::ViewIndex)) =>
+            {
                 writer.binary.decorate(id, Decoration::Patch, &[]);
             }
             Rate::PerPrimitive => writer.binary.decorate(id, Decoration::PerPrimitiveEXT, &[]),

@@ -1,0 +1,44 @@
+//! Vulkan's rules for declarations, which hold whether or not the code uses them.
+
+use crate::form::{innermost, resource_in};
+use crate::image_type::declared_format;
+use crate::signature::stage_variable;
+use hlslc_ir::{GlobalId, Interpolation, Module, Scalar, Stage, Storage, Type};
+use hlslc_source::{Code, Diagnostic, Interner};
+
+pub fn declarations(module: &Module, names: &Interner) -> Result<(), Vec<Diagnostic>> {
+    let mut errors = Vec::new();
+    for global in module.globals.values() {
+        if let (Storage::Resource(binding), Some(resource)) = (&global.storage, resource_in(&module.types, global.ty))
+            && let Some(name) = binding.image_format
+            && let Err(message) = declared_format(&module.types, resource, names.name(name))
+        {
+            errors.push(Diagnostic::error(global.span, message));
+        }
+    }
+    for entry in &module.entry_points {
+        let inputs = entry.inputs.iter().map(|&input| (input, entry.stage == Stage::Pixel));
+        let outputs = entry.outputs.iter().map(|&output| (output, matches!(entry.stage, Stage::Vertex | Stage::Mesh)));
+        for (global, is_interpolated) in inputs.chain(outputs) {
+            if let Err(message) = stage_type(module, names, global, is_interpolated) {
+                errors.push(Diagnostic::error(module.globals[global].span, message).with_code(Code::Semantic));
+            }
+        }
+    }
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+fn stage_type(module: &Module, names: &Interner, global: GlobalId, is_interpolated: bool) -> Result<(), String> {
+    let (variable, ty) = (stage_variable(module, global), innermost(&module.types, module.globals[global].ty));
+    let is_float = module.types.scalar_of(ty).is_some_and(Scalar::is_float);
+    if is_interpolated && !is_float && !(variable.interpolation - Interpolation::FLAT).is_empty() {
+        return Err("integers and bools cannot be interpolated, so only 'nointerpolation' applies".into());
+    }
+    let Some(name) = variable.vulkan_builtin.map(|name| names.name(name)) else { return Ok(()) };
+    let (fits, wanted) = match (name, module.types[ty]) {
+        ("PointSize", ty) => (is_float && matches!(ty, Type::Scalar(_)), "a float"),
+        ("HelperInvocation", ty) => (ty == Type::Scalar(Scalar::Bool), "a bool"),
+        (_, ty) => (matches!(ty, Type::Scalar(Scalar::I32 | Scalar::U32)), "a 32-bit integer"),
+    };
+    if fits { Ok(()) } else { Err(format!("the built-in {name} must be {wanted}")) }
+}
