@@ -28,6 +28,7 @@ mod bitstream;
 mod builder;
 mod constant;
 mod dead_code;
+mod debug_info;
 mod instruction;
 mod metadata;
 mod module;

@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use crate::debug_info::{LOCATION, Schema};
 use crate::module::{Module, Value};
 
 /// A metadata string, constant or node. Equal ones have one id, unless they are distinct nodes.
@@ -28,6 +29,29 @@ pub(crate) enum Item<'a> {
     String(&'a str),
     Value(Value),
     Node { distinct: bool, operands: &'a [Metadata] },
+    Debug { schema: &'static Schema, operands: &'a [Metadata] },
+    /// A field of a debug node that is a plain number.
+    Number(u32),
+}
+
+impl<'a> Item<'a> {
+    /// `None` unless the item is a node.
+    pub fn operands(self) -> Option<&'a [Metadata]> {
+        match self {
+            Self::Node { operands, .. } | Self::Debug { operands, .. } => Some(operands),
+            Self::Null | Self::String(_) | Self::Value(_) | Self::Number(_) => None,
+        }
+    }
+
+    /// Whether the item has a record, and so a number, in the module's metadata block.
+    pub fn has_record(self) -> bool {
+        !matches!(self, Self::Null | Self::Number(_)) && self.location().is_none()
+    }
+
+    /// The fields of a location.
+    pub fn location(self) -> Option<&'a [Metadata]> {
+        self.operands().filter(|_| matches!(self, Self::Debug { schema, .. } if schema.code == LOCATION.code))
+    }
 }
 
 /// An [`Item`] whose slices are ranges of the table's pools.
@@ -37,6 +61,8 @@ enum Stored {
     String(Range<usize>),
     Value(Value),
     Node { distinct: bool, operands: Range<usize> },
+ Debug { schema: &'static Schema, operands: Range<usize> },
+ Number(u32),
 }
 
 /// The index of a kind's name, and the node.
@@ -75,6 +101,8 @@ impl MetadataTable {
     pub fn get(&self, id: Metadata) -> Item<'_> {
         match self.items[id].clone() {
             Stored::Null => Item::Null,
+Stored::Number(number) => Item::Number(number),
+Stored::Debug { schema, operands } => Item::Debug { schema, operands: &self.operands[operands] },
             Stored::String(range) => Item::String(&self.text[range]),
             Stored::Value(value) => Item::Value(value),
             Stored::Node { distinct, operands } => Item::Node { distinct, operands: &self.operands[operands] },
@@ -85,23 +113,27 @@ impl MetadataTable {
         self.attachments.get(&instruction).map_or(&[], |list| list)
     }
 
-    fn push(&mut self, item: Item) -> Metadata {
+    fn store(&mut self, operands: &[Metadata]) -> Range<usize> {
+ self.operands.extend_from_slice(operands);
+ self.operands.len() - operands.len()..self.operands.len()
+}
+
+fn push(&mut self, item: Item) -> Metadata {
         let stored = match item {
             Item::Null => Stored::Null,
+Item::Number(number) => Stored::Number(number),
             Item::Value(value) => Stored::Value(value),
             Item::String(text) => {
                 self.text.push_str(text);
                 Stored::String(self.text.len() - text.len()..self.text.len())
             }
-            Item::Node { distinct, operands } => {
-                self.operands.extend_from_slice(operands);
-                Stored::Node { distinct, operands: self.operands.len() - operands.len()..self.operands.len() }
-            }
+            Item::Node { distinct, operands } => Stored::Node { distinct, operands: self.store(operands) },
+Item::Debug { schema, operands } => Stored::Debug { schema, operands: self.store(operands) },
         };
         self.items.push(stored)
     }
 
-    fn intern(&mut self, item: Item) -> Metadata {
+    pub fn intern(&mut self, item: Item) -> Metadata {
         let hash = FxBuildHasher.hash_one(item);
         if let Some(&(_, id)) = self.interned.find(hash, |&(other, id)| other == hash && self.get(id) == item) {
             return id;

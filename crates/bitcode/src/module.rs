@@ -108,6 +108,7 @@ pub(crate) struct ValueData {
     pub operands: EntityList<Value>,
     /// A block's first instruction, or an instruction's successor.
     pub next: PackedOption<Value>,
+    pub origin: u32,
 }
 
 #[derive(Clone)]
@@ -123,6 +124,8 @@ pub struct Module {
     pub(crate) metadata: MetadataTable,
     /// Where new instructions go.
     pub(crate) cursor: Option<Block>,
+    /// What new values get as theirs.
+    pub(crate) origin: u32,
 }
 
 impl Module {
@@ -137,13 +140,13 @@ impl Module {
             variables: Vec::new(),
             functions: Vec::with_capacity(8),
             metadata: MetadataTable::new(),
-            cursor: None,
+            cursor: None, origin: 0,
         }
     }
 
     pub(crate) fn push_value(&mut self, ty: TypeId, kind: Kind, operands: &[Value]) -> Value {
         let operands = EntityList::from_slice(operands, &mut self.operand_pool);
-        self.values.push(ValueData { ty, kind, operands, next: None.into() })
+        self.values.push(ValueData { ty, kind, operands, next: None.into(), origin: self.origin })
     }
 
     /// Adds a global variable that holds a `ty`, and returns the pointer to it. Global names must be unique.

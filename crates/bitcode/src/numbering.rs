@@ -89,9 +89,8 @@ impl<'a> Marker<'a> {
             } else if let Some(&id) = self.nodes.get(nodes_done) {
                 nodes_done += 1;
                 match self.module.metadata.get(id) {
-                    Item::Null | Item::String(_) => {}
                     Item::Value(value) => self.mark_value(value),
-                    Item::Node { operands, .. } => operands.iter().for_each(|&operand| self.mark_metadata(operand)),
+item => item.operands().into_iter().flatten().for_each(|&operand| self.mark_metadata(operand)),
                 }
             } else {
                 return;
@@ -137,7 +136,7 @@ impl<'a> Marker<'a> {
             variables: module.variables.iter().filter(|it| self.values.contains(it.value)).collect(),
             functions,
             constants: self.values.iter().filter(|&value| module.constant(value).is_some()).collect(),
-            metadata: self.metadata.iter().collect(),
+            metadata: self.metadata.iter().filter(|&id| module.metadata.get(id).has_record()).collect(),
             attribute_sets,
         }
     }

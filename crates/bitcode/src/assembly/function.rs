@@ -31,7 +31,11 @@ pub(super) fn print_body(out: &mut String, syntax: &Syntax, function: &Function,
             for &(kind, node) in module.metadata.attachments(instruction) {
                 write!(out, ", !{} {}", module.metadata.kinds[kind as usize], syntax.metadata(node))?;
             }
-            if let (Opcode::Call, [callee, arguments @ ..]) = (opcode, module.operands(instruction)) {
+            let mut attached = module.metadata.attachments(instruction).iter();
+if let Some(&[line, column, ..]) = attached.find_map(|it| module.metadata.get(it.1).location()) {
+ write!(out, " ; line:{} col:{}", syntax.metadata(line), syntax.metadata(column))?;
+}
+if let (Opcode::Call, [callee, arguments @ ..]) = (opcode, module.operands(instruction)) {
                 comment(*callee, arguments, &mut note);
             }
             writeln!(out, "{}{note}", if note.is_empty() { "" } else { "  ; " })?;

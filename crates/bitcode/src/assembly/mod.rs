@@ -42,7 +42,7 @@ fn nodes_in_order_of_mention(module: &Module, reachable: &Reachable) -> Vec<Meta
     let mut seen = cranelift_entity::EntitySet::new();
     let mut nodes = Vec::new();
     while let Some(id) = pending.pop() {
-        if let Item::Node { operands, .. } = table.get(id)
+        if let Some(operands) = table.get(id).operands()
             && seen.insert(id)
         {
             nodes.push(id);
@@ -152,9 +152,25 @@ impl Printer<'_> {
     }
 
     fn node(&self, out: &mut String, node: Metadata) -> fmt::Result {
-        let Item::Node { distinct, operands } = self.module.metadata.get(node) else { return Ok(()) };
-        let prefix = if distinct { "distinct " } else { "" };
-        writeln!(out, "{} = {prefix}{}", self.syntax.metadata(node), self.syntax.tuple(operands))
+        let prefix = |is_distinct| if is_distinct { "distinct " } else { "" };
+        write!(out, "{} = ", self.syntax.metadata(node))?;
+        match self.module.metadata.get(node) {
+            Item::Debug { schema, operands } => {
+                let given = schema.fields.iter().zip(operands).filter(|field| *field.1 != Metadata::NULL);
+                let fields: Vec<_> = given.map(|(name, &field)| self.debug_field(name, field)).collect();
+                writeln!(out, "{}!{}({})", prefix(schema.is_distinct), schema.name, fields.join(", "))
+            }
+            Item::Node { distinct, operands } => writeln!(out, "{}{}", prefix(distinct), self.syntax.tuple(operands)),
+            _ => unreachable!("only nodes have numbers"),
+        }
+    }
+
+    fn debug_field(&self, name: &str, field: Metadata) -> String {
+        match (name.strip_suffix('?'), self.module.metadata.get(field)) {
+            (Some(flag), item) => format!("{flag}: {}", item != Item::Number(0)),
+            (None, Item::String(text)) => format!("{name}: \"{}\"", escaped(text)),
+            (None, _) => format!("{name}: {}", self.syntax.metadata(field)),
+        }
     }
 }
 

@@ -104,7 +104,8 @@ impl Syntax<'_> {
             Item::Null => f.write_str("null"),
             Item::String(text) => write!(f, "!\"{}\"", escaped(text)),
             Item::Value(value) => self.typed(value).fmt(f),
-            Item::Node { .. } => write!(f, "!{}", self.nodes.get(id)),
+            Item::Number(number) => number.fmt(f),
+Item::Node { .. } | Item::Debug { .. } => write!(f, "!{}", self.nodes.get(id)),
         })
     }
 

@@ -3,6 +3,7 @@
 use super::Ids;
 use super::codes::{self, alignment, block, function as code};
 use crate::bitstream::{Bitstream, signed};
+use crate::debug_info::LOCATION;
 use crate::instruction::{Flags, Opcode};
 use crate::module::{Function, Module, Value};
 use crate::types::TypeId;
@@ -30,16 +31,22 @@ impl<'a> FunctionWriter<'a> {
         self.number_locals(function, first_local);
         let open = self.out.enter(block::FUNCTION);
         self.out.record(code::BLOCK_COUNT, &[function.blocks.len() as u32]);
-        let mut annotated = Vec::new();
+        let mut attachments = Vec::new();
         for ((value, opcode), position) in module.instructions(function.value).zip(0..) {
             let code = self.instruction(value, opcode);
             self.flush(code);
             self.next_id += u32::from(module.type_of(value) != TypeId::VOID);
-            if !module.metadata.attachments(value).is_empty() {
-                annotated.push((position, value));
-            }
+            for &(kind, node) in module.metadata.attachments(value) {
+ match module.metadata.get(node).location() {
+  Some(fields) => {
+    self.record.extend(fields.iter().map(|&field| self.ids.field(module, field)));
+    self.flush(LOCATION.code);
+  }
+  None => attachments.push([position, kind, self.ids.metadata.get(node) - 1]),
+ }
+}
         }
-        self.attachments(&annotated);
+        self.attachments(&attachments);
         self.out.exit(open);
     }
 
@@ -52,16 +59,15 @@ impl<'a> FunctionWriter<'a> {
         self.next_id = first + module.parameters(function).count() as u32;
     }
 
-    fn attachments(&mut self, annotated: &[(u32, Value)]) {
-        if annotated.is_empty() {
+    /// Each is an instruction's position, a kind and a node.
+    fn attachments(&mut self, attachments: &[[u32; 3]]) {
+        if attachments.is_empty() {
             return;
         }
         let open = self.out.enter(block::ATTACHMENTS);
-        for &(position, instruction) in annotated {
-            self.record.push(position);
-            for &(kind, node) in self.module.metadata.attachments(instruction) {
-                self.record.extend([kind, self.ids.metadata.get(node) - 1]);
-            }
+        for on_one in attachments.chunk_by(|a, b| a[0] == b[0]) {
+            self.record.push(on_one[0][0]);
+            self.record.extend(on_one.iter().flat_map(|attachment| &attachment[1..]));
             self.flush(codes::metadata::ATTACHMENT);
         }
         self.out.exit(open);

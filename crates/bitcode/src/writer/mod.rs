@@ -45,6 +45,16 @@ struct Ids {
     metadata: Numbers<Metadata>,
 }
 
+impl Ids {
+    /// A field of a debug node, as its record holds it.
+    fn field(&self, module: &Module, field: Metadata) -> u32 {
+        match module.metadata.get(field) {
+            Item::Number(number) => number,
+            _ => self.metadata.get(field),
+        }
+    }
+}
+
 struct ModuleWriter<'a> {
     module: &'a Module,
     reachable: &'a Reachable<'a>,
@@ -241,7 +251,12 @@ impl ModuleWriter<'_> {
         self.out.define_text_abbreviation(false);
         for &id in &self.reachable.metadata {
             match table.get(id) {
-                Item::Null => unreachable!("null is not numbered"),
+                Item::Null | Item::Number(_) => unreachable!("the item has no record"),
+Item::Debug { schema, operands } => {
+ self.record.push(schema.is_distinct.into());
+ self.record.extend(operands.iter().map(|&field| u64::from(self.ids.field(self.module, field))));
+ self.flush(schema.code);
+}
                 Item::String(text) => self.out.text(code::STRING, None, text),
                 Item::Value(value) => {
                     self.push_typed(value);
