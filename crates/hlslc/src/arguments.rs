@@ -126,10 +126,6 @@ impl Flag {
             && (rest.is_empty() || self.form != Form::Separate || rest.starts_with('=') && !self.values.is_empty()))
         .then_some(rest)
     }
-
-    fn is_for_spirv(&self) -> bool {
-        self.name.starts_with("fvk-") || self.name.starts_with("fspv-") || self.name == "vkbr"
-    }
 }
 
 /// The flag that `argument` is, and the rest of the argument. `None` for the name of a file.
@@ -166,7 +162,7 @@ const EXCLUSIVE: [&[&str]; 5] = [
 ];
 
 /// Flags that mean nothing for SPIR-V.
-const DXIL_ONLY: [&str; 4] = ["Fre", "Frs", "Fsh", "Fd"];
+const DXIL_ONLY: [&str; 3] = ["Fre", "Frs", "Fsh"];
 
 impl Command {
     /// Reads the arguments after the program's name. Response files must have been expanded.
@@ -252,11 +248,8 @@ impl Command {
                 return Err(format!("-{first} and -{second} cannot be used together"));
             }
         }
-        let is_spirv = self.options.target == Target::Spirv;
-        if let Some(flag) =
-            seen.iter().find(|flag| if is_spirv { DXIL_ONLY.contains(&flag.name) } else { flag.is_for_spirv() })
-        {
-            return Err(format!("-{} {} -spirv", flag.name, if is_spirv { "cannot be used with" } else { "needs" }));
+        if let Some(name) = DXIL_ONLY.iter().find(|name| self.options.target == Target::Spirv && has(name)) {
+            return Err(format!("-{name} cannot be used with -spirv"));
         }
         let bindings = &self.options.spirv.bindings;
         if !bindings.shifts.is_empty() && !bindings.registers.is_empty() {

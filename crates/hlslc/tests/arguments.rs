@@ -44,7 +44,7 @@ fn mistakes_are_named() {
         ("-T ps_6_0 -nonsense", "unknown argument '-nonsense'"),
         ("-T ps_6_0 -Fo", "a value is missing: -Fo <file>"),
         ("-T ps_6_0 -Zpr -Zpc", "-Zpr and -Zpc cannot be used together"),
-        ("-T ps_6_0 -fvk-invert-y", "-fvk-invert-y needs -spirv"),
+        ("-T ps_6_0 -spirv -Frs a", "-Frs cannot be used with -spirv"),
         ("-T ps_6_0 -spirv -fvk-b-shift 1 x", "-fvk-b-shift: 'x' is not a number"),
         ("-T ps_6_0 -metal", "-metal is not supported"),
     ] {
