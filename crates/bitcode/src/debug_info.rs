@@ -3,8 +3,6 @@
 use crate::metadata::{Item, Metadata};
 use crate::module::{Module, Value};
 
-
-
 /// A kind of node, with its fields in the order of its record. A field whose name ends in `?` is a flag.
 #[derive(PartialEq, Eq)]
 pub(crate) struct Schema {
@@ -21,7 +19,8 @@ impl std::hash::Hash for Schema {
 }
 
 const FILE: Schema = Schema { name: "DIFile", code: 16, is_distinct: false, fields: &["filename", "directory"] };
-const SUBROUTINE_TYPE: Schema = Schema { name: "DISubroutineType", code: 19, is_distinct: false, fields: &["flags", "types"] };
+const SUBROUTINE_TYPE: Schema =
+    Schema { name: "DISubroutineType", code: 19, is_distinct: false, fields: &["flags", "types"] };
 #[rustfmt::skip]
 const COMPILE_UNIT: Schema = Schema { name: "DICompileUnit", code: 20, is_distinct: true, fields: &[
     "language", "file", "producer", "isOptimized?", "flags", "runtimeVersion", "splitDebugFilename", "emissionKind",
@@ -44,7 +43,8 @@ impl Module {
         self.origin = origin;
     }
 
-    pub fn origin(&self, value: Value) -> u32 { self.values[value].origin
+    pub fn origin(&self, value: Value) -> u32 {
+        self.values[value].origin
     }
 
     fn number(&mut self, number: u32) -> Metadata {

@@ -28,8 +28,14 @@ pub(crate) enum Item<'a> {
     Null,
     String(&'a str),
     Value(Value),
-    Node { distinct: bool, operands: &'a [Metadata] },
-    Debug { schema: &'static Schema, operands: &'a [Metadata] },
+    Node {
+        distinct: bool,
+        operands: &'a [Metadata],
+    },
+    Debug {
+        schema: &'static Schema,
+        operands: &'a [Metadata],
+    },
     /// A field of a debug node that is a plain number.
     Number(u32),
 }
@@ -61,8 +67,8 @@ enum Stored {
     String(Range<usize>),
     Value(Value),
     Node { distinct: bool, operands: Range<usize> },
- Debug { schema: &'static Schema, operands: Range<usize> },
- Number(u32),
+    Debug { schema: &'static Schema, operands: Range<usize> },
+    Number(u32),
 }
 
 /// The index of a kind's name, and the node.
@@ -101,8 +107,8 @@ impl MetadataTable {
     pub fn get(&self, id: Metadata) -> Item<'_> {
         match self.items[id].clone() {
             Stored::Null => Item::Null,
-Stored::Number(number) => Item::Number(number),
-Stored::Debug { schema, operands } => Item::Debug { schema, operands: &self.operands[operands] },
+            Stored::Number(number) => Item::Number(number),
+            Stored::Debug { schema, operands } => Item::Debug { schema, operands: &self.operands[operands] },
             Stored::String(range) => Item::String(&self.text[range]),
             Stored::Value(value) => Item::Value(value),
             Stored::Node { distinct, operands } => Item::Node { distinct, operands: &self.operands[operands] },
@@ -114,21 +120,21 @@ Stored::Debug { schema, operands } => Item::Debug { schema, operands: &self.oper
     }
 
     fn store(&mut self, operands: &[Metadata]) -> Range<usize> {
- self.operands.extend_from_slice(operands);
- self.operands.len() - operands.len()..self.operands.len()
-}
+        self.operands.extend_from_slice(operands);
+        self.operands.len() - operands.len()..self.operands.len()
+    }
 
-fn push(&mut self, item: Item) -> Metadata {
+    fn push(&mut self, item: Item) -> Metadata {
         let stored = match item {
             Item::Null => Stored::Null,
-Item::Number(number) => Stored::Number(number),
+            Item::Number(number) => Stored::Number(number),
             Item::Value(value) => Stored::Value(value),
             Item::String(text) => {
                 self.text.push_str(text);
                 Stored::String(self.text.len() - text.len()..self.text.len())
             }
             Item::Node { distinct, operands } => Stored::Node { distinct, operands: self.store(operands) },
-Item::Debug { schema, operands } => Stored::Debug { schema, operands: self.store(operands) },
+            Item::Debug { schema, operands } => Stored::Debug { schema, operands: self.store(operands) },
         };
         self.items.push(stored)
     }

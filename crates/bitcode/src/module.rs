@@ -140,7 +140,8 @@ impl Module {
             variables: Vec::new(),
             functions: Vec::with_capacity(8),
             metadata: MetadataTable::new(),
-            cursor: None, origin: 0,
+            cursor: None,
+            origin: 0,
         }
     }
 

@@ -90,7 +90,7 @@ impl<'a> Marker<'a> {
                 nodes_done += 1;
                 match self.module.metadata.get(id) {
                     Item::Value(value) => self.mark_value(value),
-item => item.operands().into_iter().flatten().for_each(|&operand| self.mark_metadata(operand)),
+                    item => item.operands().into_iter().flatten().for_each(|&operand| self.mark_metadata(operand)),
                 }
             } else {
                 return;

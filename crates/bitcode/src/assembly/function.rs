@@ -32,10 +32,10 @@ pub(super) fn print_body(out: &mut String, syntax: &Syntax, function: &Function,
                 write!(out, ", !{} {}", module.metadata.kinds[kind as usize], syntax.metadata(node))?;
             }
             let mut attached = module.metadata.attachments(instruction).iter();
-if let Some(&[line, column, ..]) = attached.find_map(|it| module.metadata.get(it.1).location()) {
- write!(out, " ; line:{} col:{}", syntax.metadata(line), syntax.metadata(column))?;
-}
-if let (Opcode::Call, [callee, arguments @ ..]) = (opcode, module.operands(instruction)) {
+            if let Some(&[line, column, ..]) = attached.find_map(|it| module.metadata.get(it.1).location()) {
+                write!(out, " ; line:{} col:{}", syntax.metadata(line), syntax.metadata(column))?;
+            }
+            if let (Opcode::Call, [callee, arguments @ ..]) = (opcode, module.operands(instruction)) {
                 comment(*callee, arguments, &mut note);
             }
             writeln!(out, "{}{note}", if note.is_empty() { "" } else { "  ; " })?;

@@ -105,7 +105,7 @@ impl Syntax<'_> {
             Item::String(text) => write!(f, "!\"{}\"", escaped(text)),
             Item::Value(value) => self.typed(value).fmt(f),
             Item::Number(number) => number.fmt(f),
-Item::Node { .. } | Item::Debug { .. } => write!(f, "!{}", self.nodes.get(id)),
+            Item::Node { .. } | Item::Debug { .. } => write!(f, "!{}", self.nodes.get(id)),
         })
     }
 

@@ -37,14 +37,14 @@ impl<'a> FunctionWriter<'a> {
             self.flush(code);
             self.next_id += u32::from(module.type_of(value) != TypeId::VOID);
             for &(kind, node) in module.metadata.attachments(value) {
- match module.metadata.get(node).location() {
-  Some(fields) => {
-    self.record.extend(fields.iter().map(|&field| self.ids.field(module, field)));
-    self.flush(LOCATION.code);
-  }
-  None => attachments.push([position, kind, self.ids.metadata.get(node) - 1]),
- }
-}
+                match module.metadata.get(node).location() {
+                    Some(fields) => {
+                        self.record.extend(fields.iter().map(|&field| self.ids.field(module, field)));
+                        self.flush(LOCATION.code);
+                    }
+                    None => attachments.push([position, kind, self.ids.metadata.get(node) - 1]),
+                }
+            }
         }
         self.attachments(&attachments);
         self.out.exit(open);

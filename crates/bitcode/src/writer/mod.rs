@@ -252,11 +252,11 @@ impl ModuleWriter<'_> {
         for &id in &self.reachable.metadata {
             match table.get(id) {
                 Item::Null | Item::Number(_) => unreachable!("the item has no record"),
-Item::Debug { schema, operands } => {
- self.record.push(schema.is_distinct.into());
- self.record.extend(operands.iter().map(|&field| u64::from(self.ids.field(self.module, field))));
- self.flush(schema.code);
-}
+                Item::Debug { schema, operands } => {
+                    self.record.push(schema.is_distinct.into());
+                    self.record.extend(operands.iter().map(|&field| u64::from(self.ids.field(self.module, field))));
+                    self.flush(schema.code);
+                }
                 Item::String(text) => self.out.text(code::STRING, None, text),
                 Item::Value(value) => {
                     self.push_typed(value);
