@@ -6,12 +6,12 @@
 //! At every level, what [`finish`] leaves has:
 //!
 //! - no calls and no [`Op::Precise`](hlslc_ir::Op::Precise);
-//! - no private globals, unless the module has exports, and every variable at the top of its function;
+//! - no private globals, and every variable at the top of its function;
 //! - no resource in a variable, aggregate, select or label parameter;
 //! - selects of scalars and vectors only, and dynamic indices on memory and vectors only;
 //! - for SPIR-V, no `Scope`, and no jump out of more than the innermost loop or switch;
 //! - for DXIL, scalars in every component-wise op, select and label parameter, and in every load and store but those
-//!   of buffers, which may be of vectors and matrices.
+//!   of buffers, ray payloads, primitive indices and parameters, which may be of vectors and matrices.
 
 mod error;
 mod exits;
@@ -33,7 +33,7 @@ use hlslc_ir::{Builder, Flags, FunctionId, InstId, Module, Target, Value};
 use hlslc_source::Diagnostic;
 use sweep::Remains;
 use usage::Tables;
-use walk::Settings;
+use walk::{Settings, Unroll};
 
 /// How often [`optimize`] walks again because unrolling has made more indices constant.
 const MOST_EXTRA_WALKS: usize = 3;
@@ -49,14 +49,14 @@ pub struct Options {
 
 impl Options {
     /// For the walks after the first, when it is known what is precise and what is dead.
-    fn settings(&self) -> Settings {
+    fn settings(&self) -> Settings<'static> {
         Settings {
             rules: Rules { inexact: self.optimize, scalarize: false },
             tables: Tables::BecomeValues,
             flags: if self.all_precise { Flags::PRECISE } else { Flags::empty() },
             flatten: self.optimize,
             keeps_precise: false,
-            is_last: false,
+            unroll: Unroll::Nothing,
         }
     }
 }
@@ -64,34 +64,34 @@ impl Options {
 /// Inlines every call, builds SSA and unrolls loops. Afterwards each use of a resource names its global.
 pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
     let (mut passes, later) = (Passes::new(module, "lowering"), options.settings());
+    let unroll = if options.target == Target::Dxil { Unroll::Hinted } else { Unroll::Nothing };
     let first = Settings {
         rules: Rules::default(),
         tables: Tables::StayInMemory,
         flatten: false,
         keeps_precise: true,
+        unroll,
         ..later
     };
     let (_, mut remains) = passes.walk(first)?;
+    let mut loops = passes.loops_to_unroll(remains, options);
     passes.each("nesting", |builder| {
         if remains.contains(Remains::PRECISE) {
             precise::spread(&mut builder.function);
         }
-        if remains.contains(Remains::LOOP) && unroll_policy::choose(&mut builder.function) {
-            remains |= Remains::UNROLL_HINT;
-        }
         nest::nest(builder);
         Ok(())
     })?;
-    let mut may_improve = true;
     for _ in 0..MOST_EXTRA_WALKS {
-        if may_improve
-            && remains
-                .intersects(Remains::VARIABLE | Remains::UNROLL_HINT | Remains::RESOURCE_CHOICE | Remains::PRECISE)
-        {
-            let outcome;
-            (outcome, remains) = passes.walk(later)?;
-            may_improve = outcome.has_unrolled;
+        if loops.is_empty() && !remains.intersects(Remains::VARIABLE | Remains::RESOURCE_CHOICE | Remains::PRECISE) {
+            break;
         }
+        let outcome;
+        (outcome, remains) = passes.walk(Settings { unroll: Unroll::Chosen(&loops), ..later })?;
+        if !outcome.has_unrolled {
+            break;
+        }
+        loops = passes.loops_to_unroll(remains, options);
     }
     if remains.contains(Remains::RESOURCE_CHOICE) {
         for &root in &passes.roots {
@@ -120,7 +120,7 @@ pub fn finish(module: &mut Module, options: &Options) -> Result<(), Diagnostic> 
         Ok(())
     })?;
     let rules = Rules { scalarize: options.target == Target::Dxil, ..later.rules };
-    passes.walk(Settings { rules, tables: Tables::StayInMemory, is_last: true, ..later })?;
+    passes.walk(Settings { rules, tables: Tables::StayInMemory, ..later })?;
     passes.each("legalising", |builder| {
         if options.target == Target::Spirv {
             exits::legalize(builder);
@@ -152,6 +152,14 @@ impl<'m> Passes<'m> {
         let remains = self.roots.iter().map(|&root| sweep::sweep(self.module, root)).collect();
         self.verify("a sweep");
         Ok((outcome, remains))
+    }
+
+    fn loops_to_unroll(&self, remains: Remains, options: &Options) -> unroll_policy::Loops {
+        let mut loops = unroll_policy::Loops::default();
+        if remains.contains(Remains::LOOP) {
+            self.roots.iter().for_each(|&root| unroll_policy::choose(self.module, root, options, &mut loops));
+        }
+        loops
     }
 
     fn each(&mut self, name: &str, mut pass: impl FnMut(&mut Builder) -> error::Result<()>) -> error::Result<()> {

@@ -4,8 +4,8 @@
 use crate::graph::{Graph, labels_of, selector_of, variable_of};
 use cranelift_entity::EntityRef;
 use hlslc_ir::{
-    Components, ConstructKind, Effects, Function, FunctionId, Hint, InstId, LabelId, List, Module, Op, Scalar,
-    Terminator, Type, Value,
+    Components, ConstructKind, Effects, Function, FunctionId, InstId, LabelId, List, Module, Op, Scalar, Terminator,
+    Type, Value,
 };
 
 /// A bit for each of the first components or rows that is read. The last bit stands for all the others too.
@@ -21,11 +21,11 @@ bitflags::bitflags! {
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
     pub struct Remains: u8 {
         const VARIABLE = 1;
-        const UNROLL_HINT = 2;
+        const LOOP = 2;
         /// A select or a label parameter that is a resource.
         const RESOURCE_CHOICE = 4;
         const PRECISE = 8;
-        const LOOP = 16;
+
     }
 }
 
@@ -195,9 +195,7 @@ impl Remover<'_> {
         match &mut construct.kind {
             &mut ConstructKind::Loop { header, .. } => {
                 self.remains |= Remains::LOOP;
-                if matches!(construct.hint, Hint::Unroll(_)) {
-                    self.remains |= Remains::UNROLL_HINT;
-                }
+
                 let operands = self.live_arguments(header, operands);
                 self.module.functions[self.id].insts[id].operands = operands;
             }

@@ -1,28 +1,151 @@
-//! Chooses loops to unroll that their author gave no hint.
+//! Chooses the loops that the next walk tries to unroll.
+//!
+//! DXIL has no way to ask a driver for unrolling, so there the first walk unrolls every `[unroll]` loop. SPIR-V has,
+//! and a loop with early exits or an unusual counter keeps its hint and its size. On both, a loop is unrolled
+//! whatever its hint if a constant depends on it, and a short one is if that takes an array out of memory.
 
 use crate::graph::Graph;
-use hlslc_ir::{ConstructKind, Family, Function, Hint, InstId, Op};
+use cranelift_entity::SecondaryMap;
+use hlslc_ir::{
+    ConstructId, ConstructKind, Family, Function, FunctionId, Hint, InstId, Module, Op, Target, Terminator, Type,
+    Value, evaluate,
+};
+use rustc_hash::FxHashSet;
 
-/// Gives those loops a hint, and says whether there were any.
-pub fn choose(function: &mut Function) -> bool {
-    let graph = Graph::of(function);
-    let needy = graph.insts(function).filter(|&inst| lacks_constant(function, inst));
-    let around = needy.flat_map(|inst| std::iter::successors(graph.owner(inst), |&control| graph.owner(control)));
-    let chosen: Vec<InstId> = around
-        .filter(|&control| {
-            let construct = function.construct(control);
-            matches!(construct.kind, ConstructKind::Loop { .. }) && construct.hint == Hint::None
-        })
-        .collect();
-    chosen.iter().for_each(|&control| function.construct_mut(control).hint = Hint::Unroll(None));
-    !chosen.is_empty()
+/// How many instructions a loop without a hint may grow to.
+const SMALL_LOOP: u32 = 256;
+
+pub type Loops = FxHashSet<(FunctionId, InstId)>;
+
+/// What is in a construct, at any depth.
+#[derive(Debug, Clone, Copy, Default)]
+struct Contents {
+    size: u32,
+    lacks_constant: bool,
+    indexes_variable: bool,
+    has_kept_loop: bool,
 }
 
-/// Whether an instruction has an operand that the targets take only as a constant, and that is not one yet.
-fn lacks_constant(function: &Function, inst: InstId) -> bool {
-    let op = function.insts[inst].op;
-    let immediate = if op == Op::Gather { "channel" } else { "offset" };
-    let mut operands = op.operands().unwrap_or_default().iter().zip(function.operands(inst));
-    op.family() == Family::Image
-        && operands.any(|(declared, operand)| operand.as_inst().is_some() && declared.name == immediate)
+/// A loop that leaves when a comparison of a counter says so.
+struct Counter {
+    first: Value,
+    parameter: Value,
+    /// The counter's next value, and the comparison.
+    step: InstId,
+    test: InstId,
+    stays_if: bool,
+}
+
+pub fn choose(module: &Module, id: FunctionId, options: &crate::Options, chosen: &mut Loops) {
+    let function = &module.functions[id];
+    let policy = Policy { module, function, graph: Graph::of(function) };
+    let mut contents = SecondaryMap::<ConstructId, Contents>::new();
+    let key = |control: InstId| ConstructId::from_u32(function.insts[control].immediate);
+    for &(region, owner) in policy.graph.regions.iter().rev() {
+        let mut all = owner.map_or_else(Contents::default, |owner| contents[key(owner)]);
+        for &inst in &function.regions[region].insts {
+            let is_control = function.insts[inst].op == Op::Control;
+            let mut own = if is_control { contents[key(inst)] } else { policy.contents_of(inst) };
+            if is_control && matches!(function.construct(inst).kind, ConstructKind::Loop { .. }) {
+                let is_chosen = policy.wants(inst, own, options);
+                chosen.extend(is_chosen.then_some((id, inst)));
+                own.has_kept_loop |= !is_chosen;
+                own.size = own.size.saturating_mul(policy.trip_count(inst, SMALL_LOOP).unwrap_or(1));
+            }
+            all.size = all.size.saturating_add(own.size);
+            all.lacks_constant |= own.lacks_constant;
+            all.indexes_variable |= own.indexes_variable;
+            all.has_kept_loop |= own.has_kept_loop;
+        }
+        owner.into_iter().for_each(|owner| contents[key(owner)] = all);
+    }
+}
+
+struct Policy<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    graph: Graph,
+}
+
+impl Policy<'_> {
+    fn contents_of(&self, id: InstId) -> Contents {
+        let (function, inst, operands) = (self.function, &self.function.insts[id], self.function.operands(id));
+        let is_dynamic = |at: usize| operands[at].as_inst().is_some();
+        let lacks_constant = inst.op.family() == Family::Image && {
+            let immediate = if inst.op == Op::Gather { "channel" } else { "offset" };
+            let position = inst.op.operands().and_then(|all| all.iter().position(|operand| operand.name == immediate));
+            position.is_some_and(is_dynamic)
+        };
+        let indexes_variable = match inst.op {
+            Op::Access => is_dynamic(1) && function.operands_if(Op::Variable, function.root_of(operands[0])).is_some(),
+            Op::ExtractDynamic => is_dynamic(0),
+            Op::Select => matches!(self.module.types[inst.ty], Type::Resource(_)),
+            _ => false,
+        };
+        let size = u32::from(!matches!(inst.op, Op::Access | Op::Construct | Op::Extract | Op::Bitcast));
+        Contents { size, lacks_constant, indexes_variable, has_kept_loop: false }
+    }
+
+    fn wants(&self, control: InstId, contents: Contents, options: &crate::Options) -> bool {
+        match self.function.construct(control).hint {
+            _ if contents.lacks_constant => true,
+            Hint::Unroll(_) if options.target == Target::Dxil => true,
+            Hint::Unroll(_) => !contents.has_kept_loop && self.is_plain(control),
+            Hint::None if options.optimize && contents.indexes_variable && !contents.has_kept_loop => {
+                self.trip_count(control, SMALL_LOOP / contents.size.max(1)).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a loop counts in equal integer steps, and has one way out and one way round.
+    fn is_plain(&self, control: InstId) -> bool {
+        let construct = self.function.construct(control);
+        let ConstructKind::Loop { next, .. } = construct.kind else { return false };
+        [construct.merge, next].into_iter().all(|label| self.graph.incoming(label).count() == 1)
+            && self.counter(control).is_some_and(|counter| {
+                let step = &self.function.insts[counter.step];
+                step.op == Op::Add && self.module.types.scalar_of(step.ty).is_some_and(|scalar| scalar.is_integer())
+            })
+    }
+
+    fn counter(&self, control: InstId) -> Option<Counter> {
+        let (function, construct) = (self.function, self.function.construct(control));
+        let ConstructKind::Loop { header, body, continuing, .. } = construct.kind else { return None };
+        let Terminator::Jump(_, again) = function.regions[continuing].terminator else { return None };
+        let branch = *function.regions[body].insts.iter().find(|&&inst| function.insts[inst].op == Op::Control)?;
+        let ConstructKind::If { then, otherwise } = function.construct(branch).kind else { return None };
+        let leaves =
+            |arm| matches!(function.regions[arm].terminator, Terminator::Jump(label, _) if label == construct.merge);
+        let stays_if = [otherwise, then].into_iter().position(leaves)? == 0;
+        let test = function.operands(branch)[0].as_inst()?;
+        let compared = |value: Value| function.operands_if(Op::Bitcast, value).map_or(value, |operands| operands[0]);
+        function.labels[header].parameters.iter().enumerate().find_map(|(at, &parameter)| {
+            let (parameter, step) = (Value::from(parameter), function.list(again)[at].as_inst()?);
+            let is_counter = matches!(*function.operands(step), [x, y] if x == parameter && y.as_inst().is_none())
+                && function.operands(test).iter().any(|&operand| compared(operand) == parameter);
+            is_counter.then(|| Counter { first: function.operands(control)[at], parameter, step, test, stays_if })
+        })
+    }
+
+    /// The most iterations that a loop makes, if that is known and at most `limit`.
+    fn trip_count(&self, control: InstId, limit: u32) -> Option<u32> {
+        let counter = self.counter(control)?;
+        let mut bits = self.module.constants.bits(counter.first)?;
+        (0..=limit).find_map(|count| {
+            let is_done = (self.evaluate(counter.test.into(), counter.parameter, bits)? != 0) != counter.stays_if;
+            bits = self.evaluate(counter.step.into(), counter.parameter, bits)?;
+            is_done.then_some(count)
+        })
+    }
+
+    /// `value`, where `counter` is `bits`, if it is one op on the counter and constants.
+    fn evaluate(&self, value: Value, counter: Value, bits: u64) -> Option<u64> {
+        let inst = self.function.definition(value)?;
+        let &[x, y] = self.function.list(inst.operands) else { return None };
+        let is_counter = x == counter || self.function.operands_if(Op::Bitcast, x) == Some(&[counter]);
+        let scalar = |ty| self.module.types.scalar_of(ty);
+        let (result, operand) = (scalar(inst.ty)?, scalar(self.module.type_of(self.function, x))?);
+        evaluate(inst.op, result, operand, &[is_counter.then_some(bits)?, self.module.constants.bits(y)?])
+    }
 }

@@ -195,10 +195,7 @@ impl Scan<'_> {
             }
             ValueKind::Constant(id) => {
                 let Constant::Address(global) = self.module.constants[id] else { return None };
-                // A library's functions share their private globals with callers that are not known yet.
-                let is_private =
-                    matches!(self.module.globals[global].storage, Storage::Private) && self.module.exports.is_empty();
-                is_private.then(|| {
+                matches!(self.module.globals[global].storage, Storage::Private).then(|| {
                     self.usage.globals.entry(value).or_insert_with(|| {
                         self.usage.private_globals.push(value);
                         Root::default()

@@ -132,6 +132,15 @@ impl Folder<'_> {
         (self.memory_of(pointer) == Memory::ReadOnly).then_some(pointer)
     }
 
+    /// Whether DXIL loads and stores the vectors behind a pointer a component at a time.
+    pub fn holds_scalars(&self, pointer: Value) -> bool {
+        let storage = self.global_of(pointer).map(|global| &global.storage);
+        let is_parameter = self.matching::<0>(Op::Parameter, self.out.function.root_of(pointer)).is_some();
+        !(self.is_in_buffer(pointer)
+            || is_parameter
+            || matches!(storage, Some(Storage::PrimitiveIndices | Storage::Ray(_))))
+    }
+
     /// Whether a pointer points into a buffer, whose layout only the back end knows.
     pub fn is_in_buffer(&self, pointer: Value) -> bool {
         match self.out.function.definition(self.out.function.root_of(pointer)) {

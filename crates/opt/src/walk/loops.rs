@@ -1,7 +1,7 @@
 //! Loops: unrolled by running them on what is known, or rebuilt with a parameter for each value that changes.
 
 use super::join::split_count;
-use super::{Exit, Flow, Frame, Goal, Slot, Walker};
+use super::{Exit, Flow, Frame, Goal, Slot, Unroll, Walker};
 use crate::error::Result;
 use hlslc_ir::{
     ConstructId, ConstructKind, FunctionId, Hint, InstId, LabelId, Op, RegionId, Terminator, TypeId, Value, Values,
@@ -89,12 +89,14 @@ impl Walker<'_, '_> {
         let construct = self.frame.source.construct(inst);
         let ConstructKind::Loop { header, body, next, continuing } = construct.kind else { unreachable!("not a loop") };
         let source = Loop { inst, header, body, next, continuing, merge: construct.merge, hint: construct.hint };
-        if let Hint::Unroll(bound) = source.hint
-            && !self.settings.is_last
-            && !self.unrolling.failed.contains(&(self.frame.id, inst))
-        {
+        let is_wanted = match self.settings.unroll {
+            Unroll::Nothing => false,
+            Unroll::Hinted => matches!(source.hint, Hint::Unroll(_)),
+            Unroll::Chosen(loops) => loops.contains(&(self.frame.id, inst)),
+        };
+        if is_wanted && !self.unrolling.failed.contains(&(self.frame.id, inst)) {
             let (outer, span) = (self.unrolling.current, self.folder.out.span);
-            let unrolled = self.unroll(&source, bound.unwrap_or(0))?;
+            let unrolled = self.unroll(&source)?;
             self.unrolling.current = outer;
             if let Some(flow) = unrolled {
                 self.outcome.has_unrolled = true;
@@ -107,7 +109,8 @@ impl Walker<'_, '_> {
     }
 
     /// Leaves no trace if the loop does not end in time.
-    fn unroll(&mut self, source: &Loop, bound: u32) -> Result<Option<Flow>> {
+    fn unroll(&mut self, source: &Loop) -> Result<Option<Flow>> {
+        let bound = if let Hint::Unroll(Some(bound)) = source.hint { bound } else { 0 };
         let merge = Goal::Label(source.merge);
         let first_region = self.folder.out.function.regions.len();
         let mut arguments = self.values_of(self.frame.source.operands(source.inst));

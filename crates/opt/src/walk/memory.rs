@@ -76,7 +76,7 @@ impl State<'_, '_> {
         let is_split = match (self.folder.types()[ty], memory) {
             (_, Memory::Promoted(_)) => false,
             (Type::Vector(..) | Type::Matrix { .. }, _) => {
-                self.folder.rules.scalarize && !self.folder.is_in_buffer(pointer)
+                self.folder.rules.scalarize && self.folder.holds_scalars(pointer)
             }
             _ if self.folder.rules.scalarize => true,
             // The members that turn out to be unused can then go, wherever the others are needed.

@@ -12,6 +12,7 @@ pub use slots::Slot;
 
 use crate::error::{Error, MAX_INSTRUCTIONS, Result};
 use crate::fold::{Folder, Horizon, Rules};
+use crate::unroll_policy::Loops;
 use crate::usage::{Tables, Usage};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use hlslc_ir::{
@@ -22,8 +23,16 @@ use join::{Joins, Target};
 use memory::State;
 use slots::Slots;
 
+/// The loops that a walk tries to unroll.
 #[derive(Debug, Clone, Copy)]
-pub struct Settings {
+pub enum Unroll<'a> {
+    Nothing,
+    Hinted,
+    Chosen(&'a Loops),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Settings<'a> {
     pub rules: Rules,
     pub tables: Tables,
     /// Added to every instruction.
@@ -32,8 +41,7 @@ pub struct Settings {
     pub flatten: bool,
     /// False once [`Op::Precise`] has been spread as a flag.
     pub keeps_precise: bool,
-    /// The last walk unrolls nothing: the loops that are left have been tried.
-    pub is_last: bool,
+    pub unroll: Unroll<'a>,
 }
 
 /// What a walk came across, which decides the passes after it.
@@ -107,7 +115,7 @@ struct OpenScope {
 struct Walker<'s, 'm> {
     sources: &'s PrimaryMap<FunctionId, Function>,
     usage: &'s Usage,
-    settings: Settings,
+    settings: Settings<'s>,
     frame: Frame<'s>,
     offsets: SecondaryMap<FunctionId, (usize, usize)>,
     /// The output value of each source instruction.
@@ -131,7 +139,7 @@ impl<'s, 'm> Walker<'s, 'm> {
         sources: &'s PrimaryMap<FunctionId, Function>,
         usage: &'s Usage,
         root: FunctionId,
-        settings: Settings,
+        settings: Settings<'s>,
     ) -> Self {
         let (mut offsets, mut values, mut labels, mut placed) = (SecondaryMap::new(), 0, 0, 0);
         for (id, source) in sources {
