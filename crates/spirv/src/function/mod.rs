@@ -181,6 +181,8 @@ impl<'a> Body<'_, 'a> {
             Family::Primitive => self.primitive(inst, operands),
             Family::RayTracing | Family::RayState | Family::RayQuery => self.ray(inst, operands),
             Family::Vulkan => self.vulkan(inst, operands),
+            #[allow(unreachable_patterns)]
+            _ => self.unsupported(inst.op),
         }
     }
 
