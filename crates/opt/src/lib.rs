@@ -13,6 +13,7 @@
 //! - for DXIL, scalars in every component-wise op, select and label parameter, and in every load and store but those
 //!   of buffers, ray payloads, primitive indices and parameters, which may be of vectors and matrices.
 
+mod constant_parameters;
 mod error;
 mod exits;
 mod final_form;
@@ -74,7 +75,7 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Diagnostic
         ..later
     };
     let (_, mut remains) = passes.walk(first)?;
-    let mut loops = passes.loops_to_unroll(remains, options);
+    let mut loops = passes.study_loops(remains, options);
     passes.each("nesting", |builder| {
         if remains.contains(Remains::PRECISE) {
             precise::spread(&mut builder.function);
@@ -91,7 +92,7 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Diagnostic
         if !outcome.has_unrolled {
             break;
         }
-        loops = passes.loops_to_unroll(remains, options);
+        loops = passes.study_loops(remains, options);
     }
     if remains.contains(Remains::RESOURCE_CHOICE) {
         for &root in &passes.roots {
@@ -154,10 +155,15 @@ impl<'m> Passes<'m> {
         Ok((outcome, remains))
     }
 
-    fn loops_to_unroll(&self, remains: Remains, options: &Options) -> unroll_policy::Loops {
+    /// Looks over the loops, and gives those to unroll.
+    fn study_loops(&mut self, remains: Remains, options: &Options) -> unroll_policy::Loops {
         let mut loops = unroll_policy::Loops::default();
         if remains.contains(Remains::LOOP) {
-            self.roots.iter().for_each(|&root| unroll_policy::choose(self.module, root, options, &mut loops));
+            for &root in &self.roots {
+                let graph = graph::Graph::of(&self.module.functions[root]);
+                constant_parameters::replace(self.module, root, &graph);
+                unroll_policy::choose(self.module, root, &graph, options, &mut loops);
+            }
         }
         loops
     }

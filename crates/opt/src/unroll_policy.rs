@@ -36,9 +36,9 @@ struct Counter {
     stays_if: bool,
 }
 
-pub fn choose(module: &Module, id: FunctionId, options: &crate::Options, chosen: &mut Loops) {
+pub fn choose(module: &Module, id: FunctionId, graph: &Graph, options: &crate::Options, chosen: &mut Loops) {
     let function = &module.functions[id];
-    let policy = Policy { module, function, graph: Graph::of(function) };
+    let policy = Policy { module, function, graph };
     let mut contents = SecondaryMap::<ConstructId, Contents>::new();
     let key = |control: InstId| ConstructId::from_u32(function.insts[control].immediate);
     for &(region, owner) in policy.graph.regions.iter().rev() {
@@ -64,7 +64,7 @@ pub fn choose(module: &Module, id: FunctionId, options: &crate::Options, chosen:
 struct Policy<'a> {
     module: &'a Module,
     function: &'a Function,
-    graph: Graph,
+    graph: &'a Graph,
 }
 
 impl Policy<'_> {

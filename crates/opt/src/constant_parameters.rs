@@ -1,0 +1,51 @@
+//! Finds the label parameters that only ever hold one constant, or nothing.
+//!
+//! The walk sees this at an ordinary label, but not around a loop, whose parameters it meets before their arguments.
+
+use crate::graph::Graph;
+use hlslc_ir::{Constant, ConstructKind, FunctionId, InstId, Module, Op, Value};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+/// How many parameters may pass a constant around among themselves.
+const LARGEST_WEB: usize = 24;
+
+pub fn replace(module: &mut Module, id: FunctionId, graph: &Graph) {
+    let function = &module.functions[id];
+    let mut constants = FxHashMap::default();
+    for construct in graph.regions.iter().filter_map(|&(_, owner)| Some(function.construct(owner?))) {
+        if let ConstructKind::Loop { header, .. } = construct.kind {
+            let parameters = function.labels[header].parameters.iter();
+            constants.extend(
+                parameters.filter_map(|&start| Some((Value::from(start), only_constant(module, id, graph, start)?))),
+            );
+        }
+    }
+    if !constants.is_empty() {
+        module.functions[id].replace_uses(|value| constants.get(&value).copied().unwrap_or(value));
+    }
+}
+
+fn only_constant(module: &Module, id: FunctionId, graph: &Graph, start: InstId) -> Option<Value> {
+    let function = &module.functions[id];
+    let (mut web, mut next, mut constant): (SmallVec<[InstId; LARGEST_WEB]>, _, _) = (smallvec![start], 0, None);
+    while let Some(&parameter) = web.get(next) {
+        next += 1;
+        for argument in graph.arguments(function, parameter) {
+            match argument.as_inst() {
+                None if module.constants.get(argument) == Some(&Constant::Undefined) => {}
+                None if *constant.get_or_insert(argument) == argument => {}
+                Some(inst) if web.contains(&inst) => {}
+                Some(inst)
+                    if function.insts[inst].op == Op::Parameter
+                        && graph.owner(inst).is_some()
+                        && web.len() < LARGEST_WEB =>
+                {
+                    web.push(inst);
+                }
+                _ => return None,
+            }
+        }
+    }
+    constant
+}
