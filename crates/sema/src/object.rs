@@ -115,6 +115,10 @@ fn template_parameters(kind: ResourceKind) -> (Element, bool) {
         Shape::Patch => (Element::Data, true),
         Shape::FeedbackTexture(_) | Shape::RayQuery => (Element::None, true),
         Shape::ByteAddressBuffer | Shape::Sampler | Shape::AccelerationStructure => (Element::None, false),
+        #[allow(unreachable_patterns)]
+        _ if kind.name().starts_with("Empty") || kind.name().starts_with("dx") => (Element::None, false),
+        #[allow(unreachable_patterns)]
+        _ => (Element::Struct, false),
     }
 }
 
@@ -303,6 +307,10 @@ impl Checker<'_> {
             Some(argument) => self.integer_argument(argument)? as u32,
             None => 0,
         };
+        let parameter = match kind.shape() {
+            Shape::RayQuery => self.ray_query_flags(parameter, arguments.next(), name.span)?,
+            _ => parameter,
+        };
         let types = &mut self.program.types;
         let order = match types[types.innermost(element.ty)] {
             Type::Numeric(_, Form::Matrix(..)) => element.order.unwrap_or(self.options.matrix_order),
@@ -310,6 +318,21 @@ impl Checker<'_> {
         };
         let object = Object { kind, element: element.ty, order, normalization: element.normalization, parameter };
         Some(types.intern(Type::Object(object)))
+    }
+
+    /// A ray query's two template arguments in one word.
+    fn ray_query_flags(&mut self, of_rays: u32, of_query: Option<(Entity, Span)>, span: Span) -> Option<u32> {
+        const FORCE_TWO_STATE_MICROMAPS: u32 = 0x400;
+        let of_query = of_query.map_or(Some(0), |argument| self.integer_argument(argument))? as u32;
+        if of_query != 0 && self.options.profile.model.minor < 9 {
+            self.report(span, Error::NeedsModel("a ray query with flags of its own", 9));
+        } else if of_rays & FORCE_TWO_STATE_MICROMAPS != 0 && of_query == 0 {
+            self.report(
+                span,
+                Error::Rule("RAY_FLAG_FORCE_OMM_2_STATE", "needs RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS too"),
+            );
+        }
+        Some(of_rays & 0xffff | of_query << 16)
     }
 
     fn element(&mut self, kind: ResourceKind, rule: Element, argument: (Entity, Span)) -> Option<Qualified> {

@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::lookup::Wanted;
 use crate::scope::{Callable, Entity, ScopeId};
 use crate::*;
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use hlslc_source::Span;
 
 #[derive(Clone, Default)]
@@ -24,6 +24,15 @@ impl CallGraph {
 
     pub fn add_alias(&mut self, parameter: VariableId, argument: VariableId) {
         self.aliases.push((parameter, argument));
+    }
+
+    fn reaches(&self, from: FunctionId, to: FunctionId) -> bool {
+        let (mut seen, mut pending) = (EntitySet::new(), vec![from]);
+        while let Some(caller) = pending.pop() {
+            pending
+                .extend(self.callees[caller].iter().map(|&(callee, _)| callee).filter(|&callee| seen.insert(callee)));
+        }
+        seen.contains(to)
     }
 
     /// Whatever happens to a parameter happens to the variables passed to it.
@@ -66,6 +75,7 @@ impl Checker<'_> {
         for (function, span) in starts {
             self.follow_calls(function, span, &mut visits);
         }
+        self.check_hull_functions();
         for (span, error) in crate::rules::check(&self.program, self.options, self.names) {
             self.report(span, error);
         }
@@ -122,6 +132,20 @@ impl Checker<'_> {
         };
         self.program.functions[root].annotations.attributes.0[at].arguments[0] = Argument::Function(function);
         Some(function)
+    }
+
+    /// A hull shader and its patch constant function run separately, and neither may call the other.
+    fn check_hull_functions(&mut self) {
+        for root in self.program.roots.clone() {
+            let named = self.program.functions[root].annotations.attributes.get(AttributeKind::PatchConstantFunction);
+            let Some(&Argument::Function(constants)) = named.and_then(|attribute| attribute.arguments.first()) else {
+                continue;
+            };
+            if self.calls.reaches(root, constants) || self.calls.reaches(constants, root) {
+                let rule = Error::Rule("a hull shader and its patch constant function", "cannot call each other");
+                self.report(self.program.functions[root].span, rule);
+            }
+        }
     }
 
     /// A depth-first walk with its own stack, since call chains may be long.

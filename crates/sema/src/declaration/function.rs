@@ -101,6 +101,7 @@ impl Checker<'_> {
         if let Some(ty) = this {
             let (passing, is_modified) = match self.kind_of(ty) {
                 Type::Object(object) if matches!(object.kind.shape(), Shape::RayQuery) => (Passing::Reference, true),
+                Type::Object(_) if self.changes_object(syntax) => (Passing::Reference, true),
                 Type::Object(_) => (Passing::In, false),
                 _ => (Passing::Reference, false),
             };
@@ -158,6 +159,14 @@ impl Checker<'_> {
             is_library: self.context.is_library,
             is_exported: modifiers.contains(Modifiers::EXPORT) || is_exported_by_default,
         })
+    }
+
+    /// Whether a stdlib method has the attribute `reference` and no result that it could be about.
+    fn changes_object(&self, method: ast::Function) -> bool {
+        let is_reference =
+            |attribute: &ast::Attribute| self.names.name(attribute.name.symbol) == AttributeKind::Reference.name();
+        matches!(self.tree[method.result].kind, ast::TypeSpecKind::Void)
+            && self.tree[method.attributes].iter().any(is_reference)
     }
 
     /// Whether two functions take the same arguments in the same way.

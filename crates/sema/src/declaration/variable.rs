@@ -3,6 +3,7 @@
 use super::annotation::Site;
 use crate::checker::Checker;
 use crate::error::{Error, Warning};
+use crate::object::Builtin;
 use crate::scope::{Entity, ScopeId};
 use crate::type_spec::Qualified;
 use crate::*;
@@ -49,11 +50,7 @@ impl Checker<'_> {
         let modifiers = self.tree[syntax.ty].modifiers;
         let (declared, early_value) = self.declared_type(syntax);
         let mut annotations = self.annotations_of(site, (syntax.ty, declared), syntax.annotations, syntax.attributes);
-        // Strings and subobjects exist only while compiling.
-        let is_text = match self.kind_of(declared.ty) {
-            Type::Struct(id) => self.program.types.structs[id].attributes.has(AttributeKind::Subobject),
-            other => other == Type::Text,
-        };
+        let is_text = self.is_compile_time(declared.ty);
         let storage = match site {
             Site::Local if modifiers.contains(Modifiers::STATIC) => Storage::StaticLocal,
             Site::Local => Storage::Local,
@@ -86,6 +83,14 @@ impl Checker<'_> {
         id
     }
 
+    /// Strings and subobjects exist only while compiling.
+    fn is_compile_time(&self, ty: TypeId) -> bool {
+        match self.kind_of(ty) {
+            Type::Struct(id) => self.program.types.structs[id].attributes.has(AttributeKind::Subobject),
+            other => other == Type::Text,
+        }
+    }
+
     /// The type, and for `auto` the initialiser that it comes from.
     fn declared_type(&mut self, syntax: ast::Variable) -> (Qualified, Option<ExprId>) {
         let spec = self.tree[syntax.ty];
@@ -93,6 +98,9 @@ impl Checker<'_> {
             (ast::TypeSpecKind::Auto, Some(init)) => {
                 let value = self.expression(init);
                 let value = self.settle_literal(value);
+                if self.is_compile_time(self.type_of(value)) {
+                    self.report(spec.span, Error::InvalidVariableType(self.type_of(value), "an 'auto' variable"));
+                }
                 let is_const = spec.modifiers.contains(Modifiers::CONST);
                 (Qualified { is_const, ..self.type_of(value).into() }, Some(value))
             }
@@ -104,7 +112,7 @@ impl Checker<'_> {
     pub fn storable(&mut self, ty: TypeId, name: Ident, site: Site) -> TypeId {
         let is_valid = match self.kind_of(ty) {
             Type::Void | Type::HeapElement { .. } | Type::SpirvConstant { .. } => false,
-            Type::Text => site == Site::Global || self.context.is_library,
+            _ if self.is_compile_time(ty) => site == Site::Global || self.context.is_library,
             Type::Struct(id) if self.structs[id].is_interface => false,
             _ => true,
         };
@@ -115,6 +123,12 @@ impl Checker<'_> {
     }
 
     fn check_global(&mut self, name: Ident, ty: TypeId, storage: Storage, annotations: &mut Annotations) {
+        if matches!(Builtin::from_name(self.names.name(name.symbol)), Some(Builtin::Heap { .. }))
+            && self.context.scope == ScopeId::GLOBAL
+            && self.options.profile.model.minor >= 6
+        {
+            self.report(name.span, Error::Redefinition(name.symbol));
+        }
         let inner = self.program.types.innermost(ty);
         let object = match self.kind_of(inner) {
             Type::Error => return,

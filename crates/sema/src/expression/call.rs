@@ -83,8 +83,7 @@ impl Checker<'_> {
                 // Only methods hide the intrinsics.
                 if scope.is_none_or(|scope| scope == ScopeId::GLOBAL)
                     && !self.is_member(set)
-                    && let Some(Entity::Functions(library)) =
-                        self.lookup_in(ScopeId::LIBRARY, name.symbol, Wanted::Anything)
+                    && let Some(library) = self.intrinsic(name.symbol)
                     && library != set
                 {
                     sets.push(library);
@@ -103,6 +102,18 @@ impl Checker<'_> {
             None => {}
         }
         self.finish_call(Callee { segment, sets, object: None }, arguments, span)
+    }
+
+    /// The stdlib's functions called `name`, with those of its namespaces that are in use here.
+    fn intrinsic(&mut self, name: Symbol) -> Option<OverloadsId> {
+        let used =
+            self.scopes.enclosing(self.context.scope).flat_map(|scope| self.scopes[scope].imports.iter().copied());
+        let namespaces: SmallVec<[_; 2]> =
+            used.filter(|&scope| self.scopes[scope].library_prefix.is_some()).chain([ScopeId::LIBRARY]).collect();
+        namespaces.into_iter().find_map(|namespace| match self.lookup_in(namespace, name, Wanted::Anything)? {
+            Entity::Functions(set) => Some(set),
+            _ => None,
+        })
     }
 
     fn is_member(&self, set: OverloadsId) -> bool {
@@ -323,8 +334,7 @@ impl Checker<'_> {
             return self.fail(self.node(place).span, Error::Rule("a bit-field", "cannot be passed by reference"));
         }
         let types = &self.program.types;
-        if storage == Storage::Parameter(Passing::InOut) && types.flat_count(self.type_of(place)) > types.flat_count(ty)
-        {
+        if types.flat_count(self.type_of(place)) > types.flat_count(ty) && !self.context.is_library {
             return self.fail(self.node(place).span, Error::CannotConvert(self.type_of(place), ty));
         }
         if let Some(variable) = self.write_to(place) {

@@ -16,7 +16,7 @@ impl Checker<'_> {
         match (self.program.types.as_numeric(ty), &operands[..]) {
             (Some((_, Form::Scalar)) | None, &[only]) => self.cast(only, ty, span),
             (Some(_), _) => self.flatten(ty, operands, span),
-            (None, []) if matches!(self.kind_of(ty), Type::Object(object) if object.kind.shape() == hlslc_ir::Shape::RayQuery) => {
+            (None, []) if matches!(self.kind_of(ty), Type::Object(object) if object.is_local()) => {
                 self.add(ExprKind::Construct(ExprList::new()), ty, span)
             }
             (None, _) => self.fail(span, Error::NotConstructible(ty)),

@@ -99,57 +99,10 @@ macro_rules! attribute_kinds {
     };
 }
 
-/// What `[shader]` calls each stage.
-const STAGE_NAMES: [&str; 15] = [
-    "vertex",
-    "hull",
-    "domain",
-    "geometry",
-    "pixel",
-    "compute",
-    "amplification",
-    "mesh",
-    "raygeneration",
-    "intersection",
-    "anyhit",
-    "closesthit",
-    "miss",
-    "callable",
-    "node",
-];
-const STAGES: [Stage; STAGE_NAMES.len()] = {
-    use Stage::*;
-    [
-        Vertex,
-        Hull,
-        Domain,
-        Geometry,
-        Pixel,
-        Compute,
-        Amplification,
-        Mesh,
-        RayGeneration,
-        Intersection,
-        AnyHit,
-        ClosestHit,
-        Miss,
-        Callable,
-        Node,
-    ]
-};
-
-pub fn stage_name(stage: Stage) -> &'static str {
-    STAGE_NAMES[stage as usize]
-}
-
-pub fn stage_named(name: &str) -> Option<Stage> {
-    STAGES.into_iter().find(|&stage| stage_name(stage) == name)
-}
-
 impl super::Function {
     /// The stage that `[shader]` gives.
     pub fn declared_stage(&self, names: &Interner) -> Option<Stage> {
-        stage_named(names.name(self.annotations.attributes.get(AttributeKind::Shader)?.text(0)?))
+        Stage::from_name(names.name(self.annotations.attributes.get(AttributeKind::Shader)?.text(0)?))
     }
 }
 
@@ -171,7 +124,6 @@ impl AttributeKind {
     /// The strings that its argument may be, if only some.
     pub fn choices(self) -> &'static [&'static str] {
         match self {
-            Self::Shader => &STAGE_NAMES,
             Self::Domain => &["tri", "quad", "isoline"],
             Self::Partitioning => &["integer", "pow2", "fractional_even", "fractional_odd"],
             Self::OutputTopology => &["point", "line", "triangle", "triangle_cw", "triangle_ccw"],

@@ -102,7 +102,7 @@ pub enum ExprKind {
     Cast(ExprId),
     /// Flattens the operands to scalars and resources, rows first, and converts them in order to those of
     /// the result, dropping any that are left over. A bit-field counts as one scalar. With no
-    /// operands, it makes a new `RayQuery`.
+    /// operands, it makes a new `RayQuery` or `HitObject`.
     Construct(ExprList),
     /// One argument for each parameter. An `in` argument has the parameter's type; an `out` or `inout` one
     /// is a place, cast on the way in and out.

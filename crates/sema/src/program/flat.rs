@@ -5,6 +5,11 @@ use hlslc_ir::Shape;
 use smallvec::{SmallVec, smallvec};
 
 impl Object {
+    /// Whether a shader makes such objects itself, rather than being given them.
+    pub fn is_local(self) -> bool {
+        self.kind.shape() == Shape::RayQuery || self.kind.name() == "dx::HitObject"
+    }
+
     /// Whether this is a `ConstantBuffer` or `TextureBuffer`, which stands for the struct in it.
     pub fn is_block(self) -> bool {
         matches!(self.kind.shape(), Shape::ConstantBuffer | Shape::TextureBuffer)

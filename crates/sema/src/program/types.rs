@@ -143,7 +143,7 @@ pub struct Object {
     pub element: TypeId,
     pub order: MatrixOrder,
     pub normalization: Option<Normalization>,
-    /// The integer template argument, or 0.
+    /// The integer template argument, or 0. A ray query has its second in the upper half.
     pub parameter: u32,
 }
 

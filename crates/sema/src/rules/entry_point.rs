@@ -5,6 +5,7 @@ use crate::error::Error;
 use crate::*;
 use AttributeKind as Kind;
 use hlslc_ir::{Stage, Target};
+use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
 
 fn required(stage: Stage) -> &'static [Kind] {
@@ -37,13 +38,16 @@ pub(super) fn check<'a>(rules: &mut Rules<'a>, function: &'a Function, is_root: 
     if let (Some(declared), Some(profile), Some(attribute)) = (declared, from_profile, attributes.get(Kind::Shader))
         && declared != profile
     {
-        rules.report(attribute.span, Error::StageConflict(stage_name(declared), stage_name(profile)));
+        rules.report(attribute.span, Error::StageConflict(declared.name(), profile.name()));
+    }
+    if let Some(stage) = from_profile.or(declared) {
+        node::check_stage(rules, function, stage);
     }
     // With a profile's own stage, other functions that say they are shaders are just functions.
     let stage = from_profile.or(declared.filter(|_| rules.options.profile.stage.is_none()));
     let Some(stage) = stage.filter(|_| function.body.is_some()) else { return };
     for &kind in required(stage).iter().filter(|&&kind| !attributes.has(kind)) {
-        rules.report(function.span, Error::AttributeMissing(stage_name(stage), kind.name()));
+        rules.report(function.span, Error::AttributeMissing(stage.name(), kind.name()));
     }
     if let Some(size) = attributes.get(Kind::WaveSize) {
         rules.require(
@@ -57,8 +61,20 @@ pub(super) fn check<'a>(rules: &mut Rules<'a>, function: &'a Function, is_root: 
             rules.report(size.span, Error::NeedsModel("this 'wavesize'", minor.into()));
         }
     }
-    node::check(rules, function, stage);
+    if stage == Stage::Node {
+        node::check(rules, function);
+    }
     parameters::check(rules, function, stage);
+}
+
+/// A library's shaders are known by their plain names.
+pub(super) fn check_names(rules: &mut Rules) {
+    let mut names = FxHashSet::default();
+    for function in rules.program.roots.iter().map(|&root| &rules.program.functions[root]) {
+        if function.annotations.attributes.has(Kind::Shader) && !names.insert(function.name) {
+            rules.report(function.span, Error::EntryPointAmbiguous(function.name));
+        }
+    }
 }
 
 fn check_values(rules: &mut Rules, attribute: &Attribute, all: &Attributes) {
@@ -74,6 +90,15 @@ fn check_values(rules: &mut Rules, attribute: &Attribute, all: &Attributes) {
             if all.0.iter().any(|other| other.kind == kind && other.arguments != own) =>
         {
             rules.report(span, Error::AttributeRepeated(kind.name()));
+        }
+        (Kind::Shader, &[Argument::Text(name)]) => {
+            let is_stage = Stage::from_name(rules.names.name(name)).is_some();
+            rules.require(
+                is_stage,
+                span,
+                "the attribute 'shader'",
+                "must name a stage, such as \"pixel\" or \"closesthit\"",
+            );
         }
         (Kind::WaveSize, _) => check_wave_size(rules, attribute),
         (Kind::ClipPlanes, planes) => {

@@ -53,7 +53,8 @@ pub(super) fn check(rules: &mut Rules) {
             }
         };
         if !holds {
-            rules.report(variable.span, Error::AttributeOnlyOn(source.kind.name(), subject));
+            let span = if source.kind == Kind::PushConstant { source.span } else { variable.span };
+            rules.report(span, Error::AttributeOnlyOn(source.kind.name(), subject));
         }
         if source.kind == Kind::PushConstant {
             rules.require(

@@ -20,14 +20,16 @@ const OF_NODES: [Kind; 8] = [
     Kind::NodeMaxRecursionDepth,
 ];
 
-pub(super) fn check<'a>(rules: &mut Rules<'a>, function: &'a Function, stage: Stage) {
-    let attributes = &function.annotations.attributes;
-    if stage != Stage::Node {
-        for attribute in attributes.0.iter().filter(|attribute| OF_NODES.contains(&attribute.kind)) {
+pub(super) fn check_stage(rules: &mut Rules, function: &Function, stage: Stage) {
+    for attribute in &function.annotations.attributes.0 {
+        if stage != Stage::Node && OF_NODES.contains(&attribute.kind) {
             rules.report(attribute.span, Error::AttributeOnlyOn(attribute.kind.name(), "node shaders"));
         }
-        return;
     }
+}
+
+pub(super) fn check<'a>(rules: &mut Rules<'a>, function: &'a Function) {
+    let attributes = &function.annotations.attributes;
     rules.require(function.result == TypeId::VOID, function.span, "a node shader", "must return void");
     let launch = rules.text(attributes, Kind::NodeLaunch).unwrap_or("broadcasting");
     let grids = [Kind::NodeDispatchGrid, Kind::NodeMaxDispatchGrid].map(|kind| attributes.get(kind));

@@ -172,7 +172,7 @@ fn ray<'a>(rules: &mut Rules<'a>, function: &'a Function, stage: Stage, expected
     rules.require(function.result == TypeId::VOID, function.span, "a ray-tracing shader", "must return void");
     let found = function.written_parameters().len();
     if found != expected.len() {
-        return rules.report(function.span, Error::ParameterCount(stage_name(stage), expected.len(), found));
+        return rules.report(function.span, Error::ParameterCount(stage.name(), expected.len(), found));
     }
     for (parameter, &(what, passing)) in rules.parameters(function).zip(expected) {
         let types = &rules.program.types;

@@ -25,6 +25,8 @@ pub(super) enum Strength {
 struct Slot {
     name: Symbol,
     class: Option<Class>,
+    /// It is a struct that holds only numbers.
+    is_record: bool,
     entity: Option<(Entity, Strength)>,
     kind: Option<(ScalarKind, Strength)>,
     form: Option<(Form, Strength)>,
@@ -64,13 +66,15 @@ impl<'a, 'b> Deduction<'a, 'b> {
 
     fn slots(checker: &Checker, parameters: Parameters) -> SmallVec<[Slot; 4]> {
         let slot = |parameter: &ast::TemplateParam| {
-            let class = match parameter.kind {
-                TemplateParamKind::Type { constraint: Some(class), .. } => {
-                    Some(Class::from_name(checker.names.name(class.symbol)).expect("a stdlib template names a class"))
-                }
+            let constraint = match parameter.kind {
+                TemplateParamKind::Type { constraint: Some(class), .. } => Some(checker.names.name(class.symbol)),
                 _ => None,
             };
-            Slot { name: parameter.name.symbol, class, ..Slot::default() }
+            let is_record = constraint == Some("Record");
+            let class = constraint
+                .filter(|_| !is_record)
+                .map(|name| Class::from_name(name).expect("a stdlib template names a class"));
+            Slot { name: parameter.name.symbol, class, is_record, ..Slot::default() }
         };
         checker.tree[parameters].iter().map(slot).collect()
     }
@@ -171,7 +175,11 @@ impl<'a, 'b> Deduction<'a, 'b> {
 
     fn match_type(&mut self, spec: ast::TypeSpecId, actual: TypeId) -> Option<()> {
         if let Some(slot) = self.slot_of(spec) {
-            let numeric = self.checker.program.types.as_numeric(actual);
+            let types = &self.checker.program.types;
+            if self.slots[slot].is_record && !(matches!(types[actual], Type::Struct(_)) && types.is_data(actual)) {
+                return None;
+            }
+            let numeric = types.as_numeric(actual);
             if self.slots[slot].class.is_some() {
                 let (kind, form) = numeric?;
                 merge(&mut self.slots[slot].kind, kind, self.strength, |a, b| Some(a.common(b)))?;
