@@ -1,6 +1,6 @@
 //! Vulkan's rules for declarations, which hold whether or not the code uses them.
 
-use crate::form::{innermost, resource_in};
+use crate::form::innermost;
 use crate::image_type::declared_format;
 use crate::signature::stage_variable;
 use hlslc_ir::{GlobalId, Interpolation, Module, Scalar, Stage, Storage, Type};
@@ -8,8 +8,9 @@ use hlslc_source::{Code, Diagnostic, Interner};
 
 pub fn declarations(module: &Module, names: &Interner) -> Result<(), Vec<Diagnostic>> {
     let mut errors = Vec::new();
+    // As in DXC, an array's format matters only if the array is used.
     for global in module.globals.values() {
-        if let (Storage::Resource(binding), Some(resource)) = (&global.storage, resource_in(&module.types, global.ty))
+        if let (Storage::Resource(binding), Type::Resource(resource)) = (&global.storage, module.types[global.ty])
             && let Some(name) = binding.image_format
             && let Err(message) = declared_format(&module.types, resource, names.name(name))
         {
@@ -18,7 +19,7 @@ pub fn declarations(module: &Module, names: &Interner) -> Result<(), Vec<Diagnos
     }
     for entry in &module.entry_points {
         let inputs = entry.inputs.iter().map(|&input| (input, entry.stage == Stage::Pixel));
-        let outputs = entry.outputs.iter().map(|&output| (output, matches!(entry.stage, Stage::Vertex | Stage::Mesh)));
+        let outputs = entry.outputs.iter().map(|&output| (output, false));
         for (global, is_interpolated) in inputs.chain(outputs) {
             if let Err(message) = stage_type(module, names, global, is_interpolated) {
                 errors.push(Diagnostic::error(module.globals[global].span, message).with_code(Code::Semantic));

@@ -110,12 +110,13 @@ pub fn image_type(writer: &mut Writer, resource: Resource, binding: &ResourceBin
     ImageType { id: writer.binary.intern(Op::TypeImage, None, &operands), format }
 }
 
-fn format_of(writer: &Writer, resource: Resource, binding: &ResourceBinding, is_inferred: bool) -> ImageFormat {
+fn format_of(writer: &mut Writer, resource: Resource, binding: &ResourceBinding, is_inferred: bool) -> ImageFormat {
     let types = &writer.module.types;
     match (binding.image_format, types.scalar_of(resource.element)) {
-        (Some(name), _) => {
-            declared_format(types, resource, writer.names.name(name)).expect("declarations were checked")
-        }
+        (Some(name), _) => declared_format(types, resource, writer.names.name(name)).unwrap_or_else(|message| {
+            writer.fail(message);
+            ImageFormat::Unknown
+        }),
         (None, Some(scalar)) if is_inferred && !writer.options.unknown_image_format => {
             inferred_format(scalar, types.element_count(resource.element).unwrap_or(1), binding.has_narrow_texels)
         }
