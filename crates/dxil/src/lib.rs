@@ -38,6 +38,8 @@ pub struct Output {
     pub reflection: Option<Vec<u8>>,
     /// The serialised root signature, if the shader has one.
     pub root_signature: Option<Vec<u8>>,
+    /// The debug information as a file, if [`Options::debug`] asks for any.
+    pub pdb: Option<Vec<u8>>,
 }
 
 /// Optimises and compiles a module. `None` means that `diagnostics` got an error.

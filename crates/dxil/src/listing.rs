@@ -31,14 +31,7 @@ const DIMENSIONS: [&str; 19] = [
     "buf", "r/o", "r/o", "NA", "NA", "tbuffer", "ras", "fbtex2d", "fbtex2darray",
 ];
 
-pub fn write(
-    shader: &Shader,
-    module: &Module,
-    types: &mut ResourceTypes,
-    hash: [u8; 16],
-    describe: Describe,
-    names: &Interner,
-) -> String {
+pub fn tables(shader: &Shader, types: &mut ResourceTypes, hash: [u8; 16], names: &Interner) -> String {
     let mut listing = Listing { text: String::new(), names };
     let entry = shader.entries.first().filter(|_| shader.profile.stage.is_some());
     listing.features(shader);
@@ -55,11 +48,14 @@ pub fn write(
     listing.bindings(&shader.resources);
 
     listing.text
-        + &module.to_assembly(&|callee, arguments, comment| {
-            let is_operation = module.name_of(callee).is_some_and(|name| name.starts_with("dx.op."));
-            let opcode = arguments.first().and_then(|&first| module.constant_bits(first)).filter(|_| is_operation);
-            comment.extend(opcode.and_then(|opcode| describe(opcode as u32)));
-        })
+}
+
+pub fn assembly(module: &Module, describe: Describe) -> String {
+    module.to_assembly(&|callee, arguments, comment| {
+        let is_operation = module.name_of(callee).is_some_and(|name| name.starts_with("dx.op."));
+        let opcode = arguments.first().and_then(|&first| module.constant_bits(first)).filter(|_| is_operation);
+        comment.extend(opcode.and_then(|opcode| describe(opcode as u32)));
+    })
 }
 
 fn signatures(entry: &Entry) -> impl Iterator<Item = (&'static str, &Signature, u32)> {

@@ -46,6 +46,8 @@ pub struct Options {
     pub wants_listing: bool,
     /// `-Fre`.
     pub wants_reflection: bool,
+    /// `-Zi`.
+    pub debug: Option<crate::container::DebugOptions>,
 }
 
 impl Options {
@@ -69,6 +71,7 @@ impl Options {
             skips_signing: false,
             wants_listing: false,
             wants_reflection: false,
+            debug: None,
         }
     }
 }

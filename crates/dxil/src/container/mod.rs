@@ -1,8 +1,10 @@
 //! The container that Direct3D loads: named parts under a header with a digest.
 
 mod bytes;
+mod debug;
 mod digest;
 pub(crate) mod features;
+mod pdb;
 pub(crate) mod pipeline_state;
 mod runtime_data;
 pub(crate) mod signature;
@@ -12,11 +14,12 @@ use hlslc_ir::{Profile, Stage};
 use hlslc_source::Interner;
 use md5::{Digest, Md5};
 
-use crate::listing::Describe;
+use crate::listing::{self, Describe};
 use crate::reflection::ResourceTypes;
 use crate::shader::{Shader, shader_kind};
 use crate::{Options, Output};
 use bytes::Bytes;
+pub use debug::DebugOptions;
 use signature::Direction;
 
 type Part = (&'static [u8; 4], Bytes);
@@ -32,8 +35,8 @@ pub fn write(
 ) -> Output {
     let bitcode = module.to_bitcode(Bodies::Kept);
     let hash: [u8; 16] = Md5::digest(&bitcode).into();
-    let listing =
-        options.wants_listing.then(|| crate::listing::write(shader, module, &mut types, hash, describe, names));
+    let tables = options.wants_listing.then(|| listing::tables(shader, &mut types, hash, names));
+    let mut assembly = options.wants_listing.then(|| listing::assembly(module, describe));
 
     let mut parts: Vec<Part> = Vec::with_capacity(9);
     add(&mut parts, b"SFI0").words(features::feature_words(shader.flags));
@@ -65,10 +68,42 @@ pub fn write(
         }
     }
 
-    const HASH_OF_CODE_ALONE: u32 = 0;
-    add(&mut parts, b"HASH").words([HASH_OF_CODE_ALONE]).padded(&hash);
+    let mut pdb = None;
+    if let Some(debug) = &options.debug {
+        debug::describe(module, debug);
+        let debug_module = (b"ILDB", program(shader.profile, &module.to_bitcode(Bodies::Kept)));
+        let kept = [name_part(debug, hash), hash_part(hash), debug_module];
+        pdb = Some(pdb::write(&assemble(&kept, true), hash));
+        let [name, _, debug_module] = kept;
+        if debug.is_embedded {
+            parts.push(debug_module);
+            assembly = assembly.map(|_| listing::assembly(module, describe));
+        }
+        parts.push(name);
+    }
+
+    parts.push(hash_part(hash));
     parts.push((b"DXIL", program(shader.profile, &bitcode)));
-    Output { container: assemble(&parts, options.skips_signing), hash, listing, reflection, root_signature }
+    let listing = tables.zip(assembly).map(|(tables, assembly)| tables + &assembly);
+    Output { container: assemble(&parts, options.skips_signing), hash, listing, reflection, root_signature, pdb }
+}
+
+fn hash_part(hash: [u8; 16]) -> Part {
+    const OF_CODE_ALONE: [u8; 4] = [0; 4];
+    (b"HASH", Bytes([&OF_CODE_ALONE[..], &hash].concat()))
+}
+
+/// The name by which a debugger looks for the PDB.
+fn name_part(options: &DebugOptions, hash: [u8; 16]) -> Part {
+    let name = options.pdb_name.clone().unwrap_or_else(|| default_pdb_name(hash));
+    let mut out = Bytes::default();
+    out.words([(name.len() as u32) << 16]).padded(&[name.as_bytes(), &[0]].concat());
+    (b"ILDN", out)
+}
+
+/// The name of a shader's PDB when `-Fd` gives only a folder.
+pub fn default_pdb_name(hash: [u8; 16]) -> String {
+    format!("{:032x}.pdb", u128::from_be_bytes(hash))
 }
 
 /// A container that holds a serialised root signature and nothing else, as `-T rootsig_1_1` and `-Frs` write.

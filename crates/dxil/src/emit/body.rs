@@ -108,6 +108,7 @@ impl<'a, 'm> Body<'a, 'm> {
     pub fn instruction(&mut self, id: InstId) {
         let (inst, operands) = (&self.function.insts[id], self.function.operands(id));
         self.code.span = inst.span.or(self.code.span);
+        self.code.llvm.set_origin(self.code.span.start());
         self.code.is_precise = self.is_ieee_strict || inst.flags.contains(Flags::PRECISE);
         self.values.prepare(self.module, &mut self.code.llvm, operands);
         let types = &self.module.types;

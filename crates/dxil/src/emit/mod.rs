@@ -125,6 +125,7 @@ impl Emitter<'_> {
     fn begin(&mut self, name: &str, ty: TypeId, id: FunctionId) -> Value {
         let llvm = &mut self.code.llvm;
         let attributes = if self.options.profile.stage.is_none() { Attributes::NO_UNWIND } else { Attributes::empty() };
+        llvm.set_origin(self.module.functions[id].span.start());
         let function = llvm.add_function(name, ty, Linkage::External, attributes);
         match self.options.denormals {
             Denormals::Any => {}
