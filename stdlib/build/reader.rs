@@ -21,7 +21,8 @@ impl Declaration {
     pub fn name(&self) -> &str {
         let text = self.text.as_str();
         let head = text[..head_length(text)].trim_end();
-        head.rsplit_once(' ').map_or(head, |(_, name)| name.split('[').next().unwrap_or(name))
+        let name = head.rsplit_once(' ').map_or(head, |(_, name)| name);
+        name.split_once('[').filter(|&(name, _)| name != "operator").map_or(name, |(array, _)| array)
     }
 
     pub fn alias(&self) -> Option<&str> {

@@ -111,9 +111,9 @@ template <Integer S> [[alias(__builtin_hlsl_pack4x8), model(6, 6)]]
 uint8_t4_packed pack_u8(vector<S, 4> x) { return (uint8_t4_packed)__join_bytes((uint4)x); }
 
 /// Each component, brought into the range from -128 to 127, as a byte.
-template <Integer S> [[alias(__builtin_hlsl_pack4x8_clamp_signed), model(6, 6)]]
+template <Signed S> [[alias(__builtin_hlsl_pack4x8_clamp_signed), model(6, 6)]]
 int8_t4_packed pack_clamp_s8(vector<S, 4> x) { return pack_s8(clamp((int4)x, -128, 127)); }
 
 /// Each component, brought into the range from 0 to 255, as a byte.
-template <Integer S> [[alias(__builtin_hlsl_pack4x8_clamp_unsigned), model(6, 6)]]
+template <Signed S> [[alias(__builtin_hlsl_pack4x8_clamp_unsigned), model(6, 6)]]
 uint8_t4_packed pack_clamp_u8(vector<S, 4> x) { return pack_u8(clamp((int4)x, 0, 255)); }

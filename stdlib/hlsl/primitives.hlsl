@@ -12,5 +12,5 @@ interface Stream : PointStream, LineStream, TriangleStream {
 [[alias(__builtin_hlsl_set_mesh_output_counts), stages(mesh)]] void SetMeshOutputCounts(uint vertices, uint primitives);
 
 /// Launches a grid of mesh shader groups, each of which gets `payload`.
-template <typename T> [[alias(__builtin_hlsl_dispatch_mesh), stages(amplification)]]
+template <Record T> [[alias(__builtin_hlsl_dispatch_mesh), stages(amplification)]]
 void DispatchMesh(uint x, uint y, uint z, T payload);

@@ -13,6 +13,13 @@ struct BuiltInTriangleIntersectionAttributes {
     float2 barycentrics;
 };
 
+/// The corners of a triangle, in its instance's space.
+struct BuiltInTrianglePositions {
+    float3 p0;
+    float3 p1;
+    float3 p2;
+};
+
 /// How a ray is traced.
 typedef uint RAY_FLAG;
 static const uint RAY_FLAG_NONE = 0;
@@ -58,13 +65,13 @@ static const uint RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES = 0x100;
 static const uint RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES = 0x200;
 static const uint RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS = 0x400;
 
-template <typename T> [[alias(__builtin_hlsl_trace_ray)]]
+template <Record T> [[alias(__builtin_hlsl_trace_ray)]]
 void __trace_ray(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hit_group_offset,
                  uint hit_group_stride, uint miss_index, float3 origin, float t_min, float3 direction, float t_max,
                  inout T payload);
 
 /// Sends a ray into a scene, and runs the shaders of what it hits or misses.
-template <typename T> [[stages(raygeneration, closesthit, miss)]]
+template <Record T> [[stages(raygeneration, closesthit, miss)]]
 void TraceRay(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hit_group_offset,
               uint hit_group_stride, uint miss_index, RayDesc ray, inout T payload) {
     __trace_ray(scene, flags, mask, hit_group_offset, hit_group_stride, miss_index, ray.Origin, ray.TMin,
@@ -72,11 +79,11 @@ void TraceRay(RaytracingAccelerationStructure scene, uint flags, uint mask, uint
 }
 
 /// Runs a callable shader.
-template <typename T> [[alias(__builtin_hlsl_call_shader), stages(raygeneration, closesthit, miss, callable)]]
+template <Record T> [[alias(__builtin_hlsl_call_shader), stages(raygeneration, closesthit, miss, callable)]]
 void CallShader(uint index, inout T payload);
 
 /// Reports a hit at distance `t`, and tells whether it was accepted.
-template <typename T> [[alias(__builtin_hlsl_report_hit), stages(intersection)]]
+template <Record T> [[alias(__builtin_hlsl_report_hit), stages(intersection)]]
 bool ReportHit(float t, uint kind, T payload);
 
 /// Rejects the hit and ends the shader.

@@ -124,21 +124,21 @@ interface Gathered : Texture2D, Texture2DArray, TextureCube, TextureCubeArray, v
     }
 
     /// Compares `compare` with the second component of each of those four texels.
-    vector<Component<Element>, 4>
+    [[target(dxil)]] vector<Component<Element>, 4>
     GatherCmpGreen(SamplerComparisonState sampler, Location location, float compare,
                    [[optional]] Offset offset, [[optional]] out uint status) {
         return this.__GatherCmp(1, sampler, location, compare, offset, status);
     }
 
     /// Compares `compare` with the third component of each of those four texels.
-    vector<Component<Element>, 4>
+    [[target(dxil)]] vector<Component<Element>, 4>
     GatherCmpBlue(SamplerComparisonState sampler, Location location, float compare,
                   [[optional]] Offset offset, [[optional]] out uint status) {
         return this.__GatherCmp(2, sampler, location, compare, offset, status);
     }
 
     /// Compares `compare` with the fourth component of each of those four texels.
-    vector<Component<Element>, 4>
+    [[target(dxil)]] vector<Component<Element>, 4>
     GatherCmpAlpha(SamplerComparisonState sampler, Location location, float compare,
                    [[optional]] Offset offset, [[optional]] out uint status) {
         return this.__GatherCmp(3, sampler, location, compare, offset, status);
@@ -185,19 +185,19 @@ interface GatheredApart : Texture2D, Texture2DArray, vk::SampledTexture2D, vk::S
         return this.__GatherCmp(0, sampler, location, compare, offset, offset2, offset3, offset4, status);
     }
 
-    vector<Component<Element>, 4>
+    [[target(dxil)]] vector<Component<Element>, 4>
     GatherCmpGreen(SamplerComparisonState sampler, Location location, float compare,
                    int2 offset, int2 offset2, int2 offset3, int2 offset4, [[optional]] out uint status) {
         return this.__GatherCmp(1, sampler, location, compare, offset, offset2, offset3, offset4, status);
     }
 
-    vector<Component<Element>, 4>
+    [[target(dxil)]] vector<Component<Element>, 4>
     GatherCmpBlue(SamplerComparisonState sampler, Location location, float compare,
                   int2 offset, int2 offset2, int2 offset3, int2 offset4, [[optional]] out uint status) {
         return this.__GatherCmp(2, sampler, location, compare, offset, offset2, offset3, offset4, status);
     }
 
-    vector<Component<Element>, 4>
+    [[target(dxil)]] vector<Component<Element>, 4>
     GatherCmpAlpha(SamplerComparisonState sampler, Location location, float compare,
                    int2 offset, int2 offset2, int2 offset3, int2 offset4, [[optional]] out uint status) {
         return this.__GatherCmp(3, sampler, location, compare, offset, offset2, offset3, offset4, status);

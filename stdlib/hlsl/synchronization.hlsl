@@ -40,45 +40,45 @@ static const uint DEVICE_SCOPE = 4;
 static const uint REORDER_SCOPE = 8;
 
 /// Orders this thread's accesses to some kinds of memory, or to one resource.
-[[alias(__builtin_hlsl_memory_type_barrier)]] void Barrier(uint memory, uint semantics);
+[[alias(__builtin_hlsl_memory_type_barrier), model(6, 8)]] void Barrier(uint memory, uint semantics);
 template <typename T> [[alias(__builtin_hlsl_resource_barrier), model(6, 8)]] void Barrier(T resource, uint semantics);
 
 /// Adds to `destination`, atomically.
-template <Integer T> [[alias(__builtin_hlsl_atomic_add)]]
+template <Atomic T> [[alias(__builtin_hlsl_atomic_add)]]
 void InterlockedAdd([[reference]] inout T destination, T value, [[optional]] out T original);
 
 /// Applies `&` to `destination`, atomically.
-template <Integer T> [[alias(__builtin_hlsl_atomic_and)]]
+template <Atomic T> [[alias(__builtin_hlsl_atomic_and)]]
 void InterlockedAnd([[reference]] inout T destination, T value, [[optional]] out T original);
 
 /// Applies `|` to `destination`, atomically.
-template <Integer T> [[alias(__builtin_hlsl_atomic_or)]]
+template <Atomic T> [[alias(__builtin_hlsl_atomic_or)]]
 void InterlockedOr([[reference]] inout T destination, T value, [[optional]] out T original);
 
 /// Applies `^` to `destination`, atomically.
-template <Integer T> [[alias(__builtin_hlsl_atomic_xor)]]
+template <Atomic T> [[alias(__builtin_hlsl_atomic_xor)]]
 void InterlockedXor([[reference]] inout T destination, T value, [[optional]] out T original);
 
 /// Keeps the lesser of `value` and `destination`, atomically.
-template <Integer T> [[alias(__builtin_hlsl_atomic_min)]]
+template <Atomic T> [[alias(__builtin_hlsl_atomic_min)]]
 void InterlockedMin([[reference]] inout T destination, T value, [[optional]] out T original);
 
 /// Keeps the greater of `value` and `destination`, atomically.
-template <Integer T> [[alias(__builtin_hlsl_atomic_max)]]
+template <Atomic T> [[alias(__builtin_hlsl_atomic_max)]]
 void InterlockedMax([[reference]] inout T destination, T value, [[optional]] out T original);
 
 /// Replaces `destination`, atomically.
-template <Integer T> [[alias(__builtin_hlsl_atomic_exchange)]]
+template <Atomic T> [[alias(__builtin_hlsl_atomic_exchange)]]
 void InterlockedExchange([[reference]] inout T destination, T value, out T original);
 [[alias(__builtin_hlsl_atomic_exchange)]]
 void InterlockedExchange([[reference]] inout float destination, float value, out float original);
 
 /// Replaces `destination` if it equals `compare`, atomically.
-template <Integer T> [[alias(__builtin_hlsl_atomic_compare_exchange)]]
+template <Atomic T> [[alias(__builtin_hlsl_atomic_compare_exchange)]]
 void InterlockedCompareStore([[reference]] inout T destination, T compare, T value);
 
 /// `InterlockedCompareStore`, giving the earlier value.
-template <Integer T> [[alias(__builtin_hlsl_atomic_compare_exchange)]]
+template <Atomic T> [[alias(__builtin_hlsl_atomic_compare_exchange)]]
 void InterlockedCompareExchange([[reference]] inout T destination, T compare, T value, out T original);
 
 /// Replaces `destination` if it has the bits of `compare`, atomically.

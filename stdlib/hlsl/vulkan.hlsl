@@ -11,6 +11,14 @@ namespace vk {
     /// The time on the clock of the device or of the wave, as `scope` says.
     [[alias(__builtin_hlsl_read_clock), target(spirv)]] uint64_t ReadClock(uint scope);
 
+    /// Gives the entry point a SPIR-V execution mode, whose operands are literals.
+    [[alias(__builtin_hlsl_spirv_mode), target(spirv)]]
+    void ext_execution_mode(uint mode, [[optional]] uint first, [[optional]] uint second, [[optional]] uint third);
+
+    /// Gives the entry point a SPIR-V execution mode, whose operands are ids.
+    [[alias(__builtin_hlsl_spirv_mode_id), target(spirv)]]
+    void ext_execution_mode_id(uint mode, [[optional]] uint first, [[optional]] uint second, [[optional]] uint third);
+
     /// The word, or the `T`, at a device address. The alignment is 4 unless it is given.
     [[alias(__builtin_hlsl_load), target(spirv)]] uint RawBufferLoad(uint64_t address, [[optional]] uint alignment);
     template <typename T> [[alias(__builtin_hlsl_load), target(spirv)]]

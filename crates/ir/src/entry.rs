@@ -1,5 +1,13 @@
 //! Entry points and the values that cross between stages.
 
+mod library;
+mod node;
+mod spirv;
+
+pub use library::*;
+pub use node::*;
+pub use spirv::*;
+
 use crate::{Function, FunctionId, GlobalId, Module, Op};
 use hlslc_source::{Diagnostic, Interner, Span, Symbol};
 use rustc_hash::FxHashMap;
@@ -65,6 +73,10 @@ pub struct EntryPoint {
     /// `MeshPayload` and `PrimitiveIndices` globals.
     pub payloads: Vec<GlobalId>,
     pub restrictions: Restrictions,
+    /// The name that Direct3D's linker knows it by: mangled for a ray-tracing shader, and otherwise `name`.
+    pub link_name: Symbol,
+    pub node: Option<Box<Node>>,
+    pub spirv: SpirvNeeds,
 }
 
 /// Errors that count only if the instruction that they blame, known by its op and span, survives optimisation.
@@ -99,16 +111,6 @@ impl Module {
         diagnostics.extend(found.iter().copied().cloned());
         found.is_empty()
     }
-}
-
-/// A function that a library offers to others, or needs from them.
-#[derive(Debug, Clone)]
-pub struct Export {
-    /// Its `out` and `inout` parameters are pointers.
-    pub function: FunctionId,
-    /// The name that the target's linker knows it by.
-    pub link_name: Symbol,
-    pub restrictions: Restrictions,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -173,7 +175,7 @@ pub enum Mode {
     Spirv(u32),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct StageVariable {
     /// As written, without its index.
     pub semantic: Symbol,
@@ -193,6 +195,8 @@ pub struct StageVariable {
     pub blend_index: Option<u32>,
     /// The text of `[[vk::builtin]]`.
     pub vulkan_builtin: Option<Symbol>,
+    /// A variable that has a `BuiltIn` among these has no semantic and takes no location.
+    pub decorations: Vec<SpirvDecoration>,
 }
 
 impl StageVariable {

@@ -1,6 +1,6 @@
 //! Module-level variables.
 
-use crate::{MatrixOrder, StageVariable, TypeId, Value};
+use crate::{MatrixOrder, SpirvDecoration, StageVariable, TypeId, Value};
 use cranelift_entity::entity_impl;
 use hlslc_source::{Span, Symbol};
 
@@ -74,6 +74,7 @@ pub struct ResourceBinding {
     pub is_globally_coherent: bool,
     /// The element is a min-precision type, or `half` where that has 32 bits. Vulkan's format then has 16.
     pub has_narrow_texels: bool,
+    pub decorations: Vec<SpirvDecoration>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -112,6 +112,8 @@ ops! {
         Control "control" (..) Control;
         /// Immediate: a [`FunctionId`](crate::FunctionId).
         Call "call" (..) Writes;
+        /// A call of another library's function: its link name as a text constant, then the arguments.
+        CallImport "call_import" (..) Synchronizes;
         /// Its operand, which is to be computed without inexact rewrites.
         Precise "precise" (value) Pure;
         /// Its operand, which may differ between lanes when it picks a resource.
@@ -138,7 +140,7 @@ ops! {
         Access "access" (pointer, index) Pure;
         Load "load" (pointer) Reads;
         Store "store" (pointer, value) Writes;
-        /// A pointer to a constant or texture buffer's struct, or a structured buffer's array.
+        /// A pointer to a constant or texture buffer's struct, or the array in a structured buffer or node records.
         BufferContents "buffer_contents" (buffer) Pure;
         /// A pointer, of any type, into a byte-address buffer. Immediate: 1 if a lone matrix is row-major.
         BufferAt "buffer_at" (buffer, offset) Pure;
@@ -299,7 +301,7 @@ ops! {
         IncrementCounter "increment_counter" (buffer) Writes;
         /// Gives the new count.
         DecrementCounter "decrement_counter" (buffer) Writes;
-        /// A resource or sampler from its descriptor heap.
+        /// A resource or sampler from its descriptor heap. Immediate: 1 if it is globally coherent.
         FromHeap "from_heap" (index) Pure;
     }
     Pixel {
@@ -375,6 +377,8 @@ ops! {
         EmitVertex "emit_vertex" () Writes;
         /// Immediate: the stream.
         EndPrimitive "end_primitive" () Writes;
+        /// The hull shader's [`Partitioning`](crate::Partitioning), by position. Lowering folds it.
+        Partitioning "partitioning" () Pure;
         SetMeshOutputCounts "set_mesh_output_counts" (vertices, primitives) Writes;
         /// `payload` points to a whole global: a `MeshPayload` on SPIR-V, and on DXIL that or a `Workgroup`.
         /// On SPIR-V it ends the invocation.
@@ -397,7 +401,8 @@ ops! {
         HitKind "hit_kind" () Pure;
     }
     RayState {
-        /// Each op of this family tells of the shader's own ray or, given a pointer to one, of a `RayQuery`.
+        /// Each op of this family tells of the shader's own ray or, given a pointer to one, of a `RayQuery`;
+        /// or, given one, of a `HitObject`.
         /// `committed` is a constant bool that picks the committed hit over the candidate.
         RayFlags "ray_flags" (query = none) Convergent;
         RayTMin "ray_t_min" (query = none) Convergent;
@@ -430,7 +435,49 @@ ops! {
         QueryHitGroupOffset "query_hit_group_offset" (query, committed) Convergent;
         QueryProceduralNonOpaque "query_procedural_non_opaque" (query) Convergent;
     }
+    HitObject {
+        HitNop "hit_nop" () Pure;
+        HitMiss "hit_miss" (flags, miss_index, origin, t_min, direction, t_max) Pure;
+        /// `payload` points to a `RayData::ReportedAttributes`.
+        HitFromQuery "hit_from_query" (query, kind = none, payload = none) Synchronizes;
+        /// Like the next, takes its payload as `TraceRay` does.
+        HitTrace "hit_trace" (scene, flags, mask, hit_group_offset, hit_group_stride, miss_index, origin, t_min, direction, t_max, payload) Synchronizes;
+        HitInvoke "hit_invoke" (hit, payload) Synchronizes;
+        HitIsMiss "hit_is_miss" (hit) Pure;
+        HitIsHit "hit_is_hit" (hit) Pure;
+        HitIsNop "hit_is_nop" (hit) Pure;
+        HitT "hit_t" (hit) Pure;
+        HitObjectKind "hit_object_kind" (hit) Pure;
+        HitTableIndex "hit_table_index" (hit) Pure;
+        HitWithTableIndex "hit_with_table_index" (hit, index) Pure;
+        HitRootConstant "hit_root_constant" (hit, offset) Pure;
+        /// Writes to `payload`, which points to a `RayData::ReportedAttributes`.
+        HitAttributes "hit_attributes" (hit, payload) Synchronizes;
+        ReorderThread "reorder_thread" (hit, hint = none, hint_bits = none) Synchronizes;
+    }
+    Node {
+        NodeInput "node_input" () Pure;
+        /// Immediate: which of the node's outputs.
+        NodeOutput "node_output" () Pure;
+        /// An element of an array of outputs.
+        NodeOutputAt "node_output_at" (outputs, index) Pure;
+        NodeOutputIsValid "node_output_is_valid" (output) Pure;
+        /// For the thread or for the group, as the result's type says.
+        AllocateRecords "allocate_records" (output, count) Synchronizes;
+        /// `per_thread` is a constant.
+        IncrementOutputCount "increment_output_count" (output, count, per_thread) Synchronizes;
+        OutputComplete "output_complete" (records) Synchronizes;
+        RecordCount "record_count" (records) Pure;
+        FinishedSharing "finished_sharing" (records) Synchronizes;
+        RemainingRecursionLevels "remaining_recursion_levels" () Pure;
+    }
     Vulkan {
+        /// Immediate: the opcode. The operands are the extended set's name as a text constant (or none), a `U32`
+        /// with a bit for each argument that is a literal, and the arguments.
+        SpirvInstruction "spirv_instruction" (..) Synchronizes Spirv;
+        /// Its operands must be constants, which it gives the entry point as literals; the next gives them as ids.
+        SpirvMode "spirv_mode" (mode, first = none, second = none, third = none) Writes Spirv;
+        SpirvModeId "spirv_mode_id" (mode, first = none, second = none, third = none) Writes Spirv;
         DebugBreak "debug_break" () Writes;
         ReadClock "read_clock" (scope) Writes Spirv;
         /// A text constant, then its arguments.

@@ -11,7 +11,7 @@ pub struct Resource {
     /// Of a buffer whose element is a matrix.
     pub order: MatrixOrder,
     pub normalization: Option<Normalization>,
-    /// The kind's integer template argument, or 0.
+    /// The kind's integer template argument, or 0. A ray query's second one is in the upper 16 bits.
     pub parameter: u32,
 }
 
@@ -82,6 +82,11 @@ pub enum Shape {
     Stream,
     /// An array of control points. It is an array in the IR.
     Patch,
+    /// A node's input, or records that it is about to put out. Their contents are an unsized array.
+    NodeRecord,
+    NodeOutput,
+    /// A ray's hit or miss. Unlike other handles it is plain data, which may be selected and kept in memory.
+    HitObject,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -177,4 +182,18 @@ resource_kinds! {
     TriangleStream                     "TriangleStream"                     Write             Stream;
     InputPatch                         "InputPatch"                         Read              Patch;
     OutputPatch                        "OutputPatch"                        Read              Patch;
+    DispatchNodeInputRecord            "DispatchNodeInputRecord"            Read              NodeRecord;
+    RWDispatchNodeInputRecord          "RWDispatchNodeInputRecord"          Write             NodeRecord;
+    GroupNodeInputRecords              "GroupNodeInputRecords"              Read              NodeRecord;
+    RWGroupNodeInputRecords            "RWGroupNodeInputRecords"            Write             NodeRecord;
+    ThreadNodeInputRecord              "ThreadNodeInputRecord"              Read              NodeRecord;
+    RWThreadNodeInputRecord            "RWThreadNodeInputRecord"            Write             NodeRecord;
+    EmptyNodeInput                     "EmptyNodeInput"                     Read              NodeRecord;
+    ThreadNodeOutputRecords            "ThreadNodeOutputRecords"            Write             NodeRecord;
+    GroupNodeOutputRecords             "GroupNodeOutputRecords"             Write             NodeRecord;
+    NodeOutput                         "NodeOutput"                         Write             NodeOutput;
+    NodeOutputArray                    "NodeOutputArray"                    Write             NodeOutput;
+    EmptyNodeOutput                    "EmptyNodeOutput"                    Write             NodeOutput;
+    EmptyNodeOutputArray               "EmptyNodeOutputArray"               Write             NodeOutput;
+    HitObject                          "dx::HitObject"                      Write             HitObject;
 }

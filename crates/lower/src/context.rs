@@ -5,7 +5,9 @@ use crate::error::Error;
 use crate::types::TypeMap;
 use crate::value::Scatter;
 use cranelift_entity::SecondaryMap;
-use hlslc_ir::{FunctionId, GlobalId, Partitioning, RayData, Restrictions, ShaderModel, Stage, Target, TypeId, Value};
+use hlslc_ir::{
+    FunctionId, GlobalId, Partitioning, RayData, Restrictions, ShaderModel, SpirvNeeds, Stage, Target, TypeId, Value,
+};
 use hlslc_sema::{self as sema, Program, VariableId};
 use hlslc_source::{Diagnostic, Interner, Span, Symbol};
 use rustc_hash::FxHashMap;
@@ -28,10 +30,14 @@ pub struct Root {
     pub function: FunctionId,
     /// Absent for a library's export.
     pub stage: Option<Stage>,
+    /// Threads run in groups, or may.
+    pub has_group: bool,
     pub partitioning: Option<Partitioning>,
     pub callees: FxHashMap<sema::FunctionId, FunctionId>,
     /// The statics that are reached. A static local that is initialised on first use has a flag that says so.
     pub statics: FxHashMap<VariableId, Option<GlobalId>>,
+    /// The statics that an export changes, with their first values.
+    pub persistent: Vec<(GlobalId, Value)>,
     pub pending: Vec<Pending>,
     /// The vertex type and the outputs of each of a geometry shader's streams.
     pub streams: Vec<(TypeId, Rc<Scatter>)>,
@@ -43,6 +49,9 @@ impl Root {
         Self {
             function,
             stage,
+            has_group: stage
+                .is_none_or(|stage| matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node)),
+            persistent: Vec::new(),
             partitioning: None,
             callees: FxHashMap::default(),
             statics: FxHashMap::default(),
@@ -68,6 +77,9 @@ pub struct Context<'a> {
     pub root: Root,
     /// Of the entry point or export that is being lowered.
     pub restrictions: Restrictions,
+    pub spirv: SpirvNeeds,
+    /// The globals that stand for SPIR-V built-ins, of those that it reaches.
+    pub builtins: Vec<GlobalId>,
     /// Some code evaluates an input somewhere else than the pixel's centre, so values must be traceable to inputs.
     pub traces_inputs: bool,
     pub has_failed: bool,
@@ -90,6 +102,8 @@ impl<'a> Context<'a> {
             homes: SecondaryMap::new(),
             root: Root::new(FunctionId::from_u32(0), None),
             restrictions: Restrictions::default(),
+            spirv: SpirvNeeds::default(),
+            builtins: Vec::new(),
             traces_inputs: aliases.any(crate::body::takes_input),
             has_failed: false,
             diagnostics,
@@ -99,7 +113,7 @@ impl<'a> Context<'a> {
     #[cold]
     pub fn fail(&mut self, span: Span, error: Error) {
         self.has_failed = true;
-        let diagnostic = Diagnostic::error(span, error.to_string());
+        let diagnostic = error.at(span);
         // Code is lowered once for each entry point and for each place where it is expanded.
         if !self.diagnostics.contains(&diagnostic) {
             self.diagnostics.push(diagnostic);

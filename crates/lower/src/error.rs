@@ -1,6 +1,7 @@
 //! What lowering can find wrong with a program.
 
 use hlslc_ir::{ShaderModel, Stage, Target};
+use hlslc_source::{Code, Diagnostic, Span};
 use std::fmt;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -30,8 +31,9 @@ pub enum Error {
     NotAtomic,
     NotAnInput(String),
     ReadOnly,
+    /// A subject, and the rest of the sentence.
+    Rule(&'static str, &'static str),
     NoStream,
-    NotAStruct,
     MissingSemantic(String),
     DuplicateSemantic(String),
     UnknownSystemValue(String),
@@ -60,6 +62,25 @@ pub enum Error {
     },
 }
 
+impl Error {
+    pub fn at(&self, span: Span) -> Diagnostic {
+        Diagnostic::error(span, self.to_string()).with_code(match self {
+            Self::WrongStage { .. } | Self::NoStream => Code::Stage,
+            Self::WrongTarget { .. } => Code::Target,
+            Self::NeedsModel { .. } => Code::NeedsModel,
+            Self::NotConstant(_) => Code::NotConstant,
+            Self::TooDeep(_) => Code::Limit,
+            Self::Unsupported(_) => Code::Unsupported,
+            Self::Undefined(_) | Self::NotAtomic | Self::NotAnInput(_) | Self::Rule(..) => Code::Call,
+            Self::ReadOnly => Code::NotAssignable,
+            Self::MissingSemantic(_) | Self::DuplicateSemantic(_) | Self::UnknownSystemValue(_) => Code::Semantic,
+            Self::MisplacedSemantic { .. } | Self::SemanticType { .. } | Self::SemanticIndex { .. } => Code::Semantic,
+            Self::NotAStageValue(_) | Self::InterpolatedInteger(_) => Code::Semantic,
+            Self::OutOfRange { .. } | Self::UnknownChoice { .. } | Self::EntryRule { .. } => Code::EntryPoint,
+        })
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -80,7 +101,7 @@ impl fmt::Display for Error {
             Self::NotAnInput(name) => write!(f, "the argument of '{name}' must come straight from a shader input"),
             Self::ReadOnly => f.write_str("this cannot be written to"),
             Self::NoStream => f.write_str("this stream is not a parameter of the entry point"),
-            Self::NotAStruct => f.write_str("what is handed to another shader must be a struct"),
+            Self::Rule(subject, rule) => write!(f, "{subject} {rule}"),
             Self::MissingSemantic(name) => write!(f, "'{name}' passes between stages, so it needs a semantic"),
             Self::DuplicateSemantic(semantic) => write!(f, "the semantic '{semantic}' is used more than once"),
             Self::UnknownSystemValue(semantic) => write!(f, "'{semantic}' is not a system value"),

@@ -12,6 +12,8 @@ mod context;
 mod effects;
 mod entry;
 mod error;
+mod inline_spirv;
+mod mangle;
 mod types;
 mod uniforms;
 mod value;

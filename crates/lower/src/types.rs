@@ -1,7 +1,7 @@
 //! From HLSL's types to the IR's.
 
 use cranelift_entity::SecondaryMap;
-use hlslc_ir::{Member, Resource, Scalar, Shape, Struct, Type, TypeId, Types};
+use hlslc_ir::{Member, Resource, Scalar, Shape, SpirvDecoration, Struct, Type, TypeId, Types};
 use hlslc_sema::{self as sema, Annotations, AttributeKind, Form};
 use hlslc_source::{Span, Symbol, sym};
 use rustc_hash::FxHashMap;
@@ -28,6 +28,7 @@ pub struct TypeMap<'a> {
     source: &'a sema::Types,
     /// Void until a type is first asked for.
     lowered: SecondaryMap<sema::TypeId, TypeId>,
+    structs: SecondaryMap<sema::StructId, TypeId>,
     /// For each struct with bit-fields, a slot for each field. In the others a field's index is its member's.
     slots: FxHashMap<TypeId, Vec<Slot>>,
     pub has_met_spirv_type: bool,
@@ -37,7 +38,14 @@ pub struct TypeMap<'a> {
 impl<'a> TypeMap<'a> {
     pub fn new(source: &'a sema::Types) -> Self {
         let lowered = SecondaryMap::with_default(TypeId::VOID);
-        Self { source, lowered, slots: FxHashMap::default(), tuples: FxHashMap::default(), has_met_spirv_type: false }
+        Self {
+            source,
+            lowered,
+            structs: SecondaryMap::with_default(TypeId::VOID),
+            slots: FxHashMap::default(),
+            tuples: FxHashMap::default(),
+            has_met_spirv_type: false,
+        }
     }
 
     pub fn lower(&mut self, types: &mut Types, ty: sema::TypeId) -> TypeId {
@@ -65,7 +73,7 @@ impl<'a> TypeMap<'a> {
                 let element = self.lower(types, element);
                 types.intern(Type::Array(element, length))
             }
-            sema::Type::Struct(id) => self.structure(types, &self.source.structs[id]),
+            sema::Type::Struct(id) => self.structure(types, id),
             sema::Type::Object(object) => self.object(types, object),
         }
     }
@@ -82,7 +90,14 @@ impl<'a> TypeMap<'a> {
         types.intern(Type::Resource(Resource { kind, element, order, normalization, parameter }))
     }
 
-    fn structure(&mut self, types: &mut Types, structure: &sema::Struct) -> TypeId {
+    pub fn structure(&mut self, types: &mut Types, id: sema::StructId) -> TypeId {
+        if self.structs[id] == TypeId::VOID {
+            self.structs[id] = self.convert_struct(types, &self.source.structs[id]);
+        }
+        self.structs[id]
+    }
+
+    fn convert_struct(&mut self, types: &mut Types, structure: &sema::Struct) -> TypeId {
         let has_bit_fields = structure.fields.iter().any(|field| field.bit_width.is_some());
         let mut members: Vec<Member> = Vec::with_capacity(structure.fields.len());
         let mut slots = Vec::new();
@@ -142,7 +157,13 @@ pub fn member(name: Symbol, span: Span, ty: TypeId, annotations: &Annotations) -
         order: annotations.order,
         is_base: false,
         pack_offset: annotations.pack_offset,
-        vulkan_offset: annotations.attributes.get(AttributeKind::Offset).and_then(|offset| offset.integer(0)),
+        vulkan_offset: annotations.attributes.0.iter().find_map(|attribute| match attribute.kind {
+            AttributeKind::Offset => attribute.integer(0),
+            AttributeKind::SpirvDecoration if attribute.integer(0) == Some(SpirvDecoration::OFFSET) => {
+                attribute.integer(1)
+            }
+            _ => None,
+        }),
     }
 }
 
@@ -161,4 +182,12 @@ pub fn innermost(types: &Types, mut ty: TypeId) -> TypeId {
         ty = element;
     }
     ty
+}
+
+/// Whether some part of `ty` is not data.
+pub fn has_resources(types: &Types, ty: TypeId) -> bool {
+    match types[innermost(types, ty)] {
+        Type::Struct(id) => types.structs[id].members.iter().any(|member| has_resources(types, member.ty)),
+        ty => matches!(ty, Type::Resource(_) | Type::Void),
+    }
 }

@@ -5,7 +5,8 @@
 use crate::body::constant_value;
 use crate::context::{Context, Home};
 use crate::error::Error;
-use crate::types::{innermost, member};
+use crate::inline_spirv;
+use crate::types::{has_resources, innermost, member};
 use crate::value::{Scatter, Step};
 use hlslc_ir::{
     Access, Global, GlobalId, MatrixOrder, Member, Module, Register, RegisterClass, Resource, ResourceBinding,
@@ -129,7 +130,8 @@ impl Uniforms<'_, '_> {
             let storage = Storage::SpecializationConstant { id: attribute.integer(0)?, default };
             return Some(Home::Global(self.add(name, span, ty, storage)));
         } else if let Type::Resource(_) = self.module.types[innermost(&self.module.types, ty)] {
-            let binding = self.resource_binding(annotations, variable.ty);
+            let decorations = inline_spirv::decorations(self.context, self.module, &annotations.attributes);
+            let binding = ResourceBinding { decorations, ..self.resource_binding(annotations, variable.ty) };
             return Some(Home::Global(self.add(name, span, ty, Storage::Resource(binding.into()))));
         }
         let data_type = self.without_resources(ty);
@@ -158,18 +160,10 @@ impl Uniforms<'_, '_> {
         (buffer.global, buffer.members.len() as u32 - 1)
     }
 
-    fn has_resources(&self, ty: TypeId) -> bool {
-        let types = &self.module.types;
-        match types[innermost(types, ty)] {
-            Type::Struct(id) => types.structs[id].members.iter().any(|member| self.has_resources(member.ty)),
-            ty => matches!(ty, Type::Resource(_) | Type::Void),
-        }
-    }
-
     /// What is left of a type in a constant buffer.
     fn without_resources(&mut self, ty: TypeId) -> Option<TypeId> {
         match self.module.types[ty] {
-            _ if !self.has_resources(ty) => Some(ty),
+            _ if !has_resources(&self.module.types, ty) => Some(ty),
             Type::Array(element, length) => {
                 let element = self.without_resources(element)?;
                 Some(self.module.types.intern(Type::Array(element, length)))
@@ -189,14 +183,16 @@ impl Uniforms<'_, '_> {
         let ty = self.context.types.lower(&mut self.module.types, source);
         let is_resource = !matches!(program.types[program.types.innermost(source)], sema::Type::Struct(_));
         Rc::new(match program.types[source] {
-            _ if !self.has_resources(ty) => {
+            _ if !has_resources(&self.module.types, ty) => {
                 let (buffer, steps) = path.data.clone().expect("data is in a buffer");
                 Scatter::Leaf(buffer, steps)
             }
-            // Vulkan's bindings go element by element, and Direct3D's registers member by member.
-            sema::Type::Array(element, Some(length)) if !is_resource && !self.context.is_dxil() => {
-                let part =
-                    |at| self.split(element, annotations, &path.then(&format!("[{at}]"), Some(Step::Member(at))));
+            // Bindings and registers go element by element.
+            sema::Type::Array(element, Some(length)) if !is_resource => {
+                let part = |at| {
+                    let suffix = if self.context.is_dxil() { format!(".{at}") } else { format!("[{at}]") };
+                    self.split(element, annotations, &path.then(&suffix, Some(Step::Member(at))))
+                };
                 Scatter::Parts(ty, (0..length).map(part).collect())
             }
             sema::Type::Array(element, length) if !is_resource => {

@@ -6,17 +6,19 @@
 use super::{Body, reserve_function, root_variable};
 use crate::context::Pending;
 use crate::error::Error;
+use crate::inline_spirv::note_undecorated;
+use crate::mangle::link_name;
 use crate::value::Place;
 use hlslc_ir::{Constant, Op, Shape, TypeId, Value, Values};
-use hlslc_sema::{self as sema, ExprId, FunctionId, Passing, Qualifiers, Storage, Variable};
+use hlslc_sema::{self as sema, AttributeKind, ExprId, FunctionId, Passing, Qualifiers, Storage, Variable};
 use hlslc_source::Span;
 use smallvec::SmallVec;
 use std::mem::replace;
 
 const MAX_EXPANSION_DEPTH: u32 = 128;
 
-const STAGE_DATA: Qualifiers =
-    Qualifiers::VERTICES.union(Qualifiers::PRIMITIVES).union(Qualifiers::INDICES).union(Qualifiers::PAYLOAD);
+pub const MESH_OUTPUTS: Qualifiers = Qualifiers::VERTICES.union(Qualifiers::PRIMITIVES).union(Qualifiers::INDICES);
+const STAGE_DATA: Qualifiers = MESH_OUTPUTS.union(Qualifiers::PAYLOAD);
 
 pub fn passing(parameter: &Variable) -> Passing {
     match parameter.storage {
@@ -50,9 +52,9 @@ impl Body<'_, '_> {
         let Arguments { places, copies, needs_expansion } = self.arguments(function, arguments);
         self.at(span);
         let ty = self.ty(function.result);
+        note_undecorated(self.context, &function.annotations.attributes);
         let result = if function.body.is_none() {
-            self.context.fail(span, Error::Undefined(self.context.name(function.name)));
-            self.emit.undefined(ty)
+            self.call_external(function, ty, &places)
         } else if function.is_library {
             self.expand_library(function, places)
         } else if needs_expansion || self.context.traces_inputs {
@@ -92,6 +94,8 @@ impl Body<'_, '_> {
             let has_type = place.ty(&mut self.emit) == ty;
             let is_direct = match place {
                 _ if is_shared => true,
+                // Another library gets a variable of its own.
+                Place::Pointer(_) if function.body.is_none() => false,
                 Place::Pointer(_) => passing == Passing::Reference || self.is_unaliased(function, exprs, position),
                 Place::Scattered(..) => passing == Passing::Reference || self.is_mesh_output(expr),
                 _ => false,
@@ -166,6 +170,41 @@ impl Body<'_, '_> {
         if ty == TypeId::VOID { Value::ABSENT } else { result }
     }
 
+    /// A function without a body: a SPIR-V instruction, or another library's export.
+    fn call_external(&mut self, function: &sema::Function, ty: TypeId, places: &[Place]) -> Value {
+        let program = self.context.program;
+        let parameters = function.parameters.iter().map(|&id| &program.variables[id]);
+        let operand = |(parameter, place): (&Variable, &Place)| match (passing(parameter), place) {
+            (Passing::In, _) => place.load(&mut self.emit),
+            (_, &Place::Pointer(pointer)) => pointer,
+            _ => {
+                let value = place.load(&mut self.emit);
+                self.emit.spill(value)
+            }
+        };
+        let mut operands: Values = parameters.clone().zip(places).map(operand).collect();
+        let mut text = |text| self.emit.0.module.constants.intern(TypeId::VOID, Constant::Text(text));
+        let result = match function.annotations.attributes.get(AttributeKind::SpirvInstruction) {
+            Some(instruction) if !self.context.is_dxil() => {
+                let is_literal =
+                    |parameter: &Variable| parameter.annotations.attributes.has(AttributeKind::SpirvLiteral);
+                let literals = parameters.rfold(0, |bits, parameter| bits << 1 | u32::from(is_literal(parameter)));
+                operands
+                    .insert_from_slice(0, &[instruction.text(1).map_or(Value::ABSENT, text), self.emit.u32(literals)]);
+                self.emit.emit_with(Op::SpirvInstruction, ty, instruction.integer(0).unwrap_or(0), &operands)
+            }
+            _ if self.context.options.profile.stage.is_none() => {
+                operands.insert(0, text(link_name(self.context, function)));
+                self.emit.emit(Op::CallImport, ty, &operands)
+            }
+            _ => {
+                self.context.fail(self.emit.span, Error::Undefined(self.context.name(function.name)));
+                self.emit.undefined(ty)
+            }
+        };
+        if ty == TypeId::VOID { Value::ABSENT } else { result }
+    }
+
     fn expand_library(&mut self, function: &sema::Function, places: SmallVec<[Place; 4]>) -> Value {
         let outer = self.library_call;
         self.library_call = outer.or(Some((function.name, self.emit.span)));
@@ -202,15 +241,14 @@ impl Body<'_, '_> {
             };
             self.locals.insert(id, place);
         }
-        let is_precise = function.annotations.qualifiers.contains(Qualifiers::PRECISE);
-        let outer = (self.flow.on_return, replace(&mut self.flow.is_result_precise, is_precise));
+        let outer = (self.flow.on_return, replace(&mut self.flow.result_qualifiers, function.annotations.qualifiers));
         self.depth += 1;
         let result = self.scope(ty, |body, end| {
             body.flow.on_return = Some(end);
             body.statement(code);
         });
         self.depth -= 1;
-        (self.flow.on_return, self.flow.is_result_precise) = outer;
+        (self.flow.on_return, self.flow.result_qualifiers) = outer;
         // The expression around the call is still to be lowered, even if the callee never returns.
         self.flow.has_ended = false;
         result

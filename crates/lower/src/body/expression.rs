@@ -1,11 +1,12 @@
 //! Expressions, as values and as places.
 
 use super::Body;
+use super::call::MESH_OUTPUTS;
 use crate::context::Home;
 use crate::error::Error;
-use crate::types::{BitField, scalar_alignment};
+use crate::types::{BitField, innermost, scalar_alignment};
 use crate::value::{Place, Reshape, Texel};
-use hlslc_ir::{Access, Constant, Hint, Op, Scalar, Shape, Type, TypeId, Value, Values};
+use hlslc_ir::{Access, Constant, Hint, Op, Scalar, Shape, Stage, Type, TypeId, Value, Values};
 use hlslc_sema::{self as sema, Expr, ExprId, ExprKind, Form, Program, Qualifiers, Storage, VariableId};
 use smallvec::SmallVec;
 
@@ -20,18 +21,17 @@ pub fn root_variable(program: &Program, mut place: ExprId) -> Option<VariableId>
     }
 }
 
-/// Whether a place is, or is in, a `precise` variable or field.
-fn is_precise(program: &Program, place: ExprId) -> bool {
+/// The qualifiers of the variable and the fields that a place is, or is in.
+fn qualifiers(program: &Program, place: ExprId) -> Qualifiers {
     let exprs = &program.bodies.exprs;
     match exprs[place].kind {
-        ExprKind::Variable(id) => program.variables[id].annotations.qualifiers.contains(Qualifiers::PRECISE),
+        ExprKind::Variable(id) => program.variables[id].annotations.qualifiers,
         ExprKind::Field(base, index) => {
-            let sema::Type::Struct(id) = program.types[exprs[base].ty] else { return false };
-            let field = &program.types.structs[id].fields[index as usize];
-            field.annotations.qualifiers.contains(Qualifiers::PRECISE) || is_precise(program, base)
+            let sema::Type::Struct(id) = program.types[exprs[base].ty] else { return Qualifiers::empty() };
+            program.types.structs[id].fields[index as usize].annotations.qualifiers | qualifiers(program, base)
         }
-        ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => is_precise(program, base),
-        _ => false,
+        ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => qualifiers(program, base),
+        _ => Qualifiers::empty(),
     }
 }
 
@@ -49,6 +49,12 @@ impl Body<'_, '_> {
             Place::Value(value) => value,
             place => {
                 self.at(self.expr(id).span);
+                if self.context.root.stage == Some(Stage::Mesh)
+                    && self.context.is_dxil()
+                    && qualifiers(self.context.program, id).intersects(MESH_OUTPUTS)
+                {
+                    self.context.fail(self.emit.span, Error::Rule("a mesh shader's outputs", "cannot be read"));
+                }
                 place.load(&mut self.emit)
             }
         }
@@ -93,6 +99,13 @@ impl Body<'_, '_> {
             }
             ExprKind::Contents(buffer) => self.contents(buffer, ty),
             ExprKind::Texel { resource, position, detail } => self.texel(resource, position, detail, ty),
+            ExprKind::Call(function, arguments)
+                if self.context.program.functions[function].alias == Some(Op::BufferContents) =>
+            {
+                let operands = self.values(arguments);
+                let index = operands.get(1).copied().unwrap_or_else(|| self.emit.u32(0));
+                self.contents_of(Place::Value(operands[0])).element(&mut self.emit, index)
+            }
             _ => Place::Value(self.compute(id)),
         }
     }
@@ -225,6 +238,7 @@ impl Body<'_, '_> {
                 self.at(span);
                 self.cast(value, ty)
             }
+            ExprKind::Construct(operands) if operands.is_empty() => self.fresh(ty),
             ExprKind::Construct(operands) => {
                 let operands = self.values(operands);
                 self.at(span);
@@ -253,6 +267,18 @@ impl Body<'_, '_> {
         }
     }
 
+    /// What a variable holds before it is given a value. Only a hit object holds anything.
+    pub(super) fn fresh(&mut self, ty: TypeId) -> Value {
+        let element = innermost(&self.emit.module.types, ty);
+        match self.emit.module.types[element] {
+            Type::Resource(object) if object.kind.shape() == Shape::HitObject => {
+                let nop = self.emit.emit(Op::HitNop, element, &[]);
+                self.emit.splat(ty, nop)
+            }
+            _ => self.emit.undefined(ty),
+        }
+    }
+
     /// A long sum leans to the left, and is walked without recursion.
     fn binary(&mut self, mut id: ExprId) -> Value {
         let mut chain: SmallVec<[(ExprId, Op, ExprId); 8]> = SmallVec::new();
@@ -268,9 +294,20 @@ impl Body<'_, '_> {
         })
     }
 
+    /// Whether a place is part of a vector.
+    fn is_component(&self, place: ExprId) -> bool {
+        let is_vector =
+            |expr| matches!(self.context.program.types[self.expr(expr).ty], sema::Type::Numeric(_, Form::Vector(2..)));
+        matches!(self.expr(place).kind, ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) if is_vector(base))
+    }
+
     /// Stores to `place`, which `target` names, and gives what it then holds.
     pub(super) fn assign(&mut self, target: ExprId, place: &Place, value: Value) -> Value {
-        let value = self.precise_if(is_precise(self.context.program, target), value);
+        let qualifiers = qualifiers(self.context.program, target);
+        let value = self.held(qualifiers, value);
+        if qualifiers.contains(Qualifiers::INDICES) && self.context.is_dxil() && self.is_component(target) {
+            self.context.fail(self.emit.span, Error::Rule("a primitive's indices", "must be written all at once"));
+        }
         if !place.is_writable() {
             self.context.fail(self.emit.span, Error::ReadOnly);
             return value;

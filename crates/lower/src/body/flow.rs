@@ -3,6 +3,7 @@
 use super::Body;
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{ConstructKind, Hint, LabelId, Region, RegionId, Terminator, TypeId, Value};
+use hlslc_sema::Qualifiers;
 use std::mem::{replace, take};
 
 #[derive(Default)]
@@ -13,7 +14,7 @@ pub struct Flow {
     pub on_continue: Option<LabelId>,
     /// In an expanded call.
     pub on_return: Option<LabelId>,
-    pub is_result_precise: bool,
+    pub result_qualifiers: Qualifiers,
     /// How many jumps go to each label.
     jumps: SecondaryMap<LabelId, u32>,
 }

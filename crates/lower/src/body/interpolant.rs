@@ -2,7 +2,8 @@
 //! input that the value was read from.
 
 use crate::value::Emitter;
-use hlslc_ir::{Components, Constant, InstId, Op, Storage, Type, Value, Values};
+use hlslc_ir::{Components, Constant, InstId, Interpolation, Op, Storage, Type, Value, Values};
+use hlslc_source::Span;
 
 pub fn takes_input(op: Op) -> bool {
     matches!(op, Op::EvaluateAtCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped | Op::AttributeAtVertex)
@@ -13,12 +14,14 @@ pub struct Interpolant<'a, 'm> {
     pub op: Op,
     /// The op's operand after the input, if it has one.
     pub detail: Option<Value>,
+    /// Where an input that lacks `nointerpolation` was read, if one was.
+    pub interpolated: Option<Span>,
 }
 
 impl Interpolant<'_, '_> {
     /// Remakes the part of `value` that the indices in `path` pick, with the op in place of each read of an input.
     pub fn evaluate(&mut self, value: Value, path: &[Value]) -> Option<Value> {
-        let Some(id) = value.as_inst() else { return Some(self.narrow(value, path)) };
+        let id = value.as_inst()?;
         let (inst, operands) = (self.emit.function.insts[id], Values::from(self.emit.function.operands(id)));
         let prefixed = |index| [index].into_iter().chain(path.iter().copied()).collect::<Values>();
         let whole = match inst.op {
@@ -63,7 +66,11 @@ impl Interpolant<'_, '_> {
         }
         match self.emit.module.constants.get(root) {
             Some(&Constant::Address(global)) => {
-                matches!(self.emit.module.globals[global].storage, Storage::Input(_)).then(|| self.apply(root, &path))
+                let Storage::Input(input) = &self.emit.module.globals[global].storage else { return None };
+                if !input.interpolation.contains(Interpolation::FLAT) {
+                    self.interpolated = Some(self.emit.function.insts[load].span);
+                }
+                Some(self.apply(root, &path))
             }
             _ => {
                 let (value, covered) = self.last_stored(load, root, &path)?;

@@ -1,16 +1,18 @@
 //! Calls of library functions that are aliases of ops.
 
 use super::Body;
+use super::barrier::{self, Ordered};
 use super::call::passing;
 use super::interpolant::{Interpolant, takes_input};
 use crate::error::Error;
+use crate::types::has_resources;
 use crate::value::{self, Place};
 use hlslc_ir::{
     Constant, Family, Global, Hint, MatrixOrder, Op, RayData, Scalar, Shape, Stage, Storage, Target, Type, TypeId,
     Value, Values,
 };
 use hlslc_sema::{self as sema, Argument, AttributeKind, ExprId, Passing};
-use hlslc_source::{Diagnostic, Span, Symbol};
+use hlslc_source::{Span, Symbol};
 use smallvec::SmallVec;
 
 /// A call's evaluated arguments.
@@ -27,7 +29,7 @@ impl Body<'_, '_> {
     /// Makes `error` count if the `op` that is about to be emitted survives optimisation.
     pub(super) fn restrict(&mut self, op: Op, error: Error) {
         let span = self.emit.span;
-        self.context.restrictions.insert((op, span), Diagnostic::error(span, error.to_string()));
+        self.context.restrictions.insert((op, span), error.at(span));
     }
 
     pub(super) fn require_model_if_used(&mut self, op: Op, minor: u8, what: &str) {
@@ -79,7 +81,10 @@ impl Body<'_, '_> {
             |&(_, value): &(_, Value)| matches!(self.emit.shape(value), Type::Scalar(Scalar::I64 | Scalar::U64));
         let is_wide_atomic = call.op.family() == Family::Atomic && call.inputs.last().is_some_and(is_wide);
         let has_quads = self.context.root.stage.is_none_or(|stage| stage == Stage::Pixel);
-        ((takes_derivatives && !has_quads) || is_wide_atomic).then_some(6)
+        let filters_integers = matches!(call.op, Op::Sample | Op::SampleExplicit | Op::SampleCompareLevelZero)
+            && matches!(self.emit.shape(call.inputs[0].1), Type::Resource(texture)
+                if self.emit.module.types.scalar_of(texture.element).is_some_and(Scalar::is_integer));
+        filters_integers.then_some(7).or(((takes_derivatives && !has_quads) || is_wide_atomic).then_some(6))
     }
 
     pub(super) fn call_alias(&mut self, op: Op, function: &sema::Function, arguments: &[ExprId], span: Span) -> Value {
@@ -87,13 +92,13 @@ impl Body<'_, '_> {
         let mut payload = None;
         for (position, (&parameter, &argument)) in function.parameters.iter().zip(arguments).enumerate() {
             let parameter = &self.context.program.variables[parameter];
-            let is_payload = position + 1 == arguments.len()
-                && matches!(op, Op::TraceRay | Op::CallShader | Op::ReportHit | Op::DispatchMesh);
+            let is_payload =
+                op.operands().and_then(|slots| slots.get(position)).is_some_and(|slot| slot.name == "payload");
             let value = match passing(parameter) {
                 _ if is_payload => {
                     let place = self.place(argument);
                     let pointer = self.payload(op, &place);
-                    payload = (passing(parameter) == Passing::InOut).then_some((argument, place, pointer));
+                    payload = (passing(parameter) != Passing::In).then_some((argument, place, pointer));
                     pointer
                 }
                 Passing::In => self.value(argument),
@@ -162,15 +167,12 @@ impl Body<'_, '_> {
         }
         let (value, span) = (place.load(&mut self.emit), self.emit.span);
         let (ty, name) = (self.emit.type_of(value), self.context.names.intern("payload"));
-        if !matches!(self.emit.module.types[ty], Type::Struct(_)) {
-            self.context.fail(span, Error::NotAStruct);
-        }
         let globals = &mut self.emit.module.globals;
         let mut add = |storage| globals.push(Global { name, span, ty, order: MatrixOrder::default(), storage });
         let kind = match op {
-            Op::TraceRay => Some(RayData::OutgoingPayload),
+            Op::TraceRay | Op::HitTrace | Op::HitInvoke => Some(RayData::OutgoingPayload),
             Op::CallShader => Some(RayData::OutgoingCallable),
-            Op::ReportHit => Some(RayData::ReportedAttributes),
+            Op::ReportHit | Op::HitFromQuery | Op::HitAttributes => Some(RayData::ReportedAttributes),
             _ => None,
         };
         let global = match kind {
@@ -193,6 +195,9 @@ impl Body<'_, '_> {
         let alignment = self.take_input(call, "alignment").unwrap_or(Value::ABSENT);
         let gives_value = matches!(call.op, Op::Load | Op::LoadWithStatus);
         let ty = if gives_value { result } else { self.emit.type_of(call.inputs[call.inputs.len() - 1].1) };
+        if has_resources(&self.emit.module.types, ty) {
+            self.context.fail(self.emit.span, Error::Rule("a resource", "cannot be kept in a buffer"));
+        }
         let ty = self.emit.module.types.pointer(ty);
         let pointer = match self.emit.shape(first) {
             Type::Pointer(_) => first,
@@ -205,8 +210,8 @@ impl Body<'_, '_> {
                 self.emit.emit_with(Op::BufferAt, ty, is_row_major.into(), &[first, call.inputs.remove(1).1])
             }
             _ => {
-                if alignment.as_constant().is_none() {
-                    self.context.fail(self.emit.span, Error::NotConstant("an alignment"));
+                if alignment.present().is_some_and(|it| self.emit.bits(it).is_none_or(|bits| !bits.is_power_of_two())) {
+                    self.context.fail(self.emit.span, Error::Rule("an alignment", "must be a constant power of two"));
                 }
                 self.emit.emit(Op::AddressAt, ty, &[first, alignment])
             }
@@ -286,16 +291,38 @@ impl Body<'_, '_> {
             (Op::WaveMatch, &[x]) => emit.join_rows(Op::And, x, |emit, row| emit.emit(Op::WaveMatch, ty, &[row])),
             (Op::QueryStart, &[query, _, flags, ..]) => {
                 let Type::Resource(object) = emit.module.types[emit.pointee(query)] else { unreachable!("a query") };
-                let (fixed, mut operands) = (emit.u32(object.parameter), Values::from(operands));
+                let (fixed, mut operands) = (emit.u32(object.parameter & 0xffff), Values::from(operands));
                 operands[2] = emit.apply(Op::Or, &[flags, fixed]);
                 emit.emit(Op::QueryStart, ty, &operands)
             }
             (op, &[input, ..]) if takes_input(op) => {
-                let evaluated = Interpolant { emit, op, detail: operands.get(1).copied() }.evaluate(input, &[]);
+                let mut interpolant = Interpolant { emit, op, detail: operands.get(1).copied(), interpolated: None };
+                let evaluated = interpolant.evaluate(input, &[]);
+                if let Some(span) = interpolant.interpolated.filter(|_| op == Op::AttributeAtVertex) {
+                    self.context
+                        .fail(span, Error::Rule("an input that is read at a vertex", "must be 'nointerpolation'"));
+                }
                 evaluated.unwrap_or_else(|| {
                     self.context.fail(self.emit.span, Error::NotAnInput(self.context.name(call.function.name)));
                     input
                 })
+            }
+            (Op::Partitioning, []) => emit.u32(self.context.root.partitioning.map_or(0, |mode| mode as u32)),
+            (op @ (Op::MemoryTypeBarrier | Op::ResourceBarrier), &[memory, semantics]) => {
+                let ordered = match emit.shape(memory) {
+                    Type::Resource(resource) => Some(Ordered::Resource(resource.kind)),
+                    _ => emit.bits(memory).map(Ordered::Memory),
+                };
+                let (root, model) = (&self.context.root, self.context.options.profile.model);
+                if let Some(error) =
+                    ordered.zip(emit.bits(semantics)).and_then(|(it, how)| barrier::check(root, model, it, how))
+                {
+                    self.context.fail(emit.span, error);
+                }
+                match emit.shape(memory) {
+                    Type::Resource(_) => emit.emit(op, ty, operands),
+                    _ => emit.emit(Op::MemoryTypeBarrier, ty, operands),
+                }
             }
             (op, _) if matches!(op.family(), Family::Memory | Family::RayState) => emit.emit(op, ty, operands),
             (op, _) => emit.map(op, ty, operands),

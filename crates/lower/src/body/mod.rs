@@ -1,5 +1,6 @@
 //! Lowers the code of one function.
 
+mod barrier;
 mod call;
 mod expression;
 mod flow;
@@ -17,7 +18,7 @@ use crate::context::{Context, Pending};
 use crate::value::{Emitter, Place, Reshape};
 use flow::Flow;
 use hlslc_ir::{Builder, Function, FunctionId, Module, Op, Terminator, TypeId, Value};
-use hlslc_sema::{self as sema, Annotations, Passing, Qualifiers, Storage, VariableId};
+use hlslc_sema::{self as sema, Passing, Qualifiers, Storage, VariableId};
 use hlslc_source::{Span, Symbol};
 use rustc_hash::FxHashMap;
 
@@ -71,19 +72,22 @@ impl<'a, 'c> Body<'a, 'c> {
         Reshape::new(&mut self.emit, &self.context.types).cast(value, ty)
     }
 
-    fn precise_if(&mut self, is_precise: bool, value: Value) -> Value {
-        if is_precise { self.emit.precise(value) } else { value }
-    }
-
-    /// What a declaration with these annotations holds when it is given `value`.
-    fn held(&mut self, annotations: &Annotations, value: Value) -> Value {
-        self.precise_if(annotations.qualifiers.contains(Qualifiers::PRECISE), value)
+    /// What a declaration with these qualifiers holds when it is given `value`.
+    fn held(&mut self, qualifiers: Qualifiers, value: Value) -> Value {
+        // A heap's element has no declaration of its own to say that it is coherent.
+        if qualifiers.contains(Qualifiers::GLOBALLY_COHERENT)
+            && let Some(&[index]) = self.emit.function.operands_if(Op::FromHeap, value)
+        {
+            let ty = self.emit.type_of(value);
+            return self.emit.emit_with(Op::FromHeap, ty, 1, &[index]);
+        }
+        if qualifiers.contains(Qualifiers::PRECISE) { self.emit.precise(value) } else { value }
     }
 
     /// A variable that starts with `value`.
     fn local_place(&mut self, id: VariableId, value: Value) -> Place {
         let variable = &self.context.program.variables[id];
-        let value = self.held(&variable.annotations, value);
+        let value = self.held(variable.annotations.qualifiers, value);
         if variable.is_modified { Place::Pointer(self.emit.spill(value)) } else { Place::Value(value) }
     }
 }
@@ -109,7 +113,7 @@ pub fn lower_function(context: &mut Context, module: &mut Module, id: sema::Func
         let place = if is_value { body.local_place(id, parameter.into()) } else { Place::Pointer(parameter.into()) };
         body.locals.insert(id, place);
     }
-    body.flow.is_result_precise = source.annotations.qualifiers.contains(Qualifiers::PRECISE);
+    body.flow.result_qualifiers = source.annotations.qualifiers;
     body.statement(source.body.expect("only defined functions are lowered"));
     let result = body.emit.undefined(result);
     body.finish(result)

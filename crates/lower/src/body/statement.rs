@@ -2,8 +2,9 @@
 
 use super::Body;
 use crate::error::Error;
+use crate::inline_spirv::note_undecorated;
 use crate::value::Place;
-use hlslc_ir::{Case, ConstructKind, Hint, LabelId, List, Op, Stage, Terminator, TypeId, Value};
+use hlslc_ir::{Case, Constant, ConstructKind, Hint, LabelId, List, Op, Stage, Terminator, TypeId, Value};
 use hlslc_sema::{ExprId, Stmt, StmtId, StmtKind, Storage, VariableId};
 use std::mem::replace;
 
@@ -55,15 +56,21 @@ impl Body<'_, '_> {
             return self.declare_static(id);
         }
         let ty = self.ty(variable.ty);
+        note_undecorated(self.context, &variable.annotations.attributes);
         let needs_memory = variable.is_modified || self.is_ray_query(variable.ty);
         let storage = self.hoisted.remove(&id);
         let storage = storage.or_else(|| needs_memory.then(|| self.emit.variable(ty)));
         // The variable is in scope in its own initialiser.
         let place = storage.map_or_else(|| Place::Value(self.emit.undefined(ty)), Place::Pointer);
         self.locals.insert(id, place);
-        let Some(initializer) = variable.initializer else { return };
-        let value = self.value(initializer);
-        let value = self.held(&variable.annotations, value);
+        let value = match variable.initializer {
+            Some(initializer) => self.value(initializer),
+            None => self.fresh(ty),
+        };
+        if self.emit.module.constants.get(value) == Some(&Constant::Undefined) {
+            return;
+        }
+        let value = self.held(variable.annotations.qualifiers, value);
         match storage {
             Some(pointer) => self.emit.store(pointer, value),
             None => _ = self.locals.insert(id, Place::Value(value)),
@@ -81,7 +88,7 @@ impl Body<'_, '_> {
     fn leave(&mut self, value: Option<ExprId>) {
         let value = value.map_or(Value::ABSENT, |value| self.value(value));
         let value = if self.emit.type_of(value) == TypeId::VOID { Value::ABSENT } else { value };
-        let value = self.precise_if(self.flow.is_result_precise, value);
+        let value = self.held(self.flow.result_qualifiers, value);
         match self.flow.on_return {
             Some(label) => self.jump(label, value),
             None => {

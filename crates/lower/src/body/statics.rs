@@ -4,9 +4,13 @@ use super::Body;
 use crate::context::{Context, Home, Pending};
 use crate::effects::EffectSearch;
 use crate::error::Error;
+use crate::inline_spirv::note_undecorated;
 use crate::types::innermost;
-use hlslc_ir::{Function, Global, GlobalId, Hint, Module, Storage, Type, TypeId, Value};
-use hlslc_sema::{self as sema, ExprId, Variable, VariableId};
+use hlslc_ir::{
+    DecorationOperands, Function, Global, GlobalId, Hint, Module, SpirvDecoration, StageVariable, Storage, Type,
+    TypeId, Value,
+};
+use hlslc_sema::{self as sema, AttributeKind, ExprId, Variable, VariableId};
 use hlslc_source::sym;
 
 /// How many initialisers may be folded within each other. Deeper ones run at start-up, and the optimiser folds them.
@@ -52,22 +56,59 @@ impl Body<'_, '_> {
     pub(super) fn reach(&mut self, id: VariableId) -> Home {
         let variable = &self.context.program.variables[id];
         let home = self.context.homes[id].clone().unwrap_or_else(|| self.make_home(id));
-        let is_initialized = matches!(home, Home::Global(_)) && variable.storage != sema::Storage::GroupShared;
-        if is_initialized && !self.context.root.statics.contains_key(&id) {
-            if self.context.root.stage.is_none() && variable.is_modified {
-                self.context.fail(self.emit.span, Error::Unsupported("changing a static in an exported function"));
+        note_undecorated(self.context, &variable.annotations.attributes);
+        let Home::Global(global) = home else { return home };
+        match self.emit.module.globals[global].storage {
+            Storage::Private if !self.context.root.statics.contains_key(&id) => self.plan_initialization(id, global),
+            Storage::Input(_) | Storage::Output(_) if !self.context.builtins.contains(&global) => {
+                self.context.builtins.push(global);
             }
-            self.context.root.statics.insert(id, None);
-            if variable.storage == sema::Storage::StaticLocal
-                && variable.initializer.is_some()
-                && self.folded(variable).is_none()
-            {
-                let flag = self.add_global(variable, TypeId::BOOL, Storage::Private);
-                self.context.root.statics.insert(id, Some(flag));
-            }
-            self.context.root.pending.push(Pending::Initializer(id));
+            _ => {}
         }
         home
+    }
+
+    fn plan_initialization(&mut self, id: VariableId, global: GlobalId) {
+        let variable = &self.context.program.variables[id];
+        self.context.root.statics.insert(id, None);
+        if self.context.root.stage.is_none() && !variable.is_const {
+            let ty = self.ty(variable.ty);
+            let first =
+                if variable.initializer.is_some() { self.folded(variable) } else { Some(self.emit.module.zero(ty)) };
+            match first {
+                Some(first) => return self.context.root.persistent.push((global, first)),
+                None if variable.is_modified || self.holds_resource(ty) => {
+                    self.context
+                        .fail(variable.span, Error::Rule("a static that an export uses", "must start as a constant"));
+                }
+                None => {}
+            }
+        } else if variable.storage == sema::Storage::StaticLocal
+            && variable.initializer.is_some()
+            && self.folded(variable).is_none()
+        {
+            let flag = self.add_global(variable, TypeId::BOOL, Storage::Private);
+            self.context.root.statics.insert(id, Some(flag));
+        }
+        self.context.root.pending.push(Pending::Initializer(id));
+    }
+
+    fn holds_resource(&self, ty: TypeId) -> bool {
+        matches!(self.emit.module.types[innermost(&self.emit.module.types, ty)], Type::Resource(_))
+    }
+
+    /// The storage of a static that stands for a SPIR-V built-in.
+    fn builtin(&self, variable: &Variable) -> Option<Storage> {
+        variable.annotations.attributes.0.iter().filter(|_| !self.context.is_dxil()).find_map(|attribute| {
+            let storage = match attribute.kind {
+                AttributeKind::SpirvBuiltinInput => Storage::Input,
+                AttributeKind::SpirvBuiltinOutput => Storage::Output,
+                _ => return None,
+            };
+            let operands = DecorationOperands::Literals(vec![attribute.integer(0)?]);
+            let decorations = vec![SpirvDecoration { number: SpirvDecoration::BUILT_IN, operands }];
+            Some(storage(StageVariable { decorations, ..StageVariable::default() }.into()))
+        })
     }
 
     fn folded(&mut self, variable: &Variable) -> Option<Value> {
@@ -82,7 +123,7 @@ impl Body<'_, '_> {
         // An initialiser that names its own variable must not start another attempt to fold it.
         self.context.homes[id] = Some(Home::Constant(self.emit.module.zero(ty)));
         let constant = if is_shared || variable.is_modified { None } else { self.folded(variable) };
-        let storage = if is_shared { Storage::Workgroup } else { Storage::Private };
+        let storage = self.builtin(variable).unwrap_or(if is_shared { Storage::Workgroup } else { Storage::Private });
         let home = constant.map_or_else(|| Home::Global(self.add_global(variable, ty, storage)), Home::Constant);
         self.context.homes[id] = Some(home.clone());
         home
@@ -101,13 +142,12 @@ impl Body<'_, '_> {
     fn initialize(&mut self, id: VariableId) {
         let variable = &self.context.program.variables[id];
         let ty = self.ty(variable.ty);
-        let types = &self.emit.module.types;
         let value = match variable.initializer {
             Some(initializer) => self.value(initializer),
-            None if matches!(types[innermost(types, ty)], Type::Resource(_)) => return,
+            None if self.holds_resource(ty) => return,
             None => self.emit.module.zero(ty),
         };
-        let (home, value) = (self.reach(id), self.held(&variable.annotations, value));
+        let (home, value) = (self.reach(id), self.held(variable.annotations.qualifiers, value));
         self.home(home).store(&mut self.emit, value);
     }
 

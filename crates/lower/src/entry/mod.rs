@@ -1,6 +1,7 @@
 //! Entry points: the wrappers that connect the author's functions to the pipeline.
 
 mod modes;
+mod node;
 mod parameters;
 mod signature;
 mod system_values;
@@ -8,8 +9,12 @@ mod system_values;
 use crate::body::{self, Body};
 use crate::context::{Context, Root};
 use crate::error::Error;
+use crate::inline_spirv::note_needs;
+use crate::mangle::link_name;
 use crate::value::Place;
-use hlslc_ir::{EntryPoint, Export, Function, Hint, Mode, Module, Op, Stage, TypeId, Value};
+use hlslc_ir::{
+    EntryPoint, Export, Function, GlobalId, Hint, Mode, Module, NodeLaunch, Op, Stage, Storage, TypeId, Value,
+};
 use hlslc_sema::{self as sema, Argument, AttributeKind};
 use parameters::{Interface, Parameters};
 use std::mem::take;
@@ -20,12 +25,15 @@ pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
     let Some(stage) = context.options.profile.stage.or(function.declared_stage(context.names)) else {
         return export(context, module, id);
     };
-    if stage == Stage::Node {
-        return context.fail(function.span, Error::Unsupported("a work-graph node"));
-    }
-    let minor = if matches!(stage, Stage::Mesh | Stage::Amplification) { 5 } else { 0 };
+    let minor = match stage {
+        Stage::Mesh | Stage::Amplification => 5,
+        Stage::Node => 8,
+        _ => 0,
+    };
     context.require_model(function.span, minor, stage.name());
-    let mut interface = Interface::new(stage, modes::read(context, function, stage));
+    note_needs(context, attributes);
+    let node = (stage == Stage::Node).then(|| node::read(context, function).into());
+    let mut interface = Interface::new(stage, modes::read(context, function, stage), node);
     let patch_source = attributes.get(AttributeKind::PatchConstantFunction).and_then(|attribute| {
         attribute.arguments.iter().find_map(|&argument| match argument {
             Argument::Function(id) if stage == Stage::Hull => Some(&context.program.functions[id]),
@@ -47,7 +55,19 @@ pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
     if context.types.has_met_spirv_type {
         context.fail(function.span, Error::Unsupported("an inline SPIR-V type"));
     }
-    let Interface { signature, modes, payloads, .. } = interface;
+    let Interface { mut signature, modes, payloads, node, .. } = interface;
+    for builtin in take(&mut context.builtins) {
+        let is_input = matches!(module.globals[builtin].storage, Storage::Input(_));
+        if is_input { &mut signature.inputs } else { &mut signature.outputs }.push(builtin);
+    }
+    let is_indices = |&global: &GlobalId| matches!(module.globals[global].storage, Storage::PrimitiveIndices);
+    if stage == Stage::Mesh && !is_dxil && !payloads.iter().any(is_indices) {
+        context.fail(function.span, Error::EntryRule { stage, rule: "need an 'indices' output on Vulkan" });
+    }
+    let is_ray_tracing = {
+        use Stage::*;
+        matches!(stage, RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable)
+    };
     module.entry_points.push(EntryPoint {
         name: function.name,
         span: function.span,
@@ -59,6 +79,9 @@ pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
         root_signature: attributes.get(AttributeKind::RootSignature).and_then(|at| Some((at.text(0)?, at.span))),
         patch_function,
         payloads,
+        link_name: if is_ray_tracing { link_name(context, function) } else { function.name },
+        node,
+        spirv: take(&mut context.spirv),
         restrictions: take(&mut context.restrictions),
     });
 }
@@ -72,6 +95,7 @@ fn wrapper(
 ) -> hlslc_ir::FunctionId {
     let id = body::reserve_function(module, source.name, source.span);
     context.root = Root::new(id, Some(interface.stage));
+    context.root.has_group &= interface.node.as_ref().is_none_or(|node| node.launch != NodeLaunch::Thread);
     context.root.partitioning = interface.modes.iter().find_map(|mode| match *mode {
         Mode::Partitioning(partitioning) => Some(partitioning),
         _ => None,
@@ -108,7 +132,9 @@ fn export(context: &mut Context, module: &mut Module, source: sema::FunctionId) 
     body::complete_root(context, module, lowered);
     module.exports.push(Export {
         function: id,
-        link_name: function.name,
+        link_name: link_name(context, function),
+        statics: take(&mut context.root.persistent),
+        spirv: take(&mut context.spirv),
         restrictions: take(&mut context.restrictions),
     });
 }

@@ -39,10 +39,12 @@ const SPIRV_MODES: &[(AttributeKind, u32)] = &[
 
 pub fn read(context: &mut Context, function: &sema::Function, stage: Stage) -> Vec<Mode> {
     let attributes = &function.annotations.attributes;
-    if matches!(stage, Stage::Hull | Stage::Domain) && !attributes.has(AttributeKind::Domain) {
+    if matches!(stage, Stage::Hull | Stage::Domain) && context.is_dxil() && !attributes.has(AttributeKind::Domain) {
         context.fail(function.span, Error::EntryRule { stage, rule: "need the attribute 'domain'" });
     }
-    attributes.0.iter().filter_map(|attribute| Reader { context, attribute, stage }.mode()).collect()
+    let modes = attributes.0.iter().filter_map(|attribute| Reader { context, attribute, stage }.mode());
+    let is_lone_thread = stage == Stage::Node && !attributes.has(AttributeKind::NumThreads);
+    modes.chain(is_lone_thread.then_some(Mode::ThreadGroupSize([1; 3]))).collect()
 }
 
 struct Reader<'a, 'c> {

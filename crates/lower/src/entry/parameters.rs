@@ -1,14 +1,17 @@
 //! Binds each parameter of an entry point to what its stage supplies or expects.
 
+use super::node;
 use super::signature::{Declared, Flattener, Signature};
 use super::system_values::Role;
 use crate::body::{Body, passing};
 use crate::error::Error;
 use crate::value::{Place, Scatter};
 use hlslc_ir::{
-    Global, GlobalId, Mode, RayData, ResourceKind, Shape, Stage, Storage, SystemValue, Topology, Value, Values,
+    Global, GlobalId, Mode, Node, Op, RayData, ResourceKind, Scalar, Shape, Stage, Storage, SystemValue, Topology,
+    TypeId, Value, Values,
 };
-use hlslc_sema::{self as sema, Annotations, Passing, Qualifiers, Variable};
+use hlslc_sema::{self as sema, Annotations, Argument, Attribute, AttributeKind, Passing, Qualifiers, Variable};
+use hlslc_source::Span;
 use std::rc::Rc;
 
 /// A geometry shader's input primitives, with their numbers of vertices.
@@ -26,13 +29,12 @@ pub struct Interface {
     pub signature: Signature,
     pub modes: Vec<Mode>,
     pub payloads: Vec<GlobalId>,
-    /// A hull shader's output control points.
-    points: Option<Rc<Scatter>>,
+    pub node: Option<Box<Node>>,
 }
 
 impl Interface {
-    pub fn new(stage: Stage, modes: Vec<Mode>) -> Self {
-        Self { stage, signature: Signature::default(), modes, payloads: Vec::new(), points: None }
+    pub fn new(stage: Stage, modes: Vec<Mode>, node: Option<Box<Node>>) -> Self {
+        Self { stage, signature: Signature::default(), modes, payloads: Vec::new(), node }
     }
 
     /// Sets a mode that several parameters may imply.
@@ -63,7 +65,8 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         let sema::Function { name, span, result, ref annotations, .. } = *function;
         let declared = Declared { name, span, ty: result, annotations };
         let output = (result != sema::TypeId::VOID).then(|| self.output(declared));
-        let places: Vec<_> = function.parameters.iter().map(|&id| self.bind(&program.variables[id])).collect();
+        let places: Vec<_> =
+            function.parameters.iter().map(|&id| self.bind(function, &program.variables[id])).collect();
         let streams = self.body.context.root.streams.len() as u32;
         self.interface.modes.extend((streams > 0).then_some(Mode::Streams(streams)));
         if self.body.context.has_failed {
@@ -78,6 +81,41 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
             let value = self.body.emit.load(variable);
             self.store(output, value);
         }
+        if let Some(planes) = annotations.attributes.get(AttributeKind::ClipPlanes) {
+            self.clip(span, planes);
+        }
+    }
+
+    /// Puts out the position's distance from each of the planes of `[clipplanes]`.
+    fn clip(&mut self, span: Span, planes: &Attribute) {
+        let address = self
+            .find(&self.interface.signature.outputs, SystemValue::Position)
+            .map(|it| self.body.emit.module.address(it));
+        let function = &self.body.emit.function;
+        let mut stores = function.insts.keys().rev().filter_map(|id| function.operands_if(Op::Store, id.into()));
+        let Some(&[_, position]) = stores.find(|operands| Some(operands[0]) == address) else {
+            return self
+                .body
+                .context
+                .fail(span, Error::Rule("a shader with 'clipplanes'", "must put out an SV_Position"));
+        };
+        let position = self.body.emit.convert(position, Scalar::F32);
+        for (index, &argument) in planes.arguments.iter().enumerate() {
+            let Argument::Expr(plane) = argument else { continue };
+            let plane = self.body.value(plane);
+            let distance = self.body.emit.emit(Op::Dot, TypeId::F32, &[position, plane]);
+            let name = self.body.context.names.intern(&format!("{}{index}", SystemValue::ClipDistance.name()));
+            let annotations = &Annotations { semantic: Some((name, span)), ..Annotations::default() };
+            let output = self.output(Declared { name, span, ty: sema::TypeId::FLOAT, annotations });
+            self.store(output, distance);
+        }
+    }
+
+    fn find(&self, globals: &[GlobalId], value: SystemValue) -> Option<GlobalId> {
+        globals.iter().copied().find(|&global| match &self.body.emit.module.globals[global].storage {
+            Storage::Input(variable) | Storage::Output(variable) => variable.system_value == Some(value),
+            _ => false,
+        })
     }
 
     fn store(&mut self, mut output: Place, value: Value) {
@@ -90,12 +128,7 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
 
     /// A hull shader's `SV_OutputControlPointID`, which the author need not have declared.
     pub fn control_point(&mut self) -> Place {
-        let globals = &self.body.emit.module.globals;
-        let is_point = |&&input: &&GlobalId| match &globals[input].storage {
-            Storage::Input(variable) => variable.system_value == Some(SystemValue::OutputControlPointID),
-            _ => false,
-        };
-        if let Some(&input) = self.interface.signature.inputs.iter().find(is_point) {
+        if let Some(input) = self.find(&self.interface.signature.inputs, SystemValue::OutputControlPointID) {
             return Place::Pointer(self.body.emit.module.address(input));
         }
         let (name, span) =
@@ -132,7 +165,6 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
                     _ => None,
                 });
                 let points = self.flattener(Role::HullPointOut).arrayed(declared, count.unwrap_or(1).max(1));
-                self.interface.points.get_or_insert(points.clone());
                 return self.place(&points);
             }
             _ => return self.reject(declared, "return nothing and have no plain 'out' parameters"),
@@ -141,7 +173,10 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         self.place(&outputs)
     }
 
-    fn bind(&mut self, parameter: &Variable) -> Place {
+    fn bind(&mut self, function: &sema::Function, parameter: &Variable) -> Place {
+        if let Some(port) = self.interface.node.as_mut().and_then(|it| node::bind(self.body, it, function, parameter)) {
+            return port;
+        }
         let Variable { name, span, ty, ref annotations, .. } = *parameter;
         let (declared, passing) = (Declared { name, span, ty, annotations }, passing(parameter));
         let primitive = PRIMITIVES.iter().find(|(qualifier, ..)| annotations.qualifiers.contains(*qualifier));
@@ -190,11 +225,13 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
             (Stage::Geometry, true) => Role::GeometryVertexIn,
             (Stage::Domain, false) => Role::DomainPointIn,
             (Stage::Hull, false) if self.is_patch_phase => {
-                let (points, ty) = (self.interface.points.clone(), self.body.ty(declared.ty));
-                let points = points.map(|points| self.place(&points));
-                return match points.filter(|points| points.ty(&mut self.body.emit) == ty) {
-                    Some(points) => points,
-                    None => self.reject(declared, "must return the control points that this patch holds"),
+                let known = self.interface.signature.outputs.len();
+                let points = self
+                    .flattener(Role::HullPointOut)
+                    .arrayed(Declared { ty: patch.element, ..declared }, patch.parameter);
+                return match self.interface.signature.outputs.len() == known {
+                    true => self.place(&points),
+                    false => self.reject(declared, "must return all that this patch holds"),
                 };
             }
             _ => return self.reject(declared, "do not take this kind of patch"),

@@ -3,10 +3,12 @@
 use super::system_values::{self, Role};
 use crate::context::Context;
 use crate::error::Error;
+use crate::inline_spirv;
 use crate::types::innermost;
 use crate::value::{Scatter, Step};
 use hlslc_ir::{
-    Global, GlobalId, Interpolation, MatrixOrder, Module, Rate, StageVariable, Storage, SystemValue, Type, TypeId,
+    Global, GlobalId, Interpolation, MatrixOrder, Module, Rate, SpirvDecoration, StageVariable, Storage, SystemValue,
+    Type, TypeId,
 };
 use hlslc_sema::{self as sema, Annotations, AttributeKind, Qualifiers};
 use hlslc_source::{Span, Symbol, sym};
@@ -176,15 +178,18 @@ impl<'a, 'c> Flattener<'a, 'c> {
         let vulkan = |kind| annotations.attributes.get(kind).filter(|_| !self.context.is_dxil());
         let vulkan_builtin = vulkan(AttributeKind::Builtin).and_then(|builtin| builtin.text(0));
         let blend_index = vulkan(AttributeKind::BlendIndex).and_then(|index| index.integer(0));
+        let decorations = inline_spirv::decorations(self.context, self.module, &annotations.attributes);
+        let is_builtin =
+            vulkan_builtin.is_some() || decorations.iter().any(|it| it.number == SpirvDecoration::BUILT_IN);
         self.check_type(declared, ty, inherited.interpolation);
         let mut semantic = self.outer.unwrap_or(Semantic { name: sym::EMPTY, index: 0, shows_index: false, span });
         if is_own_semantic {
             semantic.index = semantic.index.saturating_add(inherited.element.saturating_mul(rows));
         }
-        let (role, system_value) = match (self.outer, vulkan_builtin) {
-            (_, Some(_)) => (self.role, None),
-            (Some(_), None) => self.interpret(semantic, ty, rows),
-            (None, None) => {
+        let (role, system_value) = match (self.outer, is_builtin) {
+            (_, true) => (self.role, None),
+            (Some(_), false) => self.interpret(semantic, ty, rows),
+            (None, false) => {
                 self.context.fail(span, Error::MissingSemantic(self.context.name(name)));
                 (self.role, None)
             }
@@ -202,6 +207,7 @@ impl<'a, 'c> Flattener<'a, 'c> {
             location: self.location,
             blend_index,
             vulkan_builtin,
+            decorations,
         };
         self.outer.iter_mut().for_each(|outer| outer.index = outer.index.saturating_add(rows));
         self.location = self.location.map(|location| location.saturating_add(rows));
@@ -218,8 +224,11 @@ impl<'a, 'c> Flattener<'a, 'c> {
         let is_interpolated = self.role == Role::PixelIn && !(interpolation - Interpolation::FLAT).is_empty();
         match types.scalar_of(element).filter(|_| !is_long) {
             None => self.context.fail(declared.span, Error::NotAStageValue(self.context.name(declared.name))),
-            Some(scalar) if is_interpolated && !scalar.is_float() && self.context.is_dxil() => {
+            Some(scalar) if is_interpolated && !scalar.is_float() => {
                 self.context.fail(declared.span, Error::InterpolatedInteger(self.context.name(declared.name)));
+            }
+            Some(_) if self.role == Role::MeshPrimitiveOut && !(interpolation - Interpolation::FLAT).is_empty() => {
+                self.context.fail(declared.span, Error::Rule("a primitive's value", "cannot be interpolated"));
             }
             Some(_) => {}
         }

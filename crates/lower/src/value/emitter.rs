@@ -1,7 +1,7 @@
 //! A builder that folds constants and splits matrices into rows.
 
 use crate::types::BitField;
-use hlslc_ir::{Builder, Constant, Family, Flags, Op, Scalar, Type, TypeId, Value, Values, evaluate};
+use hlslc_ir::{Builder, Constant, Family, Flags, Op, Scalar, Shape, Type, TypeId, Value, Values, evaluate};
 use smallvec::SmallVec;
 use std::ops::{Deref, DerefMut};
 
@@ -233,7 +233,9 @@ impl Emitter<'_> {
     pub fn contents(&mut self, buffer: Value) -> Value {
         let Type::Resource(resource) = self.shape(buffer) else { unreachable!("only buffers have contents") };
         let ty = match resource.kind.shape() {
-            hlslc_ir::Shape::StructuredBuffer => self.module.types.intern(Type::Array(resource.element, None)),
+            Shape::StructuredBuffer | Shape::NodeRecord => {
+                self.module.types.intern(Type::Array(resource.element, None))
+            }
             _ => resource.element,
         };
         let pointer = self.module.types.pointer(ty);

@@ -1,0 +1,158 @@
+//! The names that Direct3D's linker knows functions by. They follow Microsoft's scheme for C++.
+
+use crate::body::passing;
+use crate::context::Context;
+use hlslc_ir::Scalar;
+use hlslc_sema::{self as sema, Form, Passing, Program, ScalarKind, Type, TypeId};
+use hlslc_source::{Interner, Symbol};
+use std::fmt::Write;
+
+/// How many names, and how many parameter types, a digit can refer back to.
+const BACK_REFERENCES: usize = 10;
+
+pub fn link_name(context: &mut Context, function: &sema::Function) -> Symbol {
+    if !context.is_dxil() {
+        return function.name;
+    }
+    let mut mangler = Mangler::new(context.program, context.names);
+    mangler.function(function);
+    let text = mangler.text;
+    context.names.intern(&text)
+}
+
+struct Mangler<'a> {
+    program: &'a Program,
+    names: &'a Interner,
+    text: String,
+    seen_names: Vec<String>,
+}
+
+impl<'a> Mangler<'a> {
+    fn new(program: &'a Program, names: &'a Interner) -> Self {
+        Self { program, names, text: String::new(), seen_names: Vec::new() }
+    }
+
+    fn function(&mut self, function: &sema::Function) {
+        self.text.push_str("\x01?");
+        self.qualified(self.names.name(function.name));
+        self.text.push_str("YA");
+        if !matches!(self.program.types[function.result], Type::Void | Type::Numeric(_, Form::Scalar)) {
+            self.text.push_str("?A");
+        }
+        self.ty(function.result);
+        let mut seen = Vec::new();
+        for parameter in function.parameters.iter().map(|&id| &self.program.variables[id]) {
+            let is_whole =
+                matches!(self.program.types[parameter.ty], Type::Struct(_) | Type::Array(..) | Type::Object(_));
+            let key = (parameter.ty, passing(parameter) != Passing::In && !is_whole);
+            if let Some(position) = seen.iter().position(|&other| other == key) {
+                _ = write!(self.text, "{position}");
+                continue;
+            }
+            let start = self.text.len();
+            self.text.push_str(if key.1 { "AIA" } else { "" });
+            self.ty(parameter.ty);
+            if self.text.len() > start + 1 && seen.len() < BACK_REFERENCES {
+                seen.push(key);
+            }
+        }
+        self.text.push_str(if function.parameters.is_empty() { "XZ" } else { "@Z" });
+    }
+
+    fn name(&mut self, name: &str) {
+        if let Some(position) = self.seen_names.iter().position(|seen| seen == name) {
+            _ = write!(self.text, "{position}");
+            return;
+        }
+        _ = write!(self.text, "{name}@");
+        if self.seen_names.len() < BACK_REFERENCES {
+            self.seen_names.push(name.into());
+        }
+    }
+
+    fn qualified(&mut self, name: &str) {
+        name.rsplit("::").for_each(|part| self.name(part));
+        self.text.push('@');
+    }
+
+    fn number(&mut self, value: u32) {
+        match value {
+            1..=10 => _ = write!(self.text, "{}", value - 1),
+            _ => {
+                let digits = format!("{value:x}");
+                let letters = digits.chars().filter_map(|digit| char::from_u32(u32::from('A') + digit.to_digit(16)?));
+                self.text.extend(letters.chain(['@']));
+            }
+        }
+    }
+
+    /// A template's arguments have back references of their own, and the whole counts as one name.
+    fn instance(&mut self, template: &str, element: TypeId, sizes: &[u32]) {
+        let mut inner = Mangler::new(self.program, self.names);
+        inner.text.push_str("?$");
+        inner.name(template);
+        inner.ty(element);
+        for &size in sizes {
+            inner.text.push_str("$0");
+            inner.number(size);
+        }
+        self.text.push('V');
+        self.name(&inner.text);
+        self.text.push('@');
+    }
+
+    fn tagged(&mut self, tag: &str, name: &str) {
+        self.text.push_str(tag);
+        self.qualified(name);
+    }
+
+    fn ty(&mut self, ty: TypeId) {
+        let types = &self.program.types;
+        match types[ty] {
+            Type::Numeric(kind, Form::Scalar) => self.text.push_str(scalar(kind)),
+            Type::Numeric(kind, Form::Vector(length)) => {
+                self.instance("vector", TypeId::scalar(kind), &[length.into()])
+            }
+            Type::Numeric(kind, Form::Matrix(rows, columns)) => {
+                self.instance("matrix", TypeId::scalar(kind), &[rows.into(), columns.into()]);
+            }
+            Type::Array(..) => self.array(ty),
+            Type::Struct(id) => self.tagged("U", self.names.name(types.structs[id].name)),
+            Type::Enum(id) => self.tagged("W4", self.names.name(types.enums[id].name)),
+            Type::Object(object) if object.element == TypeId::VOID => self.tagged("U", object.kind.name()),
+            Type::Object(object) => self.instance(object.kind.name(), object.element, &[]),
+            _ => self.text.push('X'),
+        }
+    }
+
+    fn array(&mut self, mut ty: TypeId) {
+        let mut lengths = Vec::new();
+        while let Type::Array(element, length) = self.program.types[ty] {
+            lengths.push(length.unwrap_or(0));
+            ty = element;
+        }
+        self.text.push('Y');
+        self.number(lengths.len() as u32);
+        lengths.into_iter().for_each(|length| self.number(length));
+        self.ty(ty);
+    }
+}
+
+fn scalar(kind: ScalarKind) -> &'static str {
+    match kind.ir() {
+        _ if kind == ScalarKind::Half => "$halff@",
+        Scalar::Bool => "_N",
+        Scalar::I16 => "F",
+        Scalar::U16 => "G",
+        Scalar::I32 => "H",
+        Scalar::U32 => "I",
+        Scalar::I64 => "_J",
+        Scalar::U64 => "_K",
+        Scalar::F16 => "$f16@",
+        Scalar::F32 => "M",
+        Scalar::F64 => "N",
+        Scalar::MinI16 => "$min16i@",
+        Scalar::MinU16 => "$min16ui@",
+        Scalar::MinF16 => "$min16f@",
+    }
+}
