@@ -78,8 +78,11 @@ impl Tools {
         if target == Target::Spirv {
             return validate_spirv(&path, arguments);
         }
-        fs::write(&scratch, bitcode_of(object).ok_or("the container has no DXIL part")?)?;
-        succeed(Command::new("llvm-bcanalyzer").arg(&scratch))?;
+        let code = bitcode_of(object, b"DXIL").ok_or("the container has no DXIL part")?;
+        for bitcode in [Some(code), bitcode_of(object, b"STAT"), bitcode_of(object, b"ILDB")].into_iter().flatten() {
+            fs::write(&scratch, bitcode)?;
+            succeed(Command::new("llvm-bcanalyzer").arg(&scratch))?;
+        }
         if self.has_dxv {
             succeed(Command::new("dxv").arg(&path).arg("-o").arg(&scratch))?;
             if fs::read(&scratch)? != object && !arguments.iter().any(|argument| argument == "-Vd") {
@@ -140,13 +143,13 @@ fn validate_spirv(module: &Path, arguments: &[String]) -> Result {
     succeed(Command::new("spirv-val").args(["--target-env", environment]).args(layout).arg(module)).map(drop)
 }
 
-/// The bitcode in a container's `DXIL` part.
-fn bitcode_of(container: &[u8]) -> Option<&[u8]> {
+/// The bitcode in one of a container's parts.
+fn bitcode_of<'a>(container: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
     const PART_COUNT: usize = 28;
     const BITCODE_LENGTH: usize = 28;
     let word = |at: usize| Some(u32::from_le_bytes(*container.get(at..)?.first_chunk()?) as usize);
     let mut parts = (1..=word(PART_COUNT)?).filter_map(|index| word(PART_COUNT + 4 * index));
-    let part = parts.find(|&at| container.get(at..at + 4) == Some(b"DXIL"))?;
+    let part = parts.find(|&at| container.get(at..at + 4) == Some(name))?;
     container.get(part + BITCODE_LENGTH + 4..)?.get(..word(part + BITCODE_LENGTH)?)
 }
 

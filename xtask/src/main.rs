@@ -53,6 +53,8 @@ fn perform(task: Task) -> Result {
             run(cargo("build").args(["--profile", "profiling"]))?;
             let mut command = cargo("run");
             command.args(["--profile", "profiling", "--package", "hlslc-tests", "--bin", "fuzz", "--"]).args(arguments);
+            // The driver need not optimise a shader that runs once.
+            command.env("GALLIVM_PERF", "nopt");
             run(command.envs(setup::environment()?).env("HLSLC", target_folder()?.join("profiling/hlslc")))
         }
         Task::Env => {
