@@ -1,0 +1,183 @@
+//! Where the application finds a declaration: its binding, and its bytes in each buffer that holds it.
+//!
+//! The numbers come from the lowering and the layout rules that a build uses.
+
+use hlslc::Target;
+use hlslc_interface::direct3d::{Binding, RegisterOptions, assign_registers};
+use hlslc_interface::layout::{Layouts, Rules};
+use hlslc_interface::vulkan::{Bindings, Usage};
+use hlslc_ir::{Global, MatrixOrder, Module, RegisterClass, Shape, Storage, Type, TypeId};
+use hlslc_sema::{self as sema, Item, Program};
+use hlslc_source::{Interner, Span};
+
+use crate::unit::Unit;
+
+/// A struct may be in hundreds of buffers.
+const MAX_LINES: usize = 4;
+/// How many members are looked at, since nested structs can multiply without end.
+const MAX_MEMBERS: usize = 100_000;
+
+/// What the declarations of a shader come to on one target.
+pub(crate) struct Placement<'a> {
+    unit: &'a Unit,
+    target: Target,
+    module: Module,
+    names: Interner,
+}
+
+/// Bytes in a buffer.
+#[derive(Clone, Copy)]
+struct Region {
+    ty: TypeId,
+    rules: Rules,
+    order: MatrixOrder,
+    offset: u32,
+}
+
+impl<'a> Placement<'a> {
+    /// `None` if `item` has no place, or if an error leaves it unknown.
+    pub fn new(unit: &'a Unit, item: Item, target: Target) -> Option<Self> {
+        let Program { types, variables, .. } = &unit.program;
+        let has_place = match item {
+            Item::Variable(id) => matches!(variables[id].storage, sema::Storage::Uniform(_)),
+            Item::Type(ty) => matches!(types[ty], sema::Type::Struct(_)),
+            Item::Field(..) | Item::Block(_) => true,
+            _ => false,
+        };
+        let uniforms = variables.values().filter(|variable| matches!(variable.storage, sema::Storage::Uniform(_)));
+        let fields = types.structs.values().flat_map(|structure| &structure.fields);
+        let mut parts = uniforms.map(|variable| variable.ty).chain(fields.map(|field| field.ty));
+        if !has_place || parts.any(|ty| types.innermost(ty) == sema::TypeId::ERROR) {
+            return None;
+        }
+        let (program, mut names) = (Program { roots: Vec::new(), ..unit.program.clone() }, unit.names.clone());
+        let options =
+            hlslc_lower::Options { profile: unit.options.profile, target, matrix_order: unit.options.matrix_order };
+        let module = hlslc_lower::lower(&program, &options, &mut names, &mut Vec::new())?;
+        Some(Self { unit, target, module, names })
+    }
+
+    /// Phrases about the thing whose name is declared at `span`.
+    pub fn describe(&self, item: Item, span: Span) -> Vec<String> {
+        let mut layouts = Layouts::new(&self.module, self.target);
+        let (mut lines, mut budget) = (Vec::new(), MAX_MEMBERS);
+        for (id, global) in &self.module.globals {
+            let (name, contents) = (self.names.name(global.name), self.contents(global));
+            if global.span == span && !name.starts_with('$') {
+                let size = contents.map(|(region, is_element)| self.extent(&mut layouts, region, is_element));
+                lines.push(self.binding(id).into_iter().chain(size).collect::<Vec<_>>().join(", "));
+            }
+            let Some((root, is_element)) = contents else { continue };
+            let mut pending = vec![(root, is_element)];
+            while let Some((region, is_element)) = pending.pop().filter(|_| budget > 0) {
+                let members = match self.module.types[region.ty] {
+                    Type::Array(ty, _) => {
+                        pending.push((Region { ty, ..region }, true));
+                        continue;
+                    }
+                    Type::Struct(id) => &self.module.types.structs[id].members,
+                    _ => continue,
+                };
+                if self.is_struct(item, members) {
+                    lines.push(format!("{} in `{name}`", self.extent(&mut layouts, region, is_element)));
+                }
+                budget = budget.saturating_sub(members.len());
+                let offsets = layouts.offsets(&self.module.types, region.ty, region.rules).to_vec();
+                for (member, offset) in members.iter().zip(offsets) {
+                    let inner = Region {
+                        ty: member.ty,
+                        order: member.order,
+                        offset: region.offset.saturating_add(offset),
+                        ..region
+                    };
+                    if member.span == span && !member.is_base {
+                        let extent = self.extent(&mut layouts, inner, false);
+                        lines.push(format!("offset {} in `{name}`, {extent}", inner.offset));
+                    }
+                    pending.push((inner, false));
+                }
+            }
+        }
+        lines.dedup();
+        lines.retain(|line| !line.is_empty());
+        lines.truncate(MAX_LINES);
+        lines
+    }
+
+    /// Whether `item` is the struct that has `members`.
+    fn is_struct(&self, item: Item, members: &[hlslc_ir::Member]) -> bool {
+        let types = &self.unit.program.types;
+        let Item::Type(ty) = item else { return false };
+        let sema::Type::Struct(id) = types[ty] else { return false };
+        types.structs[id].fields.first().zip(members.first()).is_some_and(|(field, member)| field.span == member.span)
+    }
+
+    /// What a buffer holds, and whether it holds an array of that.
+    fn contents(&self, global: &Global) -> Option<(Region, bool)> {
+        let layout = self.unit.options.spirv.layout;
+        let rules = |direct3d, vulkan| if self.target == Target::Dxil { direct3d } else { vulkan };
+        let region = |ty, rules, order| Region { ty, rules, order, offset: 0 };
+        if matches!(global.storage, Storage::PushConstant | Storage::ShaderRecord) {
+            return Some((region(global.ty, layout.storage_buffers(), global.order), false));
+        }
+        let (buffer, _) = hlslc_interface::direct3d::resource_of(&self.module.types, global.ty)?;
+        let (rules, is_array) = match buffer.kind.shape() {
+            Shape::ConstantBuffer => (rules(Rules::ConstantRows, layout.constant_buffers()), false),
+            Shape::TextureBuffer => (rules(Rules::ConstantRows, layout.texture_buffers()), false),
+            Shape::StructuredBuffer => (rules(Rules::Scalar, layout.storage_buffers()), true),
+            _ => return None,
+        };
+        Some((region(buffer.element, rules, buffer.order), is_array))
+    }
+
+    fn extent(&self, layouts: &mut Layouts, Region { ty, rules, order, .. }: Region, is_element: bool) -> String {
+        let types = &self.module.types;
+        let layout = layouts.of(types, ty, rules, order);
+        match types[ty] {
+            _ if is_element => {
+                format!("size {}, stride {}", layout.size, layouts.array_stride(types, ty, rules, order))
+            }
+            Type::Array(..) => format!("size {}, stride {}", layout.size, layout.stride),
+            Type::Matrix { .. } => {
+                let line = if order == MatrixOrder::RowMajor { "row" } else { "column" };
+                format!("size {}, a {line} every {}", layout.size, layout.stride)
+            }
+            _ => format!("size {}", layout.size),
+        }
+    }
+
+    fn binding(&self, id: hlslc_ir::GlobalId) -> Option<String> {
+        match (&self.module.globals[id].storage, self.target) {
+            (Storage::PushConstant, _) => Some("push constants".into()),
+            (Storage::ShaderRecord, _) => Some("shader record".into()),
+            (Storage::SpecializationConstant { id, .. }, _) => Some(format!("specialisation constant {id}")),
+            (_, Target::Spirv) => {
+                let bindings =
+                    Bindings::assign(&self.module, &Usage::default(), &self.unit.options.spirv.bindings).ok()?;
+                bindings.resources[id].map(|slot| format!("set {}, binding {}", slot.set, slot.binding))
+            }
+            (_, Target::Dxil) => {
+                let options = RegisterOptions { automatic_space: None, reserves_unused: false };
+                let bindings =
+                    assign_registers(&self.module, |other| other == id, options, &self.names, &mut Vec::new());
+                bindings.first().map(register)
+            }
+        }
+    }
+}
+
+fn register(binding: &Binding) -> String {
+    let letter = match binding.class {
+        RegisterClass::ConstantBuffer => 'b',
+        RegisterClass::ShaderResource => 't',
+        RegisterClass::UnorderedAccess => 'u',
+        RegisterClass::Sampler => 's',
+    };
+    let Binding { first, space, count, .. } = *binding;
+    match count {
+        _ if first == Binding::OPEN => format!("the first free `{letter}` register, if it is used"),
+        1 => format!("register {letter}{first}, space {space}"),
+        Binding::OPEN => format!("registers from {letter}{first} on, space {space}"),
+        _ => format!("registers {letter}{first} to {letter}{}, space {space}", binding.last()),
+    }
+}

@@ -1,0 +1,90 @@
+//! Publishes a file's problems: the front end's at once, and those of whole builds when there is time.
+
+use hlslc_ide::Problem;
+use lsp_types::notification::PublishDiagnostics;
+use lsp_types::{
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams,
+};
+
+use crate::positions::Lines;
+use crate::server::Server;
+
+/// The builds of one file that are still to do.
+struct Builds {
+    path: String,
+    remaining: std::ops::Range<usize>,
+    published: Vec<Problem>,
+}
+
+/// The work that waits. The last of each list is next.
+#[derive(Default)]
+pub(crate) struct Schedule {
+    checks: Vec<String>,
+    builds: Vec<Builds>,
+}
+
+impl Schedule {
+    pub fn add(&mut self, path: &str) {
+        self.builds.retain(|builds| builds.path != path);
+        self.checks.retain(|other| other != path);
+        self.checks.push(path.to_owned());
+    }
+
+    pub fn has_checks(&self) -> bool {
+        !self.checks.is_empty()
+    }
+
+    pub fn has_builds(&self) -> bool {
+        !self.builds.is_empty()
+    }
+}
+
+impl Server {
+    pub(crate) fn check_next(&mut self) {
+        let Some(path) = self.schedule.checks.pop().filter(|path| self.documents.contains_key(path)) else { return };
+        let published = self.workspace.problems(&path);
+        self.publish(&path, &published);
+        let remaining = 0..self.workspace.build_count(&path);
+        self.schedule.builds.insert(0, Builds { path, remaining, published });
+    }
+
+    pub(crate) fn build_next(&mut self) {
+        let Some(mut builds) = self.schedule.builds.pop() else { return };
+        let Some(mut found) =
+            builds.remaining.next().and_then(|index| self.workspace.build_problems(&builds.path, index))
+        else {
+            return;
+        };
+        found
+            .retain(|new| !builds.published.iter().any(|old| (&old.range, &old.message) == (&new.range, &new.message)));
+        if !found.is_empty() {
+            builds.published.append(&mut found);
+            self.publish(&builds.path, &builds.published);
+        }
+        self.schedule.builds.push(builds);
+    }
+
+    fn publish(&self, path: &str, problems: &[Problem]) {
+        if let Some(document) = self.documents.get(path) {
+            let lines = self.lines(path);
+            let diagnostics = problems.iter().map(|problem| self.diagnostic(problem, &lines)).collect();
+            let parameters = PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(document.version));
+            self.notify::<PublishDiagnostics>(parameters);
+        }
+    }
+
+    pub(crate) fn diagnostic(&self, problem: &Problem, lines: &Lines) -> Diagnostic {
+        let related = problem.related.iter().filter_map(|(place, message)| {
+            Some(DiagnosticRelatedInformation { location: self.location(place)?, message: message.clone() })
+        });
+        Diagnostic {
+            range: lines.range(&problem.range),
+            severity: Some(if problem.is_error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING }),
+            code: problem.code.clone().map(NumberOrString::String),
+            source: Some("hlslc".into()),
+            message: problem.message.clone(),
+            related_information: Some(related.collect::<Vec<_>>()).filter(|related| !related.is_empty()),
+            ..Diagnostic::default()
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Answers each kind of request.
+
+use std::collections::HashMap;
+
+use hlslc_ide::{Place, Signature, Symbol};
+use lsp_server::ErrorCode;
+use lsp_types::request::*;
+use lsp_types::*;
+use serde_json::Value;
+
+use crate::kinds::{completion_kind, symbol_kind, token_modifiers, token_type};
+use crate::positions::{Lines, path_of};
+use crate::server::{Refusal, Server};
+
+/// How many places a message lists.
+const MAX_LISTED: usize = 5;
+
+fn markdown(value: impl Into<String>) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value: value.into() }
+}
+
+fn failed(reason: String) -> Refusal {
+    Refusal(ErrorCode::RequestFailed, reason)
+}
+
+/// Where a request is about.
+struct Cursor {
+    path: String,
+    lines: Lines,
+    offset: usize,
+}
+
+impl Server {
+    pub(crate) fn respond(&mut self, request: lsp_server::Request) -> Result<Value, Refusal> {
+        let lsp_server::Request { method, params, .. } = request;
+        match method.as_str() {
+            Completion::METHOD => call::<Completion>(params, |it| Ok(self.completion(it))),
+            SignatureHelpRequest::METHOD => call::<SignatureHelpRequest>(params, |it| Ok(self.signature_help(it))),
+            HoverRequest::METHOD => call::<HoverRequest>(params, |it| Ok(self.hover(it))),
+            GotoDefinition::METHOD => call::<GotoDefinition>(params, |it| Ok(self.definition(it))),
+            References::METHOD => call::<References>(params, |it| Ok(self.references(it))),
+            DocumentHighlightRequest::METHOD => call::<DocumentHighlightRequest>(params, |it| Ok(self.occurrences(it))),
+            PrepareRenameRequest::METHOD => {
+                call::<PrepareRenameRequest>(params, |it| self.prepare_rename(it).map(Some))
+            }
+            Rename::METHOD => call::<Rename>(params, |it| self.rename(it).map(Some)),
+            DocumentSymbolRequest::METHOD => call::<DocumentSymbolRequest>(params, |it| Ok(Some(self.outline(it)))),
+            WorkspaceSymbolRequest::METHOD => call::<WorkspaceSymbolRequest>(params, |it| Ok(Some(self.symbols(it)))),
+            SemanticTokensFullRequest::METHOD => {
+                call::<SemanticTokensFullRequest>(params, |it| Ok(Some(self.tokens(it))))
+            }
+            CodeActionRequest::METHOD => call::<CodeActionRequest>(params, |it| Ok(Some(self.quick_fixes(it)))),
+            _ => Err(Refusal(ErrorCode::MethodNotFound, format!("unknown request '{method}'"))),
+        }
+    }
+
+    fn cursor(&self, at: &TextDocumentPositionParams) -> Cursor {
+        let path = path_of(&at.text_document.uri);
+        let lines = self.lines(&path);
+        Cursor { offset: lines.offset(at.position), path, lines }
+    }
+
+    pub(crate) fn location(&self, place: &Place) -> Option<Location> {
+        Some(Location::new(self.uri(&place.path)?, self.lines(&place.path).range(&place.range)))
+    }
+
+    /// Each file and the ranges in it, of `places` that are sorted by file.
+    fn by_file<'a>(&'a self, places: &'a [Place]) -> impl Iterator<Item = (Uri, Vec<Range>)> {
+        places.chunk_by(|a, b| a.path == b.path).filter_map(|places| {
+            let lines = self.lines(&places[0].path);
+            Some((self.uri(&places[0].path)?, places.iter().map(|place| lines.range(&place.range)).collect()))
+        })
+    }
+
+    fn completion(&mut self, parameters: CompletionParams) -> Option<CompletionResponse> {
+        let Cursor { path, lines, offset } = self.cursor(&parameters.text_document_position);
+        let is_triggered = parameters.context.is_some_and(|context| context.trigger_character.is_some());
+        if is_triggered && !self.workspace.invites_completion(&path, offset) {
+            return None;
+        }
+        let completions = self.workspace.completions(&path, offset)?;
+        let range = lines.range(&completions.range);
+        let items = completions.items.into_iter().enumerate().map(|(rank, item)| CompletionItem {
+            kind: Some(completion_kind(item.kind)),
+            detail: item.detail,
+            documentation: item.documentation.map(|text| Documentation::MarkupContent(markdown(text))),
+            sort_text: Some(format!("{rank:04}")),
+            text_edit: Some(TextEdit::new(range, item.label.clone()).into()),
+            label: item.label,
+            ..CompletionItem::default()
+        });
+        Some(CompletionList { is_incomplete: completions.is_partial, items: items.collect() }.into())
+    }
+
+    fn signature_help(&mut self, parameters: SignatureHelpParams) -> Option<SignatureHelp> {
+        let Cursor { path, offset, .. } = self.cursor(&parameters.text_document_position_params);
+        let help = self.workspace.signature_help(&path, offset)?;
+        let information = |(Signature { label, parameters }, documentation): (Signature, Option<String>)| {
+            let lines = Lines::new(label.clone().into(), self.client.counts_bytes);
+            let parameter = |range: &std::ops::Range<usize>| {
+                let ends = [range.start, range.end].map(|offset| lines.position(offset).character);
+                ParameterInformation { label: ParameterLabel::LabelOffsets(ends), documentation: None }
+            };
+            SignatureInformation {
+                label,
+                documentation: documentation.map(|text| Documentation::MarkupContent(markdown(text))),
+                parameters: Some(parameters.iter().map(parameter).collect()),
+                active_parameter: None,
+            }
+        };
+        Some(SignatureHelp {
+            signatures: help.signatures.into_iter().map(information).collect(),
+            active_signature: Some(help.active as u32),
+            active_parameter: Some(help.argument as u32),
+        })
+    }
+
+    fn hover(&mut self, parameters: HoverParams) -> Option<Hover> {
+        let Cursor { path, lines, offset } = self.cursor(&parameters.text_document_position_params);
+        let hover = self.workspace.hover(&path, offset)?;
+        let paragraphs =
+            [format!("```hlsl\n{}\n```", hover.code)].into_iter().chain(hover.documentation).chain(hover.placements);
+        let contents = HoverContents::Markup(markdown(paragraphs.collect::<Vec<_>>().join("\n\n")));
+        Some(Hover { contents, range: Some(lines.range(&hover.range)) })
+    }
+
+    fn definition(&mut self, parameters: GotoDefinitionParams) -> Option<GotoDefinitionResponse> {
+        let Cursor { path, offset, .. } = self.cursor(&parameters.text_document_position_params);
+        let place = self.workspace.definition(&path, offset)?;
+        Some(self.location(&place)?.into())
+    }
+
+    fn references(&mut self, parameters: ReferenceParams) -> Option<Vec<Location>> {
+        let Cursor { path, offset, .. } = self.cursor(&parameters.text_document_position);
+        let places = self.workspace.references(&path, offset, parameters.context.include_declaration)?;
+        let locations =
+            |(uri, ranges): (Uri, Vec<Range>)| ranges.into_iter().map(move |range| Location::new(uri.clone(), range));
+        Some(self.by_file(&places).flat_map(locations).collect())
+    }
+
+    fn occurrences(&mut self, parameters: DocumentHighlightParams) -> Option<Vec<DocumentHighlight>> {
+        let Cursor { path, lines, offset } = self.cursor(&parameters.text_document_position_params);
+        let ranges = self.workspace.occurrences(&path, offset)?;
+        Some(ranges.iter().map(|range| DocumentHighlight { range: lines.range(range), kind: None }).collect())
+    }
+
+    fn prepare_rename(&mut self, at: TextDocumentPositionParams) -> Result<PrepareRenameResponse, Refusal> {
+        let Cursor { path, lines, offset } = self.cursor(&at);
+        Ok(PrepareRenameResponse::Range(lines.range(&self.workspace.renamable(&path, offset).map_err(failed)?)))
+    }
+
+    fn rename(&mut self, parameters: RenameParams) -> Result<WorkspaceEdit, Refusal> {
+        let Cursor { path, offset, .. } = self.cursor(&parameters.text_document_position);
+        let rename = self.workspace.rename(&path, offset, &parameters.new_name).map_err(failed)?;
+        if !rename.left.is_empty() {
+            let listed: Vec<_> =
+                rename.left.iter().take(MAX_LISTED).map(|place| self.workspace.line_of(place)).collect();
+            let more = if rename.left.len() > MAX_LISTED {
+                format!(" and {} more", rename.left.len() - MAX_LISTED)
+            } else {
+                String::new()
+            };
+            self.warn(format!(
+                "The old name is also in code that is not compiled, and stays there: {}{more}",
+                listed.join(", ")
+            ));
+        }
+        let edits = |ranges: Vec<Range>| {
+            ranges.into_iter().map(|range| TextEdit::new(range, parameters.new_name.clone())).collect()
+        };
+        Ok(WorkspaceEdit::new(self.by_file(&rename.places).map(|(uri, ranges)| (uri, edits(ranges))).collect()))
+    }
+
+    fn outline(&mut self, parameters: DocumentSymbolParams) -> DocumentSymbolResponse {
+        let path = path_of(&parameters.text_document.uri);
+        DocumentSymbolResponse::Nested(document_symbols(self.workspace.outline(&path), &self.lines(&path)))
+    }
+
+    fn symbols(&mut self, parameters: WorkspaceSymbolParams) -> WorkspaceSymbolResponse {
+        let found = self.workspace.search_symbols(&parameters.query);
+        let symbols = found.into_iter().filter_map(|(path, Symbol { name, kind, name_range, .. })| {
+            let location = OneOf::Left(self.location(&Place { path, range: name_range })?);
+            Some(WorkspaceSymbol {
+                name,
+                kind: symbol_kind(kind),
+                tags: None,
+                container_name: None,
+                location,
+                data: None,
+            })
+        });
+        WorkspaceSymbolResponse::Nested(symbols.collect())
+    }
+
+    fn tokens(&mut self, parameters: SemanticTokensParams) -> SemanticTokensResult {
+        let path = path_of(&parameters.text_document.uri);
+        let (lines, mut last) = (self.lines(&path), Position::default());
+        let token = |highlight: &hlslc_ide::Highlight| {
+            let Range { start, end } = lines.range(&highlight.range);
+            let previous = std::mem::replace(&mut last, start);
+            SemanticToken {
+                delta_line: start.line - previous.line,
+                delta_start: start.character - if start.line == previous.line { previous.character } else { 0 },
+                length: end.character.saturating_sub(start.character),
+                token_type: token_type(highlight.kind),
+                token_modifiers_bitset: token_modifiers(highlight),
+            }
+        };
+        SemanticTokens { result_id: None, data: self.workspace.highlights(&path).iter().map(token).collect() }.into()
+    }
+
+    fn quick_fixes(&mut self, parameters: CodeActionParams) -> CodeActionResponse {
+        let (uri, asked) = (parameters.text_document.uri, parameters.range);
+        let path = path_of(&uri);
+        let lines = self.lines(&path);
+        let problems = self.workspace.problems(&path);
+        let actions = problems.iter().filter_map(|problem| {
+            let (fix, Range { start, end }) = (problem.fix.as_ref()?, lines.range(&problem.range));
+            let edit = TextEdit::new(lines.range(&fix.range), fix.replacement.clone());
+            (start.line <= asked.end.line && asked.start.line <= end.line).then(|| CodeAction {
+                title: fix.title.clone(),
+                kind: Some(CodeActionKind::QUICKFIX),
+                diagnostics: Some(vec![self.diagnostic(problem, &lines)]),
+                edit: Some(WorkspaceEdit::new(HashMap::from([(uri.clone(), vec![edit])]))),
+                is_preferred: Some(true),
+                ..CodeAction::default()
+            })
+        });
+        actions.map(CodeActionOrCommand::from).collect()
+    }
+}
+
+fn call<R: Request>(
+    parameters: Value,
+    work: impl FnOnce(R::Params) -> Result<R::Result, Refusal>,
+) -> Result<Value, Refusal> {
+    let parameters =
+        serde_json::from_value(parameters).map_err(|error| Refusal(ErrorCode::InvalidParams, error.to_string()))?;
+    Ok(serde_json::to_value(work(parameters)?).expect("the protocol's types are JSON"))
+}
+
+#[allow(deprecated, reason = "the struct has no constructor")]
+fn document_symbols(symbols: Vec<Symbol>, lines: &Lines) -> Vec<DocumentSymbol> {
+    let convert = |symbol: Symbol| DocumentSymbol {
+        name: symbol.name,
+        detail: symbol.detail,
+        kind: symbol_kind(symbol.kind),
+        tags: None,
+        deprecated: None,
+        range: lines.range(&symbol.range),
+        selection_range: lines.range(&symbol.name_range),
+        children: Some(document_symbols(symbol.children, lines)),
+    };
+    symbols.into_iter().map(convert).collect()
+}
