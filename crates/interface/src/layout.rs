@@ -101,22 +101,48 @@ impl Layouts {
         }
     }
 
-    /// Blames a member of the struct `ty` that an explicit offset puts on top of another.
+    /// Blames a member of the struct `ty` that lies on top of another.
     pub fn check_overlap(&mut self, types: &Types, ty: TypeId, rules: Rules, names: &Interner) -> Result<(), Diagnostic> {
         let Type::Struct(id) = types[ty] else { return Ok(()) };
         let members = &types.structs[id].members;
-        if members.iter().all(|member| member.pack_offset.or(member.vulkan_offset).is_none()) {
-            return Ok(());
-        }
+        if rules != Rules::ConstantRows && members.iter().all(|member| member.pack_offset.or(member.vulkan_offset).is_none()) {
+return Ok(());
+}
         let mut placed: Vec<_> = self.offsets(types, ty, rules).iter().copied().zip(members).collect();
         placed.sort_by_key(|&(offset, _)| offset);
-        for (&(offset, first), &(next, second)) in placed.iter().zip(&placed[1..]) {
+        for (&(offset, first), &(next, second)) in placed.iter().zip(placed.iter().skip(1)) {
             if offset.saturating_add(self.of(types, first.ty, rules, first.order).size) > next {
                 let message = format!("'{}' overlaps '{}'", names.name(second.name), names.name(first.name));
                 return Err(Diagnostic::error(second.span, message).with_note(first.span, "declared here"));
             }
+if self.target == Target::Spirv && offset.saturating_add(self.vulkan_extent(types, first, rules)) > next {
+  let message = format!("'{}' lies in the padding of a row-major matrix, which Vulkan does not allow", names.name(second.name));
+  let error = Diagnostic::error(second.span, message).with_note(first.span, "the matrix ends this member");
+  return Err(error.with_help("move the member to the next multiple of 16 bytes"));
+}
         }
         Ok(())
+    }
+
+    /// A member's size as Vulkan counts it, in which a row-major float matrix has its whole last row.
+    fn vulkan_extent(&mut self, types: &Types, member: &Member, rules: Rules) -> u32 {
+        let mut last = member.ty;
+        while let Type::Array(element, _) = types[last] {
+            last = element;
+        }
+        let own = self.of(types, last, rules, member.order);
+        let extent = match types[last] {
+            Type::Matrix { scalar, rows: rows @ 2.., columns: 2.. } if scalar.is_float() && member.order == MatrixOrder::RowMajor => {
+                own.stride * u32::from(rows)
+            }
+            Type::Struct(id) => {
+                let placed = self.offsets(types, last, rules).iter().copied().zip(&types.structs[id].members);
+                let last = placed.max_by_key(|&(offset, _)| offset);
+                last.map_or(0, |(offset, member)| offset.saturating_add(self.vulkan_extent(types, member, rules)))
+            }
+            _ => own.size,
+        };
+        self.of(types, member.ty, rules, member.order).size.saturating_add(extent.saturating_sub(own.size))
     }
 
     /// The bytes from one row of the matrix `ty` to the next, and from one column to the next.

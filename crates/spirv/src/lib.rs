@@ -12,18 +12,19 @@ mod expand;
 mod form;
 mod function;
 mod image_type;
+mod listing;
 mod options;
 mod path;
 mod signature;
 mod variables;
 mod writer;
 
+pub use listing::disassemble;
 pub use options::*;
 
 use hlslc_interface::vulkan::Bindings;
 use hlslc_ir::{Module, Target};
 use hlslc_source::{Code, Diagnostic, Interner, SourceMap, Span};
-use rspirv::binary::Disassemble;
 
 /// The highest id that every Vulkan driver must accept.
 const DEFAULT_MAX_ID: u32 = 0x3f_ffff;
@@ -92,9 +93,4 @@ fn translate(
     let mut errors = std::mem::take(&mut writer.binary.features.errors);
     errors.dedup();
     if errors.is_empty() { Ok(writer.binary.finish()) } else { Err(errors) }
-}
-
-/// The text of a module, for `-Fc`.
-pub fn disassemble(words: &[u32]) -> Result<String, String> {
-    rspirv::dr::load_words(words).map(|module| module.disassemble() + "\n").map_err(|error| error.to_string())
 }

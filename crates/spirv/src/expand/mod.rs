@@ -14,7 +14,7 @@ use crate::path::{Path, Root};
 use crate::signature::Signatures;
 use hlslc_interface::layout::Layouts;
 use hlslc_interface::vulkan::Usage;
-use hlslc_ir::{Builder, Family, Inst, Module, Op, Scalar, Target, TypeId, Value, Values};
+use hlslc_ir::{Builder, Family, Inst, Module, Op, Scalar, Storage, Target, TypeId, Value, Values};
 use hlslc_source::Diagnostic;
 
 /// An instruction that is up for replacement.
@@ -102,7 +102,10 @@ impl Expander<'_> {
             Root::Global(global) if self.stages.adapts(global) => {
                 Ok(Some(self.stages.access(builder, subject, global, &path.indices)))
             }
-            _ => Ok(buffer::split(builder, subject, &path, self.options)),
+            Root::Global(global) if matches!(builder.module.globals[global].storage, Storage::Input(_)) && subject.op == Op::Load => {
+ Ok(stage::load_component(builder, subject.operands[0]))
+}
+_ => Ok(buffer::split(builder, subject, &path, self.options)),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::stage_types::{Adapter, AdapterMap, scalar_count};
 use super::{Subject, buffer};
 use crate::Options;
 use crate::path::{Path, Root};
-use hlslc_ir::{Builder, Global, GlobalId, Module, Op, Stage, Storage, Type, TypeId, Value, Values};
+use hlslc_ir::{Builder, EntryPoint, Global, GlobalId, Module, Op, Stage, Storage, Type, TypeId, Value, Values};
 
 /// Each task shader's payload, now in group memory, with the output that it is copied to.
 #[derive(Default)]
@@ -13,24 +13,21 @@ pub(super) struct Payloads(Vec<(GlobalId, GlobalId)>);
 /// Makes the primitives' indices one flat array, and moves a task shader's payload to where atomics work.
 pub(super) fn adapt(module: &mut Module, adapters: &mut AdapterMap) -> Payloads {
     let mut payloads = Payloads::default();
-    for entry in &mut module.entry_points {
-        for id in &mut entry.payloads {
-            let global = module.globals[*id].clone();
-            match (&global.storage, entry.stage) {
-                (Storage::PrimitiveIndices, _) => {
-                    let ty =
-                        module.types.intern(Type::Array(TypeId::U32, Some(scalar_count(&module.types, global.ty))));
-                    let target = module.globals.push(Global { ty, ..global });
-                    adapters[std::mem::replace(id, target)] =
-                        Some(Adapter::Flattened { target, first: 0, is_arrayed: false });
-                }
-                (Storage::MeshPayload, Stage::Amplification) => {
-                    module.globals[*id].storage = Storage::Workgroup;
-                    let output = module.globals.push(global);
-                    payloads.0.push((std::mem::replace(id, output), output));
-                }
-                _ => {}
+    for id in module.globals.keys() {
+        let is_incoming = |entry: &EntryPoint| entry.stage == Stage::Mesh && entry.payloads.contains(&id);
+        match module.globals[id].storage {
+            Storage::PrimitiveIndices => {
+                let length = scalar_count(&module.types, module.globals[id].ty);
+                let ty = module.types.intern(Type::Array(TypeId::U32, Some(length)));
+                let target = module.globals.push(Global { ty, ..module.globals[id].clone() });
+                adapters[id] = Some(Adapter::Flattened { target, first: 0, is_arrayed: false });
+                module.entry_points.iter_mut().for_each(|entry| entry.payloads.retain(|&payload| payload != id));
             }
+            Storage::MeshPayload if !module.entry_points.iter().any(is_incoming) => {
+                payloads.0.push((id, module.globals.push(module.globals[id].clone())));
+                module.globals[id].storage = Storage::Workgroup;
+            }
+            _ => {}
         }
     }
     payloads

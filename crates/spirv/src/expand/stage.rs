@@ -56,7 +56,7 @@ impl Adapters {
         let ty = site.pointee(builder);
         let Some(adapter) = self.adapters[site.global] else {
             let pointer = site.pointer(builder);
-            return builder.load(pointer);
+            return load_component(builder, pointer).unwrap_or_else(|| builder.load(pointer));
         };
         if splits(adapter, &builder.module.types, ty) {
             return gather(builder, ty, |builder, index| {
@@ -66,7 +66,7 @@ impl Adapters {
         }
         let scalar = builder.module.types.scalar_of(ty).expect("aggregates were split");
         if let Some(target) = site.redirect(builder, adapter) {
-            let value = self.load_through_vector(builder, target);
+            let value = self.load(builder, &target);
             return convert(builder, value, scalar);
         }
         let pointer = site.pointer(builder);
@@ -75,18 +75,6 @@ impl Adapters {
         let base = self.load(builder, &Site { global: base, indices: SmallVec::new() });
         let base = convert(builder, base, scalar);
         builder.apply(Op::Subtract, &[value, base])
-    }
-
-    /// One load of a whole vector serves all its components.
-    fn load_through_vector(&self, builder: &mut Builder, mut site: Site) -> Value {
-        match (builder.module.types[builder.module.globals[site.global].ty], site.indices.first()) {
-            (Type::Vector(scalar, _), Some(&component)) => {
-                site.indices.clear();
-                let vector = self.load(builder, &site);
-                builder.emit(Op::ExtractDynamic, TypeId::scalar(scalar), &[vector, component])
-            }
-            _ => self.load(builder, &site),
-        }
     }
 
     fn store(&self, builder: &mut Builder, site: &Site, value: Value) {
@@ -106,6 +94,14 @@ impl Adapters {
         let pointer = site.pointer(builder);
         builder.store(pointer, value);
     }
+}
+
+/// Loads a component of an input through its vector, since that one load serves all the components.
+pub(super) fn load_component(builder: &mut Builder, pointer: Value) -> Option<Value> {
+    let &[vector, component] = builder.function.operands_if(Op::Access, pointer)? else { return None };
+    let Type::Vector(scalar, _) = builder.module.types[builder.pointee(vector)] else { return None };
+    let vector = builder.load(vector);
+    Some(builder.emit(Op::ExtractDynamic, TypeId::scalar(scalar), &[vector, component]))
 }
 
 /// Whether a value of type `ty` must be taken apart before `adapter` applies.

@@ -1,0 +1,9 @@
+// compile(spirv): -T ps_6_0 -fvk-use-scalar-layout
+cbuffer Block { float a; float3 b; float c[2]; float d; float2x3 e; float f; };
+
+float4 main() : SV_Target { return f; }
+// check: OpMemberDecorate %type_Block 1 Offset 4
+// check: OpMemberDecorate %type_Block 2 Offset 16
+// check: OpMemberDecorate %type_Block 3 Offset 24
+// check: OpMemberDecorate %type_Block 4 Offset 28
+// check: OpMemberDecorate %type_Block 5 Offset 52
