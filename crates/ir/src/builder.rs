@@ -65,6 +65,7 @@ impl<'m> Builder<'m> {
         Self { module, span: function.span, function, region: Function::BODY }
     }
 
+    #[inline]
     pub fn type_of(&self, value: Value) -> TypeId {
         self.module.type_of(&self.function, value)
     }
@@ -129,6 +130,7 @@ impl<'m> Builder<'m> {
         self.emit(Op::Variable, pointer, &[])
     }
 
+    #[inline]
     pub fn pointee(&self, pointer: Value) -> TypeId {
         self.module.types.pointee(self.type_of(pointer)).expect("the operand is a pointer")
     }

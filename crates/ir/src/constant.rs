@@ -69,16 +69,19 @@ impl Constants {
         self.intern(ty, Constant::Undefined)
     }
 
+    #[inline]
     pub fn type_of(&self, id: ConstantId) -> TypeId {
         self.entries[id].0
     }
 
     /// What `value` is, if it is a constant.
+    #[inline]
     pub fn get(&self, value: Value) -> Option<&Constant> {
         value.as_constant().map(|id| &self[id])
     }
 
     /// The bits of `value`, if it is a scalar constant.
+    #[inline]
     pub fn bits(&self, value: Value) -> Option<u64> {
         match self.get(value)? {
             &Constant::Scalar(bits) => Some(bits),
@@ -95,6 +98,7 @@ impl Constants {
 impl std::ops::Index<ConstantId> for Constants {
     type Output = Constant;
 
+    #[inline]
     fn index(&self, id: ConstantId) -> &Constant {
         &self.entries[id].1
     }

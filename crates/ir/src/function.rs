@@ -40,6 +40,7 @@ impl Value {
     /// [`Constant::Absent`](crate::Constant::Absent), which is every module's first constant.
     pub const ABSENT: Self = Self(Self::CONSTANT);
 
+    #[inline]
     pub fn kind(self) -> ValueKind {
         match self.0 & Self::CONSTANT {
             0 => ValueKind::Inst(InstId(self.0)),
@@ -47,6 +48,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn as_constant(self) -> Option<ConstantId> {
         match self.kind() {
             ValueKind::Constant(id) => Some(id),
@@ -54,6 +56,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn as_inst(self) -> Option<InstId> {
         match self.kind() {
             ValueKind::Constant(_) => None,
@@ -62,18 +65,21 @@ impl Value {
     }
 
     /// An optional operand, if it is given.
+    #[inline]
     pub fn present(self) -> Option<Self> {
         (self != Self::ABSENT).then_some(self)
     }
 }
 
 impl From<ConstantId> for Value {
+    #[inline]
     fn from(id: ConstantId) -> Self {
         Self(id.as_u32() | Self::CONSTANT)
     }
 }
 
 impl From<InstId> for Value {
+    #[inline]
     fn from(id: InstId) -> Self {
         Self(id.0)
     }
@@ -93,6 +99,7 @@ impl List {
         Self { length: self.length.min(length as u32), ..self }
     }
 
+    #[inline]
     fn range(self) -> std::ops::Range<usize> {
         self.start as usize..(self.start + self.length) as usize
     }
@@ -122,6 +129,7 @@ pub struct Inst {
 pub struct Components(pub u32);
 
 impl Components {
+    #[inline]
     pub fn get(self, position: u32) -> u32 {
         (self.0 >> (8 * position)) & 0xff
     }
@@ -269,36 +277,43 @@ impl Function {
         }
     }
 
+    #[inline]
     pub fn add_list(&mut self, values: &[Value]) -> List {
         let start = self.pool.len() as u32;
         self.pool.extend_from_slice(values);
         List { start, length: values.len() as u32 }
     }
 
+    #[inline]
     pub fn list(&self, list: List) -> &[Value] {
         &self.pool[list.range()]
     }
 
+    #[inline]
     pub fn list_mut(&mut self, list: List) -> &mut [Value] {
         &mut self.pool[list.range()]
     }
 
+    #[inline]
     pub fn operands(&self, inst: InstId) -> &[Value] {
         self.list(self.insts[inst].operands)
     }
 
     /// Makes an instruction that is in no region yet.
+    #[inline]
     pub fn add_inst(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value], span: Span) -> InstId {
         let operands = self.add_list(operands);
         self.insts.push(Inst { op, flags: Flags::empty(), ty, immediate, operands, span })
     }
 
     /// The instruction that gives `value`, unless it is a constant.
+    #[inline]
     pub fn definition(&self, value: Value) -> Option<&Inst> {
         value.as_inst().map(|inst| &self.insts[inst])
     }
 
     /// The operands of the instruction that gives `value`, if it is an `op`.
+    #[inline]
     pub fn operands_if(&self, op: Op, value: Value) -> Option<&[Value]> {
         self.definition(value).filter(|inst| inst.op == op).map(|inst| self.list(inst.operands))
     }
@@ -312,6 +327,7 @@ impl Function {
     }
 
     /// The construct of an [`Op::Control`] instruction.
+    #[inline]
     pub fn construct(&self, control: InstId) -> &Construct {
         &self.constructs[ConstructId(self.insts[control].immediate)]
     }

@@ -53,6 +53,8 @@ pub struct Module {
     pub functions: PrimaryMap<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,
     pub exports: Vec<Export>,
+    pub subobjects: Vec<Subobject>,
+    pub ray_payloads: Vec<RayPayload>,
 }
 
 impl Module {
@@ -63,6 +65,7 @@ impl Module {
     }
 
     /// The type of a value of `function`.
+    #[inline]
     pub fn type_of(&self, function: &Function, value: Value) -> TypeId {
         match value.kind() {
             ValueKind::Constant(constant) => self.constants.type_of(constant),

@@ -1,6 +1,6 @@
 //! Interned types.
 
-use crate::Resource;
+use crate::{Resource, Shape, SpirvType};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hlslc_source::{Span, Symbol};
 use rustc_hash::FxHashMap;
@@ -37,14 +37,17 @@ impl Scalar {
         [Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64, MinI16, MinU16, MinF16]
     };
 
+    #[inline]
     pub fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::MinF16)
     }
 
+    #[inline]
     pub fn is_signed(self) -> bool {
         matches!(self, Self::I16 | Self::I32 | Self::I64 | Self::MinI16)
     }
 
+    #[inline]
     pub fn is_unsigned(self) -> bool {
         matches!(self, Self::U16 | Self::U32 | Self::U64 | Self::MinU16)
     }
@@ -58,6 +61,7 @@ impl Scalar {
     }
 
     /// The width in memory and in constants.
+    #[inline]
     pub fn bits(self) -> u32 {
         match self {
             Self::I16 | Self::U16 | Self::F16 => 16,
@@ -120,6 +124,7 @@ pub struct Types {
     types: PrimaryMap<TypeId, Type>,
     ids: FxHashMap<Type, TypeId>,
     pub structs: PrimaryMap<StructId, Struct>,
+    opaque: FxHashMap<TypeId, SpirvType>,
 }
 
 /// Void, then each scalar with its three short vectors, have fixed ids and are never hashed.
@@ -133,7 +138,7 @@ impl Default for Types {
                 types.push(Type::Vector(scalar, length));
             }
         }
-        Self { types, ids: FxHashMap::default(), structs: PrimaryMap::new() }
+        Self { types, ids: FxHashMap::default(), structs: PrimaryMap::new(), opaque: FxHashMap::default() }
     }
 }
 
@@ -173,7 +178,25 @@ impl Types {
         self.intern(Type::Struct(id))
     }
 
+    /// A type that only SPIR-V can describe. To all but that back end it is a struct that cannot be taken apart: it has
+    /// no members and no [`element_count`](Self::element_count).
+    pub fn add_spirv(&mut self, name: Symbol, description: SpirvType) -> TypeId {
+        let ty = self.add_struct(Struct { name, members: Vec::new() });
+        self.opaque.insert(ty, description);
+        ty
+    }
+
+    pub fn spirv(&self, ty: TypeId) -> Option<&SpirvType> {
+        self.opaque.get(&ty)
+    }
+
+    /// Whether values of a type name something outside the shader, and so cannot be stored or chosen between.
+    pub fn is_handle(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Resource(resource) if !matches!(resource.kind.shape(), Shape::RayQuery | Shape::HitObject))
+    }
+
     /// The component type of a scalar, vector or matrix.
+    #[inline]
     pub fn scalar_of(&self, ty: TypeId) -> Option<Scalar> {
         match self[ty] {
             Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => Some(scalar),
@@ -181,6 +204,7 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn pointee(&self, pointer: TypeId) -> Option<TypeId> {
         match self[pointer] {
             Type::Pointer(pointee) => Some(pointee),
@@ -189,17 +213,21 @@ impl Types {
     }
 
     /// How many components, rows, elements or members an aggregate of known length has.
+    #[inline]
     pub fn element_count(&self, ty: TypeId) -> Option<u32> {
         match self[ty] {
             Type::Vector(_, length) => Some(length.into()),
             Type::Matrix { rows, .. } => Some(rows.into()),
             Type::Array(_, length) => length,
-            Type::Struct(id) => Some(self.structs[id].members.len() as u32),
+            Type::Struct(id) => {
+                Some(self.structs[id].members.len() as u32).filter(|&count| count > 0 || self.spirv(ty).is_none())
+            }
             Type::Void | Type::Scalar(_) | Type::Pointer(_) | Type::Resource(_) => None,
         }
     }
 
     /// The type of an aggregate's component, row, element or member.
+    #[inline]
     pub fn element(&self, aggregate: TypeId, index: u32) -> TypeId {
         match self[aggregate] {
             Type::Vector(scalar, _) => TypeId::scalar(scalar),
@@ -216,6 +244,7 @@ impl Types {
 impl std::ops::Index<TypeId> for Types {
     type Output = Type;
 
+    #[inline]
     fn index(&self, id: TypeId) -> &Type {
         &self.types[id]
     }

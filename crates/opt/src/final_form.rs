@@ -1,7 +1,7 @@
 //! The last look at a function: its variables go to the top, and every resource must be one that is known.
 
 use crate::error::{Error, Result};
-use hlslc_ir::{Builder, Function, InstId, Op, RegionId, Type, Value};
+use hlslc_ir::{Builder, Function, InstId, Op, RegionId, Value};
 
 pub fn settle(builder: &mut Builder) -> Result<()> {
     let mut variables = Vec::new();
@@ -30,11 +30,12 @@ fn check_resources(builder: &Builder, inst: InstId) -> Result<()> {
     let function = &builder.function;
     let is_known = |resource: Value| {
         resource.as_inst().is_some_and(|source| match function.insts[source].op {
-            Op::Load | Op::FromHeap => true,
-            _ => function.parameters.contains(&source),
+            Op::Select | Op::Extract | Op::ExtractDynamic => false,
+            Op::Parameter => function.parameters.contains(&source),
+            _ => true,
         })
     };
-    let is_resource = |&operand: &Value| matches!(builder.module.types[builder.type_of(operand)], Type::Resource(_));
+    let is_resource = |&operand: &Value| builder.module.types.is_handle(builder.type_of(operand));
     let all_known = function.operands(inst).iter().copied().filter(is_resource).all(is_known);
     if all_known { Ok(()) } else { Err(Error::UnknownResource(function.insts[inst].span)) }
 }

@@ -6,7 +6,7 @@
 //! At every level, what [`finish`] leaves has:
 //!
 //! - no calls and no [`Op::Precise`](hlslc_ir::Op::Precise);
-//! - no private globals, and every variable at the top of its function;
+//! - no private globals but the statics of exports, and every variable at the top of its function;
 //! - no resource in a variable, aggregate, select or label parameter;
 //! - selects of scalars and vectors only, and dynamic indices on memory and vectors only;
 //! - for SPIR-V, no `Scope`, and no jump out of more than the innermost loop or switch;
@@ -33,6 +33,7 @@ use fold::Rules;
 use hlslc_ir::{Builder, Flags, FunctionId, InstId, Module, Target, Value};
 use hlslc_source::Diagnostic;
 use sweep::Remains;
+use unroll_policy::Round;
 use usage::Tables;
 use walk::{Settings, Unroll};
 
@@ -64,7 +65,7 @@ impl Options {
 
 /// Inlines every call, builds SSA and unrolls loops. Afterwards each use of a resource names its global.
 pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
-    let (mut passes, later) = (Passes::new(module, "lowering"), options.settings());
+    let (mut passes, later) = (Passes::new(module, options, "lowering"), options.settings());
     let unroll = if options.target == Target::Dxil { Unroll::Hinted } else { Unroll::Nothing };
     let first = Settings {
         rules: Rules::default(),
@@ -75,7 +76,7 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Diagnostic
         ..later
     };
     let (_, mut remains) = passes.walk(first)?;
-    let mut loops = passes.study_loops(remains, options);
+    let mut loops = passes.study_loops(remains, Round::First, options);
     passes.each("nesting", |builder| {
         if remains.contains(Remains::PRECISE) {
             precise::spread(&mut builder.function);
@@ -92,12 +93,12 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Diagnostic
         if !outcome.has_unrolled {
             break;
         }
-        loops = passes.study_loops(remains, options);
+        loops = passes.study_loops(remains, Round::Later, options);
     }
     if remains.contains(Remains::RESOURCE_CHOICE) {
         for &root in &passes.roots {
             rewrite::edit(passes.module, root, resource_choice::remove)?;
-            sweep::sweep(passes.module, root);
+            sweep::sweep(passes.module, root, options.target);
         }
         passes.verify("removing choices of resource");
         passes.walk(later)?;
@@ -115,7 +116,7 @@ pub fn expand(module: &mut Module, rule: &mut dyn FnMut(&mut Builder, InstId) ->
 
 /// Folds what [`expand`] made and leaves only what the target can say.
 pub fn finish(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
-    let (mut passes, later) = (Passes::new(module, "expansion"), options.settings());
+    let (mut passes, later) = (Passes::new(module, options, "expansion"), options.settings());
     passes.each("spilling", |builder| {
         spill::spill(builder);
         Ok(())
@@ -134,11 +135,12 @@ pub fn finish(module: &mut Module, options: &Options) -> Result<(), Diagnostic> 
 struct Passes<'m> {
     module: &'m mut Module,
     roots: Vec<FunctionId>,
+    target: Target,
 }
 
 impl<'m> Passes<'m> {
-    fn new(module: &'m mut Module, after: &str) -> Self {
-        let passes = Self { roots: module.roots().collect(), module };
+    fn new(module: &'m mut Module, options: &Options, after: &str) -> Self {
+        let passes = Self { roots: module.roots().collect(), module, target: options.target };
         passes.verify(after);
         passes
     }
@@ -150,19 +152,21 @@ impl<'m> Passes<'m> {
     fn walk(&mut self, settings: Settings) -> error::Result<(walk::Outcome, Remains)> {
         let outcome = walk::rebuild(self.module, settings)?;
         self.verify("a walk");
-        let remains = self.roots.iter().map(|&root| sweep::sweep(self.module, root)).collect();
+        let remains = self.roots.iter().map(|&root| sweep::sweep(self.module, root, self.target)).collect();
         self.verify("a sweep");
         Ok((outcome, remains))
     }
 
     /// Looks over the loops, and gives those to unroll.
-    fn study_loops(&mut self, remains: Remains, options: &Options) -> unroll_policy::Loops {
+    fn study_loops(&mut self, remains: Remains, round: Round, options: &Options) -> unroll_policy::Loops {
         let mut loops = unroll_policy::Loops::default();
         if remains.contains(Remains::LOOP) {
             for &root in &self.roots {
                 let graph = graph::Graph::of(&self.module.functions[root]);
-                constant_parameters::replace(self.module, root, &graph);
-                unroll_policy::choose(self.module, root, &graph, options, &mut loops);
+                if self.target == Target::Dxil {
+                    constant_parameters::replace(self.module, root, &graph);
+                }
+                unroll_policy::choose(self.module, root, &graph, round, options, &mut loops);
             }
         }
         loops

@@ -18,6 +18,8 @@ struct Origin {
     /// The address of a global, or [`Value::ABSENT`] for the descriptor heap.
     root: Value,
     indices: usize,
+    /// Of the instruction that gives the resource.
+    immediate: u32,
 }
 
 /// All that one select or parameter can be.
@@ -58,7 +60,7 @@ pub fn remove(builder: &mut Builder) -> Result<()> {
 }
 
 fn is_resource(builder: &Builder, value: Value) -> bool {
-    matches!(builder.module.types[builder.type_of(value)], Type::Resource(_))
+    builder.module.types.is_handle(builder.type_of(value))
 }
 
 /// The root and the indices of a resource that is not chosen.
@@ -87,7 +89,7 @@ fn choice_of(builder: &Builder, graph: &Graph, start: InstId) -> Result<Choice> 
             Op::Parameter if graph.owner(inst).is_some() => pending.extend(graph.arguments(function, inst)),
             _ => {
                 let (root, indices) = path_of(function, inst).ok_or(unknown)?;
-                let origin = Origin { root, indices: indices.len() };
+                let origin = Origin { root, indices: indices.len(), immediate: function.insts[inst].immediate };
                 choice.origins.extend((!choice.origins.contains(&origin)).then_some(origin));
                 choice.is_non_uniform |=
                     indices.iter().any(|&index| function.operands_if(Op::NonUniform, index).is_some());
@@ -185,7 +187,7 @@ impl Remover {
         };
         if origin.root == Value::ABSENT {
             let index = index(builder, 0);
-            return builder.emit(Op::FromHeap, choice.ty, &[index]);
+            return builder.emit_with(Op::FromHeap, choice.ty, origin.immediate, &[index]);
         }
         let pointer = (0..origin.indices).fold(origin.root, |array, at| {
             let index = index(builder, at);

@@ -4,8 +4,8 @@
 use crate::graph::{Graph, labels_of, selector_of, variable_of};
 use cranelift_entity::EntityRef;
 use hlslc_ir::{
-    Components, ConstructKind, Effects, Function, FunctionId, InstId, LabelId, List, Module, Op, Scalar, Terminator,
-    Type, Value,
+    Components, ConstructKind, Effects, Function, FunctionId, InstId, LabelId, List, Module, Op, Scalar, Target,
+    Terminator, Type, Value,
 };
 
 /// A bit for each of the first components or rows that is read. The last bit stands for all the others too.
@@ -29,11 +29,11 @@ bitflags::bitflags! {
     }
 }
 
-pub fn sweep(module: &mut Module, id: FunctionId) -> Remains {
+pub fn sweep(module: &mut Module, id: FunctionId, target: Target) -> Remains {
     let function = &module.functions[id];
     let graph = Graph::of(function);
     let mut marker =
-        Marker { module, function, graph: &graph, live: vec![0; function.insts.len()], pending: Vec::new() };
+        Marker { module, target, function, graph: &graph, live: vec![0; function.insts.len()], pending: Vec::new() };
     marker.mark_effects();
     let live = marker.live;
     let mut remover = Remover { module, id, live: &live, remains: Remains::empty() };
@@ -42,6 +42,7 @@ pub fn sweep(module: &mut Module, id: FunctionId) -> Remains {
 }
 
 struct Marker<'a> {
+    target: Target,
     module: &'a Module,
     function: &'a Function,
     graph: &'a Graph,
@@ -96,7 +97,11 @@ impl Marker<'_> {
         let (function, graph, types) = (self.function, self.graph, &self.module.types);
         let (inst, operands, mask) = (&function.insts[id], function.operands(id), self.live[id.index()]);
         match inst.op {
-            Op::Parameter => graph.arguments(function, id).for_each(|argument| self.need(argument, mask)),
+            Op::Parameter => {
+                // Vulkan applications reflect on the descriptors in use, and DXC counts all that feeds a vector here.
+                let mask = if self.target == Target::Spirv { ALL } else { mask };
+                graph.arguments(function, id).for_each(|argument| self.need(argument, mask));
+            }
             Op::Variable => graph.stores(id).for_each(|store| self.need(store.into(), ALL)),
             Op::Control => {
                 self.need(selector_of(function, id).unwrap_or(Value::ABSENT), ALL);
@@ -157,8 +162,7 @@ impl Remover<'_> {
         for label in labels {
             let parameters = &mut function.labels[label].parameters;
             parameters.retain(|parameter| is_live(parameter));
-            let is_resource =
-                |&parameter: &InstId| matches!(self.module.types[function.insts[parameter].ty], Type::Resource(_));
+            let is_resource = |&parameter: &InstId| self.module.types.is_handle(function.insts[parameter].ty);
             if parameters.iter().any(is_resource) {
                 self.remains |= Remains::RESOURCE_CHOICE;
             }
@@ -184,7 +188,7 @@ impl Remover<'_> {
             }
             Op::Variable => self.remains |= Remains::VARIABLE,
             Op::Precise => self.remains |= Remains::PRECISE,
-            Op::Select if matches!(types[inst.ty], Type::Resource(_)) => self.remains |= Remains::RESOURCE_CHOICE,
+            Op::Select if types.is_handle(inst.ty) => self.remains |= Remains::RESOURCE_CHOICE,
             _ => {}
         }
     }

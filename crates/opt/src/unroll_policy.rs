@@ -1,8 +1,8 @@
 //! Chooses the loops that the next walk tries to unroll.
 //!
 //! DXIL has no way to ask a driver for unrolling, so there the first walk unrolls every `[unroll]` loop. SPIR-V has,
-//! and a loop with early exits or an unusual counter keeps its hint and its size. On both, a loop is unrolled
-//! whatever its hint if a constant depends on it, and a short one is if that takes an array out of memory.
+//! and a loop with early exits or an unusual counter keeps its hint and its size. A loop is unrolled whatever
+//! its hint if a constant depends on it and, for DXIL, if it is short and that takes an array out of memory.
 
 use crate::graph::Graph;
 use cranelift_entity::SecondaryMap;
@@ -16,6 +16,13 @@ use rustc_hash::FxHashSet;
 const SMALL_LOOP: u32 = 256;
 
 pub type Loops = FxHashSet<(FunctionId, InstId)>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Round {
+    /// Loops still have the shape that their author gave them.
+    First,
+    Later,
+}
 
 /// What is in a construct, at any depth.
 #[derive(Debug, Clone, Copy, Default)]
@@ -36,9 +43,16 @@ struct Counter {
     stays_if: bool,
 }
 
-pub fn choose(module: &Module, id: FunctionId, graph: &Graph, options: &crate::Options, chosen: &mut Loops) {
+pub fn choose(
+    module: &Module,
+    id: FunctionId,
+    graph: &Graph,
+    round: Round,
+    options: &crate::Options,
+    chosen: &mut Loops,
+) {
     let function = &module.functions[id];
-    let policy = Policy { module, function, graph };
+    let policy = Policy { module, function, graph, round };
     let mut contents = SecondaryMap::<ConstructId, Contents>::new();
     let key = |control: InstId| ConstructId::from_u32(function.insts[control].immediate);
     for &(region, owner) in policy.graph.regions.iter().rev() {
@@ -65,6 +79,7 @@ struct Policy<'a> {
     module: &'a Module,
     function: &'a Function,
     graph: &'a Graph,
+    round: Round,
 }
 
 impl Policy<'_> {
@@ -90,8 +105,13 @@ impl Policy<'_> {
         match self.function.construct(control).hint {
             _ if contents.lacks_constant => true,
             Hint::Unroll(_) if options.target == Target::Dxil => true,
-            Hint::Unroll(_) => !contents.has_kept_loop && self.is_plain(control),
-            Hint::None if options.optimize && contents.indexes_variable && !contents.has_kept_loop => {
+            Hint::Unroll(_) => self.round == Round::First && !contents.has_kept_loop && self.is_plain(control),
+            Hint::None
+                if options.optimize
+                    && options.target == Target::Dxil
+                    && contents.indexes_variable
+                    && !contents.has_kept_loop =>
+            {
                 self.trip_count(control, SMALL_LOOP / contents.size.max(1)).is_some()
             }
             _ => false,

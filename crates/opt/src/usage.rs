@@ -195,7 +195,9 @@ impl Scan<'_> {
             }
             ValueKind::Constant(id) => {
                 let Constant::Address(global) = self.module.constants[id] else { return None };
-                matches!(self.module.globals[global].storage, Storage::Private).then(|| {
+                let persists =
+                    || self.module.exports.iter().flat_map(|export| &export.statics).any(|kept| kept.0 == global);
+                (matches!(self.module.globals[global].storage, Storage::Private) && !persists()).then(|| {
                     self.usage.globals.entry(value).or_insert_with(|| {
                         self.usage.private_globals.push(value);
                         Root::default()

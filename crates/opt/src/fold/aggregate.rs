@@ -215,8 +215,7 @@ impl Folder<'_> {
         let ty = self.type_of(then);
         let is_split = match self.types()[ty] {
             Type::Vector(..) => self.rules.scalarize || condition.as_inst().is_none(),
-            Type::Matrix { .. } | Type::Array(..) | Type::Struct(_) => self.contents(ty).parts <= MAX_PARTS,
-            _ => false,
+            _ => self.types().element_count(ty).is_some() && self.contents(ty).parts <= MAX_PARTS,
         };
         if is_split {
             return self.by_component(ty, &[condition, then, otherwise], |folder, _, parts| {

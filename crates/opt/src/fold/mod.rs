@@ -10,7 +10,7 @@ pub use pointer::Memory;
 
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashTable;
-use hlslc_ir::{Builder, Constant, Family, Flags, InstId, Op, RegionId, Shape, Type, TypeId, Types, Value, Values};
+use hlslc_ir::{Builder, Constant, Family, Flags, InstId, Op, RegionId, Type, TypeId, Types, Value, Values};
 use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
 
@@ -305,7 +305,7 @@ impl<'m> Folder<'m> {
                 }
                 all
             }
-            Type::Resource(resource) => Contents { parts: 1, has_resource: resource.kind.shape() != Shape::RayQuery },
+            Type::Resource(_) => Contents { parts: 1, has_resource: self.types().is_handle(ty) },
             Type::Void | Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } | Type::Pointer(_) => {
                 Contents { parts: 1, has_resource: false }
             }

@@ -30,6 +30,14 @@ impl Folder<'_> {
             let global = self.matching(Op::Load, value).and_then(|[pointer]| self.global_of(pointer));
             return match global.map(|global| &global.storage) {
                 _ if resource.kind.access() == Access::Read => Memory::ReadOnly,
+                None if self
+                    .out
+                    .function
+                    .definition(value)
+                    .is_some_and(|inst| (inst.op, inst.immediate) == (Op::FromHeap, 0)) =>
+                {
+                    Memory::Tracked(Slot::DEVICE)
+                }
                 Some(Storage::Resource(binding)) if !binding.is_globally_coherent => Memory::Tracked(Slot::DEVICE),
                 _ => Memory::Volatile,
             };

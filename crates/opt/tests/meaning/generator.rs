@@ -44,6 +44,9 @@ pub fn program(seed: u64) -> Module {
         modes: Vec::new(),
         root_signature: None,
         patch_function: None,
+        link_name: sym::main,
+        node: None,
+        spirv: Default::default(),
         restrictions: Default::default(),
         payloads: Vec::new(),
     });
