@@ -11,7 +11,7 @@ use crate::{IncludeResolver, Options, Output, SourceText};
 /// Compiles on any number of threads at once.
 ///
 /// It reads each file once, and parses and checks once the declarations that
-/// the permutations of a shader start with. The results are those of [`compile`](crate::compile).
+/// shaders and their permutations start with. The results are those of [`compile`](crate::compile).
 pub struct Compiler<R> {
     resolver: R,
     /// A file that does not exist is remembered too.

@@ -35,7 +35,7 @@ pub(crate) fn compile_sharing(
     let checks = options.for_sema();
     let slot = prefixes
         .filter(|_| matches!(options.emit, Emit::Object | Emit::Ir | Emit::Analysis))
-        .map(|prefixes| prefixes.slot(name, &checks));
+        .map(|prefixes| prefixes.slot(&checks));
     let names = slot.as_ref().map_or_else(Interner::new, Slot::names);
     let (pragmas, output) = Default::default();
     let mut run = Run { options, checks, slot, names, pragmas, output, lap_start: options.timings.then(Instant::now) };
@@ -59,7 +59,7 @@ pub(crate) fn compile_sharing(
 struct Run<'a> {
     options: &'a Options,
     checks: hlslc_sema::Options,
-    /// What earlier compilations of this file left.
+    /// What earlier compilations left.
     slot: Option<Slot<'a>>,
     names: Interner,
     pragmas: Vec<Pragma>,
@@ -90,9 +90,10 @@ impl Run<'_> {
     fn parse_all(&mut self, mut input: Preprocessed) -> Option<Front> {
         hlslc_syntax::close_braces(&mut input, &self.output.sources, &mut self.output.diagnostics);
         let mut front = self.shared_prefix(&input)?;
+        let shared = front.unit.position();
         self.parse(&mut front.unit, &input, input.tokens.len());
-        if let Some(slot) = &self.slot {
-            slot.remember(input, &front.unit, &self.names);
+        if let Some(slot) = &mut self.slot {
+            slot.remember(input, shared, &front.unit, &self.names);
         }
         Some(front)
     }
@@ -188,7 +189,13 @@ impl Run<'_> {
     fn root_signature_text(&mut self, input: &Preprocessed) -> Option<(String, Span)> {
         let name = self.root_signature_macro()?;
         let Some(tokens) = &input.final_macro else {
-            return self.fail(Code::RootSignature, format!("the root signature's macro '{name}' is not defined"));
+            let message = format!("the root signature's macro '{name}' is not defined");
+            // Engines pass one flag for all their shaders, whether or not each includes the header with the macro.
+            return if self.options.emit == Emit::RootSignature {
+                self.fail(Code::RootSignature, message)
+            } else {
+                None
+            };
         };
         if let Some(other) = tokens.iter().find(|token| token.kind != TokenKind::String) {
             let message = format!("the root signature's macro '{name}' must expand to strings");
@@ -202,25 +209,25 @@ impl Run<'_> {
 
     /// The front end after the tokens, if any, that `input` has in common with earlier compilations.
     fn shared_prefix(&mut self, input: &Preprocessed) -> Option<Front> {
-        match self.slot.as_ref().map_or(Plan::Start, |slot| slot.plan(input)) {
-            Plan::Start => Some(Front::new()),
-            Plan::Resume(snapshot) => {
-                let front = snapshot.restore(&mut self.output);
-                self.end_stage("resume", Code::Declaration);
-                Some(front)
-            }
-            Plan::Split(length) => {
-                let (Front { mut unit, checked }, earlier) = (Front::new(), self.output.diagnostics.len());
-                self.parse(&mut unit, input, length);
-                let checked = self.with_stack_for(unit.depth, length, |run| {
-                    Some(checked.advance(unit.decls, run.sema_inputs(&mut unit.tree)))
-                })?;
-                self.end_stage("check", Code::Declaration);
-                let front = Front { unit, checked };
-                self.slot.as_ref()?.save(Snapshot::new(&front, &self.output, earlier), input, &self.names);
-                Some(front)
+        let plan = self.slot.as_ref().map_or_else(Plan::default, |slot| slot.plan(input));
+        let earlier = self.output.diagnostics.len();
+        let mut front = plan.snapshot().map_or_else(Front::new, |snapshot| snapshot.restore(&mut self.output));
+        if plan.snapshot().is_some() {
+            self.end_stage("resume", Code::Declaration);
+        }
+        if let Some(length) = plan.split {
+            let Front { mut unit, checked } = front;
+            self.parse(&mut unit, input, length);
+            let checked = self.with_stack_for(unit.depth, length, |run| {
+                Some(checked.advance(unit.decls, run.sema_inputs(&mut unit.tree)))
+            })?;
+            self.end_stage("check", Code::Declaration);
+            front = Front { unit, checked };
+            if let Some(snapshot) = Snapshot::new(&front, &self.output, earlier) {
+                self.slot.as_mut()?.save(snapshot, input, &self.names);
             }
         }
+        Some(front)
     }
 
     fn parse(&mut self, unit: &mut Unit, input: &Preprocessed, until: usize) {

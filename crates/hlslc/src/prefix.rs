@@ -1,9 +1,9 @@
-//! Shares the work on the tokens that compilations of one file start with.
+//! Shares the work on the tokens that compilations start with.
 //!
-//! The first compilation leaves its tokens. The second finds how many of its own
-//! are the same, parses and checks that far, and leaves a snapshot. Later ones go
-//! on from a copy of it. Every compilation preprocesses, and tokens are compared
-//! with their spans, so nothing has to know which macros or files have changed.
+//! A compilation leaves its tokens. One that finds many of its own to be the same
+//! parses and checks that far, and leaves a snapshot. Later ones go on from a copy
+//! of it. Every compilation preprocesses, and tokens are compared with their spans,
+//! so nothing has to know which macros or files differ.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -15,9 +15,12 @@ use hlslc_syntax::Unit;
 
 use crate::Output;
 
-/// How many files are remembered. Each takes a few megabytes.
-const CAPACITY: usize = 32;
-/// Copying a snapshot of less than this part of the input saves too little.
+/// How many sets of options are remembered, and how many precedents for each. A precedent takes a few megabytes.
+const MAX_FAMILIES: usize = 16;
+const MAX_PRECEDENTS: usize = 12;
+/// A family's names only grow, so it starts afresh with this many.
+const MAX_NAMES: usize = 1 << 16;
+/// Sharing less than this part of the input saves too little.
 const LEAST_SHARE: usize = 8;
 
 /// The parser and the checker, part of the way through a file.
@@ -59,89 +62,149 @@ impl Snapshot {
 }
 
 /// What an earlier compilation left.
-struct Basis {
-    /// A compilation starts with these, so that equal names are equal symbols.
-    names: Interner,
+struct Precedent {
     input: Preprocessed,
     /// Where in `input` a declaration ends.
     ends: Vec<usize>,
-    snapshot: Option<Arc<Snapshot>>,
+    /// The front end at the last of `ends`.
+    snapshot: Option<Snapshot>,
 }
 
-type Key = (String, hlslc_sema::Options);
-
-/// The most recently stored is last.
-#[derive(Default)]
-pub(crate) struct Prefixes(Mutex<VecDeque<(Key, Arc<Basis>)>>);
-
-impl Prefixes {
-    pub fn slot(&self, name: &str, options: &hlslc_sema::Options) -> Slot<'_> {
-        let key = (name.to_owned(), options.clone());
-        let basis = self.entries().iter().find(|entry| entry.0 == key).map(|entry| entry.1.clone());
-        Slot { prefixes: self, key, basis }
+impl Precedent {
+    /// How many tokens of whole declarations `input` starts with too.
+    fn shared(&self, input: &Preprocessed) -> usize {
+        let common = self.input.common_length(input);
+        self.last_end(|end| end <= common)
     }
 
-    fn entries(&self) -> MutexGuard<'_, VecDeque<(Key, Arc<Basis>)>> {
+    /// No less than that and nearly always the same, since a token's span tells much of what came before. It is far quicker.
+    fn likely_shared(&self, input: &Preprocessed) -> usize {
+        self.last_end(|end| input.tokens.get(end - 1) == self.input.tokens.get(end - 1))
+    }
+
+    fn last_end(&self, is_shared: impl Fn(usize) -> bool) -> usize {
+        self.ends[..self.ends.partition_point(|&end| is_shared(end))].last().copied().unwrap_or(0)
+    }
+}
+
+/// The compilations that check by the same options.
+#[derive(Clone)]
+struct Family {
+    options: hlslc_sema::Options,
+    /// Those of every precedent. A compilation starts with them, so that equal names are equal symbols.
+    names: Arc<Interner>,
+    precedents: VecDeque<Arc<Precedent>>,
+}
+
+/// Here and in each family, the most recently used is first.
+#[derive(Default)]
+pub(crate) struct Prefixes(Mutex<VecDeque<Family>>);
+
+impl Prefixes {
+    pub fn slot(&self, options: &hlslc_sema::Options) -> Slot<'_> {
+        let mut families = self.families();
+        let known =
+            families.iter().position(|family| family.options == *options).and_then(|index| families.remove(index));
+        let family = known.filter(|family| family.names.count() < MAX_NAMES).unwrap_or_else(|| Family {
+            options: options.clone(),
+            names: Arc::default(),
+            precedents: VecDeque::new(),
+        });
+        families.push_front(family.clone());
+        families.truncate(MAX_FAMILIES);
+        Slot { prefixes: self, family }
+    }
+
+    fn families(&self) -> MutexGuard<'_, VecDeque<Family>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-pub(crate) enum Plan {
-    Start,
-    /// Take a snapshot after this many tokens.
-    Split(usize),
-    Resume(Arc<Snapshot>),
+/// How a compilation gets through its first tokens.
+#[derive(Default)]
+pub(crate) struct Plan {
+    start: Option<Arc<Precedent>>,
+    /// After how many tokens to take a snapshot.
+    pub split: Option<usize>,
+}
+
+impl Plan {
+    pub fn snapshot(&self) -> Option<&Snapshot> {
+        self.start.as_ref()?.snapshot.as_ref()
+    }
 }
 
 /// One compilation's view of the cache.
 pub(crate) struct Slot<'a> {
     prefixes: &'a Prefixes,
-    key: Key,
-    basis: Option<Arc<Basis>>,
+    family: Family,
 }
 
 impl Slot<'_> {
     pub fn names(&self) -> Interner {
-        self.basis.as_ref().map_or_else(Interner::new, |basis| basis.names.clone())
+        Interner::clone(&self.family.names)
     }
 
     pub fn plan(&self, input: &Preprocessed) -> Plan {
-        let Some(basis) = &self.basis else { return Plan::Start };
-        let common = basis.input.common_length(input);
-        if let Some(snapshot) = basis.snapshot.as_ref().filter(|snapshot| snapshot.front.unit.position() <= common) {
-            return Plan::Resume(snapshot.clone());
+        let mut candidates: Vec<_> =
+            self.family.precedents.iter().map(|precedent| (precedent.likely_shared(input), precedent)).collect();
+        candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.0));
+        let start = candidates.iter().find(|&&(likely, precedent)| {
+            precedent.snapshot.is_some() && precedent.ends.last() == Some(&likely) && precedent.shared(input) == likely
+        });
+        let (resumed, start) = start.map_or((0, None), |&(length, precedent)| (length, Some(precedent.clone())));
+        let is_gain = |length: &usize| is_worth_sharing(length.saturating_sub(resumed), input);
+        let split = candidates
+            .iter()
+            .filter(|candidate| is_gain(&candidate.0))
+            .map(|candidate| candidate.1.shared(input))
+            .find(is_gain);
+        if let Some(start) = &start {
+            self.update(|family| {
+                family.precedents.retain(|precedent| !Arc::ptr_eq(precedent, start));
+                family.precedents.push_front(start.clone());
+            });
         }
-        match basis.ends[..basis.ends.partition_point(|&end| end <= common)].last() {
-            Some(&length) if length * LEAST_SHARE >= input.tokens.len() => Plan::Split(length),
-            _ => {
-                self.store(None);
-                Plan::Start
+        Plan { start, split }
+    }
+
+    /// Keeps the tokens of a compilation, if a good part of them was not shared.
+    pub fn remember(&mut self, input: Preprocessed, shared: usize, unit: &Unit, names: &Interner) {
+        if is_worth_sharing(input.tokens.len() - shared, &input) {
+            self.add(Precedent { input, ends: unit.ends.clone(), snapshot: None }, names);
+        }
+    }
+
+    pub fn save(&mut self, snapshot: Snapshot, input: &Preprocessed, names: &Interner) {
+        let unit = &snapshot.front.unit;
+        let (tokens, pragmas) = (input.tokens[..unit.position()].to_vec(), input.pragmas.clone());
+        let input = Preprocessed { tokens, pragmas, ..Preprocessed::default() };
+        self.add(Precedent { input, ends: unit.ends.clone(), snapshot: Some(snapshot) }, names);
+    }
+
+    fn add(&mut self, precedent: Precedent, names: &Interner) {
+        let (precedent, names) = (Arc::new(precedent), Arc::new(names.clone()));
+        self.update(|family| {
+            family.names = names.clone();
+            family.precedents.push_front(precedent);
+            if family.precedents.len() > MAX_PRECEDENTS {
+                // Tokens come with most compilations, and must not crowd out the snapshots.
+                let oldest = family.precedents.iter().rposition(|precedent| precedent.snapshot.is_none());
+                family.precedents.remove(oldest.filter(|&index| index > 0).unwrap_or(MAX_PRECEDENTS));
             }
-        }
+        });
+        self.family.names = names;
     }
 
-    /// Keeps the tokens of a first compilation.
-    pub fn remember(&self, input: Preprocessed, unit: &Unit, names: &Interner) {
-        if self.basis.is_none() {
-            self.store(Some(Basis { names: names.clone(), input, ends: unit.ends.clone(), snapshot: None }));
+    /// Changes the family, unless another compilation has since given its symbols other names than this one has.
+    fn update(&self, change: impl FnOnce(&mut Family)) {
+        let mut families = self.prefixes.families();
+        if let Some(family) = families.iter_mut().find(|family| Arc::ptr_eq(&family.names, &self.family.names)) {
+            change(family);
         }
     }
+}
 
-    pub fn save(&self, snapshot: Option<Snapshot>, input: &Preprocessed, names: &Interner) {
-        self.store(snapshot.map(|snapshot| Basis {
-            names: names.clone(),
-            input: input.clone(),
-            ends: snapshot.front.unit.ends.clone(),
-            snapshot: Some(Arc::new(snapshot)),
-        }));
-    }
-
-    fn store(&self, basis: Option<Basis>) {
-        let mut entries = self.prefixes.entries();
-        entries.retain(|entry| entry.0 != self.key);
-        entries.extend(basis.map(|basis| (self.key.clone(), Arc::new(basis))));
-        if entries.len() > CAPACITY {
-            entries.pop_front();
-        }
-    }
+fn is_worth_sharing(tokens: usize, input: &Preprocessed) -> bool {
+    tokens * LEAST_SHARE >= input.tokens.len()
 }

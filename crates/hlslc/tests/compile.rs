@@ -114,6 +114,8 @@ fn later_permutations_resume_and_changed_files_do_not() {
     };
     let has_resumed = |output: &Output| output.timings.iter().any(|timing| timing.0 == "resume");
     assert_eq!([1, 2, 3].map(|level| has_resumed(&run(level))), [false, false, true]);
+    let other = "#include \"common.h\"\nfloat main() : SV_Target { return light.x; }";
+    assert!(has_resumed(&compiler.compile("b", other, &options("-T ps_6_0 -spirv --timings -DORDER=row_major"))));
     let before = run(3).object;
     *header.lock().unwrap() = HEADER.replace("x + x", "x * x");
     compiler.forget_files();

@@ -97,6 +97,11 @@ const fn first_slot(key: Key) -> usize {
     (mix(key) >> 24) as usize
 }
 
+/// The same on every machine.
+pub(crate) fn hash(bytes: &[u8]) -> usize {
+    first_slot(key(bytes))
+}
+
 const fn occupy(slots: &mut [u32], key: Key, index: u32) {
     let mask = slots.len() - 1;
     let mut slot = first_slot(key) & mask;

@@ -9,9 +9,21 @@ use crate::{SourceText, Span, Symbol};
 /// Positions from here up belong to macro expansions, and those below to files.
 const FIRST_EXPANDED: u32 = 1 << 31;
 
-/// Main files, headers and the stdlib each have a region of this size. A header's positions then depend only on the
-/// headers before it, which lets compilations that start alike share what they made of that start.
+/// The positions of files are in four regions of this size.
 const REGION_SIZE: u32 = 1 << 29;
+
+/// Where a file's positions are. Those of a header or of the stdlib depend little on the other files, which lets
+/// compilations that start alike share what they made of that start.
+#[derive(Clone, Copy)]
+enum Region {
+    /// Files that nothing includes, in order.
+    Roots,
+    /// Each at a place that its name decides, if that is free.
+    Headers,
+    /// The others, in order.
+    MoreHeaders,
+    Stdlib,
+}
 
 /// One inclusion of a file: a header that is read twice has two ids.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -57,6 +69,10 @@ impl SourceFile {
     /// The position of the first byte.
     pub fn start(&self) -> u32 {
         self.start
+    }
+
+    fn end(&self) -> u32 {
+        self.start + self.text.len() as u32
     }
 
     /// The zero-based line that holds byte `offset`, whatever `#line` says.
@@ -132,7 +148,7 @@ pub struct SourceMap {
     files: Vec<SourceFile>,
     expansions: Vec<Expansion>,
     /// The files of each region, in the order of their positions.
-    regions: [Vec<FileId>; 3],
+    regions: [Vec<FileId>; 4],
     expanded_positions: u32,
 }
 
@@ -149,18 +165,36 @@ impl SourceMap {
         kind: FileKind,
         included_from: Span,
     ) -> Option<FileId> {
-        let region = if kind == FileKind::Stdlib { 2 } else { usize::from(!included_from.is_none()) };
-        // Position 0 is `Span::NONE`, and each file also owns the position of its end.
-        let last = self.regions[region].last().map(|&last| self.file(last));
-        let start = last.map_or(region as u32 * REGION_SIZE, |last| last.start + last.text.len() as u32) + 1;
-        if start as usize + text.len() >= (region + 1) * REGION_SIZE as usize {
-            return None;
-        }
-        let (file, name) = (FileId(self.files.len() as u32), name.into());
+        let name = name.into();
+        let (region, index, start) = match kind {
+            FileKind::Stdlib => self.room_at_end(Region::Stdlib, text.len()),
+            _ if included_from.is_none() => self.room_at_end(Region::Roots, text.len()),
+            _ => self.room_for_header(&name, text.len()).or_else(|| self.room_at_end(Region::MoreHeaders, text.len())),
+        }?;
+        let file = FileId(self.files.len() as u32);
         let (line_starts, line_directives) = Default::default();
         self.files.push(SourceFile { name, text, kind, included_from, start, line_starts, line_directives });
-        self.regions[region].push(file);
+        self.regions[region as usize].insert(index, file);
         Some(file)
+    }
+
+    fn room_at_end(&self, region: Region, length: usize) -> Option<(Region, usize, u32)> {
+        let last = self.regions[region as usize].last().map(|&last| self.file(last).end());
+        // Position 0 is `Span::NONE`, and each file also owns the position of its end.
+        self.room_at(region, last.unwrap_or(region as u32 * REGION_SIZE) + 1, length)
+    }
+
+    fn room_for_header(&self, name: &str, length: usize) -> Option<(Region, usize, u32)> {
+        let offset = crate::interner::hash(name.as_bytes()) as u32 % REGION_SIZE;
+        self.room_at(Region::Headers, Region::Headers as u32 * REGION_SIZE + offset, length)
+    }
+
+    /// The arguments with the file's rank in the region, if its positions are free.
+    fn room_at(&self, region: Region, start: u32, length: usize) -> Option<(Region, usize, u32)> {
+        let files = &self.regions[region as usize];
+        let index = files.partition_point(|&file| self.file(file).end() < start);
+        let limit = files.get(index).map_or((region as u32 + 1) * REGION_SIZE, |&next| self.file(next).start);
+        (start as usize + length < limit as usize).then_some((region, index, start))
     }
 
     /// Adds a piece of the standard library without copying it.
@@ -241,7 +275,7 @@ impl SourceMap {
         let region = self.regions.get((start / REGION_SIZE) as usize)?;
         let id = *region[..region.partition_point(|&file| self.file(file).start <= start)].last()?;
         let file = self.file(id);
-        let in_file = (start..=file.start + file.text.len() as u32).contains(&end);
+        let in_file = (start..=file.end()).contains(&end);
         let end = if in_file { end } else { start };
         Some(FileRange { file: id, range: (start - file.start) as usize..(end - file.start) as usize })
     }
@@ -284,6 +318,21 @@ mod tests {
         let (map, _) = map_of("a\r\nb\rc\n d");
         assert_eq!(map.location(Span::new(9, 10)).unwrap().to_string(), "a.hlsl:4:2");
         assert_eq!(map.location(Span::NONE), None);
+    }
+
+    #[test]
+    fn a_header_keeps_its_place_whatever_comes_before_it() {
+        let starts = |names: &[&'static str]| {
+            let (mut map, _) = map_of("#include");
+            let files: Vec<_> = names
+                .iter()
+                .map(|&name| map.add_file(name, "x".into(), FileKind::User, Span::new(1, 2)).unwrap())
+                .collect();
+            let starts: Vec<_> = files.iter().map(|&file| map.file(file).start()).collect();
+            assert!(starts.iter().map(|&start| map.resolve(Span::new(start, start + 1)).unwrap().file).eq(files));
+            starts
+        };
+        assert_eq!(starts(&["a.h"])[0], starts(&["b.h", "c.h", "a.h", "a.h", "a.h"])[2]);
     }
 
     #[test]
