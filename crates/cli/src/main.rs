@@ -1,8 +1,10 @@
 //! The `hlslc` command: DXC's command line around [`hlslc::compile`].
 
+mod depfile;
 mod files;
 mod heap;
 mod help;
+mod project;
 mod report;
 mod response;
 mod results;

@@ -14,12 +14,14 @@ pub fn write(command: &Command, input: &str, output: &Output) -> Result<(), Stri
     // The hash file holds a word of flags, which would say that the source is hashed too, and then the digest.
     let hash = output.hash.map(|hash| [&[0; 4], &hash[..]].concat());
     let header = wanted.header.as_ref().and(output.object.as_deref()).map(|object| c_header(command, object, text));
+    let interface = output.interface.as_ref().map(|interface| interface.to_json());
     let results = [
         (&wanted.object, output.object.as_deref(), "object"),
         (&wanted.listing, text.map(str::as_bytes), "listing"),
         (&wanted.header, header.as_ref().map(String::as_bytes), "object"),
         (&wanted.reflection, output.reflection.as_deref(), "reflection data"),
         (&wanted.root_signature, output.root_signature.as_deref(), "root signature"),
+        (&wanted.interface, interface.as_ref().map(String::as_bytes), "interface"),
         (&wanted.hash, hash.as_deref(), "hash"),
     ];
     let mut writes = Vec::new();
@@ -40,7 +42,8 @@ pub fn write(command: &Command, input: &str, output: &Output) -> Result<(), Stri
     let rule;
     if wanted.wants_dependencies {
         let target = wanted.object.as_deref().or(wanted.header.as_deref()).unwrap_or(input);
-        rule = make_rule(target, output);
+        let made = wanted.dependency_target.as_deref().unwrap_or(target);
+        rule = crate::depfile::rule(made, &output.dependencies(), wanted.has_phony_headers)?;
         let path = match wanted.dependencies.as_deref() {
             Some("") => with_extension(target, "d"),
             path => path.unwrap_or(STANDARD_STREAM).to_owned(),
@@ -72,10 +75,4 @@ fn c_header(command: &Command, object: &[u8], listing: Option<&str>) -> String {
         text.push('\n');
     }
     text + "};\n"
-}
-
-fn make_rule(target: &str, output: &Output) -> String {
-    let escape = |path: &str| path.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-    let files: Vec<_> = output.dependencies().into_iter().map(escape).collect();
-    format!("{}: {}\n", escape(target), files.join(" \\\n "))
 }

@@ -18,6 +18,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Task {
+    #[command(flatten)]
+    Project(crate::project::Task),
     /// Report the errors and warnings in files, with no entry point or profile needed
     Check {
         /// The files, and any flags of a compilation, such as -I, -D, -HV and -spirv
@@ -45,6 +47,7 @@ pub fn summary() -> String {
 
 pub fn run(arguments: &[String]) -> Result<ExitCode, String> {
     match Arguments::parse_from(["hlslc"].into_iter().chain(arguments.iter().map(String::as_str))).task {
+        Task::Project(task) => task.run(),
         Task::Check { arguments } => check(&arguments),
         Task::Explain { code } => explain(code.as_deref()),
     }

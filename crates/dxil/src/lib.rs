@@ -4,6 +4,7 @@
 //! error in the source, so that no invalid container is ever signed.
 
 mod assemble;
+mod assignments;
 pub mod container;
 mod dependencies;
 mod emit;
@@ -40,11 +41,13 @@ pub struct Output {
     pub root_signature: Option<Vec<u8>>,
     /// The debug information as a file, if [`Options::debug`] asks for any.
     pub pdb: Option<Vec<u8>>,
+    /// If [`Options::wants_assignments`].
+    pub assignments: Option<hlslc_interface::assignments::Assignments>,
 }
 
 /// Optimises and compiles a module. `None` means that `diagnostics` got an error.
 pub fn compile(
-    mut module: Module,
+    module: &mut Module,
     options: &Options,
     names: &Interner,
     diagnostics: &mut Vec<Diagnostic>,
@@ -54,8 +57,8 @@ pub fn compile(
         optimize: !options.skips_optimization,
         all_precise: options.is_ieee_strict,
     };
-    hlslc_opt::optimize(&mut module, &passes).map_err(|error| diagnostics.push(error)).ok()?;
+    hlslc_opt::optimize(module, &passes).map_err(|error| diagnostics.push(error)).ok()?;
     module.check_restrictions(diagnostics).then_some(())?;
-    hlslc_opt::finish(&mut module, &passes).map_err(|error| diagnostics.push(error)).ok()?;
-    assemble::assemble(&module, options, names, diagnostics)
+    hlslc_opt::finish(module, &passes).map_err(|error| diagnostics.push(error)).ok()?;
+    assemble::assemble(module, options, names, diagnostics)
 }

@@ -48,6 +48,8 @@ pub struct Options {
     pub wants_reflection: bool,
     /// `-Zi`.
     pub debug: Option<crate::container::DebugOptions>,
+    /// Whether to tell where everything was placed.
+    pub wants_assignments: bool,
 }
 
 impl Options {
@@ -72,6 +74,7 @@ impl Options {
             wants_listing: false,
             wants_reflection: false,
             debug: None,
+            wants_assignments: false,
         }
     }
 }

@@ -39,9 +39,14 @@ pub struct OutputFiles {
     pub reflection: Option<String>,
     pub root_signature: Option<String>,
     pub hash: Option<String>,
+    /// The reflection JSON.
+    pub interface: Option<String>,
     /// Whether to write a make rule, and no object unless a file is named for one.
     pub wants_dependencies: bool,
     pub dependencies: Option<String>,
+    /// What the rule makes, if not the object.
+    pub dependency_target: Option<String>,
+    pub has_phony_headers: bool,
 }
 
 /// How diagnostics are shown.
@@ -264,8 +269,9 @@ impl Command {
     /// Fills in what follows from the arguments as a whole.
     fn complete(&mut self, arguments: &[impl AsRef<str>]) {
         let files = &mut self.files;
-        let writes_file =
-            [&files.object, &files.reflection, &files.root_signature, &files.hash].iter().any(|file| file.is_some());
+        let writes_file = [&files.object, &files.reflection, &files.root_signature, &files.hash, &files.interface]
+            .iter()
+            .any(|file| file.is_some());
         self.options.listing =
             files.listing.is_some() || files.header.is_some() || !(writes_file || files.wants_dependencies);
         if let Some(tool) = &mut self.options.spirv.debug.tool {

@@ -4,7 +4,7 @@ use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::pipeline::compile_sharing;
+use crate::pipeline::{Gate, compile_sharing};
 use crate::prefix::Prefixes;
 use crate::{IncludeResolver, Options, Output, SourceText};
 
@@ -26,7 +26,20 @@ impl<R: IncludeResolver> Compiler<R> {
 
     /// As [`compile`](crate::compile), with the files that this compiler has seen.
     pub fn compile(&self, name: &str, source: impl Into<SourceText>, options: &Options) -> Output {
-        compile_sharing(name, source.into(), options, self, Some(&self.prefixes))
+        self.compile_with(name, source.into(), options, self, &mut |_, _| true)
+    }
+
+    /// For a caller with a cache of results. `resolver` is asked for every path that this compilation looks for.
+    /// If the preprocessor reports nothing, `gate` is asked too, and its refusal gives an output without an object.
+    pub fn compile_with(
+        &self,
+        name: &str,
+        source: SourceText,
+        options: &Options,
+        resolver: &dyn IncludeResolver,
+        gate: Gate,
+    ) -> Output {
+        compile_sharing(name, source, options, resolver, Some(&self.prefixes), gate)
     }
 
     /// Forgets every file, so that changes to them are seen.

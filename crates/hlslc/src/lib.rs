@@ -19,6 +19,7 @@ mod output;
 mod pipeline;
 mod prefix;
 mod prelude;
+mod reflection;
 mod warnings;
 
 pub use analysis::Analysis;
@@ -26,10 +27,11 @@ pub use arguments::Command;
 pub use compiler::Compiler;
 pub use hlslc_ir::{MatrixOrder, Profile, ShaderModel, Stage, Target};
 pub use hlslc_preprocess::{IncludeResolver, WarningLevel};
+pub use hlslc_reflect as reflect;
 pub use hlslc_source::{self as source, Diagnostic, LanguageVersion, SourceMap, SourceText};
 pub use options::*;
 pub use output::Output;
-pub use pipeline::compile;
+pub use pipeline::{Gate, compile};
 
 /// The version of this compiler.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -87,6 +87,8 @@ pub struct Options {
     pub emit: Emit,
     /// Whether to give the object as text too.
     pub listing: bool,
+    /// Whether to fill in [`Output::interface`](crate::Output::interface).
+    pub describe: bool,
     pub language: LanguageVersion,
     /// `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
@@ -123,6 +125,7 @@ impl Options {
             entry_point: "main".into(),
             emit: Emit::Object,
             listing: false,
+            describe: false,
             language: LanguageVersion::default(),
             defines: Vec::new(),
             include_dirs: Vec::new(),

@@ -12,6 +12,8 @@ pub struct Output {
     /// The object as assembly if [`Options::listing`](crate::Options::listing) asks, or the stage that
     /// [`Options::emit`](crate::Options::emit) names.
     pub text: Option<String>,
+    /// The bindings and layouts on either target, if [`Options::describe`](crate::Options::describe) asks.
+    pub interface: Option<crate::reflect::Reflection>,
     /// A container with a DXIL shader's reflection data, if the options ask.
     pub reflection: Option<Vec<u8>>,
     /// A container with a DXIL shader's root signature, if it has one.

@@ -11,6 +11,7 @@ use hlslc_syntax::{Tree, Unit};
 
 use crate::prefix::{Front, Plan, Prefixes, Slot, Snapshot};
 use crate::prelude::prelude;
+use crate::reflection::describe;
 use crate::{Analysis, Emit, IncludeResolver, Options, Output, Target, warnings};
 
 /// A shader this shallow and this short is compiled on the caller's stack.
@@ -22,8 +23,11 @@ const STACK_PER_LEVEL: usize = 16 << 10;
 
 /// Compiles `source`. `name` is its path, for diagnostics and for the files that it includes.
 pub fn compile(name: &str, source: impl Into<SourceText>, options: &Options, resolver: &dyn IncludeResolver) -> Output {
-    compile_sharing(name, source.into(), options, resolver, None)
+    compile_sharing(name, source.into(), options, resolver, None, &mut |_, _| true)
 }
+
+/// Sees the tokens and their names, and says whether to compile them.
+pub type Gate<'a> = &'a mut dyn FnMut(&Preprocessed, &Interner) -> bool;
 
 pub(crate) fn compile_sharing(
     name: &str,
@@ -31,6 +35,7 @@ pub(crate) fn compile_sharing(
     options: &Options,
     resolver: &dyn IncludeResolver,
     prefixes: Option<&Prefixes>,
+    gate: Gate,
 ) -> Output {
     let checks = options.for_sema();
     let slot = prefixes
@@ -39,7 +44,7 @@ pub(crate) fn compile_sharing(
     let names = slot.as_ref().map_or_else(Interner::new, Slot::names);
     let (pragmas, output) = Default::default();
     let mut run = Run { options, checks, slot, names, pragmas, output, lap_start: options.timings.then(Instant::now) };
-    let result = catch_unwind(AssertUnwindSafe(|| run.stages(name, source, resolver)));
+    let result = catch_unwind(AssertUnwindSafe(|| run.stages(name, source, resolver, gate)));
     run.settle_diagnostics();
     let mut output = run.output;
     if let Err(panic) = result {
@@ -68,11 +73,12 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn stages(&mut self, name: &str, source: SourceText, resolver: &dyn IncludeResolver) -> Option<()> {
+    fn stages(&mut self, name: &str, source: SourceText, resolver: &dyn IncludeResolver, gate: Gate) -> Option<()> {
         if let Err(message) = self.options.check() {
             return self.fail(Code::Options, message);
         }
         let input = self.preprocess(name, source, resolver)?;
+        (!self.output.diagnostics.is_empty() || gate(&input, &self.names)).then_some(())?;
         let root_signature = self.root_signature_text(&input);
         match self.options.emit {
             Emit::Preprocessed => self.emit(hlslc_preprocess::print(&input, &self.output.sources, &self.names)),
@@ -288,13 +294,24 @@ impl Run<'_> {
         module.filter(|_| self.settle_diagnostics())
     }
 
-    fn write_spirv(&mut self, module: Module) -> Option<()> {
-        let Options { optimize, ieee_strict, .. } = *self.options;
-        let options = hlslc_spirv::Options { skip_optimization: !optimize, ieee_strict, ..self.options.spirv.clone() };
-        let words =
-            hlslc_spirv::compile(module, &options, &self.names, &self.output.sources, &mut self.output.diagnostics);
+    fn write_spirv(&mut self, mut module: Module) -> Option<()> {
+        let Options { optimize, ieee_strict, describe: wants_assignments, .. } = *self.options;
+        let options = hlslc_spirv::Options {
+            skip_optimization: !optimize,
+            ieee_strict,
+            wants_assignments,
+            ..self.options.spirv.clone()
+        };
+        let words = hlslc_spirv::compile(
+            &mut module,
+            &options,
+            &self.names,
+            &self.output.sources,
+            &mut self.output.diagnostics,
+        );
         self.end_stage("optimise and write SPIR-V", Code::Target);
-        let words = words?;
+        let (words, assignments) = words?;
+        self.output.interface = assignments.map(|it| describe(&module, &it, self.options, &self.names));
         self.output.object = Some(words.iter().flat_map(|word| word.to_le_bytes()).collect());
         match self.options.listing.then(|| hlslc_spirv::disassemble(&words))? {
             Ok(text) => self.emit(text),
@@ -302,19 +319,21 @@ impl Run<'_> {
         }
     }
 
-    fn write_dxil(&mut self, module: Module, root_signature: Option<(String, Span)>) -> Option<()> {
+    fn write_dxil(&mut self, mut module: Module, root_signature: Option<(String, Span)>) -> Option<()> {
         let options = hlslc_dxil::Options {
             profile: self.options.profile,
             has_16_bit_types: self.options.has_16_bit_types,
             skips_optimization: !self.options.optimize,
             is_ieee_strict: self.options.ieee_strict,
             wants_listing: self.options.listing,
+            wants_assignments: self.options.describe,
             root_signature,
             ..self.options.dxil.clone()
         };
-        let made = hlslc_dxil::compile(module, &options, &self.names, &mut self.output.diagnostics);
+        let made = hlslc_dxil::compile(&mut module, &options, &self.names, &mut self.output.diagnostics);
         self.end_stage("optimise and write DXIL", Code::Target);
         let made = made?;
+        self.output.interface = made.assignments.map(|it| describe(&module, &it, self.options, &self.names));
         self.output.object = Some(made.container);
         self.output.text = made.listing;
         self.output.reflection = made.reflection;

@@ -2,6 +2,7 @@
 //!
 //! Every rule here gives DXC's result, since applications hard-code those numbers.
 
+pub mod assignments;
 pub mod direct3d;
 pub mod layout;
 pub mod vulkan;

@@ -22,6 +22,7 @@ mod writer;
 pub use listing::disassemble;
 pub use options::*;
 
+use hlslc_interface::assignments::Assignments;
 use hlslc_interface::vulkan::Bindings;
 use hlslc_ir::{Module, Target};
 use hlslc_source::{Code, Diagnostic, Interner, SourceMap, Span};
@@ -31,13 +32,13 @@ const DEFAULT_MAX_ID: u32 = 0x3f_ffff;
 
 /// Optimises `module` and writes it. Gives nothing if it reports an error.
 pub fn compile(
-    mut module: Module,
+    module: &mut Module,
     options: &Options,
     names: &Interner,
     sources: &SourceMap,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Vec<u32>> {
-    translate(&mut module, options, names, sources).map_err(|errors| diagnostics.extend(errors)).ok()
+) -> Option<(Vec<u32>, Option<Assignments>)> {
+    translate(module, options, names, sources).map_err(|errors| diagnostics.extend(errors)).ok()
 }
 
 fn translate(
@@ -45,7 +46,7 @@ fn translate(
     options: &Options,
     names: &Interner,
     sources: &SourceMap,
-) -> Result<Vec<u32>, Vec<Diagnostic>> {
+) -> Result<(Vec<u32>, Option<Assignments>), Vec<Diagnostic>> {
     let one = |error: Diagnostic| vec![error];
     let optimizer = hlslc_opt::Options {
         target: Target::Spirv,
@@ -92,5 +93,6 @@ fn translate(
     }
     let mut errors = std::mem::take(&mut writer.binary.features.errors);
     errors.dedup();
-    if errors.is_empty() { Ok(writer.binary.finish()) } else { Err(errors) }
+    let assignments = options.wants_assignments.then(|| variables.assignments(&writer));
+    if errors.is_empty() { Ok((writer.binary.finish(), assignments)) } else { Err(errors) }
 }

@@ -91,6 +91,8 @@ pub struct Options {
     pub subtract_base_instance: bool,
     /// `-fvk-support-nonzero-base-vertex`.
     pub subtract_base_vertex: bool,
+    /// Whether to tell where everything was placed.
+    pub wants_assignments: bool,
     /// `-fspv-reflect`.
     pub reflect: bool,
     /// `-fspv-preserve-bindings`.

@@ -85,7 +85,9 @@ pub fn write(
     parts.push(hash_part(hash));
     parts.push((b"DXIL", program(shader.profile, &bitcode)));
     let listing = tables.zip(assembly).map(|(tables, assembly)| tables + &assembly);
-    Output { container: assemble(&parts, options.skips_signing), hash, listing, reflection, root_signature, pdb }
+    let assignments = options.wants_assignments.then(|| crate::assignments::of(shader));
+    let container = assemble(&parts, options.skips_signing);
+    Output { container, hash, listing, reflection, root_signature, pdb, assignments }
 }
 
 fn hash_part(hash: [u8; 16]) -> Part {

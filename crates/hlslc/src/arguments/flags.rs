@@ -61,6 +61,8 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
         { (c.files.reflection, c.options.dxil.wants_reflection) = (Some(v[0].into()), true) }
     "Frs" ["<file>"] "Write the root signature" => { c.files.root_signature = Some(v[0].into()) }
     "Fsh" ["<file>"] "Write the shader's hash" => { c.files.hash = Some(v[0].into()) }
+    "-reflect" ["<file>"] "Write the bindings and layouts as JSON" =>
+        { (c.files.interface, c.options.describe) = (Some(v[0].into()), true) }
     "P" [] "Only preprocess, to the input's name with the extension .i" => { c.options.emit = Emit::Preprocessed }
     "Po" [] "The same as -P" => { c.options.emit = Emit::Preprocessed }
     "Fi" JoinedOrSeparate ["<file>"] "Where -P writes" => { c.files.preprocessed = Some(v[0].into()) }
@@ -69,6 +71,8 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
         { (c.files.wants_dependencies, c.files.dependencies) = (true, c.files.dependencies.take().or(Some(String::new()))) }
     "MF" JoinedOrSeparate ["<file>"] "Write that rule" =>
         { (c.files.wants_dependencies, c.files.dependencies) = (true, Some(v[0].into())) }
+    "MT" ["<target>"] "Name that rule's target" => { c.files.dependency_target = Some(v[0].into()) }
+    "MP" [] "Add an empty rule for each header, so that Make copes when one is deleted" => { c.files.has_phony_headers = true }
     "H" [] "List the included files" => { c.report.show_includes = true }
     "Vi" [] "The same as -H" => { c.report.show_includes = true }
     "-emit" ["<stage>"] "Print tokens, ast or ir, and stop" =>

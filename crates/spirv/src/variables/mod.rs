@@ -13,7 +13,9 @@ use hlslc_ir::{
 };
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
+use std::borrow::Cow;
 
+mod assignments;
 mod stage;
 
 /// A variable, or one of several that share a global's descriptors.
@@ -209,17 +211,9 @@ impl<'a> Variables<'a> {
         }
         variable.id = writer.binary.variable(variable.class, ty, None);
 
-        let name = match resource.kind.shape() {
-            _ if !self.usage.heaps.contains(&id) => writer.names.name(global.name),
-            Shape::Sampler => "SamplerDescriptorHeap",
-            _ => "ResourceDescriptorHeap",
-        };
         let is_counter = view.aspect == Aspect::Counter;
-        match view.element {
-            _ if is_counter => writer.binary.name(variable.id, &format!("counter.var.{name}")),
-            Some(element) => writer.binary.name(variable.id, &format!("{name}[{element}]")),
-            None => writer.binary.name(variable.id, name),
-        }
+        let name = self.descriptor_name(writer, id, resource, view);
+        writer.binary.name(variable.id, &name);
         let slots = if is_counter { &self.bindings.counters } else { &self.bindings.resources };
         let Slot { set, binding: number } = slots[id].expect("every resource and used counter has a slot");
         writer.binary.decorate(variable.id, Decoration::DescriptorSet, &[set]);
@@ -240,6 +234,19 @@ impl<'a> Variables<'a> {
             self.reflect(writer, id, view, variable.id, resource);
         }
         variable
+    }
+
+    fn descriptor_name<'w>(&self, writer: &Writer<'w>, id: GlobalId, resource: Resource, view: View) -> Cow<'w, str> {
+        let name = match resource.kind.shape() {
+            _ if !self.usage.heaps.contains(&id) => writer.names.name(writer.module.globals[id].name),
+            Shape::Sampler => "SamplerDescriptorHeap",
+            _ => "ResourceDescriptorHeap",
+        };
+        match view.element {
+            _ if view.aspect == Aspect::Counter => format!("counter.var.{name}").into(),
+            Some(element) => format!("{name}[{element}]").into(),
+            None => name.into(),
+        }
     }
 
     /// A variable without an id yet.

@@ -1,0 +1,53 @@
+//! `hlslc reflect`.
+
+use std::process::ExitCode;
+
+use hlslc::Command;
+use hlslc::reflect::{Reflection, SCHEMA};
+
+use crate::files;
+use crate::report::Reporter;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print JSON instead of tables
+    #[arg(long)]
+    json: bool,
+    /// Print the schema of that JSON
+    #[arg(long, exclusive = true)]
+    schema: bool,
+    /// A shader and the flags to compile it with, or a JSON file that was written earlier
+    #[arg(required_unless_present = "schema", allow_hyphen_values = true, value_name = "FILE AND FLAGS")]
+    arguments: Vec<String>,
+}
+
+impl Arguments {
+    pub fn run(mut self) -> Result<ExitCode, String> {
+        if self.schema {
+            return files::print(SCHEMA);
+        }
+        // After the first of the compiler's flags, clap leaves its own among them.
+        self.json |= self.arguments.extract_if(.., |argument| argument == "--json").count() > 0;
+        let reflection = match &self.arguments[..] {
+            [path] if path.ends_with(".json") => Reflection::from_json(files::read_input(path)?.as_bytes())
+                .map_err(|error| format!("cannot read '{path}': {error}"))?,
+            [path] if path.ends_with(".spv") || path.ends_with(".dxil") => {
+                return Err(format!("'{path}' is bytecode; give the source and its flags, or '{path}.json'"));
+            }
+            arguments => {
+                let mut command = Command::parse(arguments)?;
+                (command.options.describe, command.options.listing) = (true, false);
+                let input = command.input.as_deref().ok_or("no input file")?;
+                let output = hlslc::compile(input, files::read_input(input)?, &command.options, &files::include);
+                let mut reporter = Reporter::new(&command);
+                reporter.add(&output);
+                let status = reporter.finish()?;
+                if !output.succeeded() {
+                    return Ok(status);
+                }
+                output.interface.ok_or("these flags make no shader to reflect")?
+            }
+        };
+        files::print(&if self.json { reflection.to_json() } else { reflection.table() })
+    }
+}

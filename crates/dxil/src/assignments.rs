@@ -1,0 +1,31 @@
+//! Tells reflection where the resources and the vertex inputs are.
+
+use hlslc_interface::assignments::{AssignedInput, AssignedResource, Assignments};
+use hlslc_interface::direct3d::Binding;
+use hlslc_interface::layout::Rules;
+use hlslc_ir::Stage;
+
+use crate::shader::{BoundResource, ResourceShape, Shader};
+
+pub fn of(shader: &Shader) -> Assignments {
+    let elements = shader.entries.iter().filter(|it| it.stage == Stage::Vertex).flat_map(|it| &it.inputs.elements);
+    let inputs = elements.filter(|element| element.system_value.is_none()).filter_map(|element| {
+        let (global, scalar, components, rows) = (element.global, element.scalar, element.columns, element.rows);
+        Some(AssignedInput { global, location: element.location?.row, scalar, components, rows })
+    });
+    let resources = shader.resources.iter().map(resource).collect();
+    Assignments { resources, vertex_inputs: inputs.collect(), ..Assignments::default() }
+}
+
+fn resource(BoundResource { binding, name, properties, .. }: &BoundResource) -> AssignedResource {
+    AssignedResource {
+        name: name.clone(),
+        resource: binding.resource,
+        slot: (binding.first != Binding::OPEN).then_some((binding.space, binding.first)),
+        class: Some(binding.class),
+        count: (binding.count != Binding::OPEN).then_some(binding.count),
+        rules: if properties.shape == ResourceShape::StructuredBuffer { Rules::Scalar } else { Rules::ConstantRows },
+        is_counter: false,
+        is_combined_sampler: false,
+    }
+}

@@ -1,0 +1,76 @@
+//! Tells reflection which variables the module declares, and where they are.
+
+use super::{Aspect, Key, Variables, View, descriptor_count};
+use crate::form::{resource_in, rules_of};
+use crate::signature::Placement;
+use crate::writer::Writer;
+use hlslc_interface::assignments::{AssignedInput, AssignedResource, Assignments};
+use hlslc_ir::{GlobalId, Module, Shape, Stage, Storage, Type};
+
+impl Variables<'_> {
+    pub fn assignments(&self, writer: &Writer) -> Assignments {
+        let module = writer.module;
+        let declared = module.globals.iter().filter(|&(id, _)| self.declared.contains_key(&Key::Global(id)));
+        let mut assignments = Assignments::default();
+        for (id, global) in declared {
+            match global.storage {
+                Storage::PushConstant => assignments.push_constants.push((id, writer.options.layout.storage_buffers())),
+                Storage::SpecializationConstant { .. } => assignments.specialization_constants.push(id),
+                _ => {}
+            }
+        }
+        let inputs = module.entry_points.iter().filter(|it| it.stage == Stage::Vertex).flat_map(|it| &it.inputs);
+        assignments.vertex_inputs = inputs.filter_map(|&global| self.assigned_input(module, global)).collect();
+
+        let mut descriptors: Vec<_> = (self.declared.iter())
+            .filter_map(|(&key, variable)| match key {
+                Key::Descriptor(global, view) => {
+                    Some((global, self.assigned_resource(writer, global, view, variable.is_combined)?))
+                }
+                Key::Global(_) | Key::BuiltIn(..) => None,
+            })
+            .collect();
+        descriptors.sort_by_key(|(global, it)| (it.slot, *global, it.is_counter));
+        assignments.resources = descriptors.into_iter().map(|(_, resource)| resource).collect();
+        assignments
+    }
+
+    fn assigned_input(&self, module: &Module, global: GlobalId) -> Option<AssignedInput> {
+        self.declared.get(&Key::Global(global))?;
+        let Placement::Location(location) = self.signatures.placements[global]? else { return None };
+        let (types, mut ty, mut rows) = (&module.types, module.globals[global].ty, 1u32);
+        while let Type::Array(..) | Type::Matrix { columns: 2.., .. } = types[ty] {
+            (rows, ty) = (rows.saturating_mul(types.element_count(ty)?), types.element(ty, 0));
+        }
+        let (scalar, components) = (types.scalar_of(ty)?, types.element_count(ty).unwrap_or(1));
+        Some(AssignedInput { global, location: location.number, scalar, components, rows })
+    }
+
+    /// `None` for a further view of a descriptor that is listed anyway.
+    fn assigned_resource(
+        &self,
+        writer: &Writer,
+        id: GlobalId,
+        view: View,
+        is_combined: bool,
+    ) -> Option<AssignedResource> {
+        let (types, global) = (&writer.module.types, &writer.module.globals[id]);
+        let resource = resource_in(types, global.ty)?;
+        let is_half = matches!(&global.storage, Storage::Resource(binding) if binding.is_combined_sampler);
+        if matches!(view.aspect, Aspect::Elements(_)) || is_half && resource.kind.shape() == Shape::Sampler {
+            return None;
+        }
+        let is_counter = view.aspect == Aspect::Counter;
+        let slot = if is_counter { self.bindings.counters[id] } else { self.bindings.resources[id] }?;
+        Some(AssignedResource {
+            name: self.descriptor_name(writer, id, resource, view).into_owned(),
+            resource,
+            slot: Some((slot.set, slot.binding.wrapping_add(view.element.unwrap_or(0)))),
+            class: None,
+            count: descriptor_count(types, global.ty).filter(|_| view.element.is_none()).unwrap_or(Some(1)),
+            rules: rules_of(resource, writer.options.layout),
+            is_counter,
+            is_combined_sampler: is_combined,
+        })
+    }
+}
