@@ -9,7 +9,7 @@ use crate::metadata::{self, EntryFunctions};
 use crate::reflection::ResourceTypes;
 use crate::shader::{BoundResource, Entry, FunctionFacts, ResourceShape, Shader};
 use crate::usage::Usage;
-use crate::{Options, Output, container, dependencies, ops, resources, root_signature};
+use crate::{Options, Output, container, dependencies, node, ops, resources, root_signature};
 use hlslc_bitcode::{TypeId, Value};
 use hlslc_interface::direct3d::Signature;
 use hlslc_interface::layout::Layouts;
@@ -47,10 +47,14 @@ pub fn assemble(
     };
     let symbols = resources.iter().map(symbol).collect();
     let memory = Memory::new(&code, module, names, &usage, layouts, (resources, symbols));
-    let emitter = Emitter { module, usage: &usage, options, code, memory };
+    let emitter = Emitter { module, usage: &usage, options, code, memory, node: None };
     let mut assembly = Assembly { emitter, names, group_shared_bytes: 0 };
     let emitted: Vec<_> = module.entry_points.iter().map(|entry| assembly.entry(entry)).collect();
     let mut exports: Vec<_> = module.exports.iter().map(|export| assembly.export(export)).collect();
+    let Emitter { code, memory, .. } = &mut assembly.emitter;
+    let annotated = module.ray_payloads.iter().filter(|_| code.is_library() && code.has_model(6));
+    let annotated: Vec<_> = annotated.collect();
+    let payloads: Vec<_> = annotated.iter().map(|it| (memory.records.get(&mut code.llvm, it.ty, <_>::default()), &it.access[..])).collect();
     let Assembly { emitter: Emitter { code, memory, .. }, group_shared_bytes, .. } = assembly;
     if has_failed(code.diagnostics) {
         return None;
@@ -67,7 +71,9 @@ pub fn assemble(
     let mut shader = Shader { profile, flags: <_>::default(), resources, entries, exports, group_shared_bytes };
     shader.flags = module_flags(&shader, options);
     let mut llvm = code.llvm;
-    metadata::Writer { llvm: &mut llvm, shader: &shader, options, names }.write(&symbols, &functions);
+    let mut writer = metadata::Writer { llvm: &mut llvm, shader: &shader, options, names };
+    writer.write(&symbols, &functions);
+    writer.payload_access(&payloads);
     Some(container::write(&shader, &mut llvm, types, ops::describe, options, names))
 }
 
@@ -92,31 +98,29 @@ struct Assembly<'m> {
     group_shared_bytes: u32,
 }
 
-/// What a function's code uses besides its facts.
-struct Needs {
-    group_shared_bytes: u32,
-    payload: Option<TypeId>,
-}
-
 impl Assembly<'_> {
     fn entry(&mut self, source: &EntryPoint) -> Option<(Entry, EntryFunctions)> {
         let Emitter { module, options, usage, .. } = self.emitter;
-        let (name, errors) = (self.names.name(source.name), self.emitter.code.diagnostics.len());
+        let (name, errors) = (self.names.name(source.link_name), self.emitter.code.diagnostics.len());
         let mut signatures = Signatures::of(module, source, options, self.names, self.emitter.code.diagnostics)?;
         let mut state = stage_state(source);
         (self.emitter.code.stage, self.emitter.code.threads) = (Some(source.stage), state.threads);
+        let layouts = &mut self.emitter.memory.layouts;
+        self.emitter.node = source.node.as_ref().map(|it| node::state_of(&module.types, layouts, it));
         let main = self.emitter.entry_function(source, source.function, name, &signatures);
         let patch_name = source.patch_function.map(|_| format!("{name}.patch"));
         let patch = source.patch_function.zip(patch_name.as_deref());
         let patch = patch.map(|(id, name)| self.emitter.entry_function(source, id, name, &signatures));
+        state.node = self.emitter.node.take();
         if self.emitter.code.diagnostics.len() > errors {
             return None;
         }
-        let (mut function, needs) = self.survey(main, &mut signatures.sides);
+        let (mut function, sent) = self.survey(main, &mut signatures.sides);
         state.patch_constant_function = patch.map(|patch| self.survey(patch, &mut signatures.sides).0);
+        function.name = self.names.name(source.name).to_owned();
         function.flags |= signature_flags(source.stage, &signatures.sides);
         adapt_to_stage(&mut function, source.stage, state.wave_size);
-        self.group_shared_bytes = self.group_shared_bytes.max(needs.group_shared_bytes);
+        self.group_shared_bytes = self.group_shared_bytes.max(function.group_shared_bytes);
 
         let incoming = source.payloads.iter().filter(|&&it| matches!(module.globals[it].storage, Storage::Ray(_)));
         let records: Vec<_> =
@@ -125,7 +129,7 @@ impl Assembly<'_> {
         let size =
             |ty: Option<&TypeId>| ty.map_or(0, |&ty| size_and_alignment(&code.llvm, ty, code.has_16_bit_types).0);
         (state.payload_bytes, state.attribute_bytes) =
-            (size(needs.payload.as_ref().or(records.first())), size(records.get(1)));
+            (size(sent.as_ref().or(records.first())), size(records.get(1)));
 
         let uses_view_id =
             state.patch_constant_function.iter().chain([&function]).any(|it| it.flags.contains(ShaderFlags::VIEW_ID));
@@ -153,7 +157,7 @@ impl Assembly<'_> {
         let mut limits = Limits { entry: &entry, names: self.names, diagnostics: code.diagnostics };
         limits.check(&module.functions[source.function]);
         let globals = usage.functions[&source.function].globals.iter().map(|&global| &module.globals[global]);
-        limits.group_shared(needs.group_shared_bytes, globals);
+        limits.group_shared(globals);
         Some((entry, EntryFunctions { main, patch }))
     }
 
@@ -168,21 +172,21 @@ impl Assembly<'_> {
         FunctionFacts { name, ..self.survey(function, &mut <_>::default()).0 }
     }
 
-    fn survey(&mut self, function: Value, signatures: &mut [Signature; 3]) -> (FunctionFacts, Needs) {
+    /// Also gives the type that the function passes to `DispatchMesh`.
+    fn survey(&mut self, function: Value, signatures: &mut [Signature; 3]) -> (FunctionFacts, Option<TypeId>) {
         let Emitter { code, memory, options, .. } = &mut self.emitter;
         let symbol = code.llvm.name_of(function).unwrap_or_default().to_owned();
         let facts = FunctionFacts { name: symbol.clone(), symbol, ..<_>::default() };
         let resources = &mut memory.resources;
         let mut survey = Survey { code, resources, signatures, facts, group_shared: <_>::default(), payload: None };
         survey.function(function);
-        let needs = Needs { group_shared_bytes: survey.group_shared_bytes(), payload: survey.payload };
-        let mut facts = survey.facts;
+        let Survey { mut facts, payload, .. } = survey;
         if options.resources_may_alias || options.profile.model.minor < 7 {
             facts.flags -= ShaderFlags::RESOURCES_DO_NOT_ALIAS;
         }
         facts.flags |= option_flags(options);
         facts.first_model = facts.first_model.max(model_for_flags(facts.flags));
-        (facts, needs)
+        (facts, payload)
     }
 }
 

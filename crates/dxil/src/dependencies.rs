@@ -43,8 +43,9 @@ pub fn of(
     uses_view_id: bool,
 ) -> Dependencies {
     let [inputs, outputs, patch] = signatures;
+    let tables = if matches!(stage, Stage::Vertex | Stage::Pixel) { 1 } else { 5 };
     let analyze = |source| {
-        let (sets, stored) = (vec![0; llvm.value_count()], vec![0; 5 * COMPONENTS]);
+        let (sets, stored) = (vec![0; llvm.value_count()], vec![0; tables * COMPONENTS]);
         let mut analysis = Analysis { llvm, signatures, source, sets, stored, is_stale: false };
         functions.iter().for_each(|&function| analysis.function(function));
         analysis.stored
@@ -52,10 +53,11 @@ pub fn of(
     // Turns what each output depends on into what each source affects.
     let affected = |stored: &[Components], table: usize, sources: u32| {
         let mut affected = vec![0; sources as usize];
-        for (output, &set) in
-            stored[table * COMPONENTS..][..COMPONENTS].iter().enumerate().filter(|(_, set)| **set != 0)
-        {
-            affected.iter_mut().enumerate().for_each(|(source, outputs)| *outputs |= (set >> source & 1) << output);
+        for (output, mut set) in stored.iter().copied().skip(table * COMPONENTS).take(COMPONENTS).enumerate() {
+            while set != 0 {
+                affected[set.trailing_zeros() as usize] |= 1 << output;
+                set &= set - 1;
+            }
         }
         affected
     };
@@ -64,7 +66,7 @@ pub fn of(
     let stored = if inputs.scalars(0) > 0 && !(outputs.elements.is_empty() && patch.elements.is_empty()) {
         analyze(Source::Inputs)
     } else {
-        vec![0; 5 * COMPONENTS]
+        Vec::new()
     };
     (0..streams).for_each(|stream| found.inputs_to_outputs[stream] = affected(&stored, stream, inputs.scalars(0)));
     match stage {

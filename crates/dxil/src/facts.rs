@@ -1,7 +1,7 @@
 //! Reads back from a function's instructions what the validator will: its flags, resources and signature masks.
 
 use crate::emit::{
-    Code, GROUP_SHARED_SPACE, Handle, barrier_mode, barrier_needs_group, barrier_stages, size_and_alignment,
+    Code, GROUP_SHARED_SPACE, Handle, barrier_mode, barrier_needs_group, barrier_semantics, barrier_stages, legacy_barrier_mode, size_and_alignment,
 };
 use crate::entry::Side;
 use crate::flags::ShaderFlags;
@@ -63,13 +63,19 @@ impl Survey<'_> {
             }
             if let Some((op, arguments)) = operation {
                 self.operation(instruction, op, arguments);
+            } else if opcode == Opcode::Call {
+                let name = llvm.name_of(llvm.operands(instruction)[0]).unwrap_or_default();
+                if !self.facts.imports.iter().any(|known| known == name) {
+                    self.facts.imports.push(name.to_owned());
+                }
             }
         }
         self.facts.resources.sort_unstable();
         self.facts.resources.dedup();
+        self.facts.group_shared_bytes = self.group_shared_bytes();
     }
 
-    pub fn group_shared_bytes(&self) -> u32 {
+    fn group_shared_bytes(&self) -> u32 {
         let Code { llvm, has_16_bit_types, .. } = self.code;
         let size = |&variable: &Value| {
             size_and_alignment(llvm, llvm.types.element(llvm.type_of(variable)), *has_16_bit_types).0
@@ -130,7 +136,7 @@ impl Survey<'_> {
         match op {
             CreateHandle | CreateHandleForLib | AnnotateHandle => self.handle(call),
             AtomicBinOp | AtomicCompareExchange if llvm.type_of(call) == TypeId::I64 => self.wide_atomic(arguments[0]),
-            Barrier | BarrierByMemoryType | BarrierByMemoryHandle => self.barrier(op, arguments),
+            Barrier | BarrierByMemoryType | BarrierByMemoryHandle | BarrierByNodeRecordHandle => self.barrier(op, arguments),
             DispatchMesh => self.payload = Some(llvm.types.element(llvm.type_of(arguments[3]))),
             _ => {}
         }
@@ -211,6 +217,11 @@ impl Survey<'_> {
             _ => (0, constant(1)),
         };
         self.facts.stages &= barrier_stages(memory, semantics);
+        if semantics & barrier_semantics::REORDER != 0 {
+            self.facts.first_model = 9;
+        } else if op == DxOp::BarrierByMemoryType && legacy_barrier_mode(memory, semantics).is_none() {
+            self.facts.first_model = self.facts.first_model.max(8);
+        }
         if barrier_needs_group(memory, semantics) {
             self.facts.flags |= ShaderFlags::NEEDS_GROUP;
         }

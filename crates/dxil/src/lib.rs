@@ -14,6 +14,7 @@ mod flags;
 mod limits;
 mod listing;
 mod metadata;
+mod node;
 mod ops;
 mod options;
 mod reflection;

@@ -31,6 +31,8 @@ pub mod stages {
     /// Those whose lanes form quads.
     pub const QUADS: u32 = LIBRARY | PIXEL | GROUPS;
     pub const HITS: u32 = LIBRARY | INTERSECTION | ANY_HIT | CLOSEST_HIT;
+    /// Those that can trace a ray.
+    pub const TRACERS: u32 = LIBRARY | RAY_GENERATION | CLOSEST_HIT | MISS;
     pub const RAYS: u32 = HITS | RAY_GENERATION | MISS | CALLABLE;
 }
 use stages::*;
@@ -74,6 +76,7 @@ pub enum Returns {
     Unpacked,
     Node,
     Record,
+    Hit,
 }
 
 pub struct Row {
@@ -401,4 +404,49 @@ operations! {
     "startVertexLocation" Pure Overload "" { StartVertexLocation 256 "i" 8 VERTEX; }
     "startInstanceLocation" Pure Overload "" { StartInstanceLocation 257 "i" 8 VERTEX; }
     "allocateRayQuery2" Writes Int "constRayFlags,constRayQueryFlags" { AllocateRayQuery2 258 "" 9 ANY; }
+    "hitObject_TraceRay" Writes Hit "accelerationStructure,rayFlags,instanceInclusionMask,rayContributionToHitGroupIndex,multiplierForGeometryContributionToHitGroupIndex,missShaderIndex,Origin_X,Origin_Y,Origin_Z,TMin,Direction_X,Direction_Y,Direction_Z,TMax,payload" {
+        HitObjectTraceRay 262 "u" 9 TRACERS;
+    }
+    "hitObject_FromRayQuery" Reads Hit "rayQueryHandle" {
+        HitObjectFromRayQuery 263 "" 9 TRACERS;
+    }
+    "hitObject_FromRayQueryWithAttrs" Reads Hit "rayQueryHandle,HitKind,CommittedAttribs" {
+        HitObjectFromRayQueryWithAttrs 264 "u" 9 TRACERS;
+    }
+    "hitObject_MakeMiss" Pure Hit "RayFlags,MissShaderIndex,Origin_X,Origin_Y,Origin_Z,TMin,Direction_X,Direction_Y,Direction_Z,TMax" {
+        HitObjectMakeMiss 265 "" 9 TRACERS;
+    }
+    "hitObject_MakeNop" Pure Hit "" {
+        HitObjectMakeNop 266 "" 9 TRACERS;
+    }
+    "hitObject_Invoke" Writes Void "hitObject,payload" {
+        HitObjectInvoke 267 "u" 9 TRACERS;
+    }
+    "maybeReorderThread" Writes Void "hitObject,coherenceHint,numCoherenceHintBitsFromLSB" {
+        MaybeReorderThread 268 "" 9 LIBRARY | RAY_GENERATION;
+    }
+    "hitObject_StateScalar" Pure Overload "hitObject" {
+        HitObjectIsMiss 269 "1" 9 TRACERS; HitObjectIsHit 270 "1" 9 TRACERS;
+        HitObjectIsNop 271 "1" 9 TRACERS; HitObjectRayFlags 272 "i" 9 TRACERS;
+        HitObjectRayTMin 273 "f" 9 TRACERS; HitObjectRayTCurrent 274 "f" 9 TRACERS;
+        HitObjectGeometryIndex 281 "i" 9 TRACERS; HitObjectInstanceIndex 282 "i" 9 TRACERS;
+        HitObjectInstanceID 283 "i" 9 TRACERS; HitObjectPrimitiveIndex 284 "i" 9 TRACERS;
+        HitObjectHitKind 285 "i" 9 TRACERS; HitObjectShaderTableIndex 286 "i" 9 TRACERS;
+    }
+    "hitObject_StateVector" Pure Overload "hitObject,component" {
+        HitObjectWorldRayOrigin 275 "f" 9 TRACERS; HitObjectWorldRayDirection 276 "f" 9 TRACERS;
+        HitObjectObjectRayOrigin 277 "f" 9 TRACERS; HitObjectObjectRayDirection 278 "f" 9 TRACERS;
+    }
+    "hitObject_StateMatrix" Pure Overload "hitObject,row,col" {
+        HitObjectObjectToWorld3x4 279 "f" 9 TRACERS; HitObjectWorldToObject3x4 280 "f" 9 TRACERS;
+    }
+    "hitObject_SetShaderTableIndex" Pure Hit "hitObject,shaderTableIndex" {
+        HitObjectSetShaderTableIndex 287 "" 9 TRACERS;
+    }
+    "hitObject_LoadLocalRootTableConstant" Reads Int "hitObject,offset" {
+        HitObjectLoadLocalRootTableConstant 288 "" 9 TRACERS;
+    }
+    "hitObject_Attributes" Writes Void "hitObject,attributes" {
+        HitObjectAttributes 289 "u" 9 TRACERS;
+    }
 }

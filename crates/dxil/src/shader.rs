@@ -131,6 +131,9 @@ pub struct FunctionFacts {
     pub flags: ShaderFlags,
     /// The resources that it uses, as ascending indices into [`Shader::resources`].
     pub resources: Vec<u32>,
+    /// The symbols of the other libraries' functions that it calls, each once.
+    pub imports: Vec<String>,
+    pub group_shared_bytes: u32,
     /// The lowest minor version of shader model 6 that has all its operations.
     pub first_model: u8,
     /// The stages that have all its operations, as bits numbered by [`shader_kind`].
@@ -176,6 +179,26 @@ pub struct StageState {
     /// Of a ray, a callable shader's parameter, or what an amplification shader passes to mesh shaders.
     pub payload_bytes: u32,
     pub attribute_bytes: u32,
+    pub node: Option<NodeState>,
+}
+
+/// A work-graph node, with the layout of the records of `source.input` and of each of `source.outputs`.
+#[derive(Debug, Clone)]
+pub struct NodeState {
+    pub source: hlslc_ir::Node,
+    pub input: Option<NodeRecord>,
+    pub outputs: Vec<NodeRecord>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct NodeRecord {
+    /// With DXIL's bits.
+    pub flags: u32,
+    /// 0 for an empty record.
+    pub size: u32,
+    pub alignment: u32,
+    /// The offset, [`component_type`] and component count of its `SV_DispatchGrid`.
+    pub dispatch_grid: Option<[u32; 3]>,
 }
 
 /// A set of a signature's components, numbered four to a register.

@@ -16,6 +16,7 @@ pub struct FunctionUsage {
     indexed_vectors: FxHashSet<Value>,
     /// What is computed from a `NonUniform`.
     non_uniform: EntitySet<InstId>,
+    has_non_uniform: bool,
 }
 
 impl FunctionUsage {
@@ -98,8 +99,9 @@ impl Scan<'_> {
         }
         let spreads =
             || inst.op.effects() == hlslc_ir::Effects::Pure && operands.iter().any(|&it| self.own.is_non_uniform(it));
-        if inst.op == Op::NonUniform || (!self.own.non_uniform.is_empty() && spreads()) {
+        if inst.op == Op::NonUniform || (self.own.has_non_uniform && spreads()) {
             self.own.non_uniform.insert(id);
+            self.own.has_non_uniform = true;
         }
         match inst.op {
             Op::Control => {

@@ -4,7 +4,7 @@
 //! that `float3 a[8][2]` is three arrays of 16 floats and its components share one index. A variable whose vectors
 //! are indexed by a value keeps their components together instead.
 
-use super::code::{Code, register_type, stored};
+use super::code::{Code, hit_type, register_type, stored};
 use super::linear::Linear;
 use super::values::{constant_part, scalar_constant};
 use hlslc_bitcode::{AtomicOp, CastOp, Linkage, TypeId as LlvmType, Value, Variable};
@@ -17,6 +17,8 @@ pub enum Home<'a> {
     Local,
     GroupShared(&'a str),
     Table(&'a str),
+    /// A library's variable that keeps its value between calls.
+    Static(&'a str),
 }
 
 struct Root<'a> {
@@ -27,6 +29,7 @@ struct Root<'a> {
 /// One flat array. It is made when first used.
 struct Column {
     scalar: Scalar,
+    is_hit_object: bool,
     /// Absent for a lone scalar.
     length: Option<u32>,
     contents: Vec<Value>,
@@ -47,11 +50,11 @@ pub struct Arrays<'a> {
     columns: Vec<Column>,
 }
 
-/// What memory holds for a `ty` that has no parts. A `RayQuery` is a number.
+/// What memory holds for a `ty` that has no parts. A `RayQuery` is a number, and a hit object moves like one.
 pub fn leaf(types: &Types, ty: TypeId) -> Option<Scalar> {
     match types[ty] {
         Type::Scalar(scalar) => Some(scalar),
-        Type::Resource(resource) if resource.kind.shape() == Shape::RayQuery => Some(Scalar::U32),
+        Type::Resource(resource) if matches!(resource.kind.shape(), Shape::RayQuery | Shape::HitObject) => Some(Scalar::U32),
         _ => None,
     }
 }
@@ -89,7 +92,9 @@ impl<'a> Arrays<'a> {
 
     fn add_columns(&mut self, types: &Types, ty: TypeId, length: Option<u32>, splits_vectors: bool) {
         match (leaf(types, ty), types.element_count(ty)) {
-            (Some(scalar), _) => self.columns.push(Column { scalar, length, contents: Vec::new(), address: None }),
+            (Some(scalar), _) => {
+let is_hit_object = matches!(types[ty], Type::Resource(it) if it.kind.shape() == Shape::HitObject);
+self.columns.push(Column { scalar, is_hit_object, length, contents: Vec::new(), address: None }); },
             (_, None) => {}
             (_, Some(count)) if is_split(types, ty, splits_vectors) => {
                 (0..count).for_each(|part| self.add_columns(types, types.element(ty, part), length, splits_vectors));
@@ -154,7 +159,10 @@ impl<'a> Arrays<'a> {
     pub fn load(&mut self, code: &mut Code, place: ArrayPlace, scalar: Scalar) -> Value {
         match self.address(code, place) {
             Some(address) => load(code, address, scalar),
-            None => code.llvm.zero(register_type(scalar)),
+            None => {
+ let is_hit_object = self.columns[place.column as usize].is_hit_object;
+ let ty = if is_hit_object { hit_type(&mut code.llvm) } else { register_type(scalar) };
+ code.llvm.zero(ty) }
         }
     }
 
@@ -175,16 +183,16 @@ impl<'a> Arrays<'a> {
 impl Column {
     fn create(&self, code: &mut Code, home: Home, number: u32) -> Value {
         let llvm = &mut code.llvm;
-        let element = register_type(stored(self.scalar));
+        let element = if self.is_hit_object { hit_type(llvm) } else { register_type(stored(self.scalar)) };
         let ty = self.length.map_or(element, |length| llvm.types.array(element, length));
         let align = alignment(self.scalar);
         match home {
             Home::Local => llvm.alloca(ty, align),
             Home::GroupShared(name) => group_shared(code, &format!("{name}.{number}"), ty, align),
-            Home::Table(name) => {
+            Home::Table(name) | Home::Static(name) => {
                 let contents =
                     if self.length.is_some() { llvm.aggregate(ty, &self.contents) } else { self.contents[0] };
-                table(code, &format!("{name}.{number}"), contents, align)
+                initialized(code, &format!("{name}.{number}"), contents, matches!(home, Home::Table(_)))
             }
         }
     }
@@ -199,9 +207,9 @@ pub fn group_shared(code: &mut Code, name: &str, ty: LlvmType, align: u32) -> Va
     )
 }
 
-pub fn table(code: &mut Code, name: &str, contents: Value, align: u32) -> Value {
+pub fn initialized(code: &mut Code, name: &str, contents: Value, constant: bool) -> Value {
     let (linkage, initializer) = (Linkage::Internal, Some(contents));
-    let variable = Variable { linkage, initializer, align, constant: true, unnamed_addr: true, address_space: 0 };
+    let variable = Variable { linkage, initializer, constant, align: 8, unnamed_addr: true, address_space: 0 };
     code.llvm.add_variable(name, code.llvm.type_of(contents), variable)
 }
 

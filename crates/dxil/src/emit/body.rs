@@ -6,11 +6,12 @@ use super::calls::{self, Convention};
 use super::code::{Code, Scalars, arguments};
 use super::lanes::HelperFlag;
 use super::memory::{Memory, Place};
-use super::values::{Instruction, Values, scalar_count, scalars_before};
-use super::{arithmetic, handles, image, lanes, ray};
+use super::values::{Instruction, Values, scalar_count, scalars_before, value_type};
+use super::{arithmetic, graph, handles, image, lanes, ray};
 use crate::entry::Signatures;
 use crate::ops::DxOp;
 use crate::resources::properties_of;
+use crate::shader::NodeState;
 use crate::usage::FunctionUsage;
 use hlslc_bitcode::Value;
 use hlslc_ir::{self as ir, Constant, Family, Flags, InstId, MatrixOrder, Op, Scalar, Shape, Type, TypeId};
@@ -23,6 +24,7 @@ pub struct Body<'a, 'm> {
     pub code: &'a mut Code<'m>,
     pub memory: &'a mut Memory<'m>,
     pub values: Values,
+    pub node: Option<&'a NodeState>,
     pub is_ieee_strict: bool,
     /// Where an exported function writes a result that is a struct or an array.
     pub result_address: Option<Value>,
@@ -51,7 +53,7 @@ impl<'a, 'm> Body<'a, 'm> {
             code,
             memory,
             values,
-            is_ieee_strict: false,
+            node: None, is_ieee_strict: false,
             result_address: None,
             helper_flag,
             place_numbers,
@@ -151,7 +153,11 @@ impl<'a, 'm> Body<'a, 'm> {
             }
             Op::BufferContents => {
                 let inst = self.view(id);
-                Place::Buffer(BufferPlace::new(self.code, inst.value(0), inst.resource(0).order))
+                let (handle, resource) = (inst.value(0), inst.resource(0));
+                match resource.kind.shape() {
+                    Shape::NodeRecord => Place::NodeRecords(handle, resource.kind.access() != ir::Access::Read),
+                    _ => Place::Buffer(BufferPlace::new(self.code, handle, resource.order)),
+                }
             }
             Op::BufferAt => {
                 let order = if inst.immediate == 1 { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor };
@@ -200,7 +206,8 @@ impl<'a, 'm> Body<'a, 'm> {
     }
 
     fn compute(&mut self, id: InstId, out: &mut Scalars) {
-        let (inst, code) = (view(self.module, self.function, &self.values, id), &mut *self.code);
+        let takes_pointer = self.function.operands(id).first().is_some_and(|&first| self.is_pointer(first));
+ let (inst, code) = (view(self.module, self.function, &self.values, id), &mut *self.code);
         match inst.op.family() {
             Family::Aggregate => arithmetic::aggregate(code, &inst, out),
             Family::Arithmetic => {
@@ -216,17 +223,14 @@ impl<'a, 'm> Body<'a, 'm> {
             Family::Barrier => lanes::barrier(code, &inst),
             Family::Image if inst.op == Op::FromHeap => self.handle_from_heap(id, out),
             Family::Image => image::emit(code, &inst, out),
-            Family::Pixel
-                if inst.op.effects() == ir::Effects::Pure
-                    && inst.operands.first().is_some_and(|&first| {
-                        matches!(self.module.types[self.module.type_of(self.function, first)], Type::Pointer(_))
-                    }) =>
-            {
-                self.evaluate(id, out)
-            }
+            Family::Pixel if takes_pointer => self.evaluate(id, out),
             Family::Pixel => lanes::pixel(code, &inst, self.helper_flag, out),
             Family::Memory | Family::Atomic => self.transfer(id, out),
-            Family::Primitive | Family::RayTracing | Family::RayState | Family::RayQuery => self.pipeline(id, out),
+            Family::Primitive if inst.op == Op::EmitVertex => _ = code.op(DxOp::EmitStream, arguments![inst.immediate as u8]),
+Family::Primitive if inst.op == Op::EndPrimitive => _ = code.op(DxOp::CutStream, arguments![inst.immediate as u8]),
+Family::Primitive | Family::RayTracing | Family::RayState | Family::RayQuery | Family::HitObject => self.pipeline(id, out),
+Family::Node if let Some(node) = self.node => graph::emit(code, &inst, node, &mut self.memory.layouts, out),
+Family::Structure if inst.op == Op::CallImport => self.call_import(id, out),
             _ => self.unsupported(id, out),
         }
     }
@@ -234,7 +238,8 @@ impl<'a, 'm> Body<'a, 'm> {
     fn unsupported(&mut self, id: InstId, out: &mut Scalars) {
         let inst = view(self.module, self.function, &self.values, id);
         self.code.error(format!("'{}' is not available in DXIL", inst.op.name()));
-        out.resize(inst.result_count() as usize, self.code.llvm.zero(super::code::register_type(inst.result_scalar())));
+        let ty = value_type(&self.module.types, &mut self.code.llvm, inst.ty);
+        out.resize(inst.result_count() as usize, self.code.llvm.zero(ty));
     }
 
     fn handle_from_heap(&mut self, id: InstId, out: &mut Scalars) {
@@ -282,34 +287,39 @@ impl<'a, 'm> Body<'a, 'm> {
         });
     }
 
-    /// The ops of the geometry, mesh and ray-tracing stages.
+    fn is_pointer(&self, value: ir::Value) -> bool {
+        matches!(self.module.types[self.module.type_of(self.function, value)], Type::Pointer(_))
+    }
+
+    /// The ops of the mesh and ray-tracing stages.
     fn pipeline(&mut self, id: InstId, out: &mut Scalars) {
-        let is_pointer =
-            |&&it: &&ir::Value| matches!(self.module.types[self.module.type_of(self.function, it)], Type::Pointer(_));
-        let pointer = self.function.operands(id).iter().find(is_pointer).copied();
-        let place = pointer.map(|pointer| self.place(pointer));
-        let (inst, code) = (view(self.module, self.function, &self.values, id), &mut *self.code);
-        match (inst.op, place) {
-            (Op::EmitVertex, _) => _ = code.op(DxOp::EmitStream, arguments![inst.immediate as u8]),
-            (Op::EndPrimitive, _) => _ = code.op(DxOp::CutStream, arguments![inst.immediate as u8]),
-            (Op::SetMeshOutputCounts, _) => {
-                _ = code.op(DxOp::SetMeshOutputCounts, arguments![inst.value(0), inst.value(1)])
-            }
-            (_, Some(Place::Record(payload))) => {
-                let address = payload.address(code);
-                ray::with_payload(code, &inst, address, out);
-            }
-            (_, Some(Place::Query(query))) => ray::emit(code, &inst, Some(query), out),
-            (_, Some(Place::Array(place))) if inst.op.family() != Family::Primitive => {
-                let query = self.memory.arrays.load(code, place, Scalar::U32);
-                ray::emit(code, &inst, Some(query), out);
-            }
-            (_, None) => ray::emit(code, &inst, None, out),
-            (_, Some(_)) => {
-                code.error("a payload must be a struct");
-                self.unsupported(id, out);
+        let (mut query, mut payload) = (None, None);
+        for &operand in self.function.operands(id) {
+            if self.is_pointer(operand) {
+                let (place, ty) = (self.place(operand), self.pointee(operand));
+                match (&place, self.module.types[ty]) {
+                    (_, Type::Resource(_)) => {
+                        self.memory.load(self.code, &place, ty, out);
+                        query = out.pop();
+                    }
+                    (Place::Record(record), Type::Struct(_)) => payload = Some(record.address(self.code)),
+                    _ => {
+                        self.code.error("a payload must be a struct");
+                        return self.unsupported(id, out);
+                    }
+                }
             }
         }
+        ray::emit(self.code, &view(self.module, self.function, &self.values, id), query, payload, out);
+    }
+
+    fn call_import(&mut self, id: InstId, out: &mut Scalars) {
+        let operands = self.function.operands(id);
+        let Some(&Constant::Text(name)) = self.module.constants.get(operands[0]) else { return };
+        let argument = |&it| (self.module.type_of(self.function, it), self.values.get(it).into(), self.place(it));
+        let arguments: Vec<_> = operands[1..].iter().map(argument).collect();
+        let result = self.function.insts[id].ty;
+        self.convention().call(name, result, &arguments, out);
     }
 }
 

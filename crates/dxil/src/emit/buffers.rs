@@ -68,6 +68,10 @@ impl BufferPlace {
                 (row_step, self.step) = layouts.matrix_steps(types, ty, self.rules(), self.order);
                 row_step
             }
+            Type::Vector(_, length) if code.constant(index).is_some_and(|index| index >= length.into()) => {
+                code.error("the index is past the end of the vector");
+                0
+            }
             Type::Vector(..) if self.step != 0 => self.step,
             Type::Vector(scalar, _) => bytes(scalar),
             _ => layouts.array_stride(types, types.element(ty, 0), self.rules(), self.order),

@@ -2,11 +2,12 @@
 //!
 //! Scalars, vectors and matrices go by value. Structs and arrays go by pointer, as a result through a first parameter.
 
-use super::code::{Code, Scalars, register_type};
+use super::code::{Code, Scalars, hit_type, register_type};
 use super::memory::{Memory, Place};
 use super::records::RecordPlace;
-use hlslc_bitcode::{CastOp, TypeId as LlvmType, Value};
-use hlslc_ir::{MatrixOrder, Module, Type, TypeId};
+use hlslc_bitcode::{Attributes, CastOp, Linkage, TypeId as LlvmType, Value};
+use hlslc_ir::{MatrixOrder, Module, Shape, Type, TypeId};
+use hlslc_source::Symbol;
 
 const ORDER: MatrixOrder = MatrixOrder::ColumnMajor;
 
@@ -45,7 +46,8 @@ impl Convention<'_, '_> {
             }
             Type::Pointer(pointee) => self.pointer_to(pointee),
             Type::Struct(_) | Type::Array(..) => self.pointer_to(ty),
-            Type::Resource(_) => {
+            Type::Resource(it) if it.kind.shape() == Shape::HitObject => hit_type(&mut self.code.llvm),
+            _ => {
                 self.code.error("a function that a library exports or imports cannot take or return a resource");
                 self.code.handle_type
             }
@@ -61,7 +63,7 @@ impl Convention<'_, '_> {
     }
 
     /// Fresh memory for a `ty`.
-    pub fn temporary(&mut self, ty: TypeId) -> Value {
+    fn temporary(&mut self, ty: TypeId) -> Value {
         let record = self.memory.records.get(&mut self.code.llvm, ty, ORDER);
         self.code.llvm.alloca(record, 8)
     }
@@ -92,6 +94,39 @@ impl Convention<'_, '_> {
             }
             _ => scalars[0],
         }
+    }
+
+    /// Calls another library's function. An argument is its type, and its scalars or what it points to.
+    pub fn call(&mut self, name: Symbol, result: TypeId, arguments: &[(TypeId, Scalars, Place)], out: &mut Scalars) {
+        let callee = self.code.imports.get(&name).copied().unwrap_or_else(|| {
+            let ty = self.function_type(result, arguments.iter().map(|argument| argument.0));
+            self.code.llvm.add_function(self.memory.names.name(name), ty, Linkage::External, Attributes::empty())
+        });
+        self.code.imports.insert(name, callee);
+        let result_address = returns_in_memory(self.module, result).then(|| self.temporary(result));
+        let mut passed: Scalars = result_address.into_iter().collect();
+        for (ty, scalars, place) in arguments {
+            let value = match self.module.types.pointee(*ty) {
+                Some(pointee) => {
+                    let slot = self.temporary(pointee);
+                    self.copy(place, &record(slot), pointee);
+                    slot
+                }
+                None => self.wrap(*ty, scalars),
+            };
+            passed.push(value);
+        }
+        let returned = self.code.llvm.call(callee, &passed);
+        for ((ty, _, place), &slot) in arguments.iter().zip(&passed[usize::from(result_address.is_some())..]) {
+            self.module.types.pointee(*ty).inspect(|&pointee| self.copy(&record(slot), place, pointee));
+        }
+        self.unwrap(result, result_address.unwrap_or(returned), out);
+    }
+
+    fn copy(&mut self, from: &Place, to: &Place, ty: TypeId) {
+        let mut scalars = Scalars::new();
+        self.memory.load(self.code, from, ty, &mut scalars);
+        self.memory.store(self.code, to, ty, &scalars);
     }
 
     /// The reverse of [`Convention::wrap`].

@@ -4,7 +4,7 @@ use crate::ops::{self, Behavior, DxOp, Returns, stages};
 use crate::shader::ResourceProperties;
 use hlslc_bitcode::{Attributes, BinaryOp, CastOp, Flags, Linkage, Module, Opcode, Predicate, TypeId, Value};
 use hlslc_ir::{Profile, Scalar, Stage};
-use hlslc_source::{Code as ErrorCode, Diagnostic, Span};
+use hlslc_source::{Code as ErrorCode, Diagnostic, Span, Symbol};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -80,6 +80,8 @@ enum Computation {
     Extract(Value, u32),
     Element(Value, Value),
     Call(DxOp, TypeId, Value, Option<Value>),
+    /// That a node's records have been sent on.
+    Completion(Value),
 }
 
 pub struct Code<'a> {
@@ -94,6 +96,8 @@ pub struct Code<'a> {
     pub is_precise: bool,
     pub handles: FxHashMap<Value, Handle>,
     pub handle_type: TypeId,
+    /// Other libraries' functions, by name.
+    pub imports: FxHashMap<Symbol, Value>,
     /// The table that keeps a `break` inside its loop, once there is one.
     pub break_condition: Option<Value>,
     pub diagnostics: &'a mut Vec<Diagnostic>,
@@ -124,6 +128,11 @@ pub fn register_bits(scalar: Scalar) -> u32 {
         _ if scalar.is_min_precision() => 16,
         _ => scalar.bits(),
     }
+}
+
+pub fn hit_type(llvm: &mut Module) -> TypeId {
+    let byte_pointer = llvm.types.pointer(TypeId::I8, 0);
+    llvm.types.named_struct("dx.types.HitObject", &[byte_pointer])
 }
 
 /// What stands for `scalar` where there are no bools.
@@ -164,6 +173,7 @@ impl<'a> Code<'a> {
             is_precise: false,
             handles: FxHashMap::default(),
             break_condition: None,
+ imports: FxHashMap::default(),
             diagnostics,
             callees: FxHashMap::with_capacity_and_hasher(28, Default::default()),
             declarations: FxHashMap::with_capacity_and_hasher(14, Default::default()),
@@ -338,6 +348,7 @@ impl<'a> Code<'a> {
             Returns::Unpacked if overload == TypeId::I16 => types.named_struct("dx.types.fouri16", &[overload; 4]),
             Returns::Unpacked | Returns::Lanes => types.named_struct("dx.types.fouri32", &[TypeId::I32; 4]),
             Returns::Node => types.named_struct("dx.types.NodeHandle", &[byte_pointer]),
+            Returns::Hit => hit_type(&mut self.llvm),
             Returns::Record => types.named_struct("dx.types.NodeRecordHandle", &[byte_pointer]),
         }
     }
@@ -360,6 +371,18 @@ impl<'a> Code<'a> {
     pub fn leave_scope(&mut self, scope: usize) {
         for computation in self.shared_order.drain(scope..) {
             self.shared.remove(&computation);
+        }
+    }
+
+    /// Notes that a node's records have been sent on, after which nothing may use their handle.
+    pub fn complete(&mut self, records: Value) {
+        self.require_incomplete(records);
+        self.share(Computation::Completion(records), |_| records);
+    }
+
+    pub fn require_incomplete(&mut self, records: Value) {
+        if self.shared.contains_key(&Computation::Completion(records)) {
+            self.error("these records cannot be used after OutputComplete");
         }
     }
 

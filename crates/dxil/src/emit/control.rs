@@ -4,9 +4,12 @@ use super::arrays;
 use super::body::Body;
 use super::code::{Code, Scalars};
 use super::flow::{Edge, Edges, Flow};
-use super::values::scalar_count;
-use hlslc_bitcode::{Metadata, Predicate, TypeId, Value};
+use super::values::{scalar_count, value_type};
+use hlslc_bitcode::{BinaryOp, Flags, Metadata, Predicate, TypeId, Value};
 use hlslc_ir::{self as ir, Case, Constant, ConstructKind, Family, Hint, InstId, LabelId, Op, RegionId, Terminator};
+
+/// A two-way switch with at most this many values becomes a branch.
+const FEW_CASES: usize = 3;
 
 /// Where control is.
 enum Cursor {
@@ -204,7 +207,8 @@ impl Walk<'_, '_, '_> {
         let mut scalars = Scalars::new();
         for &parameter in &self.function.labels[label].parameters {
             let ty = self.function.insts[parameter].ty;
-            let undefined = llvm.undef(super::code::register_type(types.scalar_of(ty).unwrap_or(ir::Scalar::U32)));
+            let component = value_type(types, llvm, ty);
+ let undefined = llvm.undef(component);
             scalars.extend((0..scalar_count(types, ty)).map(|_| undefined));
         }
         scalars
@@ -260,7 +264,19 @@ impl Walk<'_, '_, '_> {
             }
         }
         let hint = branch_hint(code, hint);
-        for (case, edge) in cases.iter().zip(self.flow.switch(code, selector, cases.len(), (default, values), hint)) {
+        let edges = match cases {
+            [_] => vec![self.flow.onward(code)],
+            // Translators to SPIR-V cope with a jump out of a branch better than with one out of a switch.
+            [_, _] if (1..=FEW_CASES).contains(&values.len()) => {
+                let tests: Scalars = values.iter().map(|it| code.llvm.compare(Predicate::Eq, selector, it.0, Flags::NONE)).collect();
+                let is_listed = tests[1..].iter().fold(tests[0], |any, &test| code.binary(BinaryOp::Or, any, test));
+                let mut edges = self.flow.branch(code, is_listed, hint);
+                edges.rotate_left(1 - default as usize);
+                edges.into()
+            }
+            _ => self.flow.switch(code, selector, cases.len(), (default, values), hint),
+        };
+        for (case, edge) in cases.iter().zip(edges) {
             self.declare(case.label);
             let edge = self.carrying(edge, self.function.list(case.arguments));
             self.targets[case.label.as_u32() as usize].edges.push(edge);
@@ -316,7 +332,7 @@ fn opaque_true(code: &mut Code) -> Value {
     let table = code.break_condition.unwrap_or_else(|| {
         let ty = code.llvm.types.array(TypeId::I32, 1);
         let zeros = code.llvm.zero(ty);
-        arrays::table(code, "dx.break.cond", zeros, 0)
+        arrays::initialized(code, "dx.break.cond", zeros, true)
     });
     code.break_condition = Some(table);
     let zero = code.llvm.i32(0);

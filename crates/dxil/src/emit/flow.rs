@@ -143,8 +143,9 @@ impl Flow {
             return self.arguments(edge, count).into();
         }
         // A phi tells edges apart by their blocks.
+        let differ = edges.iter().any(|&edge| self.arguments(edge, count) != self.arguments(edges[0], count));
         self.joins += 1;
-        for edge in edges.iter_mut().filter(|_| count > 0) {
+        for edge in edges.iter_mut().filter(|_| differ) {
             let Some((fork, _)) = edge.way else { continue };
             let is_repeated = std::mem::replace(&mut self.forks[fork as usize].last_join, self.joins) == self.joins;
             if is_repeated || self.is_multiple(*edge) {

@@ -6,17 +6,19 @@ use super::code::{Argument, Arguments, Code, Scalars, arguments, register_type, 
 use super::values::Instruction;
 use crate::ops::{DxOp, stages};
 use hlslc_bitcode::{BinaryOp, Predicate, TypeId, Value};
-use hlslc_ir::{Op, Scalar, Stage};
+use hlslc_ir::{Op, Scalar, Shape, Stage};
 
 /// The bits of a barrier's mode.
 pub mod barrier_mode {
     pub const SYNC: u32 = 1;
     pub const DEVICE: u32 = 2;
+    pub const GROUP_VIEWS: u32 = 4;
     pub const GROUP_SHARED: u32 = 8;
 }
 
 /// The bits of `MEMORY_TYPE_FLAG`.
-pub mod memory_type {
+mod memory_type {
+    pub const VIEWS: u32 = 1;
     pub const GROUP_SHARED: u32 = 2;
     pub const NODE_RECORDS: u32 = 4 | 8;
     pub const ALL: u32 = 15;
@@ -24,7 +26,9 @@ pub mod memory_type {
 
 /// The bits of `BARRIER_SEMANTIC_FLAG`.
 pub mod barrier_semantics {
-    pub const GROUP: u32 = 1 | 2;
+    pub const GROUP_SYNC: u32 = 1;
+    pub const GROUP_SCOPE: u32 = 2;
+    pub const DEVICE_SCOPE: u32 = 4;
     pub const REORDER: u32 = 8;
 }
 
@@ -205,13 +209,17 @@ fn flagged_barrier(code: &mut Code, inst: &Instruction) {
         code.require_model(9, "REORDER_SCOPE");
     }
     code.require_stages(barrier_stages(memory, semantics), "a barrier with these flags");
-    let op = if is_by_type { DxOp::BarrierByMemoryType } else { DxOp::BarrierByMemoryHandle };
+    let op = match is_by_type {
+ true => DxOp::BarrierByMemoryType,
+ false if inst.resource(0).kind.shape() == Shape::NodeRecord => DxOp::BarrierByNodeRecordHandle,
+ false => DxOp::BarrierByMemoryHandle, };
+ code.require_incomplete(inst.value(0));
     code.op(op, arguments![inst.value(0), semantics]);
 }
 
 /// Whether a barrier with these flags needs a thread group. `ALL_MEMORY` means whatever memory the stage has.
 pub fn barrier_needs_group(memory: u32, semantics: u32) -> bool {
-    (memory != memory_type::ALL && memory & memory_type::GROUP_SHARED != 0) || semantics & barrier_semantics::GROUP != 0
+    (memory != memory_type::ALL && memory & memory_type::GROUP_SHARED != 0) || semantics & (barrier_semantics::GROUP_SYNC | barrier_semantics::GROUP_SCOPE) != 0
 }
 
 pub fn barrier_stages(memory: u32, semantics: u32) -> u32 {
@@ -224,4 +232,17 @@ pub fn barrier_stages(memory: u32, semantics: u32) -> u32 {
     } else {
         stages::ANY
     }
+}
+
+/// The mode with which the operation that all models have does the same, if there is one.
+pub fn legacy_barrier_mode(memory: u32, semantics: u32) -> Option<u32> {
+    use {barrier_semantics::*, memory_type::*};
+    let views = match (memory & VIEWS != 0, semantics & DEVICE_SCOPE != 0, semantics & GROUP_SCOPE != 0) {
+        (true, true, _) => barrier_mode::DEVICE,
+        (true, false, true) => barrier_mode::GROUP_VIEWS,
+        _ => 0,
+    };
+    let group_shared = if memory & GROUP_SHARED != 0 { barrier_mode::GROUP_SHARED } else { 0 };
+    let mode = views | group_shared | if semantics & GROUP_SYNC != 0 { barrier_mode::SYNC } else { 0 };
+    (mode != 0 && semantics & REORDER == 0 && (memory == ALL || memory & NODE_RECORDS == 0)).then_some(mode)
 }

@@ -3,6 +3,7 @@
 use super::arrays::{self, ArrayPlace, Arrays, Home};
 use super::buffers::{self, BufferPlace};
 use super::code::{Code, Scalars, arguments, register_type};
+use super::graph::NODE_RECORD_SPACE;
 use super::handles::{self, ResourcePlace, Symbol};
 use super::linear::Linear;
 use super::records::{RecordPlace, RecordTypes};
@@ -28,6 +29,8 @@ pub enum Place {
         handle: Value,
         coordinates: [Option<Value>; 3],
     },
+    /// A node's records, by their handle, and whether they may be written.
+    NodeRecords(Value, bool),
     /// A `RayQuery`, by its number.
     Query(Value),
     /// A mesh shader's indices, and the primitive once it is chosen.
@@ -39,11 +42,12 @@ pub enum Place {
 /// The memory of a module.
 pub struct Memory<'a> {
     module: &'a Module,
-    names: &'a Interner,
+    pub names: &'a Interner,
     usage: &'a Usage,
     pub layouts: Layouts,
     pub arrays: Arrays<'a>,
     pub records: RecordTypes<'a>,
+    node_records: RecordTypes<'a>,
     pub resources: Vec<BoundResource>,
     pub symbols: Vec<Symbol>,
     /// Those of the whole module, and those of the current function.
@@ -65,8 +69,8 @@ impl<'a> Memory<'a> {
             |resource| Place::Resource(ResourcePlace { resource, index: Linear::default(), is_non_uniform: false });
         let globals = resources.iter().zip(0..).map(|(it, index)| (it.binding.global, place(index))).collect();
         let records = RecordTypes::new(module, names, code.is_library());
-        let arrays = Arrays::default();
-        Self { module, names, usage, layouts, arrays, records, resources, symbols, globals, handles: Vec::new() }
+        let (arrays, node_records) = (Arrays::default(), RecordTypes::new(module, names, false));
+        Self { module, names, usage, layouts, arrays, records, node_records, resources, symbols, globals, handles: Vec::new() }
     }
 
     /// Makes the handles that a function needs whatever path it takes.
@@ -93,7 +97,19 @@ impl<'a> Memory<'a> {
         }
         let (module, global) = (self.module, &self.module.globals[id]);
         let (name, splits_vectors) = (self.names.name(global.name), !self.usage.indexes_vectors(module, id));
+        let statics = module.exports.iter().flat_map(|export| &export.statics);
+        let contents = match global.storage {
+            Storage::Constant(contents) => Some((Home::Table(name), contents)),
+            Storage::Private => statics.into_iter().find(|it| it.0 == id).map(|it| (Home::Static(name), it.1)),
+            _ => None,
+        };
         let place = match global.storage {
+            _ if let Some((home, contents)) = contents => {
+                let place = self.arrays.add(&module.types, global.ty, home, splits_vectors);
+                self.arrays.fill(code, module, place, global.ty, module.constants.get(contents).unwrap_or(&Constant::Zero));
+                Place::Array(place)
+            }
+            Storage::Private => Place::Array(self.arrays.add(&module.types, global.ty, Home::Local, splits_vectors)),
             Storage::Workgroup if self.usage.payloads.contains(&id) => {
                 let ty = self.records.get(&mut code.llvm, global.ty, global.order);
                 Place::Record(RecordPlace::new(
@@ -103,17 +119,6 @@ impl<'a> Memory<'a> {
             }
             Storage::Workgroup => {
                 Place::Array(self.arrays.add(&module.types, global.ty, Home::GroupShared(name), splits_vectors))
-            }
-            Storage::Constant(contents) => {
-                let place = self.arrays.add(&module.types, global.ty, Home::Table(name), splits_vectors);
-                self.arrays.fill(
-                    code,
-                    module,
-                    place,
-                    global.ty,
-                    module.constants.get(contents).unwrap_or(&Constant::Zero),
-                );
-                Place::Array(place)
             }
             // What a function passes on, which it holds itself.
             Storage::Ray(_) | Storage::MeshPayload => {
@@ -141,6 +146,14 @@ impl<'a> Memory<'a> {
             Place::Resource(place) => {
                 let index = place.index.times(types.element_count(ty).unwrap_or(1)).plus_scaled(code, index, 1);
                 Place::Resource(ResourcePlace { index, ..*place })
+            }
+            &Place::NodeRecords(handle, is_writable) => {
+                let record = self.node_records.get(&mut code.llvm, types.element(ty, 0), <_>::default());
+                let pointer = code.llvm.types.pointer(record, NODE_RECORD_SPACE);
+                code.require_incomplete(handle);
+                let root = code.op_as(DxOp::GetNodeRecordPtr, pointer, arguments![handle, index]);
+                let place = RecordPlace::new(root, <_>::default());
+Place::Record(if is_writable { place } else { place.read_only() })
             }
             Place::Indices(None) => Place::Indices(Some(index)),
             Place::Invalid => Place::Invalid,
@@ -189,7 +202,7 @@ impl<'a> Memory<'a> {
                     out.push(memory.arrays.load(code, *place, scalar))
                 }
                 Place::Stage(place) => out.push(place.load(code, scalar)),
-                Place::Record(place) if types.scalar_of(ty).is_some() => {
+                Place::Record(place) if types.scalar_of(ty).or(arrays::leaf(types, ty)).is_some() => {
                     place.load(code, scalar, types.element_count(ty), out)
                 }
                 Place::Buffer(place) if place.has_rows() => {
@@ -199,7 +212,7 @@ impl<'a> Memory<'a> {
                     out.push(place.load_from_row(code, scalar));
                 }
                 Place::Buffer(place) => result = Some(place.load(code, types, ty, out)),
-                Place::Array(_) | Place::Record(_) | Place::Texel { .. } | Place::Indices(_) | Place::Invalid => {
+                _ => {
                     code.error("this value cannot be read or copied in DXIL");
                     let zero = code.llvm.zero(register_type(scalar));
                     out.extend((0..scalar_count(types, ty)).map(|_| zero));
@@ -250,7 +263,7 @@ impl<'a> Memory<'a> {
         let operands: Scalars = operands.iter().map(|&operand| code.cast(CastOp::Bitcast, operand, integer)).collect();
         let old = match place {
             Place::Array(place) => self.arrays.atomic(code, *place, op, scalar, &operands),
-            Place::Record(place) if code.llvm.types.address_space(code.llvm.type_of(place.root)) != 0 => {
+            Place::Record(place) if place.address_space(code) != 0 && !place.is_read_only => {
                 let address = place.address(code);
                 arrays::atomic(code, address, op, scalar, &operands)
             }

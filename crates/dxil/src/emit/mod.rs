@@ -8,6 +8,7 @@ mod calls;
 mod code;
 mod control;
 mod flow;
+mod graph;
 mod handles;
 mod image;
 mod lanes;
@@ -21,12 +22,13 @@ mod values;
 pub use arrays::GROUP_SHARED_SPACE;
 pub use code::{Code, Handle};
 pub use handles::Symbol;
-pub use lanes::{barrier_mode, barrier_needs_group, barrier_stages};
+pub use lanes::{barrier_mode, barrier_needs_group, barrier_semantics, barrier_stages, legacy_barrier_mode};
 pub use memory::Memory;
 pub use records::size_and_alignment;
 
 use crate::entry::Signatures;
 use crate::ops::DxOp;
+use crate::shader::NodeState;
 use crate::usage::Usage;
 use crate::{Denormals, Options};
 use body::Body;
@@ -43,6 +45,8 @@ pub struct Emitter<'m> {
     pub options: &'m Options,
     pub code: Code<'m>,
     pub memory: Memory<'m>,
+    /// Of the entry point that is being emitted.
+    pub node: Option<NodeState>,
 }
 
 impl Emitter<'_> {
@@ -80,10 +84,9 @@ impl Emitter<'_> {
         if let Some(payload) = mesh_payload(module, entry).filter(|_| entry.stage == Stage::Mesh) {
             let ty = self.record_type(payload);
             let pointer = self.code.llvm.types.pointer(ty, 0);
-            let mut place =
+            let place =
                 RecordPlace::new(self.code.op_as(DxOp::GetMeshPayload, pointer, &[]), module.globals[payload].order);
-            place.is_read_only = true;
-            self.memory.globals.insert(payload, Place::Record(place));
+            self.memory.globals.insert(payload, Place::Record(place.read_only()));
         }
         self.body(function, id, signatures)
     }
@@ -102,6 +105,7 @@ impl Emitter<'_> {
         let (module, source) = (self.module, &self.module.functions[id]);
         let mut body =
             Body::new(&mut self.code, &mut self.memory, (module, source), &self.usage.functions[&id], signatures);
+        body.node = self.node.as_ref();
         body.is_ieee_strict = self.options.is_ieee_strict;
         body.result_address =
             calls::returns_in_memory(module, source.result).then(|| body.code.llvm.parameter(function, 0));

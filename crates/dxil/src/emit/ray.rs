@@ -1,6 +1,6 @@
-//! Ray tracing: the pipeline's stages, and ray queries.
+//! Ray tracing (the pipeline's stages, ray queries and hit objects), and the other ops that pass a payload.
 
-use super::code::{Arguments, Code, Scalars, arguments};
+use super::code::{Argument, Arguments, Code, Scalars, arguments};
 use super::values::Instruction;
 use crate::ops::DxOp::{self, *};
 use hlslc_bitcode::Value;
@@ -21,19 +21,65 @@ fn flattened(inst: &Instruction, range: std::ops::Range<usize>) -> Arguments {
     Arguments::of(&range.flat_map(|operand| inst.scalars(operand)).copied().collect::<Scalars>())
 }
 
-/// An op whose last operand is `payload`, a pointer to a struct.
-pub fn with_payload(code: &mut Code, inst: &Instruction, payload: Value, out: &mut Scalars) {
+/// `query` and `payload` stand for the operands that are pointers, which come first and last.
+pub fn emit(code: &mut Code, inst: &Instruction, query: Option<Value>, payload: Option<Value>, out: &mut Scalars) {
     let op = match inst.op {
         Op::TraceRay => TraceRay,
         Op::CallShader => CallShader,
         Op::ReportHit => ReportHit,
         Op::DispatchMesh => DispatchMesh,
-        other => unreachable!("{other:?} has no payload"),
+        Op::SetMeshOutputCounts => SetMeshOutputCounts,
+        Op::HitNop => HitObjectMakeNop,
+        Op::HitMiss => HitObjectMakeMiss,
+        Op::HitFromQuery if payload.is_some() => HitObjectFromRayQueryWithAttrs,
+        Op::HitFromQuery => HitObjectFromRayQuery,
+        Op::HitTrace => HitObjectTraceRay,
+        Op::HitInvoke => HitObjectInvoke,
+        Op::HitIsMiss => HitObjectIsMiss,
+        Op::HitIsHit => HitObjectIsHit,
+        Op::HitIsNop => HitObjectIsNop,
+        Op::HitT => HitObjectRayTCurrent,
+        Op::HitObjectKind => HitObjectHitKind,
+        Op::HitTableIndex => HitObjectShaderTableIndex,
+        Op::HitWithTableIndex => HitObjectSetShaderTableIndex,
+        Op::HitRootConstant => HitObjectLoadLocalRootTableConstant,
+        Op::HitAttributes => HitObjectAttributes,
+        Op::ReorderThread => MaybeReorderThread,
+        _ => return state(code, inst, query, out),
     };
-    let mut list = flattened(inst, 0..inst.operands.len() - 1);
-    list.push(payload);
-    let result = code.op_as(op, code.llvm.type_of(payload), &list.0);
-    out.extend((op == ReportHit).then_some(result));
+    let mut list = Arguments::of(query.as_slice());
+    list.0.extend(flattened(inst, 0..inst.operands.len()).0);
+    list.0.extend(Arguments::of(payload.as_slice()).0);
+    match op {
+        MaybeReorderThread if list.0.len() == 1 => list.0.extend_from_slice(arguments![None, 0u32]),
+        HitObjectLoadLocalRootTableConstant if code.constant(inst.value(1)).is_some_and(|at| at % 4 != 0) => {
+            code.error("the offset of a root constant must be a multiple of 4");
+        }
+        _ => {}
+    }
+    let result = match payload {
+        Some(payload) => code.op_as(op, code.llvm.type_of(payload), &list.0),
+        None => code.op(op, &list.0),
+    };
+    out.extend((inst.result_count() > 0).then_some(result));
+}
+
+fn of_hit_object(op: Op) -> DxOp {
+    match op {
+        Op::RayFlags => HitObjectRayFlags,
+        Op::RayTMin => HitObjectRayTMin,
+        Op::WorldRayOrigin => HitObjectWorldRayOrigin,
+        Op::WorldRayDirection => HitObjectWorldRayDirection,
+        Op::ObjectRayOrigin => HitObjectObjectRayOrigin,
+        Op::ObjectRayDirection => HitObjectObjectRayDirection,
+        Op::ObjectToWorld => HitObjectObjectToWorld3x4,
+        Op::WorldToObject => HitObjectWorldToObject3x4,
+        Op::InstanceIndex => HitObjectInstanceIndex,
+        Op::InstanceId => HitObjectInstanceID,
+        Op::GeometryIndex => HitObjectGeometryIndex,
+        Op::PrimitiveIndex => HitObjectPrimitiveIndex,
+        other => unreachable!("{other:?} does not take a hit object"),
+    }
 }
 
 /// The operation for the shader's own ray, for a query's candidate hit, and for its committed hit.
@@ -75,12 +121,17 @@ fn operations(op: Op) -> [DxOp; 3] {
     }
 }
 
-/// Any other ray-tracing op, of `query` if it has one.
-pub fn emit(code: &mut Code, inst: &Instruction, query: Option<Value>, out: &mut Scalars) {
+/// An op of the shader's own ray, of `query` or of a hit object, which DXIL gives a component at a time.
+fn state(code: &mut Code, inst: &Instruction, query: Option<Value>, out: &mut Scalars) {
     let committed = inst.named("committed");
     let is_committed = committed.first().is_some_and(|&flag| code.constant(flag) == Some(1));
-    let op = operations(inst.op)[usize::from(query.is_some()) + usize::from(is_committed)];
-    let mut list = Arguments::of(query.as_slice());
+    let hit = inst.optional(0).filter(|_| query.is_none());
+    let op = match hit {
+        Some(_) => of_hit_object(inst.op),
+        None => operations(inst.op)[usize::from(query.is_some()) + usize::from(is_committed)],
+    };
+    let component = |at: u32| if hit.is_some() { Argument::I32(at) } else { Argument::I8(at as u8) };
+    let mut list = Arguments::of(query.or(hit).as_slice());
     if committed.is_empty() && query.is_some() {
         list.0.extend(flattened(inst, 1..inst.operands.len()).0);
     }
@@ -93,8 +144,8 @@ pub fn emit(code: &mut Code, inst: &Instruction, query: Option<Value>, out: &mut
         match count {
             1 => {}
             // The result is the transpose of DXIL's three rows of four.
-            12 => list.0.extend_from_slice(arguments![at % 3, (at / 3) as u8]),
-            _ => list.push(at as u8),
+            12 => list.0.extend_from_slice(arguments![at % 3, component(at / 3)]),
+            _ => list.push(component(at)),
         }
         out.push(code.op(op, &list.0));
     }

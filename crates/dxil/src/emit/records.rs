@@ -1,6 +1,8 @@
 //! Memory whose layout others see: payloads, hit attributes and the arguments of a library's functions.
 
 use super::arrays;
+use super::graph::NODE_RECORD_SPACE;
+use super::values::value_type;
 use super::code::{Code, Scalars, register_type, stored};
 use hlslc_bitcode::{Module as Llvm, Type as LlvmKind, TypeId as LlvmType, Value};
 use hlslc_interface::layout::{bytes, lines};
@@ -44,12 +46,13 @@ impl<'a> RecordTypes<'a> {
             Type::Struct(id) => self.structs.get(&ty).copied().unwrap_or_else(|| {
                 let definition = &self.module.types.structs[id];
                 let fields: Vec<_> = definition.members.iter().map(|it| self.get(llvm, it.ty, it.order)).collect();
-                let name = format!("record.{}.{}", self.names.name(definition.name), self.structs.len());
+                let name = format!("{}.{}.{}", if has_vectors { "record" } else { "flat" }, self.names.name(definition.name), self.structs.len());
                 let made = llvm.types.named_struct(&name, &fields);
                 self.structs.insert(ty, made);
                 made
             }),
-            Type::Void | Type::Pointer(_) | Type::Resource(_) => llvm.types.literal_struct(&[]),
+            Type::Resource(_) => value_type(&self.module.types, llvm, ty),
+            _ => llvm.types.literal_struct(&[]),
         }
     }
 }
@@ -77,7 +80,7 @@ pub fn size_and_alignment(llvm: &Llvm, ty: LlvmType, has_16_bit_types: bool) -> 
 
 #[derive(Clone)]
 pub struct RecordPlace {
-    pub root: Value,
+    root: Value,
     path: SmallVec<[Value; 4]>,
     order: MatrixOrder,
     /// In a column-major matrix, the row that comes after the column's index.
@@ -88,6 +91,14 @@ pub struct RecordPlace {
 impl RecordPlace {
     pub fn new(root: Value, order: MatrixOrder) -> Self {
         Self { root, path: SmallVec::new(), order, row: None, is_read_only: false }
+    }
+
+    pub fn read_only(self) -> Self {
+        Self { is_read_only: true, ..self }
+    }
+
+    pub fn address_space(&self, code: &Code) -> u32 {
+        code.llvm.types.address_space(code.llvm.type_of(self.root))
     }
 
     /// The place of a part of the `ty` that is here.
@@ -109,7 +120,7 @@ impl RecordPlace {
 
     /// Whether the vector that is here can move in one piece. A row of a column-major matrix cannot.
     pub fn is_whole_vector(&self, code: &Code) -> bool {
-        code.is_library() && self.row.is_none()
+        code.is_library() && self.row.is_none() && self.address_space(code) != NODE_RECORD_SPACE
     }
 
     /// Loads a scalar, or a vector with `length` components.

@@ -1,8 +1,8 @@
 //! The LLVM scalars that stand for each IR value.
 
-use super::code::register_type;
-use hlslc_bitcode::{Module as Llvm, Value};
-use hlslc_ir::{self as ir, Constant, Function, InstId, Op, Resource, Scalar, Type, TypeId, Types, ValueKind};
+use super::code::{hit_type, register_type};
+use hlslc_bitcode::{Module as Llvm, TypeId as LlvmType, Value};
+use hlslc_ir::{self as ir, Constant, Function, InstId, Op, Resource, Scalar, Shape, Type, TypeId, Types, ValueKind};
 
 /// A run in the pool. Aggregates are flattened in order, matrices by rows.
 #[derive(Clone, Copy, Default)]
@@ -46,17 +46,28 @@ pub fn scalar_constant(llvm: &mut Llvm, scalar: Scalar, bits: u64) -> Value {
     llvm.scalar(register_type(scalar), bits)
 }
 
-/// Calls `visit` with the type and bits of each scalar of a constant. What is undefined reads as zero, since the
-/// validator rejects almost every use of `undef`.
-fn flatten(module: &ir::Module, ty: TypeId, constant: &Constant, visit: &mut impl FnMut(Scalar, u64)) {
+/// Appends the scalars of a constant. What is undefined reads as zero, since the validator rejects almost every use
+/// of `undef`.
+fn flatten(module: &ir::Module, llvm: &mut Llvm, ty: TypeId, constant: &Constant, out: &mut Vec<Value>) {
     match (constant, module.types[ty]) {
-        (&Constant::Scalar(bits), Type::Scalar(scalar)) => visit(scalar, bits),
-        (_, Type::Scalar(scalar)) => visit(scalar, 0),
+        (&Constant::Scalar(bits), Type::Scalar(scalar)) => out.push(scalar_constant(llvm, scalar, bits)),
+        (_, Type::Scalar(_) | Type::Resource(_)) => {
+            let ty = value_type(&module.types, llvm, ty);
+            out.push(llvm.zero(ty));
+        }
         _ => {
             for index in 0..module.types.element_count(ty).unwrap_or(0) {
-                flatten(module, module.types.element(ty, index), constant_part(module, constant, index), visit);
+                flatten(module, llvm, module.types.element(ty, index), constant_part(module, constant, index), out);
             }
         }
+    }
+}
+
+/// The type of each component of a `ty` that can be in a variable.
+pub fn value_type(types: &Types, llvm: &mut Llvm, ty: TypeId) -> LlvmType {
+    match types[ty] {
+        Type::Resource(resource) if resource.kind.shape() == Shape::HitObject => hit_type(llvm),
+        _ => register_type(types.scalar_of(ty).unwrap_or(Scalar::U32)),
     }
 }
 
@@ -81,9 +92,7 @@ impl Values {
         for id in values.iter().filter_map(|value| value.as_constant()) {
             if self.constants[id.as_u32() as usize].length == 0 {
                 let start = self.pool.len() as u32;
-                flatten(module, module.constants.type_of(id), &module.constants[id], &mut |scalar, bits| {
-                    self.pool.push(scalar_constant(llvm, scalar, bits));
-                });
+                flatten(module, llvm, module.constants.type_of(id), &module.constants[id], &mut self.pool);
                 self.constants[id.as_u32() as usize] = Run { start, length: self.pool.len() as u32 - start };
             }
         }
