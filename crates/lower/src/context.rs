@@ -78,6 +78,7 @@ pub struct Context<'a> {
     /// Of the entry point or export that is being lowered.
     pub restrictions: Restrictions,
     pub spirv: SpirvNeeds,
+    pub applied_decorations: Vec<Span>,
     /// The globals that stand for SPIR-V built-ins, of those that it reaches.
     pub builtins: Vec<GlobalId>,
     /// Some code evaluates an input somewhere else than the pixel's centre, so values must be traceable to inputs.
@@ -104,6 +105,7 @@ impl<'a> Context<'a> {
             restrictions: Restrictions::default(),
             spirv: SpirvNeeds::default(),
             builtins: Vec::new(),
+            applied_decorations: Vec::new(),
             traces_inputs: aliases.any(crate::body::takes_input),
             has_failed: false,
             diagnostics,

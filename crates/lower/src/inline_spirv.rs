@@ -9,6 +9,9 @@ use hlslc_sema::{Argument, Attribute, AttributeKind, Attributes};
 /// The decoration that only allows less precision, so that leaving it out changes nothing.
 const RELAXED_PRECISION: u32 = 0;
 
+/// The storage class of resources.
+const UNIFORM_CONSTANT: u32 = 0;
+
 fn is_decoration(attribute: &Attribute) -> bool {
     use AttributeKind::*;
     matches!(attribute.kind, SpirvDecoration | SpirvDecorationId | SpirvDecorationText)
@@ -24,8 +27,10 @@ pub fn note_needs(context: &mut Context, attributes: &Attributes) {
         match attribute.kind {
             AttributeKind::SpirvCapability => add(&mut context.spirv.capabilities, attribute.integer(0)),
             AttributeKind::SpirvExtension => add(&mut context.spirv.extensions, attribute.text(0)),
-            AttributeKind::SpirvStorageClass if !context.is_dxil() => {
-                context.fail(attribute.span, Error::Unsupported("'vk::ext_storage_class'"));
+            AttributeKind::SpirvStorageClass
+                if !context.is_dxil() && attribute.integer(0) != Some(UNIFORM_CONSTANT) =>
+            {
+                context.fail(attribute.span, Error::Unsupported("a storage class other than a resource's"));
             }
             _ => {}
         }
@@ -35,9 +40,23 @@ pub fn note_needs(context: &mut Context, attributes: &Attributes) {
 /// [`note_needs`], for a function or a variable that does not outlive optimisation, and so cannot be decorated.
 pub fn note_undecorated(context: &mut Context, attributes: &Attributes) {
     note_needs(context, attributes);
-    let matters = |attribute: &&Attribute| is_decoration(attribute) && attribute.integer(0) != Some(RELAXED_PRECISION);
-    if let Some(attribute) = attributes.0.iter().find(matters).filter(|_| !context.is_dxil()) {
-        context.fail(attribute.span, Error::Unsupported("decorating anything but a resource or a stage variable"));
+    refuse_decorations(context, attributes, &[RELAXED_PRECISION]);
+}
+
+/// The same for every type and field so far. Only a stage variable or an offset takes a field's decorations.
+pub fn note_types(context: &mut Context) {
+    for attributes in context.types.attributes.clone() {
+        note_needs(context, attributes);
+        refuse_decorations(context, attributes, &[RELAXED_PRECISION, SpirvDecoration::OFFSET]);
+    }
+}
+
+fn refuse_decorations(context: &mut Context, attributes: &Attributes, allowed: &[u32]) {
+    for attribute in attributes.0.iter().filter(|attribute| is_decoration(attribute)) {
+        let is_allowed = attribute.integer(0).is_some_and(|number| allowed.contains(&number));
+        if !is_allowed && !context.is_dxil() && !context.applied_decorations.contains(&attribute.span) {
+            context.fail(attribute.span, Error::Unsupported("decorating anything but a resource or a stage variable"));
+        }
     }
 }
 
@@ -45,6 +64,7 @@ pub fn decorations(context: &mut Context, module: &mut Module, attributes: &Attr
     note_needs(context, attributes);
     let is_spirv = !context.is_dxil();
     let decoration = |attribute: &Attribute| {
+        context.applied_decorations.push(attribute.span);
         let rest = 1..attribute.arguments.len();
         let operands = match attribute.kind {
             AttributeKind::SpirvDecoration => {

@@ -13,10 +13,13 @@ mod effects;
 mod entry;
 mod error;
 mod inline_spirv;
+mod library;
 mod mangle;
 mod types;
 mod uniforms;
 mod value;
+
+pub use library::select_exports;
 
 use context::Context;
 use hlslc_ir::{MatrixOrder, Module, Profile, Target};
@@ -41,6 +44,9 @@ pub fn lower(
     let mut module = Module::default();
     let mut context = Context::new(program, *options, names, diagnostics);
     uniforms::declare(&mut context, &mut module);
+    if context.is_dxil() && options.profile.stage.is_none() {
+        library::declare(&mut context, &mut module);
+    }
     for &root in &program.roots {
         entry::lower(&mut context, &mut module, root);
     }

@@ -1,8 +1,10 @@
 //! From HLSL's types to the IR's.
 
 use cranelift_entity::SecondaryMap;
-use hlslc_ir::{Member, Resource, Scalar, Shape, SpirvDecoration, Struct, Type, TypeId, Types};
-use hlslc_sema::{self as sema, Annotations, AttributeKind, Form};
+use hlslc_ir::{
+    Member, Resource, Scalar, Shape, SpirvDecoration, SpirvOperand, SpirvType, Struct, Type, TypeId, Types,
+};
+use hlslc_sema::{self as sema, Annotations, AttributeKind, Attributes, Form};
 use hlslc_source::{Span, Symbol, sym};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -31,7 +33,8 @@ pub struct TypeMap<'a> {
     structs: SecondaryMap<sema::StructId, TypeId>,
     /// For each struct with bit-fields, a slot for each field. In the others a field's index is its member's.
     slots: FxHashMap<TypeId, Vec<Slot>>,
-    pub has_met_spirv_type: bool,
+    /// Those of the inline SPIR-V types and the fields so far, where there are any.
+    pub attributes: Vec<&'a Attributes>,
     tuples: FxHashMap<SmallVec<[TypeId; 4]>, TypeId>,
 }
 
@@ -44,7 +47,7 @@ impl<'a> TypeMap<'a> {
             structs: SecondaryMap::with_default(TypeId::VOID),
             slots: FxHashMap::default(),
             tuples: FxHashMap::default(),
-            has_met_spirv_type: false,
+            attributes: Vec::new(),
         }
     }
 
@@ -59,10 +62,8 @@ impl<'a> TypeMap<'a> {
         match self.source[ty] {
             sema::Type::Error | sema::Type::Void | sema::Type::Text => TypeId::VOID,
             sema::Type::Pointer { .. } => TypeId::scalar(Scalar::U64),
-            sema::Type::Spirv(_) | sema::Type::SpirvConstant { .. } => {
-                self.has_met_spirv_type = true;
-                TypeId::U32
-            }
+            sema::Type::Spirv(id) => self.spirv_type(types, &self.source.spirv[id]),
+            sema::Type::SpirvConstant { kind, .. } => TypeId::scalar(kind.ir()),
             sema::Type::HeapElement { .. } => TypeId::U32,
             sema::Type::Numeric(kind, Form::Matrix(rows, columns)) => {
                 types.intern(Type::Matrix { scalar: kind.ir(), rows, columns })
@@ -76,6 +77,17 @@ impl<'a> TypeMap<'a> {
             sema::Type::Struct(id) => self.structure(types, id),
             sema::Type::Object(object) => self.object(types, object),
         }
+    }
+
+    fn spirv_type(&mut self, types: &mut Types, source: &'a sema::SpirvType) -> TypeId {
+        self.attributes.push(&source.attributes);
+        let operand = |&operand: &sema::TypeId| match self.source[operand] {
+            sema::Type::SpirvConstant { kind, bits, is_literal: true } => SpirvOperand::Literal(kind.ir(), bits),
+            sema::Type::SpirvConstant { kind, bits, is_literal: false } => SpirvOperand::Constant(kind.ir(), bits),
+            _ => SpirvOperand::Type(self.lower(types, operand)),
+        };
+        let operands = source.operands.iter().map(operand).collect();
+        types.add_spirv(sym::EMPTY, SpirvType { opcode: source.opcode, layout: source.layout, operands })
     }
 
     fn object(&mut self, types: &mut Types, object: sema::Object) -> TypeId {
@@ -97,7 +109,7 @@ impl<'a> TypeMap<'a> {
         self.structs[id]
     }
 
-    fn convert_struct(&mut self, types: &mut Types, structure: &sema::Struct) -> TypeId {
+    fn convert_struct(&mut self, types: &mut Types, structure: &'a sema::Struct) -> TypeId {
         let has_bit_fields = structure.fields.iter().any(|field| field.bit_width.is_some());
         let mut members: Vec<Member> = Vec::with_capacity(structure.fields.len());
         let mut slots = Vec::new();
@@ -105,6 +117,7 @@ impl<'a> TypeMap<'a> {
         let mut unit: Option<(u32, u32)> = None;
         for field in &structure.fields {
             let ty = self.lower(types, field.ty);
+            self.attributes.extend(Some(&field.annotations.attributes).filter(|attributes| !attributes.0.is_empty()));
             let bits = field.bit_width.zip(types.scalar_of(ty)).map(|(width, scalar)| {
                 let fits = unit.filter(|&(size, taken)| size == scalar.bits() && taken + width <= size && width > 0);
                 BitField { shift: fits.map_or(0, |(_, taken)| taken), width, scalar }

@@ -129,7 +129,7 @@ impl Uniforms<'_, '_> {
             };
             let storage = Storage::SpecializationConstant { id: attribute.integer(0)?, default };
             return Some(Home::Global(self.add(name, span, ty, storage)));
-        } else if let Type::Resource(_) = self.module.types[innermost(&self.module.types, ty)] {
+        } else if self.is_descriptor(innermost(&self.module.types, ty)) {
             let decorations = inline_spirv::decorations(self.context, self.module, &annotations.attributes);
             let binding = ResourceBinding { decorations, ..self.resource_binding(annotations, variable.ty) };
             return Some(Home::Global(self.add(name, span, ty, Storage::Resource(binding.into()))));
@@ -143,6 +143,11 @@ impl Uniforms<'_, '_> {
         let (name, first) = (self.context.name(name), self.module.globals.next_key());
         let path = Path { variable, name, lengths: SmallVec::new(), data, first };
         (ty != TypeId::VOID).then(|| Home::Scattered(self.split(variable.ty, annotations, &path)))
+    }
+
+    fn is_descriptor(&self, ty: TypeId) -> bool {
+        let types = &self.module.types;
+        matches!(types[ty], Type::Resource(_)) || types.spirv(ty).is_some_and(|spirv| spirv.layout.is_none())
     }
 
     fn add_member(&mut self, member: Member, block: Option<sema::BlockId>) -> (GlobalId, u32) {

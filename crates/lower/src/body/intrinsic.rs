@@ -124,6 +124,8 @@ impl Body<'_, '_> {
         let implied = || self.context.lacks_model(self.implied_model(call)?, self.called_name(call.function));
         match self.unavailable(call.function).or_else(implied) {
             Some(error @ Error::WrongTarget { .. }) => self.context.fail(self.emit.span, error),
+            // Even a hit object that is never used has a type that other stages lack.
+            Some(error) if call.op.family() == Family::HitObject => self.context.fail(self.emit.span, error),
             Some(error) => self.restrict(call.op, error),
             None => {}
         }

@@ -9,7 +9,7 @@ mod system_values;
 use crate::body::{self, Body};
 use crate::context::{Context, Root};
 use crate::error::Error;
-use crate::inline_spirv::note_needs;
+use crate::inline_spirv::{note_needs, note_types};
 use crate::mangle::link_name;
 use crate::value::Place;
 use hlslc_ir::{
@@ -52,9 +52,7 @@ pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
             Parameters::new(body, interface, true).call(source)
         })
     });
-    if context.types.has_met_spirv_type {
-        context.fail(function.span, Error::Unsupported("an inline SPIR-V type"));
-    }
+    note_types(context);
     let Interface { mut signature, modes, payloads, node, .. } = interface;
     for builtin in take(&mut context.builtins) {
         let is_input = matches!(module.globals[builtin].storage, Storage::Input(_));
@@ -130,6 +128,7 @@ fn export(context: &mut Context, module: &mut Module, source: sema::FunctionId) 
     context.root = Root::new(id, None);
     let lowered = body::lower_function(context, module, source);
     body::complete_root(context, module, lowered);
+    note_types(context);
     module.exports.push(Export {
         function: id,
         link_name: link_name(context, function),

@@ -7,8 +7,8 @@ use crate::body::{Body, passing};
 use crate::error::Error;
 use crate::value::{Place, Scatter};
 use hlslc_ir::{
-    Global, GlobalId, Mode, Node, Op, RayData, ResourceKind, Scalar, Shape, Stage, Storage, SystemValue, Topology,
-    TypeId, Value, Values,
+    Global, GlobalId, Mode, Node, NodeLaunch, Op, RayData, ResourceKind, Scalar, Shape, Stage, Storage, SystemValue,
+    Topology, TypeId, Value, Values,
 };
 use hlslc_sema::{self as sema, Annotations, Argument, Attribute, AttributeKind, Passing, Qualifiers, Variable};
 use hlslc_source::Span;
@@ -198,7 +198,13 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
             (Stage::Geometry, ..) => Role::GeometryIn,
             (Stage::Pixel, ..) => Role::PixelIn,
             (Stage::Mesh, ..) => Role::MeshIn,
-            (Stage::Compute | Stage::Amplification | Stage::Node, ..) => Role::ComputeIn,
+            (Stage::Compute | Stage::Amplification | Stage::Node, ..) => {
+                match self.interface.node.as_ref().map(|node| node.launch) {
+                    Some(NodeLaunch::Coalescing) => Role::CoalescingIn,
+                    Some(NodeLaunch::Thread) => Role::ThreadIn,
+                    Some(NodeLaunch::Broadcasting) | None => Role::ComputeIn,
+                }
+            }
             (Stage::RayGeneration | Stage::Intersection | Stage::AnyHit, ..)
             | (Stage::ClosestHit | Stage::Miss | Stage::Callable, ..) => return self.ray_data(declared, passing),
         };
@@ -222,22 +228,22 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
     fn patch(&mut self, declared: Declared, patch: sema::Object) -> Place {
         let role = match (self.interface.stage, patch.kind == ResourceKind::InputPatch) {
             (Stage::Hull, true) => Role::HullPointIn,
+            (Stage::Hull, false) if self.is_patch_phase => Role::HullPointOut,
             (Stage::Geometry, true) => Role::GeometryVertexIn,
             (Stage::Domain, false) => Role::DomainPointIn,
-            (Stage::Hull, false) if self.is_patch_phase => {
-                let known = self.interface.signature.outputs.len();
-                let points = self
-                    .flattener(Role::HullPointOut)
-                    .arrayed(Declared { ty: patch.element, ..declared }, patch.parameter);
-                return match self.interface.signature.outputs.len() == known {
-                    true => self.place(&points),
-                    false => self.reject(declared, "must return all that this patch holds"),
-                };
-            }
             _ => return self.reject(declared, "do not take this kind of patch"),
         };
-        self.interface.set(Mode::InputControlPoints(patch.parameter));
+        // The patch-constant phase sees the control points of the phase before it.
+        let input_points = Mode::InputControlPoints(patch.parameter);
+        let is_second_view = role == Role::HullPointOut || self.interface.modes.contains(&input_points);
+        if role != Role::HullPointOut {
+            self.interface.set(input_points);
+        }
+        let known = self.body.emit.module.globals.len();
         let points = self.flattener(role).arrayed(Declared { ty: patch.element, ..declared }, patch.parameter);
+        if is_second_view && self.body.emit.module.globals.len() > known {
+            return self.reject(declared, "must have every semantic of this patch in their own control points");
+        }
         self.place(&points)
     }
 

@@ -33,6 +33,8 @@ roles! {
     PixelIn "a pixel shader's input";
     PixelOut "a pixel shader's output";
     ComputeIn "a compute or amplification shader's input";
+    CoalescingIn "a coalescing node's input";
+    ThreadIn "a thread node's input";
     MeshIn "a mesh shader's input";
     MeshVertexOut "a mesh shader's vertex";
     MeshPrimitiveOut "a mesh shader's primitive";
@@ -50,7 +52,7 @@ impl Role {
     /// Whether a semantic that is not a system value may appear.
     pub fn takes_user_values(self) -> bool {
         use Role::*;
-        !matches!(self, HullIn | PatchIn | GeometryIn | PixelOut | ComputeIn | MeshIn)
+        !matches!(self, HullIn | PatchIn | GeometryIn | PixelOut | ComputeIn | CoalescingIn | ThreadIn | MeshIn)
     }
 }
 
@@ -143,8 +145,9 @@ pub fn rules(value: SystemValue) -> Rules {
         Value::Target => (&[PixelOut], &[], Color, 7, 0),
         Value::Depth | Value::DepthLessEqual | Value::DepthGreaterEqual => (&[PixelOut], &[], Floats(1, 1), 0, 0),
         Value::StencilRef => (&[PixelOut], &[], Index, 0, 0),
-        Value::DispatchThreadID | Value::GroupID | Value::GroupThreadID => (&[ComputeIn, MeshIn], &[], Position, 0, 0),
-        Value::GroupIndex => (&[ComputeIn, MeshIn], &[], Index, 0, 0),
+        Value::DispatchThreadID | Value::GroupID => (&[ComputeIn, MeshIn], &[], Position, 0, 0),
+        Value::GroupThreadID => (&[ComputeIn, CoalescingIn, MeshIn], &[], Position, 0, 0),
+        Value::GroupIndex => (&[ComputeIn, CoalescingIn, MeshIn], &[], Index, 0, 0),
         Value::ViewID => (&[VertexIn, PatchIn, HullIn, DomainIn, GeometryIn, PixelIn, MeshIn], &[], Index, 0, 1),
         Value::CullPrimitive => (&[PixelIn, MeshPrimitiveOut], &[], Index, 0, 0),
     };
