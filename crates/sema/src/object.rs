@@ -103,6 +103,8 @@ enum Element {
     Texel,
     Data,
     Struct,
+    /// A struct that holds numbers, and nothing else.
+    Record,
 }
 
 /// The element, and whether an integer follows it.
@@ -115,10 +117,13 @@ fn template_parameters(kind: ResourceKind) -> (Element, bool) {
         Shape::Patch => (Element::Data, true),
         Shape::FeedbackTexture(_) | Shape::RayQuery => (Element::None, true),
         Shape::ByteAddressBuffer | Shape::Sampler | Shape::AccelerationStructure => (Element::None, false),
-        #[allow(unreachable_patterns)]
-        _ if kind.name().starts_with("Empty") || kind.name().starts_with("dx") => (Element::None, false),
-        #[allow(unreachable_patterns)]
-        _ => (Element::Struct, false),
+        Shape::HitObject => (Element::None, false),
+        Shape::NodeRecord | Shape::NodeOutput => match kind {
+            ResourceKind::EmptyNodeInput | ResourceKind::EmptyNodeOutput | ResourceKind::EmptyNodeOutputArray => {
+                (Element::None, false)
+            }
+            _ => (Element::Record, false),
+        },
     }
 }
 
@@ -288,7 +293,7 @@ impl Checker<'_> {
         let needed = match kind.shape() {
             Shape::Patch => 2,
             Shape::RayQuery | Shape::FeedbackTexture(_) => 1,
-            _ => usize::from(matches!(rule, Element::Data | Element::Struct)),
+            _ => usize::from(matches!(rule, Element::Data | Element::Struct | Element::Record)),
         };
         if arguments.len() < needed {
             self.report(name.span, Error::TemplateArity(name.symbol, "few"));
@@ -342,7 +347,14 @@ impl Checker<'_> {
         }
         let types = &self.program.types;
         let is_valid = match rule {
-            Element::Struct => matches!(types[element.ty], Type::Struct(_)),
+            Element::Struct => {
+                matches!(types[element.ty], Type::Struct(_)) && !types.holds_object(element.ty, Object::is_local)
+            }
+            Element::Record => {
+                matches!(types[element.ty], Type::Struct(_))
+                    && types.is_data(element.ty)
+                    && types.flat_count(element.ty) > 0
+            }
             Element::None | Element::Texel | Element::Data => types.is_data(element.ty),
         };
         if !is_valid {

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 impl Object {
     /// Whether a shader makes such objects itself, rather than being given them.
     pub fn is_local(self) -> bool {
-        self.kind.shape() == Shape::RayQuery || self.kind.name() == "dx::HitObject"
+        matches!(self.kind.shape(), Shape::RayQuery | Shape::HitObject)
     }
 
     /// Whether this is a `ConstantBuffer` or `TextureBuffer`, which stands for the struct in it.
@@ -37,6 +37,17 @@ impl Types {
             Type::SpirvConstant { .. } => false,
             Type::Struct(id) => self.structs[id].is_data,
             Type::Void | Type::Array(..) | Type::Object(_) | Type::Text | Type::HeapElement { .. } => false,
+        }
+    }
+
+    /// Whether `ty` is or has an object for which `is_wanted` holds.
+    pub(crate) fn holds_object(&self, ty: TypeId, is_wanted: fn(Object) -> bool) -> bool {
+        match self[self.innermost(ty)] {
+            Type::Object(object) => is_wanted(object),
+            Type::Struct(id) if !self.structs[id].is_data => {
+                self.structs[id].fields.iter().any(|field| self.holds_object(field.ty, is_wanted))
+            }
+            _ => false,
         }
     }
 
