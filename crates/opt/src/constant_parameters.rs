@@ -2,9 +2,10 @@
 //!
 //! The walk sees this at an ordinary label, but not around a loop, whose parameters it meets before their arguments.
 
+use crate::aliases::Aliases;
 use crate::graph::Graph;
 use hlslc_ir::{Constant, ConstructKind, FunctionId, InstId, Module, Op, Value};
-use rustc_hash::FxHashMap;
+
 use smallvec::{SmallVec, smallvec};
 
 /// How many parameters may pass a constant around among themselves.
@@ -12,18 +13,16 @@ const LARGEST_WEB: usize = 24;
 
 pub fn replace(module: &mut Module, id: FunctionId, graph: &Graph) {
     let function = &module.functions[id];
-    let mut constants = FxHashMap::default();
+    let mut aliases = Aliases::default();
     for construct in graph.regions.iter().filter_map(|&(_, owner)| Some(function.construct(owner?))) {
-        if let ConstructKind::Loop { header, .. } = construct.kind {
-            let parameters = function.labels[header].parameters.iter();
-            constants.extend(
-                parameters.filter_map(|&start| Some((Value::from(start), only_constant(module, id, graph, start)?))),
-            );
+        let ConstructKind::Loop { header, .. } = construct.kind else { continue };
+        for &parameter in &function.labels[header].parameters {
+            if let Some(constant) = only_constant(module, id, graph, parameter) {
+                aliases.add(parameter, constant);
+            }
         }
     }
-    if !constants.is_empty() {
-        module.functions[id].replace_uses(|value| constants.get(&value).copied().unwrap_or(value));
-    }
+    aliases.apply(&mut module.functions[id]);
 }
 
 fn only_constant(module: &Module, id: FunctionId, graph: &Graph, start: InstId) -> Option<Value> {

@@ -13,6 +13,7 @@
 //! - for DXIL, scalars in every component-wise op, select and label parameter, and in every load and store but those
 //!   of buffers, ray payloads, primitive indices and parameters, which may be of vectors and matrices.
 
+mod aliases;
 mod constant_parameters;
 mod error;
 mod exits;
@@ -34,7 +35,7 @@ use hlslc_ir::{Builder, Flags, FunctionId, InstId, Module, Target, Value};
 use hlslc_source::Diagnostic;
 use sweep::Remains;
 use unroll_policy::Round;
-use usage::Tables;
+use usage::{Tables, Usage};
 use walk::{Settings, Unroll};
 
 /// How often [`optimize`] walks again because unrolling has made more indices constant.
@@ -85,7 +86,9 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Diagnostic
         Ok(())
     })?;
     for _ in 0..MOST_EXTRA_WALKS {
-        if loops.is_empty() && !remains.intersects(Remains::VARIABLE | Remains::RESOURCE_CHOICE | Remains::PRECISE) {
+        let is_useful = !loops.is_empty() || remains.intersects(Remains::RESOURCE_CHOICE | Remains::PRECISE)
+|| remains.contains(Remains::VARIABLE) && Usage::can_promote(passes.module)?;
+if !is_useful {
             break;
         }
         let outcome;

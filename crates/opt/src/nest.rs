@@ -6,30 +6,23 @@
 //!
 //! Most inlined functions then need no `Scope`, and their branches can become selects.
 
-use hlslc_ir::{Builder, ConstructKind, Function, InstId, LabelId, Op, RegionId, Terminator, Value};
-use rustc_hash::FxHashMap;
+use crate::aliases::Aliases;
+use hlslc_ir::{Builder, ConstructKind, Function, InstId, LabelId, Op, RegionId, Terminator};
+
 use smallvec::SmallVec;
 
 /// A longer chain of exits stays flat, since drivers limit nesting and are slow on much of it.
 const DEEPEST: u32 = 24;
 
 pub fn nest(builder: &mut Builder) {
-    let mut nester = Nester { builder, replacements: FxHashMap::default() };
+    let mut nester = Nester { builder, aliases: Aliases::default() };
     nester.region(Function::BODY, 0);
-    let Nester { builder, replacements } = nester;
-    if !replacements.is_empty() {
-        builder.function.replace_uses(|mut value| {
-            while let Some(&other) = replacements.get(&value) {
-                value = other;
-            }
-            value
-        });
-    }
+    nester.aliases.apply(&mut nester.builder.function);
 }
 
 struct Nester<'a, 'm> {
     builder: &'a mut Builder<'m>,
-    replacements: FxHashMap<Value, Value>,
+    aliases: Aliases,
 }
 
 impl Nester<'_, '_> {
@@ -75,8 +68,8 @@ impl Nester<'_, '_> {
         let rest = function.regions[region].insts.split_off(at + 1);
         if let Some(arm) = staying {
             if let Terminator::Jump(_, arguments) = function.regions[arm].terminator {
-                let parameters = function.labels[merge].parameters.iter().map(|&parameter| Value::from(parameter));
-                self.replacements.extend(parameters.zip(function.list(arguments).iter().copied()));
+                let pairs = function.labels[merge].parameters.iter().zip(function.list(arguments));
+                pairs.for_each(|(&parameter, &argument)| self.aliases.add(parameter, argument));
             }
             function.regions[arm].terminator = function.regions[region].terminator;
             function.regions[arm].insts.extend(rest);

@@ -1,9 +1,7 @@
 //! Replaces instructions in place, by a rule.
 
-use cranelift_entity::EntityRef;
-use hlslc_ir::{
-    Builder, ConstructKind, Flags, Function, FunctionId, InstId, List, Module, Op, RegionId, Terminator, Value,
-};
+use crate::aliases::Aliases;
+use hlslc_ir::{Builder, Flags, Function, FunctionId, InstId, Module, Op, RegionId, Value};
 
 /// Looks at an instruction, may append code in its place, and gives the value that replaces it, if any does.
 pub type Rule<'a> = dyn FnMut(&mut Builder, InstId) -> Option<Value> + 'a;
@@ -19,66 +17,41 @@ pub fn edit<T>(module: &mut Module, id: FunctionId, change: impl FnOnce(&mut Bui
 }
 
 pub fn rewrite(builder: &mut Builder, rule: &mut Rule) {
-    Rewriter { builder, rule, replacements: Vec::new() }.region(Function::BODY);
+    let mut rewriter = Rewriter { builder, rule, aliases: Aliases::default() };
+    rewriter.region(Function::BODY);
+    rewriter.aliases.apply(&mut rewriter.builder.function);
 }
 
 struct Rewriter<'a, 'm, 'r> {
     builder: &'a mut Builder<'m>,
     rule: &'a mut Rule<'r>,
-    /// Empty until something has been replaced.
-    replacements: Vec<Option<Value>>,
+    aliases: Aliases,
 }
 
 impl Rewriter<'_, '_, '_> {
-    fn replacement(replacements: &[Option<Value>], value: Value) -> Value {
-        value.as_inst().and_then(|inst| *replacements.get(inst.index())?).unwrap_or(value)
-    }
-
-    fn update(&mut self, list: List) {
-        if !self.replacements.is_empty() {
-            let values = self.builder.function.list_mut(list);
-            values.iter_mut().for_each(|value| *value = Self::replacement(&self.replacements, *value));
-        }
-    }
-
     fn region(&mut self, region: RegionId) {
         let insts = &mut self.builder.function.regions[region].insts;
         for id in std::mem::replace(insts, Vec::with_capacity(insts.len())) {
-            self.update(self.builder.function.insts[id].operands);
-            if self.builder.function.insts[id].op == Op::Control {
-                self.control(id);
+            let function = &mut self.builder.function;
+            if function.insts[id].op == Op::Control {
+                function.construct(id).kind.regions().into_iter().for_each(|inner| self.region(inner));
             } else if self.is_replaced(region, id) {
                 continue;
             }
             self.builder.function.regions[region].insts.push(id);
         }
-        match &mut self.builder.function.regions[region].terminator {
-            &mut Terminator::Jump(_, arguments) => self.update(arguments),
-            Terminator::Return(value) => *value = Self::replacement(&self.replacements, *value),
-            Terminator::Unreachable => {}
-        }
-    }
-
-    fn control(&mut self, inst: InstId) {
-        let kind = &self.builder.function.construct(inst).kind;
-        let regions = kind.regions();
-        if let ConstructKind::Switch { cases } = kind {
-            cases.iter().map(|case| case.arguments).collect::<Vec<_>>().into_iter().for_each(|list| self.update(list));
-        }
-        regions.into_iter().for_each(|region| self.region(region));
     }
 
     fn is_replaced(&mut self, region: RegionId, id: InstId) -> bool {
-        let (inst, count) = (self.builder.function.insts[id], self.builder.function.insts.len());
+        let function = &mut self.builder.function;
+        let (inst, count) = (function.insts[id], function.insts.len());
+        function.list_mut(inst.operands).iter_mut().for_each(|operand| *operand = self.aliases.resolve(*operand));
         (self.builder.region, self.builder.span) = (region, inst.span);
         let Some(value) = (self.rule)(self.builder, id) else { return false };
         if inst.flags.contains(Flags::PRECISE) {
             self.builder.function.insts.values_mut().skip(count).for_each(|new| new.flags |= Flags::PRECISE);
         }
-        if self.replacements.is_empty() {
-            self.replacements.resize(count, None);
-        }
-        self.replacements[id.index()] = Some(value);
+        self.aliases.add(id, value);
         true
     }
 }

@@ -1,10 +1,9 @@
-//! Puts an array value in memory when it is read at an index that is not constant: a constant array in a
-//! read-only global, and any other in a variable that is written once, where the array is computed.
+//! Puts an array value in a variable when it is read at an index that is not constant. The variable is written
+//! once, where the array is computed.
 
 use crate::graph::Graph;
 use crate::rewrite::rewrite;
-use hlslc_ir::{Builder, Function, Global, InstId, MatrixOrder, Module, Op, Storage, Type, Value, Values};
-use hlslc_source::sym;
+use hlslc_ir::{Builder, Function, InstId, Module, Op, Type, Value, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn spill(builder: &mut Builder) {
@@ -34,10 +33,11 @@ impl Spiller {
     fn rule(&mut self, builder: &mut Builder, id: InstId) -> Option<Value> {
         let (inst, operands) = (builder.function.insts[id], Values::from_slice(builder.function.operands(id)));
         let pointer = if is_array_read(builder.module, &builder.function, id) {
-            let array = self.home(builder, operands[0]);
+            // A label's parameter has no place of its own in a region, so it is copied where it is read.
+let array = self.homes.get(&operands[0]).copied().unwrap_or_else(|| copy_to_variable(builder, operands[0]));
             builder.access(array, operands[1])
         } else if inst.op == Op::Extract
-            && operands[0].as_inst().is_some()
+            
             && builder.module.types.scalar_of(builder.type_of(operands[0])).is_none()
             && let Some(&aggregate) = self.homes.get(&operands[0])
         {
@@ -54,19 +54,6 @@ impl Spiller {
         Some(element)
     }
 
-    fn home(&mut self, builder: &mut Builder, array: Value) -> Value {
-        if let Some(&pointer) = self.homes.get(&array) {
-            return pointer;
-        }
-        if array.as_inst().is_some() {
-            // A parameter has no place of its own in a region.
-            return copy_to_variable(builder, array);
-        }
-        let (ty, storage) = (builder.type_of(array), Storage::Constant(array));
-        let table = Global { name: sym::EMPTY, span: builder.span, ty, order: MatrixOrder::RowMajor, storage };
-        let table = builder.module.globals.push(table);
-        *self.homes.entry(array).or_insert(builder.module.address(table))
-    }
 }
 
 fn copy_to_variable(builder: &mut Builder, value: Value) -> Value {

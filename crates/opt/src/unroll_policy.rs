@@ -12,8 +12,8 @@ use hlslc_ir::{
 };
 use rustc_hash::FxHashSet;
 
-/// How many instructions a loop without a hint may grow to.
-const SMALL_LOOP: u32 = 256;
+/// How many scalar instructions a loop without a hint may grow to.
+const SMALL_LOOP: u32 = 128;
 
 pub type Loops = FxHashSet<(FunctionId, InstId)>;
 
@@ -97,7 +97,9 @@ impl Policy<'_> {
             Op::Select => matches!(self.module.types[inst.ty], Type::Resource(_)),
             _ => false,
         };
-        let size = u32::from(!matches!(inst.op, Op::Access | Op::Construct | Op::Extract | Op::Bitcast));
+        let ty = if inst.op == Op::Store { self.module.type_of(function, operands[1]) } else { inst.ty };
+let is_free = matches!(inst.op, Op::Access | Op::Construct | Op::Extract | Op::Swizzle | Op::Bitcast);
+let size = if is_free { 0 } else { self.module.types.element_count(ty).unwrap_or(1) };
         Contents { size, lacks_constant, indexes_variable, has_kept_loop: false }
     }
 

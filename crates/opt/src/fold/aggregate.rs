@@ -125,9 +125,10 @@ impl Folder<'_> {
         if matches!(self.out.module.constants.get(aggregate), Some(Constant::Zero | Constant::Undefined)) {
             return self.extract(aggregate, 0);
         }
-        let is_instruction = match self.types()[whole] {
+        let kind = self.types()[whole];
+        let is_instruction = match kind {
             Type::Vector(..) => !self.rules.scalarize,
-            _ if let Some(source) = self.read_only_source(aggregate) => {
+            _ if let Some(source) = self.read_only_source(aggregate).or_else(|| self.table(aggregate)) => {
                 let pointer = self.element_pointer(source, index);
                 return self.load_read_only(pointer);
             }

@@ -48,9 +48,9 @@ impl Folder<'_> {
         } else if is_constant && let Some(constant) = self.evaluate(op, ty, operands) {
             return constant;
         }
-        let mut operands = Values::from_slice(operands);
-        let mut is_non_uniform = false;
-        for operand in &mut operands {
+        let mut copy = [0, 1, 2].map(|at| operands.get(at).copied().unwrap_or(Value::ABSENT));
+let operands = &mut copy[..operands.len()];
+let mut is_non_uniform = false; for operand in &mut *operands {
             if self.is_undefined(*operand) {
                 // Authors who leave a variable unset expect zero, and validators reject arithmetic on nothing.
                 *operand = self.out.module.zero(self.type_of(*operand));
@@ -58,8 +58,8 @@ impl Folder<'_> {
                 (*operand, is_non_uniform) = (index, true);
             }
         }
-        let op = put_in_order(op, &mut operands);
-        let value = self.peephole(op, ty, &operands).unwrap_or_else(|| self.number(op, ty, 0, &operands));
+        let op = put_in_order(op, operands);
+        let value = self.peephole(op, ty, operands).unwrap_or_else(|| self.number(op, ty, 0, operands));
         if is_non_uniform && self.scalar_of(ty) != Scalar::Bool { self.mark(Op::NonUniform, value) } else { value }
     }
 

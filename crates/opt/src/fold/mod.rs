@@ -10,8 +10,8 @@ pub use pointer::Memory;
 
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashTable;
-use hlslc_ir::{Builder, Constant, Family, Flags, InstId, Op, RegionId, Type, TypeId, Types, Value, Values};
-use rustc_hash::FxHasher;
+use hlslc_ir::{Builder, Constant, Family, Flags, Global, GlobalId, Storage, InstId, Op, RegionId, Type, TypeId, Types, Value, Values};
+use rustc_hash::{FxHashMap, FxHasher};
 use std::hash::{Hash, Hasher};
 
 /// Which rewrites apply.
@@ -64,6 +64,8 @@ pub struct Folder<'m> {
     /// The version that convergent ops see, if one has needed it since the active lanes last changed.
     lanes: Option<Value>,
     contents: SecondaryMap<TypeId, Option<Contents>>,
+/// The read-only globals, by what they hold.
+tables: FxHashMap<Value, GlobalId>,
 }
 
 /// Whether a convergent op treats each component of its first operand alone.
@@ -79,8 +81,8 @@ fn widen(hash: u32) -> u64 {
 impl<'m> Folder<'m> {
     pub fn new(mut out: Builder<'m>, rules: Rules, expected_insts: usize) -> Self {
         out.function.reserve(expected_insts);
-        Self {
-            out,
+        let table = |(id, global): (_, &Global)| if let Storage::Constant(value) = global.storage { Some((value, id)) } else { None };
+Self { tables: out.module.globals.iter().filter_map(table).collect(), out,
             flags: Flags::empty(),
             rules,
             facts: Vec::with_capacity(expected_insts),

@@ -2,7 +2,8 @@
 
 use super::Folder;
 use crate::walk::Slot;
-use hlslc_ir::{Access, Constant, Global, InstId, Op, Scalar, Storage, Type, TypeId, Value};
+use hlslc_ir::{Access, Constant, Global, InstId, MatrixOrder, Op, Scalar, Storage, Type, TypeId, Value};
+use hlslc_source::sym;
 use smallvec::SmallVec;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -134,7 +135,18 @@ impl Folder<'_> {
         self.number(Op::Load, self.out.pointee(pointer), 0, &[pointer])
     }
 
-    /// The pointer that `value` is loaded from, if a part of it can be loaded from there at any time.
+    /// A pointer to a read-only global that holds `value`, if that is a constant array.
+pub(super) fn table(&mut self, value: Value) -> Option<Value> {
+let module = &mut *self.out.module;
+let ty = value.as_constant().map(|id| module.constants.type_of(id)).filter(|&ty| matches!(module.types[ty], Type::Array(..)))?;
+let global = *self.tables.entry(value).or_insert_with(|| {
+let storage = Storage::Constant(value);
+module.globals.push(Global { name: sym::EMPTY, span: self.out.span, ty, order: MatrixOrder::RowMajor, storage })
+});
+Some(module.address(global))
+}
+
+/// The pointer that `value` is loaded from, if a part of it can be loaded from there at any time.
     pub fn read_only_source(&self, value: Value) -> Option<Value> {
         let [pointer] = self.matching(Op::Load, value)?;
         (self.memory_of(pointer) == Memory::ReadOnly).then_some(pointer)

@@ -1,10 +1,11 @@
 //! Where control flow joins: label parameters for the values and variables that differ between the jumps.
 
 use super::slots::{Mark, Slot, Slots};
+use crate::aliases::Aliases;
 use crate::error::MAX_PARTS;
 use crate::fold::Folder;
 use hlslc_ir::{InstId, Label, LabelId, List, Op, RegionId, Terminator, Type, TypeId, Value, Values};
-use rustc_hash::FxHashMap;
+
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -32,30 +33,10 @@ impl Target {
     }
 }
 
-/// Loop parameters that turned out never to change, and their values.
-#[derive(Default)]
-pub struct Aliases(FxHashMap<Value, Value>);
-
-impl Aliases {
-    pub fn add(&mut self, parameter: InstId, value: Value) {
-        self.0.insert(parameter.into(), value);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn resolve(&self, mut value: Value) -> Value {
-        while let Some(&other) = self.0.get(&value) {
-            value = other;
-        }
-        value
-    }
-}
-
 #[derive(Default)]
 pub struct Joins {
-    pub aliases: Aliases,
+    /// Loop parameters that turned out never to change.
+pub aliases: Aliases,
     /// What each edge has changed since its target's mark.
     changes: Vec<(Slot, Value)>,
     /// For each slot, its row in the join under way, if it has one.
@@ -139,7 +120,8 @@ struct Merger<'a, 'm> {
 impl Merger<'_, '_> {
     /// The value that is `row[i]` after edge `i`.
     fn merge(&mut self, row: &mut [Value]) -> Value {
-        row.iter_mut().for_each(|value| *value = self.aliases.resolve(*value));
+        if row.iter().all(|&value| value == row[0]) && self.folder.is_visible(row[0]) { return row[0]; }
+row.iter_mut().for_each(|value| *value = self.aliases.resolve(*value));
         let mut defined = row.iter().copied().filter(|&value| !self.folder.is_undefined(value));
         let Some(first) = defined.next() else { return row[0] };
         let ty = self.folder.type_of(first);
@@ -152,17 +134,18 @@ impl Merger<'_, '_> {
             return value;
         }
         let Some(count) = split_count(self.folder, ty) else { return self.parameter(ty, row) };
-        let mut parts = Values::from_slice(row);
-        let mut elements = Values::new();
-        for at in 0..count {
-            for ((part, &whole), edge) in parts.iter_mut().zip(&*row).zip(self.edges) {
-                *part = match self.folder.out.function.operands_if(Op::Construct, whole) {
-                    Some(listed) => listed[at as usize],
-                    None => self.folder.elsewhere(edge.region, |folder| folder.extract(whole, at)),
-                };
+        let count = count as usize;
+        let mut table = SmallVec::<[Value; 32]>::from_elem(Value::ABSENT, count * row.len());
+        for (column, (&whole, edge)) in row.iter().zip(self.edges).enumerate() {
+            let cells = table.iter_mut().skip(column).step_by(row.len());
+            match self.folder.out.function.operands_if(Op::Construct, whole) {
+                Some(listed) => cells.zip(listed).for_each(|(cell, &element)| *cell = element),
+                None => self.folder.elsewhere(edge.region, |folder| {
+                    cells.zip(0..).for_each(|(cell, at)| *cell = folder.extract(whole, at));
+                }),
             }
-            elements.push(self.merge(&mut parts));
         }
+        let elements: Values = table.chunks_mut(row.len()).map(|parts| self.merge(parts)).collect();
         self.folder.construct(ty, &elements)
     }
 

@@ -61,9 +61,7 @@ pub fn rebuild(module: &mut Module, settings: Settings) -> Result<Outcome> {
         walker.root(root)?;
         outcome.has_unrolled |= walker.outcome.has_unrolled;
         let Walker { folder: Folder { out: Builder { mut function, .. }, .. }, joins, .. } = walker;
-        if !joins.aliases.is_empty() {
-            function.replace_uses(|value| joins.aliases.resolve(value));
-        }
+        joins.aliases.apply(&mut function);
         module.functions[root] = function;
     }
     Ok(outcome)
@@ -205,10 +203,14 @@ impl<'s, 'm> Walker<'s, 'm> {
         }
     }
 
-    fn values_of(&self, sources: &[Value]) -> Values {
-        let mut values = Values::from_slice(sources);
-        values.iter_mut().for_each(|value| *value = self.value(*value));
-        values
+    #[inline]
+fn values_of(&self, sources: &[Value]) -> Values {
+        // Copying a slice of unknown length is a call, which costs more than the rest of this.
+if let Some(mut short) = sources.first().filter(|_| sources.len() <= 4).map(|&first| [first; 4]) {
+short.iter_mut().zip(sources).for_each(|(value, &source)| *value = self.value(source));
+return Values::from_buf_and_len(short, sources.len());
+}
+sources.iter().map(|&source| self.value(source)).collect()
     }
 
     fn bind(&mut self, source: InstId, value: Value) {
