@@ -15,7 +15,13 @@ pub fn write(command: &Command, input: &str, output: &Output) -> Result<(), Stri
     let hash = output.hash.map(|hash| [&[0; 4], &hash[..]].concat());
     let header = wanted.header.as_ref().and(output.object.as_deref()).map(|object| c_header(command, object, text));
     let interface = output.interface.as_ref().map(|interface| interface.to_json());
+    let pdb_path = wanted
+        .pdb
+        .as_ref()
+        .zip(output.pdb.as_ref())
+        .map(|(path, pdb)| if *path == pdb.name { path.clone() } else { format!("{path}{}", pdb.name) });
     let results = [
+        (&pdb_path, output.pdb.as_ref().map(|pdb| &pdb.bytes[..]), "debug information"),
         (&wanted.object, output.object.as_deref(), "object"),
         (&wanted.listing, text.map(str::as_bytes), "listing"),
         (&wanted.header, header.as_ref().map(String::as_bytes), "object"),

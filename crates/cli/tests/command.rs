@@ -129,3 +129,31 @@ fn explain_knows_codes_and_groups() {
     assert!(project.succeeds("explain -Wconversion").contains("color.rgb"));
     assert!(project.fails("explain E999").contains("'E999' is no code"));
 }
+
+#[test]
+fn debug_information_goes_to_the_object_or_to_a_pdb() {
+    let project = Project::new();
+    project.write("value.h", "#define VALUE 1");
+    let has_source = |name: &str| project.read(name).windows(4).any(|part| part == b"ILDB");
+    project.succeeds("-T ps_6_0 a.hlsl -Zi -Fo embedded");
+    project.succeeds("-T ps_6_0 a.hlsl -Zi -Fo apart -Fd a.pdb");
+    assert_eq!(["embedded", "apart", "a.pdb"].map(has_source), [true, false, true]);
+    project.succeeds("-T ps_6_0 a.hlsl -Zi -Fo apart -Fd ./ -Fsh hash");
+    let hash: String = project.read("hash")[4..].iter().map(|byte| format!("{byte:02x}")).collect();
+    assert!(has_source(&format!("{hash}.pdb")));
+}
+
+#[test]
+fn a_library_exports_what_it_is_told_to() {
+    let project = Project::new();
+    project.write("l.hlsl", "float plain(float x) { return x; } export float marked(float x) { return -x; }");
+    let exported = |flags: &str| {
+        let listing = project.succeeds(&format!("-T lib_6_3 l.hlsl {flags}"));
+        ["plain", "marked", "other"].map(|name| listing.contains(&format!("?{name}@@")))
+    };
+    assert_eq!(exported("-O3"), [false, true, false]);
+    assert_eq!(exported("-default-linkage external"), [true, true, false]);
+    assert_eq!(exported("-exports plain;other=marked"), [true, false, true]);
+    assert_eq!(exported("-export-shaders-only"), [false; 3]);
+    assert!(project.fails("-T lib_6_3 l.hlsl -exports missing").contains("'missing'"));
+}

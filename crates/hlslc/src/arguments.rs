@@ -24,6 +24,8 @@ pub struct Command {
     pub query: Option<Query>,
     /// Remarks on the arguments themselves.
     pub warnings: Vec<String>,
+    /// What the `-Q` flags say of debug information.
+    embeds_debug: Option<bool>,
 }
 
 /// Where the results go.
@@ -39,6 +41,8 @@ pub struct OutputFiles {
     pub reflection: Option<String>,
     pub root_signature: Option<String>,
     pub hash: Option<String>,
+    /// A file, or a folder that ends in a slash.
+    pub pdb: Option<String>,
     /// The reflection JSON.
     pub interface: Option<String>,
     /// Whether to write a make rule, and no object unless a file is named for one.
@@ -122,6 +126,16 @@ impl Flag {
         format!("-{}{space}{}", self.name, self.values)
     }
 
+    /// The flag with `values`, in its usual spelling.
+    fn arguments(&self, values: &[&str]) -> Vec<String> {
+        let name = format!("-{}", self.name);
+        if self.form == Form::Joined {
+            vec![name + values[0]]
+        } else {
+            std::iter::once(name).chain(values.iter().map(|&value| value.into())).collect()
+        }
+    }
+
     /// What follows this flag's name in `argument`, if `argument` can be this flag.
     fn strip<'a>(&self, argument: &'a str) -> Option<&'a str> {
         let (name, rest) = argument.split_at_checked(self.name.len())?;
@@ -167,7 +181,7 @@ const EXCLUSIVE: [&[&str]; 5] = [
 ];
 
 /// Flags that mean nothing for SPIR-V.
-const DXIL_ONLY: [&str; 3] = ["Fre", "Frs", "Fsh"];
+const DXIL_ONLY: [&str; 4] = ["Fre", "Frs", "Fsh", "Fd"];
 
 impl Command {
     /// Reads the arguments after the program's name. Response files must have been expanded.
@@ -176,7 +190,7 @@ impl Command {
         let mut command = Self::new();
         let inputs = command.read(&arguments)?;
         command.take_inputs(&inputs);
-        command.complete(&arguments);
+        command.complete();
         Ok(command)
     }
 
@@ -211,6 +225,10 @@ impl Command {
                 Action::Ignore => {}
                 Action::Reject => return Err(format!("-{} is not supported: {}", flag.name, flag.help)),
             }
+            // Where the results go must not change them.
+            if flag.values != "<file>" {
+                self.options.recorded_arguments.extend(flag.arguments(&values));
+            }
             seen.push(flag);
         }
         if self.query.is_none() {
@@ -224,7 +242,7 @@ impl Command {
         let report =
             Report { color: None, format: Format::Clang, show_groups: true, error_limit: 1000, show_includes: false };
         let (input, files, query, warnings) = Default::default();
-        Self { options: Options::new(Target::Dxil, profile), input, files, report, query, warnings }
+        Self { options: Options::new(Target::Dxil, profile), input, files, report, query, warnings, embeds_debug: None }
     }
 
     fn take_inputs(&mut self, inputs: &[Input<'_>]) {
@@ -256,6 +274,11 @@ impl Command {
         if let Some(name) = DXIL_ONLY.iter().find(|name| self.options.target == Target::Spirv && has(name)) {
             return Err(format!("-{name} cannot be used with -spirv"));
         }
+        if self.options.dxil_debug.is_none()
+            && (has("Fd") || has("Qembed_debug") && self.options.target == Target::Dxil)
+        {
+            return Err("-Fd and -Qembed_debug need -Zi or -Zs".into());
+        }
         let bindings = &self.options.spirv.bindings;
         if !bindings.shifts.is_empty() && !bindings.registers.is_empty() {
             return Err("-fvk-bind-register cannot be used with a shift".into());
@@ -267,15 +290,16 @@ impl Command {
     }
 
     /// Fills in what follows from the arguments as a whole.
-    fn complete(&mut self, arguments: &[impl AsRef<str>]) {
+    fn complete(&mut self) {
         let files = &mut self.files;
         let writes_file = [&files.object, &files.reflection, &files.root_signature, &files.hash, &files.interface]
             .iter()
             .any(|file| file.is_some());
         self.options.listing =
             files.listing.is_some() || files.header.is_some() || !(writes_file || files.wants_dependencies);
-        if let Some(tool) = &mut self.options.spirv.debug.tool {
-            *tool = arguments.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ");
+        if let Some(debug) = &mut self.options.dxil_debug {
+            debug.is_embedded = self.embeds_debug.unwrap_or(files.pdb.is_none());
+            debug.pdb_name = files.pdb.clone().filter(|path| !path.ends_with(['/', '\\']));
         }
     }
 }

@@ -13,7 +13,9 @@
 
 mod analysis;
 pub mod arguments;
+mod backend;
 mod compiler;
+mod exports;
 mod options;
 mod output;
 mod pipeline;
@@ -30,7 +32,7 @@ pub use hlslc_preprocess::{IncludeResolver, WarningLevel};
 pub use hlslc_reflect as reflect;
 pub use hlslc_source::{self as source, Diagnostic, LanguageVersion, SourceMap, SourceText};
 pub use options::*;
-pub use output::Output;
+pub use output::{Output, Pdb};
 pub use pipeline::{Gate, compile};
 
 /// The version of this compiler.

@@ -77,6 +77,22 @@ pub struct WarningOptions {
     pub never_errors: Vec<String>,
 }
 
+/// A name that a library offers, and the function behind it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Export {
+    pub name: String,
+    pub function: String,
+}
+
+/// Where the debug information of DXIL goes, besides [`Output::pdb`](crate::Output::pdb).
+#[derive(Debug, Clone, Default)]
+pub struct DxilDebug {
+    /// Whether the container holds it too.
+    pub is_embedded: bool,
+    /// Without one, the PDB is named for the shader's hash.
+    pub pdb_name: Option<String>,
+}
+
 /// [`Command::parse`](crate::Command::parse) fills these in from DXC's arguments.
 #[derive(Debug, Clone)]
 pub struct Options {
@@ -104,12 +120,19 @@ pub struct Options {
     pub ieee_strict: bool,
     /// `-default-linkage`: whether a library exports functions that are not marked `export`. Only `lib_6_x` does so by default.
     pub exports_by_default: Option<bool>,
+    /// `-exports`: if there are any, a library offers these alone.
+    pub exports: Vec<Export>,
+    pub exports_shaders_only: bool,
     /// Whether ray payloads have access qualifiers, as they do by default from shader model 6.7.
     pub payload_qualifiers: Option<bool>,
     /// `-rootsig-define`.
     pub root_signature_macro: Option<String>,
     pub warnings: WarningOptions,
     pub timings: bool,
+    /// `-Zi` for DXIL. SPIR-V has [`spirv::Options::debug`].
+    pub dxil_debug: Option<DxilDebug>,
+    /// The flags to record in debug information.
+    pub recorded_arguments: Vec<String>,
     /// Where these repeat a setting above, the one above holds.
     pub spirv: spirv::Options,
     /// Likewise.
@@ -140,6 +163,10 @@ impl Options {
             root_signature_macro: None,
             warnings: WarningOptions::default(),
             timings: false,
+            dxil_debug: None,
+            recorded_arguments: Vec::new(),
+            exports: Vec::new(),
+            exports_shaders_only: false,
             spirv: spirv::Options::default(),
             dxil: dxil::Options::new(profile),
         }
@@ -151,7 +178,8 @@ impl Options {
         options.language = self.language;
         options.has_16_bit_types = self.has_16_bit_types;
         options.matrix_order = self.matrix_order;
-        options.exports_by_default = self.exports_by_default.unwrap_or(self.profile.model.minor == OFFLINE_MINOR);
+        options.exports_by_default =
+            self.exports_by_default.unwrap_or(self.profile.model.minor == OFFLINE_MINOR || !self.exports.is_empty());
         options.has_payload_qualifiers = self.payload_qualifiers.unwrap_or(self.profile.model.minor >= 7);
         options.records_index = self.emit == Emit::Analysis;
         options
@@ -168,8 +196,8 @@ impl Options {
         if self.payload_qualifiers == Some(true) && self.profile.model.minor < 6 {
             return Err("-enable-payload-qualifiers needs shader model 6.6 or later");
         }
-        if self.exports_by_default.is_some() && self.profile.stage.is_some() {
-            return Err("-default-linkage needs a library profile");
+        if (self.exports_by_default.is_some() || !self.exports.is_empty()) && self.profile.stage.is_some() {
+            return Err("-default-linkage and -exports need a library profile");
         }
         if self.dxil.denormals != dxil::Denormals::Any && self.profile.model.minor < 2 {
             return Err("-denorm needs shader model 6.2 or later");

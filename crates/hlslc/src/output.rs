@@ -22,6 +22,8 @@ pub struct Output {
     pub hash: Option<[u8; 16]>,
     /// Absent only if the options contradict each other or the compiler crashed.
     pub analysis: Option<Box<crate::Analysis>>,
+    /// A DXIL shader's debug information, if the options ask.
+    pub pdb: Option<Pdb>,
     /// In source order.
     pub diagnostics: Vec<Diagnostic>,
     /// Says where the diagnostics' spans are.
@@ -30,6 +32,13 @@ pub struct Output {
     pub crashed: bool,
     /// How long each stage took, if [`Options::timings`](crate::Options::timings) asks.
     pub timings: Vec<(&'static str, Duration)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Pdb {
+    /// The name that the container records, by which a debugger looks for the file.
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Output {

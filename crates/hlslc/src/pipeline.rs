@@ -9,10 +9,10 @@ use hlslc_preprocess::{Pragma, Preprocessed, Token, TokenKind, literal};
 use hlslc_source::{Code, Diagnostic, FileKind, Interner, SourceText, Span};
 use hlslc_syntax::{Tree, Unit};
 
+use crate::backend::Backend;
 use crate::prefix::{Front, Plan, Prefixes, Slot, Snapshot};
 use crate::prelude::prelude;
-use crate::reflection::describe;
-use crate::{Analysis, Emit, IncludeResolver, Options, Output, Target, warnings};
+use crate::{Analysis, Emit, IncludeResolver, Options, Output, Target, exports, warnings};
 
 /// A shader this shallow and this short is compiled on the caller's stack.
 const SHALLOW_DEPTH: u32 = 100;
@@ -271,75 +271,32 @@ impl Run<'_> {
             return self.emit(hlslc_syntax::dump(&front.unit.tree, front.unit.decls, &self.names));
         }
         let module = self.check_and_lower(front)?;
-        match self.options.target {
-            _ if self.options.emit == Emit::Ir => {
-                let text = module.display(&self.names).to_string();
-                self.emit(text)
-            }
-            Target::Spirv => self.write_spirv(module),
-            Target::Dxil => self.write_dxil(module, root_signature),
+        if self.options.emit == Emit::Ir {
+            let text = module.display(&self.names).to_string();
+            return self.emit(text);
         }
+        let backend = Backend { options: self.options, names: &self.names, output: &mut self.output };
+        let (written, stage) = match self.options.target {
+            Target::Spirv => (backend.write_spirv(module), "optimise and write SPIR-V"),
+            Target::Dxil => (backend.write_dxil(module, root_signature), "optimise and write DXIL"),
+        };
+        self.end_stage(stage, Code::Target);
+        written
     }
 
     fn check_and_lower(&mut self, Front { mut unit, checked }: Front) -> Option<Module> {
-        let program = checked.finish(unit.decls, self.sema_inputs(&mut unit.tree));
+        let mut program = checked.finish(unit.decls, self.sema_inputs(&mut unit.tree));
         drop(unit);
         self.end_stage("check", Code::Declaration);
         self.settle_diagnostics().then_some(())?;
+        if let Err(message) = exports::select(&mut program, self.options, &mut self.names) {
+            return self.fail(Code::EntryPoint, message);
+        }
         let Options { profile, target, matrix_order, .. } = *self.options;
         let options = hlslc_lower::Options { profile, target, matrix_order };
         let module = hlslc_lower::lower(&program, &options, &mut self.names, &mut self.output.diagnostics);
         drop(program);
         self.end_stage("lower", Code::EntryPoint);
         module.filter(|_| self.settle_diagnostics())
-    }
-
-    fn write_spirv(&mut self, mut module: Module) -> Option<()> {
-        let Options { optimize, ieee_strict, describe: wants_assignments, .. } = *self.options;
-        let options = hlslc_spirv::Options {
-            skip_optimization: !optimize,
-            ieee_strict,
-            wants_assignments,
-            ..self.options.spirv.clone()
-        };
-        let words = hlslc_spirv::compile(
-            &mut module,
-            &options,
-            &self.names,
-            &self.output.sources,
-            &mut self.output.diagnostics,
-        );
-        self.end_stage("optimise and write SPIR-V", Code::Target);
-        let (words, assignments) = words?;
-        self.output.interface = assignments.map(|it| describe(&module, &it, self.options, &self.names));
-        self.output.object = Some(words.iter().flat_map(|word| word.to_le_bytes()).collect());
-        match self.options.listing.then(|| hlslc_spirv::disassemble(&words))? {
-            Ok(text) => self.emit(text),
-            Err(error) => self.fail(Code::Target, format!("cannot disassemble the module: {error}")),
-        }
-    }
-
-    fn write_dxil(&mut self, mut module: Module, root_signature: Option<(String, Span)>) -> Option<()> {
-        let options = hlslc_dxil::Options {
-            profile: self.options.profile,
-            has_16_bit_types: self.options.has_16_bit_types,
-            skips_optimization: !self.options.optimize,
-            is_ieee_strict: self.options.ieee_strict,
-            wants_listing: self.options.listing,
-            wants_assignments: self.options.describe,
-            root_signature,
-            ..self.options.dxil.clone()
-        };
-        let made = hlslc_dxil::compile(&mut module, &options, &self.names, &mut self.output.diagnostics);
-        self.end_stage("optimise and write DXIL", Code::Target);
-        let made = made?;
-        self.output.interface = made.assignments.map(|it| describe(&module, &it, self.options, &self.names));
-        self.output.object = Some(made.container);
-        self.output.text = made.listing;
-        self.output.reflection = made.reflection;
-        self.output.root_signature =
-            made.root_signature.as_deref().map(hlslc_dxil::container::root_signature_container);
-        self.output.hash = Some(made.hash);
-        Some(())
     }
 }

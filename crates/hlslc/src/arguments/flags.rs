@@ -5,7 +5,7 @@ use hlslc_ir::RegisterClass;
 use super::values::*;
 use super::{Action, Flag, Form, Query};
 use crate::spirv::BufferLayout;
-use crate::{Emit, LanguageVersion, MatrixOrder, Target};
+use crate::{DxilDebug, Emit, LanguageVersion, MatrixOrder, Target};
 
 /// A row is the name, the form if not `Separate`, the values, the help, and what to do.
 macro_rules! flags {
@@ -43,6 +43,8 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "Zpc" [] "Store matrices by columns (the default)" => { c.options.matrix_order = MatrixOrder::ColumnMajor }
     "default-linkage" ["<linkage>"] "Whether a library's functions are internal or external unless marked" =>
         { c.options.exports_by_default = Some(choice(v[0], &[("internal", false), ("external", true)])?) }
+    "exports" ["<names>"] "Export only these from a library: a;b;new_name,another=c" => { exports(c, v[0])? }
+    "export-shaders-only" [] "Export only a library's shaders" => { c.options.exports_shaders_only = true }
     "enable-payload-qualifiers" [] "Check the access qualifiers of ray payloads (the default from 6.7)" =>
         { c.options.payload_qualifiers = Some(true) }
     "disable-payload-qualifiers" [] "Ignore them" => { c.options.payload_qualifiers = Some(false) }
@@ -95,6 +97,12 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "fno-finite-math-only" [] "Do not assume that" => { c.options.spirv.finite_math_only = false }
     "denorm" JoinedOrSeparate ["<mode>"] "Denormal floats: any (the default), preserve or ftz" => { denormals(c, v[0])? }
     "Zi" [] "Add debug information" => { debug(c)? }
+    "Zs" [] "Make a PDB for DXIL, and keep debug information out of the object" =>
+        { (c.options.dxil_debug, c.embeds_debug) = (Some(DxilDebug::default()), c.embeds_debug.or(Some(false))) }
+    "Fd" JoinedOrSeparate ["<file>"] "Write the PDB; in a folder that ends in a slash, it is named for the hash" =>
+        { c.files.pdb = Some(v[0].into()) }
+    "Qembed_debug" [] "Keep debug information in the object, as -Zi does without -Fd" => { c.embeds_debug = Some(true) }
+    "Qstrip_debug" [] "Keep it out" => { c.embeds_debug.get_or_insert(false) }
 
     // Diagnostics.
     "W" Joined ["<name>"] "Turn a warning on; also -Wno-name, -Werror=name and -Wno-error=name" => { warning(c, v[0]) }
@@ -187,12 +195,9 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "Ges" [] "the language is always strict" => ignore
     "Gfa" [] "the optimiser chooses between branches and selects" => ignore
     "Gfp" [] "the optimiser chooses between branches and selects" => ignore
-    "Zs" [] "DXIL carries no debug information" => ignore
     "Zss" [] "the hash always covers the output alone" => ignore
     "Zsb" [] "the hash always covers the output alone" => ignore
-    "Qembed_debug" [] "DXIL carries no debug information" => ignore
-    "Qstrip_debug" [] "DXIL carries no debug information" => ignore
-    "Qsource_in_debug_module" [] "DXIL carries no debug information" => ignore
+    "Qsource_in_debug_module" [] "debug information always has the source" => ignore
     "Qstrip_priv" [] "the container has no private data" => ignore
     "Qstrip_reflect_from_dxil" [] "reflection data always has a part of its own" => ignore
     "Qkeep_reflect_in_dxil" [] "reflection data always has a part of its own" => ignore
@@ -211,15 +216,12 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "fspv-reduce-load-size" [] "only the members that are used are ever loaded" => ignore
     "fspv-fix-func-call-arguments" [] "the arguments of calls are always valid" => ignore
     "fspv-use-emulated-heap" [] "it is the default" => ignore
-    "exports" ["<names>"] "TMP" => reject
-    "export-shaders-only" [] "TMP" => reject
 
-    "Fd" JoinedOrSeparate ["<file>"] "hlslc writes no PDB" => reject
-    "Qpdb_in_private" [] "hlslc writes no PDB" => reject
+    "Qpdb_in_private" [] "use -Qembed_debug" => reject
     "Gec" [] "hlslc does not compile the syntax of Direct3D 9" => reject
     "validator-version" ["<version>"] "containers are written for the current validator" => reject
     "precise-output" ["<semantic>"] "declare the output precise in the source" => reject
-    "preserve-intermediate-values" [] "DXIL carries no debug information" => reject
+    "preserve-intermediate-values" [] "debug information has no variables" => reject
     "import-binding-table" JoinedOrSeparate ["<file>"] "give the registers in the source" => reject
     "binding-table-define" ["<macro>"] "give the registers in the source" => reject
     "fspv-use-descriptor-heap" [] "heaps are arrays of descriptors" => reject
