@@ -82,7 +82,8 @@ impl Layouts {
                 self.matrix(scalar, count, length, rules)
             }
             Type::Array(element, length) => array(self.of(types, element, rules, order), length.unwrap_or(0), rules),
-            Type::Struct(id) => self.structure(types, ty, id, rules).layout,
+            Type::Struct(_) if let Some((size, alignment)) = types.spirv(ty).and_then(|inline| inline.layout) => Layout { size, alignment: alignment.max(1), stride: 0 },
+Type::Struct(id) => self.structure(types, ty, id, rules).layout,
             // Resources in a buffer's struct are bound on their own and take no room.
             _ => Layout { size: 0, alignment: 1, stride: 0 },
         }

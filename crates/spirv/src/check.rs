@@ -3,7 +3,7 @@
 use crate::form::innermost;
 use crate::image_type::declared_format;
 use crate::signature::stage_variable;
-use hlslc_ir::{GlobalId, Interpolation, Module, Scalar, Stage, Storage, Type};
+use hlslc_ir::{GlobalId, Module, Scalar, Storage, Type};
 use hlslc_source::{Code, Diagnostic, Interner};
 
 pub fn declarations(module: &Module, names: &Interner) -> Result<(), Vec<Diagnostic>> {
@@ -18,10 +18,10 @@ pub fn declarations(module: &Module, names: &Interner) -> Result<(), Vec<Diagnos
         }
     }
     for entry in &module.entry_points {
-        let inputs = entry.inputs.iter().map(|&input| (input, entry.stage == Stage::Pixel));
-        let outputs = entry.outputs.iter().map(|&output| (output, false));
-        for (global, is_interpolated) in inputs.chain(outputs) {
-            if let Err(message) = stage_type(module, names, global, is_interpolated) {
+        
+        
+        for &global in entry.inputs.iter().chain(&entry.outputs) {
+            if let Err(message) = stage_type(module, names, global) {
                 errors.push(Diagnostic::error(module.globals[global].span, message).with_code(Code::Semantic));
             }
         }
@@ -29,12 +29,10 @@ pub fn declarations(module: &Module, names: &Interner) -> Result<(), Vec<Diagnos
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-fn stage_type(module: &Module, names: &Interner, global: GlobalId, is_interpolated: bool) -> Result<(), String> {
+fn stage_type(module: &Module, names: &Interner, global: GlobalId) -> Result<(), String> {
     let (variable, ty) = (stage_variable(module, global), innermost(&module.types, module.globals[global].ty));
     let is_float = module.types.scalar_of(ty).is_some_and(Scalar::is_float);
-    if is_interpolated && !is_float && !(variable.interpolation - Interpolation::FLAT).is_empty() {
-        return Err("integers and bools cannot be interpolated, so only 'nointerpolation' applies".into());
-    }
+    
     let Some(name) = variable.vulkan_builtin.map(|name| names.name(name)) else { return Ok(()) };
     let (fits, wanted) = match (name, module.types[ty]) {
         ("PointSize", ty) => (is_float && matches!(ty, Type::Scalar(_)), "a float"),

@@ -7,7 +7,7 @@ use crate::signature::stage_variable;
 use crate::variables::{Aspect, Key, Variables, View};
 use crate::writer::Writer;
 use crate::{Denormals, Options};
-use hlslc_ir::{Domain, EntryPoint, Export, Interpolation, Mode, Partitioning, Stage, Storage, SystemValue, Topology};
+use hlslc_ir::{Domain, EntryPoint, Export, GlobalId, RayData, Interpolation, Mode, Partitioning, Stage, Storage, SystemValue, Topology};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, Op};
 
 fn model_of(stage: Stage, options: &Options) -> Option<(ExecutionModel, Capability)> {
@@ -36,11 +36,12 @@ fn model_of(stage: Stage, options: &Options) -> Option<(ExecutionModel, Capabili
 
 pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: &mut Debug<'a>, entry: &EntryPoint) {
     writer.binary.features.span = entry.span;
-    let Some((model, capability)) = model_of(entry.stage, writer.options) else {
-        writer.fail("Vulkan has no work-graph nodes");
+    let Some((model, capability)) = model_of(entry.stage, writer.options).filter(|_| entry.node.is_none()) else {
+        writer.fail("work-graph nodes are not supported on SPIR-V");
         return;
     };
     writer.require(capability);
+writer.require_all(&entry.spirv);
     if writer.options.vulkan_memory_model {
         writer.require(Capability::VulkanMemoryModel);
     }
@@ -63,15 +64,17 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
 
     writer.binary.features.span = entry.span;
     let mut modes = Modes { writer, entry, id, written: Vec::new() };
-    modes.declared();
-    modes.implied(variables, needs);
+    for (op, words) in &needs.modes { modes.add_numbered(*op, words[0], &words[1..]); }
+modes.declared();
+    modes.implied(variables, &needs);
 }
 
 /// A function for other modules to link to.
 pub fn export<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: &mut Debug<'a>, export: &Export) {
     let function = &writer.module.functions[export.function];
     let (id, name) = (writer.binary.id(), writer.names.name(function.name));
-    variables.begin_entry_point(Stage::Compute);
+    writer.require_all(&export.spirv);
+variables.begin_entry_point(Stage::Compute);
     debug.enter(writer, function.name, function.span);
     function::write(writer, variables, debug, function, Stage::Compute, id);
     writer.binary.name(id, name);
@@ -91,7 +94,9 @@ fn declare_interface(writer: &mut Writer, variables: &mut Variables, entry: &Ent
             || variable.system_value == Some(SystemValue::SampleIndex);
         keeps_all || sets_rate
     });
-    for &global in inputs.chain(&entry.outputs).chain(entry.payloads.iter().filter(|_| keeps_all)) {
+    // What a ray carries is part of the pipeline's interface even where a shader ignores it.
+let is_kept = |payload: &&GlobalId| keeps_all || matches!(module.globals[**payload].storage, Storage::Ray(RayData::IncomingPayload | RayData::IncomingCallable));
+for &global in inputs.chain(&entry.outputs).chain(entry.payloads.iter().filter(is_kept)) {
         variables.get(writer, Key::Global(global));
     }
     for (id, global) in module.globals.iter().filter(|_| options.preserve_bindings) {
@@ -105,13 +110,20 @@ struct Modes<'w, 'a> {
     writer: &'w mut Writer<'a>,
     entry: &'w EntryPoint,
     id: Id,
-    written: Vec<u32>,
+    written: Vec<(u32, Option<u32>)>,
 }
 
 impl Modes<'_, '_> {
     fn add(&mut self, mode: ExecutionMode, operands: &[u32]) {
-        use ExecutionMode::*;
+        self.add_numbered(Op::ExecutionMode, mode as u32, operands);
+}
+
+fn require(&mut self, mode: ExecutionMode) {
+use ExecutionMode::*;
         match mode {
+DenormPreserve => self.writer.require(Capability::DenormPreserve),
+DenormFlushToZero => self.writer.require(Capability::DenormFlushToZero),
+StencilRefReplacingEXT => self.writer.require(Capability::StencilExportEXT),
             PostDepthCoverage => self.writer.require(Capability::SampleMaskPostDepthCoverage),
             QuadDerivativesKHR | RequireFullQuadsKHR => self.writer.require(Capability::QuadControlKHR),
             MaximallyReconvergesKHR => self.writer.binary.features.extension("SPV_KHR_maximal_reconvergence"),
@@ -127,15 +139,16 @@ impl Modes<'_, '_> {
                 self.writer.require(Capability::StencilExportEXT);
                 self.writer.binary.features.extension("SPV_AMD_shader_early_and_late_fragment_tests");
             }
-            _ => {}
-        }
-        self.add_numbered(mode as u32, operands);
+            _ => {} }
     }
 
-    fn add_numbered(&mut self, mode: u32, operands: &[u32]) {
-        if !self.written.contains(&mode) {
-            self.written.push(mode);
-            self.writer.binary.modes.write_parts(Op::ExecutionMode, &[&[self.id, mode], operands]);
+    fn add_numbered(&mut self, op: Op, mode: u32, operands: &[u32]) {
+        // Modes such as those for denormals come once for each width.
+let key = (mode, operands.first().copied().filter(|_| mode >= ExecutionMode::DenormPreserve as u32));
+if !self.written.contains(&key) {
+            self.written.push(key);
+if let Some(mode) = ExecutionMode::from_u32(mode) { self.require(mode); }
+            self.writer.binary.modes.write_parts(op, &[&[self.id, mode], operands]);
         }
     }
 
@@ -163,10 +176,7 @@ impl Modes<'_, '_> {
                 Mode::OutputVertices(count) => self.add(OutputVertices, &[count]),
                 Mode::OutputPrimitives(count) => self.add(OutputPrimitivesEXT, &[count]),
                 Mode::Instances(count) => self.add(Invocations, &[count]),
-                Mode::Spirv(number) => match ExecutionMode::from_u32(number) {
-                    Some(mode) => self.add(mode, &[]),
-                    None => self.add_numbered(number, &[]),
-                },
+                Mode::Spirv(number) => self.add_numbered(Op::ExecutionMode, number, &[]),
                 // In Vulkan these are the pipeline's to set, or follow from other facts.
                 Mode::WaveSize { .. }
                 | Mode::WaveOpsIncludeHelperLanes
@@ -178,7 +188,7 @@ impl Modes<'_, '_> {
     }
 
     /// The modes that follow from the stage, the options, the outputs and the code.
-    fn implied(&mut self, variables: &Variables, needs: Needs) {
+    fn implied(&mut self, variables: &Variables, needs: &Needs) {
         use ExecutionMode::*;
         let options = self.writer.options;
         match self.entry.stage {
@@ -189,15 +199,7 @@ impl Modes<'_, '_> {
         if options.maximal_reconvergence {
             self.add(MaximallyReconvergesKHR, &[]);
         }
-        let denormals = match options.denormals {
-            Denormals::Any => None,
-            Denormals::Preserve => Some((DenormPreserve, Capability::DenormPreserve)),
-            Denormals::FlushToZero => Some((DenormFlushToZero, Capability::DenormFlushToZero)),
-        };
-        if let Some((mode, capability)) = denormals {
-            self.writer.require(capability);
-            self.add(mode, &[32]);
-        }
+        match options.denormals { Denormals::Any => {} Denormals::Preserve => self.add(DenormPreserve, &[32]), Denormals::FlushToZero => self.add(DenormFlushToZero, &[32]), }
         for &output in &self.entry.outputs {
             let modes: &[_] = match stage_variable(self.writer.module, output).system_value {
                 Some(SystemValue::Depth) => &[DepthReplacing],
@@ -233,7 +235,7 @@ impl Modes<'_, '_> {
     }
 
     /// Says which threads of a group make up a quad.
-    fn derivative_groups(&mut self, needs: Needs) {
+    fn derivative_groups(&mut self, needs: &Needs) {
         let size = self
             .entry
             .modes

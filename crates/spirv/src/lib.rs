@@ -12,6 +12,7 @@ mod expand;
 mod form;
 mod function;
 mod image_type;
+mod inline;
 mod listing;
 mod options;
 mod path;

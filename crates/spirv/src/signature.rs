@@ -1,6 +1,7 @@
 //! Where each input and output of the entry points goes.
 
 use crate::Options;
+use crate::inline::is_placed;
 use cranelift_entity::SecondaryMap;
 use hlslc_interface::vulkan::{Direction, Location, assign_locations, built_in};
 use hlslc_ir::{GlobalId, Module, Rate, StageVariable, Storage};
@@ -11,6 +12,8 @@ use spirv::BuiltIn;
 pub enum Placement {
     BuiltIn(BuiltIn),
     Location(Location),
+    /// Wherever its own decorations say.
+    Inline,
 }
 
 #[derive(Debug, Default)]
@@ -30,7 +33,8 @@ impl Signatures {
                     let blame = |message| Diagnostic::error(module.globals[global].span, message);
                     match built_in(stage_variable(module, global), entry.stage, direction, names).map_err(blame)? {
                         Some(built_in) => signatures.placements[global] = Some(Placement::BuiltIn(built_in)),
-                        None => located.push(global),
+                        None if is_placed(&stage_variable(module, global).decorations) => { signatures.placements[global] = Some(Placement::Inline); }
+None => located.push(global),
                     }
                 }
                 let locations = assign_locations(module, &located, entry.stage, direction, options.locations, names)?;
@@ -45,7 +49,7 @@ impl Signatures {
     pub fn built_in(&self, global: GlobalId) -> Option<BuiltIn> {
         match self.placements[global]? {
             Placement::BuiltIn(built_in) => Some(built_in),
-            Placement::Location(_) => None,
+            Placement::Location(_) | Placement::Inline => None,
         }
     }
 }

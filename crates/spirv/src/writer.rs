@@ -113,7 +113,8 @@ impl<'a> Writer<'a> {
                 let stride = self.stride(form);
                 self.binary.array_type(element, length, stride)
             }
-            Type::Struct(id) => self.struct_type(id, form, self.names.name(types.structs[id].name)),
+            Type::Struct(_) if let Some(inline) = types.spirv(form.ty) => self.inline_type(inline, form.rules),
+Type::Struct(id) => self.struct_type(id, form, self.names.name(types.structs[id].name)),
             Type::Resource(resource) if resource.kind.shape() == Shape::RayQuery => {
                 self.require(Capability::RayQueryKHR);
                 self.binary.intern(Op::TypeRayQueryKHR, None, &[])

@@ -199,13 +199,16 @@ fn requests<'a>(module: &'a Module, usage: &Usage, options: &BindingOptions) -> 
     // One struct of resources is enough for DXC to leave room for every element of every array.
     let spreads_arrays = options.flatten_arrays || module.globals.keys().filter_map(request).any(is_part);
     let mut requests = Vec::new();
-    let mut parts_end = 0;
+    // A struct with registers of several classes counts its parts in each.
+let mut parts_ends = [0u32; 4];
     for mut request in module.globals.keys().filter_map(request) {
         request.count = if spreads_arrays { request.count } else { 1 };
-        if matches!(request.binding.origin, ResourceOrigin::Part { first } if first != request.global) {
-            request.offset = parts_end;
+        if !matches!(request.binding.origin, ResourceOrigin::Part { first } if first != request.global) {
+            parts_ends = [0; 4];
         }
-        parts_end = request.offset.saturating_add(request.count);
+let class = request.register().filter(|_| request.binding.vulkan_binding.is_none());
+let end = &mut parts_ends[class.map_or(0, |(class, _)| class as usize)];
+(request.offset, *end) = (*end, end.saturating_add(request.count));
         requests.push(request);
         requests.extend(always_counts(&request).then(|| counter(request)));
     }

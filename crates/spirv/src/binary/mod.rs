@@ -31,7 +31,7 @@ pub struct Binary<'a> {
     pub functions: Section,
     /// Keyed by opcode, result type and operands.
     interned: FxHashMap<SmallVec<[u32; 6]>, Id>,
-    imported: SmallVec<[(&'static str, Id); 2]>,
+    imported: SmallVec<[(&'a str, Id); 2]>,
     bound: Id,
 }
 
@@ -120,7 +120,7 @@ impl<'a> Binary<'a> {
     }
 
     /// An extended instruction set.
-    pub fn import(&mut self, name: &'static str) -> Id {
+    pub fn import(&mut self, name: &'a str) -> Id {
         if let Some(&(_, id)) = self.imported.iter().find(|(known, _)| *known == name) {
             return id;
         }

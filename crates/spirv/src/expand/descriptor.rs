@@ -5,16 +5,18 @@ use crate::form::resource_in;
 use crate::path::Path;
 use hlslc_interface::vulkan::Usage;
 use hlslc_ir::{
-    Builder, Case, ConstructKind, Global, Hint, Inst, List, MatrixOrder, Op, Storage, Type, TypeId, Value, Values,
+    Builder, Case, ConstructKind, Global, Hint, Inst, List, MatrixOrder, Op, ResourceBinding, Storage, Type, TypeId, Value, Values,
 };
 use hlslc_source::Symbol;
 
 /// A heap is an unbounded array for each type that is taken from it, all with one binding.
-pub(super) fn take_from_heap(builder: &mut Builder, usage: &mut Usage, subject: &Subject) -> Value {
+pub(super) fn take_from_heap(builder: &mut Builder, usage: &mut Usage, subject: &Subject, immediate: u32) -> Value {
     let (module, span) = (&mut *builder.module, builder.span);
     let ty = module.types.intern(Type::Array(subject.ty, None));
-    let heap = usage.heaps.iter().copied().find(|&heap| module.globals[heap].ty == ty).unwrap_or_else(|| {
-        let storage = Storage::Resource(Box::default());
+    let is_globally_coherent = immediate == 1;
+let fits = |global: &Global| global.ty == ty && matches!(&global.storage, Storage::Resource(it) if it.is_globally_coherent == is_globally_coherent);
+let heap = usage.heaps.iter().copied().find(|&heap| fits(&module.globals[heap])).unwrap_or_else(|| {
+        let storage = Storage::Resource(ResourceBinding { is_globally_coherent, ..Default::default() }.into());
         let heap =
             module.globals.push(Global { name: Symbol::default(), span, ty, order: MatrixOrder::default(), storage });
         usage.heaps.push(heap);

@@ -79,7 +79,7 @@ impl Expander<'_> {
             Op::Load | Op::Store => self.memory(builder, &subject),
             _ if family == Family::Atomic => self.memory(builder, &subject),
             Op::LoadWithStatus => Err("Vulkan cannot tell whether a part of a buffer is resident"),
-            Op::FromHeap => Ok(Some(descriptor::take_from_heap(builder, &mut self.usage, &subject))),
+            Op::FromHeap => Ok(Some(descriptor::take_from_heap(builder, &mut self.usage, &subject, inst.immediate))),
             Op::IncrementCounter | Op::DecrementCounter => {
                 descriptor::note_counter(builder, &mut self.usage, subject.operands[0]);
                 Ok(None)

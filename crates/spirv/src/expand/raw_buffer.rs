@@ -105,12 +105,17 @@ impl Accessor<'_> {
     fn load(&mut self, builder: &mut Builder, site: Site) -> Value {
         let ty = site.form.ty;
         match builder.module.types[ty] {
+// Doubles go by their words, since a device may have them without 64-bit integers.
+Type::Scalar(Scalar::F64) => {
+ let words = [0, 4].map(|distance| self.load_bits(builder, 32, site.offset.wrapping_add(distance)));
+ builder.emit(Op::MakeDouble, ty, &words)
+}
             Type::Scalar(scalar) => {
                 let bits = self.load_bits(builder, scalar.bits(), site.offset);
                 reinterpret(builder, bits, scalar)
             }
             // One cast of the whole vector is shorter than one of each component.
-            Type::Vector(scalar, _) => {
+            Type::Vector(scalar, _) if scalar != Scalar::F64 => {
                 let bits = builder.module.types.with_scalar(ty, unsigned(scalar));
                 let bits = gather(builder, bits, |builder, index| {
                     let offset = self.part(&builder.module.types, site, index).offset;
@@ -146,11 +151,17 @@ impl Accessor<'_> {
 
     fn store(&mut self, builder: &mut Builder, site: Site, value: Value) {
         match builder.module.types[site.form.ty] {
+Type::Scalar(Scalar::F64) => {
+ for (distance, half) in [(0, Op::DoubleLow), (4, Op::DoubleHigh)] {
+   let word = builder.emit(half, TypeId::U32, &[value]);
+   self.store_bits(builder, site.offset.wrapping_add(distance), word);
+ }
+}
             Type::Scalar(scalar) => {
                 let bits = reinterpret(builder, value, unsigned(scalar));
                 self.store_bits(builder, site.offset, bits);
             }
-            Type::Vector(scalar, length) => {
+            Type::Vector(scalar, length) if scalar != Scalar::F64 => {
                 let bits = reinterpret(builder, value, unsigned(scalar));
                 if scalar.bits() == 16 && site.row_step.is_none_or(|step| step == 2) {
                     return self.store_halves(builder, site.offset, bits, length.into());

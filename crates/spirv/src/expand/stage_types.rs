@@ -169,7 +169,8 @@ impl Side<'_> {
         let types = &mut self.module.types;
         let wanted = match built_in {
             Some(built_in) => built_in_type(types, built_in, own),
-            None => without_bools(types, own),
+            None if placement == Some(Placement::Inline) => own,
+None => without_bools(types, own),
         };
         if wanted == own {
             self.declared.push(global);

@@ -26,8 +26,10 @@ use rustc_hash::FxHashMap;
 use spirv::{Decoration, FunctionControl, Op as Spv, StorageClass};
 
 /// What a body turned out to need of its entry point.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Needs {
+    /// Execution modes that the code spells out: the instruction, and its operands after the entry point.
+    pub modes: Vec<(Spv, Words)>,
     pub derivatives: bool,
     pub quads: bool,
     /// Whether it touches a rasteriser-ordered view.
@@ -181,8 +183,7 @@ impl<'a> Body<'_, 'a> {
             Family::Primitive => self.primitive(inst, operands),
             Family::RayTracing | Family::RayState | Family::RayQuery => self.ray(inst, operands),
             Family::Vulkan => self.vulkan(inst, operands),
-            #[allow(unreachable_patterns)]
-            _ => self.unsupported(inst.op),
+            Family::HitObject | Family::Node => self.unsupported(inst.op),
         }
     }
 
@@ -276,7 +277,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// An instruction of an extended set.
-    fn extended(&mut self, set: &'static str, op: u32, ty: TypeId, operands: &[Id]) -> Id {
+    fn extended(&mut self, set: &'a str, op: u32, ty: TypeId, operands: &[Id]) -> Id {
         let mut words = Words::from_slice(&[self.writer.binary.import(set), op]);
         words.extend_from_slice(operands);
         self.emit(Spv::ExtInst, ty, &words)

@@ -3,7 +3,7 @@
 use super::Body;
 use crate::binary::{Id, Words};
 use crate::variables::Key;
-use hlslc_ir::{Inst, Op, Scalar, Type, TypeId, Value};
+use hlslc_ir::{Constant, Inst, Op, Scalar, Type, TypeId, Value};
 use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, MemoryAccess, Op as Spv};
 
 impl Body<'_, '_> {
@@ -137,8 +137,49 @@ impl Body<'_, '_> {
         }
     }
 
+    fn inline_instruction(&mut self, inst: &Inst, operands: &[Value]) -> Id {
+        let literals = self.module.constants.bits(operands[1]).unwrap_or(0);
+        let mut words = Words::new();
+        for (position, &argument) in (0..).zip(&operands[2..]) {
+            match self.module.types[self.type_of(argument)] {
+                _ if literals.checked_shr(position).unwrap_or(0) & 1 == 1 => words.extend(self.writer.known_literal(argument)),
+                Type::Pointer(_) => words.push(self.pointer(argument).0),
+                _ => words.push(self.value(argument)),
+            }
+        }
+        if let Some(&Constant::Text(set)) = self.module.constants.get(operands[0]) {
+            return self.extended(self.writer.names.name(set), inst.immediate, inst.ty, &words);
+        }
+        let alternatives = rspirv::grammar::INSTRUCTION_TABLE.lookup_opcode(inst.immediate).map(|it| it.capabilities);
+if let Some(&[only]) = alternatives { self.writer.require(only); }
+if inst.ty == TypeId::VOID {
+            self.code.section.write_numbered(inst.immediate, &[&words]);
+            return 0;
+        }
+        let result = [self.writer.ty(inst.ty), self.writer.binary.id()];
+        self.code.section.write_numbered(inst.immediate, &[&result, &words]);
+        result[1]
+    }
+
+    fn inline_mode(&mut self, op: Op, operands: &[Value]) -> Id {
+        let mut words = self.writer.known_literal(operands[0]);
+        for operand in operands[1..].iter().filter_map(|operand| operand.present()) {
+            match op {
+                Op::SpirvMode => words.extend(self.writer.known_literal(operand)),
+                _ => words.push(self.value(operand)),
+            }
+        }
+        self.needs.modes.push((if op == Op::SpirvMode { Spv::ExecutionMode } else { Spv::ExecutionModeId }, words));
+        0
+    }
+
     pub(super) fn vulkan(&mut self, inst: &Inst, operands: &[Value]) -> Id {
-        let ids = self.values(operands);
+        match inst.op {
+ Op::SpirvInstruction => return self.inline_instruction(inst, operands),
+ Op::SpirvMode | Op::SpirvModeId => return self.inline_mode(inst.op, operands),
+ _ => {}
+}
+let ids = self.values(operands);
         match inst.op {
             Op::DebugBreak => self.extended("NonSemantic.DebugBreak", 1, TypeId::VOID, &[]),
             Op::Print => self.extended("NonSemantic.DebugPrintf", 1, TypeId::VOID, &ids),

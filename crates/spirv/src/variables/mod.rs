@@ -173,6 +173,8 @@ impl<'a> Variables<'a> {
             writer.ty(global.ty)
         };
         let initializer = match global.storage {
+Storage::Private => { let mut statics = writer.module.exports.iter().flat_map(|export| &export.statics);
+ statics.find(|&&(global, _)| global == id).map(|&(_, first)| writer.known_id(first)) }
             Storage::Constant(table) => table.as_constant().map(|table| writer.constant(table)),
             _ => None,
         };
@@ -221,7 +223,8 @@ impl<'a> Variables<'a> {
         if let Some(index) = binding.input_attachment_index {
             writer.binary.decorate(variable.id, Decoration::InputAttachmentIndex, &[index]);
         }
-        if is_coherent(resource, binding) && !writer.options.vulkan_memory_model {
+        if !is_counter { writer.decorate_all(variable.id, &binding.decorations); }
+if is_coherent(resource, binding) && !writer.options.vulkan_memory_model {
             writer.binary.decorate(variable.id, Decoration::Coherent, &[]);
         }
         if matches!(view.aspect, Aspect::Elements(_)) {

@@ -4,6 +4,7 @@ use super::{Key, Variable, Variables, require_if_narrow};
 use crate::TargetEnv;
 use crate::binary::{Id, string_words};
 use crate::form::innermost;
+use crate::inline::named_built_in;
 use crate::signature::{Placement, stage_variable};
 use crate::writer::Writer;
 use hlslc_ir::{GlobalId, Interpolation, Rate, Stage, StageVariable, Storage, TypeId};
@@ -110,7 +111,12 @@ impl Variables<'_> {
         let variable = stage_variable(module, global);
         match self.signatures.placements[global].expect("every stage variable is placed") {
             Placement::BuiltIn(built_in) => self.mark_built_in(writer, id, built_in, key),
-            Placement::Location(location) => {
+            Placement::Inline => {
+writer.binary.name(id, writer.names.name(module.globals[global].name));
+let needed = named_built_in(&variable.decorations).and_then(|it| capability_of(it, self.stage, writer.options.target_env));
+needed.into_iter().for_each(|capability| writer.require(capability));
+}
+Placement::Location(location) => {
                 let prefix = if is_input { "in.var." } else { "out.var." };
                 writer.binary.name(id, &[prefix, &variable.spelling(writer.names)].concat());
                 writer.binary.decorate(id, Decoration::Location, &[location.number]);
@@ -122,7 +128,8 @@ impl Variables<'_> {
                 }
             }
         }
-        let built_in = self.signatures.built_in(global);
+        writer.decorate_all(id, &variable.decorations);
+let built_in = self.signatures.built_in(global);
         match variable.rate {
             Rate::PerPatch
                 if !matches!(built_in, Some(BuiltIn::TessCoord | BuiltIn::PrimitiveId | BuiltIn::ViewIndex)) =>
@@ -135,7 +142,8 @@ impl Variables<'_> {
         if is_per_vertex {
             writer.require(Capability::FragmentBarycentricKHR);
             writer.binary.decorate(id, Decoration::PerVertexKHR, &[]);
-        } else if matches!((self.stage, is_input), (Stage::Pixel, true) | (Stage::Vertex | Stage::Mesh, false)) {
+        }
+if matches!((self.stage, is_input), (Stage::Pixel, true) | (Stage::Vertex | Stage::Mesh, false)) {
             interpolate(writer, id, variable, ty, built_in);
         }
         if variable.stream != 0 {
@@ -172,7 +180,7 @@ fn interpolate(writer: &mut Writer, id: Id, variable: &StageVariable, ty: TypeId
         (Interpolation::CENTROID, Decoration::Centroid),
         (Interpolation::SAMPLE, Decoration::Sample),
     ] {
-        if modes.contains(mode) {
+        if modes.contains(mode) && !variable.decorations.iter().any(|it| it.number == decoration as u32) {
             writer.binary.decorate(id, decoration, &[]);
         }
     }
