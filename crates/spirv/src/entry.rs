@@ -2,12 +2,16 @@
 
 use crate::binary::{Id, string_words};
 use crate::debug::Debug;
+use crate::form::resource_in;
 use crate::function::{self, Needs};
 use crate::signature::stage_variable;
 use crate::variables::{Aspect, Key, Variables, View};
 use crate::writer::Writer;
 use crate::{Denormals, Options};
-use hlslc_ir::{Domain, EntryPoint, Export, GlobalId, RayData, Interpolation, Mode, Partitioning, Stage, Storage, SystemValue, Topology};
+use hlslc_ir::{
+    Domain, EntryPoint, Export, GlobalId, Interpolation, Mode, Partitioning, RayData, Stage, Storage, SystemValue,
+    Topology,
+};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, Op};
 
 fn model_of(stage: Stage, options: &Options) -> Option<(ExecutionModel, Capability)> {
@@ -41,7 +45,7 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
         return;
     };
     writer.require(capability);
-writer.require_all(&entry.spirv);
+    writer.require_all(&entry.spirv);
     if writer.options.vulkan_memory_model {
         writer.require(Capability::VulkanMemoryModel);
     }
@@ -64,8 +68,10 @@ writer.require_all(&entry.spirv);
 
     writer.binary.features.span = entry.span;
     let mut modes = Modes { writer, entry, id, written: Vec::new() };
-    for (op, words) in &needs.modes { modes.add_numbered(*op, words[0], &words[1..]); }
-modes.declared();
+    for (op, words) in &needs.modes {
+        modes.add_numbered(*op, words[0], &words[1..]);
+    }
+    modes.declared();
     modes.implied(variables, &needs);
 }
 
@@ -74,7 +80,7 @@ pub fn export<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug:
     let function = &writer.module.functions[export.function];
     let (id, name) = (writer.binary.id(), writer.names.name(function.name));
     writer.require_all(&export.spirv);
-variables.begin_entry_point(Stage::Compute);
+    variables.begin_entry_point(Stage::Compute);
     debug.enter(writer, function.name, function.span);
     function::write(writer, variables, debug, function, Stage::Compute, id);
     writer.binary.name(id, name);
@@ -95,12 +101,18 @@ fn declare_interface(writer: &mut Writer, variables: &mut Variables, entry: &Ent
         keeps_all || sets_rate
     });
     // What a ray carries is part of the pipeline's interface even where a shader ignores it.
-let is_kept = |payload: &&GlobalId| keeps_all || matches!(module.globals[**payload].storage, Storage::Ray(RayData::IncomingPayload | RayData::IncomingCallable));
-for &global in inputs.chain(&entry.outputs).chain(entry.payloads.iter().filter(is_kept)) {
+    let is_kept = |payload: &&GlobalId| {
+        keeps_all
+            || matches!(
+                module.globals[**payload].storage,
+                Storage::Ray(RayData::IncomingPayload | RayData::IncomingCallable)
+            )
+    };
+    for &global in inputs.chain(&entry.outputs).chain(entry.payloads.iter().filter(is_kept)) {
         variables.get(writer, Key::Global(global));
     }
     for (id, global) in module.globals.iter().filter(|_| options.preserve_bindings) {
-        if matches!(global.storage, Storage::Resource(_)) {
+        if matches!(global.storage, Storage::Resource(_)) && resource_in(&module.types, global.ty).is_some() {
             variables.get(writer, Key::Descriptor(id, View { aspect: Aspect::Whole, element: None }));
         }
     }
@@ -116,14 +128,14 @@ struct Modes<'w, 'a> {
 impl Modes<'_, '_> {
     fn add(&mut self, mode: ExecutionMode, operands: &[u32]) {
         self.add_numbered(Op::ExecutionMode, mode as u32, operands);
-}
+    }
 
-fn require(&mut self, mode: ExecutionMode) {
-use ExecutionMode::*;
+    fn require(&mut self, mode: ExecutionMode) {
+        use ExecutionMode::*;
         match mode {
-DenormPreserve => self.writer.require(Capability::DenormPreserve),
-DenormFlushToZero => self.writer.require(Capability::DenormFlushToZero),
-StencilRefReplacingEXT => self.writer.require(Capability::StencilExportEXT),
+            DenormPreserve => self.writer.require(Capability::DenormPreserve),
+            DenormFlushToZero => self.writer.require(Capability::DenormFlushToZero),
+            StencilRefReplacingEXT => self.writer.require(Capability::StencilExportEXT),
             PostDepthCoverage => self.writer.require(Capability::SampleMaskPostDepthCoverage),
             QuadDerivativesKHR | RequireFullQuadsKHR => self.writer.require(Capability::QuadControlKHR),
             MaximallyReconvergesKHR => self.writer.binary.features.extension("SPV_KHR_maximal_reconvergence"),
@@ -139,15 +151,18 @@ StencilRefReplacingEXT => self.writer.require(Capability::StencilExportEXT),
                 self.writer.require(Capability::StencilExportEXT);
                 self.writer.binary.features.extension("SPV_AMD_shader_early_and_late_fragment_tests");
             }
-            _ => {} }
+            _ => {}
+        }
     }
 
     fn add_numbered(&mut self, op: Op, mode: u32, operands: &[u32]) {
         // Modes such as those for denormals come once for each width.
-let key = (mode, operands.first().copied().filter(|_| mode >= ExecutionMode::DenormPreserve as u32));
-if !self.written.contains(&key) {
+        let key = (mode, operands.first().copied().filter(|_| mode >= ExecutionMode::DenormPreserve as u32));
+        if !self.written.contains(&key) {
             self.written.push(key);
-if let Some(mode) = ExecutionMode::from_u32(mode) { self.require(mode); }
+            if let Some(mode) = ExecutionMode::from_u32(mode) {
+                self.require(mode);
+            }
             self.writer.binary.modes.write_parts(op, &[&[self.id, mode], operands]);
         }
     }
@@ -199,7 +214,11 @@ if let Some(mode) = ExecutionMode::from_u32(mode) { self.require(mode); }
         if options.maximal_reconvergence {
             self.add(MaximallyReconvergesKHR, &[]);
         }
-        match options.denormals { Denormals::Any => {} Denormals::Preserve => self.add(DenormPreserve, &[32]), Denormals::FlushToZero => self.add(DenormFlushToZero, &[32]), }
+        match options.denormals {
+            Denormals::Any => {}
+            Denormals::Preserve => self.add(DenormPreserve, &[32]),
+            Denormals::FlushToZero => self.add(DenormFlushToZero, &[32]),
+        }
         for &output in &self.entry.outputs {
             let modes: &[_] = match stage_variable(self.writer.module, output).system_value {
                 Some(SystemValue::Depth) => &[DepthReplacing],

@@ -1,10 +1,10 @@
 //! What the source spells out in SPIR-V's own terms. Its meaning is the author's business.
 
 use crate::binary::{Id, Words, string_words};
-use crate::writer::{Writer, literal};
-use hlslc_ir::{DecorationOperands, SpirvDecoration, SpirvNeeds, SpirvOperand, SpirvType, Value};
-use hlslc_interface::layout::Rules;
 use crate::form::Form;
+use crate::writer::{Writer, literal};
+use hlslc_interface::layout::Rules;
+use hlslc_ir::{DecorationOperands, SpirvDecoration, SpirvNeeds, SpirvOperand, SpirvType, Value};
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 /// Whether the author has said where a stage variable goes.
@@ -23,21 +23,25 @@ pub fn named_built_in(decorations: &[SpirvDecoration]) -> Option<BuiltIn> {
 impl Writer<'_> {
     /// A `vk::SpirvType`.
     pub fn inline_type(&mut self, ty: &SpirvType, rules: Option<Rules>) -> Id {
-        let Some(op) = Op::from_u32(ty.opcode) else { return self.fail(format!("{} is not a SPIR-V opcode", ty.opcode)) };
+        let Some(op) = Op::from_u32(ty.opcode) else {
+            return self.fail(format!("{} is not a SPIR-V opcode", ty.opcode));
+        };
         let mut words = Words::new();
         for operand in &ty.operands {
             match *operand {
                 SpirvOperand::Type(ty) => {
                     // What a pointer leads to has the layout of the pointer's class.
                     let rules = match (op, words.first().and_then(|&class| StorageClass::from_u32(class))) {
-                        (Op::TypePointer, Some(StorageClass::PhysicalStorageBuffer | StorageClass::StorageBuffer)) => Some(self.options.layout.storage_buffers()),
+                        (Op::TypePointer, Some(StorageClass::PhysicalStorageBuffer | StorageClass::StorageBuffer)) => {
+                            Some(self.options.layout.storage_buffers())
+                        }
                         (Op::TypePointer, _) => None,
                         _ => rules,
                     };
                     words.push(self.form(Form { rules, ..Form::plain(ty) }));
                 }
-                SpirvOperand::Constant(value) => words.push(self.known_id(value)),
-                SpirvOperand::Literal(value) => words.extend(self.known_literal(value)),
+                SpirvOperand::Constant(scalar, bits) => words.push(self.splat_vector(scalar, 1, bits)),
+                SpirvOperand::Literal(scalar, bits) => words.extend(literal(scalar, bits)),
             }
         }
         self.binary.intern(op, None, &words)
@@ -56,7 +60,9 @@ impl Writer<'_> {
         for decoration in decorations {
             let (op, operands): (_, Words) = match &decoration.operands {
                 DecorationOperands::Literals(numbers) => (Op::Decorate, numbers[..].into()),
-                DecorationOperands::Ids(values) => (Op::DecorateId, values.iter().map(|&it| self.known_id(it)).collect()),
+                DecorationOperands::Ids(values) => {
+                    (Op::DecorateId, values.iter().map(|&it| self.known_id(it)).collect())
+                }
                 DecorationOperands::Texts(texts) => {
                     (Op::DecorateString, texts.iter().flat_map(|&text| string_words(self.names.name(text))).collect())
                 }
@@ -73,7 +79,10 @@ impl Writer<'_> {
 
     /// The id of a value that must be a constant.
     pub fn known_id(&mut self, value: Value) -> Id {
-        value.as_constant().map(|constant| self.constant(constant)).unwrap_or_else(|| self.fail("this operand must be a constant"))
+        value
+            .as_constant()
+            .map(|constant| self.constant(constant))
+            .unwrap_or_else(|| self.fail("this operand must be a constant"))
     }
 
     /// The words of a value that is to be written as a literal.

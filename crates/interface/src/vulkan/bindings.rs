@@ -6,8 +6,7 @@
 use super::{BindingOptions, Slot};
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{
-    Access, GlobalId, Module, RegisterClass, Resource, ResourceBinding, ResourceKind, ResourceOrigin, Shape, Storage,
-    Type,
+    Access, GlobalId, Module, RegisterClass, ResourceBinding, ResourceKind, ResourceOrigin, Shape, Storage, Type,
 };
 use hlslc_source::{Diagnostic, Span};
 
@@ -31,7 +30,8 @@ pub struct Bindings {
 struct Request<'a> {
     global: GlobalId,
     span: Span,
-    resource: Resource,
+    /// Absent for a type that is spelled out in SPIR-V.
+    kind: Option<ResourceKind>,
     binding: &'a ResourceBinding,
     is_counter: bool,
     /// How many numbers it takes.
@@ -70,12 +70,12 @@ impl Request<'_> {
 
     /// What `-fvk-auto-shift-bindings` adds.
     fn automatic_shift(&self, options: &BindingOptions, set: u32) -> u32 {
-        let class = match self.resource.kind.shape() {
-            _ if !options.auto_shift || self.is_counter => return 0,
+        let Some(kind) = self.kind.filter(|_| options.auto_shift && !self.is_counter) else { return 0 };
+        let class = match kind.shape() {
             Shape::AccelerationStructure | Shape::SubpassInput(_) => return 0,
             Shape::ConstantBuffer => RegisterClass::ConstantBuffer,
             Shape::Sampler => RegisterClass::Sampler,
-            _ if self.resource.kind.access() == Access::Read => RegisterClass::ShaderResource,
+            _ if kind.access() == Access::Read => RegisterClass::ShaderResource,
             _ => RegisterClass::UnorderedAccess,
         };
         shift(options, class, set)
@@ -143,8 +143,10 @@ impl Bindings {
             if let Some(slot) = fixed {
                 whole = Slot { set, binding: slot.binding.wrapping_add(lowest) };
             } else if request.offset == 0 {
-                let last_part = open[position + 1..].iter().take_while(|part| part.offset > 0).last().unwrap_or(request);
-                whole = taken.take_free(Slot { set, binding: lowest }, last_part.offset.saturating_add(last_part.count));
+                let last_part =
+                    open[position + 1..].iter().take_while(|part| part.offset > 0).last().unwrap_or(request);
+                whole =
+                    taken.take_free(Slot { set, binding: lowest }, last_part.offset.saturating_add(last_part.count));
             }
             bindings.record(request, Slot { binding: whole.binding.wrapping_add(request.offset), ..whole });
         }
@@ -159,7 +161,7 @@ impl Bindings {
 
     /// All arrays of one heap share a slot.
     fn assign_heaps(&mut self, module: &Module, usage: &Usage, options: &BindingOptions, taken: &mut Taken) {
-        let is_sampler = |heap| elements(module, heap).is_some_and(|(it, _)| it.kind.shape() == Shape::Sampler);
+        let is_sampler = |heap| elements(module, heap).0.is_some_and(|kind| kind.shape() == Shape::Sampler);
         let mut share = |slots: &mut SecondaryMap<_, _>, mut slot: Option<Slot>, belongs: &dyn Fn(GlobalId) -> bool| {
             for &heap in usage.heaps.iter().filter(|&&heap| belongs(heap)) {
                 slots[heap] = Some(*slot.get_or_insert_with(|| taken.take_free(Slot { set: 0, binding: 0 }, 1)));
@@ -172,13 +174,13 @@ impl Bindings {
 }
 
 /// A global's resource type and how many it holds. An unbounded array counts as one.
-fn elements(module: &Module, global: GlobalId) -> Option<(Resource, u32)> {
+fn elements(module: &Module, global: GlobalId) -> (Option<ResourceKind>, u32) {
     let (mut ty, mut count) = (module.globals[global].ty, 1u32);
     loop {
         match module.types[ty] {
             Type::Array(element, length) => (ty, count) = (element, count.saturating_mul(length.unwrap_or(1))),
-            Type::Resource(resource) => return Some((resource, count)),
-            _ => return None,
+            Type::Resource(resource) => return (Some(resource.kind), count),
+            _ => return (None, count),
         }
     }
 }
@@ -187,28 +189,36 @@ fn elements(module: &Module, global: GlobalId) -> Option<(Resource, u32)> {
 fn requests<'a>(module: &'a Module, usage: &Usage, options: &BindingOptions) -> Vec<Request<'a>> {
     let request = |global| {
         let Storage::Resource(binding) = &module.globals[global].storage else { return None };
-        let (resource, count) = elements(module, global).filter(|_| !usage.heaps.contains(&global))?;
+        let (kind, count) = elements(module, global);
         let span = module.globals[global].span;
-        Some(Request { global, span, resource, binding, is_counter: false, count, offset: 0 })
+        (!usage.heaps.contains(&global)).then_some(Request {
+            global,
+            span,
+            kind,
+            binding,
+            is_counter: false,
+            count,
+            offset: 0,
+        })
     };
     let counter = |request: Request<'a>| Request { is_counter: true, count: 1, offset: 0, ..request };
     let is_part = |request: Request| matches!(request.binding.origin, ResourceOrigin::Part { .. });
     let always_counts = |request: &Request| {
-        matches!(request.resource.kind, ResourceKind::AppendStructuredBuffer | ResourceKind::ConsumeStructuredBuffer)
+        matches!(request.kind, Some(ResourceKind::AppendStructuredBuffer | ResourceKind::ConsumeStructuredBuffer))
     };
     // One struct of resources is enough for DXC to leave room for every element of every array.
     let spreads_arrays = options.flatten_arrays || module.globals.keys().filter_map(request).any(is_part);
     let mut requests = Vec::new();
     // A struct with registers of several classes counts its parts in each.
-let mut parts_ends = [0u32; 4];
+    let mut parts_ends = [0u32; 4];
     for mut request in module.globals.keys().filter_map(request) {
         request.count = if spreads_arrays { request.count } else { 1 };
         if !matches!(request.binding.origin, ResourceOrigin::Part { first } if first != request.global) {
             parts_ends = [0; 4];
         }
-let class = request.register().filter(|_| request.binding.vulkan_binding.is_none());
-let end = &mut parts_ends[class.map_or(0, |(class, _)| class as usize)];
-(request.offset, *end) = (*end, end.saturating_add(request.count));
+        let class = request.register().filter(|_| request.binding.vulkan_binding.is_none());
+        let end = &mut parts_ends[class.map_or(0, |(class, _)| class as usize)];
+        (request.offset, *end) = (*end, end.saturating_add(request.count));
         requests.push(request);
         requests.extend(always_counts(&request).then(|| counter(request)));
     }
@@ -225,9 +235,11 @@ fn mapped_slot(request: &Request, options: &BindingOptions) -> Result<Slot, Diag
     if request.is_counter {
         return Err(error("-fvk-bind-register cannot bind a buffer's counter"));
     }
-    let register = request.register().ok_or_else(|| error("with -fvk-bind-register, every resource needs a register"))?;
+    let register =
+        request.register().ok_or_else(|| error("with -fvk-bind-register, every resource needs a register"))?;
     let space = request.binding.register.and_then(|register| register.space).unwrap_or(options.default_space);
-    let entry = options.registers.iter().rfind(|entry| (entry.class, entry.register) == register && entry.space == space);
+    let entry =
+        options.registers.iter().rfind(|entry| (entry.class, entry.register) == register && entry.space == space);
     let slot = entry.ok_or_else(|| error("no -fvk-bind-register names this resource's register"))?.slot;
     Ok(Slot { binding: slot.binding.wrapping_add(request.offset), ..slot })
 }

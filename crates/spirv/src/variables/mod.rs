@@ -144,7 +144,9 @@ impl<'a> Variables<'a> {
             Storage::SpecializationConstant { id: number, default } => {
                 return specialization_constant(writer, id, number, writer.module.constants.bits(default).unwrap_or(0));
             }
-            Storage::Private | Storage::Constant(_) | Storage::Resource(_) => StorageClass::Private,
+            Storage::Private | Storage::Constant(_) => StorageClass::Private,
+            // Only a resource whose type is spelled out in SPIR-V is reached by a plain pointer.
+            Storage::Resource(_) => StorageClass::UniformConstant,
             Storage::Workgroup => StorageClass::Workgroup,
             Storage::PushConstant => StorageClass::PushConstant,
             Storage::ShaderRecord => StorageClass::ShaderRecordBufferKHR,
@@ -173,8 +175,10 @@ impl<'a> Variables<'a> {
             writer.ty(global.ty)
         };
         let initializer = match global.storage {
-Storage::Private => { let mut statics = writer.module.exports.iter().flat_map(|export| &export.statics);
- statics.find(|&&(global, _)| global == id).map(|&(_, first)| writer.known_id(first)) }
+            Storage::Private => {
+                let mut statics = writer.module.exports.iter().flat_map(|export| &export.statics);
+                statics.find(|&&(global, _)| global == id).map(|&(_, first)| writer.known_id(first))
+            }
             Storage::Constant(table) => table.as_constant().map(|table| writer.constant(table)),
             _ => None,
         };
@@ -182,6 +186,10 @@ Storage::Private => { let mut statics = writer.module.exports.iter().flat_map(|e
         writer.binary.name(variable, writer.names.name(global.name));
         if writer.is_relaxed(global.ty) {
             writer.binary.decorate(variable, Decoration::RelaxedPrecision, &[]);
+        }
+        if let (Storage::Resource(binding), Some(slot)) = (&global.storage, self.bindings.resources[id]) {
+            bind(writer, variable, slot);
+            writer.decorate_all(variable, &binding.decorations);
         }
         if writer.options.uses_nvidia_rays()
             && matches!(class, StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR)
@@ -217,14 +225,15 @@ Storage::Private => { let mut statics = writer.module.exports.iter().flat_map(|e
         let name = self.descriptor_name(writer, id, resource, view);
         writer.binary.name(variable.id, &name);
         let slots = if is_counter { &self.bindings.counters } else { &self.bindings.resources };
-        let Slot { set, binding: number } = slots[id].expect("every resource and used counter has a slot");
-        writer.binary.decorate(variable.id, Decoration::DescriptorSet, &[set]);
-        writer.binary.decorate(variable.id, Decoration::Binding, &[number.wrapping_add(view.element.unwrap_or(0))]);
+        let slot = slots[id].expect("every resource and used counter has a slot");
+        bind(writer, variable.id, Slot { binding: slot.binding.wrapping_add(view.element.unwrap_or(0)), ..slot });
         if let Some(index) = binding.input_attachment_index {
             writer.binary.decorate(variable.id, Decoration::InputAttachmentIndex, &[index]);
         }
-        if !is_counter { writer.decorate_all(variable.id, &binding.decorations); }
-if is_coherent(resource, binding) && !writer.options.vulkan_memory_model {
+        if !is_counter {
+            writer.decorate_all(variable.id, &binding.decorations);
+        }
+        if is_coherent(resource, binding) && !writer.options.vulkan_memory_model {
             writer.binary.decorate(variable.id, Decoration::Coherent, &[]);
         }
         if matches!(view.aspect, Aspect::Elements(_)) {
@@ -363,6 +372,11 @@ if is_coherent(resource, binding) && !writer.options.vulkan_memory_model {
             &string_words(&text),
         );
     }
+}
+
+fn bind(writer: &mut Writer, variable: Id, slot: Slot) {
+    writer.binary.decorate(variable, Decoration::DescriptorSet, &[slot.set]);
+    writer.binary.decorate(variable, Decoration::Binding, &[slot.binding]);
 }
 
 /// The number by which `SPV_NV_ray_tracing` names an outgoing payload.

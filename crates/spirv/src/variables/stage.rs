@@ -112,11 +112,12 @@ impl Variables<'_> {
         match self.signatures.placements[global].expect("every stage variable is placed") {
             Placement::BuiltIn(built_in) => self.mark_built_in(writer, id, built_in, key),
             Placement::Inline => {
-writer.binary.name(id, writer.names.name(module.globals[global].name));
-let needed = named_built_in(&variable.decorations).and_then(|it| capability_of(it, self.stage, writer.options.target_env));
-needed.into_iter().for_each(|capability| writer.require(capability));
-}
-Placement::Location(location) => {
+                writer.binary.name(id, writer.names.name(module.globals[global].name));
+                let needed = named_built_in(&variable.decorations)
+                    .and_then(|it| capability_of(it, self.stage, writer.options.target_env));
+                needed.into_iter().for_each(|capability| writer.require(capability));
+            }
+            Placement::Location(location) => {
                 let prefix = if is_input { "in.var." } else { "out.var." };
                 writer.binary.name(id, &[prefix, &variable.spelling(writer.names)].concat());
                 writer.binary.decorate(id, Decoration::Location, &[location.number]);
@@ -129,7 +130,7 @@ Placement::Location(location) => {
             }
         }
         writer.decorate_all(id, &variable.decorations);
-let built_in = self.signatures.built_in(global);
+        let built_in = self.signatures.built_in(global);
         match variable.rate {
             Rate::PerPatch
                 if !matches!(built_in, Some(BuiltIn::TessCoord | BuiltIn::PrimitiveId | BuiltIn::ViewIndex)) =>
@@ -143,7 +144,7 @@ let built_in = self.signatures.built_in(global);
             writer.require(Capability::FragmentBarycentricKHR);
             writer.binary.decorate(id, Decoration::PerVertexKHR, &[]);
         }
-if matches!((self.stage, is_input), (Stage::Pixel, true) | (Stage::Vertex | Stage::Mesh, false)) {
+        if matches!((self.stage, is_input), (Stage::Pixel, true) | (Stage::Vertex | Stage::Mesh, false)) {
             interpolate(writer, id, variable, ty, built_in);
         }
         if variable.stream != 0 {
