@@ -192,6 +192,7 @@ errors! {
         StageConflict(declared: Text, profile: Text) = "this entry point is a {declared} shader, but the profile is for {profile} shaders";
         AttributeMissing(stage: Text, name: Text) = "a {stage} shader needs the attribute '{name}'";
         ParameterCount(stage: Text, expected: usize, found: usize) = "the number of parameters of a {stage} shader must be {expected}, not {found}";
+        InputLaunch(kind: Text, launch: Text) = "only a {launch} node can take a {kind}";
         PatchLength(kind: Text, expected: u32, found: u32) = "this {kind} must have the hull shader's {expected} control points, not {found}";
         EntryPointMissing(name: String) = "the entry point '{name}' is not defined";
         EntryPointAmbiguous(name: Symbol) = "the entry point '{name}' is overloaded";

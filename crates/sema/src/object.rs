@@ -289,6 +289,9 @@ impl Checker<'_> {
     }
 
     fn object_type(&mut self, kind: ResourceKind, name: Ident, arguments: &[(Entity, Span)]) -> Option<TypeId> {
+        if kind.shape() == Shape::HitObject && self.options.profile.model.minor < 9 && !self.context.is_library {
+            self.report(name.span, Error::NeedsModel(kind.name(), 9));
+        }
         let (rule, _) = template_parameters(kind);
         let needed = match kind.shape() {
             Shape::Patch => 2,

@@ -147,6 +147,17 @@ impl Scopes {
         reached
     }
 
+    /// The names of `scope` and those around it, outermost first.
+    pub fn path(&self, scope: ScopeId) -> Vec<Symbol> {
+        let mut names: Vec<_> = self
+            .enclosing(scope)
+            .map(|scope| self.scopes[scope].name)
+            .filter(|&name| name != Symbol::default())
+            .collect();
+        names.reverse();
+        names
+    }
+
     /// `scope` and those around it, innermost first.
     pub fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)

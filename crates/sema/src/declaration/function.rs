@@ -149,6 +149,7 @@ impl Checker<'_> {
         });
         self.program.functions.push(Function {
             name: name.symbol,
+            owners: self.scopes.path(self.context.scope),
             span: name.span,
             parameters,
             has_this: this.is_some(),

@@ -23,7 +23,7 @@ pub(crate) struct StructState {
 impl Checker<'_> {
     /// A struct with no members yet.
     pub fn new_struct(&mut self, name: Ident, parent: ScopeId) -> StructId {
-        let id = self.program.types.structs.push(Struct::new(name.symbol, name.span));
+        let id = self.program.types.structs.push(Struct::new(name.symbol, self.scopes.path(parent), name.span));
         let ty = self.program.types.intern(Type::Struct(id));
         let scope = self.scopes.add(name.symbol, parent);
         self.scopes[scope].structure = Some(id);

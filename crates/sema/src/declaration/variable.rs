@@ -136,12 +136,15 @@ impl Checker<'_> {
             _ => None,
         };
 
+        let is_per_call =
+            |object: Object| matches!(object.kind.shape(), Shape::HitObject | Shape::NodeRecord | Shape::NodeOutput);
+        let is_per_thread =
+            |object: Object| matches!(object.kind.shape(), Shape::RayQuery | Shape::Stream | Shape::Patch);
+        let types = &self.program.types;
+        if types.holds_object(ty, is_per_call) || storage != Storage::Static && types.holds_object(ty, is_per_thread) {
+            return self.report(name.span, Error::InvalidVariableType(ty, "this global variable"));
+        }
         match (storage, object) {
-            (Storage::Uniform(_), Some(object))
-                if matches!(object.kind.shape(), Shape::RayQuery | Shape::Stream | Shape::Patch) =>
-            {
-                self.report(name.span, Error::InvalidVariableType(ty, "a global variable that is not static"));
-            }
             (Storage::Uniform(_), Some(object)) => {
                 self.check_register_class(annotations, object.register_class(), name)
             }

@@ -258,7 +258,7 @@ impl Checker<'_> {
         for index in first..self.program.functions[id].parameters.len() {
             let parameter = self.program.functions[id].parameters[index];
             converted.push(match arguments.get(index - first) {
-                Some(&argument) => self.pass(argument, parameter),
+                Some(&argument) => self.pass(argument, parameter, self.program.functions[id].is_library),
                 None => self.program.variables[parameter].initializer.expect("a chosen overload has its defaults"),
             });
         }
@@ -308,7 +308,7 @@ impl Checker<'_> {
         Some(object)
     }
 
-    fn pass(&mut self, argument: ExprId, parameter: VariableId) -> ExprId {
+    fn pass(&mut self, argument: ExprId, parameter: VariableId, is_intrinsic: bool) -> ExprId {
         let Variable { ty, storage, .. } = self.program.variables[parameter];
         if storage == Storage::Parameter(Passing::In) {
             let value = self.convert(argument, ty);
@@ -334,7 +334,7 @@ impl Checker<'_> {
             return self.fail(self.node(place).span, Error::Rule("a bit-field", "cannot be passed by reference"));
         }
         let types = &self.program.types;
-        if types.flat_count(self.type_of(place)) > types.flat_count(ty) && !self.context.is_library {
+        if types.flat_count(self.type_of(place)) > types.flat_count(ty) && !is_intrinsic {
             return self.fail(self.node(place).span, Error::CannotConvert(self.type_of(place), ty));
         }
         if let Some(variable) = self.write_to(place) {

@@ -55,6 +55,9 @@ impl Checker<'_> {
                 Some(Entity::Field(..)) => self.fail(name.span, Error::NoSuchMember(name.symbol, ty)),
                 entity => self.value_of(entity, Ident { span, ..name }),
             },
+            Type::Object(object) if name.symbol == sym::Length && object.kind.shape() == hlslc_ir::Shape::Patch => {
+                self.add(ExprKind::Constant(object.parameter.into()), TypeId::UINT, span)
+            }
             Type::Array(_, Some(length))
                 if name.symbol == sym::Length && self.language() == hlslc_source::LanguageVersion::V2016 =>
             {

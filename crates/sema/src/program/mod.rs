@@ -139,6 +139,8 @@ pub struct Block {
 #[derive(Debug, Clone)]
 pub struct Function {
     pub name: Symbol,
+    /// The namespaces and structs that it is in, outermost first.
+    pub owners: Vec<Symbol>,
     pub span: Span,
     /// A method's first parameter is `this`.
     pub parameters: Vec<VariableId>,

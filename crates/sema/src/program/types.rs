@@ -150,6 +150,8 @@ pub struct Object {
 #[derive(Debug, Clone, Default)]
 pub struct Struct {
     pub name: Symbol,
+    /// The namespaces and structs that it is in, outermost first.
+    pub owners: Vec<Symbol>,
     pub span: Span,
     /// Bases come first.
     pub fields: Vec<Field>,
@@ -288,7 +290,7 @@ impl std::ops::Index<TypeId> for Types {
 }
 
 impl Struct {
-    pub(crate) fn new(name: Symbol, span: Span) -> Self {
-        Self { name, span, ..Self::default() }
+    pub(crate) fn new(name: Symbol, owners: Vec<Symbol>, span: Span) -> Self {
+        Self { name, owners, span, ..Self::default() }
     }
 }

@@ -23,7 +23,9 @@ pub(crate) fn check(program: &Program, options: &Options, names: &Interner) -> V
     for (id, function) in program.functions.iter().filter(|(_, function)| !function.is_library) {
         entry_point::check(&mut rules, function, program.roots.contains(&id));
     }
-    entry_point::check_names(&mut rules);
+    if rules.errors.is_empty() {
+        entry_point::check_names(&mut rules);
+    }
     global::check(&mut rules);
     payload::check(&mut rules);
     rules.errors

@@ -3,7 +3,7 @@
 use super::Rules;
 use crate::error::Error;
 use crate::*;
-use hlslc_ir::{ResourceKind, Shape, Stage};
+use hlslc_ir::{ResourceKind, Shape, Stage, Target};
 
 /// Each input primitive of a geometry shader, and its vertices.
 const PRIMITIVES: [(Qualifiers, u32); 5] = [
@@ -151,6 +151,8 @@ fn mesh<'a>(rules: &mut Rules<'a>, function: &'a Function) {
         lengths[index] = Some(length);
         if qualifier == Qualifiers::INDICES {
             let (corners, rule) = match rules.text(&function.annotations.attributes, AttributeKind::OutputTopology) {
+                // Direct3D has no points, and only checks that there are two or three corners.
+                Some("point") if rules.options.target == Target::Dxil => continue,
                 Some("point") => (1, "of points must be an array of uint"),
                 Some("line") => (2, "of lines must be an array of uint2"),
                 _ => (3, "of triangles must be an array of uint3"),

@@ -87,7 +87,7 @@ impl Checker<'_> {
             return None;
         };
         // A specialisation's body is checked where it stands, even in a struct that is an instance.
-        let scope = self.scopes.add(name.ident.symbol, home.unwrap_or(self.context.scope));
+        let scope = self.scopes.add(Default::default(), home.unwrap_or(self.context.scope));
         self.scopes[scope].is_instance = self.owner().is_some();
         self.within(scope, |checker| {
             let declared = checker.signature(id, None);
