@@ -32,6 +32,12 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         code: Option<String>,
     },
+    /// Serve an editor over the Language Server Protocol, on standard input and output
+    Lsp {
+        /// Accepted because many editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
 }
 
 pub fn exists(name: &str) -> bool {
@@ -50,6 +56,7 @@ pub fn run(arguments: &[String]) -> Result<ExitCode, String> {
         Task::Project(task) => task.run(),
         Task::Check { arguments } => check(&arguments),
         Task::Explain { code } => explain(code.as_deref()),
+        Task::Lsp { .. } => hlslc_lsp::serve_stdio().map(|()| ExitCode::SUCCESS),
     }
 }
 
