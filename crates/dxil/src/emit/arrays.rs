@@ -54,7 +54,9 @@ pub struct Arrays<'a> {
 pub fn leaf(types: &Types, ty: TypeId) -> Option<Scalar> {
     match types[ty] {
         Type::Scalar(scalar) => Some(scalar),
-        Type::Resource(resource) if matches!(resource.kind.shape(), Shape::RayQuery | Shape::HitObject) => Some(Scalar::U32),
+        Type::Resource(resource) if matches!(resource.kind.shape(), Shape::RayQuery | Shape::HitObject) => {
+            Some(Scalar::U32)
+        }
         _ => None,
     }
 }
@@ -93,8 +95,9 @@ impl<'a> Arrays<'a> {
     fn add_columns(&mut self, types: &Types, ty: TypeId, length: Option<u32>, splits_vectors: bool) {
         match (leaf(types, ty), types.element_count(ty)) {
             (Some(scalar), _) => {
-let is_hit_object = matches!(types[ty], Type::Resource(it) if it.kind.shape() == Shape::HitObject);
-self.columns.push(Column { scalar, is_hit_object, length, contents: Vec::new(), address: None }); },
+                let is_hit_object = matches!(types[ty], Type::Resource(it) if it.kind.shape() == Shape::HitObject);
+                self.columns.push(Column { scalar, is_hit_object, length, contents: Vec::new(), address: None });
+            }
             (_, None) => {}
             (_, Some(count)) if is_split(types, ty, splits_vectors) => {
                 (0..count).for_each(|part| self.add_columns(types, types.element(ty, part), length, splits_vectors));
@@ -160,9 +163,10 @@ self.columns.push(Column { scalar, is_hit_object, length, contents: Vec::new(), 
         match self.address(code, place) {
             Some(address) => load(code, address, scalar),
             None => {
- let is_hit_object = self.columns[place.column as usize].is_hit_object;
- let ty = if is_hit_object { hit_type(&mut code.llvm) } else { register_type(scalar) };
- code.llvm.zero(ty) }
+                let is_hit_object = self.columns[place.column as usize].is_hit_object;
+                let ty = if is_hit_object { hit_type(&mut code.llvm) } else { register_type(scalar) };
+                code.llvm.zero(ty)
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::arrays::Home;
 use super::buffers::{BufferPlace, load_status};
-use super::calls::{self, Convention};
+use super::calls::Convention;
 use super::code::{Code, Scalars, arguments};
 use super::lanes::HelperFlag;
 use super::memory::{Memory, Place};
@@ -53,7 +53,8 @@ impl<'a, 'm> Body<'a, 'm> {
             code,
             memory,
             values,
-            node: None, is_ieee_strict: false,
+            node: None,
+            is_ieee_strict: false,
             result_address: None,
             helper_flag,
             place_numbers,
@@ -91,7 +92,7 @@ impl<'a, 'm> Body<'a, 'm> {
         let (ty, scalars) = (self.function.result, Scalars::from(self.values.get(result)));
         let passed = match self.result_address {
             Some(address) => {
-                self.memory.store(self.code, &calls::record(address), ty, &scalars);
+                self.convention().store(address, ty, &scalars);
                 None
             }
             None => result.present().map(|_| self.convention().wrap(ty, &scalars)),
@@ -207,7 +208,7 @@ impl<'a, 'm> Body<'a, 'm> {
 
     fn compute(&mut self, id: InstId, out: &mut Scalars) {
         let takes_pointer = self.function.operands(id).first().is_some_and(|&first| self.is_pointer(first));
- let (inst, code) = (view(self.module, self.function, &self.values, id), &mut *self.code);
+        let (inst, code) = (view(self.module, self.function, &self.values, id), &mut *self.code);
         match inst.op.family() {
             Family::Aggregate => arithmetic::aggregate(code, &inst, out),
             Family::Arithmetic => {
@@ -226,11 +227,17 @@ impl<'a, 'm> Body<'a, 'm> {
             Family::Pixel if takes_pointer => self.evaluate(id, out),
             Family::Pixel => lanes::pixel(code, &inst, self.helper_flag, out),
             Family::Memory | Family::Atomic => self.transfer(id, out),
-            Family::Primitive if inst.op == Op::EmitVertex => _ = code.op(DxOp::EmitStream, arguments![inst.immediate as u8]),
-Family::Primitive if inst.op == Op::EndPrimitive => _ = code.op(DxOp::CutStream, arguments![inst.immediate as u8]),
-Family::Primitive | Family::RayTracing | Family::RayState | Family::RayQuery | Family::HitObject => self.pipeline(id, out),
-Family::Node if let Some(node) = self.node => graph::emit(code, &inst, node, &mut self.memory.layouts, out),
-Family::Structure if inst.op == Op::CallImport => self.call_import(id, out),
+            Family::Primitive if inst.op == Op::EmitVertex => {
+                _ = code.op(DxOp::EmitStream, arguments![inst.immediate as u8])
+            }
+            Family::Primitive if inst.op == Op::EndPrimitive => {
+                _ = code.op(DxOp::CutStream, arguments![inst.immediate as u8])
+            }
+            Family::Primitive | Family::RayTracing | Family::RayState | Family::RayQuery | Family::HitObject => {
+                self.pipeline(id, out)
+            }
+            Family::Node if let Some(node) = self.node => graph::emit(code, &inst, node, &mut self.memory.layouts, out),
+            Family::Structure if inst.op == Op::CallImport => self.call_import(id, out),
             _ => self.unsupported(id, out),
         }
     }

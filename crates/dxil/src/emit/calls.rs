@@ -17,8 +17,9 @@ pub struct Convention<'a, 'm> {
     pub memory: &'a mut Memory<'m>,
 }
 
-pub fn record(pointer: Value) -> Place {
-    Place::Record(RecordPlace::new(pointer, ORDER))
+/// An array of arrays is valid only inside a struct.
+fn is_wrapped(module: &Module, ty: TypeId) -> bool {
+    matches!(module.types[ty], Type::Array(it, _) if matches!(module.types[it], Type::Array(..) | Type::Matrix { .. }))
 }
 
 /// Whether a result of this type is written through a pointer that the caller passes first.
@@ -27,9 +28,33 @@ pub fn returns_in_memory(module: &Module, ty: TypeId) -> bool {
 }
 
 impl Convention<'_, '_> {
-    fn pointer_to(&mut self, ty: TypeId) -> LlvmType {
+    fn record_type(&mut self, ty: TypeId) -> LlvmType {
         let record = self.memory.records.get(&mut self.code.llvm, ty, ORDER);
+        match is_wrapped(self.module, ty) {
+            true => self.code.llvm.types.named_struct(&format!("array.{}", record.as_u32()), &[record]),
+            false => record,
+        }
+    }
+
+    fn pointer_to(&mut self, ty: TypeId) -> LlvmType {
+        let record = self.record_type(ty);
         self.code.llvm.types.pointer(record, 0)
+    }
+
+    /// The `ty` that a passed pointer points to.
+    pub fn place(&mut self, pointer: Value, ty: TypeId) -> Place {
+        let wrapper = is_wrapped(self.module, ty).then(|| self.code.llvm.i32(0));
+        Place::Record(RecordPlace::new(pointer, ORDER).within(wrapper))
+    }
+
+    pub fn store(&mut self, pointer: Value, ty: TypeId, scalars: &[Value]) {
+        let place = self.place(pointer, ty);
+        self.memory.store(self.code, &place, ty, scalars);
+    }
+
+    fn load(&mut self, pointer: Value, ty: TypeId, out: &mut Scalars) {
+        let place = self.place(pointer, ty);
+        self.memory.load(self.code, &place, ty, out);
     }
 
     fn passed_type(&mut self, ty: TypeId) -> LlvmType {
@@ -64,15 +89,15 @@ impl Convention<'_, '_> {
 
     /// Fresh memory for a `ty`.
     fn temporary(&mut self, ty: TypeId) -> Value {
-        let record = self.memory.records.get(&mut self.code.llvm, ty, ORDER);
+        let record = self.record_type(ty);
         self.code.llvm.alloca(record, 8)
     }
 
     /// Memory for a matrix: as a record, and as the value that is passed.
-    fn matrix_slot(&mut self, ty: TypeId) -> (Place, Value) {
+    fn matrix_slot(&mut self, ty: TypeId) -> (Value, Value) {
         let (slot, passed) = (self.temporary(ty), self.passed_type(ty));
         let pointer = self.code.llvm.types.pointer(passed, 0);
-        (record(slot), self.code.llvm.cast(CastOp::Bitcast, slot, pointer))
+        (slot, self.code.llvm.cast(CastOp::Bitcast, slot, pointer))
     }
 
     /// The one LLVM value that passes `scalars`.
@@ -83,13 +108,13 @@ impl Convention<'_, '_> {
                 self.code.vector(passed, scalars)
             }
             Type::Matrix { .. } => {
-                let (place, whole) = self.matrix_slot(ty);
-                self.memory.store(self.code, &place, ty, scalars);
+                let (slot, whole) = self.matrix_slot(ty);
+                self.store(slot, ty, scalars);
                 self.code.llvm.load(whole, 4)
             }
             Type::Struct(_) | Type::Array(..) => {
                 let slot = self.temporary(ty);
-                self.memory.store(self.code, &record(slot), ty, scalars);
+                self.store(slot, ty, scalars);
                 slot
             }
             _ => scalars[0],
@@ -109,7 +134,9 @@ impl Convention<'_, '_> {
             let value = match self.module.types.pointee(*ty) {
                 Some(pointee) => {
                     let slot = self.temporary(pointee);
-                    self.copy(place, &record(slot), pointee);
+                    let mut contents = Scalars::new();
+                    self.memory.load(self.code, place, pointee, &mut contents);
+                    self.store(slot, pointee, &contents);
                     slot
                 }
                 None => self.wrap(*ty, scalars),
@@ -118,15 +145,13 @@ impl Convention<'_, '_> {
         }
         let returned = self.code.llvm.call(callee, &passed);
         for ((ty, _, place), &slot) in arguments.iter().zip(&passed[usize::from(result_address.is_some())..]) {
-            self.module.types.pointee(*ty).inspect(|&pointee| self.copy(&record(slot), place, pointee));
+            if let Some(pointee) = self.module.types.pointee(*ty) {
+                let mut contents = Scalars::new();
+                self.load(slot, pointee, &mut contents);
+                self.memory.store(self.code, place, pointee, &contents);
+            }
         }
         self.unwrap(result, result_address.unwrap_or(returned), out);
-    }
-
-    fn copy(&mut self, from: &Place, to: &Place, ty: TypeId) {
-        let mut scalars = Scalars::new();
-        self.memory.load(self.code, from, ty, &mut scalars);
-        self.memory.store(self.code, to, ty, &scalars);
     }
 
     /// The reverse of [`Convention::wrap`].
@@ -135,11 +160,11 @@ impl Convention<'_, '_> {
             Type::Void => {}
             Type::Vector(_, length) => out.extend(self.code.components(passed, length.into())),
             Type::Matrix { .. } => {
-                let (place, whole) = self.matrix_slot(ty);
+                let (slot, whole) = self.matrix_slot(ty);
                 self.code.llvm.store(whole, passed, 4);
-                self.memory.load(self.code, &place, ty, out);
+                self.load(slot, ty, out);
             }
-            Type::Struct(_) | Type::Array(..) => _ = self.memory.load(self.code, &record(passed), ty, out),
+            Type::Struct(_) | Type::Array(..) => self.load(passed, ty, out),
             _ => out.push(passed),
         }
     }

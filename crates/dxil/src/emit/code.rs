@@ -173,7 +173,7 @@ impl<'a> Code<'a> {
             is_precise: false,
             handles: FxHashMap::default(),
             break_condition: None,
- imports: FxHashMap::default(),
+            imports: FxHashMap::default(),
             diagnostics,
             callees: FxHashMap::with_capacity_and_hasher(28, Default::default()),
             declarations: FxHashMap::with_capacity_and_hasher(14, Default::default()),

@@ -208,7 +208,7 @@ impl Walk<'_, '_, '_> {
         for &parameter in &self.function.labels[label].parameters {
             let ty = self.function.insts[parameter].ty;
             let component = value_type(types, llvm, ty);
- let undefined = llvm.undef(component);
+            let undefined = llvm.undef(component);
             scalars.extend((0..scalar_count(types, ty)).map(|_| undefined));
         }
         scalars
@@ -268,7 +268,8 @@ impl Walk<'_, '_, '_> {
             [_] => vec![self.flow.onward(code)],
             // Translators to SPIR-V cope with a jump out of a branch better than with one out of a switch.
             [_, _] if (1..=FEW_CASES).contains(&values.len()) => {
-                let tests: Scalars = values.iter().map(|it| code.llvm.compare(Predicate::Eq, selector, it.0, Flags::NONE)).collect();
+                let tests: Scalars =
+                    values.iter().map(|it| code.llvm.compare(Predicate::Eq, selector, it.0, Flags::NONE)).collect();
                 let is_listed = tests[1..].iter().fold(tests[0], |any, &test| code.binary(BinaryOp::Or, any, test));
                 let mut edges = self.flow.branch(code, is_listed, hint);
                 edges.rotate_left(1 - default as usize);

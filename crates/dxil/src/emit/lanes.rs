@@ -210,16 +210,18 @@ fn flagged_barrier(code: &mut Code, inst: &Instruction) {
     }
     code.require_stages(barrier_stages(memory, semantics), "a barrier with these flags");
     let op = match is_by_type {
- true => DxOp::BarrierByMemoryType,
- false if inst.resource(0).kind.shape() == Shape::NodeRecord => DxOp::BarrierByNodeRecordHandle,
- false => DxOp::BarrierByMemoryHandle, };
- code.require_incomplete(inst.value(0));
+        true => DxOp::BarrierByMemoryType,
+        false if inst.resource(0).kind.shape() == Shape::NodeRecord => DxOp::BarrierByNodeRecordHandle,
+        false => DxOp::BarrierByMemoryHandle,
+    };
+    code.require_incomplete(inst.value(0));
     code.op(op, arguments![inst.value(0), semantics]);
 }
 
 /// Whether a barrier with these flags needs a thread group. `ALL_MEMORY` means whatever memory the stage has.
 pub fn barrier_needs_group(memory: u32, semantics: u32) -> bool {
-    (memory != memory_type::ALL && memory & memory_type::GROUP_SHARED != 0) || semantics & (barrier_semantics::GROUP_SYNC | barrier_semantics::GROUP_SCOPE) != 0
+    (memory != memory_type::ALL && memory & memory_type::GROUP_SHARED != 0)
+        || semantics & (barrier_semantics::GROUP_SYNC | barrier_semantics::GROUP_SCOPE) != 0
 }
 
 pub fn barrier_stages(memory: u32, semantics: u32) -> u32 {

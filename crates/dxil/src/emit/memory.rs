@@ -70,7 +70,19 @@ impl<'a> Memory<'a> {
         let globals = resources.iter().zip(0..).map(|(it, index)| (it.binding.global, place(index))).collect();
         let records = RecordTypes::new(module, names, code.is_library());
         let (arrays, node_records) = (Arrays::default(), RecordTypes::new(module, names, false));
-        Self { module, names, usage, layouts, arrays, records, node_records, resources, symbols, globals, handles: Vec::new() }
+        Self {
+            module,
+            names,
+            usage,
+            layouts,
+            arrays,
+            records,
+            node_records,
+            resources,
+            symbols,
+            globals,
+            handles: Vec::new(),
+        }
     }
 
     /// Makes the handles that a function needs whatever path it takes.
@@ -106,7 +118,13 @@ impl<'a> Memory<'a> {
         let place = match global.storage {
             _ if let Some((home, contents)) = contents => {
                 let place = self.arrays.add(&module.types, global.ty, home, splits_vectors);
-                self.arrays.fill(code, module, place, global.ty, module.constants.get(contents).unwrap_or(&Constant::Zero));
+                self.arrays.fill(
+                    code,
+                    module,
+                    place,
+                    global.ty,
+                    module.constants.get(contents).unwrap_or(&Constant::Zero),
+                );
                 Place::Array(place)
             }
             Storage::Private => Place::Array(self.arrays.add(&module.types, global.ty, Home::Local, splits_vectors)),
@@ -153,7 +171,7 @@ impl<'a> Memory<'a> {
                 code.require_incomplete(handle);
                 let root = code.op_as(DxOp::GetNodeRecordPtr, pointer, arguments![handle, index]);
                 let place = RecordPlace::new(root, <_>::default());
-Place::Record(if is_writable { place } else { place.read_only() })
+                Place::Record(if is_writable { place } else { place.read_only() })
             }
             Place::Indices(None) => Place::Indices(Some(index)),
             Place::Invalid => Place::Invalid,

@@ -111,8 +111,9 @@ impl Emitter<'_> {
             calls::returns_in_memory(module, source.result).then(|| body.code.llvm.parameter(function, 0));
         for (&parameter, position) in source.parameters.iter().zip(usize::from(body.result_address.is_some())..) {
             let (ty, passed) = (source.insts[parameter].ty, body.code.llvm.parameter(function, position));
-            if module.types.pointee(ty).is_some() {
-                body.set_place(parameter, calls::record(passed));
+            if let Some(pointee) = module.types.pointee(ty) {
+                let place = body.convention().place(passed, pointee);
+                body.set_place(parameter, place);
             } else {
                 let mut scalars = <_>::default();
                 body.convention().unwrap(ty, passed, &mut scalars);

@@ -1,9 +1,9 @@
 //! Memory whose layout others see: payloads, hit attributes and the arguments of a library's functions.
 
 use super::arrays;
+use super::code::{Code, Scalars, register_type, stored};
 use super::graph::NODE_RECORD_SPACE;
 use super::values::value_type;
-use super::code::{Code, Scalars, register_type, stored};
 use hlslc_bitcode::{Module as Llvm, Type as LlvmKind, TypeId as LlvmType, Value};
 use hlslc_interface::layout::{bytes, lines};
 use hlslc_ir::{MatrixOrder, Module, Scalar, Type, TypeId};
@@ -46,7 +46,12 @@ impl<'a> RecordTypes<'a> {
             Type::Struct(id) => self.structs.get(&ty).copied().unwrap_or_else(|| {
                 let definition = &self.module.types.structs[id];
                 let fields: Vec<_> = definition.members.iter().map(|it| self.get(llvm, it.ty, it.order)).collect();
-                let name = format!("{}.{}.{}", if has_vectors { "record" } else { "flat" }, self.names.name(definition.name), self.structs.len());
+                let name = format!(
+                    "{}.{}.{}",
+                    if has_vectors { "record" } else { "flat" },
+                    self.names.name(definition.name),
+                    self.structs.len()
+                );
                 let made = llvm.types.named_struct(&name, &fields);
                 self.structs.insert(ty, made);
                 made
@@ -91,6 +96,12 @@ pub struct RecordPlace {
 impl RecordPlace {
     pub fn new(root: Value, order: MatrixOrder) -> Self {
         Self { root, path: SmallVec::new(), order, row: None, is_read_only: false }
+    }
+
+    /// The place of a member, if one is given.
+    pub fn within(mut self, member: Option<Value>) -> Self {
+        self.path.extend(member);
+        self
     }
 
     pub fn read_only(self) -> Self {
