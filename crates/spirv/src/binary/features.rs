@@ -97,18 +97,24 @@ impl<'a> Features<'a> {
                     .with_help(format!("pass -fspv-target-env={} or a later one", first.name())),
             );
         }
-        if let Some((name, core)) = extension_of(capability)
-            && core.is_none_or(|core| environment < core)
-        {
+        if let Some(name) = self.missing_extension(capability) {
             self.extension(name);
         }
     }
 
-    /// A capability that the source names. Its extension is the author's to name too.
+    /// A capability that the source names, which the options do not limit.
     pub fn require_numbered(&mut self, capability: u32) {
         if !self.capabilities.contains(&capability) {
             self.capabilities.push(capability);
+            if let Some(name) = Capability::from_u32(capability).and_then(|known| self.missing_extension(known)) {
+                self.extension_unchecked(name);
+            }
         }
+    }
+
+    fn missing_extension(&self, capability: Capability) -> Option<&'static str> {
+        let (name, core) = extension_of(capability)?;
+        core.is_none_or(|core| self.options.target_env < core).then_some(name)
     }
 
     pub fn extension(&mut self, name: &'a str) {

@@ -37,6 +37,8 @@ pub struct Flow {
     continue_targets: Vec<usize>,
     /// For each loop that is open, the labels of `break` and `continue`.
     exits: Vec<[LabelId; 2]>,
+    /// Whether the code is in a continue construct, which only its back edge may leave.
+    pub is_continuing: bool,
     /// Where the `OpReturn`s are.
     returns: Vec<u32>,
 }
@@ -50,6 +52,7 @@ impl Flow {
             loop_merge: None,
             continue_targets: Vec::new(),
             exits: Vec::new(),
+            is_continuing: false,
             returns: Vec::new(),
         }
     }
@@ -92,6 +95,9 @@ impl Body<'_, '_> {
 
     /// A terminator without a successor. Gives 0.
     pub(super) fn end_invocation(&mut self, op: Spv, operands: &[Id]) -> Id {
+        if self.flow.is_continuing && op != Spv::Unreachable {
+            return self.writer.fail("SPIR-V cannot end an invocation in the increment of a loop");
+        }
         self.leave_header();
         self.branch(op, operands);
         0
@@ -162,7 +168,7 @@ impl Body<'_, '_> {
     }
 
     fn arrive_at_merge(&mut self, merge: LabelId) {
-        if !self.arrive(merge) {
+        if !self.arrive(merge) && !self.flow.is_continuing {
             self.branch(Spv::Unreachable, &[]);
         }
     }
@@ -306,7 +312,12 @@ impl Body<'_, '_> {
         self.flow.continue_targets.pop();
 
         if is_reached {
-            self.region(continuing);
+            let was_continuing = std::mem::replace(&mut self.flow.is_continuing, true);
+            self.instructions(continuing);
+            if matches!(self.function.regions[continuing].terminator, Terminator::Jump(..)) {
+                self.terminator(continuing);
+            }
+            self.flow.is_continuing = was_continuing;
         }
         let mut back_edge = std::mem::take(&mut self.flow.targets[header].edges);
         if let Some(block) = self.flow.block {

@@ -60,6 +60,8 @@ pub struct Body<'w, 'a> {
     has_non_uniform: bool,
     /// What an instruction gave before it was adapted: an aggregate with its layout, a bare device pointer.
     loaded: FxHashMap<InstId, (Id, Form)>,
+    /// A function that only stops the invocation, if one is called.
+    killer: Option<Id>,
     needs: Needs,
 }
 
@@ -86,6 +88,7 @@ pub fn write<'a>(
         sequence: 0,
         has_non_uniform: false,
         loaded: FxHashMap::default(),
+        killer: None,
         needs: Needs::default(),
     };
     body.header(id);
@@ -98,7 +101,20 @@ pub fn write<'a>(
     functions.write(Spv::Label, &[first_block]);
     body.code.finish(functions);
     functions.write(Spv::FunctionEnd, &[]);
+    if let Some(id) = body.killer {
+        write_killer(body.writer, id);
+    }
     body.needs
+}
+
+fn write_killer(writer: &mut Writer, id: Id) {
+    let void = writer.ty(TypeId::VOID);
+    let (signature, block) = (writer.binary.intern(Spv::TypeFunction, None, &[void]), writer.binary.id());
+    let functions = &mut writer.binary.functions;
+    functions.result(Spv::Function, void, id, &[FunctionControl::NONE.bits(), signature]);
+    functions.write(Spv::Label, &[block]);
+    functions.write(Spv::Kill, &[]);
+    functions.write(Spv::FunctionEnd, &[]);
 }
 
 impl<'a> Body<'_, 'a> {

@@ -71,6 +71,11 @@ impl Body<'_, '_> {
     }
 
     fn discard(&mut self) -> Id {
+        if !self.demotes() && self.flow.is_continuing {
+            // A loop's increment may not end the invocation, but it may call a function that does.
+            let function = *self.killer.get_or_insert_with(|| self.writer.binary.id());
+            return self.emit(Spv::FunctionCall, TypeId::VOID, &[function]);
+        }
         if !self.demotes() {
             return self.end_invocation(Spv::Kill, &[]);
         }
@@ -142,7 +147,9 @@ impl Body<'_, '_> {
         let mut words = Words::new();
         for (position, &argument) in (0..).zip(&operands[2..]) {
             match self.module.types[self.type_of(argument)] {
-                _ if literals.checked_shr(position).unwrap_or(0) & 1 == 1 => words.extend(self.writer.known_literal(argument)),
+                _ if literals.checked_shr(position).unwrap_or(0) & 1 == 1 => {
+                    words.extend(self.writer.known_literal(argument))
+                }
                 Type::Pointer(_) => words.push(self.pointer(argument).0),
                 _ => words.push(self.value(argument)),
             }
@@ -151,8 +158,10 @@ impl Body<'_, '_> {
             return self.extended(self.writer.names.name(set), inst.immediate, inst.ty, &words);
         }
         let alternatives = rspirv::grammar::INSTRUCTION_TABLE.lookup_opcode(inst.immediate).map(|it| it.capabilities);
-if let Some(&[only]) = alternatives { self.writer.require(only); }
-if inst.ty == TypeId::VOID {
+        if let Some(&[only]) = alternatives {
+            self.writer.require(only);
+        }
+        if inst.ty == TypeId::VOID {
             self.code.section.write_numbered(inst.immediate, &[&words]);
             return 0;
         }
@@ -175,11 +184,11 @@ if inst.ty == TypeId::VOID {
 
     pub(super) fn vulkan(&mut self, inst: &Inst, operands: &[Value]) -> Id {
         match inst.op {
- Op::SpirvInstruction => return self.inline_instruction(inst, operands),
- Op::SpirvMode | Op::SpirvModeId => return self.inline_mode(inst.op, operands),
- _ => {}
-}
-let ids = self.values(operands);
+            Op::SpirvInstruction => return self.inline_instruction(inst, operands),
+            Op::SpirvMode | Op::SpirvModeId => return self.inline_mode(inst.op, operands),
+            _ => {}
+        }
+        let ids = self.values(operands);
         match inst.op {
             Op::DebugBreak => self.extended("NonSemantic.DebugBreak", 1, TypeId::VOID, &[]),
             Op::Print => self.extended("NonSemantic.DebugPrintf", 1, TypeId::VOID, &ids),
