@@ -31,7 +31,7 @@ impl Checker<'_> {
             self.program.index.completion.get_or_insert(visible);
         }
         self.report_with(name.span, error, |diagnostic| match nearest {
-            Some(nearest) => diagnostic.with_help(format!("did you mean '{nearest}'?")),
+            Some(nearest) => diagnostic.with_help(format!("did you mean '{nearest}'?")).with_fix(name.span, nearest),
             None => diagnostic,
         });
     }
