@@ -82,8 +82,10 @@ impl Layouts {
                 self.matrix(scalar, count, length, rules)
             }
             Type::Array(element, length) => array(self.of(types, element, rules, order), length.unwrap_or(0), rules),
-            Type::Struct(_) if let Some((size, alignment)) = types.spirv(ty).and_then(|inline| inline.layout) => Layout { size, alignment: alignment.max(1), stride: 0 },
-Type::Struct(id) => self.structure(types, ty, id, rules).layout,
+            Type::Struct(_) if let Some((size, alignment)) = types.spirv(ty).and_then(|inline| inline.layout) => {
+                Layout { size, alignment: alignment.max(1), stride: 0 }
+            }
+            Type::Struct(id) => self.structure(types, ty, id, rules).layout,
             // Resources in a buffer's struct are bound on their own and take no room.
             _ => Layout { size: 0, alignment: 1, stride: 0 },
         }
@@ -102,27 +104,42 @@ Type::Struct(id) => self.structure(types, ty, id, rules).layout,
         }
     }
 
-    /// Blames a member of the struct `ty` that lies on top of another.
-    pub fn check_overlap(&mut self, types: &Types, ty: TypeId, rules: Rules, names: &Interner) -> Result<(), Diagnostic> {
-        let Type::Struct(id) = types[ty] else { return Ok(()) };
+    /// Blames each member of the struct `ty` that lies on top of another.
+    pub fn overlaps(&mut self, types: &Types, ty: TypeId, rules: Rules, names: &Interner) -> Vec<Diagnostic> {
+        let Type::Struct(id) = types[ty] else { return Vec::new() };
         let members = &types.structs[id].members;
-        if rules != Rules::ConstantRows && members.iter().all(|member| member.pack_offset.or(member.vulkan_offset).is_none()) {
-return Ok(());
-}
+        let is_placed = |member: &Member| member.pack_offset.or(member.vulkan_offset).is_some();
+        if rules != Rules::ConstantRows && !members.iter().any(is_placed) {
+            return Vec::new();
+        }
         let mut placed: Vec<_> = self.offsets(types, ty, rules).iter().copied().zip(members).collect();
         placed.sort_by_key(|&(offset, _)| offset);
-        for (&(offset, first), &(next, second)) in placed.iter().zip(placed.iter().skip(1)) {
-            if offset.saturating_add(self.of(types, first.ty, rules, first.order).size) > next {
-                let message = format!("'{}' overlaps '{}'", names.name(second.name), names.name(first.name));
-                return Err(Diagnostic::error(second.span, message).with_note(first.span, "declared here"));
+        let mut errors = Vec::new();
+        // The member that reaches furthest so far, with its end, and its end as the target counts it.
+        let mut furthest: Option<(&Member, u32, u32)> = None;
+        for (offset, member) in placed {
+            let name = names.name(member.name);
+            match furthest {
+                Some((other, end, _)) if offset < end => {
+                    let error =
+                        Diagnostic::error(member.span, format!("'{name}' overlaps '{}'", names.name(other.name)));
+                    errors.push(error.with_note(other.span, "declared here"));
+                }
+                Some((other, _, end)) if offset < end => {
+                    let message =
+                        format!("'{name}' lies in the padding of a row-major matrix, which Vulkan does not allow");
+                    let error =
+                        Diagnostic::error(member.span, message).with_note(other.span, "the matrix ends this member");
+                    errors.push(error.with_help("move the member to the next multiple of 16 bytes"));
+                }
+                _ => {}
             }
-if self.target == Target::Spirv && offset.saturating_add(self.vulkan_extent(types, first, rules)) > next {
-  let message = format!("'{}' lies in the padding of a row-major matrix, which Vulkan does not allow", names.name(second.name));
-  let error = Diagnostic::error(second.span, message).with_note(first.span, "the matrix ends this member");
-  return Err(error.with_help("move the member to the next multiple of 16 bytes"));
-}
+            let size = self.of(types, member.ty, rules, member.order).size;
+            let extent = if self.target == Target::Spirv { self.vulkan_extent(types, member, rules) } else { size };
+            let own = (member, offset.saturating_add(size), offset.saturating_add(extent));
+            furthest = furthest.filter(|other| other.1 > own.1).or(Some(own));
         }
-        Ok(())
+        errors
     }
 
     /// A member's size as Vulkan counts it, in which a row-major float matrix has its whole last row.
@@ -133,7 +150,9 @@ if self.target == Target::Spirv && offset.saturating_add(self.vulkan_extent(type
         }
         let own = self.of(types, last, rules, member.order);
         let extent = match types[last] {
-            Type::Matrix { scalar, rows: rows @ 2.., columns: 2.. } if scalar.is_float() && member.order == MatrixOrder::RowMajor => {
+            Type::Matrix { scalar, rows: rows @ 2.., columns: 2.. }
+                if scalar.is_float() && member.order == MatrixOrder::RowMajor =>
+            {
                 own.stride * u32::from(rows)
             }
             Type::Struct(id) => {

@@ -18,8 +18,6 @@ pub fn declarations(module: &Module, names: &Interner) -> Result<(), Vec<Diagnos
         }
     }
     for entry in &module.entry_points {
-        
-        
         for &global in entry.inputs.iter().chain(&entry.outputs) {
             if let Err(message) = stage_type(module, names, global) {
                 errors.push(Diagnostic::error(module.globals[global].span, message).with_code(Code::Semantic));
@@ -32,7 +30,7 @@ pub fn declarations(module: &Module, names: &Interner) -> Result<(), Vec<Diagnos
 fn stage_type(module: &Module, names: &Interner, global: GlobalId) -> Result<(), String> {
     let (variable, ty) = (stage_variable(module, global), innermost(&module.types, module.globals[global].ty));
     let is_float = module.types.scalar_of(ty).is_some_and(Scalar::is_float);
-    
+
     let Some(name) = variable.vulkan_builtin.map(|name| names.name(name)) else { return Ok(()) };
     let (fits, wanted) = match (name, module.types[ty]) {
         ("PointSize", ty) => (is_float && matches!(ty, Type::Scalar(_)), "a float"),

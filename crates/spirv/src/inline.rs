@@ -70,6 +70,9 @@ impl Writer<'_> {
             // These extensions bring the two instructions to the versions that lack them.
             match (op, self.options.target_env.spirv_minor()) {
                 (Op::DecorateId, ..2) => self.binary.features.extension("SPV_GOOGLE_hlsl_functionality1"),
+                (Op::DecorateString, ..4) if decoration.number == Decoration::UserSemantic as u32 => {
+                    self.binary.features.extension("SPV_GOOGLE_hlsl_functionality1")
+                }
                 (Op::DecorateString, ..4) => self.binary.features.extension("SPV_GOOGLE_decorate_string"),
                 _ => {}
             }

@@ -60,8 +60,7 @@ fn translate(
         module.exports.clear();
     }
     check::declarations(module, names)?;
-    let mut signatures =
-        signature::Signatures::new(module, options, names).map_err(|error| one(error.with_code(Code::Semantic)))?;
+    let mut signatures = signature::Signatures::new(module, options, names)?;
     hlslc_opt::optimize(module, &optimizer).map_err(one)?;
     let mut errors = Vec::new();
     if !module.check_restrictions(&mut errors) {

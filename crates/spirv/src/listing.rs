@@ -70,7 +70,9 @@ impl Listing {
         let sized = |kind: &str, width| if width == 32 { kind.to_owned() } else { format!("{kind}{width}") };
         let name = match (instruction.class.opcode, &instruction.operands[..]) {
             (Op::Name, [IdRef(id), Operand::LiteralString(name)]) => return Some((*id, name.clone())),
-            (Op::Decorate, [IdRef(id), _, Operand::BuiltIn(built_in)]) => return Some((*id, format!("gl_{built_in:?}"))),
+            (Op::Decorate, [IdRef(id), _, Operand::BuiltIn(built_in)]) => {
+                return Some((*id, format!("gl_{built_in:?}")));
+            }
             (Op::TypeVoid, _) => "void".to_owned(),
             (Op::TypeBool, _) => "bool".to_owned(),
             (Op::TypeSampler, _) => "sampler".to_owned(),
@@ -78,14 +80,22 @@ impl Listing {
             (Op::ConstantFalse, _) => "false".to_owned(),
             (Op::TypeImage, [_, dimension, ..]) => format!("image_{dimension}"),
             (Op::TypeFloat, &[LiteralBit32(width), ..]) => sized("float", width),
-            (Op::TypeInt, &[LiteralBit32(width), LiteralBit32(sign)]) => sized(if sign == 0 { "uint" } else { "int" }, width),
+            (Op::TypeInt, &[LiteralBit32(width), LiteralBit32(sign)]) => {
+                sized(if sign == 0 { "uint" } else { "int" }, width)
+            }
             (Op::TypeVector, &[IdRef(component), LiteralBit32(count)]) => format!("v{count}{}", self.name(component)),
             (Op::TypeMatrix, &[IdRef(column), LiteralBit32(count)]) => format!("mat{count}{}", self.name(column)),
-            (Op::TypeArray, &[IdRef(element), IdRef(length)]) => format!("_arr_{}_{}", self.name(element), self.name(length)),
+            (Op::TypeArray, &[IdRef(element), IdRef(length)]) => {
+                format!("_arr_{}_{}", self.name(element), self.name(length))
+            }
             (Op::TypeRuntimeArray, &[IdRef(element)]) => format!("_runtimearr_{}", self.name(element)),
             (Op::TypePointer, [class, IdRef(pointee)]) => format!("_ptr_{class}_{}", self.name(*pointee)),
             (Op::Constant, [value]) => {
-                format!("{}_{}", self.name(instruction.result_type?), self.operand(instruction, value).replace('-', "n"))
+                format!(
+                    "{}_{}",
+                    self.name(instruction.result_type?),
+                    self.operand(instruction, value).replace('-', "n")
+                )
             }
             _ => return None,
         };
@@ -103,7 +113,9 @@ impl Listing {
     fn operand(&self, instruction: &Instruction, operand: &Operand) -> String {
         let is_constant = matches!(instruction.class.opcode, Op::Constant | Op::SpecConstant);
         let readable = match *operand {
-            Operand::IdRef(id) | Operand::IdScope(id) | Operand::IdMemorySemantics(id) => Some(format!("%{}", self.name(id))),
+            Operand::IdRef(id) | Operand::IdScope(id) | Operand::IdMemorySemantics(id) => {
+                Some(format!("%{}", self.name(id)))
+            }
             Operand::LiteralExtInstInteger(number) => self.extended_name(&instruction.operands[0], number),
             Operand::LiteralBit32(bits) if is_constant => self.number(instruction, bits.into()),
             Operand::LiteralBit64(bits) if is_constant => self.number(instruction, bits),
@@ -116,7 +128,9 @@ impl Listing {
         let (_, [Operand::LiteralString(set)]) = self.definition(set.id_ref_any()?)? else { return None };
         match set.as_str() {
             "GLSL.std.450" => GlslStd450Op::from_u32(number).map(|op| format!("{op:?}")),
-            "NonSemantic.Shader.DebugInfo.100" => NonsemanticShaderDebuginfo100Op::from_u32(number).map(|op| format!("{op:?}")),
+            "NonSemantic.Shader.DebugInfo.100" => {
+                NonsemanticShaderDebuginfo100Op::from_u32(number).map(|op| format!("{op:?}"))
+            }
             _ => None,
         }
     }

@@ -5,7 +5,7 @@ use crate::inline::is_placed;
 use cranelift_entity::SecondaryMap;
 use hlslc_interface::vulkan::{Direction, Location, assign_locations, built_in};
 use hlslc_ir::{GlobalId, Module, Rate, StageVariable, Storage};
-use hlslc_source::{Diagnostic, Interner};
+use hlslc_source::{Code, Diagnostic, Interner};
 use spirv::BuiltIn;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,26 +24,37 @@ pub struct Signatures {
 }
 
 impl Signatures {
-    pub fn new(module: &Module, options: &Options, names: &Interner) -> Result<Self, Diagnostic> {
-        let mut signatures = Self::default();
+    pub fn new(module: &Module, options: &Options, names: &Interner) -> Result<Self, Vec<Diagnostic>> {
+        let (mut signatures, mut errors) = (Self::default(), Vec::new());
         for entry in &module.entry_points {
             for (direction, globals) in [(Direction::Input, &entry.inputs), (Direction::Output, &entry.outputs)] {
                 let mut located = Vec::new();
                 for &global in globals {
-                    let blame = |message| Diagnostic::error(module.globals[global].span, message);
-                    match built_in(stage_variable(module, global), entry.stage, direction, names).map_err(blame)? {
-                        Some(built_in) => signatures.placements[global] = Some(Placement::BuiltIn(built_in)),
-                        None if is_placed(&stage_variable(module, global).decorations) => { signatures.placements[global] = Some(Placement::Inline); }
-None => located.push(global),
+                    let variable = stage_variable(module, global);
+                    match built_in(variable, entry.stage, direction, names) {
+                        Ok(Some(built_in)) => signatures.placements[global] = Some(Placement::BuiltIn(built_in)),
+                        Ok(None) if is_placed(&variable.decorations) => {
+                            signatures.placements[global] = Some(Placement::Inline)
+                        }
+                        Ok(None) => located.push(global),
+                        Err(message) => errors.push(Diagnostic::error(module.globals[global].span, message)),
                     }
                 }
-                let locations = assign_locations(module, &located, entry.stage, direction, options.locations, names)?;
-                for (global, location) in locations {
-                    signatures.placements[global] = Some(Placement::Location(location));
+                match assign_locations(module, &located, entry.stage, direction, options.locations, names) {
+                    Ok(locations) => {
+                        for (global, location) in locations {
+                            signatures.placements[global] = Some(Placement::Location(location));
+                        }
+                    }
+                    Err(error) => errors.push(error),
                 }
             }
         }
-        Ok(signatures)
+        if errors.is_empty() {
+            Ok(signatures)
+        } else {
+            Err(errors.into_iter().map(|error| error.with_code(Code::Semantic)).collect())
+        }
     }
 
     pub fn built_in(&self, global: GlobalId) -> Option<BuiltIn> {

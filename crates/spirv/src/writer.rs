@@ -114,7 +114,7 @@ impl<'a> Writer<'a> {
                 self.binary.array_type(element, length, stride)
             }
             Type::Struct(_) if let Some(inline) = types.spirv(form.ty) => self.inline_type(inline, form.rules),
-Type::Struct(id) => self.struct_type(id, form, self.names.name(types.structs[id].name)),
+            Type::Struct(id) => self.struct_type(id, form, self.names.name(types.structs[id].name)),
             Type::Resource(resource) if resource.kind.shape() == Shape::RayQuery => {
                 self.require(Capability::RayQueryKHR);
                 self.binary.intern(Op::TypeRayQueryKHR, None, &[])
@@ -163,10 +163,8 @@ Type::Struct(id) => self.struct_type(id, form, self.names.name(types.structs[id]
                 self.lay_out_member(id, index, offset, form.part(types, index), rules);
             }
         }
-        if let Some(rules) = form.rules
-            && let Err(error) = self.layouts.check_overlap(types, form.ty, rules, self.names)
-        {
-            self.binary.features.errors.push(error);
+        if let Some(rules) = form.rules {
+            self.binary.features.errors.extend(self.layouts.overlaps(types, form.ty, rules, self.names));
         }
         id
     }

@@ -32,6 +32,8 @@ pub struct Binary<'a> {
     /// Keyed by opcode, result type and operands.
     interned: FxHashMap<SmallVec<[u32; 6]>, Id>,
     imported: SmallVec<[(&'a str, Id); 2]>,
+    /// The constants that nearly every access chain needs, without hashing.
+    small_numbers: [Id; 16],
     bound: Id,
 }
 
@@ -50,6 +52,7 @@ impl<'a> Binary<'a> {
             functions: Section::default(),
             interned: FxHashMap::with_capacity_and_hasher(56, Default::default()),
             imported: SmallVec::new(),
+            small_numbers: [0; 16],
             bound: 1,
         }
     }
@@ -109,8 +112,15 @@ impl<'a> Binary<'a> {
     }
 
     pub fn u32(&mut self, value: u32) -> Id {
+        if let Some(&id @ 1..) = self.small_numbers.get(value as usize) {
+            return id;
+        }
         let ty = self.intern(Op::TypeInt, None, &[32, 0]);
-        self.intern(Op::Constant, Some(ty), &[value])
+        let id = self.intern(Op::Constant, Some(ty), &[value]);
+        if let Some(slot) = self.small_numbers.get_mut(value as usize) {
+            *slot = id;
+        }
+        id
     }
 
     pub fn variable(&mut self, class: StorageClass, pointee: Id, initializer: Option<Id>) -> Id {

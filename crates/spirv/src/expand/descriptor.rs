@@ -5,7 +5,8 @@ use crate::form::resource_in;
 use crate::path::Path;
 use hlslc_interface::vulkan::Usage;
 use hlslc_ir::{
-    Builder, Case, ConstructKind, Global, Hint, Inst, List, MatrixOrder, Op, ResourceBinding, Storage, Type, TypeId, Value, Values,
+    Builder, Case, ConstructKind, Global, Hint, Inst, List, MatrixOrder, Op, ResourceBinding, Storage, Type, TypeId,
+    Value, Values,
 };
 use hlslc_source::Symbol;
 
@@ -14,8 +15,11 @@ pub(super) fn take_from_heap(builder: &mut Builder, usage: &mut Usage, subject: 
     let (module, span) = (&mut *builder.module, builder.span);
     let ty = module.types.intern(Type::Array(subject.ty, None));
     let is_globally_coherent = immediate == 1;
-let fits = |global: &Global| global.ty == ty && matches!(&global.storage, Storage::Resource(it) if it.is_globally_coherent == is_globally_coherent);
-let heap = usage.heaps.iter().copied().find(|&heap| fits(&module.globals[heap])).unwrap_or_else(|| {
+    let fits = |global: &Global| {
+        global.ty == ty
+            && matches!(&global.storage, Storage::Resource(it) if it.is_globally_coherent == is_globally_coherent)
+    };
+    let heap = usage.heaps.iter().copied().find(|&heap| fits(&module.globals[heap])).unwrap_or_else(|| {
         let storage = Storage::Resource(ResourceBinding { is_globally_coherent, ..Default::default() }.into());
         let heap =
             module.globals.push(Global { name: Symbol::default(), span, ty, order: MatrixOrder::default(), storage });

@@ -102,10 +102,12 @@ impl Expander<'_> {
             Root::Global(global) if self.stages.adapts(global) => {
                 Ok(Some(self.stages.access(builder, subject, global, &path.indices)))
             }
-            Root::Global(global) if matches!(builder.module.globals[global].storage, Storage::Input(_)) && subject.op == Op::Load => {
- Ok(stage::load_component(builder, subject.operands[0]))
-}
-_ => Ok(buffer::split(builder, subject, &path, self.options)),
+            Root::Global(global)
+                if matches!(builder.module.globals[global].storage, Storage::Input(_)) && subject.op == Op::Load =>
+            {
+                Ok(stage::load_component(builder, subject.operands[0]))
+            }
+            _ => Ok(buffer::split(builder, subject, &path, self.options)),
         }
     }
 }

@@ -105,11 +105,11 @@ impl Accessor<'_> {
     fn load(&mut self, builder: &mut Builder, site: Site) -> Value {
         let ty = site.form.ty;
         match builder.module.types[ty] {
-// Doubles go by their words, since a device may have them without 64-bit integers.
-Type::Scalar(Scalar::F64) => {
- let words = [0, 4].map(|distance| self.load_bits(builder, 32, site.offset.wrapping_add(distance)));
- builder.emit(Op::MakeDouble, ty, &words)
-}
+            // Doubles go by their words, since a device may have them without 64-bit integers.
+            Type::Scalar(Scalar::F64) => {
+                let words = [0, 4].map(|distance| self.load_bits(builder, 32, site.offset.wrapping_add(distance)));
+                builder.emit(Op::MakeDouble, ty, &words)
+            }
             Type::Scalar(scalar) => {
                 let bits = self.load_bits(builder, scalar.bits(), site.offset);
                 reinterpret(builder, bits, scalar)
@@ -151,12 +151,12 @@ Type::Scalar(Scalar::F64) => {
 
     fn store(&mut self, builder: &mut Builder, site: Site, value: Value) {
         match builder.module.types[site.form.ty] {
-Type::Scalar(Scalar::F64) => {
- for (distance, half) in [(0, Op::DoubleLow), (4, Op::DoubleHigh)] {
-   let word = builder.emit(half, TypeId::U32, &[value]);
-   self.store_bits(builder, site.offset.wrapping_add(distance), word);
- }
-}
+            Type::Scalar(Scalar::F64) => {
+                for (distance, half) in [(0, Op::DoubleLow), (4, Op::DoubleHigh)] {
+                    let word = builder.emit(half, TypeId::U32, &[value]);
+                    self.store_bits(builder, site.offset.wrapping_add(distance), word);
+                }
+            }
             Type::Scalar(scalar) => {
                 let bits = reinterpret(builder, value, unsigned(scalar));
                 self.store_bits(builder, site.offset, bits);

@@ -170,7 +170,7 @@ impl Side<'_> {
         let wanted = match built_in {
             Some(built_in) => built_in_type(types, built_in, own),
             None if placement == Some(Placement::Inline) => own,
-None => without_bools(types, own),
+            None => without_bools(types, own),
         };
         if wanted == own {
             self.declared.push(global);

@@ -49,7 +49,8 @@ impl Code {
     pub fn finish(mut self, output: &mut Section) {
         output.has_overflowed |= self.section.has_overflowed || self.inserted.has_overflowed;
         output.append(self.variables.words());
-        self.insertions.sort_unstable_by_key(|insertion| (insertion.position, insertion.sequence));
+        // They are nearly in order already, which the stable sort makes use of.
+        self.insertions.sort_by_key(|insertion| u64::from(insertion.position) << 32 | u64::from(insertion.sequence));
         let mut done = 0;
         for insertion in self.insertions {
             output.append(&self.section.words()[done..insertion.position as usize]);
