@@ -50,5 +50,6 @@ pub fn lower(
     for &root in &program.roots {
         entry::lower(&mut context, &mut module, root);
     }
+    context.types.qualify_names(&mut module.types, context.names);
     (!context.has_failed).then_some(module)
 }

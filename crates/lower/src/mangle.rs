@@ -34,7 +34,7 @@ impl<'a> Mangler<'a> {
 
     fn function(&mut self, function: &sema::Function) {
         self.text.push_str("\x01?");
-        self.qualified(self.names.name(function.name));
+        self.qualified(self.names.name(function.name), &function.owners);
         self.text.push_str("YA");
         if !matches!(self.program.types[function.result], Type::Void | Type::Numeric(_, Form::Scalar)) {
             self.text.push_str("?A");
@@ -70,8 +70,9 @@ impl<'a> Mangler<'a> {
         }
     }
 
-    fn qualified(&mut self, name: &str) {
+    fn qualified(&mut self, name: &str, owners: &[Symbol]) {
         name.rsplit("::").for_each(|part| self.name(part));
+        owners.iter().rev().for_each(|&owner| self.name(self.names.name(owner)));
         self.text.push('@');
     }
 
@@ -101,9 +102,9 @@ impl<'a> Mangler<'a> {
         self.text.push('@');
     }
 
-    fn tagged(&mut self, tag: &str, name: &str) {
+    fn tagged(&mut self, tag: &str, name: &str, owners: &[Symbol]) {
         self.text.push_str(tag);
-        self.qualified(name);
+        self.qualified(name, owners);
     }
 
     fn ty(&mut self, ty: TypeId) {
@@ -117,9 +118,9 @@ impl<'a> Mangler<'a> {
                 self.instance("matrix", TypeId::scalar(kind), &[rows.into(), columns.into()]);
             }
             Type::Array(..) => self.array(ty),
-            Type::Struct(id) => self.tagged("U", self.names.name(types.structs[id].name)),
-            Type::Enum(id) => self.tagged("W4", self.names.name(types.enums[id].name)),
-            Type::Object(object) if object.element == TypeId::VOID => self.tagged("U", object.kind.name()),
+            Type::Struct(id) => self.tagged("U", self.names.name(types.structs[id].name), &types.structs[id].owners),
+            Type::Enum(id) => self.tagged("W4", self.names.name(types.enums[id].name), &[]),
+            Type::Object(object) if object.element == TypeId::VOID => self.tagged("U", object.kind.name(), &[]),
             Type::Object(object) => self.instance(object.kind.name(), object.element, &[]),
             _ => self.text.push('X'),
         }

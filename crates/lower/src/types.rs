@@ -5,7 +5,7 @@ use hlslc_ir::{
     Member, Resource, Scalar, Shape, SpirvDecoration, SpirvOperand, SpirvType, Struct, Type, TypeId, Types,
 };
 use hlslc_sema::{self as sema, Annotations, AttributeKind, Attributes, Form};
-use hlslc_source::{Span, Symbol, sym};
+use hlslc_source::{Interner, Span, Symbol, sym};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -141,6 +141,18 @@ impl<'a> TypeMap<'a> {
             self.slots.insert(ty, slots);
         }
         ty
+    }
+
+    /// Gives each struct so far the name that reflection shows, such as `Scene::Light`.
+    pub fn qualify_names(&self, types: &mut Types, names: &mut Interner) {
+        for (id, &ty) in self.structs.iter().filter(|&(id, _)| !self.source.structs[id].owners.is_empty()) {
+            if let Type::Struct(lowered) = types[ty] {
+                let structure = &self.source.structs[id];
+                let parts: Vec<_> =
+                    structure.owners.iter().chain([&structure.name]).map(|&part| names.name(part)).collect();
+                types.structs[lowered].name = names.intern(&parts.join("::"));
+            }
+        }
     }
 
     /// The slots of a struct that has bit-fields.

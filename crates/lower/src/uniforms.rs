@@ -19,19 +19,19 @@ use std::rc::Rc;
 
 pub fn declare(context: &mut Context, module: &mut Module) {
     let program = context.program;
-    let mut uniforms = Uniforms { context, module, buffers: Vec::new(), loose: None };
-    let mut blocks = program.blocks.values().peekable();
-    for (position, &id) in program.globals.iter().enumerate() {
-        while let Some(block) = blocks.next_if(|block| block.position <= position) {
-            uniforms.open_block(block);
-        }
-        if let sema::Storage::Uniform(block) = program.variables[id].storage {
-            uniforms.context.homes[id] = uniforms.variable(id, block);
+    let mut uniforms = Uniforms { context, module, loose: None };
+    for &id in &program.globals {
+        match program.variables[id].storage {
+            sema::Storage::Uniform(None) => uniforms.context.homes[id] = uniforms.variable(id, None),
+            sema::Storage::Uniform(Some(block)) if program.blocks[block].members.first() == Some(&id) => {
+                uniforms.block(&program.blocks[block]);
+            }
+            _ => {}
         }
     }
-    blocks.for_each(|block| uniforms.open_block(block));
-    let Uniforms { module, buffers, loose, .. } = uniforms;
-    buffers.into_iter().chain(loose).for_each(|buffer| buffer.close(module));
+    if let Some(buffer) = uniforms.loose {
+        buffer.close(module);
+    }
 }
 
 /// A constant buffer whose members are being gathered.
@@ -56,8 +56,6 @@ impl Buffer {
 struct Uniforms<'a, 'c> {
     context: &'a mut Context<'c>,
     module: &'a mut Module,
-    /// One for each block so far.
-    buffers: Vec<Buffer>,
     /// `$Globals`.
     loose: Option<Buffer>,
 }
@@ -98,7 +96,24 @@ impl Uniforms<'_, '_> {
         annotations.attributes.0.iter().find_map(storage).filter(|_| !self.context.is_dxil())
     }
 
-    fn open_block(&mut self, block: &Block) {
+    /// A block's resources take their bindings before it does, and without data it takes none.
+    fn block(&mut self, block: &Block) {
+        let program = self.context.program;
+        let is_resource = |id: VariableId| {
+            matches!(program.types[program.types.innermost(program.variables[id].ty)], sema::Type::Object(_))
+        };
+        for &id in block.members.iter().filter(|&&id| is_resource(id)) {
+            self.context.homes[id] = self.variable(id, None);
+        }
+        let mut data = block.members.iter().filter(|&&id| !is_resource(id)).peekable();
+        if data.peek().is_some() {
+            let mut buffer = self.open_block(block);
+            data.for_each(|&id| self.context.homes[id] = self.variable(id, Some(&mut buffer)));
+            buffer.close(self.module);
+        }
+    }
+
+    fn open_block(&mut self, block: &Block) -> Buffer {
         let kind = if block.is_texture_buffer { ResourceKind::TextureBuffer } else { ResourceKind::ConstantBuffer };
         let storage =
             self.vulkan_storage(&block.annotations).filter(|storage| matches!(storage, Storage::ShaderRecord));
@@ -109,10 +124,10 @@ impl Uniforms<'_, '_> {
             TypeId::VOID,
             storage.unwrap_or_else(|| Storage::Resource(binding().into())),
         );
-        self.buffers.push(Buffer { global, kind, members: Vec::with_capacity(block.members.len()) });
+        Buffer { global, kind, members: Vec::with_capacity(block.members.len()) }
     }
 
-    fn variable(&mut self, id: VariableId, block: Option<sema::BlockId>) -> Option<Home> {
+    fn variable(&mut self, id: VariableId, block: Option<&mut Buffer>) -> Option<Home> {
         let variable = &self.context.program.variables[id];
         let Variable { name, span, ref annotations, .. } = *variable;
         let ty = self.context.types.lower(&mut self.module.types, variable.ty);
@@ -150,7 +165,7 @@ impl Uniforms<'_, '_> {
         matches!(types[ty], Type::Resource(_)) || types.spirv(ty).is_some_and(|spirv| spirv.layout.is_none())
     }
 
-    fn add_member(&mut self, member: Member, block: Option<sema::BlockId>) -> (GlobalId, u32) {
+    fn add_member(&mut self, member: Member, block: Option<&mut Buffer>) -> (GlobalId, u32) {
         if block.is_none() && self.loose.is_none() {
             let binding = ResourceBinding { origin: ResourceOrigin::LooseUniforms, ..ResourceBinding::default() };
             let name = self.context.names.intern("$Globals");
@@ -158,7 +173,7 @@ impl Uniforms<'_, '_> {
             self.loose = Some(Buffer { global, kind: ResourceKind::ConstantBuffer, members: Vec::new() });
         }
         let buffer = match block {
-            Some(block) => &mut self.buffers[block.as_u32() as usize],
+            Some(block) => block,
             None => self.loose.as_mut().expect("`$Globals` was just opened"),
         };
         buffer.members.push(member);
