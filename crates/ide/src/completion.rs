@@ -96,7 +96,8 @@ impl Workspace {
         let Some(text) = self.text(path) else { return false };
         let before = Before::new(&text[..offset]);
         include_operand(line_before(&text, offset)).is_some()
-            || matches!(before.back(0), "." | "::" | "#" | "\"")
+            || matches!(before.back(0), "." | "::" | "#")
+            || before.text.ends_with("(\"")
             || attribute_namespace(&before).is_some()
             || expects_semantic(&before)
     }
@@ -112,13 +113,16 @@ impl Workspace {
         if let Some(header) = header {
             list.add_headers(path, folder_of(header), &self.context(path)?.1);
         } else if before.is_in_comment_or_string {
-            list.add_choices(&before);
+            list.add_choices(before.text);
         } else if list.typed.starts_with(|first: char| first.is_ascii_digit()) || is_fraction(&before) {
             return None;
         } else if before.is_in_directive && before.lexemes.len() == 1 {
             list.add_all(DIRECTIVES, Kind::Keyword);
         } else if before.is_in_directive {
             list.add_macros(&*self.unit(path)?);
+        } else if ScalarKeyword::decode(before.back(0)).is_some() {
+            // A new name follows a type.
+            return None;
         } else if let Some(namespace) = attribute_namespace(&before) {
             list.add_attributes(namespace);
         } else if expects_semantic(&before) {
@@ -131,9 +135,8 @@ impl Workspace {
 
     fn add_names(&mut self, path: &str, before: &Before, rest: &str, list: &mut List) -> Option<()> {
         let is_qualified = matches!(before.back(0), "." | "::");
-        let repaired = before.repairs(rest).into_iter();
         let mut unit = None;
-        for text in repaired {
+        for text in before.repairs(rest) {
             unit = self.check_as_if(path, text);
             if unit.as_ref()?.program.index.completion.is_some() {
                 break;
@@ -198,9 +201,10 @@ impl List<'_> {
     }
 
     /// The strings that an attribute such as `[shader("` takes.
-    fn add_choices(&mut self, before: &Before) {
-        if (before.back(0), before.back(1)) == ("\"", "(") {
-            let kinds = AttributeKind::ALL.iter().filter(|kind| kind.name().eq_ignore_ascii_case(before.back(2)));
+    fn add_choices(&mut self, before: &str) {
+        if let Some(head) = before.strip_suffix("(\"") {
+            let name = &head[word_at(head, head.len())];
+            let kinds = AttributeKind::ALL.iter().filter(|kind| kind.name().eq_ignore_ascii_case(name));
             self.add_all(kinds.flat_map(|kind| kind.choices()), Kind::Enumerator);
         }
     }

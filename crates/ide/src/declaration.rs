@@ -65,7 +65,7 @@ impl Signature {
 }
 
 /// The overloads of an intrinsic, or of a method of the object type `owner`.
-pub fn library_signatures(owner: &str, name: &str) -> Vec<Signature> {
+pub(crate) fn library_signatures(owner: &str, name: &str) -> Vec<Signature> {
     let is_function =
         |text: &&str| !["struct ", "typedef ", "static const "].iter().any(|start| text.starts_with(start));
     hlslc_stdlib::methods(owner, name).filter(is_function).filter_map(|text| Signature::read(text, |_| None)).collect()
@@ -87,15 +87,20 @@ impl Unit {
         if self.sources.is_stdlib(function.name.ident.span) {
             return self.library_signature(&file.text, object);
         }
-        let parameter = |variable: &ast::Variable| {
-            let ty = self.tree[variable.ty];
-            let end = variable.init.map_or(variable.name.ident.span, |value| self.tree[value].span);
-            let written = self.sources.text(if variable.name.ident.is_empty() { ty.span } else { ty.span.to(end) });
-            let modifiers = ty.modifiers.spelling().replace("in out", "inout");
-            format!("{modifiers} {written}").split_whitespace().collect::<Vec<_>>().join(" ")
-        };
         let head = format!("{} {}", &file.text[start.range], self.name(function.name.ident.symbol));
-        Some(Signature::new(&head, self.tree[function.params].iter().map(parameter)))
+        Some(Signature::new(&head, self.tree[function.params].iter().map(|it| self.written_parameter(it))))
+    }
+
+    fn written_parameter(&self, parameter: &ast::Variable) -> String {
+        let (mut ty, written) = (self.tree[parameter.ty], |expr: ast::ExprId| self.sources.text(self.tree[expr].span));
+        let modifiers = ty.modifiers.spelling().replace("in out", "inout");
+        let mut text = format!("{modifiers} {} {}", self.sources.text(ty.span), self.name(parameter.name.ident.symbol));
+        while let ast::TypeSpecKind::Array { element, length } = ty.kind {
+            text += &format!("[{}]", length.map_or("", written));
+            ty = self.tree[element];
+        }
+        text.extend(parameter.init.map(|default| format!(" = {}", written(default))));
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     pub fn library_signature(&self, text: &str, object: Option<Object>) -> Option<Signature> {

@@ -32,12 +32,12 @@ impl Files {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `None` hands the file back to the disk.
-    pub fn set(&self, path: &str, text: Option<SourceText>) {
+    /// `None` hands the file back to the disk. Returns what was set before.
+    pub fn set(&self, path: &str, text: Option<SourceText>) -> Option<SourceText> {
         match text {
             Some(text) => self.texts().open.insert(path.to_owned(), text),
             None => self.texts().open.remove(path),
-        };
+        }
     }
 
     pub fn open_paths(&self) -> Vec<String> {

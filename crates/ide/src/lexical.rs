@@ -74,12 +74,7 @@ impl<'a> Before<'a> {
         let mut all: Vec<_> = lexemes(&format!("{text} ;")).collect();
         let mark = all.pop_if(|last| last.kind == TokenKind::Semicolon && last.range.start > text.len());
         let is_in_directive = mark.as_ref().is_some_and(|mark| mark.is_directive);
-        let line_start = text.len() - line_before(text, text.len()).len();
-        let this_line = all.iter().rev().take_while(|lexeme| lexeme.range.start >= line_start);
-        let is_quote = |lexeme: &Lexeme| {
-            lexeme.kind == TokenKind::Unknown && text.as_bytes().get(lexeme.range.start) == Some(&b'"')
-        };
-        let is_in_comment_or_string = mark.is_none() || this_line.into_iter().any(is_quote);
+        let is_in_comment_or_string = mark.is_none();
         all.retain(|lexeme| lexeme.range.end <= text.len());
         match is_in_directive {
             true => drop(all.drain(..all.iter().rposition(|lexeme| starts_directive(text, lexeme)).unwrap_or(0))),
@@ -97,18 +92,23 @@ impl<'a> Before<'a> {
         self.lexemes.len().checked_sub(distance + 1).map_or("", |index| self.spelling(index))
     }
 
-    /// The text with [`CURSOR`] at its end, and then `rest`. The first tries to keep what follows, which a method
-    /// may need for the members of its struct. The second is sound whatever follows.
-    pub fn repairs(&self, rest: &str) -> [String; 2] {
+    /// Ways to go on with [`CURSOR`] that may parse, the likeliest first. One keeps the `rest` of the file, which a
+    /// method needs for the members of its struct. The others end the file, with the cursor as a value or as a type.
+    pub fn repairs(&self, rest: &str) -> impl Iterator<Item = String> {
         let statement =
             self.brackets.iter().rposition(|bracket| bracket.kind == TokenKind::LBrace).map_or(0, |at| at + 1);
-        let ending = self.closers(&self.brackets[statement..]) + ";";
+        let (ending, braces) =
+            (self.closers(&self.brackets[statement..]) + ";", self.closers(&self.brackets[..statement]));
         let ends_line = rest.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
-        let text = self.text;
-        [
-            format!("{text}{CURSOR}{}{rest}", if ends_line { &ending } else { "" }),
-            format!("{text}{CURSOR}{ending}{}", self.closers(&self.brackets[..statement])),
-        ]
+        let mut tails = [
+            format!("{}{rest}", if ends_line { &ending } else { "" }),
+            format!("{ending}{braces}"),
+            format!(" {CURSOR}{ending}{braces}"),
+        ];
+        if statement == 0 && matches!(self.back(0), "" | ";" | "}" | "]") {
+            tails.rotate_right(1);
+        }
+        tails.into_iter().map(|tail| [self.text, CURSOR, &tail].concat())
     }
 
     fn closers(&self, brackets: &[Bracket]) -> String {

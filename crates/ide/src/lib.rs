@@ -16,6 +16,7 @@ mod outline;
 mod placement;
 mod problem;
 mod project;
+mod reference;
 mod semantics;
 mod signature;
 mod unit;
@@ -24,7 +25,7 @@ mod workspace;
 use std::ops::Range;
 
 pub use completion::{Completion, Completions};
-pub use declaration::{Signature, library_signatures};
+pub use declaration::Signature;
 pub use files::{HEADER_EXTENSIONS, SHADER_EXTENSIONS};
 pub use highlight::Highlight;
 pub use hover::Hover;
@@ -32,6 +33,7 @@ pub use navigation::Rename;
 pub use outline::Symbol;
 pub use problem::{Problem, QuickFix};
 pub use project::Settings;
+pub use reference::intrinsics_reference;
 pub use signature::SignatureHelp;
 pub use workspace::Workspace;
 

@@ -162,7 +162,28 @@ impl Workspace {
             return Err(format!("'{name}' at {} stands for different things in different uses", self.line_of(place)));
         }
         let left = sorted(search.covered.iter().flat_map(|file| self.unread_mentions(file, &search)));
-        Ok(Rename { places: sorted(search.found), left })
+        let rename = Rename { places: sorted(search.found), left };
+        self.check_rename(path, &rename.places, new_name)?;
+        Ok(rename)
+    }
+
+    /// Tries the rename on the shader of `path`, where the new name may clash with another or hide it.
+    fn check_rename(&mut self, path: &str, places: &[Place], new_name: &str) -> Result<(), String> {
+        let Some(before) = self.unit(path) else { return Ok(()) };
+        let renamed = |places: &[Place]| {
+            let mut text = self.text(&places[0].path)?.to_string();
+            places.iter().rev().for_each(|place| text.replace_range(place.range.clone(), new_name));
+            Some((places[0].path.clone(), text))
+        };
+        let texts = places.chunk_by(|a, b| a.path == b.path).filter_map(renamed).collect();
+        let Some(after) = self.check_with_texts(path, texts) else { return Ok(()) };
+        if let Some(error) = after.diagnostics.iter().find(|it| it.is_error()).filter(|_| !before.has_errors()) {
+            return Err(format!("the new name would cause an error: {}", error.message));
+        }
+        // The same names are met in the same order, so each must stand for the item that it did.
+        let items = |unit: &Unit| unit.program.index.occurrences.iter().map(|it| it.item).collect::<Vec<_>>();
+        let is_same = before.has_errors() || items(&before) == items(&after);
+        is_same.then_some(()).ok_or_else(|| format!("the rename would change what '{new_name}' means somewhere"))
     }
 
     /// `file:line`.
@@ -187,6 +208,11 @@ impl Workspace {
                 search.visit(&unit);
                 self.visit_other_configurations(&unit, &mut search);
             }
+        }
+        if search.kind == Kind::Macro {
+            // A macro's name means the macro wherever it stands: before the definition, and in text that is skipped.
+            let unread: Vec<_> = search.covered.iter().flat_map(|file| self.unread_mentions(file, &search)).collect();
+            search.found.extend(unread.into_iter().filter(|place| place.range.len() == search.name.len()));
         }
         Some(search)
     }

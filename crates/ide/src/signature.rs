@@ -30,7 +30,7 @@ impl Workspace {
         let (signatures, chosen) = macro_signature(&unit, &text[callee.clone()])
             .or_else(|| overloads(&unit, path, callee.start))
             .or_else(|| {
-                let mut repaired = before.repairs(&text[offset..]).into_iter();
+                let mut repaired = before.repairs(&text[offset..]);
                 repaired.find_map(|text| overloads(&self.check_as_if(path, text)?, path, callee.start))
             })?;
         let takes_argument = |index: &usize| signatures[*index].0.parameters.len() > argument;

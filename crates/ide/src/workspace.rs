@@ -56,8 +56,7 @@ impl Workspace {
 
     /// Opens or edits a file, or closes it if there is no `text`. Returns the open files that this may affect.
     pub fn set_text(&mut self, path: &str, text: Option<String>) -> Vec<String> {
-        let is_edit = self.project.files.is_open(path) && text.is_some();
-        self.project.files.set(path, text.map(SourceText::from));
+        let is_edit = text.is_some() & self.project.files.set(path, text.map(SourceText::from)).is_some();
         if !is_edit || name_of(path) == FILE_NAME {
             // A header may now have a better shader to be seen in, and a shader a header that it lacked.
             self.refresh();
@@ -133,11 +132,17 @@ impl Workspace {
 
     /// The unit of the open file at `path`, as it would be if the file held `text`.
     pub(crate) fn check_as_if(&mut self, path: &str, text: String) -> Option<Unit> {
+        self.check_with_texts(path, vec![(path.to_owned(), text)])
+    }
+
+    /// The same where several files, by path, hold other texts.
+    pub(crate) fn check_with_texts(&mut self, path: &str, texts: Vec<(String, String)>) -> Option<Unit> {
         let (shader, options) = self.context(path)?;
-        let original = self.text(path).filter(|_| self.project.files.is_open(path));
-        self.project.files.set(path, Some(text.into()));
+        let files = &self.project.files;
+        let originals: Vec<_> =
+            texts.into_iter().map(|(path, text)| (files.set(&path, Some(text.into())), path)).collect();
         let unit = self.check(&shader, options);
-        self.project.files.set(path, original);
+        originals.into_iter().for_each(|(text, path)| _ = files.set(&path, text));
         unit
     }
 }
