@@ -71,7 +71,10 @@ impl Expander<'_> {
 
     fn expand(&mut self, builder: &mut Builder, inst: &Inst) -> Outcome {
         let family = inst.op.family();
-        if matches!(family, Family::Structure | Family::Aggregate | Family::Arithmetic) || inst.op == Op::Access {
+        if inst.op == Op::Access {
+            return Ok(widen_index(builder, inst));
+        }
+        if matches!(family, Family::Structure | Family::Aggregate | Family::Arithmetic) {
             return Ok(None);
         }
         let subject = Subject { op: inst.op, ty: inst.ty, operands: builder.function.list(inst.operands).into() };
@@ -110,6 +113,15 @@ impl Expander<'_> {
             _ => Ok(buffer::split(builder, subject, &path, self.options)),
         }
     }
+}
+
+/// SPIR-V takes every index as signed, which would halve the range of a 16-bit one.
+fn widen_index(builder: &mut Builder, access: &Inst) -> Option<Value> {
+    let &[pointer, index] = builder.function.list(access.operands) else { return None };
+    (builder.type_of(index) == TypeId::scalar(Scalar::U16)).then(|| {
+        let index = convert(builder, index, Scalar::U32);
+        builder.emit(Op::Access, access.ty, &[pointer, index])
+    })
 }
 
 /// Builds an aggregate of type `ty` from what `part` gives for each index.

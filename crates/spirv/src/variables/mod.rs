@@ -1,21 +1,21 @@
 //! Declares a global's variable when code first names it.
 
-use crate::binary::{Id, string_words};
-use crate::form::{Form, innermost, resource_in, rules_of};
-use crate::image_type::{ImageType, image_type};
+use crate::binary::Id;
+use crate::form::{Form, innermost};
+use crate::image_type::ImageType;
 use crate::path::is_block;
 use crate::signature::Signatures;
 use crate::writer::{Writer, literal};
 use hlslc_interface::vulkan::{Bindings, Slot, Usage};
 use hlslc_ir::{
-    Access, Global, GlobalId, MatrixOrder, Module, RayData, Resource, ResourceBinding, ResourceOrigin, Scalar, Shape,
-    Stage, Storage, Type, TypeId, Types,
+    Access, Global, GlobalId, Module, RayData, Resource, ResourceBinding, Scalar, Shape, Stage, Storage, Type, TypeId,
+    Types,
 };
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
-use std::borrow::Cow;
 
 mod assignments;
+mod descriptor;
 mod stage;
 
 /// A variable, or one of several that share a global's descriptors.
@@ -202,175 +202,6 @@ impl<'a> Variables<'a> {
             }
         }
         Variable::new(variable, class, ty)
-    }
-
-    fn declare_descriptor(&mut self, writer: &mut Writer, id: GlobalId, view: View) -> Variable {
-        let (module, global) = (writer.module, &writer.module.globals[id]);
-        let (Storage::Resource(binding), Some(resource)) = (&global.storage, resource_in(&module.types, global.ty))
-        else {
-            let id = writer.fail("a resource must be traceable to one global variable when the shader is compiled");
-            return Variable::new(id, StorageClass::Generic, id);
-        };
-        let mut variable = self.descriptor_type(writer, id, resource, binding, view.aspect);
-        let ty = match descriptor_count(&module.types, global.ty).filter(|_| view.element.is_none()) {
-            Some(length) => writer.binary.array_type(variable.element, length, None),
-            None => variable.element,
-        };
-        if matches!(module.types[global.ty], Type::Array(_, None)) {
-            writer.require(Capability::RuntimeDescriptorArray);
-        }
-        variable.id = writer.binary.variable(variable.class, ty, None);
-
-        let is_counter = view.aspect == Aspect::Counter;
-        let name = self.descriptor_name(writer, id, resource, view);
-        writer.binary.name(variable.id, &name);
-        let slots = if is_counter { &self.bindings.counters } else { &self.bindings.resources };
-        let slot = slots[id].expect("every resource and used counter has a slot");
-        bind(writer, variable.id, Slot { binding: slot.binding.wrapping_add(view.element.unwrap_or(0)), ..slot });
-        if let Some(index) = binding.input_attachment_index {
-            writer.binary.decorate(variable.id, Decoration::InputAttachmentIndex, &[index]);
-        }
-        if !is_counter {
-            writer.decorate_all(variable.id, &binding.decorations);
-        }
-        if is_coherent(resource, binding) && !writer.options.vulkan_memory_model {
-            writer.binary.decorate(variable.id, Decoration::Coherent, &[]);
-        }
-        if matches!(view.aspect, Aspect::Elements(_)) {
-            let whole = self.get(writer, Key::Descriptor(id, View { aspect: Aspect::Whole, ..view }));
-            for id in [variable.id, whole.id] {
-                writer.binary.decorate_once(id, Decoration::Aliased);
-            }
-        }
-        if writer.options.reflect {
-            self.reflect(writer, id, view, variable.id, resource);
-        }
-        variable
-    }
-
-    fn descriptor_name<'w>(&self, writer: &Writer<'w>, id: GlobalId, resource: Resource, view: View) -> Cow<'w, str> {
-        let name = match resource.kind.shape() {
-            _ if !self.usage.heaps.contains(&id) => writer.names.name(writer.module.globals[id].name),
-            Shape::Sampler => "SamplerDescriptorHeap",
-            _ => "ResourceDescriptorHeap",
-        };
-        match view.element {
-            _ if view.aspect == Aspect::Counter => format!("counter.var.{name}").into(),
-            Some(element) => format!("{name}[{element}]").into(),
-            None => name.into(),
-        }
-    }
-
-    /// A variable without an id yet.
-    fn descriptor_type(
-        &mut self,
-        writer: &mut Writer,
-        global: GlobalId,
-        resource: Resource,
-        binding: &ResourceBinding,
-        aspect: Aspect,
-    ) -> Variable {
-        let opaque = |element| Variable::new(0, StorageClass::UniformConstant, element);
-        match resource.kind.shape() {
-            Shape::Sampler => opaque(writer.binary.intern(Op::TypeSampler, None, &[])),
-            Shape::AccelerationStructure => {
-                if ![Capability::RayTracingKHR, Capability::RayTracingNV]
-                    .iter()
-                    .any(|&it| writer.binary.features.has(it))
-                {
-                    writer.require(Capability::RayQueryKHR);
-                }
-                opaque(writer.binary.intern(Op::TypeAccelerationStructureKHR, None, &[]))
-            }
-            shape @ (Shape::Texture(_) | Shape::SampledTexture(_) | Shape::SubpassInput(_) | Shape::TypedBuffer) => {
-                let image = image_type(writer, resource, binding);
-                let is_combined = binding.is_combined_sampler || matches!(shape, Shape::SampledTexture(_));
-                let ty =
-                    if is_combined { writer.binary.intern(Op::TypeSampledImage, None, &[image.id]) } else { image.id };
-                Variable { image: Some(image), is_combined, ..opaque(ty) }
-            }
-            Shape::ConstantBuffer | Shape::TextureBuffer | Shape::StructuredBuffer | Shape::ByteAddressBuffer => {
-                self.buffer_type(writer, global, resource, binding, aspect)
-            }
-            _ => opaque(writer.fail(format!("Vulkan has no {}", resource.kind.name()))),
-        }
-    }
-
-    fn buffer_type(
-        &mut self,
-        writer: &mut Writer,
-        global: GlobalId,
-        buffer: Resource,
-        binding: &ResourceBinding,
-        aspect: Aspect,
-    ) -> Variable {
-        let (shape, access) = (buffer.kind.shape(), buffer.kind.access());
-        let (ty, shape) = match aspect {
-            Aspect::Counter => (TypeId::I32, Shape::TextureBuffer),
-            Aspect::Elements(scalar) => (TypeId::scalar(scalar), shape),
-            Aspect::Whole if shape == Shape::ByteAddressBuffer => (TypeId::U32, shape),
-            Aspect::Whole => (buffer.element, shape),
-        };
-        let order = if writer.module.types.scalar_of(innermost(&writer.module.types, ty)).is_some() {
-            buffer.order
-        } else {
-            MatrixOrder::default()
-        };
-        let form = Form { ty, rules: Some(rules_of(buffer, writer.options.layout)), order };
-        // Before SPIR-V 1.4, DXC marks a storage buffer by its decoration and not by its class.
-        let (class, decoration) = match shape {
-            Shape::ConstantBuffer => (StorageClass::Uniform, Decoration::Block),
-            _ if writer.options.target_env.spirv_minor() < 4 => (StorageClass::Uniform, Decoration::BufferBlock),
-            _ => (StorageClass::StorageBuffer, Decoration::Block),
-        };
-        let block = *self.blocks.entry((form, shape, access)).or_insert_with(|| {
-            let name = match binding.origin {
-                _ if aspect == Aspect::Counter => "type.ACSBuffer.counter".to_owned(),
-                ResourceOrigin::Block | ResourceOrigin::LooseUniforms => {
-                    ["type.", writer.names.name(writer.module.globals[global].name)].concat()
-                }
-                _ if shape == Shape::ByteAddressBuffer => ["type.", buffer.kind.name()].concat(),
-                _ => ["type.", buffer.kind.name(), ".", &type_name(writer, ty)].concat(),
-            };
-            let is_array = matches!(shape, Shape::StructuredBuffer | Shape::ByteAddressBuffer);
-            let block = block(writer, form, &name, is_array);
-            writer.binary.decorate(block, decoration, &[]);
-            if shape == Shape::ConstantBuffer {
-                require_if_narrow(writer, ty, Capability::UniformAndStorageBuffer16BitAccess);
-                return block;
-            }
-            require_if_narrow(writer, ty, Capability::StorageBuffer16BitAccess);
-            let members = if is_array { 1 } else { writer.module.types.element_count(ty).unwrap_or(1) };
-            for member in (0..members).filter(|_| access == Access::Read) {
-                writer.binary.decorate_member(block, member, Decoration::NonWritable, &[]);
-            }
-            block
-        });
-        Variable::new(0, class, block)
-    }
-
-    /// What `-fspv-reflect` records: the HLSL type of a resource, and whose a counter is.
-    fn reflect(&mut self, writer: &mut Writer, global: GlobalId, view: View, variable: Id, resource: Resource) {
-        writer.binary.features.extension("SPV_GOOGLE_hlsl_functionality1");
-        if view.aspect == Aspect::Counter {
-            let buffer = self.get(writer, Key::Descriptor(global, View { aspect: Aspect::Whole, ..view }));
-            return writer.binary.annotate(Op::DecorateId, &[buffer.id, Decoration::CounterBuffer as u32], &[variable]);
-        }
-        let Storage::Resource(binding) = &writer.module.globals[global].storage else { return };
-        let kind = resource.kind.name().trim_start_matches("vk::").to_ascii_lowercase();
-        let text = match (binding.origin, resource.kind.shape()) {
-            (_, Shape::Sampler) => return,
-            (ResourceOrigin::Block | ResourceOrigin::LooseUniforms, Shape::ConstantBuffer) => "cbuffer".to_owned(),
-            (ResourceOrigin::Block, _) => "tbuffer".to_owned(),
-            _ if resource.element == TypeId::VOID => kind,
-            _ => format!("{kind}:<{}>", type_name(writer, resource.element)),
-        };
-        writer.binary.features.extension("SPV_GOOGLE_user_type");
-        writer.binary.annotate(
-            Op::DecorateString,
-            &[variable, Decoration::UserTypeGOOGLE as u32],
-            &string_words(&text),
-        );
     }
 }
 
