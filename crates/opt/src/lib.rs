@@ -20,6 +20,7 @@ mod exits;
 mod final_form;
 mod fold;
 mod graph;
+mod hoist;
 mod nest;
 mod precise;
 mod resource_choice;
@@ -83,12 +84,16 @@ pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Diagnostic
             precise::spread(&mut builder.function);
         }
         nest::nest(builder);
+        if options.optimize {
+            hoist::hoist(&mut builder.function);
+        }
         Ok(())
     })?;
     for _ in 0..MOST_EXTRA_WALKS {
-        let is_useful = !loops.is_empty() || remains.intersects(Remains::RESOURCE_CHOICE | Remains::PRECISE)
-|| remains.contains(Remains::VARIABLE) && Usage::can_promote(passes.module)?;
-if !is_useful {
+        let is_useful = !loops.is_empty()
+            || remains.intersects(Remains::RESOURCE_CHOICE | Remains::PRECISE)
+            || remains.contains(Remains::VARIABLE) && Usage::can_promote(passes.module)?;
+        if !is_useful {
             break;
         }
         let outcome;

@@ -34,10 +34,9 @@ impl Spiller {
         let (inst, operands) = (builder.function.insts[id], Values::from_slice(builder.function.operands(id)));
         let pointer = if is_array_read(builder.module, &builder.function, id) {
             // A label's parameter has no place of its own in a region, so it is copied where it is read.
-let array = self.homes.get(&operands[0]).copied().unwrap_or_else(|| copy_to_variable(builder, operands[0]));
+            let array = self.homes.get(&operands[0]).copied().unwrap_or_else(|| copy_to_variable(builder, operands[0]));
             builder.access(array, operands[1])
         } else if inst.op == Op::Extract
-            
             && builder.module.types.scalar_of(builder.type_of(operands[0])).is_none()
             && let Some(&aggregate) = self.homes.get(&operands[0])
         {
@@ -53,7 +52,6 @@ let array = self.homes.get(&operands[0]).copied().unwrap_or_else(|| copy_to_vari
         self.homes.insert(element, pointer);
         Some(element)
     }
-
 }
 
 fn copy_to_variable(builder: &mut Builder, value: Value) -> Value {

@@ -118,8 +118,10 @@ impl Marker<'_> {
                 let read = operands.iter().enumerate().filter(|&(at, _)| mask & bit(at as u32) != 0);
                 read.for_each(|(_, &element)| self.need(element, ALL));
             }
-            _ if matches!(types[inst.ty], Type::Scalar(_)) => operands.iter().for_each(|&operand| self.need(operand, ALL)),
-// An undefined divisor is not harmless, even in a component that nothing reads.
+            _ if matches!(types[inst.ty], Type::Scalar(_)) => {
+                operands.iter().for_each(|&operand| self.need(operand, ALL))
+            }
+            // An undefined divisor is not harmless, even in a component that nothing reads.
             Op::Divide | Op::Remainder if !types.scalar_of(inst.ty).is_some_and(Scalar::is_float) => {
                 operands.iter().for_each(|&operand| self.need(operand, ALL));
             }

@@ -41,7 +41,7 @@ struct FunctionUsage {
     /// Each loop's part of `writes`, and the number of loops around it.
     loops: FxHashMap<ConstructId, (Range<usize>, u16)>,
     written_globals: Vec<Value>,
-variables: Vec<InstId>,
+    variables: Vec<InstId>,
     /// The deepest nesting of calls and regions; 0 until the function has been scanned.
     height: u32,
 }
@@ -106,12 +106,14 @@ impl Usage {
     }
 
     /// Whether a walk would take any of the module's variables out of memory.
-pub fn can_promote(module: &Module) -> Result<bool> {
-let usage = Self::of(module, &module.functions, Tables::BecomeValues)?;
-Ok(module.roots().any(|id| usage.function(id).variables.iter().any(|&variable| !usage.is_pinned(id, variable.into()))))
-}
+    pub fn can_promote(module: &Module) -> Result<bool> {
+        let usage = Self::of(module, &module.functions, Tables::BecomeValues)?;
+        Ok(module
+            .roots()
+            .any(|id| usage.function(id).variables.iter().any(|&variable| !usage.is_pinned(id, variable.into()))))
+    }
 
-pub fn is_pinned_type(&self, ty: TypeId) -> bool {
+    pub fn is_pinned_type(&self, ty: TypeId) -> bool {
         self.pinned_types.contains(&ty)
     }
 
@@ -143,7 +145,10 @@ impl Scan<'_> {
                 Op::Control | Op::Call if depth >= MAX_NESTING => return Err(Error::TooDeep(inst.span)),
                 Op::Control => self.control(id, depth)?,
                 Op::Call => self.call(id, depth)?,
-                Op::Variable => { self.own.roots[id.as_u32() as usize].loops = self.loops; self.own.variables.push(id); }
+                Op::Variable => {
+                    self.own.roots[id.as_u32() as usize].loops = self.loops;
+                    self.own.variables.push(id);
+                }
                 Op::Load => self.touch(operands[0], Root::default(), false),
                 Op::Store => self.touch(operands[0], Root { is_written: true, ..Root::default() }, false),
                 Op::Access => {

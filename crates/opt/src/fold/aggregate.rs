@@ -71,8 +71,13 @@ impl Folder<'_> {
         }
         let whole = self.type_of(aggregate);
         let ty = self.types().element(whole, index);
-        if self.types().element_count(whole).is_some_and(|count| index >= count) {
-            return self.undefined(ty);
+        if let Some(count) = self.types().element_count(whole).filter(|&count| index >= count) {
+            // Unrolling can make an index that is out of bounds on a path never taken, and a resource must be named.
+            return if count > 0 && self.contents(ty).has_resource {
+                self.extract(aggregate, 0)
+            } else {
+                self.undefined(ty)
+            };
         }
         let Some(&inst) = self.out.function.definition(aggregate) else {
             return match self.out.module.constants.get(aggregate) {
@@ -89,9 +94,7 @@ impl Folder<'_> {
                 return self.mark(inst.op, element);
             }
             Op::Load if self.types().scalar_of(whole).is_none() && self.read_only_source(aggregate).is_some() => {
-                let index = self.out.u32(index);
-                let pointer = self.element_pointer(source, index);
-                return self.load_read_only(pointer);
+                return self.load_member(aggregate, source, index);
             }
             _ => {}
         }

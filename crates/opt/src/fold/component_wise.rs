@@ -49,8 +49,9 @@ impl Folder<'_> {
             return constant;
         }
         let mut copy = [0, 1, 2].map(|at| operands.get(at).copied().unwrap_or(Value::ABSENT));
-let operands = &mut copy[..operands.len()];
-let mut is_non_uniform = false; for operand in &mut *operands {
+        let operands = &mut copy[..operands.len()];
+        let mut is_non_uniform = false;
+        for operand in &mut *operands {
             if self.is_undefined(*operand) {
                 // Authors who leave a variable unset expect zero, and validators reject arithmetic on nothing.
                 *operand = self.out.module.zero(self.type_of(*operand));

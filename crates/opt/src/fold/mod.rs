@@ -10,7 +10,10 @@ pub use pointer::Memory;
 
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashTable;
-use hlslc_ir::{Builder, Constant, Family, Flags, Global, GlobalId, Storage, InstId, Op, RegionId, Type, TypeId, Types, Value, Values};
+use hlslc_ir::{
+    Builder, Constant, Family, Flags, Function, Global, GlobalId, InstId, Op, RegionId, Storage, Type, TypeId, Types,
+    Value, Values,
+};
 use rustc_hash::{FxHashMap, FxHasher};
 use std::hash::{Hash, Hasher};
 
@@ -64,8 +67,10 @@ pub struct Folder<'m> {
     /// The version that convergent ops see, if one has needed it since the active lanes last changed.
     lanes: Option<Value>,
     contents: SecondaryMap<TypeId, Option<Contents>>,
-/// The read-only globals, by what they hold.
-tables: FxHashMap<Value, GlobalId>,
+    /// The read-only globals, by what they hold.
+    tables: FxHashMap<Value, GlobalId>,
+    /// Instructions that belong right after an earlier one, and are in no region until the end.
+    anchored: FxHashMap<InstId, Vec<InstId>>,
 }
 
 /// Whether a convergent op treats each component of its first operand alone.
@@ -81,8 +86,12 @@ fn widen(hash: u32) -> u64 {
 impl<'m> Folder<'m> {
     pub fn new(mut out: Builder<'m>, rules: Rules, expected_insts: usize) -> Self {
         out.function.reserve(expected_insts);
-        let table = |(id, global): (_, &Global)| if let Storage::Constant(value) = global.storage { Some((value, id)) } else { None };
-Self { tables: out.module.globals.iter().filter_map(table).collect(), out,
+        let table = |(id, global): (_, &Global)| {
+            if let Storage::Constant(value) = global.storage { Some((value, id)) } else { None }
+        };
+        Self {
+            tables: out.module.globals.iter().filter_map(table).collect(),
+            out,
             flags: Flags::empty(),
             rules,
             facts: Vec::with_capacity(expected_insts),
@@ -91,8 +100,24 @@ Self { tables: out.module.globals.iter().filter_map(table).collect(), out,
             is_numbering: true,
             assumptions: Vec::new(),
             lanes: None,
+            anchored: FxHashMap::default(),
             contents: SecondaryMap::new(),
         }
+    }
+
+    pub fn finish(self) -> Function {
+        let mut function = self.out.function;
+        if !self.anchored.is_empty() {
+            let followers =
+                |inst: &InstId| (function.insts[*inst].op == Op::Load).then(|| self.anchored.get(inst)).flatten();
+            for region in
+                function.regions.values_mut().filter(|region| region.insts.iter().any(|inst| followers(inst).is_some()))
+            {
+                let with_followers = |inst| std::iter::once(inst).chain(followers(inst).into_iter().flatten());
+                region.insts = region.insts.iter().flat_map(with_followers).copied().collect();
+            }
+        }
+        function
     }
 
     /// The value of a pure op.

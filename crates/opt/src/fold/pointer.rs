@@ -2,7 +2,7 @@
 
 use super::Folder;
 use crate::walk::Slot;
-use hlslc_ir::{Access, Constant, Global, InstId, MatrixOrder, Op, Scalar, Storage, Type, TypeId, Value};
+use hlslc_ir::{Access, Constant, Global, InstId, MatrixOrder, Op, ResourceKind, Scalar, Storage, Type, TypeId, Value};
 use hlslc_source::sym;
 use smallvec::SmallVec;
 
@@ -135,18 +135,56 @@ impl Folder<'_> {
         self.number(Op::Load, self.out.pointee(pointer), 0, &[pointer])
     }
 
-    /// A pointer to a read-only global that holds `value`, if that is a constant array.
-pub(super) fn table(&mut self, value: Value) -> Option<Value> {
-let module = &mut *self.out.module;
-let ty = value.as_constant().map(|id| module.constants.type_of(id)).filter(|&ty| matches!(module.types[ty], Type::Array(..)))?;
-let global = *self.tables.entry(value).or_insert_with(|| {
-let storage = Storage::Constant(value);
-module.globals.push(Global { name: sym::EMPTY, span: self.out.span, ty, order: MatrixOrder::RowMajor, storage })
-});
-Some(module.address(global))
-}
+    /// Loads one element of what `whole` has loaded from read-only memory.
+    ///
+    /// Constants cost little to read, so they are read where they are needed. From a buffer the element is read where
+    /// the whole was, since its use may be in a loop or in several branches.
+    pub(super) fn load_member(&mut self, whole: Value, source: Value, index: u32) -> Value {
+        let index = self.out.u32(index);
+        let anchor = whole.as_inst().filter(|_| self.is_slow_to_read(source));
+        let Some(anchor) = anchor.map(|load| self.version_of(load).as_inst().unwrap_or(load)) else {
+            let pointer = self.element_pointer(source, index);
+            return self.load_read_only(pointer);
+        };
+        let placed = self.out.function.regions[self.out.region].insts.len();
+        let ty = self.types().element(self.type_of(whole), self.bits(index).unwrap_or(0) as u32);
+        let pointer_type = self.out.module.types.pointer(ty);
+        // With the anchor as their version, these are not confused with equal ones further on.
+        let pointer = self.number_at(anchor.into(), Op::Access, pointer_type, 0, &[source, index]);
+        self.set_memory(pointer.as_inst().expect("numbering gives an instruction"), Memory::ReadOnly);
+        let element = self.number_at(anchor.into(), Op::Load, ty, 0, &[pointer]);
+        let new = self.out.function.regions[self.out.region].insts.drain(placed..);
+        self.anchored.entry(anchor).or_default().extend(new);
+        element
+    }
 
-/// The pointer that `value` is loaded from, if a part of it can be loaded from there at any time.
+    fn is_slow_to_read(&self, pointer: Value) -> bool {
+        let Some(root) = self.out.function.definition(self.out.function.root_of(pointer)) else { return false };
+        let buffer = self.types()[self.type_of(self.out.function.list(root.operands)[0])];
+        !matches!(buffer, Type::Resource(resource) if resource.kind == ResourceKind::ConstantBuffer)
+    }
+
+    /// A pointer to a read-only global that holds `value`, if that is a constant array.
+    pub(super) fn table(&mut self, value: Value) -> Option<Value> {
+        let module = &mut *self.out.module;
+        let ty = value
+            .as_constant()
+            .map(|id| module.constants.type_of(id))
+            .filter(|&ty| matches!(module.types[ty], Type::Array(..)))?;
+        let global = *self.tables.entry(value).or_insert_with(|| {
+            let storage = Storage::Constant(value);
+            module.globals.push(Global {
+                name: sym::EMPTY,
+                span: self.out.span,
+                ty,
+                order: MatrixOrder::RowMajor,
+                storage,
+            })
+        });
+        Some(module.address(global))
+    }
+
+    /// The pointer that `value` is loaded from, if a part of it can be loaded from there at any time.
     pub fn read_only_source(&self, value: Value) -> Option<Value> {
         let [pointer] = self.matching(Op::Load, value)?;
         (self.memory_of(pointer) == Memory::ReadOnly).then_some(pointer)

@@ -36,7 +36,7 @@ impl Target {
 #[derive(Default)]
 pub struct Joins {
     /// Loop parameters that turned out never to change.
-pub aliases: Aliases,
+    pub aliases: Aliases,
     /// What each edge has changed since its target's mark.
     changes: Vec<(Slot, Value)>,
     /// For each slot, its row in the join under way, if it has one.
@@ -120,8 +120,10 @@ struct Merger<'a, 'm> {
 impl Merger<'_, '_> {
     /// The value that is `row[i]` after edge `i`.
     fn merge(&mut self, row: &mut [Value]) -> Value {
-        if row.iter().all(|&value| value == row[0]) && self.folder.is_visible(row[0]) { return row[0]; }
-row.iter_mut().for_each(|value| *value = self.aliases.resolve(*value));
+        if row.iter().all(|&value| value == row[0]) && self.folder.is_visible(row[0]) {
+            return row[0];
+        }
+        row.iter_mut().for_each(|value| *value = self.aliases.resolve(*value));
         let mut defined = row.iter().copied().filter(|&value| !self.folder.is_undefined(value));
         let Some(first) = defined.next() else { return row[0] };
         let ty = self.folder.type_of(first);

@@ -60,8 +60,8 @@ pub fn rebuild(module: &mut Module, settings: Settings) -> Result<Outcome> {
         let mut walker = Walker::new(module, &sources, &usage, root, settings);
         walker.root(root)?;
         outcome.has_unrolled |= walker.outcome.has_unrolled;
-        let Walker { folder: Folder { out: Builder { mut function, .. }, .. }, joins, .. } = walker;
-        joins.aliases.apply(&mut function);
+        let mut function = walker.folder.finish();
+        walker.joins.aliases.apply(&mut function);
         module.functions[root] = function;
     }
     Ok(outcome)
@@ -204,13 +204,13 @@ impl<'s, 'm> Walker<'s, 'm> {
     }
 
     #[inline]
-fn values_of(&self, sources: &[Value]) -> Values {
+    fn values_of(&self, sources: &[Value]) -> Values {
         // Copying a slice of unknown length is a call, which costs more than the rest of this.
-if let Some(mut short) = sources.first().filter(|_| sources.len() <= 4).map(|&first| [first; 4]) {
-short.iter_mut().zip(sources).for_each(|(value, &source)| *value = self.value(source));
-return Values::from_buf_and_len(short, sources.len());
-}
-sources.iter().map(|&source| self.value(source)).collect()
+        if let Some(mut short) = sources.first().filter(|_| sources.len() <= 4).map(|&first| [first; 4]) {
+            short.iter_mut().zip(sources).for_each(|(value, &source)| *value = self.value(source));
+            return Values::from_buf_and_len(short, sources.len());
+        }
+        sources.iter().map(|&source| self.value(source)).collect()
     }
 
     fn bind(&mut self, source: InstId, value: Value) {

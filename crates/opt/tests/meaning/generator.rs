@@ -12,6 +12,9 @@ struct World {
     random: u64,
     types: Vec<TypeId>,
     buffer: TypeId,
+    record: TypeId,
+    /// A pointer to a read-only buffer of records.
+    table: Value,
     /// Pointers to the globals that can be written, and to those that cannot.
     writable: Vec<Value>,
     read_only: Vec<Value>,
@@ -70,6 +73,9 @@ fn world(module: &mut Module, seed: u64) -> World {
     let records = module.types.intern(Type::Array(record, Some(2)));
     let buffers = module.types.intern(Type::Array(buffer, Some(2)));
     let holder = structure(module, &[TypeId::U32, buffer, array]);
+    let table =
+        Resource { kind: ResourceKind::StructuredBuffer, element: record, order, normalization: None, parameter: 0 };
+    let table = module.types.intern(Type::Resource(table));
     let mut global = |ty, storage| {
         let id = module.globals.push(Global { name: sym::sample, span: Span::NONE, ty, order, storage });
         module.address(id)
@@ -92,6 +98,8 @@ fn world(module: &mut Module, seed: u64) -> World {
             holder,
         ],
         buffer,
+        record,
+        table: global(table, resource()),
         read_only: vec![
             global(buffers, resource()),
             global(buffer, resource()),
@@ -202,9 +210,11 @@ impl Generator<'_> {
         Some(part)
     }
 
-    fn buffer_element(&mut self, depth: u32) -> Value {
-        let (buffer, types) = (self.value(self.world.buffer, depth), &mut self.b.module.types);
-        let array = types.intern(Type::Array(TypeId::U32, None));
+    fn buffer_element(&mut self, element: TypeId, depth: u32) -> Value {
+        let buffer =
+            if element == TypeId::U32 { self.value(self.world.buffer, depth) } else { self.b.load(self.world.table) };
+        let types = &mut self.b.module.types;
+        let array = types.intern(Type::Array(element, None));
         let pointer = types.pointer(array);
         let (contents, index) = (self.b.emit(Op::BufferContents, pointer, &[buffer]), self.index(BUFFER_LENGTH, depth));
         self.b.access(contents, index)
@@ -237,7 +247,9 @@ impl Generator<'_> {
                     (self.condition(inner), self.value(ty, inner), self.value(ty, inner));
                 Some(self.b.select(condition, then, otherwise))
             }
-            12 if ty == TypeId::U32 => Some(self.buffer_element(inner)).map(|pointer| self.b.load(pointer)),
+            8..=12 if ty == TypeId::U32 || ty == self.world.record => {
+                Some(self.buffer_element(ty, inner)).map(|pointer| self.b.load(pointer))
+            }
             13 if let Some(count) = self.b.module.types.element_count(ty) => {
                 let at = self.world.below(count as usize) as u32;
                 let operands = [self.value(ty, inner), self.value(self.b.module.types.element(ty, at), inner)];
@@ -311,7 +323,7 @@ impl Generator<'_> {
     }
 
     fn observe(&mut self) {
-        let (pointer, value) = (self.buffer_element(1), self.value(TypeId::U32, 3));
+        let (pointer, value) = (self.buffer_element(TypeId::U32, 1), self.value(TypeId::U32, 3));
         if self.world.below(3) == 0 {
             self.b.store(pointer, value);
         } else {
