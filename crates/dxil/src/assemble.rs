@@ -54,7 +54,10 @@ pub fn assemble(
     let Emitter { code, memory, .. } = &mut assembly.emitter;
     let annotated = module.ray_payloads.iter().filter(|_| code.is_library() && code.has_model(6));
     let annotated: Vec<_> = annotated.collect();
-    let payloads: Vec<_> = annotated.iter().map(|it| (memory.records.get(&mut code.llvm, it.ty, <_>::default()), &it.access[..])).collect();
+    let payloads: Vec<_> = annotated
+        .iter()
+        .map(|it| (memory.records.get(&mut code.llvm, it.ty, <_>::default()), &it.access[..]))
+        .collect();
     let Assembly { emitter: Emitter { code, memory, .. }, group_shared_bytes, .. } = assembly;
     if has_failed(code.diagnostics) {
         return None;
@@ -128,8 +131,7 @@ impl Assembly<'_> {
         let code = &mut self.emitter.code;
         let size =
             |ty: Option<&TypeId>| ty.map_or(0, |&ty| size_and_alignment(&code.llvm, ty, code.has_16_bit_types).0);
-        (state.payload_bytes, state.attribute_bytes) =
-            (size(sent.as_ref().or(records.first())), size(records.get(1)));
+        (state.payload_bytes, state.attribute_bytes) = (size(sent.as_ref().or(records.first())), size(records.get(1)));
 
         let uses_view_id =
             state.patch_constant_function.iter().chain([&function]).any(|it| it.flags.contains(ShaderFlags::VIEW_ID));
@@ -154,7 +156,8 @@ impl Assembly<'_> {
             dependencies,
             root_signature,
         };
-        let mut limits = Limits { entry: &entry, names: self.names, diagnostics: code.diagnostics };
+        let mut limits =
+            Limits { entry: &entry, llvm: &code.llvm, emitted: main, names: self.names, diagnostics: code.diagnostics };
         limits.check(&module.functions[source.function]);
         let globals = usage.functions[&source.function].globals.iter().map(|&global| &module.globals[global]);
         limits.group_shared(globals);

@@ -1,10 +1,14 @@
 //! The rules about a whole entry point that the validator enforces.
 
+use crate::facts::operation;
 use crate::flags::ShaderFlags;
+use crate::ops::DxOp;
 use crate::shader::Entry;
+use hlslc_bitcode::{Module, Opcode, Value};
 use hlslc_interface::direct3d::{Element, InterpolationMode, Role, Signature};
-use hlslc_ir::{Function, Op, RegionId, Stage, Storage, SystemValue};
+use hlslc_ir::{Function, NodeLaunch, Op, Stage, Storage, SystemValue};
 use hlslc_source::{Diagnostic, Interner, Span};
+use rustc_hash::FxHashSet;
 
 const GROUP_SHARED_BYTES: u32 = 32 * 1024;
 const MESH_GROUP_SHARED_BYTES: u32 = 28 * 1024;
@@ -14,9 +18,15 @@ const MESH_PAYLOAD_AND_OUTPUT_BYTES: u32 = 47 * 1024;
 const MESH_ROWS: u32 = 32;
 const GEOMETRY_SCALARS: u32 = 1024;
 const HULL_SCALARS: u32 = 3968;
+const ISOLINES: u32 = 1;
+const POINTS: u32 = 1;
+const LINES: u32 = 2;
 
 pub struct Limits<'a> {
     pub entry: &'a Entry,
+    pub llvm: &'a Module,
+    /// The entry point's function in `llvm`.
+    pub emitted: Value,
     pub names: &'a Interner,
     pub diagnostics: &'a mut Vec<Diagnostic>,
 }
@@ -57,17 +67,32 @@ impl Limits<'_> {
                 let total = scalars(outputs, 0) * state.output_control_points;
                 self.at_most(*span, "components in its output control points", total, HULL_SCALARS);
                 self.tess_factors();
+                let makes_lines = state.tessellator_output == LINES;
+                if state.tessellator_output != POINTS && makes_lines != (state.domain == ISOLINES) {
+                    self.error(
+                        *span,
+                        "the output topology must be points, or lines for isolines and triangles otherwise",
+                    );
+                }
             }
             Stage::Domain => self.tess_factors(),
             Stage::Amplification => {
                 self.at_most(*span, "bytes of payload", state.payload_bytes, PAYLOAD_BYTES);
                 match calls(function, Op::DispatchMesh)[..] {
-                    [(_, true)] => {}
+                    [_] if !self.skips(DxOp::DispatchMesh, |opcode, _| opcode == Opcode::Return) => {}
                     [] => self.error(*span, "an amplification shader must call DispatchMesh"),
-                    [.., (call, _)] => self.error(call, "DispatchMesh must be called once, by every thread"),
+                    [.., call] => self.error(call, "DispatchMesh must be called once, by every thread"),
                 }
             }
             Stage::Mesh => self.mesh(function),
+            Stage::Node if state.node.as_ref().is_some_and(|node| node.source.launch == NodeLaunch::Thread) => {
+                if self.entry.function.flags.intersects(ShaderFlags::NEEDS_GROUP | ShaderFlags::DERIVATIVES) {
+                    self.error(
+                        *span,
+                        "a thread-launch node has no group for groupshared memory, barriers or derivatives",
+                    );
+                }
+            }
             _ => {}
         }
     }
@@ -123,31 +148,47 @@ impl Limits<'_> {
         let total = output_bytes.saturating_add(state.payload_bytes);
         self.at_most(*span, "bytes of payload and output", total, MESH_PAYLOAD_AND_OUTPUT_BYTES);
         self.at_most(*span, "output registers", outputs.rows(0) + patch.rows(0), MESH_ROWS);
+        let is_output =
+            |_, op| matches!(op, Some(DxOp::StoreVertexOutput | DxOp::StorePrimitiveOutput | DxOp::EmitIndices));
         match calls(function, Op::SetMeshOutputCounts)[..] {
-            [] if outputs.elements.iter().chain(&patch.elements).any(|element| element.used_columns != 0) => {
-                self.error(*span, "a mesh shader must call SetMeshOutputCounts before it writes its outputs");
+            [_, call, ..] => self.error(call, "SetMeshOutputCounts may be called in only one place"),
+            ref call if self.skips(DxOp::SetMeshOutputCounts, is_output) => {
+                let message = "SetMeshOutputCounts must come before the outputs are written, on every path";
+                self.error(call.first().copied().unwrap_or(*span), message);
             }
-            [_, (call, _), ..] => self.error(call, "SetMeshOutputCounts may be called in only one place"),
             _ => {}
         }
     }
+
+    /// Whether some path gets to an instruction that `is_goal` without passing `op`.
+    fn skips(&self, op: DxOp, is_goal: impl Fn(Opcode, Option<DxOp>) -> bool) -> bool {
+        let blocks = self.llvm.blocks(self.emitted);
+        let mut reached = FxHashSet::from_iter([blocks[0].value()]);
+        // The layout has each block after those that lead to it, but for loops' back edges.
+        for &block in blocks {
+            let is_reached = reached.contains(&block.value());
+            for (instruction, opcode) in self.llvm.block_instructions(block).filter(|_| is_reached) {
+                match operation(self.llvm, instruction, opcode).map(|(found, _)| found) {
+                    found if found == Some(op) => break,
+                    found if is_goal(opcode, found) => return true,
+                    _ => reached.extend(self.llvm.operands(instruction).iter().filter(|_| opcode.is_terminator())),
+                }
+            }
+        }
+        false
+    }
 }
 
-/// Where each `op` is, and whether it is outside every branch and loop.
-fn calls(function: &Function, op: Op) -> Vec<(Span, bool)> {
-    fn search(function: &Function, op: Op, region: RegionId, is_certain: bool, found: &mut Vec<(Span, bool)>) {
+/// Where each `op` is.
+fn calls(function: &Function, op: Op) -> Vec<Span> {
+    let (mut found, mut regions) = (Vec::new(), vec![Function::BODY]);
+    while let Some(region) = regions.pop() {
         for &id in &function.regions[region].insts {
-            let inst = &function.insts[id];
-            if inst.op == op {
-                found.push((inst.span, is_certain));
-            } else if inst.op == Op::Control {
-                let kind = &function.construct(id).kind;
-                let is_certain = is_certain && matches!(kind, hlslc_ir::ConstructKind::Scope { .. });
-                kind.regions().into_iter().for_each(|inner| search(function, op, inner, is_certain, found));
+            match function.insts[id].op {
+                Op::Control => regions.extend(function.construct(id).kind.regions().into_iter().rev()),
+                other => found.extend((other == op).then_some(function.insts[id].span)),
             }
         }
     }
-    let mut found = Vec::new();
-    search(function, op, Function::BODY, true, &mut found);
     found
 }

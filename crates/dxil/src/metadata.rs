@@ -3,7 +3,8 @@
 use crate::Options;
 use crate::flags::ShaderFlags;
 use crate::shader::{
-    BoundResource, Components, Entry, NodeRecord, NodeState, ResourceShape, Shader, VALIDATOR_VERSION, component_type, shader_kind,
+    BoundResource, Components, Entry, NodeRecord, NodeState, ResourceShape, Shader, VALIDATOR_VERSION, component_type,
+    shader_kind,
 };
 use hlslc_bitcode::{Metadata, Module, TypeId, Value};
 use hlslc_interface::direct3d::{Element, Signature, semantic_kind};
@@ -195,8 +196,7 @@ impl Writer<'_> {
     }
 
     fn element(&mut self, element: &Element, id: u32) -> Metadata {
-        let indices: SmallVec<[u32; 4]> =
-            (0..element.rows).map(|row| element.semantic_index.wrapping_add(row)).collect();
+        let indices: SmallVec<[u32; 4]> = (0..element.rows).map(|row| element.index_of(row)).collect();
         let (row, column) = element.location.map_or((u32::MAX, u32::MAX), |at| (at.row, at.column));
         let nonzero = |value: u32| (value != 0).then_some(value);
         let fields = [
@@ -318,7 +318,8 @@ impl Writer<'_> {
     fn node(&mut self, properties: &mut Fields, state: &NodeState) {
         let node = &state.source;
         let inputs: Fields = node.input.iter().zip(&state.input).map(|(port, it)| self.port(port, it, false)).collect();
-        let outputs: Fields = node.outputs.iter().zip(&state.outputs).map(|(port, it)| self.port(port, it, true)).collect();
+        let outputs: Fields =
+            node.outputs.iter().zip(&state.outputs).map(|(port, it)| self.port(port, it, true)).collect();
         let values = [
             (Property::NodeLaunch, Some(self.llvm.md_i32(node.launch as u32 + 1))),
             (Property::IsProgramEntry, node.is_program_entry.then(|| self.scalar(TypeId::I1, true))),

@@ -12,6 +12,8 @@ pub struct FunctionUsage {
     /// How the counter of each buffer moves, by the address of its global or by its `FromHeap`.
     pub counters: FxHashMap<Value, (Op, Span)>,
     pub asks_if_helper: bool,
+    /// Whether a `RayQuery` is assigned to, so that a variable is not always the same query.
+    pub assigns_queries: bool,
     /// The variables and addresses of globals in which a value picks a vector's component.
     indexed_vectors: FxHashSet<Value>,
     /// What is computed from a `NonUniform`.
@@ -115,6 +117,10 @@ impl Scan<'_> {
                 }
             }
             Op::IncrementCounter | Op::DecrementCounter => self.counter(self.root(operands[0]), inst.op, inst.span),
+            Op::Store => {
+                let stored = self.module.types[self.module.type_of(self.function, operands[1])];
+                self.own.assigns_queries |= matches!(stored, Type::Resource(_));
+            }
             Op::IsHelperLane => self.own.asks_if_helper = true,
             Op::DispatchMesh => self.usage.payloads.extend(self.global(operands[3])),
             _ => {}

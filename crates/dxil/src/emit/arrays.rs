@@ -7,6 +7,7 @@
 use super::code::{Code, hit_type, register_type, stored};
 use super::linear::Linear;
 use super::values::{constant_part, scalar_constant};
+use crate::ops::stages;
 use hlslc_bitcode::{AtomicOp, CastOp, Linkage, TypeId as LlvmType, Value, Variable};
 use hlslc_ir::{Constant, Module, Op, Scalar, Shape, Type, TypeId, Types};
 
@@ -151,7 +152,7 @@ impl<'a> Arrays<'a> {
         }
         let home = self.roots[place.root as usize].home;
         if let Home::GroupShared(_) = home {
-            code.require_stages(crate::ops::stages::GROUPS, "groupshared memory");
+            code.require_stages(stages::GROUPS | stages::LIBRARY, "groupshared memory");
         }
         let start = column.address.unwrap_or_else(|| column.create(code, home, place.column));
         column.address = Some(start);

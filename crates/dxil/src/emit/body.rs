@@ -183,7 +183,7 @@ impl<'a, 'm> Body<'a, 'm> {
     fn variable(&mut self, id: InstId) -> Place {
         let (types, ty) = (&self.module.types, self.pointee(id.into()));
         match types[ty] {
-            Type::Resource(query) if query.kind.shape() == Shape::RayQuery => {
+            Type::Resource(query) if query.kind.shape() == Shape::RayQuery && !self.usage.assigns_queries => {
                 Place::Query(ray::allocate_query(self.code, query.parameter))
             }
             _ => {
@@ -195,7 +195,9 @@ impl<'a, 'm> Body<'a, 'm> {
                 ));
                 if holds_query(types, ty) {
                     self.memory.for_each_piece(self.code, &place, ty, &mut |memory, code, place, ty| {
-                        if let Type::Resource(query) = types[ty] {
+                        if let Type::Resource(query) = types[ty]
+                            && holds_query(types, ty)
+                        {
                             let query = ray::allocate_query(code, query.parameter);
                             memory.store(code, place, ty, &[query]);
                         }

@@ -209,8 +209,9 @@ impl<'a> Code<'a> {
     }
 
     pub fn require_stages(&mut self, stages: u32, what: &str) {
-        if let Some(stage) = self.stage.filter(|&stage| stages & ops::bit(Some(stage)) == 0) {
-            self.report(ErrorCode::Stage, format!("{what} is not available in a {} shader", stage.name()));
+        if stages & ops::bit(self.stage) == 0 {
+            let place = self.stage.map_or("an exported function".to_owned(), |it| format!("a {} shader", it.name()));
+            self.report(ErrorCode::Stage, format!("{what} is not available in {place}"));
         }
     }
 

@@ -151,10 +151,9 @@ fn sampling_arguments(code: &mut Code, inst: &Instruction, offsets: &[Value], of
 /// Adds whichever of a bias, a level and gradients the op has.
 fn add_level(code: &mut Code, inst: &Instruction, list: &mut Arguments) {
     for &bias in inst.named("bias") {
-        if inst.op == Op::Sample && code.constant(bias).is_some_and(|bits| !BIASES.contains(&f32::from_bits(bits))) {
-            code.error("a level-of-detail bias must be from -16 to 15.99");
-        }
-        list.push(bias);
+        // The validator rejects a constant outside the range that hardware clamps to.
+        let constant = code.constant(bias).map(|bits| f32::from_bits(bits).clamp(*BIASES.start(), *BIASES.end()));
+        list.push(constant.map_or(bias, |bias| code.llvm.f32(bias)));
     }
     inst.named("level").iter().for_each(|&level| list.push(level));
     for gradient in [inst.named("ddx"), inst.named("ddy")].into_iter().filter(|gradient| !gradient.is_empty()) {

@@ -178,7 +178,11 @@ pub fn pixel(code: &mut Code, inst: &Instruction, helper_flag: Option<HelperFlag
         }
         other => unreachable!("{other:?} is not emitted here"),
     };
-    by_component(inst, out, |operands| code.op_on(op, operands));
+    // The validator rejects the derivative of some constants.
+    by_component(inst, out, |operands| match code.llvm.is_constant(operands[0]) {
+        true => code.llvm.zero(code.llvm.type_of(operands[0])),
+        false => code.op_on(op, operands),
+    });
 }
 
 pub fn barrier(code: &mut Code, inst: &Instruction) {
@@ -194,7 +198,7 @@ pub fn barrier(code: &mut Code, inst: &Instruction) {
         other => unreachable!("{other:?} is not a barrier of DXIL"),
     };
     if mode != DEVICE {
-        code.require_stages(stages::GROUPS, "a barrier for a thread group");
+        code.require_stages(stages::GROUPS | stages::LIBRARY, "a barrier for a thread group");
     }
     code.op(DxOp::Barrier, arguments![mode]);
 }

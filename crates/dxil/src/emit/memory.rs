@@ -255,8 +255,9 @@ impl<'a> Memory<'a> {
                     place.store(code, types, ty, piece);
                 }
                 &Place::Indices(Some(primitive)) => {
-                    let third = piece.get(2).copied().unwrap_or_else(|| code.llvm.i32(0));
-                    code.op(DxOp::EmitIndices, arguments![primitive, piece[0], piece[1], third]);
+                    let [first, second, third] =
+                        [0, 1, 2].map(|at| piece.get(at).copied().unwrap_or_else(|| code.llvm.i32(0)));
+                    code.op(DxOp::EmitIndices, arguments![primitive, first, second, third]);
                 }
                 _ => code.error("this cannot be written to"),
             }

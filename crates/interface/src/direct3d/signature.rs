@@ -47,8 +47,10 @@ pub struct Element {
     pub span: Span,
     /// As written; see [`Element::name`].
     pub semantic: Symbol,
-    /// Of the first row. Each further row has the next.
+    /// Of the first row; see [`Element::index_of`].
     pub semantic_index: u32,
+    /// For a member of an array of structs: the index of the first row in each struct after the first.
+    later_indices: Vec<u32>,
     /// Absent where the pipeline gives the semantic no meaning.
     pub system_value: Option<SystemValue>,
     pub role: Role,
@@ -67,6 +69,13 @@ pub struct Element {
 }
 
 impl Element {
+    /// The semantic index of a row.
+    pub fn index_of(&self, row: u32) -> u32 {
+        let run = self.rows / (self.later_indices.len() as u32 + 1);
+        let start = (row / run).checked_sub(1).map_or(self.semantic_index, |later| self.later_indices[later as usize]);
+        start.wrapping_add(row % run)
+    }
+
     /// The semantic without its index. System values have one spelling.
     pub fn name<'a>(&self, names: &'a Interner) -> &'a str {
         self.system_value.map_or_else(|| names.name(self.semantic), |value| value.name())
@@ -163,6 +172,7 @@ impl<'a> SignatureBuilder<'a> {
             span: definition.span,
             semantic: variable.semantic,
             semantic_index: variable.semantic_index,
+            later_indices: Vec::new(),
             system_value,
             role,
             scalar: if scalar == Scalar::Bool && !is_flag { Scalar::U32 } else { scalar },
@@ -189,7 +199,7 @@ impl<'a> SignatureBuilder<'a> {
             Role::Target => self.elements.extend((0..rows).map(|row| Element {
                 rows: 1,
                 semantic_index: element.semantic_index + row,
-                ..element
+                ..element.clone()
             })),
             _ => self.elements.push(element),
         }
