@@ -59,6 +59,7 @@ pub fn assemble(
         .map(|it| (memory.records.get(&mut code.llvm, it.ty, <_>::default()), &it.access[..]))
         .collect();
     let Assembly { emitter: Emitter { code, memory, .. }, group_shared_bytes, .. } = assembly;
+    let subobject_root_signatures = root_signature::serialize_subobjects(module, options, names, code.diagnostics);
     if has_failed(code.diagnostics) {
         return None;
     }
@@ -71,7 +72,15 @@ pub fn assemble(
     }
     let (resources, symbols): (Vec<_>, Vec<_>) = resources.into_iter().map(|(it, symbol)| (it, symbol.typed)).unzip();
     let profile = options.profile;
-    let mut shader = Shader { profile, flags: <_>::default(), resources, entries, exports, group_shared_bytes };
+    let mut shader = Shader {
+        profile,
+        flags: <_>::default(),
+        resources,
+        entries,
+        exports,
+        group_shared_bytes,
+        subobject_root_signatures,
+    };
     shader.flags = module_flags(&shader, options);
     let mut llvm = code.llvm;
     let mut writer = metadata::Writer { llvm: &mut llvm, shader: &shader, options, names };

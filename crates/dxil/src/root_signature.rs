@@ -1,6 +1,6 @@
 //! Finds an entry point's root signature, and checks the shader against it.
 
-use hlslc_ir::{EntryPoint, Module, RegisterClass, Stage};
+use hlslc_ir::{EntryPoint, Module, RegisterClass, Stage, Subobject, SubobjectKind};
 use hlslc_root_signature::{Binding, Class, RootSignature, Scope, Version, Visibility};
 use hlslc_source::{Diagnostic, Interner, Span};
 
@@ -40,6 +40,26 @@ pub fn serialize(
         diagnostics.extend(signature.check_shader(span, visibility(entry.stage), bindings));
     }
     Some(signature.serialize())
+}
+
+/// The serialised root signature of each of the module's subobjects; empty for those of other kinds.
+pub fn serialize_subobjects(
+    module: &Module,
+    options: &Options,
+    names: &Interner,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Vec<u8>> {
+    let serialize = |subobject: &Subobject| {
+        let (text, scope) = match subobject.kind {
+            SubobjectKind::GlobalRootSignature(text) => (text, Scope::Global),
+            SubobjectKind::LocalRootSignature(text) => (text, Scope::Local),
+            _ => return Vec::new(),
+        };
+        let signature =
+            RootSignature::parse(names.name(text), subobject.span, version(options.root_signature_1_0), scope);
+        signature.map(|signature| signature.serialize()).map_err(|error| diagnostics.push(error)).unwrap_or_default()
+    };
+    module.subobjects.iter().map(serialize).collect()
 }
 
 fn visibility(stage: Stage) -> Visibility {

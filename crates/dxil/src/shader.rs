@@ -22,6 +22,8 @@ pub struct Shader {
     pub entries: Vec<Entry>,
     /// A library's exported functions that are not entry points.
     pub exports: Vec<FunctionFacts>,
+    /// For each subobject of the module, its serialised root signature or nothing.
+    pub subobject_root_signatures: Vec<Vec<u8>>,
     /// The bytes of all groupshared variables.
     pub group_shared_bytes: u32,
 }

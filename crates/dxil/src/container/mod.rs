@@ -4,10 +4,13 @@ mod bytes;
 mod debug;
 mod digest;
 pub(crate) mod features;
+mod nodes;
 mod pdb;
 pub(crate) mod pipeline_state;
 mod runtime_data;
 pub(crate) mod signature;
+mod subobjects;
+mod tables;
 
 use hlslc_bitcode::{Bodies, Module};
 use hlslc_ir::{Profile, Stage};
@@ -51,7 +54,7 @@ pub fn write(
         }
         parts.push((b"PSV0", pipeline_state::write(shader, entry, names)));
     } else {
-        parts.push((b"RDAT", runtime_data::write(shader, module)));
+        parts.push((b"RDAT", runtime_data::write(shader, module, &types.ir.subobjects, names)));
     }
     let root_signature = entry.and_then(|entry| entry.root_signature.clone());
     if let Some(serialized) = root_signature.as_ref().filter(|_| !options.strips_root_signature) {

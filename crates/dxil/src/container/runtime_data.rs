@@ -1,74 +1,63 @@
-//! The `RDAT` part: a library's resources and functions, as tables that refer to pools of strings and index lists.
+//! The `RDAT` part: a library's resources, functions and subobjects, as tables that refer to pools.
 //!
 //! The validator builds the part again and compares bytes, so even the order in which strings are met is fixed.
 
-use hlslc_bitcode::{Module, Opcode, Value};
-use hlslc_ir::{RegisterClass, Stage};
+use hlslc_bitcode::Module;
+use hlslc_ir::{RegisterClass, Stage, Subobject};
+use hlslc_source::Interner;
 use rustc_hash::FxHashMap;
 
-use super::bytes::{Bytes, Pool, pack};
+use super::bytes::{Bytes, pack};
 use super::features::feature_words;
-use super::version_word;
+use super::nodes::{NodeTables, NodeWriter};
+use super::tables::{NONE, Pools, Table};
+use super::{subobjects, version_word};
 use crate::shader::{BoundResource, Entry, FunctionFacts, Shader, shader_kind};
 
-const VERSION: u32 = 0x10;
-const NONE: u32 = u32::MAX;
+pub fn write(shader: &Shader, module: &Module, declared: &[Subobject], names: &Interner) -> Bytes {
+    const VERSION: u32 = 0x10;
+    let mut writer =
+        Writer { names, pools: Pools::default(), nodes: NodeTables::default(), functions: Table::default() };
+    writer.pools.string("");
+    let (mut resources, mut subobjects) = (Table::default(), Table::default());
+    for resource in &shader.resources {
+        resources.insert(writer.resource(resource));
+    }
+    writer.functions(shader, module);
+    let Writer { mut pools, nodes, functions, .. } = writer;
+    for (subobject, root_signature) in declared.iter().zip(&shader.subobject_root_signatures) {
+        subobjects.insert(subobjects::record(subobject, root_signature, &mut pools, names));
+    }
 
-/// The kinds of section, with their numbers.
-#[derive(Clone, Copy)]
-enum Section {
-    Strings = 1,
-    Lists = 2,
-    Resources = 3,
-    Functions = 4,
-}
-
-pub fn write(shader: &Shader, module: &Module) -> Bytes {
-    let mut pools = Pools::default();
-    pools.strings.string("");
-    let resources: Vec<_> = shader.resources.iter().map(|resource| pools.resource(resource)).collect();
-    let functions = pools.functions(shader, module);
-
+    // Each section under the number of its kind.
     let sections = [
-        (Section::Strings, pools.strings.bytes),
-        (Section::Resources, table(&resources)),
-        (Section::Functions, table(&functions)),
-        (Section::Lists, pools.lists.bytes),
+        (1, pools.strings.bytes),
+        (3, resources.finish()),
+        (4, functions.finish()),
+        (2, pools.lists.bytes),
+        (5, pools.blobs.bytes),
+        (6, subobjects.finish()),
+        (7, nodes.ids.finish()),
+        (9, nodes.node_attributes.finish()),
+        (8, nodes.port_attributes.finish()),
+        (10, nodes.ports.finish()),
+        (11, nodes.nodes.finish()),
     ];
-    let sections: Vec<_> = sections.into_iter().filter(|(_, bytes)| !bytes.0.is_empty()).collect();
+    let sections = sections.iter().map(|(kind, bytes)| (*kind, &bytes.0[..])).filter(|section| !section.1.is_empty());
     let mut out = Bytes::default();
-    out.words([VERSION, sections.len() as u32]);
-    super::write_parts(&mut out, sections.iter().map(|(section, bytes)| (*section as u32, &bytes.0[..])));
+    out.words([VERSION, sections.clone().count() as u32]);
+    super::write_parts(&mut out, sections);
     out
 }
 
-/// Nothing if there are no records.
-fn table<const WORDS: usize>(records: &[[u32; WORDS]]) -> Bytes {
-    let mut out = Bytes::default();
-    if !records.is_empty() {
-        out.words([records.len() as u32, 4 * WORDS as u32]).words(records.iter().flatten().copied());
-    }
-    out
+struct Writer<'a> {
+    names: &'a Interner,
+    pools: Pools<'a>,
+    nodes: NodeTables,
+    functions: Table<13>,
 }
 
-#[derive(Default)]
-struct Pools<'a> {
-    strings: Pool<&'a str>,
-    lists: Pool<Vec<u32>>,
-}
-
-impl<'a> Pools<'a> {
-    /// Where a list starts, in words.
-    fn list(&mut self, items: Vec<u32>) -> u32 {
-        self.lists.offset(items, |items, bytes| {
-            bytes.words([items.len() as u32]).words(items.iter().copied());
-        }) / 4
-    }
-
-    fn optional_list(&mut self, items: Vec<u32>) -> u32 {
-        if items.is_empty() { NONE } else { self.list(items) }
-    }
-
+impl<'a> Writer<'a> {
     fn resource(&mut self, resource: &'a BoundResource) -> [u32; 8] {
         let (binding, properties) = (&resource.binding, &resource.properties);
         let class = match binding.class {
@@ -81,33 +70,35 @@ impl<'a> Pools<'a> {
             | u32::from(properties.has_counter) << 1
             | u32::from(properties.is_rasterizer_ordered) << 2
             | u32::from(resource.has_64_bit_atomics) << 4;
-        let name = self.strings.string(&resource.name);
+        let name = self.pools.string(&resource.name);
         [class, properties.shape as u32, binding.id, binding.space, binding.first, binding.last(), name, flags]
     }
 
-    fn functions(&mut self, shader: &'a Shader, module: &'a Module) -> Vec<[u32; 13]> {
+    /// Both the functions and what each imports go in the module's order, and the imports' names come first.
+    fn functions(&mut self, shader: &'a Shader, module: &Module) {
+        let positions: FxHashMap<_, _> = module.functions().filter_map(|it| Some((module.name_of(it)?, it))).collect();
         let patch_functions = shader.entries.iter().filter_map(|entry| entry.state.patch_constant_function.as_ref());
-        let plain = shader.exports.iter().chain(patch_functions).map(|facts| (&*facts.symbol, (facts, None)));
-        let entries = shader.entries.iter().map(|entry| (&*entry.function.symbol, (&entry.function, Some(entry))));
-        let facts: FxHashMap<_, _> = plain.chain(entries).collect();
-        let defined = module.functions().filter(|&function| module.has_body(function));
-        let defined: Vec<_> = defined
-            .filter_map(|function| Some((*facts.get(module.name_of(function)?)?, imports(module, function))))
-            .collect();
+        let plain = shader.exports.iter().chain(patch_functions).map(|facts| (facts, None));
+        let mut defined: Vec<_> =
+            plain.chain(shader.entries.iter().map(|entry| (&entry.function, Some(entry)))).collect();
+        defined.sort_by_key(|(facts, _)| positions.get(&*facts.symbol));
 
-        let mut all_imports: Vec<_> = defined.iter().flat_map(|(_, imports)| imports).collect();
-        all_imports.sort_unstable();
-        for (_, name) in all_imports {
-            self.strings.string(name);
+        let mut imports: Vec<_> = defined.iter().flat_map(|(facts, _)| &facts.imports).collect();
+        imports.sort_by_key(|name| positions.get(name.as_str()));
+        imports.into_iter().for_each(|name| _ = self.pools.string(name));
+        for (facts, entry) in defined {
+            let record = self.function(facts, entry);
+            self.functions.insert(record);
         }
-        defined.iter().map(|((facts, entry), imports)| self.function(facts, *entry, imports)).collect()
     }
 
-    fn function(&mut self, facts: &'a FunctionFacts, entry: Option<&Entry>, imports: &[(Value, &'a str)]) -> [u32; 13] {
-        let (symbol, name) = (self.strings.string(&facts.symbol), self.strings.string(&facts.name));
-        let resources = self.optional_list(facts.resources.clone());
-        let imports = imports.iter().map(|(_, name)| self.strings.string(name)).collect();
-        let imports = self.optional_list(imports);
+    fn function(&mut self, facts: &'a FunctionFacts, entry: Option<&Entry>) -> [u32; 13] {
+        let (symbol, name) = (self.pools.string(&facts.symbol), self.pools.string(&facts.name));
+        let resources = self.pools.optional_list(facts.resources.clone());
+        let mut imports: Vec<_> = facts.imports.iter().map(|name| self.pools.string(name)).collect();
+        imports.sort_unstable();
+        let imports = self.pools.optional_list(imports);
+
         let stage = entry.map(|entry| entry.stage);
         let (payload, attributes) = match entry.map(|entry| (entry.stage, &entry.state)) {
             Some((Stage::AnyHit | Stage::ClosestHit, state)) => (state.payload_bytes, state.attribute_bytes),
@@ -115,9 +106,11 @@ impl<'a> Pools<'a> {
             _ => (0, 0),
         };
         let [least_lanes, most_lanes, _] = entry.map_or([0; 3], |entry| entry.state.wave_size);
+        let node = entry.and_then(|entry| Some((entry, entry.state.node.as_ref()?)));
+        let is_program_entry = node.is_some_and(|(_, state)| state.source.is_program_entry);
+        let mut nodes = NodeWriter { tables: &mut self.nodes, pools: &mut self.pools, names: self.names };
         let [low_features, high_features] = feature_words(facts.flags);
         let kind = shader_kind(stage);
-        let stages = facts.stages & if stage.is_some() { 1 << kind } else { 0xffff };
         [
             symbol,
             name,
@@ -128,22 +121,10 @@ impl<'a> Pools<'a> {
             attributes,
             low_features,
             high_features,
-            stages,
+            facts.stages & if stage.is_some() { 1 << kind } else { 0xffff },
             version_word(stage, facts.first_model),
-            pack([least_lanes, most_lanes.max(least_lanes), 0, 0]),
-            NONE,
+            pack([least_lanes, most_lanes.max(least_lanes), is_program_entry.into(), 0]),
+            node.map_or(NONE, |(entry, state)| nodes.node(entry, state)),
         ]
     }
-}
-
-/// The functions that `function` calls and another library must define, in the module's order.
-fn imports(module: &Module, function: Value) -> Vec<(Value, &str)> {
-    let calls = module.instructions(function).filter(|&(_, opcode)| opcode == Opcode::Call);
-    let callees = calls.map(|(call, _)| module.operands(call)[0]).filter(|&callee| !module.has_body(callee));
-    let named = callees.filter_map(|callee| Some((callee, module.name_of(callee)?)));
-    let mut imports: Vec<_> =
-        named.filter(|(_, name)| !name.starts_with("dx.op.") && !name.starts_with("llvm.")).collect();
-    imports.sort_unstable();
-    imports.dedup();
-    imports
 }
