@@ -8,10 +8,7 @@ use crate::signature::stage_variable;
 use crate::variables::{Aspect, Key, Variables, View};
 use crate::writer::Writer;
 use crate::{Denormals, Options};
-use hlslc_ir::{
-    Domain, EntryPoint, Export, GlobalId, Interpolation, Mode, Partitioning, RayData, Stage, Storage, SystemValue,
-    Topology,
-};
+use hlslc_ir::{Domain, EntryPoint, Export, Interpolation, Mode, Partitioning, Stage, Storage, SystemValue, Topology};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, Op};
 
 fn model_of(stage: Stage, options: &Options) -> Option<(ExecutionModel, Capability)> {
@@ -57,7 +54,7 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
 
     let id = writer.binary.id();
     debug.enter(writer, entry.name, entry.span);
-    let needs = function::write(writer, variables, debug, &writer.module.functions[entry.function], entry.stage, id);
+    let needs = function::write(writer, variables, debug, &writer.module.functions[entry.function], Some(entry), id);
     let renamed = writer.options.entry_point_name.as_deref().filter(|_| writer.module.entry_points.len() == 1);
     let name = renamed.unwrap_or(writer.names.name(entry.name));
     writer.binary.name(id, name);
@@ -82,7 +79,7 @@ pub fn export<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug:
     writer.require_all(&export.spirv);
     variables.begin_entry_point(Stage::Compute);
     debug.enter(writer, function.name, function.span);
-    function::write(writer, variables, debug, function, Stage::Compute, id);
+    function::write(writer, variables, debug, function, None, id);
     writer.binary.name(id, name);
     let mut linkage = string_words(name);
     linkage.push(LinkageType::Export as u32);
@@ -100,15 +97,7 @@ fn declare_interface(writer: &mut Writer, variables: &mut Variables, entry: &Ent
             || variable.system_value == Some(SystemValue::SampleIndex);
         keeps_all || sets_rate
     });
-    // What a ray carries is part of the pipeline's interface even where a shader ignores it.
-    let is_kept = |payload: &&GlobalId| {
-        keeps_all
-            || matches!(
-                module.globals[**payload].storage,
-                Storage::Ray(RayData::IncomingPayload | RayData::IncomingCallable)
-            )
-    };
-    for &global in inputs.chain(&entry.outputs).chain(entry.payloads.iter().filter(is_kept)) {
+    for &global in inputs.chain(&entry.outputs).chain(entry.payloads.iter().filter(|_| keeps_all)) {
         variables.get(writer, Key::Global(global));
     }
     for (id, global) in module.globals.iter().filter(|_| options.preserve_bindings) {

@@ -26,8 +26,6 @@ struct Extent {
     /// In each location.
     components: u32,
     is_wide: bool,
-    /// Vulkan lets no matrix start at a later component.
-    is_matrix: bool,
 }
 
 fn extent(types: &Types, ty: TypeId) -> Extent {
@@ -35,13 +33,13 @@ fn extent(types: &Types, ty: TypeId) -> Extent {
     let vector = |length: u32| {
         let is_wide = types.scalar_of(ty).is_some_and(|scalar| scalar.bits() == 64);
         let words = length << u32::from(is_wide);
-        Extent { locations: words.div_ceil(4), components: words.min(4), is_wide, is_matrix: false }
+        Extent { locations: words.div_ceil(4), components: words.min(4), is_wide }
     };
     match types[ty] {
         Type::Matrix { columns: 2.., .. } | Type::Array(..) => {
             let element = extent(types, types.element(ty, 0));
-            let is_matrix = element.is_matrix || matches!(types[ty], Type::Matrix { rows: 2.., .. });
-            Extent { locations: element.locations.saturating_mul(count), is_matrix, ..element }
+
+            Extent { locations: element.locations.saturating_mul(count), ..element }
         }
         _ => vector(count),
     }
@@ -152,7 +150,7 @@ impl Packer {
 
     /// The first spare components that `varying` fits in.
     fn share(&mut self, varying: &Varying) -> Option<Location> {
-        let Extent { locations, components, is_wide, is_matrix: false } = varying.extent else { return None };
+        let Extent { locations, components, is_wide } = varying.extent;
         let fits = |run: &[Location]| run.iter().all(|used| used.component + components <= 4);
         let start = self.0.windows(locations.max(1) as usize).position(fits)?;
         let run = &mut self.0[start..start + locations as usize];

@@ -11,7 +11,7 @@ use spirv::BuiltIn;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Adapter {
-    /// The same shape in `target`, with another component type.
+    /// The same parts in `target`, whose type is another.
     Converted { target: GlobalId },
     /// The variable's scalars, in order, are those of `target` from `first` on.
     Flattened { target: GlobalId, first: u32, is_arrayed: bool },
@@ -44,12 +44,14 @@ pub fn scalar_count(types: &Types, ty: TypeId) -> u32 {
     types.element_count(ty).map_or(1, |count| count.saturating_mul(scalar_count(types, types.element(ty, 0))))
 }
 
-/// `ty` with bools as `U32`s.
-fn without_bools(types: &mut Types, ty: TypeId) -> TypeId {
+/// `ty` as a location holds it: with bools as `U32`s and, since no matrix may share a location, perhaps rows in arrays.
+fn located_type(types: &mut Types, ty: TypeId, is_sharing: bool) -> TypeId {
     match types[ty] {
-        Type::Array(element, length) => {
-            let element = without_bools(types, element);
-            types.intern(Type::Array(element, length))
+        kind @ (Type::Array(..) | Type::Matrix { rows: 2.., columns: 2.., .. })
+            if is_sharing || matches!(kind, Type::Array(..)) =>
+        {
+            let element = located_type(types, types.element(ty, 0), is_sharing);
+            types.intern(Type::Array(element, types.element_count(ty)))
         }
         _ if types.scalar_of(ty) == Some(Scalar::Bool) => types.with_scalar(ty, Scalar::U32),
         _ => ty,
@@ -170,7 +172,7 @@ impl Side<'_> {
         let wanted = match built_in {
             Some(built_in) => built_in_type(types, built_in, own),
             None if placement == Some(Placement::Inline) => own,
-            None => without_bools(types, own),
+            None => located_type(types, own, matches!(placement, Some(Placement::Location(it)) if it.component != 0)),
         };
         if wanted == own {
             self.declared.push(global);

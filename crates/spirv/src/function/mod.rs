@@ -21,7 +21,9 @@ use crate::form::Form;
 use crate::variables::Variables;
 use crate::writer::Writer;
 use code::Code;
-use hlslc_ir::{Family, Flags, Function, Inst, InstId, Module, Op, Scalar, Stage, Type, TypeId, Value, ValueKind};
+use hlslc_ir::{
+    EntryPoint, Family, Flags, Function, Inst, InstId, Module, Op, Scalar, Stage, Type, TypeId, Value, ValueKind,
+};
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, FunctionControl, Op as Spv, StorageClass};
 
@@ -71,14 +73,14 @@ pub fn write<'a>(
     variables: &mut Variables<'a>,
     debug: &mut Debug<'a>,
     function: &'a Function,
-    stage: Stage,
+    entry: Option<&EntryPoint>,
     id: Id,
 ) -> Needs {
     let first_block = writer.binary.id();
     let mut body = Body {
         module: writer.module,
         function,
-        stage,
+        stage: entry.map_or(Stage::Compute, |entry| entry.stage),
         writer,
         variables,
         debug,
@@ -94,6 +96,9 @@ pub fn write<'a>(
     body.header(id);
     body.debug.begin_function(body.writer, &mut body.code.section, id);
     body.region(Function::BODY);
+    for &payload in entry.iter().flat_map(|entry| &entry.payloads) {
+        body.touch_payload(payload);
+    }
     if body.needs.interlock {
         body.interlock();
     }

@@ -103,6 +103,10 @@ impl<'a> Variables<'a> {
         }
     }
 
+    pub fn is_declared(&self, key: Key) -> bool {
+        self.declared.contains_key(&key)
+    }
+
     /// The variable for `key`, which the current entry point now uses.
     pub fn get(&mut self, writer: &mut Writer, key: Key) -> Variable {
         let mut variable = match self.declared.get(&key) {
