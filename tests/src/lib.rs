@@ -8,6 +8,7 @@ pub mod fuzz;
 mod gpu;
 mod run_test;
 mod scene;
+pub mod shader_speed;
 mod shifts;
 mod tools;
 mod values;

@@ -1,5 +1,7 @@
 //! `// run:` tests: the shader runs on a Vulkan driver, and its resources end up holding the expected values.
 
+use std::time::Duration;
+
 use ash::vk::ShaderStageFlags;
 
 use crate::directives::{Directive, Target, TestFile};
@@ -26,13 +28,27 @@ fn vulkan_arguments() -> Vec<String> {
     shifts.into_iter().flatten().chain(["-fspv-target-env=vulkan1.3".to_owned()]).collect()
 }
 
-/// Compiles, validates and executes. Returns what each resource ends up holding, and the last stage's compilation.
+pub struct Observation {
+    /// What each resource ends up holding.
+    pub contents: Vec<Vec<u8>>,
+    /// The device's time, copies of images included.
+    pub elapsed: Duration,
+    /// Of the last stage.
+    pub compilation: Compilation,
+}
+
+/// What each resource ends up holding, and the last stage's compilation.
 pub fn observe(
     tools: &Tools,
     file: &TestFile,
     scene: &Scene,
     arguments: &[String],
 ) -> Result<(Vec<Vec<u8>>, Compilation)> {
+    execute(tools, file, scene, arguments).map(|observation| (observation.contents, observation.compilation))
+}
+
+/// Compiles, validates and executes.
+pub fn execute(tools: &Tools, file: &TestFile, scene: &Scene, arguments: &[String]) -> Result<Observation> {
     let shared = if file.target == Target::Spirv { vulkan_arguments() } else { Vec::new() };
     let arguments = &[&shared, arguments].concat();
     let compile = |arguments: &[String], entry: &'static str, stage| {
@@ -55,14 +71,14 @@ pub fn observe(
     let (last, compilation) = compile(arguments, "main", last_stage)?;
     shaders.push(last);
 
-    let results = gpu::execute(scene, &shaders).or_else(|error| compilation.fail(error))?;
-    Ok((results, compilation))
+    let (contents, elapsed) = gpu::execute(scene, &shaders).or_else(|error| compilation.fail(error))?;
+    Ok(Observation { contents, elapsed, compilation })
 }
 
 fn run_variant(tools: &Tools, file: &TestFile, scene: &Scene, arguments: &[String]) -> Result {
-    let (results, compilation) = observe(tools, file, scene, arguments)?;
+    let Observation { contents, compilation, .. } = execute(tools, file, scene, arguments)?;
     let mut faults = Vec::new();
-    for (resource, bytes) in scene.resources.iter().zip(&results) {
+    for (resource, bytes) in scene.resources.iter().zip(&contents) {
         faults.extend(values::mismatches(&resource.expected, bytes, scene.tolerance));
         let mut rest = bytes.iter().skip(values::to_bytes(&resource.expected).len());
         if resource.is_pure_output() && rest.any(|&byte| byte != UNWRITTEN) {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod setup;
+mod vsix;
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -23,10 +24,19 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Compares the results and running times of hlslc's shaders with another compiler's
+    ShaderSpeed {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Sets up as `test` does, and prints the environment for a shell to `eval`
     Env,
     /// Times hlslc beside whichever of dxc, glslang and slangc are on PATH
     Bench(bench::Settings),
+    /// Packages the VS Code extension as target/hlslc.vsix; needs npm
+    Vsix,
+    /// Writes docs/intrinsics.md from the standard library
+    Reference,
 }
 
 fn main() -> ExitCode {
@@ -49,22 +59,35 @@ fn perform(task: Task) -> Result {
             };
             run(cargo("test").args(selection).envs(setup::environment()?))
         }
-        Task::Fuzz { arguments } => {
-            run(cargo("build").args(["--profile", "profiling"]))?;
-            let mut command = cargo("run");
-            command.args(["--profile", "profiling", "--package", "hlslc-tests", "--bin", "fuzz", "--"]).args(arguments);
-            // The driver need not optimise a shader that runs once.
-            command.env("GALLIVM_PERF", "nopt");
-            run(command.envs(setup::environment()?).env("HLSLC", target_folder()?.join("profiling/hlslc")))
-        }
+        // The driver need not optimise a shader that runs once.
+        Task::Fuzz { arguments } => run(harness_program("fuzz")?.args(arguments).env("GALLIVM_PERF", "nopt")),
+        Task::ShaderSpeed { arguments } => run(harness_program("shader-speed")?.args(arguments)),
         Task::Env => {
             for (name, value) in setup::environment()? {
                 println!("export {name}='{}'", value.to_string_lossy().replace('\'', r"'\''"));
             }
             Ok(())
         }
+        Task::Vsix => vsix::build(),
+        Task::Reference => run(cargo("run").args([
+            "--quiet",
+            "--package",
+            "hlslc-ide",
+            "--example",
+            "reference",
+            "docs/intrinsics.md",
+        ])),
         Task::Bench(settings) => bench::run(&settings),
     }
+}
+
+/// One of the test crate's programs, set to use an optimised hlslc.
+fn harness_program(name: &str) -> Result<Command> {
+    run(cargo("build").args(["--profile", "profiling"]))?;
+    let mut command = cargo("run");
+    command.args(["--profile", "profiling", "--package", "hlslc-tests", "--bin", name, "--"]);
+    command.envs(setup::environment()?).env("HLSLC", target_folder()?.join("profiling/hlslc"));
+    Ok(command)
 }
 
 fn cargo(subcommand: &str) -> Command {

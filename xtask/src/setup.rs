@@ -29,6 +29,13 @@ pub fn environment() -> Result<Vec<(&'static str, OsString)>> {
     if !["llvm-as", "llvm-dis", "llvm-bcanalyzer"].into_iter().all(is_on_path) {
         install_packages(&["llvm"], "LLVM's bitcode tools")?;
     }
+    if !is_on_path("nvim") {
+        let prefix = tools.join("neovim");
+        if !prefix.join("bin/nvim").exists() && !conda_install(&prefix, &["nvim"])? {
+            eprintln!("note: the language server's tests need Neovim 0.11 or later on PATH, or micromamba to fetch it");
+        }
+        path.push(prefix.join("bin"));
+    }
     if !is_on_path("dxil-to-spirv") {
         build_translator(&tools)?;
     }
@@ -50,10 +57,7 @@ fn vulkan_prefix(own: &Path) -> Result<PathBuf> {
     if lavapipe_in(own).is_some() {
         return Ok(own.to_owned());
     }
-    if let Some(conda) = ["micromamba", "mamba", "conda"].into_iter().find(|program| is_on_path(program)) {
-        let mut command = Command::new(conda);
-        command.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(own);
-        run(command.args(CONDA_PACKAGES).stdout(stderr()))?;
+    if conda_install(own, &CONDA_PACKAGES)? {
         return Ok(own.to_owned());
     }
     let system = Path::new("/usr");
@@ -62,6 +66,16 @@ fn vulkan_prefix(own: &Path) -> Result<PathBuf> {
     }
     eprintln!("note: using the system's lavapipe; with micromamba on PATH, the tests get a recent one");
     Ok(system.to_owned())
+}
+
+/// Makes an environment of conda-forge's packages. Returns whether there is a program to do that.
+fn conda_install(prefix: &Path, packages: &[&str]) -> Result<bool> {
+    let Some(conda) = ["micromamba", "mamba", "conda"].into_iter().find(|program| is_on_path(program)) else {
+        return Ok(false);
+    };
+    let mut command = Command::new(conda);
+    command.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(prefix);
+    run(command.args(packages).stdout(stderr())).map(|()| true)
 }
 
 /// Builds `dxil-to-spirv`; once it is current, this takes no time.

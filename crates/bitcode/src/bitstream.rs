@@ -1,13 +1,34 @@
 //! LLVM's bitstream container: nested blocks of records, packed from the low bit of 32-bit words.
 
+use smallvec::SmallVec;
+
 /// The width of an abbreviation id inside every block that we write.
 const ID_WIDTH: u32 = 3;
 const END_BLOCK: u32 = 0;
 const ENTER_BLOCK: u32 = 1;
 const DEFINE_ABBREVIATION: u32 = 2;
 const UNABBREVIATED: u32 = 3;
-/// The id of a block's first abbreviation, which for us is always the one for text.
-const TEXT_ABBREVIATION: u32 = 4;
+/// The id of a block's first abbreviation. In a block with text it is the one for text.
+const FIRST_ABBREVIATION: u32 = 4;
+
+/// A field of an abbreviation.
+#[derive(Clone, Copy)]
+enum Field {
+    Literal(u32),
+    Fixed(u32),
+    Variable(u32),
+    /// Of the field after it.
+    Array,
+}
+
+/// A short form for the records with one code whose operands start in one way.
+pub(crate) struct Abbreviation {
+    pub code: u32,
+    /// The operands that every such record starts with, which take no room.
+    pub prefix: &'static [u32],
+    /// How many operands follow them; `None` for any number.
+    pub count: Option<usize>,
+}
 
 /// An open block: where its length goes, and the id width around it.
 #[must_use]
@@ -80,33 +101,72 @@ impl Bitstream {
         self.id_width = block.outer_width;
     }
 
+    /// A number in the form that operands have. Nearly all take one chunk or two.
+    #[inline]
+    fn operand(&mut self, value: u64) {
+        match value as u32 {
+            _ if value >= 1 << 10 => self.variable(value, 6),
+            small @ ..32 => self.fixed(small, 6),
+            two => self.fixed(two & 31 | 32 | (two >> 5) << 6, 12),
+        }
+    }
+
     pub fn record<T: Copy + Into<u64>>(&mut self, code: u32, operands: &[T]) {
         self.fixed(UNABBREVIATED, ID_WIDTH);
-        self.variable(code.into(), 6);
-        self.variable(operands.len() as u64, 6);
-        for &operand in operands {
-            self.variable(operand.into(), 6);
+        self.operand(code.into());
+        self.operand(operands.len() as u64);
+        operands.iter().for_each(|&operand| self.operand(operand.into()));
+    }
+
+    fn define(&mut self, fields: &[Field]) {
+        self.fixed(DEFINE_ABBREVIATION, ID_WIDTH);
+        self.variable(fields.len() as u64, 5);
+        for &field in fields {
+            // The low bit marks a literal; the three above it are any other field's encoding.
+            let ((tag, tag_width), argument) = match field {
+                Field::Literal(value) => ((1, 1), Some((value, 8))),
+                Field::Fixed(width) => ((1 << 1, 4), Some((width, 5))),
+                Field::Variable(width) => ((2 << 1, 4), Some((width, 5))),
+                Field::Array => ((3 << 1, 4), None),
+            };
+            self.fixed(tag, tag_width);
+            argument.into_iter().for_each(|(value, width)| self.variable(value.into(), width));
         }
+    }
+
+    /// Makes these the abbreviations of the current block, for [`Self::short_record`].
+    pub fn define_abbreviations(&mut self, abbreviations: &[Abbreviation; 4]) {
+        for &Abbreviation { code, prefix, count } in abbreviations {
+            let mut fields: SmallVec<[_; 8]> = [code].iter().chain(prefix).map(|&it| Field::Literal(it)).collect();
+            fields.extend(count.is_none().then_some(Field::Array));
+            fields.extend(std::iter::repeat_n(Field::Variable(6), count.unwrap_or(1)));
+            self.define(&fields);
+        }
+    }
+
+    /// A record, in short form if one of the block's `abbreviations` fits it.
+    #[inline]
+    pub fn short_record(&mut self, abbreviations: &[Abbreviation; 4], code: u32, operands: &[u32]) {
+        let fits = |it: &Abbreviation| {
+            it.code == code && it.count.is_none_or(|count| it.prefix.len() + count == operands.len())
+        };
+        let Some(index) = abbreviations.iter().position(fits) else { return self.record(code, operands) };
+        let (prefix, rest) = operands.split_at(abbreviations[index].prefix.len());
+        debug_assert_eq!(prefix, abbreviations[index].prefix);
+        self.fixed(FIRST_ABBREVIATION + index as u32, ID_WIDTH);
+        if abbreviations[index].count.is_none() {
+            self.operand(rest.len() as u64);
+        }
+        rest.iter().for_each(|&operand| self.operand(operand.into()));
     }
 
     /// Lets the current block hold [`Self::text`] records: a code, a number if `numbered`, and an array of bytes.
     pub fn define_text_abbreviation(&mut self, numbered: bool) {
-        const FIXED: u32 = 1;
-        const VARIABLE: u32 = 2;
-        const ARRAY: u32 = 3;
-        let fields = [(VARIABLE, Some(6)), (VARIABLE, Some(6)), (ARRAY, None), (FIXED, Some(8))];
-        let fields = &fields[usize::from(!numbered)..];
-        self.fixed(DEFINE_ABBREVIATION, ID_WIDTH);
-        self.variable(fields.len() as u64, 5);
-        for &(encoding, width) in fields {
-            // The low bit is clear because the field is not a literal.
-            self.fixed(encoding << 1, 4);
-            width.into_iter().for_each(|width| self.variable(width, 5));
-        }
+        self.define(&[Field::Variable(6), Field::Variable(6), Field::Array, Field::Fixed(8)][usize::from(!numbered)..]);
     }
 
     pub fn text(&mut self, code: u32, number: Option<u32>, text: &str) {
-        self.fixed(TEXT_ABBREVIATION, ID_WIDTH);
+        self.fixed(FIRST_ABBREVIATION, ID_WIDTH);
         self.variable(code.into(), 6);
         number.into_iter().for_each(|number| self.variable(number.into(), 6));
         self.variable(text.len() as u64, 6);

@@ -115,10 +115,6 @@ impl MetadataTable {
         }
     }
 
-    pub fn attachments(&self, instruction: Value) -> &[Attachment] {
-        self.attachments.get(&instruction).map_or(&[], |list| list)
-    }
-
     fn store(&mut self, operands: &[Metadata]) -> Range<usize> {
         self.operands.extend_from_slice(operands);
         self.operands.len() - operands.len()..self.operands.len()
@@ -197,9 +193,14 @@ impl Module {
         self.metadata.named.iter().find(|list| list.0 == name).map_or(&[], |list| &list.1)
     }
 
+    pub(crate) fn attachments(&self, instruction: Value) -> &[Attachment] {
+        if self.values[instruction].has_attachments { &self.metadata.attachments[&instruction] } else { &[] }
+    }
+
     /// Attaches `, !kind !node` to an instruction, unless it already has a node of that kind.
     pub fn attach(&mut self, instruction: Value, kind: &'static str, node: Metadata) {
         let kind = self.metadata.kinds.insert_full(kind).0 as u32;
+        self.values[instruction].has_attachments = true;
         let list = self.metadata.attachments.entry(instruction).or_default();
         if list.iter().all(|attachment| attachment.0 != kind) {
             list.push((kind, node));

@@ -109,6 +109,8 @@ pub(crate) struct ValueData {
     /// A block's first instruction, or an instruction's successor.
     pub next: PackedOption<Value>,
     pub origin: u32,
+    /// Spares most instructions a look-up.
+    pub has_attachments: bool,
 }
 
 #[derive(Clone)]
@@ -147,7 +149,14 @@ impl Module {
 
     pub(crate) fn push_value(&mut self, ty: TypeId, kind: Kind, operands: &[Value]) -> Value {
         let operands = EntityList::from_slice(operands, &mut self.operand_pool);
-        self.values.push(ValueData { ty, kind, operands, next: None.into(), origin: self.origin })
+        self.values.push(ValueData {
+            ty,
+            kind,
+            operands,
+            next: None.into(),
+            origin: self.origin,
+            has_attachments: false,
+        })
     }
 
     /// Adds a global variable that holds a `ty`, and returns the pointer to it. Global names must be unique.

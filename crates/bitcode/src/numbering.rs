@@ -109,7 +109,7 @@ impl<'a> Marker<'a> {
                 for (instruction, _) in module.instructions(value) {
                     self.types.insert(module.type_of(instruction));
                     module.operands(instruction).iter().for_each(|&operand| self.mark_value(operand));
-                    module.metadata.attachments(instruction).iter().for_each(|it| self.mark_metadata(it.1));
+                    module.attachments(instruction).iter().for_each(|it| self.mark_metadata(it.1));
                 }
             }
             Kind::Constant(Constant::Aggregate) if module.is_plain_data(value) => {}

@@ -1,12 +1,25 @@
 //! The device, and one command buffer's worth of work on it.
 
 use std::cell::RefCell;
+use std::ffi::CStr;
 use std::path::Path;
 
 use ash::prelude::VkResult;
 use ash::{Device, Entry, Instance, vk};
 
 use crate::Result;
+
+/// Each is enabled where the device has it.
+const EXTENSIONS: [&CStr; 8] = [
+    c"VK_EXT_mesh_shader",
+    c"VK_EXT_fragment_shader_interlock",
+    c"VK_EXT_shader_atomic_float",
+    c"VK_EXT_shader_image_atomic_int64",
+    c"VK_EXT_shader_stencil_export",
+    c"VK_KHR_compute_shader_derivatives",
+    c"VK_KHR_shader_maximal_reconvergence",
+    c"VK_KHR_shader_quad_control",
+];
 
 pub struct Gpu {
     /// Keeps the loader in memory.
@@ -46,7 +59,8 @@ impl Gpu {
                 .push_next(&mut reconvergence);
             instance.get_physical_device_features2(physical, &mut features);
             let extensions = instance.enumerate_device_extension_properties(physical)?;
-            let extensions: Vec<_> = extensions.iter().map(|extension| extension.extension_name.as_ptr()).collect();
+            let is_offered = |name: &&CStr| extensions.iter().any(|it| it.extension_name_as_c_str() == Ok(name));
+            let extensions: Vec<_> = EXTENSIONS.into_iter().filter(is_offered).map(CStr::as_ptr).collect();
             let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
             let device = instance.create_device(physical, &info.push_next(&mut features), None)?;

@@ -8,6 +8,7 @@ mod pipeline;
 mod resources;
 
 use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use ash::vk;
 
@@ -22,8 +23,8 @@ pub struct Shader {
     pub code: Vec<u32>,
 }
 
-/// Returns the final contents of each of the scene's resources.
-pub fn execute(scene: &Scene, shaders: &[Shader]) -> Result<Vec<Vec<u8>>> {
+/// Returns the final contents of each of the scene's resources, and how long the device took.
+pub fn execute(scene: &Scene, shaders: &[Shader]) -> Result<(Vec<Vec<u8>>, Duration)> {
     static GPU: LazyLock<Result<Mutex<Gpu>>> = LazyLock::new(|| Gpu::open().map(Mutex::new));
     let gpu = GPU.as_ref().map_err(|error| format!("no Vulkan device: {error}; `cargo xtask test` sets one up"))?;
     let gpu = gpu.lock().unwrap_or_else(PoisonError::into_inner);
@@ -42,6 +43,8 @@ pub fn execute(scene: &Scene, shaders: &[Shader]) -> Result<Vec<Vec<u8>>> {
     job.barrier();
     allocations.iter().for_each(|allocation| allocation.download(&job));
     job.barrier();
+    let start = Instant::now();
     job.submit()?;
-    Ok(allocations.iter().map(Allocation::contents).collect())
+    let elapsed = start.elapsed();
+    Ok((allocations.iter().map(Allocation::contents).collect(), elapsed))
 }

@@ -28,10 +28,10 @@ pub(super) fn print_body(out: &mut String, syntax: &Syntax, function: &Function,
                 write!(out, "{} = ", syntax.value(instruction))?;
             }
             print_instruction(out, syntax, instruction, opcode)?;
-            for &(kind, node) in module.metadata.attachments(instruction) {
+            for &(kind, node) in module.attachments(instruction) {
                 write!(out, ", !{} {}", module.metadata.kinds[kind as usize], syntax.metadata(node))?;
             }
-            let mut attached = module.metadata.attachments(instruction).iter();
+            let mut attached = module.attachments(instruction).iter();
             if let Some(&[line, column, ..]) = attached.find_map(|it| module.metadata.get(it.1).location()) {
                 write!(out, " ; line:{} col:{}", syntax.metadata(line), syntax.metadata(column))?;
             }

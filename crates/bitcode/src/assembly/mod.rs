@@ -36,7 +36,7 @@ impl Module {
 fn nodes_in_order_of_mention(module: &Module, reachable: &Reachable) -> Vec<Metadata> {
     let table = &module.metadata;
     let instructions = reachable.functions.iter().flat_map(|function| module.instructions(function.value));
-    let attached = instructions.flat_map(|(instruction, _)| table.attachments(instruction)).map(|it| it.1);
+    let attached = instructions.flat_map(|(instruction, _)| module.attachments(instruction)).map(|it| it.1);
     let mut pending: Vec<_> = table.named.iter().flat_map(|list| list.1.iter().copied()).chain(attached).collect();
     pending.reverse();
     let mut seen = cranelift_entity::EntitySet::new();

@@ -2,7 +2,7 @@
 
 use super::Ids;
 use super::codes::{self, alignment, block, function as code};
-use crate::bitstream::{Bitstream, signed};
+use crate::bitstream::{Abbreviation, Bitstream, signed};
 use crate::debug_info::LOCATION;
 use crate::instruction::{Flags, Opcode};
 use crate::module::{Function, Module, Value};
@@ -11,6 +11,16 @@ use crate::types::TypeId;
 const NOT_VOLATILE: u32 = 0;
 const SEQUENTIALLY_CONSISTENT: u32 = 6;
 const ALL_THREADS: u32 = 1;
+/// A call has no attributes of its own, and states its callee's type.
+const CALL_PREFIX: [u32; 2] = [0, 1 << 15];
+
+/// For the instructions that most code is made of.
+const ABBREVIATIONS: [Abbreviation; 4] = [
+    Abbreviation { code: code::BINARY, prefix: &[], count: Some(4) },
+    Abbreviation { code: code::CALL, prefix: &CALL_PREFIX, count: None },
+    Abbreviation { code: code::EXTRACT_VALUE, prefix: &[], count: Some(2) },
+    Abbreviation { code: code::BINARY, prefix: &[], count: Some(3) },
+];
 
 pub(super) struct FunctionWriter<'a> {
     module: &'a Module,
@@ -30,13 +40,14 @@ impl<'a> FunctionWriter<'a> {
         let module = self.module;
         self.number_locals(function, first_local);
         let open = self.out.enter(block::FUNCTION);
+        self.out.define_abbreviations(&ABBREVIATIONS);
         self.out.record(code::BLOCK_COUNT, &[function.blocks.len() as u32]);
         let mut attachments = Vec::new();
         for ((value, opcode), position) in module.instructions(function.value).zip(0..) {
             let code = self.instruction(value, opcode);
             self.flush(code);
             self.next_id += u32::from(module.type_of(value) != TypeId::VOID);
-            for &(kind, node) in module.metadata.attachments(value) {
+            for &(kind, node) in module.attachments(value) {
                 match module.metadata.get(node).location() {
                     Some(fields) => {
                         self.record.extend(fields.iter().map(|&field| self.ids.field(module, field)));
@@ -68,13 +79,14 @@ impl<'a> FunctionWriter<'a> {
         for on_one in attachments.chunk_by(|a, b| a[0] == b[0]) {
             self.record.push(on_one[0][0]);
             self.record.extend(on_one.iter().flat_map(|attachment| &attachment[1..]));
-            self.flush(codes::metadata::ATTACHMENT);
+            self.out.record(codes::metadata::ATTACHMENT, &self.record);
+            self.record.clear();
         }
         self.out.exit(open);
     }
 
     fn flush(&mut self, code: u32) {
-        self.out.record(code, &self.record);
+        self.out.short_record(&ABBREVIATIONS, code, &self.record);
         self.record.clear();
     }
 
@@ -126,7 +138,7 @@ impl<'a> FunctionWriter<'a> {
     /// Fills in the operands of an instruction's record, and returns its code.
     fn instruction(&mut self, instruction: Value, opcode: Opcode) -> u32 {
         const ALLOCA_EXPLICIT_TYPE: u32 = 1 << 6;
-        const CALL_EXPLICIT_TYPE: u32 = 1 << 15;
+
         let module = self.module;
         let (ty, args) = (module.type_of(instruction), module.operands(instruction));
         match opcode {
@@ -144,9 +156,8 @@ impl<'a> FunctionWriter<'a> {
             Opcode::InsertElement => self.typed(args[0]).value(args[1]).typed(args[2]).of(code::INSERT_ELEMENT),
             Opcode::ShuffleVector => self.typed(args[0]).value(args[1]).typed(args[2]).of(code::SHUFFLE_VECTOR),
             Opcode::Call => {
-                // The call itself has no attributes.
-                self.number(0).number(CALL_EXPLICIT_TYPE).ty(module.function(args[0]).ty);
-                self.each(args, Self::value).of(code::CALL)
+                self.record.extend(CALL_PREFIX);
+                self.ty(module.function(args[0]).ty).each(args, Self::value).of(code::CALL)
             }
             Opcode::Phi => {
                 self.ty(ty);

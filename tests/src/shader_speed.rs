@@ -1,0 +1,1 @@
+//! Compares how fast two compilers' shaders run.
