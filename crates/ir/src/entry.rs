@@ -185,6 +185,8 @@ pub struct StageVariable {
     /// Absent also where the stage gives an `SV_` name no meaning, as with a vertex input's `SV_Position`.
     pub system_value: Option<SystemValue>,
     pub rate: Rate,
+    /// In an array of structs, the variable of the same field in the first element, unless this is that.
+    pub continues: Option<GlobalId>,
     /// Of a geometry shader's output.
     pub stream: u32,
     pub interpolation: Interpolation,

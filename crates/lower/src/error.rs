@@ -25,7 +25,7 @@ pub enum Error {
         low: u32,
         high: u32,
     },
-    TooDeep(u32),
+    TooMany(&'static str, u32),
     Unsupported(&'static str),
     Undefined(String),
     NotAtomic,
@@ -69,7 +69,7 @@ impl Error {
             Self::WrongTarget { .. } => Code::Target,
             Self::NeedsModel { .. } => Code::NeedsModel,
             Self::NotConstant(_) => Code::NotConstant,
-            Self::TooDeep(_) => Code::Limit,
+            Self::TooMany(..) => Code::Limit,
             Self::Unsupported(_) => Code::Unsupported,
             Self::Undefined(_) | Self::NotAtomic | Self::NotAnInput(_) | Self::Rule(..) => Code::Call,
             Self::ReadOnly => Code::NotAssignable,
@@ -94,7 +94,7 @@ impl fmt::Display for Error {
             Self::OutOfRange { what, value, low, high } => {
                 write!(f, "{what} is {value}, but must be from {low} to {high}")
             }
-            Self::TooDeep(limit) => write!(f, "stage data is passed through more than {limit} nested calls"),
+            Self::TooMany(what, limit) => write!(f, "there are more than {limit} {what}"),
             Self::Unsupported(what) => write!(f, "{what} is not supported"),
             Self::Undefined(name) => write!(f, "'{name}' is called but never defined"),
             Self::NotAtomic => f.write_str("an atomic's destination must be groupshared or in a writable resource"),

@@ -51,6 +51,7 @@ impl<'a> TypeMap<'a> {
         }
     }
 
+    #[inline]
     pub fn lower(&mut self, types: &mut Types, ty: sema::TypeId) -> TypeId {
         if self.lowered[ty] == TypeId::VOID {
             self.lowered[ty] = self.convert(types, ty);
@@ -58,6 +59,7 @@ impl<'a> TypeMap<'a> {
         self.lowered[ty]
     }
 
+    #[inline(never)]
     fn convert(&mut self, types: &mut Types, ty: sema::TypeId) -> TypeId {
         match self.source[ty] {
             sema::Type::Error | sema::Type::Void | sema::Type::Text => TypeId::VOID,

@@ -17,6 +17,9 @@ use hlslc_source::{Span, Symbol};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
+/// The most globals that a struct with resources, or an array of such structs, is split into.
+const MAX_PARTS: u32 = 1 << 16;
+
 pub fn declare(context: &mut Context, module: &mut Module) {
     let program = context.program;
     let mut uniforms = Uniforms { context, module, loose: None };
@@ -149,10 +152,15 @@ impl Uniforms<'_, '_> {
             let binding = ResourceBinding { decorations, ..self.resource_binding(annotations, variable.ty) };
             return Some(Home::Global(self.add(name, span, ty, Storage::Resource(binding.into()))));
         }
-        let data_type = self.without_resources(ty);
+        let data_type =
+            if self.context.program.types.is_data(variable.ty) { Some(ty) } else { self.without_resources(ty) };
         let data = data_type.map(|ty| self.add_member(member(name, span, ty, annotations), block));
         if data_type == Some(ty) {
             return data.map(|(buffer, index)| Home::Member(buffer, index));
+        }
+        if self.part_count(ty) > MAX_PARTS {
+            self.context.fail(span, Error::TooMany("resources in one variable", MAX_PARTS));
+            return None;
         }
         let data = data.map(|(buffer, index)| (buffer, [Step::Contents, Step::Member(index)].into_iter().collect()));
         let (name, first) = (self.context.name(name), self.module.globals.next_key());
@@ -178,6 +186,19 @@ impl Uniforms<'_, '_> {
         };
         buffer.members.push(member);
         (buffer.global, buffer.members.len() as u32 - 1)
+    }
+
+    /// How many pieces [`Self::split`] makes.
+    fn part_count(&self, ty: TypeId) -> u32 {
+        let types = &self.module.types;
+        match types[ty] {
+            _ if self.is_descriptor(innermost(types, ty)) || !has_resources(types, ty) => 1,
+            Type::Array(element, length) => self.part_count(element).saturating_mul(length.unwrap_or(1)),
+            Type::Struct(id) => {
+                types.structs[id].members.iter().fold(0, |sum, it| self.part_count(it.ty).saturating_add(sum))
+            }
+            _ => 1,
+        }
     }
 
     /// What is left of a type in a constant buffer.

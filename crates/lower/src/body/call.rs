@@ -3,6 +3,7 @@
 //! Most callees become functions, which the optimiser inlines. Library code is expanded here, and so is a function
 //! that is handed something with no single address, such as a mesh shader's vertices.
 
+use super::expression::qualifiers;
 use super::{Body, reserve_function, root_variable};
 use crate::context::Pending;
 use crate::error::Error;
@@ -122,12 +123,7 @@ impl Body<'_, '_> {
     /// A uniform may be a method's object, or a resource that is passed as `inout`. It stays as it is.
     fn takes_results(&self, place: &Place) -> bool {
         let &Place::Pointer(pointer) = place else { return place.is_writable() };
-        match self.emit.module.constants.get(self.emit.function.root_of(pointer)) {
-            Some(&Constant::Address(global)) => {
-                !matches!(self.emit.module.globals[global].storage, hlslc_ir::Storage::Resource(_))
-            }
-            _ => true,
-        }
+        !matches!(self.emit.storage_of(pointer), Some(hlslc_ir::Storage::Resource(_)))
     }
 
     fn is_mesh_output(&self, expr: ExprId) -> bool {
@@ -151,7 +147,10 @@ impl Body<'_, '_> {
                 && passing(&program.variables[parameter]) != Passing::In
                 && root_variable(program, argument) == Some(root)
         };
-        is_private && !function.parameters.iter().zip(arguments).enumerate().any(shares_root)
+        // The copy back is where a `precise` variable marks its value.
+        is_private
+            && !qualifiers(program, arguments[position]).contains(Qualifiers::PRECISE)
+            && !function.parameters.iter().zip(arguments).enumerate().any(shares_root)
     }
 
     fn call_function(&mut self, id: FunctionId, ty: TypeId, places: &[Place]) -> Value {
@@ -224,7 +223,8 @@ impl Body<'_, '_> {
     pub fn expand(&mut self, function: &sema::Function, places: impl IntoIterator<Item = Place>) -> Value {
         let ty = self.ty(function.result);
         if self.depth >= MAX_EXPANSION_DEPTH {
-            self.context.fail(self.emit.span, Error::TooDeep(MAX_EXPANSION_DEPTH));
+            self.context
+                .fail(self.emit.span, Error::TooMany("nested calls that pass on stage data", MAX_EXPANSION_DEPTH));
         }
         let Some(code) = function.body.filter(|_| self.depth < MAX_EXPANSION_DEPTH) else {
             return self.emit.undefined(ty);

@@ -22,7 +22,7 @@ pub fn root_variable(program: &Program, mut place: ExprId) -> Option<VariableId>
 }
 
 /// The qualifiers of the variable and the fields that a place is, or is in.
-fn qualifiers(program: &Program, place: ExprId) -> Qualifiers {
+pub fn qualifiers(program: &Program, place: ExprId) -> Qualifiers {
     let exprs = &program.bodies.exprs;
     match exprs[place].kind {
         ExprKind::Variable(id) => program.variables[id].annotations.qualifiers,

@@ -145,12 +145,9 @@ impl Body<'_, '_> {
     }
 
     fn is_shared(&self, pointer: Value) -> bool {
-        let root = self.emit.function.root_of(pointer);
-        match self.emit.module.constants.get(root) {
-            Some(&Constant::Address(global)) => {
-                matches!(self.emit.module.globals[global].storage, Storage::Workgroup | Storage::MeshPayload)
-            }
-            _ => self.emit.function.operands_if(Op::Variable, root).is_none(),
+        match self.emit.storage_of(pointer) {
+            Some(storage) => matches!(storage, Storage::Workgroup | Storage::MeshPayload),
+            None => self.emit.function.operands_if(Op::Variable, self.emit.function.root_of(pointer)).is_none(),
         }
     }
 

@@ -22,6 +22,10 @@ use hlslc_sema::{self as sema, Passing, Qualifiers, Storage, VariableId};
 use hlslc_source::{Span, Symbol};
 use rustc_hash::FxHashMap;
 
+/// Room for this many spares most functions any growth.
+const USUAL_INSTRUCTIONS: usize = 32;
+const USUAL_LOCALS: usize = 14;
+
 pub struct Body<'a, 'c> {
     pub context: &'a mut Context<'c>,
     pub emit: Emitter<'a>,
@@ -103,6 +107,8 @@ pub fn lower_function(context: &mut Context, module: &mut Module, id: sema::Func
     let source = &program.functions[id];
     let result = context.types.lower(&mut module.types, source.result);
     let mut body = Body::new(context, module, Function::new(source.name, source.span, result));
+    body.emit.function.reserve(USUAL_INSTRUCTIONS);
+    body.locals.reserve(USUAL_LOCALS);
     for &id in &source.parameters {
         let variable = &program.variables[id];
         let is_value = variable.storage == Storage::Parameter(Passing::In);

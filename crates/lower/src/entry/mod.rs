@@ -74,7 +74,11 @@ pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
         inputs: signature.inputs,
         outputs: signature.outputs,
         modes,
-        root_signature: attributes.get(AttributeKind::RootSignature).and_then(|at| Some((at.text(0)?, at.span))),
+        root_signature: attributes
+            .0
+            .iter()
+            .rfind(|it| it.kind == AttributeKind::RootSignature)
+            .and_then(|at| Some((at.text(0)?, at.span))),
         patch_function,
         payloads,
         link_name: if is_ray_tracing { link_name(context, function) } else { function.name },

@@ -15,7 +15,7 @@ use hlslc_source::{Span, Symbol, sym};
 use std::rc::Rc;
 
 /// The most variables that one entry point may have. No API allows nearly as many.
-const MAX_VARIABLES: usize = 1024;
+const MAX_VARIABLES: u32 = 1024;
 
 /// A parameter, a result or a field.
 #[derive(Clone, Copy)]
@@ -137,14 +137,19 @@ impl<'a, 'c> Flattener<'a, 'c> {
         let ty = self.context.types.lower(&mut self.module.types, declared.ty);
         let mut parts = Vec::new();
         match types[declared.ty] {
-            sema::Type::Array(element, Some(length))
-                if self.signature.claims.len() + length as usize <= MAX_VARIABLES =>
+            _ if self.signature.claims.len() > MAX_VARIABLES as usize
+                || matches!(types[declared.ty], sema::Type::Array(_, Some(MAX_VARIABLES..))) =>
             {
+                self.context.fail(declared.span, Error::TooMany("inputs and outputs", MAX_VARIABLES));
+            }
+            sema::Type::Array(element, Some(length)) => {
+                let start = self.signature.claims.len();
                 for index in 0..length {
                     let element_number = if has_own_semantics { inherited.element * length + index } else { 0 };
                     let inherited = Inherited { element: element_number, ..inherited };
                     parts.push(self.aggregate(Declared { ty: element, ..declared }, inherited, has_own_semantics));
                 }
+                self.link_elements(start, length);
             }
             sema::Type::Struct(id) => {
                 for (index, field) in (0..).zip(&types.structs[id].fields) {
@@ -157,6 +162,16 @@ impl<'a, 'c> Flattener<'a, 'c> {
             _ => self.context.fail(declared.span, Error::NotAStageValue(self.context.name(declared.name))),
         }
         Rc::new(Scatter::Parts(ty, parts))
+    }
+
+    /// Ties the variables of an array's later elements, which are the claims from `start`, to those of its first.
+    fn link_elements(&mut self, start: usize, length: u32) {
+        let claims = &self.signature.claims[start..];
+        let (first, later) = claims.split_at(claims.len() / length.max(1) as usize);
+        for (claim, first) in later.iter().zip(first.iter().cycle()) {
+            let origin = variable_of(self.module, first.global).continues.unwrap_or(first.global);
+            variable_of(self.module, claim.global).continues = Some(origin);
+        }
     }
 
     /// How many registers, and so how many semantic indices, a value takes.
@@ -201,6 +216,7 @@ impl<'a, 'c> Flattener<'a, 'c> {
             shows_index: semantic.shows_index || semantic.index > 0 || !is_own_semantic,
             system_value,
             rate: rate(role, count, system_value),
+            continues: None,
             stream: self.stream,
             interpolation: inherited.interpolation,
             is_precise: inherited.is_precise,
@@ -305,5 +321,12 @@ fn rate(role: Role, count: Option<u32>, value: Option<SystemValue>) -> Rate {
         Role::PatchOut | Role::DomainIn if is_patch_constant => Rate::PerPatch,
         _ if count.is_some() => Rate::PerVertex,
         _ => Rate::Single,
+    }
+}
+
+fn variable_of(module: &mut Module, global: GlobalId) -> &mut StageVariable {
+    match &mut module.globals[global].storage {
+        Storage::Input(variable) | Storage::Output(variable) => variable,
+        _ => unreachable!("a signature holds stage variables"),
     }
 }

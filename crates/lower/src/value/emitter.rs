@@ -1,7 +1,7 @@
 //! A builder that folds constants and splits matrices into rows.
 
 use crate::types::BitField;
-use hlslc_ir::{Builder, Constant, Family, Flags, Op, Scalar, Shape, Type, TypeId, Value, Values, evaluate};
+use hlslc_ir::{Builder, Constant, Family, Flags, Op, Scalar, Shape, Storage, Type, TypeId, Value, Values, evaluate};
 use smallvec::SmallVec;
 use std::ops::{Deref, DerefMut};
 
@@ -32,6 +32,14 @@ impl Emitter<'_> {
 
     pub fn bits(&self, value: Value) -> Option<u64> {
         self.module.constants.bits(value)
+    }
+
+    /// The storage of the global that a pointer points into.
+    pub fn storage_of(&self, pointer: Value) -> Option<&Storage> {
+        match self.module.constants.get(self.function.root_of(pointer))? {
+            &Constant::Address(global) => Some(&self.module.globals[global].storage),
+            _ => None,
+        }
     }
 
     pub fn undefined(&mut self, ty: TypeId) -> Value {
@@ -85,7 +93,7 @@ impl Emitter<'_> {
     pub fn element(&mut self, aggregate: Value, index: Value) -> Value {
         let (types, ty) = (&self.module.types, self.type_of(aggregate));
         match self.bits(index) {
-            Some(index) if types.element_count(ty).is_some_and(|count| index < count.into()) => {
+            Some(index) if types.element_count(ty).is_none_or(|count| index < count.into()) => {
                 self.extract(aggregate, index as u32)
             }
             Some(_) => self.undefined(types.element(ty, 0)),

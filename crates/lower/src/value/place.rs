@@ -2,7 +2,7 @@
 
 use super::{Emitter, Scatter};
 use crate::types::BitField;
-use hlslc_ir::{Op, Type, TypeId, Value, Values};
+use hlslc_ir::{Op, Storage, Type, TypeId, Value, Values};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -152,7 +152,9 @@ impl Place {
             }
             Self::Scattered(..) | Self::Components(..) => {
                 for (index, part) in (0..).zip(emit.parts(value)) {
-                    self.clone().member(emit, index).store(emit, part);
+                    let place = self.clone().member(emit, index);
+                    let part = if place.is_precise_output(emit) { emit.precise(part) } else { part };
+                    place.store(emit, part);
                 }
             }
             &Self::Texel(Texel { resource, position, sample, .. }) => {
@@ -165,6 +167,11 @@ impl Place {
                 base.store(emit, unit);
             }
         }
+    }
+
+    fn is_precise_output(&self, emit: &Emitter) -> bool {
+        let &Self::Pointer(pointer) = self else { return false };
+        matches!(emit.storage_of(pointer), Some(Storage::Output(output)) if output.is_precise)
     }
 
     /// Changes a copy, and writes it back.

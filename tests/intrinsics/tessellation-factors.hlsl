@@ -1,0 +1,42 @@
+// run: -T ps_6_0
+// draw: vs hs ds 3
+// target: 1x1
+#include "put.hlsli"
+
+struct Point { float4 position : POSITION; };
+struct Patch {
+    float edges[3] : SV_TessFactor;
+    float inside : SV_InsideTessFactor;
+    float4 results : RESULTS;
+    float unrounded : UNROUNDED;
+};
+struct Vertex {
+    float4 position : SV_Position;
+    nointerpolation float4 results : RESULTS;
+    nointerpolation float unrounded : UNROUNDED;
+};
+
+Point vs(uint id : SV_VertexID) { return (Point)float4(id == 1 ? 3 : -1, id == 2 ? 3 : -1, 0, 1); }
+
+Patch constants() {
+    Patch patch = (Patch)1;
+    ProcessTriTessFactorsMax(float3(-1, 2.5, 10), 0.25, patch.results.xyz, patch.results.w, patch.unrounded);
+    return patch;
+}
+
+[domain("tri"), partitioning("integer"), outputtopology("triangle_cw"), outputcontrolpoints(3)]
+[patchconstantfunc("constants")]
+Point hs(InputPatch<Point, 3> points, uint id : SV_OutputControlPointID) { return points[id]; }
+
+[domain("tri")]
+Vertex ds(Patch patch, float3 at : SV_DomainLocation, OutputPatch<Point, 3> points) {
+    Vertex vertex = {at.x * points[0].position + at.y * points[1].position + at.z * points[2].position, patch.results,
+                     patch.unrounded};
+    return vertex;
+}
+
+float4 main(Vertex vertex) : SV_Target {
+    put(vertex.results);   // expect: 1.0 3.0 10.0 3.0
+    put(vertex.unrounded); // expect: 2.5
+    return 0;
+}
