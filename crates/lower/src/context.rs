@@ -10,7 +10,7 @@ use hlslc_ir::{
 };
 use hlslc_sema::{self as sema, Program, VariableId};
 use hlslc_source::{Diagnostic, Interner, Span, Symbol};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// Where a variable that is not local lives.
@@ -83,7 +83,7 @@ pub struct Context<'a> {
     pub builtins: Vec<GlobalId>,
     /// Some code evaluates an input somewhere else than the pixel's centre, so values must be traceable to inputs.
     pub traces_inputs: bool,
-    pub has_failed: bool,
+    reported: FxHashSet<Diagnostic>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -107,19 +107,22 @@ impl<'a> Context<'a> {
             builtins: Vec::new(),
             applied_decorations: Vec::new(),
             traces_inputs: aliases.any(crate::body::takes_input),
-            has_failed: false,
+            reported: FxHashSet::default(),
             diagnostics,
         }
     }
 
     #[cold]
     pub fn fail(&mut self, span: Span, error: Error) {
-        self.has_failed = true;
         let diagnostic = error.at(span);
         // Code is lowered once for each entry point and for each place where it is expanded.
-        if !self.diagnostics.contains(&diagnostic) {
+        if self.reported.insert(diagnostic.clone()) {
             self.diagnostics.push(diagnostic);
         }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.reported.is_empty()
     }
 
     pub fn name(&self, symbol: Symbol) -> String {

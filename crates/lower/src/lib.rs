@@ -51,5 +51,5 @@ pub fn lower(
         entry::lower(&mut context, &mut module, root);
     }
     context.types.qualify_names(&mut module.types, context.names);
-    (!context.has_failed).then_some(module)
+    (!context.has_failed()).then_some(module)
 }

@@ -73,6 +73,8 @@ struct Path<'a> {
     /// The way to the struct's data, if it has any.
     data: Option<(GlobalId, SmallVec<[Step; 4]>)>,
     first: GlobalId,
+    /// On Vulkan, a struct of only textures and samplers takes one run of bindings from its first register.
+    shares_register: bool,
 }
 
 impl Path<'_> {
@@ -164,7 +166,10 @@ impl Uniforms<'_, '_> {
         }
         let data = data.map(|(buffer, index)| (buffer, [Step::Contents, Step::Member(index)].into_iter().collect()));
         let (name, first) = (self.context.name(name), self.module.globals.next_key());
-        let path = Path { variable, name, lengths: SmallVec::new(), data, first };
+        let types = &self.context.program.types;
+        let is_image = |leaf| matches!(types[leaf], sema::Type::Object(it) if matches!(it.kind.shape(), Shape::Texture(_) | Shape::Sampler));
+        let shares_register = !self.context.is_dxil() && types.leaves(variable.ty).all(is_image);
+        let path = Path { variable, name, lengths: SmallVec::new(), data, first, shares_register };
         (ty != TypeId::VOID).then(|| Home::Scattered(self.split(variable.ty, annotations, &path)))
     }
 
@@ -263,6 +268,9 @@ impl Uniforms<'_, '_> {
     fn add_part(&mut self, source: sema::TypeId, ty: TypeId, field: &Annotations, path: &Path) -> Scatter {
         let ty = path.lengths.iter().rfold(ty, |ty, &length| self.module.types.intern(Type::Array(ty, length)));
         let mut binding = self.resource_binding(&path.variable.annotations, source);
+        if path.shares_register {
+            binding.register = path.variable.annotations.registers.first().copied();
+        }
         binding.origin = ResourceOrigin::Part { first: path.first };
         binding.is_globally_coherent |= field.qualifiers.contains(Qualifiers::GLOBALLY_COHERENT);
         binding.image_format = image_format(field).or(binding.image_format);

@@ -69,7 +69,7 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
             function.parameters.iter().map(|&id| self.bind(function, &program.variables[id])).collect();
         let streams = self.body.context.root.streams.len() as u32;
         self.interface.modes.extend((streams > 0).then_some(Mode::Streams(streams)));
-        if self.body.context.has_failed {
+        if self.body.context.has_failed() {
             return;
         }
         let result = self.body.expand(function, places);
@@ -217,7 +217,7 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         }
         let (output, ty) = (self.output(declared), self.body.ty(ty));
         let variable = self.body.emit.variable(ty);
-        if let Some(input) = input.filter(|_| !self.body.context.has_failed) {
+        if let Some(input) = input.filter(|_| !self.body.context.has_failed()) {
             let value = input.load(&mut self.body.emit);
             self.body.emit.store(variable, value);
         }
