@@ -21,6 +21,7 @@
 //! Nothing here does I/O. A manifest that parses gives valid arguments for each of its variants.
 
 mod filter;
+mod output;
 mod read;
 mod table;
 mod variant;
@@ -29,6 +30,8 @@ use globset::GlobSet;
 use hlslc::Target;
 use hlslc_source::{Diagnostic, SourceMap, SourceText, Span};
 
+pub use output::is_inside;
+pub use table::nearest;
 pub use variant::Variant;
 
 pub const FILE_NAME: &str = "hlslc.toml";
@@ -42,6 +45,12 @@ pub struct Manifest {
     pub folder: String,
     /// Where compiled shaders go.
     pub output: String,
+    /// Whether each compiled shader gets a file of reflection data.
+    pub reflection: bool,
+    /// The Rust file to generate, within `output`.
+    pub rust: Option<String>,
+    /// Likewise, the C header.
+    pub header: Option<String>,
     /// Of a file that no shader lists. Never empty.
     pub targets: Vec<Target>,
     pub settings: Settings,
@@ -71,6 +80,8 @@ pub struct Shader {
     pub settings: Settings,
     /// In the order written.
     pub axes: Vec<Axis>,
+    /// Sets its outputs' names apart from those of another table that lists the same files.
+    pub suffix: Option<String>,
     filter: Option<filter::Filter>,
     included: GlobSet,
     excluded: GlobSet,

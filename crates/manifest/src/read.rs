@@ -1,19 +1,20 @@
 //! Gives TOML's tables their meaning.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use hlslc::{Command, Target, parse_profile};
+use hlslc::arguments::OutputFiles;
+use hlslc::{Command, Emit, Target, parse_profile};
 use hlslc_source::{Diagnostic, FileKind, SourceMap, SourceText, Span};
 use toml::de::{DeTable, DeValue};
 
 use crate::filter::{Filter, is_word};
 use crate::table::{Checked, Pair, Table, Value, span_of, unknown};
 use crate::variant::{Variant, combinations};
-use crate::{Axis, Entry, Manifest, Mistakes, Settings, Shader, TARGETS};
+use crate::{Axis, Entry, Manifest, Mistakes, Settings, Shader, TARGETS, is_inside};
 
 const SETTING_KEYS: [&str; 3] = ["include", "defines", "flags"];
-const ROOT_KEYS: [&str; 5] = ["targets", "output", "shader", "spirv", "dxil"];
-const SHADER_KEYS: [&str; 10] =
-    ["path", "exclude", "profile", "entry", "entries", "targets", "permutations", "filter", "spirv", "dxil"];
+const ROOT_KEYS: [&str; 8] = ["targets", "output", "reflection", "rust", "header", "shader", "spirv", "dxil"];
+const SHADER_KEYS: [&str; 11] =
+    ["path", "exclude", "profile", "entry", "entries", "targets", "permutations", "filter", "suffix", "spirv", "dxil"];
 
 /// Flags that a key of the manifest decides, and that key.
 const RESERVED_FLAGS: [(&str, &str); 4] = [("T", "profile"), ("E", "entry"), ("spirv", "targets"), ("Fo", "output")];
@@ -70,6 +71,9 @@ impl Reader<'_> {
         let mut manifest = Manifest {
             folder: self.folder.to_owned(),
             output: self.resolve(output),
+            reflection: self.field(table, "reflection", Value::boolean).unwrap_or(false),
+            rust: self.field(table, "rust", generated_file),
+            header: self.field(table, "header", generated_file),
             targets: self.field(table, "targets", targets).unwrap_or_else(|| vec![Target::Spirv]),
             settings: self.settings(table),
             shaders: Vec::new(),
@@ -95,7 +99,8 @@ impl Reader<'_> {
     fn check_arguments<'s>(&mut self, table: &Table, target: Target, arguments: impl Iterator<Item = &'s str>) {
         let message = match Command::parse(arguments) {
             Ok(Command { input: Some(word), .. }) => format!("'{word}' is not a flag"),
-            Ok(_) => return,
+            Ok(command) if makes_only_an_object(&command) => return,
+            Ok(_) => "flags in a manifest cannot choose what is written, or where".into(),
             Err(message) => message,
         };
         let name = TARGETS.iter().find(|known| known.1 == target).map_or("", |known| known.0);
@@ -150,6 +155,7 @@ impl Reader<'_> {
         let settings = self.settings(table);
         let axes = self.take(table.get("permutations").map_or(Ok(Vec::new()), axes))?;
         let filter = self.field(table, "filter", |value| Filter::new(value.string()?, value.span(), &axes));
+        let suffix = self.field(table, "suffix", |value| value.string().map(str::to_owned));
         let patterns = paths?.iter().filter_map(|&path| Some((pattern(path).ok()?.to_owned(), path.span()))).collect();
         Some(Shader {
             patterns,
@@ -157,11 +163,23 @@ impl Reader<'_> {
             targets,
             settings,
             axes,
+            suffix,
             filter,
             included: included?,
             excluded: excluded?,
         })
     }
+}
+
+fn makes_only_an_object(command: &Command) -> bool {
+    // As text, so that every field counts, whichever there are.
+    let names_no_file = format!("{:?}", command.files) == format!("{:?}", OutputFiles::default());
+    command.options.emit == Emit::Object && command.query.is_none() && names_no_file
+}
+
+fn generated_file(value: Value) -> Checked<String> {
+    let error = || Diagnostic::error(value.span(), "this must be a path within the output folder");
+    Some(value.string()?).filter(|path| is_inside(path)).map(str::to_owned).ok_or_else(error)
 }
 
 fn targets(value: Value) -> Checked<Vec<Target>> {
@@ -198,6 +216,11 @@ fn pattern(value: Value<'_>) -> Checked<&str> {
     let pattern = value.string()?.trim_start_matches("./");
     if pattern.starts_with('/') || pattern.split('/').any(|part| part == "..") {
         return Err(Diagnostic::error(value.span(), "a shader must be in the manifest's folder or below it"));
+    }
+    if pattern.contains('\\') {
+        return Err(
+            Diagnostic::error(value.span(), "a pattern cannot contain '\\'").with_help("separate folders with '/'")
+        );
     }
     Ok(pattern)
 }

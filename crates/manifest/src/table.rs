@@ -13,11 +13,16 @@ pub(crate) fn span_of(range: Range<usize>) -> Span {
     Span::new(range.start as u32 + 1, range.end as u32 + 1)
 }
 
+/// What `name` is probably a misspelling of.
+pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
+    known.min_by_key(|other| distance(other)).filter(|other| distance(other) <= name.len().div_ceil(3))
+}
+
 /// The error for a `name` that is none of `known`.
 pub(crate) fn unknown(what: &str, name: &str, span: Span, known: &[&str]) -> Diagnostic {
     let error = Diagnostic::error(span, format!("unknown {what} '{name}'"));
-    let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
-    match known.iter().min_by_key(|other| distance(other)).filter(|other| distance(other) <= name.len().div_ceil(3)) {
+    match nearest(name, known.iter().copied()) {
         Some(nearest) => error.with_help(format!("did you mean '{nearest}'?")),
         None => error.with_help(format!("expected one of: {}", known.join(", "))),
     }
@@ -41,6 +46,10 @@ impl<'a> Value<'a> {
 
     pub fn string(self) -> Checked<&'a str> {
         self.raw().as_str().ok_or_else(|| self.expected("a string"))
+    }
+
+    pub fn boolean(self) -> Checked<bool> {
+        self.raw().as_bool().ok_or_else(|| self.expected("true or false"))
     }
 
     /// The elements of an array. Any other value stands for an array of itself.

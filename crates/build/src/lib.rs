@@ -1,0 +1,154 @@
+//! Builds the shaders that an `hlslc.toml` lists, incrementally and on all cores.
+//!
+//! ```
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let manifest = folder.path().join("hlslc.toml");
+//! std::fs::write(&manifest, r#"shader = { path = "*.hlsl", profile = "ps_6_0", permutations.RED = [0, 1] }"#)?;
+//! std::fs::write(folder.path().join("flat.hlsl"), "float4 main() : SV_Target { return RED; }")?;
+//!
+//! let build = hlslc_build::Build::new(&manifest);
+//! let report = build.run(&hlslc_build::Silent)?;
+//! assert!(report.succeeded());
+//! assert_eq!(report.counts.compiled, 2);
+//! assert!(report.output.join("flat.RED-1.spv").exists());
+//! assert_eq!(build.run(&hlslc_build::Silent)?.counts.compiled, 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A Cargo build script calls [`cargo::build`].
+//!
+//! Nothing on disk is trusted: sources and cache entries are known by their contents, and an output is either
+//! exactly as the last build left it or compared with what it should hold. So no build can mislead the next,
+//! however it ends.
+
+mod cache;
+pub mod cargo;
+mod error;
+pub mod generated;
+pub mod init;
+mod key;
+mod ninja;
+mod outputs;
+mod plan;
+mod report;
+mod sources;
+mod worker;
+
+use std::path::PathBuf;
+
+use rayon::iter::{ParallelBridge, ParallelIterator};
+
+pub use error::Error;
+pub use hlslc_manifest::FILE_NAME;
+pub use plan::folders_in;
+pub use report::{Counts, Problem, Report};
+
+use crate::cache::Cache;
+use crate::outputs::OutputFolder;
+use crate::plan::Plan;
+use crate::sources::Sources;
+use crate::worker::Worker;
+
+/// As much as a process's main thread has, which is what the compiler counts on.
+const WORKER_STACK: usize = 8 << 20;
+
+/// What to build, and how.
+#[derive(Debug, Clone)]
+pub struct Build {
+    /// The manifest, or its folder.
+    pub manifest: PathBuf,
+    /// Replaces the manifest's `output`.
+    pub output: Option<PathBuf>,
+    /// Replaces the manifest's `rust`, a path within the output folder.
+    pub rust: Option<String>,
+    /// Replaces the manifest's `header`, likewise.
+    pub header: Option<String>,
+    /// Any number of checkouts and builds may share one. Without it the cache is in the output folder.
+    pub cache: Option<PathBuf>,
+    /// In bytes. Past it the oldest entries are removed.
+    pub cache_limit: u64,
+    /// How many threads compile; 0 for one on each core.
+    pub jobs: usize,
+    /// Whether errors are drawn in colour.
+    pub terminal: bool,
+    /// How many of the outputs that a problem affects it names.
+    pub names_per_problem: usize,
+}
+
+/// Hears how a build is going, from any thread.
+pub trait Progress: Sync {
+    /// Another build is using the output folder.
+    fn wait(&self) {}
+    /// Not called when there is nothing to do.
+    fn start(&self, _shaders: u64) {}
+    fn advance(&self, _output: &str) {}
+}
+
+/// A [`Progress`] that shows nothing.
+pub struct Silent;
+
+impl Progress for Silent {}
+
+impl Build {
+    /// The defaults, with the cache that the variable `HLSLC_CACHE` names if it is set.
+    pub fn new(manifest: impl Into<PathBuf>) -> Self {
+        Self {
+            manifest: manifest.into(),
+            output: None,
+            rust: None,
+            header: None,
+            cache: std::env::var_os(cache::VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from),
+            cache_limit: 2 << 30,
+            jobs: 0,
+            terminal: false,
+            names_per_problem: 3,
+        }
+    }
+
+    /// The manifest's own path.
+    pub fn manifest_file(&self) -> PathBuf {
+        if self.manifest.is_dir() { self.manifest.join(FILE_NAME) } else { self.manifest.clone() }
+    }
+
+    /// Brings the output folder up to date. Errors in shaders are in the report, and are not an `Err`.
+    pub fn run(&self, progress: &dyn Progress) -> Result<Report, Error> {
+        let plan = Plan::load(self)?;
+        let sources = Sources::new(&plan.root);
+        let outputs = OutputFolder::lock(&plan.output, progress)?;
+        let mut report = Report::new(&plan);
+        if let Some(shaders) = outputs.unchanged_since_last_build(plan.key, &sources) {
+            report.counts.cached = shaders;
+        } else {
+            let shaders = plan.check_names()?;
+            outputs.claim(|| plan.output_names())?;
+            progress.start(shaders);
+            let cache = Cache::new(self.cache.clone().unwrap_or_else(|| outputs.default_cache()));
+            self.compile(&plan, Worker::new(self, &plan, &sources, &cache, &outputs), progress, &mut report)?;
+            report.cache_error = cache.finish(self.cache_limit);
+            report.counts.written += generated::update(&plan, &outputs, report.succeeded())?;
+            if report.succeeded() {
+                outputs.record(plan.key, &sources, shaders)?;
+            }
+        }
+        report.add_inputs(&sources);
+        Ok(report)
+    }
+
+    /// Writes `build.ninja` to the output folder. Ninja must run in the manifest's folder, and the result is that
+    /// folder and the file's path from there. `compiler` is the `hlslc` command.
+    pub fn emit_ninja(&self, compiler: &std::path::Path) -> Result<(PathBuf, String), Error> {
+        let plan = Plan::load(self)?;
+        plan.check_names()?;
+        Ok((plan.root.clone(), ninja::emit(self, &plan, compiler)?))
+    }
+
+    fn compile(&self, plan: &Plan, worker: Worker, progress: &dyn Progress, report: &mut Report) -> Result<(), Error> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs).stack_size(WORKER_STACK).build();
+        let pool = pool.map_err(|error| Error::Other(format!("cannot start threads: {error}")))?;
+        pool.install(|| {
+            plan.jobs().par_bridge().try_for_each(|job| worker.run(&job).map(|()| progress.advance(&job.output)))
+        })?;
+        (report.counts, report.problems) = worker.finish();
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! The files that a build reads. Each is read once, so the whole build sees one version of it.
+
+use std::path::{Path, PathBuf};
+use std::sync::{PoisonError, RwLock};
+
+use hlslc::SourceText;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::key::Key;
+
+pub(crate) struct Sources<'a> {
+    root: &'a Path,
+    /// A path that was looked for in vain is here too: a file that appears there may shadow another.
+    files: RwLock<FxHashMap<String, Option<(SourceText, Key)>>>,
+}
+
+/// Paths, and what was at each of them.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Dependencies {
+    paths: Vec<String>,
+    pub contents: Key,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(root: &'a Path) -> Self {
+        Self { root, files: RwLock::default() }
+    }
+
+    pub fn text(&self, path: &str) -> Option<SourceText> {
+        self.with(path, |file| file.0.clone())
+    }
+
+    pub fn dependencies(&self, paths: Vec<String>) -> Dependencies {
+        Dependencies { contents: self.contents(&paths), paths }
+    }
+
+    /// Of every path so far.
+    pub fn all_dependencies(&self) -> Dependencies {
+        self.dependencies(self.paths().into_iter().map(|(path, _)| path).collect())
+    }
+
+    pub fn are_as_in(&self, dependencies: &Dependencies) -> bool {
+        self.contents(&dependencies.paths) == dependencies.contents
+    }
+
+    /// Every path so far, and whether it has a file.
+    pub fn paths(&self) -> Vec<(String, bool)> {
+        let files = self.files.read().unwrap_or_else(PoisonError::into_inner);
+        let mut paths: Vec<_> = files.iter().map(|(path, file)| (path.clone(), file.is_some())).collect();
+        paths.sort_unstable();
+        paths
+    }
+
+    /// Drops what was read only to find that an earlier build is out of date.
+    pub fn forget(&self) {
+        self.files.write().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
+    pub fn locate(&self, path: &str) -> PathBuf {
+        self.root.join(path)
+    }
+
+    fn contents(&self, paths: &[String]) -> Key {
+        let content = |path: &str| self.with(path, |file| file.1).unwrap_or(Key(0));
+        paths.iter().fold(Key::start("files"), |parts, path| parts.text(path).key(content(path))).finish()
+    }
+
+    fn with<T>(&self, path: &str, take: impl FnOnce(&(SourceText, Key)) -> T) -> Option<T> {
+        if let Some(known) = self.files.read().unwrap_or_else(PoisonError::into_inner).get(path) {
+            return known.as_ref().map(take);
+        }
+        let file = std::fs::read(self.locate(path)).ok().map(|bytes| {
+            let key = Key::of(&bytes);
+            (SourceText::decode(bytes), key)
+        });
+        let mut files = self.files.write().unwrap_or_else(PoisonError::into_inner);
+        files.entry(path.to_owned()).or_insert(file).as_ref().map(take)
+    }
+}

@@ -1,0 +1,251 @@
+//! Does one job: finds its result in the cache or compiles it, and writes its outputs.
+//!
+//! The cache is asked twice. A job's arguments lead to an index of the files that earlier compilations looked at, each
+//! with its result. Failing that, the job is preprocessed, and its tokens may lead to the result of another.
+
+use std::cell::RefCell;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use hlslc::source::{Format, Interner};
+use hlslc::{Command, Compiler, Output, SourceText};
+use hlslc_diagnostics::Style;
+use hlslc_preprocess::Preprocessed;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::cache::Cache;
+use crate::key::Key;
+use crate::outputs::OutputFolder;
+use crate::plan::{Job, Plan};
+use crate::report::{Counts, Message, Problem, Problems};
+use crate::sources::{Dependencies, Sources};
+use crate::{Build, Error};
+
+/// How many versions of its files an index remembers, for switching between branches.
+const VERSIONS: usize = 8;
+
+/// The newest is first.
+type Index = Vec<(Dependencies, Key)>;
+
+/// What a compilation gave besides its object.
+#[derive(Serialize, Deserialize)]
+struct Details {
+    messages: Vec<Message>,
+    reflection: Option<String>,
+}
+
+type Compiled = (Details, Vec<u8>);
+
+enum Outcome {
+    Cached(Compiled),
+    Shared(Compiled),
+    Compiled(Compiled),
+    Failed(Vec<Message>),
+}
+
+pub(crate) struct Worker<'a> {
+    build: &'a Build,
+    plan: &'a Plan,
+    sources: &'a Sources<'a>,
+    cache: &'a Cache,
+    outputs: &'a OutputFolder<'a>,
+    compiler: Compiler<fn(&str) -> Option<SourceText>>,
+    in_flight: InFlight,
+    tally: Mutex<(Counts, Problems)>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(
+        build: &'a Build,
+        plan: &'a Plan,
+        sources: &'a Sources,
+        cache: &'a Cache,
+        outputs: &'a OutputFolder,
+    ) -> Self {
+        let (in_flight, tally) = Default::default();
+        Self { build, plan, sources, cache, outputs, compiler: Compiler::new(hlslc::no_includes), in_flight, tally }
+    }
+
+    pub fn run(&self, job: &Job) -> Result<(), Error> {
+        let outcome = self.obtain(job)?;
+        let mut written = 0;
+        let messages = match &outcome {
+            Outcome::Cached((details, object))
+            | Outcome::Shared((details, object))
+            | Outcome::Compiled((details, object)) => {
+                written += u64::from(self.outputs.write(&job.output, object)?);
+                if let Some(json) = &details.reflection {
+                    written += u64::from(self.outputs.write(&job.reflection_output(), json.as_bytes())?);
+                }
+                &details.messages
+            }
+            // What an earlier version of the source gave must not pass for the result.
+            Outcome::Failed(messages) => {
+                self.outputs.remove(&job.output)?;
+                if self.plan.manifest.reflection {
+                    self.outputs.remove(&job.reflection_output())?;
+                }
+                messages
+            }
+        };
+        let (counts, problems) = &mut *lock(&self.tally);
+        counts.written += written;
+        *match outcome {
+            Outcome::Cached(_) => &mut counts.cached,
+            Outcome::Shared(_) => &mut counts.shared,
+            Outcome::Compiled(_) => &mut counts.compiled,
+            Outcome::Failed(_) => &mut counts.failed,
+        } += 1;
+        problems.add(job, messages, self.build.names_per_problem);
+        Ok(())
+    }
+
+    pub fn finish(self) -> (Counts, Vec<Problem>) {
+        let (counts, problems) = self.tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (counts, problems.finish())
+    }
+
+    fn obtain(&self, job: &Job) -> Result<Outcome, Error> {
+        let arguments = self.plan.manifest.arguments(&job.variant);
+        let key = self.key_of("index", job, &arguments);
+        let mut index: Index = self.cache.get(key).map(|entry| entry.0).unwrap_or_default();
+        let current = index.iter().find(|version| self.sources.are_as_in(&version.0));
+        if let Some(compiled) = current.and_then(|version| self.cache.get(version.1)) {
+            return Ok(Outcome::Cached(compiled));
+        }
+        let (outcome, version) = self.compile(job, &arguments, key)?;
+        if let Some(version) = version {
+            index.retain(|other| other.0 != version.0);
+            index.insert(0, version);
+            index.truncate(VERSIONS);
+            self.cache.put(key, &index, &[]);
+        }
+        Ok(outcome)
+    }
+
+    fn key_of(&self, purpose: &str, job: &Job, arguments: &[String]) -> Key {
+        Key::start(purpose).text(job.source).texts(arguments).number(self.plan.manifest.reflection.into()).finish()
+    }
+
+    /// Also gives the files that were looked at and the key of the result, unless it failed.
+    fn compile(
+        &self,
+        job: &Job,
+        arguments: &[String],
+        own: Key,
+    ) -> Result<(Outcome, Option<(Dependencies, Key)>), Error> {
+        let mut command = Command::parse(arguments).map_err(Error::Other)?;
+        (command.options.listing, command.options.describe) = (false, self.plan.manifest.reflection);
+        let unreadable = || Error::Other(format!("cannot read '{}'", self.sources.locate(job.source).display()));
+        let text = self.sources.text(job.source).ok_or_else(unreadable)?;
+
+        let paths = RefCell::new(vec![job.source.to_owned()]);
+        let resolver = |path: &str| {
+            paths.borrow_mut().push(path.to_owned());
+            self.sources.text(path)
+        };
+        let dependencies = || self.sources.dependencies(paths.borrow().clone());
+        let may_share = !job.variant.shader.axes.is_empty() && !records_its_source(arguments);
+        let (mut twin, mut found) = (None, None);
+        let mut gate = |input: &Preprocessed, names: &Interner| {
+            if may_share {
+                let common = &arguments[..arguments.len() - 2 * job.variant.defines().count()];
+                let keys =
+                    twin.insert(self.twin(self.key_of("twins", job, common), input, names, dependencies().contents));
+                found =
+                    [keys.silent.key, keys.with_warnings].into_iter().find_map(|key| Some((key, self.cache.get(key)?)));
+            }
+            found.is_none()
+        };
+        let output = self.compiler.compile_with(job.source, text, &command.options, &resolver, &mut gate);
+        if let Some((key, compiled)) = found {
+            return Ok((Outcome::Shared(compiled), Some((dependencies(), key))));
+        }
+
+        let messages = self.messages(&command, &output);
+        let Some(object) = output.object else { return Ok((Outcome::Failed(messages), None)) };
+        let dependencies = dependencies();
+        let key = match &twin {
+            Some(twin) if messages.is_empty() => twin.silent.key,
+            Some(twin) => twin.with_warnings,
+            None => Key::start("result").key(own).key(dependencies.contents).finish(),
+        };
+        let details = Details { messages, reflection: output.interface.map(|interface| interface.to_json()) };
+        self.cache.put(key, &details, &object);
+        Ok((Outcome::Compiled((details, object)), Some((dependencies, key))))
+    }
+
+    /// Waits while another thread compiles the same tokens.
+    fn twin(&self, settings: Key, input: &Preprocessed, names: &Interner, files: Key) -> Twin<'_> {
+        let silent = Key::start("silent").key(settings).key(Key::of_tokens(input, names)).finish();
+        let with_warnings = Key::start("warnings").key(silent).key(Key::of_places(input)).key(files).finish();
+        Twin { silent: self.in_flight.enter(silent), with_warnings }
+    }
+
+    fn messages(&self, command: &Command, output: &Output) -> Vec<Message> {
+        let format = if command.report.format == Format::Msvc { Format::Msvc } else { Format::Clang };
+        // Warnings of a shader that compiles are cached, and may be shown again where there is no terminal.
+        let terminal = self.build.terminal && !output.succeeded();
+        let style = Style { format, terminal, show_codes: command.report.show_groups, error_limit: 0 };
+        let limit = if command.report.error_limit == 0 { usize::MAX } else { command.report.error_limit };
+        let (mut seen, mut errors) = (FxHashSet::default(), 0);
+        let within_limit = output.diagnostics.iter().take_while(|diagnostic| {
+            errors += usize::from(diagnostic.is_error());
+            errors <= limit
+        });
+        let messages = within_limit.filter_map(|diagnostic| {
+            let (is_error, place) = (diagnostic.is_error(), output.sources.location(diagnostic.span));
+            let identity =
+                format!("{} {is_error} {}", place.map(|it| it.to_string()).unwrap_or_default(), diagnostic.message);
+            seen.insert(identity.clone()).then_some(())?;
+            let text = hlslc_diagnostics::render(std::slice::from_ref(diagnostic), &output.sources, style);
+            Some(Message { is_error, identity, text })
+        });
+        messages.collect()
+    }
+}
+
+/// Debug information holds the text, the lines and the command, so equal tokens do not give equal objects.
+fn records_its_source(arguments: &[String]) -> bool {
+    let flags = arguments.iter().filter_map(|argument| argument.strip_prefix(['-', '/']));
+    let mut flags = flags.map(|flag| flag.trim_start_matches('-').replace('_', "-"));
+    flags.any(|flag| matches!(flag.as_str(), "Zi" | "Zs" | "Zss") || flag.starts_with("fspv-debug"))
+}
+
+/// The keys under which permutations with the same tokens meet.
+struct Twin<'a> {
+    silent: Turn<'a>,
+    /// A warning shows a place in the source, so that must be the same too.
+    with_warnings: Key,
+}
+
+/// The tokens that are being compiled right now.
+#[derive(Default)]
+struct InFlight {
+    keys: Mutex<Vec<Key>>,
+    left: Condvar,
+}
+
+struct Turn<'a> {
+    owner: &'a InFlight,
+    key: Key,
+}
+
+impl InFlight {
+    fn enter(&self, key: Key) -> Turn<'_> {
+        let free = self.left.wait_while(lock(&self.keys), |keys| keys.contains(&key));
+        free.unwrap_or_else(PoisonError::into_inner).push(key);
+        Turn { owner: self, key }
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        lock(&self.owner.keys).retain(|&key| key != self.key);
+        self.owner.left.notify_all();
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
