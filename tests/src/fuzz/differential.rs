@@ -55,7 +55,7 @@ impl Way<'_> {
         let scene = Scene::read(&file)?;
         let output =
             scene.resources.iter().position(|resource| resource.is_pure_output()).ok_or("the program has no output")?;
-        Ok(run_test::observe(self.tools, &file, &scene, &arguments)?.0.swap_remove(output))
+        Ok(run_test::execute(self.tools, &file, &scene, &arguments)?.contents.swap_remove(output))
     }
 }
 

@@ -49,7 +49,12 @@ struct Settings {
 }
 
 pub fn main() -> ExitCode {
-    match run(&Settings::parse()) {
+    exit_code(run(&Settings::parse()))
+}
+
+/// Ends a program whose work says whether all was well.
+pub(crate) fn exit_code(outcome: Result<bool>) -> ExitCode {
+    match outcome {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
