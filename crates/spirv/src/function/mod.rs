@@ -60,6 +60,8 @@ pub struct Body<'w, 'a> {
     written: Vec<Written>,
     sequence: u32,
     has_non_uniform: bool,
+    /// Whether some input is read at a vertex that is not a constant.
+    picks_vertex: bool,
     /// What an instruction gave before it was adapted: an aggregate with its layout, a bare device pointer.
     loaded: FxHashMap<InstId, (Id, Form)>,
     /// A function that only stops the invocation, if one is called.
@@ -89,6 +91,7 @@ pub fn write<'a>(
         written: vec![Written::default(); function.insts.len()],
         sequence: 0,
         has_non_uniform: false,
+        picks_vertex: false,
         loaded: FxHashMap::default(),
         killer: None,
         needs: Needs::default(),
@@ -96,8 +99,8 @@ pub fn write<'a>(
     body.header(id);
     body.debug.begin_function(body.writer, &mut body.code.section, id);
     body.region(Function::BODY);
-    for &payload in entry.iter().flat_map(|entry| &entry.payloads) {
-        body.touch_payload(payload);
+    if let Some(entry) = entry {
+        body.touch_ignored(entry);
     }
     if body.needs.interlock {
         body.interlock();

@@ -6,7 +6,7 @@ use crate::form::{Form, innermost, is_single_row, is_true_matrix, resource_in};
 use crate::path::{Path, Root};
 use crate::variables::{Aspect, Key, Variable, View, block, descriptor_count, is_coherent};
 use hlslc_interface::layout::Rules;
-use hlslc_ir::{Access, GlobalId, Op, Resource, Scalar, Shape, Storage, Type, TypeId, Value};
+use hlslc_ir::{Access, GlobalId, Op, Rate, Resource, Scalar, Shape, Storage, Type, TypeId, Value};
 use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 
 /// What a pointer points to, before any instruction is written for it.
@@ -210,6 +210,8 @@ impl Body<'_, '_> {
         match path.root {
             Root::Global(global) => {
                 let variable = self.variables.get(self.writer, Key::Global(global));
+                self.picks_vertex |= path.indices.first().is_some_and(|index| index.as_inst().is_some())
+                    && matches!(&self.module.globals[global].storage, Storage::Input(it) if it.rate == Rate::PerVertex);
                 let mut place = start(variable.id, variable.class);
                 let is_wrapped = form.rules.is_some() && !matches!(self.module.types[form.ty], Type::Struct(_));
                 if is_wrapped || self.variables.signatures.read_per_vertex.contains(&global) {

@@ -3,8 +3,8 @@
 use super::Body;
 use crate::binary::{Id, Words};
 use crate::path::{Path, Root};
-use crate::variables::{Key, payload_location};
-use hlslc_ir::{Family, GlobalId, Inst, Op, RayData, Storage, Value};
+use crate::variables::payload_location;
+use hlslc_ir::{Family, Inst, Op, Value};
 use spirv::{BuiltIn, Capability, Op as Spv};
 
 /// The ray flags that skip triangles or procedural primitives.
@@ -69,21 +69,6 @@ fn instruction_of(op: Op) -> Option<Spv> {
 }
 
 impl Body<'_, '_> {
-    /// Reflection shows only what is statically used, and applications size a pipeline's payloads from it. So a shader
-    /// that ignores its incoming payload still loads it.
-    pub(super) fn touch_payload(&mut self, payload: GlobalId) {
-        let is_incoming = matches!(
-            self.module.globals[payload].storage,
-            Storage::Ray(RayData::IncomingPayload | RayData::IncomingCallable)
-        );
-        if is_incoming && !self.variables.is_declared(Key::Global(payload)) {
-            let variable = self.variables.get(self.writer, Key::Global(payload));
-            let outer = self.code.begin_insertion();
-            self.emit_as(Spv::Load, variable.element, &[variable.id]);
-            self.code.end_insertion(outer, 0, 0);
-        }
-    }
-
     pub(super) fn ray(&mut self, inst: &Inst, operands: &[Value]) -> Id {
         let is_nvidia = self.writer.options.uses_nvidia_rays();
         if is_nvidia && inst.op == Op::RayTCurrent {

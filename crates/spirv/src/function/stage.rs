@@ -3,7 +3,7 @@
 use super::Body;
 use crate::binary::{Id, Words};
 use crate::variables::Key;
-use hlslc_ir::{Constant, Inst, Op, Scalar, Type, TypeId, Value};
+use hlslc_ir::{Constant, EntryPoint, Inst, Op, Rate, RayData, Scalar, Storage, Type, TypeId, Value};
 use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, MemoryAccess, Op as Spv};
 
 impl Body<'_, '_> {
@@ -14,6 +14,25 @@ impl Body<'_, '_> {
             words.push(MemoryAccess::VOLATILE.bits());
         }
         self.emit(Spv::Load, ty, &words)
+    }
+
+    /// Reflection shows only what is statically used, so this loads what the code ignores and DXC's output does not:
+    /// an incoming payload, and the whole of a vertex that is picked at run time. Drivers drop the loads.
+    pub(super) fn touch_ignored(&mut self, entry: &EntryPoint) {
+        let module = self.module;
+        for &global in entry.payloads.iter().chain(&entry.inputs) {
+            let is_shown = match &module.globals[global].storage {
+                Storage::Ray(data) => matches!(data, RayData::IncomingPayload | RayData::IncomingCallable),
+                Storage::Input(variable) => self.picks_vertex && variable.rate == Rate::PerVertex,
+                _ => false,
+            };
+            if is_shown && !self.variables.is_declared(Key::Global(global)) {
+                let variable = self.variables.get(self.writer, Key::Global(global));
+                let outer = self.code.begin_insertion();
+                self.emit_as(Spv::Load, variable.element, &[variable.id]);
+                self.code.end_insertion(outer, 0, 0);
+            }
+        }
     }
 
     fn set_built_in(&mut self, built_in: BuiltIn, count: Id) -> Id {
