@@ -21,6 +21,8 @@ cbuffer Scene : register(b2, space1) { // check: ; cbuffer Scene
 // check: ; Scene cbuffer NA NA CB0 cb2,space1 1
 Texture2DMS<int4, 4> Samples[3]; // check: ; Samples texture i32 2dMS4 T0 t0 3
 
+// check: ; Number of inputs: 2, outputs: 4
+
 float4 main(centroid float2 uv : TEXCOORD3, out float depth : SV_Depth) : SV_Target {
     depth = uv.x; // check: @dx.op.loadInput.f32(i32 4, ... ; LoadInput(
     return exposure * Samples[1].Load(0, 0);

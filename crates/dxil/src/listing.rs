@@ -12,7 +12,7 @@ use crate::container::features::features;
 use crate::container::pipeline_state::{runs_per_sample, writes_depth};
 use crate::container::signature::{NO_REGISTER, register_type, sorted_rows};
 use crate::reflection::{Field, ResourceTypes, innermost};
-use crate::shader::{BoundResource, Entry, ResourceShape, Shader};
+use crate::shader::{BoundResource, Components, Entry, ResourceShape, Shader};
 
 /// The comment on calls of the operation with this opcode.
 pub type Describe = fn(u32) -> Option<&'static str>;
@@ -46,6 +46,7 @@ pub fn tables(shader: &Shader, types: &mut ResourceTypes, hash: [u8; 16], names:
     listing.heading("Buffer Definitions:");
     shader.resources.iter().for_each(|resource| listing.buffer(resource, types));
     listing.bindings(&shader.resources);
+    entry.into_iter().for_each(|entry| listing.dependencies(entry));
 
     listing.text
 }
@@ -69,6 +70,14 @@ fn signatures(entry: &Entry) -> impl Iterator<Item = (&'static str, &Signature, 
 /// `xyzw`, with a space for each component that `mask` lacks.
 fn components(mask: u32) -> String {
     "xyzw".chars().zip(0..).map(|(letter, bit)| if mask >> bit & 1 == 1 { letter } else { ' ' }).collect()
+}
+
+fn members(set: Components) -> impl Iterator<Item = usize> {
+    (0..Components::BITS as usize).filter(move |bit| set >> bit & 1 == 1)
+}
+
+fn numbers(numbers: impl Iterator<Item = usize>) -> String {
+    numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 struct Listing<'a> {
@@ -105,7 +114,7 @@ impl Listing<'_> {
         for (row, _) in sorted_rows(signature, self.names).0 {
             let element = row.element;
             let stream = if has_streams { format!("m{}:", element.stream) } else { String::new() };
-            let (name, index) = (stream + element.name(self.names), element.semantic_index + row.index);
+            let (name, index) = (stream + element.name(self.names), element.index_of(row.index));
             let (mask, used) = row.masks();
             let (mask, register, used) = match row.register() {
                 NO_REGISTER => {
@@ -213,6 +222,48 @@ impl Listing<'_> {
             ty = inner;
         }
         self.line(format_args!("{:<50}  ; Offset: {:5}", declaration + ";", field.offset));
+    }
+
+    fn dependencies(&mut self, entry: &Entry) {
+        let (inputs, outputs, patch) = (entry.inputs.scalars(0), entry.outputs.scalars(0), entry.patch.scalars(0));
+        if inputs + outputs + patch == 0 {
+            return;
+        }
+        self.heading("ViewId state:");
+        let patch_count = if patch == 0 { String::new() } else { format!(", patchconst: {patch}") };
+        self.line(format_args!("Number of inputs: {inputs}, outputs: {outputs}{patch_count}"));
+        let tables = &entry.dependencies;
+        for stream in (0..4).filter(|&stream| entry.outputs.scalars(stream as u32) != 0) {
+            let name = if entry.stage == Stage::Geometry {
+                format!("Outputs for Stream {stream}")
+            } else {
+                "Outputs".to_owned()
+            };
+            self.line(format_args!(
+                "{name} dependent on ViewId: {{ {} }}",
+                numbers(members(tables.view_id_to_outputs[stream]))
+            ));
+            self.contributions("Inputs", &name, &tables.inputs_to_outputs[stream]);
+        }
+        if entry.stage == Stage::Domain {
+            self.contributions("PCInputs", "Outputs", &tables.patch_to_outputs);
+        } else if patch != 0 {
+            self.line(format_args!(
+                "PCOutputs dependent on ViewId: {{ {} }}",
+                numbers(members(tables.view_id_to_patch))
+            ));
+            self.contributions("Inputs", "PCOutputs", &tables.inputs_to_patch);
+        }
+        self.line("");
+    }
+
+    /// `affected` has the outputs that each input affects.
+    fn contributions(&mut self, inputs: &str, outputs: &str, affected: &[Components]) {
+        self.line(format_args!("{inputs} contributing to computation of {outputs}:"));
+        for output in members(affected.iter().fold(0, |all, set| all | set)) {
+            let inputs = (0..affected.len()).filter(|&input| affected[input] >> output & 1 == 1);
+            self.line(format_args!("  output {output} depends on inputs: {{ {} }}", numbers(inputs)));
+        }
     }
 
     fn bindings(&mut self, resources: &[BoundResource]) {

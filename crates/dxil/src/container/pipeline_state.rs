@@ -115,7 +115,7 @@ impl Tables {
     fn element(&mut self, element: &Element, names: &Interner) -> [u32; 4] {
         const IS_PLACED: u32 = 0x40;
         let name = if element.system_value.is_some() { 0 } else { self.string(element.name(names)) };
-        let run = || (0..element.rows).map(|row| element.semantic_index + row);
+        let run = || (0..element.rows).map(|row| element.index_of(row));
         let shared = self.indices.windows(element.rows as usize).position(|window| window.iter().copied().eq(run()));
         let indices = shared.unwrap_or(self.indices.len());
         if shared.is_none() {

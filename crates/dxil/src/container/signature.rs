@@ -157,7 +157,7 @@ pub fn write(signature: &Signature, direction: Direction, domain: u32, names: &I
         let (mask, used) = row.masks();
         // An input lists what is read, and an output what is never written.
         let usage = if direction == Direction::In { used } else { !used & 0xf };
-        out.words([row.element.stream, names_start + name, row.element.semantic_index + row.index]);
+        out.words([row.element.stream, names_start + name, row.element.index_of(row.index)]);
         out.words([row.system_value(domain).0, component_type, row.register(), pack([mask, usage, 0, 0]), precision]);
     }
     out.padded(&text.0);
