@@ -5,6 +5,7 @@
 
 use crate::entry::Side;
 use crate::facts::{SignatureAccess, operation, root_of, signature_access};
+use crate::metadata::EntryFunctions;
 use crate::ops::DxOp;
 use crate::shader::{Components, Dependencies};
 use cranelift_entity::EntityRef;
@@ -37,7 +38,7 @@ struct Analysis<'a> {
 
 pub fn of(
     llvm: &Module,
-    functions: &[Value],
+    functions: EntryFunctions,
     stage: Stage,
     signatures: &[Signature; 3],
     uses_view_id: bool,
@@ -47,7 +48,7 @@ pub fn of(
     let analyze = |source| {
         let (sets, stored) = (vec![0; llvm.value_count()], vec![0; tables * COMPONENTS]);
         let mut analysis = Analysis { llvm, signatures, source, sets, stored, is_stale: false };
-        functions.iter().for_each(|&function| analysis.function(function));
+        [functions.main].into_iter().chain(functions.patch).for_each(|function| analysis.function(function));
         analysis.stored
     };
     // Turns what each output depends on into what each source affects.

@@ -2,7 +2,7 @@
 
 use crate::Options;
 use crate::shader::StageState;
-use hlslc_interface::direct3d::{Declaration, Element, Role, Signature, SignatureBuilder, SignaturePoint};
+use hlslc_interface::direct3d::{Added, Declaration, Element, Role, Signature, SignatureBuilder, SignaturePoint};
 use hlslc_ir::{Domain, EntryPoint, GlobalId, Mode, Module, Partitioning, Rate, Stage, Storage, SystemValue, Topology};
 use hlslc_source::{Code, Diagnostic, Interner};
 
@@ -18,9 +18,11 @@ pub enum Side {
 /// How code reaches a stage variable.
 #[derive(Clone, Copy)]
 pub struct Port {
+    pub global: GlobalId,
     pub side: Side,
     /// The id of its first element, if it is listed.
     pub element: u32,
+    pub first_row: u32,
     pub role: Role,
     pub system_value: Option<SystemValue>,
     pub rate: Rate,
@@ -31,7 +33,7 @@ pub struct Port {
 pub struct Signatures {
     /// By [`Side`].
     pub sides: [Signature; 3],
-    pub ports: Vec<(GlobalId, Port)>,
+    pub ports: Vec<Port>,
 }
 
 fn point_of(stage: Stage, is_input: bool, rate: Rate) -> (SignaturePoint, Side) {
@@ -75,10 +77,9 @@ impl Signatures {
             let is_arrayed = matches!(variable.rate, Rate::PerVertex | Rate::PerPrimitive);
             let ty = if is_arrayed { module.types.element(definition.ty, 0) } else { definition.ty };
             let builder = &mut builders[side as usize];
-            let element = builder.listed().count() as u32;
             match builder.add(Declaration { global, variable, ty, point, stream: variable.stream }) {
-                Ok(&Element { role, system_value, columns, .. }) => {
-                    ports.push((global, Port { side, element, role, system_value, rate: variable.rate, columns }));
+                Ok(Added { id: element, first_row, role, system_value, columns }) => {
+                    ports.push(Port { global, side, element, first_row, role, system_value, rate: variable.rate, columns });
                 }
                 Err(error) => diagnostics.push(error.with_code(Code::Semantic)),
             }

@@ -10,6 +10,7 @@ mod dependencies;
 mod emit;
 mod entry;
 mod facts;
+mod features;
 mod flags;
 mod limits;
 mod listing;

@@ -85,7 +85,10 @@ impl Limits<'_> {
                 }
             }
             Stage::Mesh => self.mesh(function),
-            Stage::Node if state.node.as_ref().is_some_and(|node| node.source.launch == NodeLaunch::Thread) => {
+            Stage::Node if state.node.as_ref().is_some_and(|node| node.source.launch == NodeLaunch::Thread) => self.thread_node(),
+            _ => {} } }
+
+    fn thread_node(&mut self) { let span = &self.entry.span;
                 if self.entry.function.flags.intersects(ShaderFlags::NEEDS_GROUP | ShaderFlags::DERIVATIVES) {
                     self.error(
                         *span,
@@ -93,9 +96,6 @@ impl Limits<'_> {
                     );
                 }
             }
-            _ => {}
-        }
-    }
 
     fn written_outputs(&mut self, signature: &Signature) {
         let is_partial = |it: &&Element| {

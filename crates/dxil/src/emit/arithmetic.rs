@@ -1,6 +1,7 @@
 //! Ops that compute a result from their operands alone.
 
-use super::code::{Arguments, Code, Scalars, arguments, register_bits, register_type};
+use super::code::{Arguments, Code, Scalars, arguments};
+use super::scalars::{full_precision, register_bits, register_type};
 use super::values::{Instruction, scalar_count, scalars_before};
 use crate::ops::DxOp;
 use hlslc_bitcode::{BinaryOp, CastOp, Flags, Opcode, Predicate, TypeId, Value};
@@ -89,16 +90,6 @@ pub fn arithmetic(code: &mut Code, op: Op, scalar: Scalar, result: Scalar, opera
         other => unreachable!("{other:?} is not arithmetic"),
     };
     code.llvm.binary(binary, x, operands[1], flags)
-}
-
-/// The type that holds all 32 bits that a min-precision value may have.
-pub fn full_precision(scalar: Scalar) -> Scalar {
-    match scalar {
-        Scalar::MinF16 => Scalar::F32,
-        Scalar::MinI16 => Scalar::I32,
-        Scalar::MinU16 => Scalar::U32,
-        _ => scalar,
-    }
 }
 
 fn bitcast(code: &mut Code, value: Value, from: Scalar, to: Scalar) -> Value {

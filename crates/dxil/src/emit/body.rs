@@ -4,9 +4,10 @@ use super::arrays::Home;
 use super::buffers::{BufferPlace, load_status};
 use super::calls::Convention;
 use super::code::{Code, Scalars, arguments};
+use super::scalars::{register_type};
 use super::lanes::HelperFlag;
 use super::memory::{Memory, Place};
-use super::values::{Instruction, Values, scalar_count, scalars_before, value_type};
+use super::values::{Instruction, Values, contains, flatten, scalar_count, scalars_before};
 use super::{arithmetic, graph, handles, image, lanes, ray};
 use crate::entry::Signatures;
 use crate::ops::DxOp;
@@ -247,8 +248,7 @@ impl<'a, 'm> Body<'a, 'm> {
     fn unsupported(&mut self, id: InstId, out: &mut Scalars) {
         let inst = view(self.module, self.function, &self.values, id);
         self.code.error(format!("'{}' is not available in DXIL", inst.op.name()));
-        let ty = value_type(&self.module.types, &mut self.code.llvm, inst.ty);
-        out.resize(inst.result_count() as usize, self.code.llvm.zero(ty));
+        flatten(self.module, &mut self.code.llvm, inst.ty, &Constant::Zero, out);
     }
 
     fn handle_from_heap(&mut self, id: InstId, out: &mut Scalars) {
@@ -290,7 +290,7 @@ impl<'a, 'm> Body<'a, 'm> {
                 Place::Stage(input) => input.evaluate(code, self.signatures, inst.op, scalar, inst.scalars(1)),
                 _ => {
                     code.error("only a pixel shader's input can be evaluated");
-                    code.llvm.zero(super::code::register_type(scalar))
+                    code.llvm.zero(register_type(scalar))
                 }
             });
         });
@@ -339,10 +339,5 @@ fn view<'v>(module: &'v ir::Module, function: &'v ir::Function, values: &'v Valu
 }
 
 fn holds_query(types: &ir::Types, ty: TypeId) -> bool {
-    match types[ty] {
-        Type::Resource(resource) => resource.kind.shape() == Shape::RayQuery,
-        Type::Array(element, _) => holds_query(types, element),
-        Type::Struct(id) => types.structs[id].members.iter().any(|member| holds_query(types, member.ty)),
-        _ => false,
-    }
+    contains(types, ty, |shape| shape == Shape::RayQuery)
 }

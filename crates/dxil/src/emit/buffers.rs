@@ -1,7 +1,7 @@
 //! Constant, texture, structured and byte-address buffers.
 
-use super::arithmetic::full_precision;
-use super::code::{Arguments, Code, Scalars, arguments, register_type, stored};
+use super::code::{Arguments, Code, Scalars, arguments};
+use super::scalars::{full_precision, register_type, stored};
 use super::image::{pack, status, unpack};
 use super::linear::Linear;
 use crate::ops::DxOp;

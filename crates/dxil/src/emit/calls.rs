@@ -2,11 +2,13 @@
 //!
 //! Scalars, vectors and matrices go by value. Structs and arrays go by pointer, as a result through a first parameter.
 
-use super::code::{Code, Scalars, hit_type, register_type};
+use super::values::{contains, flatten, value_type};
+use super::code::{Code, Scalars};
+use super::scalars::{register_type};
 use super::memory::{Memory, Place};
 use super::records::RecordPlace;
 use hlslc_bitcode::{Attributes, CastOp, Linkage, TypeId as LlvmType, Value};
-use hlslc_ir::{MatrixOrder, Module, Shape, Type, TypeId};
+use hlslc_ir::{Constant, MatrixOrder, Module, Shape, Type, TypeId};
 use hlslc_source::Symbol;
 
 const ORDER: MatrixOrder = MatrixOrder::ColumnMajor;
@@ -58,6 +60,9 @@ impl Convention<'_, '_> {
     }
 
     fn passed_type(&mut self, ty: TypeId) -> LlvmType {
+        if contains(&self.module.types, ty, |shape| shape != Shape::HitObject) {
+            self.code.error("a function that a library exports or imports cannot take or return a resource or a RayQuery");
+        }
         let types = &mut self.code.llvm.types;
         match self.module.types[ty] {
             Type::Void => LlvmType::VOID,
@@ -71,11 +76,7 @@ impl Convention<'_, '_> {
             }
             Type::Pointer(pointee) => self.pointer_to(pointee),
             Type::Struct(_) | Type::Array(..) => self.pointer_to(ty),
-            Type::Resource(it) if it.kind.shape() == Shape::HitObject => hit_type(&mut self.code.llvm),
-            _ => {
-                self.code.error("a function that a library exports or imports cannot take or return a resource");
-                self.code.handle_type
-            }
+            Type::Resource(_) => value_type(&self.module.types, &mut self.code.llvm, ty),
         }
     }
 
@@ -123,10 +124,14 @@ impl Convention<'_, '_> {
 
     /// Calls another library's function. An argument is its type, and its scalars or what it points to.
     pub fn call(&mut self, name: Symbol, result: TypeId, arguments: &[(TypeId, Scalars, Place)], out: &mut Scalars) {
+        let errors = self.code.diagnostics.len();
         let callee = self.code.imports.get(&name).copied().unwrap_or_else(|| {
             let ty = self.function_type(result, arguments.iter().map(|argument| argument.0));
             self.code.llvm.add_function(self.memory.names.name(name), ty, Linkage::External, Attributes::empty())
         });
+        if self.code.diagnostics.len() > errors {
+            return flatten(self.module, &mut self.code.llvm, result, &Constant::Zero, out);
+        }
         self.code.imports.insert(name, callee);
         let result_address = returns_in_memory(self.module, result).then(|| self.temporary(result));
         let mut passed: Scalars = result_address.into_iter().collect();

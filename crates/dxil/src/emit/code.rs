@@ -1,9 +1,11 @@
 //! Appends DXIL operations and shared arithmetic to an LLVM module, and says what the profile does not allow.
 
-use crate::ops::{self, Behavior, DxOp, Returns, stages};
+use super::callees::{Callees, overload_names};
+use super::scalars::{register_bits, register_type};
+use crate::ops::{self, DxOp, Returns, stages};
 use crate::shader::ResourceProperties;
-use hlslc_bitcode::{Attributes, BinaryOp, CastOp, Flags, Linkage, Module, Opcode, Predicate, TypeId, Value};
-use hlslc_ir::{Profile, Scalar, Stage};
+use hlslc_bitcode::{BinaryOp, CastOp, Flags, Module, Opcode, Predicate, TypeId, Value};
+use hlslc_ir::{GlobalId, Profile, Scalar, Stage};
 use hlslc_source::{Code as ErrorCode, Diagnostic, Span, Symbol};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -80,6 +82,8 @@ enum Computation {
     Extract(Value, u32),
     Element(Value, Value),
     Call(DxOp, TypeId, Value, Option<Value>),
+    /// A component of a stage's input: its variable, row and column.
+    Input(GlobalId, u32, u32),
     /// That a node's records have been sent on.
     Completion(Value),
 }
@@ -91,67 +95,21 @@ pub struct Code<'a> {
     /// Of the function being emitted. Absent in a library's plain function.
     pub stage: Option<Stage>,
     pub threads: [u32; 3],
+    /// The components of `SV_DomainLocation`.
+    pub domain_axes: u32,
     /// Of the instruction being emitted.
     pub span: Span,
     pub is_precise: bool,
     pub handles: FxHashMap<Value, Handle>,
-    pub handle_type: TypeId,
     /// Other libraries' functions, by name.
     pub imports: FxHashMap<Symbol, Value>,
     /// The table that keeps a `break` inside its loop, once there is one.
     pub break_condition: Option<Value>,
     pub diagnostics: &'a mut Vec<Diagnostic>,
-    /// Each operation's function and number.
-    callees: FxHashMap<(DxOp, TypeId), (Value, Value)>,
-    declarations: FxHashMap<(&'static str, TypeId), Value>,
+    callees: Callees,
     /// Results that are in sight, and the order in which they were made.
     shared: FxHashMap<Computation, Value>,
     shared_order: Vec<Computation>,
-}
-
-/// The type of a value in a register.
-pub fn register_type(scalar: Scalar) -> TypeId {
-    match scalar {
-        Scalar::Bool => TypeId::I1,
-        Scalar::I16 | Scalar::U16 | Scalar::MinI16 | Scalar::MinU16 => TypeId::I16,
-        Scalar::I32 | Scalar::U32 => TypeId::I32,
-        Scalar::I64 | Scalar::U64 => TypeId::I64,
-        Scalar::F16 | Scalar::MinF16 => TypeId::HALF,
-        Scalar::F32 => TypeId::FLOAT,
-        Scalar::F64 => TypeId::DOUBLE,
-    }
-}
-
-pub fn register_bits(scalar: Scalar) -> u32 {
-    match scalar {
-        Scalar::Bool => 1,
-        _ if scalar.is_min_precision() => 16,
-        _ => scalar.bits(),
-    }
-}
-
-pub fn hit_type(llvm: &mut Module) -> TypeId {
-    let byte_pointer = llvm.types.pointer(TypeId::I8, 0);
-    llvm.types.named_struct("dx.types.HitObject", &[byte_pointer])
-}
-
-/// What stands for `scalar` where there are no bools.
-pub fn stored(scalar: Scalar) -> Scalar {
-    if scalar == Scalar::Bool { Scalar::U32 } else { scalar }
-}
-
-/// The letter of the operation table, and the suffix of a function's name.
-fn overload_names(ty: TypeId) -> Option<(char, &'static str)> {
-    Some(match ty {
-        TypeId::I1 => ('1', "i1"),
-        TypeId::I16 => ('w', "i16"),
-        TypeId::I32 => ('i', "i32"),
-        TypeId::I64 => ('l', "i64"),
-        TypeId::HALF => ('h', "f16"),
-        TypeId::FLOAT => ('f', "f32"),
-        TypeId::DOUBLE => ('d', "f64"),
-        _ => return None,
-    })
 }
 
 impl<'a> Code<'a> {
@@ -160,23 +118,20 @@ impl<'a> Code<'a> {
             true => "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64",
             false => "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64",
         };
-        let mut llvm = Module::new("dxil-ms-dx", data_layout);
-        let byte_pointer = llvm.types.pointer(TypeId::I8, 0);
         Self {
-            handle_type: llvm.types.named_struct("dx.types.Handle", &[byte_pointer]),
-            llvm,
+ llvm: Module::new("dxil-ms-dx", data_layout),
             profile,
             has_16_bit_types,
             stage: profile.stage,
             threads: [0; 3],
+ domain_axes: 0,
             span: Span::NONE,
             is_precise: false,
             handles: FxHashMap::default(),
             break_condition: None,
             imports: FxHashMap::default(),
             diagnostics,
-            callees: FxHashMap::with_capacity_and_hasher(28, Default::default()),
-            declarations: FxHashMap::with_capacity_and_hasher(14, Default::default()),
+            callees: Callees::new(has_16_bit_types),
             shared: FxHashMap::with_capacity_and_hasher(56, Default::default()),
             shared_order: Vec::with_capacity(56),
         }
@@ -236,10 +191,7 @@ impl<'a> Code<'a> {
         let mut values = SmallVec::<[Value; 20]>::new();
         values.extend(arguments.iter().map(|&argument| self.argument(argument)));
         self.check(op, overload);
-        let (callee, number) = match self.callees.get(&(op, overload)) {
-            Some(&known) => known,
-            None => self.declare(op, overload, &values),
-        };
+        let (callee, number) = self.callees.get(&mut self.llvm, op, overload, &values);
         values.insert(0, number);
         let call = self.llvm.call(callee, &values);
         let is_exact =
@@ -289,71 +241,6 @@ impl<'a> Code<'a> {
         }
     }
 
-    fn declare(&mut self, op: DxOp, overload: TypeId, arguments: &[Value]) -> (Value, Value) {
-        let row = op.row();
-        let callee = self.declarations.get(&(row.class, overload)).copied().unwrap_or_else(|| {
-            let mut parameters = SmallVec::<[TypeId; 20]>::from_slice(&[TypeId::I32]);
-            parameters.extend(arguments.iter().map(|&argument| self.llvm.type_of(argument)));
-            let suffix = self.overload_suffix(overload);
-            let name = ["dx.op.", row.class, if suffix.is_empty() { "" } else { "." }, &suffix].concat();
-            let result = self.result_type(row.returns, overload, &suffix);
-            let ty = self.llvm.types.function(result, &parameters);
-            let attributes = match row.behavior {
-                Behavior::Pure => Attributes::READ_NONE,
-                Behavior::Reads => Attributes::READ_ONLY,
-                Behavior::Writes => Attributes::empty(),
-                Behavior::Synchronizes => Attributes::NO_DUPLICATE,
-                Behavior::Ends => Attributes::NO_RETURN,
-            };
-            self.llvm.add_function(&name, ty, Linkage::External, attributes | Attributes::NO_UNWIND)
-        });
-        self.declarations.insert((row.class, overload), callee);
-        let known = (callee, self.llvm.i32(op as u32));
-        self.callees.insert((op, overload), known);
-        known
-    }
-
-    fn overload_suffix(&self, overload: TypeId) -> std::borrow::Cow<'static, str> {
-        match &self.llvm.types[overload] {
-            hlslc_bitcode::Type::Pointer { pointee, .. } => self.overload_suffix(*pointee),
-            hlslc_bitcode::Type::Struct { name: Some(name), .. } => name.to_string().into(),
-            _ => overload_names(overload).map_or("", |(_, suffix)| suffix).into(),
-        }
-    }
-
-    fn result_type(&mut self, returns: Returns, overload: TypeId, suffix: &str) -> TypeId {
-        let types = &mut self.llvm.types;
-        let byte_pointer = types.element(self.handle_type);
-        match returns {
-            Returns::Void => TypeId::VOID,
-            Returns::Overload => overload,
-            Returns::Bool => TypeId::I1,
-            Returns::Int => TypeId::I32,
-            Returns::Float => TypeId::FLOAT,
-            Returns::Handle => self.handle_type,
-            Returns::Texel => {
-                let fields = [overload, overload, overload, overload, TypeId::I32];
-                types.named_struct(&["dx.types.ResRet.", suffix].concat(), &fields)
-            }
-            Returns::Row => {
-                let (count, ending) = match overload {
-                    TypeId::I64 | TypeId::DOUBLE => (2, ""),
-                    TypeId::I16 | TypeId::HALF if self.has_16_bit_types => (8, ".8"),
-                    _ => (4, ""),
-                };
-                types.named_struct(&["dx.types.CBufRet.", suffix, ending].concat(), &[overload; 8][..count])
-            }
-            Returns::Dimensions => types.named_struct("dx.types.Dimensions", &[TypeId::I32; 4]),
-            Returns::Position => types.named_struct("dx.types.SamplePos", &[TypeId::FLOAT; 2]),
-            Returns::Halves => types.named_struct("dx.types.splitdouble", &[TypeId::I32; 2]),
-            Returns::Unpacked if overload == TypeId::I16 => types.named_struct("dx.types.fouri16", &[overload; 4]),
-            Returns::Unpacked | Returns::Lanes => types.named_struct("dx.types.fouri32", &[TypeId::I32; 4]),
-            Returns::Node => types.named_struct("dx.types.NodeHandle", &[byte_pointer]),
-            Returns::Hit => hit_type(&mut self.llvm),
-            Returns::Record => types.named_struct("dx.types.NodeRecordHandle", &[byte_pointer]),
-        }
-    }
-
     fn share(&mut self, computation: Computation, make: impl FnOnce(&mut Self) -> Value) -> Value {
         if let Some(&value) = self.shared.get(&computation) {
             return value;
@@ -373,6 +260,11 @@ impl<'a> Code<'a> {
         for computation in self.shared_order.drain(scope..) {
             self.shared.remove(&computation);
         }
+    }
+
+    /// A component of a stage's input, which never changes.
+    pub fn input(&mut self, variable: GlobalId, row: u32, column: u32, load: impl FnOnce(&mut Self) -> Value) -> Value {
+        self.share(Computation::Input(variable, row, column), load)
     }
 
     /// Notes that a node's records have been sent on, after which nothing may use their handle.

@@ -1,5 +1,6 @@
 //! Handles to resources: from registers, from a library's symbols, and from the descriptor heaps.
 
+use super::callees::handle_type;
 use super::code::{Code, Handle, arguments};
 use super::linear::Linear;
 use crate::ops::DxOp;
@@ -27,23 +28,19 @@ pub struct Symbol {
 }
 
 impl Symbol {
-    pub fn new(code: &mut Code, resource: &BoundResource, ty: TypeId, is_name_taken: bool) -> Self {
+    pub fn new(code: &mut Code, name: impl FnOnce() -> String, ty: TypeId) -> Self {
         let pointer = code.llvm.types.pointer(ty, 0);
         let is_array = matches!(code.llvm.types[ty], hlslc_bitcode::Type::Array { .. });
         if !code.is_library() {
             return Self { typed: code.llvm.undef(pointer), variable: None, is_array };
         }
+        let handle = handle_type(&mut code.llvm);
         let held = match code.llvm.types[ty] {
             _ if !code.has_model(6) => ty,
-            hlslc_bitcode::Type::Array { length, .. } => code.llvm.types.array(code.handle_type, length),
-            _ => code.handle_type,
+            hlslc_bitcode::Type::Array { length, .. } => code.llvm.types.array(handle, length),
+            _ => handle,
         };
-        let name = if is_name_taken {
-            format!("{}.{}", resource.name, resource.binding.global)
-        } else {
-            resource.name.clone()
-        };
-        let variable = code.llvm.add_variable(&name, held, Variable { constant: true, align: 4, ..<_>::default() });
+        let variable = code.llvm.add_variable(&name(), held, Variable { constant: true, align: 4, ..<_>::default() });
         let typed = if held == ty { variable } else { code.llvm.constant_cast(CastOp::Bitcast, variable, pointer) };
         Self { typed, variable: Some(variable), is_array }
     }

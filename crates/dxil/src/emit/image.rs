@@ -1,6 +1,7 @@
 //! Sampling, texel access and queries of resources.
 
-use super::code::{Arguments, Code, Scalars, arguments, register_type, stored};
+use super::code::{Arguments, Code, Scalars, arguments};
+use super::scalars::{register_type, stored};
 use super::values::{Instruction, scalar_count};
 use crate::ops::DxOp;
 use hlslc_bitcode::{CastOp, TypeId, Value};

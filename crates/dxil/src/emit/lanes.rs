@@ -2,7 +2,8 @@
 
 use super::arithmetic::by_component;
 use super::arrays;
-use super::code::{Argument, Arguments, Code, Scalars, arguments, register_type, stored};
+use super::code::{Argument, Arguments, Code, Scalars, arguments};
+use super::scalars::{register_type, stored};
 use super::values::Instruction;
 use crate::ops::{DxOp, stages};
 use hlslc_bitcode::{BinaryOp, Predicate, TypeId, Value};

@@ -2,7 +2,8 @@
 
 use super::arrays::{self, ArrayPlace, Arrays, Home};
 use super::buffers::{self, BufferPlace};
-use super::code::{Code, Scalars, arguments, register_type};
+use super::code::{Code, Scalars, arguments};
+use super::scalars::{register_type};
 use super::graph::NODE_RECORD_SPACE;
 use super::handles::{self, ResourcePlace, Symbol};
 use super::linear::Linear;
@@ -131,7 +132,7 @@ impl<'a> Memory<'a> {
             Storage::Workgroup if self.usage.payloads.contains(&id) => {
                 let ty = self.records.get(&mut code.llvm, global.ty, global.order);
                 Place::Record(RecordPlace::new(
-                    arrays::group_shared(code, &format!("{name}.{id}"), ty, 4),
+                    arrays::group_shared(code, &format!("{name}.payload"), ty, 4),
                     global.order,
                 ))
             }

@@ -4,6 +4,7 @@ mod arithmetic;
 mod arrays;
 mod body;
 mod buffers;
+mod callees;
 mod calls;
 mod code;
 mod control;
@@ -16,6 +17,7 @@ mod linear;
 mod memory;
 mod ray;
 mod records;
+mod scalars;
 mod stage_io;
 mod values;
 
@@ -26,7 +28,7 @@ pub use lanes::{barrier_mode, barrier_needs_group, barrier_semantics, barrier_st
 pub use memory::Memory;
 pub use records::size_and_alignment;
 
-use crate::entry::Signatures;
+use crate::entry::{Side, Signatures};
 use crate::ops::DxOp;
 use crate::shader::NodeState;
 use crate::usage::Usage;
@@ -34,7 +36,7 @@ use crate::{Denormals, Options};
 use body::Body;
 use calls::Convention;
 use hlslc_bitcode::{Attributes, Linkage, TypeId, Value};
-use hlslc_ir::{EntryPoint, FunctionId, GlobalId, Mode, Module, Stage, Storage};
+use hlslc_ir::{EntryPoint, FunctionId, GlobalId, Mode, Module, Rate, Stage, Storage};
 use memory::Place;
 use records::RecordPlace;
 use stage_io::StagePlace;
@@ -71,11 +73,15 @@ impl Emitter<'_> {
         if entry.modes.contains(&Mode::WaveOpsIncludeHelperLanes) {
             self.code.llvm.add_string_attribute(function, "waveops-include-helper-lanes", "");
         }
-        for &(global, port) in &signatures.ports {
-            let definition = &module.globals[global];
-            self.memory
-                .globals
-                .insert(global, Place::Stage(StagePlace::new(port, &module.types, definition.ty, definition.order)));
+        let (used, has_branches) = (&self.usage.functions[&id].globals, !module.functions[id].constructs.is_empty());
+        for &port in &signatures.ports {
+            let definition = &module.globals[port.global];
+            let place = Place::Stage(StagePlace::new(port, &module.types, definition.ty, definition.order));
+            // Loading an input here lets every branch share it. What none uses is removed again.
+            if has_branches && port.side == Side::Input && port.rate == Rate::Single && used.contains(&port.global) {
+                self.memory.load(&mut self.code, &place, definition.ty, &mut <_>::default());
+            }
+            self.memory.globals.insert(port.global, place);
         }
         for (position, global) in incoming().enumerate() {
             let place = RecordPlace::new(self.code.llvm.parameter(function, position), module.globals[global].order);
@@ -91,14 +97,15 @@ impl Emitter<'_> {
         self.body(function, id, signatures)
     }
 
-    /// Emits a function that a library offers to others.
-    pub fn exported_function(&mut self, id: FunctionId, name: &str) -> Value {
-        let source = &self.module.functions[id];
+    /// Emits a function that a library offers to others. `None` if there was an error.
+    pub fn exported_function(&mut self, id: FunctionId, name: &str) -> Option<Value> {
+        let (source, errors) = (&self.module.functions[id], self.code.diagnostics.len());
         self.code.span = source.span;
         let mut convention = Convention { module: self.module, code: &mut self.code, memory: &mut self.memory };
         let ty = convention.function_type(source.result, source.parameters.iter().map(|&it| source.insts[it].ty));
-        let function = self.begin(name, ty, id);
-        self.body(function, id, &Signatures::default())
+        let function = (self.code.diagnostics.len() == errors).then(|| self.begin(name, ty, id))?;
+        self.body(function, id, &Signatures::default());
+ (self.code.diagnostics.len() == errors).then_some(function)
     }
 
     fn body(&mut self, function: Value, id: FunctionId, signatures: &Signatures) -> Value {
@@ -145,6 +152,6 @@ impl Emitter<'_> {
     }
 }
 
-pub fn mesh_payload(module: &Module, entry: &EntryPoint) -> Option<GlobalId> {
+fn mesh_payload(module: &Module, entry: &EntryPoint) -> Option<GlobalId> {
     entry.payloads.iter().copied().find(|&global| matches!(module.globals[global].storage, Storage::MeshPayload))
 }

@@ -1,7 +1,8 @@
 //! Memory whose layout others see: payloads, hit attributes and the arguments of a library's functions.
 
 use super::arrays;
-use super::code::{Code, Scalars, register_type, stored};
+use super::code::{Code, Scalars};
+use super::scalars::{register_type, stored};
 use super::graph::NODE_RECORD_SPACE;
 use super::values::value_type;
 use hlslc_bitcode::{Module as Llvm, Type as LlvmKind, TypeId as LlvmType, Value};

@@ -1,6 +1,7 @@
 //! Reads and writes of a stage's inputs and outputs.
 
-use super::code::{Argument, Arguments, Code, Scalars, arguments, register_type, stored};
+use super::code::{Argument, Arguments, Code, Scalars, arguments};
+use super::scalars::{register_type, stored};
 use super::linear::Linear;
 use crate::entry::{Port, Side, Signatures};
 use crate::ops::DxOp;
@@ -31,7 +32,7 @@ impl StagePlace {
     pub fn new(port: Port, types: &Types, ty: TypeId, order: MatrixOrder) -> Self {
         let is_matrix = matches!(types[crate::reflection::innermost(types, ty)], Type::Matrix { .. });
         let order = if is_matrix { order } else { MatrixOrder::RowMajor };
-        Self { port, order, vertex: None, row: Linear::default(), column: Linear::default() }
+        Self { port, order, vertex: None, row: Linear::default().plus(port.first_row), column: Linear::default() }
     }
 
     /// The place of a part of the `ty` that is here.
@@ -69,6 +70,15 @@ impl StagePlace {
     }
 
     pub fn load(&self, code: &mut Code, scalar: Scalar) -> Value {
+        match (self.vertex, self.row.as_constant(), self.column.as_constant()) {
+            (None, Some(row), Some(column)) if self.port.side == Side::Input => {
+                code.input(self.port.global, row, column, |code| self.load_anew(code, scalar))
+            }
+            _ => self.load_anew(code, scalar),
+        }
+    }
+
+    fn load_anew(&self, code: &mut Code, scalar: Scalar) -> Value {
         if let (Role::Unlisted | Role::Shadow, Some(value)) = (self.port.role, self.port.system_value) {
             return self.read_column(code, |code, column| system_value(code, value, column, scalar));
         }
@@ -158,6 +168,7 @@ fn system_value(code: &mut Code, value: SystemValue, column: u32, scalar: Scalar
         V::GroupID => (DxOp::GroupId, arguments![column]),
         V::GroupThreadID => (DxOp::ThreadIdInGroup, arguments![column]),
         V::GroupIndex => (DxOp::FlattenedThreadIdInGroup, &[]),
+        V::DomainLocation if column >= code.domain_axes => return code.llvm.zero(register_type(scalar)),
         V::DomainLocation => (DxOp::DomainLocation, arguments![column as u8]),
         V::OutputControlPointID => (DxOp::OutputControlPointID, &[]),
         V::PrimitiveID => (DxOp::PrimitiveID, &[]),

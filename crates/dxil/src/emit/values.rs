@@ -1,6 +1,7 @@
 //! The LLVM scalars that stand for each IR value.
 
-use super::code::{hit_type, register_type};
+use super::callees::{hit_type};
+use super::scalars::{register_type};
 use hlslc_bitcode::{Module as Llvm, TypeId as LlvmType, Value};
 use hlslc_ir::{self as ir, Constant, Function, InstId, Op, Resource, Scalar, Shape, Type, TypeId, Types, ValueKind};
 
@@ -30,6 +31,16 @@ pub fn scalar_count(types: &Types, ty: TypeId) -> u32 {
     }
 }
 
+/// Whether `ty` is, holds or points to an object whose shape `is_wanted`.
+pub fn contains(types: &Types, ty: TypeId, is_wanted: fn(Shape) -> bool) -> bool {
+    match types[ty] {
+        Type::Resource(resource) => is_wanted(resource.kind.shape()),
+        Type::Array(inner, _) | Type::Pointer(inner) => contains(types, inner, is_wanted),
+        Type::Struct(id) => types.structs[id].members.iter().any(|member| contains(types, member.ty, is_wanted)),
+        _ => false,
+    }
+}
+
 /// How many scalars come before an aggregate's element.
 pub fn scalars_before(types: &Types, aggregate: TypeId, index: u32) -> u32 {
     match types[aggregate] {
@@ -48,12 +59,12 @@ pub fn scalar_constant(llvm: &mut Llvm, scalar: Scalar, bits: u64) -> Value {
 
 /// Appends the scalars of a constant. What is undefined reads as zero, since the validator rejects almost every use
 /// of `undef`.
-fn flatten(module: &ir::Module, llvm: &mut Llvm, ty: TypeId, constant: &Constant, out: &mut Vec<Value>) {
+pub fn flatten(module: &ir::Module, llvm: &mut Llvm, ty: TypeId, constant: &Constant, out: &mut impl Extend<Value>) {
     match (constant, module.types[ty]) {
-        (&Constant::Scalar(bits), Type::Scalar(scalar)) => out.push(scalar_constant(llvm, scalar, bits)),
+        (&Constant::Scalar(bits), Type::Scalar(scalar)) => out.extend([scalar_constant(llvm, scalar, bits)]),
         (_, Type::Scalar(_) | Type::Resource(_)) => {
             let ty = value_type(&module.types, llvm, ty);
-            out.push(llvm.zero(ty));
+            out.extend([llvm.zero(ty)]);
         }
         _ => {
             for index in 0..module.types.element_count(ty).unwrap_or(0) {

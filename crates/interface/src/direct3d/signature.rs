@@ -7,6 +7,7 @@ use hlslc_ir::{
     TypeId, Types,
 };
 use hlslc_source::{Diagnostic, Interner, Span, Symbol};
+use std::ops::Range;
 
 const RENDER_TARGETS: u32 = 8;
 const LONGEST_SEMANTIC: usize = 64;
@@ -69,6 +70,12 @@ pub struct Element {
 }
 
 impl Element {
+    /// The semantic indices that it takes.
+    fn index_ranges(&self) -> impl Iterator<Item = Range<u32>> {
+        let run = self.rows / (self.later_indices.len() as u32 + 1);
+        [self.semantic_index].into_iter().chain(self.later_indices.iter().copied()).map(move |start| start..start.saturating_add(run))
+    }
+
     /// The semantic index of a row.
     pub fn index_of(&self, row: u32) -> u32 {
         let run = self.rows / (self.later_indices.len() as u32 + 1);
@@ -123,6 +130,18 @@ pub struct Declaration<'a> {
     pub stream: u32,
 }
 
+/// Where a stage variable went.
+#[derive(Debug, Clone, Copy)]
+pub struct Added {
+    /// Of its first element, if it is listed.
+    pub id: u32,
+    /// Within that element.
+    pub first_row: u32,
+    pub role: Role,
+    pub system_value: Option<SystemValue>,
+    pub columns: u32,
+}
+
 /// Collects the elements of one signature, and packs them.
 pub struct SignatureBuilder<'a> {
     module: &'a Module,
@@ -138,12 +157,7 @@ impl<'a> SignatureBuilder<'a> {
         Self { module, names, model, elements: Vec::new(), point: None }
     }
 
-    /// The listed elements so far, which have their final ids.
-    pub fn listed(&self) -> impl Iterator<Item = &Element> {
-        self.elements.iter().filter(|element| element.role != Role::Unlisted)
-    }
-
-    pub fn add(&mut self, declaration: Declaration) -> Result<&Element, Diagnostic> {
+    pub fn add(&mut self, declaration: Declaration) -> Result<Added, Diagnostic> {
         let Declaration { global, variable, point, stream, .. } = declaration;
         let definition = &self.module.globals[global];
         let name = self.names.name(variable.semantic);
@@ -194,24 +208,35 @@ impl<'a> SignatureBuilder<'a> {
             };
             return Err(fail(&problem).with_note(other.span, "also used here"));
         }
-        match role {
-            // Render targets cannot be indexed, so each is an element.
-            Role::Target => self.elements.extend((0..rows).map(|row| Element {
-                rows: 1,
-                semantic_index: element.semantic_index + row,
-                ..element.clone()
-            })),
-            _ => self.elements.push(element),
-        }
         if !matches!(role, Role::Unlisted | Role::Shadow) {
             self.point = Some(point);
         }
-        Ok(self.elements.last().expect("an element has a row"))
+        Ok(self.append(element, variable.continues))
+    }
+
+    /// `continues` is the same member in the first of an array of structs, whose element takes more rows.
+    fn append(&mut self, element: Element, continues: Option<GlobalId>) -> Added {
+        let Element { role, system_value, rows, columns, semantic_index, .. } = element;
+        let is_it = |other: &Element| Some(other.global) == continues && role != Role::Target;
+        let listed = self.elements.iter().filter(|other| other.role != Role::Unlisted);
+        let id = listed.take_while(|other| !is_it(other)).count() as u32;
+        let mut first_row = 0;
+        if let Some(first) = self.elements.iter_mut().find(|other| is_it(other)) {
+            first_row = first.rows;
+            first.rows = first.rows.saturating_add(rows);
+            first.later_indices.push(semantic_index);
+        } else if role == Role::Target {
+            // Render targets cannot be indexed, so each is an element.
+            let target = |row| Element { rows: 1, semantic_index: semantic_index + row, ..element.clone() };
+            self.elements.extend((0..rows).map(target));
+        } else {
+            self.elements.push(element);
+        }
+        Added { id, first_row, role, system_value, columns }
     }
 
     fn clash(&self, a: &Element, b: &Element) -> bool {
         use SystemValue::*;
-        let end = |element: &Element| element.semantic_index.saturating_add(element.rows);
         match (a.system_value, b.system_value) {
             _ if a.stream != b.stream => false,
             (Some(Depth | DepthLessEqual | DepthGreaterEqual), Some(Depth | DepthLessEqual | DepthGreaterEqual))
@@ -223,8 +248,7 @@ impl<'a> SignatureBuilder<'a> {
                 true
             }
             _ => {
-                a.semantic_index < end(b)
-                    && b.semantic_index < end(a)
+                a.index_ranges().any(|a| b.index_ranges().any(|b| a.start < b.end && b.start < a.end))
                     && a.name(self.names).eq_ignore_ascii_case(b.name(self.names))
             }
         }

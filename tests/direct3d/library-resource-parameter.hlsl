@@ -1,0 +1,2 @@
+// compile(dxil): -T lib_6_3
+export uint first(Buffer<uint> values) { return values[0]; } // error: cannot take or return a resource
