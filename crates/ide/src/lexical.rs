@@ -74,7 +74,7 @@ impl<'a> Before<'a> {
         let mut all: Vec<_> = lexemes(&format!("{text} ;")).collect();
         let mark = all.pop_if(|last| last.kind == TokenKind::Semicolon && last.range.start > text.len());
         let is_in_directive = mark.as_ref().is_some_and(|mark| mark.is_directive);
-        let is_in_comment_or_string = mark.is_none();
+        let is_in_comment_or_string = mark.is_none() || line_before(text, text.len()).matches('"').count() % 2 == 1;
         all.retain(|lexeme| lexeme.range.end <= text.len());
         match is_in_directive {
             true => drop(all.drain(..all.iter().rposition(|lexeme| starts_directive(text, lexeme)).unwrap_or(0))),
