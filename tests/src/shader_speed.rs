@@ -52,6 +52,7 @@ fn compare(compilers: &[Tools; 2], path: &Path) -> Result<([Duration; 2], bool)>
             run_test::execute(&compilers[which], &file, &scene, &arguments)?;
         best[which] = best[which].min(elapsed);
         results[which] = contents.pop().ok_or("the shader has no output")?;
+        results[which].truncate(4 * scene.resources.last().map_or(0, |output| output.expected.len()));
     }
     let is_float = file.lines.iter().any(|line| line.contains("<float> Results"));
     let is_same = |(&ours, &theirs): (&[u8; 4], &[u8; 4])| match is_float {

@@ -1,6 +1,6 @@
 //! Which types convert to which, at what cost, and what two operands have in common.
 
-use crate::{Form, ScalarKind, StructId, Type, TypeId, Types};
+use crate::{Form, ScalarKind, Type, TypeId, Types};
 use hlslc_source::{LanguageVersion, Symbol};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -221,17 +221,5 @@ impl Types {
     /// Whether `sources` pair up with the scalars and resources of `to`, as far as both go.
     pub(crate) fn leaves_convert(&self, sources: impl Iterator<Item = TypeId>, to: TypeId) -> bool {
         sources.zip(self.leaves(to)).all(|(from, to)| self.conversion(from, to, Mode::Explicit).is_some())
-    }
-
-    /// The struct that `id` derives from directly.
-    pub(crate) fn base_of(&self, id: StructId) -> Option<StructId> {
-        match self.structs[id].fields.first().filter(|field| field.is_base).map(|field| self[field.ty]) {
-            Some(Type::Struct(base)) => Some(base),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn depth_of_base(&self, derived: StructId, base: StructId) -> Option<u64> {
-        std::iter::successors(Some(derived), |&id| self.base_of(id)).position(|id| id == base).map(|at| at as u64)
     }
 }

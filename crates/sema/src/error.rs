@@ -144,6 +144,7 @@ errors! {
     Template {
         TemplateArity(name: Symbol, problem: Text) = "too {problem} template arguments for '{name}'";
         TemplateArgumentKind(expected: Text) = "this template argument must be {expected}";
+        InvalidDefault(name: Symbol) = "the default argument of '{name}' is not valid with these template arguments";
         AmbiguousSpecialization(name: Symbol) = "several specialisations of '{name}' match equally well";
     }
     Conversion {

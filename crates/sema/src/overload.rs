@@ -211,14 +211,3 @@ impl Function {
         &self.parameters[usize::from(self.has_this)..]
     }
 }
-
-impl Types {
-    /// Whether these are arrays of one element, of which just one has a length.
-    pub(crate) fn fills_length(&self, given: TypeId, open: TypeId) -> bool {
-        matches!((self[given], self[open]), (Type::Array(element, length), Type::Array(other, other_length)) if element == other && length.is_some() != other_length.is_some())
-    }
-
-    pub(crate) fn derives_from(&self, derived: TypeId, base: TypeId) -> bool {
-        matches!((self[derived], self[base]), (Type::Struct(derived), Type::Struct(base)) if self.depth_of_base(derived, base).is_some())
-    }
-}

@@ -4,8 +4,11 @@ use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use ash::vk::ShaderStageFlags;
+
 use super::program::{self, NEEDED};
 use crate::directives::{Target, TestFile};
+use crate::gpu::{self, Shader};
 use crate::scene::Scene;
 use crate::tools::Tools;
 use crate::{Result, run_test};
@@ -24,38 +27,39 @@ impl Way<'_> {
         format!("{} {} {}", self.compiler, self.target.name(), self.level)
     }
 
-    fn read(self, path: &Path) -> Result<(TestFile, Vec<String>)> {
+    /// The output, or none if the module is valid DXIL of which dxil-spirv makes no valid SPIR-V.
+    fn run(self, path: &Path) -> Result<Option<Vec<u8>>> {
         let file = TestFile::read(path, self.target)?;
         let mut arguments = file.arguments(file.all("run").next().ok_or("the program has no `run` line")?);
         arguments.push(self.level.to_owned());
-        Ok((file, arguments))
-    }
-
-    /// Whether this way gives valid DXIL that dxil-spirv makes no valid SPIR-V of, so that it cannot be run.
-    fn defeats_translator(self, path: &Path) -> bool {
-        let Some((file, arguments)) = self.read(path).ok().filter(|_| self.target == Target::Dxil) else {
-            return false;
-        };
-        let Some(compilation) = self.tools.compile(&file, &arguments).ok().filter(|it| it.succeeded) else {
-            return false;
-        };
-        let rules = ["-fspv-target-env=vulkan1.3", "-fvk-use-scalar-layout"].map(str::to_owned);
-        let validate = |words: Vec<u32>| {
-            self.tools.validate(
-                Target::Spirv,
-                &words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>(),
-                &rules,
-            )
-        };
-        compilation.spirv(Target::Dxil).and_then(validate).is_err()
-    }
-
-    fn run(self, path: &Path) -> Result<Vec<u8>> {
-        let (file, arguments) = self.read(path)?;
         let scene = Scene::read(&file)?;
+        let mut contents = match self.target {
+            Target::Spirv => run_test::execute(self.tools, &file, &scene, &arguments)?.contents,
+            Target::Dxil => {
+                let Some(code) = self.translated(&file, &arguments)? else { return Ok(None) };
+                gpu::execute(&scene, &[Shader { stage: ShaderStageFlags::COMPUTE, entry: "main", code }])?.0
+            }
+        };
         let output =
             scene.resources.iter().position(|resource| resource.is_pure_output()).ok_or("the program has no output")?;
-        Ok(run_test::execute(self.tools, &file, &scene, &arguments)?.contents.swap_remove(output))
+        Ok(Some(contents.swap_remove(output)))
+    }
+
+    fn translated(self, file: &TestFile, arguments: &[String]) -> Result<Option<Vec<u32>>> {
+        let compilation = self.tools.compile(file, arguments)?;
+        if !compilation.succeeded {
+            return compilation.fail("the compilation should succeed");
+        }
+        let rules = ["-fspv-target-env=vulkan1.3", "-fvk-use-scalar-layout"].map(str::to_owned);
+        let bytes = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+        Ok(compilation
+            .spirv(Target::Dxil)
+            .ok()
+            .filter(|words| self.tools.validate(Target::Spirv, &bytes(words), &rules).is_ok()))
+    }
+
+    fn output(self, path: &Path) -> Option<Vec<u8>> {
+        self.run(path).ok().flatten()
     }
 }
 
@@ -81,11 +85,10 @@ impl Fault<'_> {
         match self {
             Self::Fails(way, message) => way.run(path).is_err_and(|error| summary(&error.to_string()) == *message),
             Self::Differs(one, other) => {
-                one.run(path).is_ok_and(|one| other.run(path).is_ok_and(|other| one != other))
-                    && !other.defeats_translator(path)
+                one.output(path).zip(other.output(path)).is_some_and(|(one, other)| one != other)
             }
             Self::Outvoted(ours, peers) => {
-                ours.run(path).is_ok_and(|ours| verdict(*peers, path).is_some_and(|theirs| theirs != ours))
+                ours.output(path).zip(verdict(*peers, path)).is_some_and(|(ours, theirs)| ours != theirs)
             }
         }
     }
@@ -99,7 +102,7 @@ fn summary(error: &str) -> String {
 
 /// The peer has faults of its own, so it counts only where its back ends agree.
 fn verdict([one, other]: [Way; 2], path: &Path) -> Option<Vec<u8>> {
-    one.run(path).ok().filter(|one| other.run(path).is_ok_and(|other| *one == other))
+    one.output(path).filter(|one| other.output(path).as_ref() == Some(one))
 }
 
 pub struct Differential<'a> {
@@ -138,18 +141,17 @@ impl<'a> Differential<'a> {
     fn find_fault(&mut self, path: &Path, asks_peer: bool) -> Option<Fault<'a>> {
         let (first, mut expected) = (self.ours[0], None);
         for way in self.ours {
-            let fault = match way.run(path) {
-                Err(error) => Fault::Fails(way, summary(&error.to_string())),
-                Ok(result) if *expected.get_or_insert_with(|| result.clone()) != result => Fault::Differs(first, way),
-                Ok(_) => continue,
-            };
-            if !way.defeats_translator(path) {
-                return Some(fault);
+            match way.run(path) {
+                Err(error) => return Some(Fault::Fails(way, summary(&error.to_string()))),
+                Ok(None) => self.untranslated += 1,
+                Ok(Some(result)) if *expected.get_or_insert_with(|| result.clone()) != result => {
+                    return Some(Fault::Differs(first, way));
+                }
+                Ok(Some(_)) => {}
             }
-            self.untranslated += 1;
         }
         let peers = self.peers.filter(|_| asks_peer)?;
-        let theirs = peers[0].run(path).ok()?;
+        let theirs = peers[0].output(path)?;
         self.verdicts += 1;
         let fault = Fault::Outvoted(first, peers);
         (Some(theirs) != expected && fault.shows_in(path)).then_some(fault)

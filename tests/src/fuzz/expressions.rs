@@ -146,7 +146,7 @@ impl Expressions {
         match self.term(ty, depth) {
             Term { text, bound } if ty.scalar.is_float() && bound > limit => match self.rng.bool() {
                 true => term(format!("clamp({text}, ({ty})-{STORED}, ({ty}){STORED})"), STORED),
-                false => term(format!("(({ty})(({}){text} % 16))", ty.with(Scalar::Int)), STORED),
+                false => term(format!("(({ty})((({}){text} & 15) - 7))", ty.with(Scalar::Int)), STORED),
             },
             small => small,
         }
@@ -301,8 +301,17 @@ impl Expressions {
         match self.rng.u32(..12) {
             0 => format!("({}{a})", self.pick(&["-", "~"])),
             1 => format!("{}({a}, {})", self.pick(&["min", "max"]), self.value(ty, depth)),
-            2 => format!("({a} {} (({} & ({ty})7) + ({ty})1))", self.pick(&["/", "%"]), self.value(ty, depth)),
-            3 => format!("({a} {} ({ty}){})", self.pick(&["/", "%"]), self.pick(&[1, 2, 3, 4, 7, 16])),
+            2 | 3 => {
+                let divisor = match self.rng.bool() {
+                    true => format!("(({} & ({ty})7) + ({ty})1)", self.value(ty, depth)),
+                    false => format!("({ty}){}", self.pick(&[1, 2, 3, 4, 7, 16])),
+                };
+                match self.rng.bool() {
+                    true => format!("({a} / {divisor})"),
+                    // DXC and dxil-spirv leave the remainder of a negative number to the driver.
+                    false => format!("(max({a}, ({ty})0) % {divisor})"),
+                }
+            }
             4 if matches!(ty.scalar, Scalar::Int | Scalar::Uint) => {
                 format!("(({ty}){}({a}))", self.pick(&["countbits", "firstbitlow", "reversebits"]))
             }
@@ -322,7 +331,7 @@ fn convert(text: &str, from: Numeric, to: Numeric) -> Term {
     let whole = from.with(Scalar::Int);
     let text = match (from.scalar.is_float(), to.scalar.is_float()) {
         _ if from == to => text.to_owned(),
-        (false, true) if from.scalar != Scalar::Bool => format!("(({to})({text} % ({from})16))"),
+        (false, true) if from.scalar != Scalar::Bool => format!("(({to})({text} & ({from})15))"),
         (true, false) if to.scalar != Scalar::Bool => format!("(({to})({whole}){text})"),
         _ => format!("(({to}){text})"),
     };

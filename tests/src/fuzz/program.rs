@@ -91,7 +91,11 @@ impl Generator {
     }
 
     fn new_struct(&mut self) -> Type {
-        let mut members: Vec<_> = (0..1 + self.below(4)).map(|_| self.any_type()).collect();
+        let members = (0..1 + self.below(4)).map(|_| self.any_type()).collect();
+        self.declare_struct(members)
+    }
+
+    fn declare_struct(&mut self, mut members: Vec<Type>) -> Type {
         while members.iter().map(Type::scalars).sum::<u32>() > SIZE_LIMIT {
             members.pop();
         }
@@ -151,7 +155,11 @@ impl Generator {
     /// Every word is a small float, which is also a valid integer and bool.
     fn constant_buffer(&mut self) {
         let scalars = std::mem::replace(&mut self.terms.scalars, Scalar::ALL[..4].to_vec());
-        let ty = self.new_struct();
+        let mut members: Vec<_> = (0..5).map(|_| self.any_type()).collect();
+        // Direct3D packs a member into the last row of a matrix, which Vulkan cannot describe.
+        let has_matrix = |ty: &Type| ty.leaves("").iter().any(|(_, leaf)| matches!(leaf.form, Form::Matrix(..)));
+        members.truncate(members.iter().position(has_matrix).map_or(members.len(), |at| at + 1));
+        let ty = self.declare_struct(members);
         self.terms.scalars = scalars;
         let words: Vec<_> = (0..SLOT_BYTES / 4).map(|_| format!("{}.0", self.terms.rng.i32(-9..10))).collect();
         self.line(format!(

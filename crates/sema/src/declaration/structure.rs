@@ -8,6 +8,7 @@ use crate::scope::{Entity, ScopeId};
 use crate::template::Instance;
 use crate::type_spec::COMPONENT_LIMIT;
 use crate::*;
+use hlslc_source::Symbol;
 use hlslc_syntax::{self as ast, Ident};
 
 #[derive(Clone)]
@@ -68,7 +69,7 @@ impl Checker<'_> {
         self.within(self.structs[id].scope, |checker| {
             checker.program.types.structs[id].attributes = checker.attributes(syntax.attributes, Subjects::STRUCT);
             syntax.bases.into_iter().for_each(|base| checker.add_base(id, base));
-            checker.declarations(members);
+            checker.member_declarations(id, members);
         });
         self.program.types.close_struct(id);
         if self.program.types.flat_count(self.structs[id].ty) > COMPONENT_LIMIT {
@@ -77,6 +78,36 @@ impl Checker<'_> {
         if is_outermost {
             self.open_methods.split_off(waiting).into_iter().for_each(|method| self.check_body(method));
         }
+    }
+
+    fn member_declarations(&mut self, id: StructId, members: ast::List<ast::Decl>) {
+        let mut members = members.into_iter().peekable();
+        while let Some(member) = members.next() {
+            self.declaration(member);
+            let ast::Decl { kind: ast::DeclKind::Struct(inner), span } = self.tree[member] else { continue };
+            let is_used = members.peek().is_some_and(|&next| self.has_type(next, inner));
+            // The members of a struct with no name and no declarator are also those of the one around it.
+            if let Some(ty) = self.last_definition.filter(|_| self.tree[inner].name.ident.is_empty() && !is_used)
+                && let Some(scope) = self.scope_of(ty, span)
+            {
+                self.scopes[self.structs[id].scope].imports.push(scope);
+                self.program.types.structs[id].fields.push(Field::new(Symbol::default(), span, ty));
+            }
+        }
+    }
+
+    /// Whether `decl` is a declarator of the struct that `definition` defines.
+    fn has_type(&self, decl: ast::DeclId, definition: ast::Id<ast::Struct>) -> bool {
+        let mut spec = match self.tree[decl].kind {
+            ast::DeclKind::Variable(variable) => self.tree[variable].ty,
+            ast::DeclKind::Function(function) => self.tree[function].result,
+            ast::DeclKind::Alias { ty, .. } => ty,
+            _ => return false,
+        };
+        while let ast::TypeSpecKind::Array { element, .. } = self.tree[spec].kind {
+            spec = element;
+        }
+        matches!(self.tree[spec].kind, ast::TypeSpecKind::Struct(id) if id == definition)
     }
 
     fn add_base(&mut self, id: StructId, spec: ast::TypeSpecId) {
@@ -97,15 +128,7 @@ impl Checker<'_> {
         }
         self.scopes[self.structs[id].scope].imports.push(self.structs[base].scope);
         let name = self.program.types.structs[base].name;
-        let field = Field {
-            name,
-            span,
-            ty,
-            is_base: true,
-            is_const: false,
-            bit_width: None,
-            annotations: Annotations::default(),
-        };
+        let field = Field { is_base: true, ..Field::new(name, span, ty) };
         self.program.types.structs[id].fields.push(field);
     }
 
@@ -129,7 +152,7 @@ impl Checker<'_> {
         let fields = &mut self.program.types.structs[owner].fields;
         let index = fields.len() as u32;
         let is_const = declared.is_const;
-        fields.push(Field { name: name.symbol, span: name.span, ty, is_base: false, is_const, bit_width, annotations });
+        fields.push(Field { is_const, bit_width, annotations, ..Field::new(name.symbol, name.span, ty) });
         self.declare(name, Entity::Field(owner, index));
     }
 

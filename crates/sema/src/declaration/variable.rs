@@ -230,7 +230,11 @@ impl Checker<'_> {
             }
             _ => self.storable(declared.ty, name, Site::Parameter),
         };
-        let initializer = syntax.init.map(|init| self.initializer(init, ty));
+        // In a template, a default that does not fit these arguments matters only to a call that needs it.
+        let initializer = syntax.init.map(|init| match self.scopes[self.context.scope].is_instance {
+            true => self.trial(|checker| Some(checker.initializer(init, ty))).unwrap_or_else(|| self.poison(name.span)),
+            false => self.initializer(init, ty),
+        });
         self.program.variables.push(Variable {
             annotations,
             initializer,

@@ -259,7 +259,7 @@ impl Checker<'_> {
             let parameter = self.program.functions[id].parameters[index];
             converted.push(match arguments.get(index - first) {
                 Some(&argument) => self.pass(argument, parameter, self.program.functions[id].is_library),
-                None => self.program.variables[parameter].initializer.expect("a chosen overload has its defaults"),
+                None => self.default_argument(id, parameter, span),
             });
         }
         let Function { result, has_this, .. } = self.program.functions[id];
@@ -290,6 +290,15 @@ impl Checker<'_> {
         });
         let operands: Arguments = arguments.iter().map(|&argument| self.coerce(argument, literal)).collect();
         self.fold(op, &operands, literal, span)
+    }
+
+    fn default_argument(&mut self, function: FunctionId, parameter: VariableId, span: Span) -> ExprId {
+        let Variable { name, initializer, .. } = self.program.variables[parameter];
+        let value = initializer.expect("a chosen overload has its defaults");
+        match self.type_of(value) == TypeId::ERROR && self.scopes[self.functions[function].scope].is_instance {
+            true => self.fail(span, Error::InvalidDefault(name)),
+            false => value,
+        }
     }
 
     fn this_argument(&mut self, function: FunctionId, object: Option<ExprId>, name: Ident) -> Option<ExprId> {

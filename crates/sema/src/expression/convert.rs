@@ -119,14 +119,13 @@ impl Checker<'_> {
         self.coerce(expr, ty)
     }
 
-    /// The part of a struct that is its base `to`, which may be the struct itself.
+    /// The part of a struct that is its base or nameless member `to`, which may be the struct itself.
     pub(super) fn upcast(&mut self, mut expr: ExprId, to: TypeId) -> ExprId {
         while let Expr { ty, span, .. } = self.node(expr)
             && ty != to
-            && let Type::Struct(id) = self.kind_of(ty)
-            && let Some(base) = self.program.types.base_of(id)
+            && let Some((index, inner)) = self.program.types.way_into(ty, to)
         {
-            expr = self.add(ExprKind::Field(expr, 0), self.structs[base].ty, span);
+            expr = self.add(ExprKind::Field(expr, index), inner, span);
         }
         expr
     }

@@ -49,7 +49,7 @@ impl Checker<'_> {
                 None => self.missing_member(name, ty, Error::InvalidSwizzle(name.symbol, ty)),
             },
             Type::Struct(_) => match self.lookup_member(ty, scope, name) {
-                Some(Entity::Field(owner, index)) if self.program.types.derives_from(ty, self.structs[owner].ty) => {
+                Some(Entity::Field(owner, index)) if self.program.types.has_members_of(ty, self.structs[owner].ty) => {
                     self.field(base, owner, index, span)
                 }
                 Some(Entity::Field(..)) => self.fail(name.span, Error::NoSuchMember(name.symbol, ty)),

@@ -125,7 +125,7 @@ impl Checker<'_> {
     /// `this`, if there is one that is an `owner`.
     fn implicit_this(&mut self, owner: TypeId, span: Span) -> Option<ExprId> {
         let this = self.context.this?;
-        let is_owner = self.program.types.derives_from(self.program.variables[this].ty, owner);
+        let is_owner = self.program.types.has_members_of(self.program.variables[this].ty, owner);
         is_owner.then(|| self.variable_reference(this, span))
     }
 

@@ -6,6 +6,7 @@
 mod attribute;
 mod body;
 mod flat;
+mod kinship;
 mod types;
 
 pub use attribute::*;

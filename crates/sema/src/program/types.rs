@@ -174,6 +174,10 @@ pub struct Field {
 }
 
 impl Field {
+    pub(crate) fn new(name: Symbol, span: Span, ty: TypeId) -> Self {
+        Self { name, span, ty, is_base: false, is_const: false, bit_width: None, annotations: Annotations::default() }
+    }
+
     /// Whether this is a bit-field without a name, which lists and casts pass over.
     pub fn is_padding(&self) -> bool {
         self.bit_width.is_some() && self.name == Symbol::default()

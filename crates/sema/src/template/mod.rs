@@ -274,7 +274,7 @@ impl Checker<'_> {
     }
 
     /// Runs `work` with its errors unreported, and gives its result if there were none.
-    fn trial<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    pub fn trial<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let (was_trial, failures) = (std::mem::replace(&mut self.context.is_trial, true), self.failures);
         let result = work(self).filter(|_| self.failures == failures);
         (self.context.is_trial, self.failures) = (was_trial, failures);
