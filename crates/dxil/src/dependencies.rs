@@ -1,7 +1,7 @@
 //! Works out which outputs each input, and the view's number, can affect.
 //!
 //! The runtime uses the answer to tell which values view instancing must keep for each view. Sets flow forward through
-//! values, memory and branches until nothing changes.
+//! values, memory and branches, and round each loop until nothing in it changes.
 
 use crate::entry::Side;
 use crate::facts::{SignatureAccess, operation, root_of, signature_access};
@@ -32,8 +32,8 @@ struct Analysis<'a> {
     sets: Vec<Components>,
     /// What each component depends on: of the outputs of the four streams, then of the patch signature.
     stored: Vec<Components>,
-    /// Whether a set has grown after something may have read it.
-    is_stale: bool,
+    /// How many times the set of a variable's contents has grown.
+    memory_growth: usize,
 }
 
 pub fn of(
@@ -47,7 +47,7 @@ pub fn of(
     let tables = if matches!(stage, Stage::Vertex | Stage::Pixel) { 1 } else { 5 };
     let analyze = |source| {
         let (sets, stored) = (vec![0; llvm.value_count()], vec![0; tables * COMPONENTS]);
-        let mut analysis = Analysis { llvm, signatures, source, sets, stored, is_stale: false };
+        let mut analysis = Analysis { llvm, signatures, source, sets, stored, memory_growth: 0 };
         [functions.main].into_iter().chain(functions.patch).for_each(|function| analysis.function(function));
         analysis.stored
     };
@@ -87,39 +87,44 @@ impl Analysis<'_> {
     fn function(&mut self, function: Value) {
         let blocks = self.llvm.blocks(function);
         let positions: FxHashMap<Value, usize> = blocks.iter().map(|block| block.value()).zip(0..).collect();
-        self.is_stale = true;
-        while std::mem::take(&mut self.is_stale) {
-            // The branches that decide whether control gets here, each with the block at which its paths have met.
-            let mut branches: Vec<(Components, usize)> = Vec::new();
-            for (position, &block) in blocks.iter().enumerate() {
-                branches.retain(|&(_, end)| end > position);
-                let mut control = branches.iter().fold(0, |all, &(set, _)| all | set);
-                let mut operands = &[][..];
-                for (instruction, opcode) in self.llvm.block_instructions(block) {
-                    operands = self.llvm.operands(instruction);
-                    match opcode {
-                        Opcode::BranchIf | Opcode::Switch if self.sets[operands[0].index()] & !control != 0 => {
-                            control |= self.sets[operands[0].index()];
-                            branches.push((control, position));
-                        }
-                        _ if opcode.is_terminator() => {}
-                        _ => self.instruction(instruction, opcode, control),
-                    }
-                }
-                self.sets[block.value().index()] = control;
-                let targets = operands.iter().filter_map(|operand| positions.get(operand).copied());
-                let last = targets.clone().max().unwrap_or(usize::MAX);
-                branches.iter_mut().for_each(|(_, end)| *end = last.max(*end));
-                targets.filter(|&target| target <= position).for_each(|header| self.check_header(blocks[header]));
+        // The branches that decide whether control gets here, each with the block at which its paths have met.
+        let mut branches: Vec<(Components, usize)> = Vec::new();
+        let (mut position, mut growth_at) = (0, vec![0; blocks.len()]);
+        while let Some(&block) = blocks.get(position) {
+            growth_at[position] = self.memory_growth;
+            branches.retain(|&(_, end)| end > position);
+            let outer = branches.iter().fold(0, |all, &(set, _)| all | set);
+            let terminator = self.block(block, outer);
+            let control = self.sets[block.value().index()];
+            if control != outer {
+                branches.push((control, position));
             }
+            let targets = self.llvm.operands(terminator).iter().filter_map(|operand| positions.get(operand).copied());
+            let last = targets.clone().max().unwrap_or(usize::MAX);
+            branches.iter_mut().for_each(|(_, end)| *end = last.max(*end));
+            let is_stale =
+                |&header: &usize| growth_at[header] != self.memory_growth || self.has_stale_phi(blocks[header]);
+            position = targets.filter(|&target| target <= position).find(is_stale).unwrap_or(position + 1);
         }
     }
 
-    /// A loop's phis were visited before the values that come round to them.
-    fn check_header(&mut self, header: Block) {
-        for (phi, _) in self.llvm.block_instructions(header).take_while(|it| it.1 == Opcode::Phi) {
-            self.is_stale |= self.of_operands(phi) & !self.sets[phi.index()] != 0;
+    /// Visits a block that `control` decides on, and gives its terminator.
+    fn block(&mut self, block: Block, control: Components) -> Value {
+        for (instruction, opcode) in self.llvm.block_instructions(block) {
+            if opcode.is_terminator() {
+                let selector = self.llvm.operands(instruction).first().filter(|_| opcode != Opcode::Branch);
+                self.sets[block.value().index()] = control | selector.map_or(0, |it| self.sets[it.index()]);
+                return instruction;
+            }
+            self.instruction(instruction, opcode, control);
         }
+        unreachable!("a block ends in a terminator")
+    }
+
+    /// A loop's phis are visited before the values that come round to them.
+    fn has_stale_phi(&self, header: Block) -> bool {
+        let mut phis = self.llvm.block_instructions(header).take_while(|it| it.1 == Opcode::Phi);
+        phis.any(|(phi, _)| self.of_operands(phi) & !self.sets[phi.index()] != 0)
     }
 
     fn of_operands(&self, instruction: Value) -> Components {
@@ -133,7 +138,7 @@ impl Analysis<'_> {
                 let contents = &mut self.sets[root_of(self.llvm, self.llvm.operands(instruction)[0]).index()];
                 set |= *contents;
                 if !matches!(opcode, Opcode::Load { .. }) {
-                    self.is_stale |= (set | control) != *contents;
+                    self.memory_growth += usize::from((set | control) != *contents);
                     *contents = set | control;
                 }
             }
