@@ -1,4 +1,4 @@
-//! Links the command statically on GNU/Linux.
+//! Links the command on GNU/Linux so that it starts quickly: statically, and with its usual code in one place.
 //!
 //! A small shader compiles in less time than the dynamic loader needs. `crt-static` would do
 //! this, but Cargo can set it only for a whole build, and procedural macros and the Vulkan
@@ -27,6 +27,12 @@ fn main() -> io::Result<()> {
         && variable("TARGET") == variable("HOST")
         && variable("HLSLC_LINK_DYNAMICALLY").is_empty()
         && !variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static");
+    // Of the linkers that a user may choose, gold and mold cannot read the script.
+    let has_own_linker = !variable("RUSTC_LINKER").is_empty()
+        || ["-ld", "linker"].iter().any(|flag| variable("CARGO_ENCODED_RUSTFLAGS").contains(flag));
+    if is_wanted && variable("PROFILE") == "release" && !has_own_linker {
+        gather_hot_functions(Path::new(&variable("OUT_DIR")))?;
+    }
     let Some(scripts) = is_wanted.then(linker_scripts).flatten() else { return Ok(()) };
     let folder = PathBuf::from(variable("OUT_DIR"));
     for (name, script) in scripts {
@@ -36,6 +42,17 @@ fn main() -> io::Result<()> {
     for argument in [&format!("-L{}", folder.display()), "-static", "-no-pie"] {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
+    Ok(())
+}
+
+/// A compilation runs a sixth of the code. Scattered, that touches most pages of the binary, and mapping them
+/// takes longer than a small shader does. A name in the list that no longer exists does no harm.
+fn gather_hot_functions(folder: &Path) -> io::Result<()> {
+    let names = include_str!("hot-functions.txt").lines().filter(|line| !line.starts_with('#'));
+    let rules: String = names.map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
+    let script = folder.join("hot-functions.ld");
+    fs::write(&script, format!("SECTIONS {{ .text.hot : {{\n{rules}}} }} INSERT AFTER .text;\n"))?;
+    println!("cargo::rustc-link-arg-bins=-T{}", script.display());
     Ok(())
 }
 

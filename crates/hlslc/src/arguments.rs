@@ -240,7 +240,7 @@ impl Command {
     fn new() -> Self {
         let profile = Profile { stage: None, model: ShaderModel { major: 6, minor: LATEST_MINOR } };
         let report =
-            Report { color: None, format: Format::Clang, show_groups: true, error_limit: 1000, show_includes: false };
+            Report { color: None, format: Format::Clang, show_groups: true, error_limit: 0, show_includes: false };
         let (input, files, query, warnings) = Default::default();
         Self { options: Options::new(Target::Dxil, profile), input, files, report, query, warnings, embeds_debug: None }
     }

@@ -15,7 +15,7 @@ mod analysis;
 pub mod arguments;
 mod backend;
 mod compiler;
-mod exports;
+
 mod options;
 mod output;
 mod pipeline;

@@ -77,13 +77,6 @@ pub struct WarningOptions {
     pub never_errors: Vec<String>,
 }
 
-/// A name that a library offers, and the function behind it.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Export {
-    pub name: String,
-    pub function: String,
-}
-
 /// Where the debug information of DXIL goes, besides [`Output::pdb`](crate::Output::pdb).
 #[derive(Debug, Clone, Default)]
 pub struct DxilDebug {
@@ -121,7 +114,8 @@ pub struct Options {
     /// `-default-linkage`: whether a library exports functions that are not marked `export`. Only `lib_6_x` does so by default.
     pub exports_by_default: Option<bool>,
     /// `-exports`: if there are any, a library offers these alone.
-    pub exports: Vec<Export>,
+    /// Each is `name` or `name,another=function`.
+    pub exports: Vec<String>,
     pub exports_shaders_only: bool,
     /// Whether ray payloads have access qualifiers, as they do by default from shader model 6.7.
     pub payload_qualifiers: Option<bool>,

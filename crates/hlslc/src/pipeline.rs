@@ -12,7 +12,7 @@ use hlslc_syntax::{Tree, Unit};
 use crate::backend::Backend;
 use crate::prefix::{Front, Plan, Prefixes, Slot, Snapshot};
 use crate::prelude::prelude;
-use crate::{Analysis, Emit, IncludeResolver, Options, Output, Target, exports, warnings};
+use crate::{Analysis, Emit, IncludeResolver, Options, Output, Target, warnings};
 
 /// A shader this shallow and this short is compiled on the caller's stack.
 const SHALLOW_DEPTH: u32 = 100;
@@ -289,8 +289,12 @@ impl Run<'_> {
         drop(unit);
         self.end_stage("check", Code::Declaration);
         self.settle_diagnostics().then_some(())?;
-        if let Err(message) = exports::select(&mut program, self.options, &mut self.names) {
-            return self.fail(Code::EntryPoint, message);
+        if self.options.exports_shaders_only {
+            program.roots.retain(|&root| program.functions[root].declared_stage(&self.names).is_some());
+        }
+        if !self.options.exports.is_empty() {
+            let selected = hlslc_lower::select_exports(&mut program, &self.options.exports.join(";"), &mut self.names);
+            selected.map_err(|error| self.output.diagnostics.push(error)).ok()?;
         }
         let Options { profile, target, matrix_order, .. } = *self.options;
         let options = hlslc_lower::Options { profile, target, matrix_order };

@@ -1,6 +1,5 @@
 //! The text of a file.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 /// Immutable text that is cheap to clone and to share between threads.
@@ -14,10 +13,15 @@ impl SourceText {
     /// Decodes a file as editors save it: UTF-8, or UTF-16 with a byte-order
     /// mark. Bytes that are neither, usually in comments, become U+FFFD.
     pub fn decode(bytes: Vec<u8>) -> Self {
-        match encoding_rs::UTF_8.decode(&bytes).0 {
-            Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default().into(),
-            text => text.into_owned().into(),
-        }
+        // The usual case needs no copy, and no decoder that first asks what the processor can do.
+        let bytes = match String::from_utf8(bytes) {
+            Ok(mut text) => {
+                text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+                return text.into();
+            }
+            Err(error) => error.into_bytes(),
+        };
+        encoding_rs::UTF_8.decode(&bytes).0.into_owned().into()
     }
 }
 

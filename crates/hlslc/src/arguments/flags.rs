@@ -43,7 +43,7 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "Zpc" [] "Store matrices by columns (the default)" => { c.options.matrix_order = MatrixOrder::ColumnMajor }
     "default-linkage" ["<linkage>"] "Whether a library's functions are internal or external unless marked" =>
         { c.options.exports_by_default = Some(choice(v[0], &[("internal", false), ("external", true)])?) }
-    "exports" ["<names>"] "Export only these from a library: a;b;new_name,another=c" => { exports(c, v[0])? }
+    "exports" ["<names>"] "Export only these from a library: a;b;new_name,another=c" => { c.options.exports.push(v[0].into()) }
     "export-shaders-only" [] "Export only a library's shaders" => { c.options.exports_shaders_only = true }
     "enable-payload-qualifiers" [] "Check the access qualifiers of ray payloads (the default from 6.7)" =>
         { c.options.payload_qualifiers = Some(true) }
@@ -108,7 +108,7 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "W" Joined ["<name>"] "Turn a warning on; also -Wno-name, -Werror=name and -Wno-error=name" => { warning(c, v[0]) }
     "WX" [] "Treat warnings as errors" => { c.options.warnings.as_errors = true }
     "no-warnings" [] "Show no warnings" => { c.options.warnings.silent = true }
-    "ferror-limit=" Joined ["<count>"] "Show at most this many errors (1000), or all for 0" =>
+    "ferror-limit=" Joined ["<count>"] "Show at most this many errors, or all for 0 (the default)" =>
         { c.report.error_limit = number(v[0])? }
     "fdiagnostics-format=" Joined ["<format>"] "Write diagnostics as clang (the default), msvc, json or sarif" =>
         { c.report.format = diagnostics_format(v[0])? }

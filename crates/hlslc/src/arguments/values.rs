@@ -7,7 +7,7 @@ use hlslc_source::Format;
 
 use super::Command;
 use crate::spirv::{RegisterBinding, Shift, Slot, TargetEnv};
-use crate::{DxilDebug, Emit, Export, WarningLevel, dxil, parse_profile, spirv};
+use crate::{DxilDebug, Emit, WarningLevel, dxil, parse_profile, spirv};
 
 pub(super) fn number<T: FromStr>(text: &str) -> Result<T, String> {
     text.parse().map_err(|_| format!("'{text}' is not a number in range"))
@@ -101,20 +101,6 @@ pub(super) fn debug(command: &mut Command) -> Result<(), String> {
     command.options.dxil_debug = Some(DxilDebug::default());
     spirv_debug(command, "line")?;
     spirv_debug(command, "tool")
-}
-
-pub(super) fn exports(command: &mut Command, list: &str) -> Result<(), String> {
-    for entry in list.split(';').filter(|entry| !entry.is_empty()) {
-        let (names, function) =
-            entry.split_once('=').map_or((entry, None), |(names, function)| (names, Some(function)));
-        for name in names.split(',') {
-            let function =
-                function.or(names.split(',').next()).filter(|function| !function.is_empty() && !name.is_empty());
-            let function = function.ok_or_else(|| format!("a name is missing in '{entry}'"))?;
-            command.options.exports.push(Export { name: name.into(), function: function.into() });
-        }
-    }
-    Ok(())
 }
 
 pub(super) fn shift(command: &mut Command, class: RegisterClass, values: &[&str]) -> Result<(), String> {

@@ -1,7 +1,7 @@
 //! Qualified names, template arguments and the names of operators.
 
 use hlslc_preprocess::TokenKind;
-use hlslc_source::{LanguageVersion, Span, Symbol, kw, operator};
+use hlslc_source::{Diagnostic, LanguageVersion, Span, Symbol, kw, operator};
 use smallvec::SmallVec;
 
 use super::expression::{assignment_operator, binary_operator};
@@ -148,10 +148,18 @@ impl Parser<'_> {
         items
     }
 
+    fn check_double_angle(&mut self) {
+        if self.dialect.options.language < LanguageVersion::V202x {
+            let error =
+                Diagnostic::error(self.token.span, "before HLSL 202x, two template argument lists must end in '> >'");
+            self.diagnostics.push(error.with_fix(self.token.span, "> >"));
+        }
+    }
+
     /// Passes a `>`, even one that is the start of a longer token.
     fn eat_closing_angle(&mut self) -> bool {
         if self.at(TokenKind::ShiftRight) {
-            self.require(LanguageVersion::V2021, self.token.span, "template arguments that end in '>>' and not '> >'");
+            self.check_double_angle();
         }
         self.token.kind = match self.token.kind {
             TokenKind::ShiftRight => TokenKind::Greater,

@@ -33,7 +33,12 @@ impl Parser<'_> {
         let mut home = None;
         if !matches!(self.token.kind, TokenKind::LBrace | TokenKind::Colon) {
             let written = self.name(NameUse::Type)?;
-            if !matches!(self.token.kind, TokenKind::LBrace | TokenKind::Colon | TokenKind::Semicolon) {
+            // `struct S` declares `S` if nothing has.
+            let is_new = written.is_plain()
+                && !written.meaning.is_type()
+                && !self.scopes.in_template_head()
+                && self.at_identifier();
+            if !is_new && !matches!(self.token.kind, TokenKind::LBrace | TokenKind::Colon | TokenKind::Semicolon) {
                 return Ok((TypeSpecKind::Named(written.path), written.meaning.scope(), None));
             }
             name =
@@ -79,7 +84,7 @@ impl Parser<'_> {
     }
 
     fn struct_members(&mut self) -> Parsed<Option<List<Decl>>> {
-        if self.at(TokenKind::Semicolon) {
+        if self.at(TokenKind::Semicolon) || self.at_identifier() {
             return Ok(None);
         }
         if self.method_bodies.is_some() {
