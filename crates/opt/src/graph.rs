@@ -3,6 +3,7 @@
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use hlslc_ir::{ConstructKind, Function, InstId, LabelId, List, Op, RegionId, Terminator, Value};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A list for each key, all in one array.
 struct Chains<K: EntityRef, T> {
@@ -12,8 +13,8 @@ struct Chains<K: EntityRef, T> {
 }
 
 impl<K: EntityRef, T: Copy> Chains<K, T> {
-    fn new() -> Self {
-        Self { heads: SecondaryMap::new(), links: Vec::new() }
+    fn new(keys: usize) -> Self {
+        Self { heads: SecondaryMap::with_capacity(keys), links: Vec::with_capacity(2 * keys) }
     }
 
     fn push(&mut self, key: K, item: T) {
@@ -40,8 +41,8 @@ pub struct Graph {
     pub regions: Vec<(RegionId, Option<InstId>)>,
     /// For an instruction, the construct that it is in; for a label's parameter, the label's construct.
     owners: Vec<PackedOption<InstId>>,
-    /// Of a label's parameter. Other instructions have none, and most functions have few parameters.
-    places: rustc_hash::FxHashMap<InstId, (LabelId, u32)>,
+    /// The label and the position of each parameter of a label.
+    places: FxHashMap<InstId, (LabelId, u32)>,
     incoming: Chains<LabelId, Incoming>,
     stores: Chains<InstId, InstId>,
 }
@@ -51,9 +52,12 @@ impl Graph {
         let mut graph = Self {
             regions: vec![(Function::BODY, None)],
             owners: vec![None.into(); function.insts.len()],
-            places: Default::default(),
-            incoming: Chains::new(),
-            stores: Chains::new(),
+            places: FxHashMap::with_capacity_and_hasher(
+                function.labels.values().map(|label| label.parameters.len()).sum(),
+                FxBuildHasher,
+            ),
+            incoming: Chains::new(function.labels.len()),
+            stores: Chains::new(0),
         };
         let mut next = 0;
         while let Some(&(region, owner)) = graph.regions.get(next) {

@@ -4,8 +4,8 @@
 use crate::graph::{Graph, labels_of, selector_of, variable_of};
 use cranelift_entity::EntityRef;
 use hlslc_ir::{
-    Components, ConstructKind, Effects, Function, FunctionId, InstId, LabelId, List, Module, Op, Scalar, Target,
-    Terminator, Type, Value,
+    Components, Constant, ConstructKind, Effects, Function, FunctionId, InstId, LabelId, List, Module, Op, Scalar,
+    Target, Terminator, Type, Value,
 };
 
 /// A bit for each of the first components or rows that is read. The last bit stands for all the others too.
@@ -56,7 +56,7 @@ impl Marker<'_> {
         for &(region, owner) in &graph.regions {
             for &inst in &function.regions[region].insts {
                 let is_needed = match function.insts[inst].op {
-                    Op::Store => variable_of(function, inst).is_none(),
+                    Op::Store => variable_of(function, inst).is_none() && !self.is_idle_store(inst),
                     // Without it, control would reach the end of a region that has no way on.
                     Op::Control => {
                         let construct = function.construct(inst);
@@ -78,6 +78,12 @@ impl Marker<'_> {
             self.need_construct(graph.owner(inst));
             self.mark_operands(inst);
         }
+    }
+
+    /// An output that is never assigned is no part of a Vulkan shader's interface. DXIL's validator wants the store.
+    fn is_idle_store(&self, store: InstId) -> bool {
+        self.target == Target::Spirv
+            && self.module.constants.get(self.function.operands(store)[1]) == Some(&Constant::Undefined)
     }
 
     fn need(&mut self, value: Value, mask: Mask) {

@@ -39,8 +39,9 @@ impl Folder<'_> {
             if self.rules.scalarize || is_constant {
                 return self.by_component(ty, operands, |folder, ty, parts| folder.component_wise(op, ty, parts));
             }
-            if let Some(scalars) =
-                operands.iter().map(|&operand| self.uniform_component(operand)).collect::<Option<Values>>()
+            if self.uniform_component(operands[0]).is_some()
+                && let Some(scalars) =
+                    operands.iter().map(|&operand| self.uniform_component(operand)).collect::<Option<Values>>()
             {
                 let scalar = self.component_wise(op, self.types().element(ty, 0), &scalars);
                 return self.splat(ty, scalar);

@@ -14,13 +14,14 @@ use crate::error::{Error, MAX_INSTRUCTIONS, Result};
 use crate::fold::{Folder, Horizon, Rules};
 use crate::unroll_policy::Loops;
 use crate::usage::{Tables, Usage};
-use cranelift_entity::{PrimaryMap, SecondaryMap};
+use cranelift_entity::PrimaryMap;
 use hlslc_ir::{
     Builder, Construct, ConstructKind, Effects, Flags, Function, FunctionId, Hint, InstId, Label, LabelId, Module, Op,
     RegionId, Terminator, TypeId, Value, ValueKind, Values,
 };
 use join::{Joins, Target};
 use memory::State;
+use rustc_hash::FxHashMap;
 use slots::Slots;
 
 /// The loops that a walk tries to unroll.
@@ -56,8 +57,12 @@ pub fn rebuild(module: &mut Module, settings: Settings) -> Result<Outcome> {
     let usage = Usage::of(module, &sources, settings.tables)?;
     module.functions = sources.values().map(|source| Function::new(source.name, source.span, source.result)).collect();
     let mut outcome = Outcome::default();
-    for root in module.roots().collect::<Vec<_>>() {
-        let mut walker = Walker::new(module, &sources, &usage, root, settings);
+    let roots: Vec<_> = module.roots().collect();
+    let placed: usize =
+        sources.values().flat_map(|source| source.regions.values()).map(|region| region.insts.len()).sum();
+    let expected = if settings.rules.scalarize { 3 * placed } else { placed } / roots.len().max(1) + 16;
+    for root in roots {
+        let mut walker = Walker::new(module, &sources, &usage, root, settings, expected);
         walker.root(root)?;
         outcome.has_unrolled |= walker.outcome.has_unrolled;
         let mut function = walker.folder.finish();
@@ -115,7 +120,8 @@ struct Walker<'s, 'm> {
     usage: &'s Usage,
     settings: Settings<'s>,
     frame: Frame<'s>,
-    offsets: SecondaryMap<FunctionId, (usize, usize)>,
+    /// Where the parts of each function that has been called start.
+    offsets: FxHashMap<FunctionId, (usize, usize)>,
     /// The output value of each source instruction.
     values: Vec<Value>,
     /// The place in `targets` of each source label.
@@ -138,27 +144,20 @@ impl<'s, 'm> Walker<'s, 'm> {
         usage: &'s Usage,
         root: FunctionId,
         settings: Settings<'s>,
+        expected_insts: usize,
     ) -> Self {
-        let (mut offsets, mut values, mut labels, mut placed) = (SecondaryMap::new(), 0, 0, 0);
-        for (id, source) in sources {
-            offsets[id] = (values, labels);
-            values += source.insts.len();
-            labels += source.labels.len();
-            placed += source.regions.values().map(|region| region.insts.len()).sum::<usize>();
-        }
         let source = &sources[root];
-        let expected = (if settings.rules.scalarize { 3 } else { 1 } * placed / module.roots().count()) + 16;
         let out = Builder::new(module, Function::new(source.name, source.span, source.result));
         Self {
             sources,
             usage,
             settings,
-            frame: Frame { id: root, source, values: offsets[root].0, labels: offsets[root].1, return_target: None },
-            offsets,
-            values: vec![Value::ABSENT; values],
-            labels: vec![0; labels],
+            frame: Frame { id: root, source, values: 0, labels: 0, return_target: None },
+            offsets: FxHashMap::default(),
+            values: vec![Value::ABSENT; source.insts.len()],
+            labels: vec![0; source.labels.len()],
             private_globals: Vec::new(),
-            folder: Folder::new(out, settings.rules, expected),
+            folder: Folder::new(out, settings.rules, expected_insts),
             slots: Slots::default(),
             joins: Joins::default(),
             targets: Vec::new(),
@@ -228,6 +227,7 @@ impl<'s, 'm> Walker<'s, 'm> {
         let source = self.frame.source;
         let region = &source.regions[id];
         self.steps += region.insts.len() + 1;
+        self.folder.out.function.regions[self.folder.out.region].insts.reserve(region.insts.len());
         for &id in &region.insts {
             let inst = &source.insts[id];
             self.folder.out.span = inst.span.or(self.folder.out.span);
@@ -300,7 +300,13 @@ impl<'s, 'm> Walker<'s, 'm> {
         let caller = self.frame;
         let id = FunctionId::from_u32(caller.source.insts[inst].immediate);
         let arguments = self.values_of(caller.source.operands(inst));
-        let (source, (values, labels)) = (&self.sources[id], self.offsets[id]);
+        let source = &self.sources[id];
+        let (values, labels) = *self.offsets.entry(id).or_insert_with(|| {
+            let starts = (self.values.len(), self.labels.len());
+            self.values.resize(starts.0 + source.insts.len(), Value::ABSENT);
+            self.labels.resize(starts.1 + source.labels.len(), 0);
+            starts
+        });
         self.frame = Frame { id, source, values, labels, return_target: Some(self.targets.len()) };
         source.parameters.iter().zip(arguments).for_each(|(&parameter, argument)| self.bind(parameter, argument));
         let scope = self.open_scope(Goal::Return);
