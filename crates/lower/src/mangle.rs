@@ -120,8 +120,16 @@ impl<'a> Mangler<'a> {
             Type::Array(..) => self.array(ty),
             Type::Struct(id) => self.tagged("U", self.names.name(types.structs[id].name), &types.structs[id].owners),
             Type::Enum(id) => self.tagged("W4", self.names.name(types.enums[id].name), &[]),
-            Type::Object(object) if object.element == TypeId::VOID => self.tagged("U", object.kind.name(), &[]),
-            Type::Object(object) => self.instance(object.kind.name(), object.element, &[]),
+            Type::Object(object) if object.element == TypeId::VOID && object.parameter == 0 => {
+                self.tagged("U", object.kind.name(), &[])
+            }
+            Type::Object(object) => {
+                self.instance(
+                    object.kind.name(),
+                    object.element,
+                    (object.parameter != 0).then_some(object.parameter).as_slice(),
+                );
+            }
             _ => self.text.push('X'),
         }
     }
@@ -142,6 +150,13 @@ impl<'a> Mangler<'a> {
 fn scalar(kind: ScalarKind) -> &'static str {
     match kind.ir() {
         _ if kind == ScalarKind::Half => "$halff@",
+        _ if kind == ScalarKind::PackedInt8 => "$i8_4pk@",
+        _ if kind == ScalarKind::PackedUint8 => "$ui8_4pk@",
+        _ if matches!(kind, ScalarKind::Min10Float | ScalarKind::ExactMin10Float) => "$min10f@",
+        _ if matches!(kind, ScalarKind::Min12Int | ScalarKind::ExactMin12Int) => "$min12i@",
+        _ if kind == ScalarKind::ExactMin16Float => "$min16f@",
+        _ if kind == ScalarKind::ExactMin16Int => "$min16i@",
+        _ if kind == ScalarKind::ExactMin16Uint => "$min16ui@",
         Scalar::Bool => "_N",
         Scalar::I16 => "F",
         Scalar::U16 => "G",

@@ -297,10 +297,16 @@ impl<'a, 'c> Flattener<'a, 'c> {
                 && semantic.name != sym::EMPTY
                 && names.name(claim.semantic.name).eq_ignore_ascii_case(names.name(semantic.name))
         });
+        // What is not part of a signature may be asked for any number of times.
+        let may_repeat = !role.is_output() && !role.takes_user_values();
         match overlapping {
-            Some(at) if at < self.signature.phase_start && self.module.globals[claims[at].global].ty == global.ty => {
+            Some(at)
+                if (may_repeat || at < self.signature.phase_start)
+                    && self.module.globals[claims[at].global].ty == global.ty =>
+            {
                 return claims[at].global;
             }
+            Some(_) if may_repeat => {}
             Some(_) => {
                 let written = format!("{}{}", names.name(semantic.name), semantic.index);
                 self.context.fail(semantic.span, Error::DuplicateSemantic(written));
