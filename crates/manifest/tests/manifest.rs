@@ -74,10 +74,7 @@ fn each_kind_of_mistake_blames_its_own_text() {
     for (text, expected) in [
         ("flags = ['-Zpr', '-nonsense']".to_owned(), "'-nonsense': unknown argument"),
         ("flags = ['-HV 2021', 'x']".to_owned(), "['-HV 2021', 'x']: "),
-        (
-            "targets = 'dxil'\nflags = ['-fvk-invert-y']".to_owned(),
-            "'-fvk-invert-y': -fvk-invert-y needs -spirv (a flag",
-        ),
+        ("flags = ['-Frs', 'x']".to_owned(), "'-Frs': -Frs cannot be used with -spirv (a flag"),
         ("flags = ['-T', 'ps_6_0']".to_owned(), "'-T': '-T' cannot be one of the flags (set 'profile' instead)"),
         ("defines = { 1X = 1 }".to_owned(), "1X: '1X' cannot be a macro's name"),
         ("targets = []".to_owned(), "[]: this list is empty"),

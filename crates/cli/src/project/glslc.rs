@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use hlslc::Command;
+use hlslc::reflect::{BindingKind, Reflection};
 
 use crate::report::Reporter;
 use crate::{files, results};
@@ -21,7 +22,7 @@ const STAGES: [(&str, &str, &str); 8] = [
 ];
 
 /// Flags without a value, and what each becomes. Those that become nothing ask for what hlslc always does.
-const SWITCHES: [(&str, &[&str]); 18] = [
+const SWITCHES: [(&str, &[&str]); 16] = [
     ("-O", &["-O3"]),
     ("-Os", &["-O3"]),
     ("-O0", &["-Od"]),
@@ -36,22 +37,12 @@ const SWITCHES: [(&str, &[&str]); 18] = [
     ("-fpreserve-bindings", &["-fspv-preserve-bindings"]),
     ("-fauto-bind-uniforms", &["-fvk-auto-shift-bindings"]),
     ("-fauto-map-locations", &[]),
-    ("-fhlsl-iomap", &[]),
     ("-fhlsl-offsets", &[]),
     ("-fnan-clamp", &[]),
-    ("-xhlsl", &[]),
 ];
 
-/// The flags that shift bindings, and the class of register that each applies to.
-const BASES: [(&str, char); 7] = [
-    ("-fcbuffer-binding-base", 'b'),
-    ("-fubo-binding-base", 'b'),
-    ("-ftexture-binding-base", 't'),
-    ("-fssbo-binding-base", 't'),
-    ("-fsampler-binding-base", 's'),
-    ("-fuav-binding-base", 'u'),
-    ("-fimage-binding-base", 'u'),
-];
+/// What `-f…-binding-base` can shift.
+const BASES: [&str; 7] = ["cbuffer", "ubo", "texture", "sampler", "image", "ssbo", "uav"];
 
 /// `--target-spv`, and the first environment with that version.
 const SPIRV_VERSIONS: [(&str, &str); 5] = [
@@ -92,12 +83,20 @@ struct Request<'a> {
     spirv_version: Option<&'a str>,
     /// What goes before and after the words, for `-mfmt`.
     brackets: Option<[&'static str; 2]>,
-    /// A flag, the only profile that it is for, and its number.
-    bases: Vec<((&'static str, char), Option<&'static str>, &'a str)>,
+    bases: Vec<Base<'a>>,
+    /// `-fhlsl-iomap`.
+    maps_by_register: bool,
     writes_dependencies: bool,
     dependency_file: Option<&'a str>,
     dependency_target: Option<&'a str>,
     is_hlsl: bool,
+}
+
+struct Base<'a> {
+    kind: &'a str,
+    /// The only profile that it is for.
+    only: Option<&'static str>,
+    number: &'a str,
 }
 
 impl Arguments {
@@ -132,11 +131,10 @@ impl<'a> Request<'a> {
         while let Some(argument) = rest.next() {
             let missing = || format!("{argument} needs a value");
             if let Some((_, flags)) = SWITCHES.iter().find(|switch| switch.0 == argument.replace('_', "-")) {
-                request.is_hlsl |= argument == "-xhlsl";
                 request.flags.extend(flags.iter().map(|&flag| flag.to_owned()));
-            } else if let Some(&base) = BASES.iter().find(|base| base.0 == argument) {
+            } else if let Some(kind) = BASES.into_iter().find(|kind| argument == format!("-f{kind}-binding-base")) {
                 let only = rest.next_if(|word| profile_of(word).is_some()).and_then(profile_of);
-                request.bases.push((base, only, rest.next().ok_or_else(missing)?));
+                request.bases.push(Base { kind, only, number: rest.next().ok_or_else(missing)? });
             } else if let Some(stage) = argument.strip_prefix("-fshader-stage=") {
                 profile = Some(profile_of(stage).ok_or_else(|| format!("unknown stage '{stage}'"))?);
             } else if let Some(flag) =
@@ -162,6 +160,7 @@ impl<'a> Request<'a> {
             ("-E", "") => reach(Goal::Preprocessed),
             ("-M" | "-MM", "") => reach(Goal::Dependencies),
             ("-MD", "") => self.writes_dependencies = true,
+            ("-fhlsl-iomap", "") => self.maps_by_register = true,
             ("-MF", _) => self.dependency_file = Some(value),
             ("-MT", _) => self.dependency_target = Some(value),
             ("-o", _) => self.output = Some(value),
@@ -211,7 +210,7 @@ impl<'a> Request<'a> {
         let profile = profile.ok_or_else(|| format!("the stage of '{input}' is unknown; give -fshader-stage"))?;
 
         let mut command = Command::parse(self.arguments_for(input, profile)?)?;
-        command.input = Some(input.to_owned());
+        command.options.describe = !self.bases.is_empty();
         let mut output = hlslc::compile(input, source, &command.options, &files::include);
         let mut reporter = Reporter::new(&command);
         reporter.add(&output);
@@ -219,6 +218,7 @@ impl<'a> Request<'a> {
         if !output.succeeded() {
             return Ok(Some(status));
         }
+        output.interface.iter().try_for_each(|interface| self.check_storage_buffers(interface, profile))?;
         if let (Some([open, close]), Some(object)) = (self.brackets, &mut output.object) {
             let words: Vec<_> =
                 object.as_chunks().0.iter().map(|&word| format!("{:#010x}", u32::from_le_bytes(word))).collect();
@@ -236,7 +236,7 @@ impl<'a> Request<'a> {
         let mut arguments = ["-spirv", "-HV", "2018", "-T", profile].map(String::from).to_vec();
         let environment = self.spirv_version.or(self.environment);
         arguments.extend(environment.map(|environment| format!("-fspv-target-env={environment}")));
-        arguments.extend(self.flags.iter().cloned().chain(self.shifts(profile)?));
+        arguments.extend(self.flags.iter().cloned().chain(self.shifts(profile)));
 
         let name = Path::new(input).file_name().unwrap_or_default().to_string_lossy();
         let stem = name.strip_suffix(".hlsl").unwrap_or(&name);
@@ -266,18 +266,33 @@ impl<'a> Request<'a> {
         Ok(arguments)
     }
 
-    /// DXC shifts by class of register, so two bases for one class must agree.
-    fn shifts(&self, profile: &str) -> Result<Vec<String>, String> {
-        let mut flags = Vec::new();
-        for class in ['b', 't', 's', 'u'] {
-            let mut given =
-                self.bases.iter().filter(|(base, only, _)| base.1 == class && only.is_none_or(|it| it == profile));
-            let Some(&((last, _), _, number)) = given.next_back() else { continue };
-            if let Some(((other, _), ..)) = given.find(|&&((flag, _), _, other)| flag != last && other != number) {
-                return Err(format!("{other} and {last} differ, and both shift the {class} registers"));
+    /// The last base of any of these `kinds` that applies to `profile`.
+    fn base(&self, kinds: &[&str], profile: &str) -> &str {
+        let applies = |base: &&Base| kinds.contains(&base.kind) && base.only.is_none_or(|only| only == profile);
+        // One for a stage holds over one for all.
+        self.bases.iter().filter(applies).max_by_key(|base| base.only.is_some()).map_or("0", |base| base.number)
+    }
+
+    fn shifts(&self, profile: &str) -> impl Iterator<Item = String> {
+        let writable: &[&str] = if self.maps_by_register { &["uav"] } else { &["image"] };
+        let classes = [('b', &["cbuffer", "ubo"][..]), ('t', &["texture"]), ('s', &["sampler"]), ('u', writable)];
+        let shifts = classes.map(|(class, kinds)| (class, self.base(kinds, profile)));
+        let shifts = shifts.into_iter().filter(|shift| shift.1 != "0");
+        shifts.flat_map(|(class, number)| [format!("-fvk-{class}-shift"), number.into(), "all".into()])
+    }
+
+    /// Without `-fhlsl-iomap`, storage buffers have a base of their own, whatever the class of their registers.
+    fn check_storage_buffers(&self, interface: &Reflection, profile: &str) -> Result<(), String> {
+        let buffers = interface.bindings.iter().filter(|it| it.kind == BindingKind::StorageBuffer);
+        for buffer in buffers.filter(|_| !self.maps_by_register) {
+            let kind = if buffer.writable { "image" } else { "texture" };
+            if self.base(&[kind], profile) != self.base(&["ssbo"], profile) {
+                return Err(format!(
+                    "'{}' cannot be bound as glslc binds it; add -fhlsl-iomap, or make -fssbo-binding-base equal -f{kind}-binding-base",
+                    buffer.name
+                ));
             }
-            flags.extend([format!("-fvk-{class}-shift"), number.into(), "all".into()]);
         }
-        Ok(flags)
+        Ok(())
     }
 }

@@ -6,8 +6,15 @@ const SOURCE: &str = "#include \"scale.h\"
 Texture2D image : register(t1); SamplerState state : register(s1); cbuffer C : register(b1) { float4 tint; }
 float4 shade(float2 uv : UV) : SV_Target { return image.Sample(state, uv) * (tint > 0 ? tint : SCALE); }";
 
+const BUFFER: &str = "RWByteAddressBuffer data : register(u1); void main() { data.Store(0, 1); }";
+
 fn sample() -> Project {
-    Project::new(&[("src/a.hlsl", SOURCE), ("inc/scale.h", "#define SCALE (N + 1)"), ("b.frag", crate::PLAIN)])
+    Project::new(&[
+        ("src/a.hlsl", SOURCE),
+        ("inc/scale.h", "#define SCALE (N + 1)"),
+        ("b.frag", crate::PLAIN),
+        ("buffer.hlsl", BUFFER),
+    ])
 }
 
 #[test]
@@ -20,6 +27,15 @@ fn flags_are_translated() {
     let flags = "-spirv -T ps_6_8 -HV 2018 -E shade -DN=2 -Iinc -fspv-target-env=vulkan1.2 \
                  -fvk-t-shift 10 all -fvk-s-shift 20 all src/a.hlsl";
     assert_eq!(project.read("x.spv"), project.reference(&flags.split(' ').collect::<Vec<_>>()));
+}
+
+#[test]
+fn iomap_decides_which_base_a_buffer_gets() {
+    let project = sample();
+    for (flag, binding) in [("-fhlsl-iomap", "Binding 41"), ("-O", "Binding 51")] {
+        let bases = "-fuav-binding-base 40 -fssbo-binding-base 50 -fimage-binding-base 50";
+        assert_has(&project.hlslc(&format!("glslc -fshader-stage=frag {flag} {bases} buffer.hlsl -S -o -")), binding);
+    }
 }
 
 #[test]
@@ -45,7 +61,7 @@ fn what_cannot_be_honoured_is_refused() {
         ("src/a.hlsl", "give -fshader-stage"),
         ("-x hlsl b.frag --target-env=opengl", "vulkan1.0"),
         ("-x hlsl b.frag -fauto-combined-image-sampler", "not supported"),
-        ("-x hlsl b.frag -fuav-binding-base 1 -fimage-binding-base 2", "both shift the u registers"),
+        ("-fshader-stage=frag buffer.hlsl -fssbo-binding-base 1", "'data' cannot be bound as glslc binds it"),
     ] {
         assert_has(&sample().hlslc_fails(&format!("glslc {arguments}")), error);
     }

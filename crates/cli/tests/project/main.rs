@@ -1,5 +1,6 @@
 //! `hlslc build` and its neighbours, run as people and build tools run them.
 
+mod bazel;
 mod building;
 mod faults;
 mod glslc;

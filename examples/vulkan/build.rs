@@ -1,0 +1,3 @@
+fn main() {
+    hlslc_build::cargo::build("shaders");
+}
