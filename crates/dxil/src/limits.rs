@@ -85,17 +85,19 @@ impl Limits<'_> {
                 }
             }
             Stage::Mesh => self.mesh(function),
-            Stage::Node if state.node.as_ref().is_some_and(|node| node.source.launch == NodeLaunch::Thread) => self.thread_node(),
-            _ => {} } }
-
-    fn thread_node(&mut self) { let span = &self.entry.span;
-                if self.entry.function.flags.intersects(ShaderFlags::NEEDS_GROUP | ShaderFlags::DERIVATIVES) {
-                    self.error(
-                        *span,
-                        "a thread-launch node has no group for groupshared memory, barriers or derivatives",
-                    );
-                }
+            Stage::Node if state.node.as_ref().is_some_and(|node| node.source.launch == NodeLaunch::Thread) => {
+                self.thread_node()
             }
+            _ => {}
+        }
+    }
+
+    fn thread_node(&mut self) {
+        let span = &self.entry.span;
+        if self.entry.function.flags.intersects(ShaderFlags::NEEDS_GROUP | ShaderFlags::DERIVATIVES) {
+            self.error(*span, "a thread-launch node has no group for groupshared memory, barriers or derivatives");
+        }
+    }
 
     fn written_outputs(&mut self, signature: &Signature) {
         let is_partial = |it: &&Element| {
@@ -160,20 +162,21 @@ impl Limits<'_> {
         }
     }
 
-    /// Whether some path gets to an instruction that `is_goal` without passing `op`.
+    /// Whether some path gets to an instruction that `is_goal` without passing a block that has `op`.
     fn skips(&self, op: DxOp, is_goal: impl Fn(Opcode, Option<DxOp>) -> bool) -> bool {
         let blocks = self.llvm.blocks(self.emitted);
         let mut reached = FxHashSet::from_iter([blocks[0].value()]);
+        let called = |(instruction, opcode)| operation(self.llvm, instruction, opcode).map(|(found, _)| found);
         // The layout has each block after those that lead to it, but for loops' back edges.
         for &block in blocks {
-            let is_reached = reached.contains(&block.value());
-            for (instruction, opcode) in self.llvm.block_instructions(block).filter(|_| is_reached) {
-                match operation(self.llvm, instruction, opcode).map(|(found, _)| found) {
-                    found if found == Some(op) => break,
-                    found if is_goal(opcode, found) => return true,
-                    _ => reached.extend(self.llvm.operands(instruction).iter().filter(|_| opcode.is_terminator())),
-                }
+            let instructions = || self.llvm.block_instructions(block);
+            if !reached.contains(&block.value()) || instructions().any(|it| called(it) == Some(op)) {
+                continue;
             }
+            if instructions().any(|it| is_goal(it.1, called(it))) {
+                return true;
+            }
+            reached.extend(instructions().last().iter().flat_map(|&(terminator, _)| self.llvm.operands(terminator)));
         }
         false
     }

@@ -73,7 +73,10 @@ impl Element {
     /// The semantic indices that it takes.
     fn index_ranges(&self) -> impl Iterator<Item = Range<u32>> {
         let run = self.rows / (self.later_indices.len() as u32 + 1);
-        [self.semantic_index].into_iter().chain(self.later_indices.iter().copied()).map(move |start| start..start.saturating_add(run))
+        [self.semantic_index]
+            .into_iter()
+            .chain(self.later_indices.iter().copied())
+            .map(move |start| start..start.saturating_add(run))
     }
 
     /// The semantic index of a row.
@@ -199,9 +202,7 @@ impl<'a> SignatureBuilder<'a> {
             indexed_columns: 0,
         };
         check_system_value(&element).map_err(fail)?;
-        // The two phases of a hull shader each have their own arguments.
-        let can_repeat = point == SignaturePoint::HullIn;
-        if let Some(other) = self.elements.iter().find(|other| !can_repeat && self.clash(&element, other)) {
+        if let Some(other) = self.elements.iter().find(|other| self.clash(&element, other)) {
             let problem = match other.system_value == system_value {
                 true => "is used twice".to_owned(),
                 false => format!("cannot be used with '{}'", other.name(self.names)),
@@ -242,6 +243,7 @@ impl<'a> SignatureBuilder<'a> {
             (Some(Depth | DepthLessEqual | DepthGreaterEqual), Some(Depth | DepthLessEqual | DepthGreaterEqual))
             | (Some(Coverage), Some(InnerCoverage))
             | (Some(InnerCoverage), Some(Coverage)) => true,
+            _ if a.role == Role::Unlisted => false,
             (Some(Barycentrics), Some(Barycentrics))
                 if a.interpolation.has_no_perspective() == b.interpolation.has_no_perspective() =>
             {
