@@ -4,7 +4,7 @@
 
 use hlslc_ir::{MatrixOrder, Member, Module, ResourceOrigin, Scalar, Storage, StructId, Target, Type, TypeId, Types};
 use hlslc_source::{Diagnostic, Interner};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The bytes of a constant buffer's register.
 pub const ROW: u32 = 16;
@@ -140,6 +140,41 @@ impl Layouts {
             furthest = furthest.filter(|other| other.1 > own.1).or(Some(own));
         }
         errors
+    }
+
+    /// Blames a vector that the relaxed rules leave across two rows, as they do when its struct starts within a row.
+    pub fn straddle(&mut self, types: &Types, block: TypeId, rules: Rules, names: &Interner) -> Option<Diagnostic> {
+        let mut pending = vec![(block, 0)];
+        let mut seen = FxHashSet::default();
+        while let Some((ty, start)) = pending.pop().filter(|_| rules == Rules::RelaxedStd430) {
+            match types[ty] {
+                Type::Array(element, length) if seen.insert((ty, start)) => {
+                    let stride = self.array_stride(types, element, rules, MatrixOrder::default()) % ROW;
+                    pending.extend(
+                        (0..length.unwrap_or(1).min(ROW)).map(|index| (element, (start + index * stride) % ROW)),
+                    );
+                }
+                Type::Struct(id) if seen.insert((ty, start)) => {
+                    for (index, member) in types.structs[id].members.iter().enumerate() {
+                        let at = (start + self.offsets(types, ty, rules)[index] % ROW) % ROW;
+                        match types[member.ty] {
+                            Type::Vector(scalar, length) if at > 0 && at + bytes(scalar) * u32::from(length) > ROW => {
+                                let message = format!(
+                                    "'{}' would straddle 16 bytes, which Vulkan does not allow",
+                                    names.name(member.name)
+                                );
+                                let help = "pad its struct, or pass -fvk-use-scalar-layout or -fvk-use-gl-layout";
+                                return Some(Diagnostic::error(member.span, message).with_help(help));
+                            }
+                            Type::Array(..) | Type::Struct(_) => pending.push((member.ty, at)),
+                            _ => {}
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        None
     }
 
     /// A member's size as Vulkan counts it, in which a row-major float matrix has its whole last row.

@@ -29,22 +29,25 @@ impl Writer<'_> {
         let mut words = Words::new();
         for operand in &ty.operands {
             match *operand {
-                SpirvOperand::Type(ty) => {
-                    // What a pointer leads to has the layout of the pointer's class.
-                    let rules = match (op, words.first().and_then(|&class| StorageClass::from_u32(class))) {
-                        (Op::TypePointer, Some(StorageClass::PhysicalStorageBuffer | StorageClass::StorageBuffer)) => {
-                            Some(self.options.layout.storage_buffers())
-                        }
-                        (Op::TypePointer, _) => None,
-                        _ => rules,
-                    };
-                    words.push(self.form(Form { rules, ..Form::plain(ty) }));
+                SpirvOperand::Type(part) => {
+                    words.push(self.form(self.pointee_form(ty).unwrap_or(Form { rules, ..Form::plain(part) })))
                 }
                 SpirvOperand::Constant(scalar, bits) => words.push(self.splat_vector(scalar, 1, bits)),
                 SpirvOperand::Literal(scalar, bits) => words.extend(literal(scalar, bits)),
             }
         }
         self.binary.intern(op, None, &words)
+    }
+
+    /// What `ty` points to, if it is a pointer. The storage class decides the layout.
+    pub fn pointee_form(&self, ty: &SpirvType) -> Option<Form> {
+        let [SpirvOperand::Literal(_, class), SpirvOperand::Type(pointee)] = ty.operands[..] else { return None };
+        let has_layout = matches!(
+            StorageClass::from_u32(class as u32),
+            Some(StorageClass::PhysicalStorageBuffer | StorageClass::StorageBuffer)
+        );
+        let rules = has_layout.then(|| self.options.layout.storage_buffers());
+        (ty.opcode == Op::TypePointer as u32).then_some(Form { rules, ..Form::plain(pointee) })
     }
 
     pub fn require_all(&mut self, needs: &SpirvNeeds) {

@@ -74,7 +74,7 @@ impl Expander<'_> {
         if inst.op == Op::Access {
             return Ok(widen_index(builder, inst));
         }
-        if matches!(family, Family::Structure | Family::Aggregate | Family::Arithmetic) {
+        if matches!(family, Family::Structure | Family::Aggregate | Family::Arithmetic) && inst.op != Op::Remainder {
             return Ok(None);
         }
         let subject = Subject { op: inst.op, ty: inst.ty, operands: builder.function.list(inst.operands).into() };

@@ -17,6 +17,12 @@ pub(super) fn expand(builder: &mut Builder, subject: &Subject) -> Option<Value> 
                 builder.emit(subject.op, builder.module.types.element(subject.ty, 0), &operands)
             })
         }
+        // Vulkan leaves `OpSRem` of a negative number undefined, and some drivers compute it unsigned.
+        Op::Remainder if scalar.is_signed() => {
+            let quotient = builder.apply(Op::Divide, &subject.operands);
+            let multiple = builder.apply(Op::Multiply, &[quotient, subject.operands[1]]);
+            builder.apply(Op::Subtract, &[x, multiple])
+        }
         Op::Mad if !scalar.is_float() => {
             let product = builder.apply(Op::Multiply, &subject.operands[..2]);
             builder.apply(Op::Add, &[product, subject.operands[2]])

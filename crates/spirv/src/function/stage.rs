@@ -2,6 +2,7 @@
 
 use super::Body;
 use crate::binary::{Id, Words};
+use crate::form::Form;
 use crate::variables::Key;
 use hlslc_ir::{Constant, EntryPoint, Inst, Op, Rate, RayData, Scalar, Storage, Type, TypeId, Value};
 use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, MemoryAccess, Op as Spv};
@@ -175,6 +176,19 @@ impl Body<'_, '_> {
         }
         if let Some(&Constant::Text(set)) = self.module.constants.get(operands[0]) {
             return self.extended(self.writer.names.name(set), inst.immediate, inst.ty, &words);
+        }
+        // An aggregate has one type in memory with a layout and another as a value.
+        let pointer = operands.get(2).and_then(|&first| self.module.types.spirv(self.type_of(first)));
+        match (Spv::from_u32(inst.immediate), pointer.and_then(|pointer| self.writer.pointee_form(pointer))) {
+            (Some(Spv::Load), Some(form)) if form.ty == inst.ty => {
+                let ty = self.writer.form(form);
+                let loaded = self.emit_as(Spv::Load, ty, &words);
+                return self.change_form(loaded, form, Form::plain(inst.ty));
+            }
+            (Some(Spv::Store), Some(form)) if operands.get(3).is_some_and(|&value| self.type_of(value) == form.ty) => {
+                words[1] = self.value_in(operands[3], form)
+            }
+            _ => {}
         }
         let alternatives = rspirv::grammar::INSTRUCTION_TABLE.lookup_opcode(inst.immediate).map(|it| it.capabilities);
         if let Some(&[only]) = alternatives {

@@ -236,10 +236,11 @@ pub fn descriptor_count(types: &Types, ty: TypeId) -> Option<Option<u32>> {
 /// A struct to be a block: that of `form`, or else one whose only member is `form` or an unbounded array of it.
 pub fn block(writer: &mut Writer, form: Form, name: &str, is_array: bool) -> Id {
     let types = &writer.module.types;
+    let rules = form.rules.expect("a block has a layout");
+    writer.binary.features.errors.extend(writer.layouts.straddle(types, form.ty, rules, writer.names));
     if let (Type::Struct(id), false) = (types[form.ty], is_array) {
         return writer.struct_type(id, form, name);
     }
-    let rules = form.rules.expect("a block has a layout");
     let mut member = writer.form(form);
     if is_array {
         let stride = writer.layouts.array_stride(types, form.ty, rules, form.order);
