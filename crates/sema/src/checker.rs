@@ -62,6 +62,8 @@ checker! {
     open_methods: Vec<FunctionId>,
     /// The struct or enum defined last, which the declarators after it may have as their type.
     last_definition: Option<TypeId>,
+    /// One chain of types may pass the limit on nesting many times.
+    has_reported_depth: bool,
     /// How many errors there have been, those of trials too.
     failures: usize,
 }

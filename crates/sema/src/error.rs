@@ -117,6 +117,7 @@ errors! {
     }
     Limit {
         TypeTooLarge(limit: u64) = "this type has more than {limit} components, which is the limit";
+        TypeTooDeep(limit: u32) = "structs and arrays are nested more than {limit} deep, which is the limit";
         TemplateDepth(limit: u32) = "templates are nested more than {limit} deep, which is the limit";
         TooManyInstances(limit: usize) = "there are more than {limit} template instances, which is the limit";
     }

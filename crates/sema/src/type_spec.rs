@@ -13,6 +13,9 @@ use hlslc_syntax::{self as ast, Modifiers, ScalarKeyword};
 /// The most scalars in one type, so that sizes in bytes fit in 32 bits.
 pub(crate) const COMPONENT_LIMIT: u64 = 1 << 28;
 
+/// The most structs and arrays inside one another, so that every stage may walk a type by recursion.
+const DEPTH_LIMIT: u32 = 128;
+
 /// A type with what travels with it through typedefs and template arguments, though it does not make
 /// a different type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -137,7 +140,7 @@ impl Checker<'_> {
             Type::Error => return TypeId::ERROR,
             Type::Array(_, None) => Error::InnerLengthMissing,
             Type::Void | Type::Text => Error::InvalidElement(element, "an array"),
-            _ if !self.require_complete(element, span) => return TypeId::ERROR,
+            _ if !self.require_complete(element, span) || !self.can_nest(element, span) => return TypeId::ERROR,
             _ => {
                 let types = &mut self.program.types;
                 let array = types.intern(Type::Array(element, length));
@@ -204,6 +207,15 @@ impl Checker<'_> {
             self.report(spec.span, Error::ModifiersConflict(both.spelling()));
         }
         choices.into_iter().find(|(modifier, _)| spec.modifiers.contains(*modifier)).map(|(_, meaning)| meaning)
+    }
+
+    /// Whether another struct or array may go around `ty`.
+    pub fn can_nest(&mut self, ty: TypeId, span: Span) -> bool {
+        let has_room = self.program.types.depth(ty) < DEPTH_LIMIT;
+        if !has_room && (self.context.is_trial || !std::mem::replace(&mut self.has_reported_depth, true)) {
+            self.report(span, Error::TypeTooDeep(DEPTH_LIMIT));
+        }
+        has_room
     }
 
     /// Makes sure that values of `ty` can exist, instantiating it if need be.

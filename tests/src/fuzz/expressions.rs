@@ -91,6 +91,8 @@ impl Expressions {
                 let part =
                     (!is_wanted(&ty) || self.rng.u32(..3) == 0).then(|| self.part(&ty, is_written, depth)).flatten();
                 match part {
+                    // DXC drops a store to an element of a swizzle, which would make it useless as a judge.
+                    Some((step, _)) if is_written && step.starts_with('[') && ends_in_swizzle(&path) => break,
                     Some((step, inner)) => (path, ty) = (path + &step, inner),
                     None if is_wanted(&ty) => return Some((path, ty)),
                     None => break,
@@ -336,4 +338,8 @@ fn convert(text: &str, from: Numeric, to: Numeric) -> Term {
         _ => format!("(({to}){text})"),
     };
     term(text, STORED)
+}
+
+fn ends_in_swizzle(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, last)| !last.starts_with('m') && !last.ends_with(']'))
 }

@@ -113,7 +113,7 @@ impl Checker<'_> {
     fn add_base(&mut self, id: StructId, spec: ast::TypeSpecId) {
         let (ty, span) = (self.resolve_type(spec).ty, self.tree[spec].span);
         let Type::Struct(base) = self.kind_of(ty) else { return self.report(span, Error::InvalidBase(ty)) };
-        if !self.require_complete(ty, span) {
+        if !self.require_complete(ty, span) || !self.can_nest(ty, span) {
             return;
         }
         if self.structs[id].is_interface || self.scopes[self.structs[base].scope].is_library {
@@ -143,6 +143,9 @@ impl Checker<'_> {
         let mut ty = self.storable(declared.ty, name, Site::Field);
         if matches!(self.kind_of(ty), Type::Array(_, None)) {
             self.report(name.span, Error::LengthMissing(name.symbol));
+            ty = TypeId::ERROR;
+        }
+        if !self.can_nest(ty, name.span) {
             ty = TypeId::ERROR;
         }
         let bit_width = syntax.bit_width.and_then(|width| self.bit_width(width, ty, name));

@@ -29,6 +29,15 @@ impl Types {
         }
     }
 
+    /// How many structs and arrays are nested in one another.
+    pub(crate) fn depth(&self, ty: TypeId) -> u32 {
+        match self[ty] {
+            Type::Array(element, _) => 1 + self.depth(element),
+            Type::Struct(id) => self.structs[id].depth,
+            _ => 0,
+        }
+    }
+
     /// Whether `ty` holds only what can lie in memory.
     pub fn is_data(&self, ty: TypeId) -> bool {
         match self[self.innermost(ty)] {
@@ -107,7 +116,9 @@ impl Types {
             let shares_unit = field.bit_width.is_some() && width > 0 && bits % (own * 8) + width <= own * 8;
             Some((if shares_unit { bits } else { bits.next_multiple_of(own * 8) } + width, own.max(alignment)))
         });
+        let depth = 1 + fields.iter().map(|field| self.depth(field.ty)).max().unwrap_or(0);
         let structure = &mut self.structs[id];
+        structure.depth = depth;
         structure.natural_layout = natural_layout.map(|(bits, align)| (bits.next_multiple_of(align * 8) / 8, align));
         (structure.flat_count, structure.is_data, structure.is_complete) = (flat_count, is_data, true);
     }

@@ -158,6 +158,7 @@ pub struct Struct {
     pub is_complete: bool,
     pub attributes: super::Attributes,
     pub(super) flat_count: u64,
+    pub(super) depth: u32,
     pub(super) is_data: bool,
     pub(super) natural_layout: Option<(u64, u64)>,
 }
