@@ -178,3 +178,44 @@ impl Verifier<'_> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Builder, Function, Module, Op, Terminator, TypeId, Value, Values};
+    use hlslc_source::{Span, sym};
+
+    fn verify(fill: impl FnOnce(&mut Builder) -> Value) -> Result<(), String> {
+        let mut module = Module::default();
+        let mut builder = Builder::new(&mut module, Function::new(sym::main, Span::NONE, TypeId::U32));
+        let result = fill(&mut builder);
+        builder.terminate(Terminator::Return(result));
+        let function = builder.function;
+        module.functions.push(function);
+        module.verify()
+    }
+
+    /// A branch's result, and the value in its first arm that gives it.
+    fn branch(builder: &mut Builder) -> (Value, Value) {
+        let (condition, one, mut inner) = (builder.module.constants.bool(true), builder.u32(1), Value::ABSENT);
+        let then = |builder: &mut Builder| {
+            inner = builder.apply(Op::Add, &[one, one]);
+            Values::from_elem(inner, 1)
+        };
+        (builder.if_else(condition, &[TypeId::U32], then, |_| Values::from_elem(one, 1))[0], inner)
+    }
+
+    #[test]
+    fn a_value_leaves_its_region_only_through_a_label() {
+        assert_eq!(verify(|builder| branch(builder).0), Ok(()));
+        assert!(verify(|builder| branch(builder).1).is_err_and(|fault| fault.contains("not visible")));
+    }
+
+    #[test]
+    fn operands_have_one_type() {
+        let mixed = verify(|builder| {
+            let operands = [builder.u32(1), builder.module.constants.bool(true)];
+            builder.apply(Op::Add, &operands)
+        });
+        assert!(mixed.is_err_and(|fault| fault.contains("(add)")));
+    }
+}

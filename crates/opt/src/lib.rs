@@ -14,6 +14,7 @@
 //!   of buffers, ray payloads, primitive indices and parameters, which may be of vectors and matrices.
 
 mod aliases;
+mod coherence;
 mod constant_parameters;
 mod error;
 mod exits;

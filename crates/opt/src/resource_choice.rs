@@ -3,6 +3,7 @@
 //! What is chosen becomes a list of numbers: which global, and the indices into it. Each use loads the resource
 //! anew, in a branch for each global that the choice can name. The next walk folds what is constant.
 
+use crate::coherence::resource_behind;
 use crate::error::{Error, Result};
 use crate::graph::{Graph, labels_of};
 use crate::rewrite::rewrite;
@@ -128,14 +129,8 @@ impl Remover {
 
     /// The position of the first operand that is a chosen resource or points into one, and that resource.
     fn first_choice(&self, builder: &Builder, operands: &[Value]) -> Option<(usize, Value)> {
-        operands.iter().enumerate().find_map(|(at, &operand)| {
-            let root = builder.function.root_of(operand);
-            let inner = [Op::BufferContents, Op::BufferAt, Op::TexelAt]
-                .iter()
-                .find_map(|&op| builder.function.operands_if(op, root));
-            Some((at, inner.map_or(root, |operands| operands[0])))
-                .filter(|(_, resource)| self.choices.contains_key(resource))
-        })
+        let resources = operands.iter().map(|&operand| resource_behind(&builder.function, operand));
+        resources.enumerate().find(|(_, resource)| self.choices.contains_key(resource))
     }
 
     /// Emits `inst` once for each combination of origins.

@@ -1,6 +1,7 @@
 //! Removes what no effect depends on: instructions, constructs, label parameters, stores to variables that
 //! are never read, and the unread components of vectors.
 
+use crate::coherence::{may_be_coherent, resource_behind};
 use crate::graph::{Graph, labels_of, selector_of, variable_of};
 use cranelift_entity::EntityRef;
 use hlslc_ir::{
@@ -63,6 +64,10 @@ impl Marker<'_> {
                         matches!(construct.kind, ConstructKind::Loop { .. })
                             && graph.incoming(construct.merge).next().is_none()
                     }
+                    Op::Load | Op::TexelLoad if owner.is_some() => {
+                        self.keep_waiting_loop(inst);
+                        false
+                    }
                     op => matches!(op.effects(), Effects::Writes | Effects::Synchronizes),
                 };
                 if is_needed {
@@ -77,6 +82,17 @@ impl Marker<'_> {
         while let Some(inst) = self.pending.pop() {
             self.need_construct(graph.owner(inst));
             self.mark_operands(inst);
+        }
+    }
+
+    /// A loop that does nothing but read coherent memory is waiting for another group.
+    fn keep_waiting_loop(&mut self, read: InstId) {
+        let (function, graph) = (self.function, self.graph);
+        if may_be_coherent(self.module, function, resource_behind(function, function.operands(read)[0])) {
+            let mut around = std::iter::successors(graph.owner(read), |&control| graph.owner(control));
+            self.need_construct(
+                around.find(|&control| matches!(function.construct(control).kind, ConstructKind::Loop { .. })),
+            );
         }
     }
 

@@ -1,6 +1,7 @@
 //! Pointers, and the kinds of memory behind them.
 
 use super::Folder;
+use crate::coherence::may_be_coherent;
 use crate::walk::Slot;
 use hlslc_ir::{Access, Constant, Global, InstId, MatrixOrder, Op, ResourceKind, Scalar, Storage, Type, TypeId, Value};
 use hlslc_source::sym;
@@ -28,19 +29,10 @@ impl Folder<'_> {
     /// What is behind a pointer or a resource.
     pub fn memory_of(&self, value: Value) -> Memory {
         if let Type::Resource(resource) = self.types()[self.type_of(value)] {
-            let global = self.matching(Op::Load, value).and_then(|[pointer]| self.global_of(pointer));
-            return match global.map(|global| &global.storage) {
-                _ if resource.kind.access() == Access::Read => Memory::ReadOnly,
-                None if self
-                    .out
-                    .function
-                    .definition(value)
-                    .is_some_and(|inst| (inst.op, inst.immediate) == (Op::FromHeap, 0)) =>
-                {
-                    Memory::Tracked(Slot::DEVICE)
-                }
-                Some(Storage::Resource(binding)) if !binding.is_globally_coherent => Memory::Tracked(Slot::DEVICE),
-                _ => Memory::Volatile,
+            return match resource.kind.access() {
+                Access::Read => Memory::ReadOnly,
+                _ if may_be_coherent(self.out.module, &self.out.function, value) => Memory::Volatile,
+                _ => Memory::Tracked(Slot::DEVICE),
             };
         }
         if let Some(inst) = value.as_inst() {

@@ -197,7 +197,9 @@ impl Merger<'_, '_> {
         }
         let inst = *self.folder.out.function.definition(value).filter(|_| self.is_projection(value))?;
         let mut operands = Values::from_slice(self.folder.out.function.list(inst.operands));
-        if inst.op == Op::Access && !is_on_every_edge && operands[1].as_inst().is_some() {
+        let is_indexed =
+            matches!(inst.op, Op::Access | Op::FromHeap) && operands[operands.len() - 1].as_inst().is_some();
+        if is_indexed && !is_on_every_edge {
             return None;
         }
         for operand in &mut operands {
