@@ -214,24 +214,6 @@ impl<'m> Builder<'m> {
         self.parameters(merge)
     }
 
-    /// Runs `body` until it gives false. It takes the loop's values and gives the next ones; the last are the result.
-    pub fn do_while(&mut self, first: &[Value], body: impl FnOnce(&mut Self, &[Value]) -> (Value, Values)) -> Values {
-        let types: SmallVec<[TypeId; 4]> = first.iter().map(|&value| self.type_of(value)).collect();
-        let [header, next, merge] = [(); 3].map(|()| self.new_label(&types));
-        let body = self.arm(next, |builder| {
-            let current = builder.parameters(header);
-            let (goes_on, values) = body(builder, &current);
-            let stay = builder.new_label(&[]);
-            let then = builder.arm(stay, |_| Values::new());
-            let otherwise = builder.arm(merge, |_| values.clone());
-            builder.control(ConstructKind::If { then, otherwise }, stay, Hint::None, &[goes_on]);
-            values
-        });
-        let continuing = self.arm(header, |builder| builder.parameters(next));
-        self.control(ConstructKind::Loop { header, body, next, continuing }, merge, Hint::None, first);
-        self.parameters(merge)
-    }
-
     /// A new region that jumps to `target` with what `fill` gives.
     pub fn arm(&mut self, target: LabelId, fill: impl FnOnce(&mut Self) -> Values) -> RegionId {
         self.nested(|builder| {
