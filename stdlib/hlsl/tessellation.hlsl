@@ -23,7 +23,35 @@ template <Floats T> T __inside_factor(T scaled, T edges) {
     return __partitioning() == __FRACTIONAL_ODD ? select(clamped < 3, min(__clamp_factor(edges), 3), clamped) : clamped;
 }
 
-float2 __match_axes(float2 factors) {
+template <Floats E, Floats T>
+void __round_factors(E edges, T inside, out E rounded_edges, out T rounded_inside, out T unrounded_inside) {
+    rounded_edges = __round_factor(__clamp_factor(edges));
+    rounded_inside = __round_factor(inside);
+    unrounded_inside = inside;
+}
+
+static const uint __MEAN = 0;
+static const uint __GREATEST = 1;
+static const uint __LEAST = 2;
+
+// `first` and `second` hold one edge of each axis, or between them all the edges.
+template <Floats T> T __scaled_inside(uint rule, T mean, T first, T second, T scale) {
+    T combined = rule == __MEAN ? mean : rule == __GREATEST ? max(first, second) : min(first, second);
+    return __inside_factor(combined * saturate(scale), rule == __GREATEST ? combined : mean);
+}
+
+float __extreme(uint rule, float2 x) { return rule == __GREATEST ? max(x.x, x.y) : min(x.x, x.y); }
+
+float1 __triangle_inside(uint rule, float3 x, float1 scale) {
+    return __scaled_inside(rule, (x.x + x.y + x.z) / 3, __extreme(rule, x.xy), x.z, scale.x);
+}
+
+float2 __quad_inside(uint rule, float4 x, float1 scale) {
+    return __scaled_inside(rule, (x.x + x.y + x.z + x.w) / 4, __extreme(rule, x.xy), __extreme(rule, x.zw), scale.x);
+}
+
+float2 __axes_inside(uint rule, float4 x, float2 scale) {
+    float2 factors = __scaled_inside(rule, (x.xz + x.yw) / 2, x.xz, x.yw, scale);
     float2 raised = (float2)min(max(factors.x, factors.y), 3);
     return __partitioning() == __FRACTIONAL_ODD ? select(factors < 3, raised, factors) : factors;
 }
@@ -35,100 +63,46 @@ void ProcessIsolineTessFactors(float1 detail, float1 density, out float1 rounded
 }
 
 /// Clamps and rounds edge factors, and derives a triangle's inside factor from the mean of them.
-void ProcessTriTessFactorsAvg(float3 edges, float1 scale, out float3 rounded_edges,
-                              out float1 rounded_inside, out float1 unrounded_inside) {
-    float3 x = max(edges, 0);
-    float1 combined = (x.x + x.y + x.z) / 3;
-    float1 inside = (float1)__inside_factor(combined * saturate(scale), combined);
-    rounded_edges = __round_factor(__clamp_factor(edges));
-    rounded_inside = __round_factor(inside);
-    unrounded_inside = inside;
+void ProcessTriTessFactorsAvg(float3 raw, float1 scale, out float3 edges, out float1 inside, out float1 unrounded) {
+    __round_factors(raw, __triangle_inside(__MEAN, max(raw, 0), scale), edges, inside, unrounded);
 }
 
 /// Clamps and rounds edge factors, and derives a triangle's inside factor from the greatest of them.
-void ProcessTriTessFactorsMax(float3 edges, float1 scale, out float3 rounded_edges,
-                              out float1 rounded_inside, out float1 unrounded_inside) {
-    float3 x = max(edges, 0);
-    float1 combined = max(max(x.x, x.y), x.z);
-    float1 inside = (float1)__inside_factor(combined * saturate(scale), combined);
-    rounded_edges = __round_factor(__clamp_factor(edges));
-    rounded_inside = __round_factor(inside);
-    unrounded_inside = inside;
+void ProcessTriTessFactorsMax(float3 raw, float1 scale, out float3 edges, out float1 inside, out float1 unrounded) {
+    __round_factors(raw, __triangle_inside(__GREATEST, max(raw, 0), scale), edges, inside, unrounded);
 }
 
 /// Clamps and rounds edge factors, and derives a triangle's inside factor from the least of them.
-void ProcessTriTessFactorsMin(float3 edges, float1 scale, out float3 rounded_edges,
-                              out float1 rounded_inside, out float1 unrounded_inside) {
-    float3 x = max(edges, 0);
-    float1 combined = min(min(x.x, x.y), x.z);
-    float1 inside = (float1)__inside_factor(combined * saturate(scale), (float1)((x.x + x.y + x.z) / 3));
-    rounded_edges = __round_factor(__clamp_factor(edges));
-    rounded_inside = __round_factor(inside);
-    unrounded_inside = inside;
+void ProcessTriTessFactorsMin(float3 raw, float1 scale, out float3 edges, out float1 inside, out float1 unrounded) {
+    __round_factors(raw, __triangle_inside(__LEAST, max(raw, 0), scale), edges, inside, unrounded);
 }
 
 /// Clamps and rounds edge factors, and derives a quad's inside factor from the mean of them.
-void ProcessQuadTessFactorsAvg(float4 edges, float1 scale, out float4 rounded_edges,
-                               out float2 rounded_inside, out float2 unrounded_inside) {
-    float4 x = max(edges, 0);
-    float1 combined = (x.x + x.y + x.z + x.w) / 4;
-    float2 inside = (float2)__inside_factor(combined * saturate(scale), combined);
-    rounded_edges = __round_factor(__clamp_factor(edges));
-    rounded_inside = __round_factor(inside);
-    unrounded_inside = inside;
+void ProcessQuadTessFactorsAvg(float4 raw, float1 scale, out float4 edges, out float2 inside, out float2 unrounded) {
+    __round_factors(raw, __quad_inside(__MEAN, max(raw, 0), scale), edges, inside, unrounded);
 }
 
 /// Clamps and rounds edge factors, and derives a quad's inside factor from the greatest of them.
-void ProcessQuadTessFactorsMax(float4 edges, float1 scale, out float4 rounded_edges,
-                               out float2 rounded_inside, out float2 unrounded_inside) {
-    float4 x = max(edges, 0);
-    float1 combined = max(max(x.x, x.y), max(x.z, x.w));
-    float2 inside = (float2)__inside_factor(combined * saturate(scale), combined);
-    rounded_edges = __round_factor(__clamp_factor(edges));
-    rounded_inside = __round_factor(inside);
-    unrounded_inside = inside;
+void ProcessQuadTessFactorsMax(float4 raw, float1 scale, out float4 edges, out float2 inside, out float2 unrounded) {
+    __round_factors(raw, __quad_inside(__GREATEST, max(raw, 0), scale), edges, inside, unrounded);
 }
 
 /// Clamps and rounds edge factors, and derives a quad's inside factor from the least of them.
-void ProcessQuadTessFactorsMin(float4 edges, float1 scale, out float4 rounded_edges,
-                               out float2 rounded_inside, out float2 unrounded_inside) {
-    float4 x = max(edges, 0);
-    float1 combined = min(min(x.x, x.y), min(x.z, x.w));
-    float2 inside = (float2)__inside_factor(combined * saturate(scale), (float1)((x.x + x.y + x.z + x.w) / 4));
-    rounded_edges = __round_factor(__clamp_factor(edges));
-    rounded_inside = __round_factor(inside);
-    unrounded_inside = inside;
+void ProcessQuadTessFactorsMin(float4 raw, float1 scale, out float4 edges, out float2 inside, out float2 unrounded) {
+    __round_factors(raw, __quad_inside(__LEAST, max(raw, 0), scale), edges, inside, unrounded);
 }
 
 /// Clamps and rounds edge factors, and derives each axis of a quad's inside factor from the mean of them.
-void Process2DQuadTessFactorsAvg(float4 edges, float2 scale, out float4 rounded_edges,
-                                 out float2 rounded_inside, out float2 unrounded_inside) {
-    float4 x = max(edges, 0);
-    float2 combined = (x.xz + x.yw) / 2;
-    float2 inside = (float2)__match_axes(__inside_factor(combined * saturate(scale), combined));
-    rounded_edges = __round_factor(__clamp_factor(edges));
-    rounded_inside = __round_factor(inside);
-    unrounded_inside = inside;
+void Process2DQuadTessFactorsAvg(float4 raw, float2 scale, out float4 edges, out float2 inside, out float2 unrounded) {
+    __round_factors(raw, __axes_inside(__MEAN, max(raw, 0), scale), edges, inside, unrounded);
 }
 
 /// Clamps and rounds edge factors, and derives each axis of a quad's inside factor from the greatest of them.
-void Process2DQuadTessFactorsMax(float4 edges, float2 scale, out float4 rounded_edges,
-                                 out float2 rounded_inside, out float2 unrounded_inside) {
-    float4 x = max(edges, 0);
-    float2 combined = max(x.xz, x.yw);
-    float2 inside = (float2)__match_axes(__inside_factor(combined * saturate(scale), combined));
-    rounded_edges = __round_factor(__clamp_factor(edges));
-    rounded_inside = __round_factor(inside);
-    unrounded_inside = inside;
+void Process2DQuadTessFactorsMax(float4 raw, float2 scale, out float4 edges, out float2 inside, out float2 unrounded) {
+    __round_factors(raw, __axes_inside(__GREATEST, max(raw, 0), scale), edges, inside, unrounded);
 }
 
 /// Clamps and rounds edge factors, and derives each axis of a quad's inside factor from the least of them.
-void Process2DQuadTessFactorsMin(float4 edges, float2 scale, out float4 rounded_edges,
-                                 out float2 rounded_inside, out float2 unrounded_inside) {
-    float4 x = max(edges, 0);
-    float2 combined = min(x.xz, x.yw);
-    float2 inside = (float2)__match_axes(__inside_factor(combined * saturate(scale), (float2)((x.xz + x.yw) / 2)));
-    rounded_edges = __round_factor(__clamp_factor(edges));
-    rounded_inside = __round_factor(inside);
-    unrounded_inside = inside;
+void Process2DQuadTessFactorsMin(float4 raw, float2 scale, out float4 edges, out float2 inside, out float2 unrounded) {
+    __round_factors(raw, __axes_inside(__LEAST, max(raw, 0), scale), edges, inside, unrounded);
 }

@@ -6,7 +6,8 @@ use crate::types::TypeMap;
 use crate::value::Scatter;
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{
-    FunctionId, GlobalId, Partitioning, RayData, Restrictions, ShaderModel, SpirvNeeds, Stage, Target, TypeId, Value,
+    FunctionId, GlobalId, Op, Partitioning, RayData, Restrictions, ShaderModel, SpirvNeeds, Stage, Target, TypeId,
+    Value,
 };
 use hlslc_sema::{self as sema, Program, VariableId};
 use hlslc_source::{Diagnostic, Interner, Span, Symbol};
@@ -119,6 +120,11 @@ impl<'a> Context<'a> {
         if self.reported.insert(diagnostic.clone()) {
             self.diagnostics.push(diagnostic);
         }
+    }
+
+    /// Makes `error` count if an `op` with this span survives optimisation.
+    pub fn restrict(&mut self, op: Op, span: Span, error: Error) {
+        self.restrictions.insert((op, span), error.at(span));
     }
 
     pub fn has_failed(&self) -> bool {

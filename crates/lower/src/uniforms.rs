@@ -136,6 +136,8 @@ impl Uniforms<'_, '_> {
         let variable = &self.context.program.variables[id];
         let Variable { name, span, ref annotations, .. } = *variable;
         let ty = self.context.types.lower(&mut self.module.types, variable.ty);
+        // To Direct3D, a resource in a block is a part of that.
+        let is_enclosed = self.context.is_dxil() && variable.storage != sema::Storage::Uniform(None);
         if let Some(storage) = self.vulkan_storage(annotations) {
             let ty = if let Type::Resource(buffer) = self.module.types[ty] { buffer.element } else { ty };
             return Some(Home::Global(self.add(name, span, ty, storage)));
@@ -149,7 +151,7 @@ impl Uniforms<'_, '_> {
             };
             let storage = Storage::SpecializationConstant { id: attribute.integer(0)?, default };
             return Some(Home::Global(self.add(name, span, ty, storage)));
-        } else if self.is_descriptor(innermost(&self.module.types, ty)) {
+        } else if self.is_descriptor(innermost(&self.module.types, ty)) && !is_enclosed {
             let decorations = inline_spirv::decorations(self.context, self.module, &annotations.attributes);
             let binding = ResourceBinding { decorations, ..self.resource_binding(annotations, variable.ty) };
             return Some(Home::Global(self.add(name, span, ty, Storage::Resource(binding.into()))));
@@ -167,7 +169,10 @@ impl Uniforms<'_, '_> {
         let data = data.map(|(buffer, index)| (buffer, [Step::Contents, Step::Member(index)].into_iter().collect()));
         let (name, first) = (self.context.name(name), self.module.globals.next_key());
         let types = &self.context.program.types;
-        let is_image = |leaf| matches!(types[leaf], sema::Type::Object(it) if matches!(it.kind.shape(), Shape::Texture(_) | Shape::Sampler));
+        let is_image = |leaf| match types[leaf] {
+            sema::Type::Object(object) => matches!(object.kind.shape(), Shape::Texture(_) | Shape::Sampler),
+            _ => false,
+        };
         let shares_register = !self.context.is_dxil() && types.leaves(variable.ty).all(is_image);
         let path = Path { variable, name, lengths: SmallVec::new(), data, first, shares_register };
         (ty != TypeId::VOID).then(|| Home::Scattered(self.split(variable.ty, annotations, &path)))
@@ -197,7 +202,8 @@ impl Uniforms<'_, '_> {
     fn part_count(&self, ty: TypeId) -> u32 {
         let types = &self.module.types;
         match types[ty] {
-            _ if self.is_descriptor(innermost(types, ty)) || !has_resources(types, ty) => 1,
+            _ if !has_resources(types, ty) => 1,
+            _ if self.is_descriptor(innermost(types, ty)) && !self.context.is_dxil() => 1,
             Type::Array(element, length) => self.part_count(element).saturating_mul(length.unwrap_or(1)),
             Type::Struct(id) => {
                 types.structs[id].members.iter().fold(0, |sum, it| self.part_count(it.ty).saturating_add(sum))
@@ -234,7 +240,7 @@ impl Uniforms<'_, '_> {
                 Scatter::Leaf(buffer, steps)
             }
             // Bindings and registers go element by element.
-            sema::Type::Array(element, Some(length)) if !is_resource => {
+            sema::Type::Array(element, Some(length)) if !is_resource || self.context.is_dxil() => {
                 let part = |at| {
                     let suffix = if self.context.is_dxil() { format!(".{at}") } else { format!("[{at}]") };
                     self.split(element, annotations, &path.then(&suffix, Some(Step::Member(at))))

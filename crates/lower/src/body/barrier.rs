@@ -1,8 +1,9 @@
-//! The rules for the flags of `Barrier`.
+//! `Barrier`, and the rules for its flags.
 
-use crate::context::Root;
+use crate::context::{Context, Root};
 use crate::error::Error;
-use hlslc_ir::{ResourceKind, ShaderModel, Stage};
+use crate::value::Emitter;
+use hlslc_ir::{Op, ResourceKind, ShaderModel, Stage, Type, TypeId, Value};
 
 const UAV_MEMORY: u64 = 1;
 const GROUP_SHARED_MEMORY: u64 = 2;
@@ -17,13 +18,27 @@ const REORDER_SCOPE: u64 = 8;
 
 /// What a barrier orders.
 #[derive(Clone, Copy)]
-pub enum Ordered {
+enum Ordered {
     Memory(u64),
     Resource(ResourceKind),
 }
 
+/// `memory` is flags or a resource.
+pub fn emit(context: &mut Context, emit: &mut Emitter, memory: Value, semantics: Value) -> Value {
+    let (op, ordered) = match emit.shape(memory) {
+        Type::Resource(resource) => (Op::ResourceBarrier, Some(Ordered::Resource(resource.kind))),
+        _ => (Op::MemoryTypeBarrier, emit.bits(memory).map(Ordered::Memory)),
+    };
+    if let Some((ordered, semantics)) = ordered.zip(emit.bits(semantics))
+        && let Some(error) = check(&context.root, context.options.profile.model, ordered, semantics)
+    {
+        context.fail(emit.span, error);
+    }
+    emit.emit(op, TypeId::VOID, &[memory, semantics])
+}
+
 /// The first rule that a barrier breaks.
-pub fn check(root: &Root, model: ShaderModel, ordered: Ordered, semantics: u64) -> Option<Error> {
+fn check(root: &Root, model: ShaderModel, ordered: Ordered, semantics: u64) -> Option<Error> {
     use ResourceKind::*;
     let is_node = root.stage.is_none_or(|stage| stage == Stage::Node);
     // `ALL_MEMORY` means whatever the stage has.

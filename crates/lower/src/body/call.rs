@@ -207,9 +207,7 @@ impl Body<'_, '_> {
     fn expand_library(&mut self, function: &sema::Function, places: SmallVec<[Place; 4]>) -> Value {
         let outer = self.library_call;
         self.library_call = outer.or(Some((function.name, self.emit.span)));
-        if let Some(error) = self.unavailable(function) {
-            self.context.fail(self.emit.span, error);
-        }
+        self.site(function.name).check_body(function);
         let result = match (function.alias, places.as_slice()) {
             (Some(Op::Pow), &[Place::Value(x), Place::Value(y)]) => self.square(x, y),
             _ => None,

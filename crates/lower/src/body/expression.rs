@@ -6,7 +6,7 @@ use crate::context::Home;
 use crate::error::Error;
 use crate::types::{BitField, innermost, scalar_alignment};
 use crate::value::{Place, Reshape, Texel};
-use hlslc_ir::{Access, Constant, Hint, Op, Scalar, Shape, Stage, Type, TypeId, Value, Values};
+use hlslc_ir::{Access, Constant, Hint, Op, Scalar, Shape, Stage, Target, Type, TypeId, Value, Values};
 use hlslc_sema::{self as sema, Expr, ExprId, ExprKind, Form, Program, Qualifiers, Storage, VariableId};
 use smallvec::SmallVec;
 
@@ -193,7 +193,9 @@ impl Body<'_, '_> {
             ExprKind::Heap(index) => {
                 let index = self.value(index);
                 self.at(span);
-                self.require_model_if_used(Op::FromHeap, 6, "a descriptor heap");
+                if let Some(error) = self.context.lacks_model(6, "a descriptor heap") {
+                    self.context.restrict(Op::FromHeap, self.emit.span, error);
+                }
                 self.emit.emit(Op::FromHeap, ty, &[index])
             }
             ExprKind::Unary(op, operand) => {
@@ -250,7 +252,9 @@ impl Body<'_, '_> {
             ExprKind::Print(operands) => {
                 let operands = self.values(operands);
                 self.at(span);
-                self.require_op(Op::Print, "printf");
+                if self.context.is_dxil() {
+                    self.context.fail(span, Error::WrongTarget { what: "printf".into(), only: Target::Spirv });
+                }
                 self.emit.emit(Op::Print, TypeId::VOID, &operands)
             }
             ExprKind::Comma(first, second) => {

@@ -1,26 +1,43 @@
 //! The intrinsics that evaluate a pixel shader's input somewhere else. HLSL gives them a value, and the ops need the
 //! input that the value was read from.
 
+use crate::context::Context;
+use crate::error::Error;
 use crate::value::Emitter;
 use hlslc_ir::{Components, Constant, InstId, Interpolation, Op, Storage, Type, Value, Values};
-use hlslc_source::Span;
+use hlslc_source::{Span, Symbol};
 
 pub fn takes_input(op: Op) -> bool {
     matches!(op, Op::EvaluateAtCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped | Op::AttributeAtVertex)
 }
 
 pub struct Interpolant<'a, 'm> {
-    pub emit: &'a mut Emitter<'m>,
-    pub op: Op,
+    emit: &'a mut Emitter<'m>,
+    op: Op,
     /// The op's operand after the input, if it has one.
-    pub detail: Option<Value>,
+    detail: Option<Value>,
     /// Where an input that lacks `nointerpolation` was read, if one was.
-    pub interpolated: Option<Span>,
+    interpolated: Option<Span>,
 }
 
-impl Interpolant<'_, '_> {
+impl<'a, 'm> Interpolant<'a, 'm> {
+    pub fn new(emit: &'a mut Emitter<'m>, op: Op, detail: Option<Value>) -> Self {
+        Self { emit, op, detail, interpolated: None }
+    }
+
+    /// Applies the intrinsic `name` to `value`, or reports why it cannot.
+    pub fn evaluate_checked(mut self, context: &mut Context, name: Symbol, value: Value) -> Value {
+        let evaluated = self.evaluate(value, &[]);
+        if let Some(span) = self.interpolated.filter(|_| self.op == Op::AttributeAtVertex) {
+            context.fail(span, Error::Rule("an input that is read at a vertex", "must be 'nointerpolation'"));
+        } else if evaluated.is_none() {
+            context.fail(self.emit.span, Error::NotAnInput(context.name(name)));
+        }
+        evaluated.unwrap_or(value)
+    }
+
     /// Remakes the part of `value` that the indices in `path` pick, with the op in place of each read of an input.
-    pub fn evaluate(&mut self, value: Value, path: &[Value]) -> Option<Value> {
+    fn evaluate(&mut self, value: Value, path: &[Value]) -> Option<Value> {
         let id = value.as_inst()?;
         let (inst, operands) = (self.emit.function.insts[id], Values::from(self.emit.function.operands(id)));
         let prefixed = |index| [index].into_iter().chain(path.iter().copied()).collect::<Values>();
@@ -58,12 +75,19 @@ impl Interpolant<'_, '_> {
         path.iter().fold(value, |value, &index| self.emit.element(value, index))
     }
 
-    fn read(&mut self, load: InstId, mut root: Value, path: &[Value]) -> Option<Value> {
-        let mut path = Values::from(path);
-        while let Some(&[base, index]) = self.emit.function.operands_if(Op::Access, root) {
-            path.insert(0, index);
-            root = base;
+    /// The root of a pointer, and the indices that lead from it.
+    fn split(&self, mut pointer: Value) -> (Value, Values) {
+        let mut indices = Values::new();
+        while let Some(&[base, index]) = self.emit.function.operands_if(Op::Access, pointer) {
+            indices.insert(0, index);
+            pointer = base;
         }
+        (pointer, indices)
+    }
+
+    fn read(&mut self, load: InstId, pointer: Value, rest: &[Value]) -> Option<Value> {
+        let (root, mut path) = self.split(pointer);
+        path.extend_from_slice(rest);
         match self.emit.module.constants.get(root) {
             Some(&Constant::Address(global)) => {
                 let Storage::Input(input) = &self.emit.module.globals[global].storage else { return None };
@@ -79,20 +103,19 @@ impl Interpolant<'_, '_> {
         }
     }
 
-    /// The last value that was stored, before `load`, to something that holds the part of `variable` at `path`; and
-    /// how much of the path leads to that.
+    /// The stored value that holds the part of `variable` at `path` when `load` reads it, if that is certain; and how
+    /// much of the path leads to that value.
     fn last_stored(&self, load: InstId, variable: Value, path: &[Value]) -> Option<(Value, usize)> {
         let function = &self.emit.function;
-        let earlier = function.insts.iter().take(load.as_u32() as usize).rev();
-        earlier.filter(|(_, inst)| inst.op == Op::Store).find_map(|(id, _)| {
-            let &[mut pointer, value] = function.operands(id) else { return None };
-            let mut indices = Values::new();
-            while let Some(&[base, index]) = function.operands_if(Op::Access, pointer) {
-                indices.insert(0, index);
-                pointer = base;
-            }
-            (pointer == variable && path.starts_with(&indices)).then_some((value, indices.len()))
-        })
+        let may_be_equal = |(x, y): (&Value, &Value)| x == y || x.as_constant().is_none() || y.as_constant().is_none();
+        let mut stores = function.insts.keys().take(load.as_u32() as usize).rev().filter_map(|id| {
+            let &[pointer, value] = function.operands_if(Op::Store, id.into())? else { return None };
+            let (root, indices) = self.split(pointer);
+            (root == variable && indices.iter().zip(path).all(may_be_equal)).then_some((id, value, indices))
+        });
+        let (store, value, indices) = stores.next()?;
+        let is_certain = stores.next().is_none() || function.regions[self.emit.region].insts.contains(&store);
+        (is_certain && path.starts_with(&indices)).then_some((value, indices.len()))
     }
 
     fn apply(&mut self, pointer: Value, path: &[Value]) -> Value {

@@ -1,9 +1,11 @@
 //! Lowers the code of one function.
 
+mod availability;
 mod barrier;
 mod call;
 mod expression;
 mod flow;
+mod handoff;
 mod interpolant;
 mod intrinsic;
 mod statement;
@@ -16,6 +18,7 @@ pub use statics::{constant_value, reach_statics_with_effects};
 
 use crate::context::{Context, Pending};
 use crate::value::{Emitter, Place, Reshape};
+use availability::Site;
 use flow::Flow;
 use hlslc_ir::{Builder, Function, FunctionId, Module, Op, Terminator, TypeId, Value};
 use hlslc_sema::{self as sema, Passing, Qualifiers, Storage, VariableId};
@@ -67,6 +70,11 @@ impl<'a, 'c> Body<'a, 'c> {
     /// Blames what follows on `span`, unless that is in the library.
     fn at(&mut self, span: Span) {
         self.emit.span = self.library_call.map_or(span, |(_, call)| call);
+    }
+
+    /// The call of the library function `name` that is being lowered.
+    fn site(&mut self, name: Symbol) -> Site<'_, 'c, 'a> {
+        Site { name: self.library_call.map_or(name, |(outer, _)| outer), context: self.context, emit: &self.emit }
     }
 
     fn cast(&mut self, value: Value, ty: TypeId) -> Value {

@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::inline_spirv::note_undecorated;
 use crate::value::Place;
 use hlslc_ir::{Case, Constant, ConstructKind, Hint, LabelId, List, Op, Stage, Terminator, TypeId, Value};
-use hlslc_sema::{ExprId, Stmt, StmtId, StmtKind, Storage, VariableId};
+use hlslc_sema::{ExprId, Stmt, StmtId, StmtKind, Storage, Variable, VariableId};
 use std::mem::replace;
 
 impl Body<'_, '_> {
@@ -79,7 +79,7 @@ impl Body<'_, '_> {
 
     fn discard(&mut self) {
         if let Some(stage) = self.context.root.stage.filter(|&stage| stage != Stage::Pixel) {
-            self.restrict(Op::Discard, Error::WrongStage { what: "discard".into(), stage });
+            self.context.restrict(Op::Discard, self.emit.span, Error::WrongStage { what: "discard".into(), stage });
         }
         let always = self.emit.module.constants.bool(true);
         self.emit.emit(Op::Discard, TypeId::VOID, &[always]);
@@ -139,15 +139,15 @@ impl Body<'_, '_> {
     /// `for` loops, which outlive their blocks in HLSL 2018.
     fn hoist(&mut self, statements: &[StmtId], is_direct: bool) {
         let program = self.context.program;
+        let outlives_case =
+            |variable: &Variable| variable.storage == Storage::Local && (is_direct || variable.is_modified);
         for &statement in statements {
             match program.bodies.stmts[statement].kind {
-                StmtKind::Declare(id) if program.variables[id].storage == Storage::Local => {
-                    if is_direct || program.variables[id].is_modified {
-                        let ty = self.ty(program.variables[id].ty);
-                        let pointer = self.emit.variable(ty);
-                        self.hoisted.insert(id, pointer);
-                        self.locals.insert(id, Place::Pointer(pointer));
-                    }
+                StmtKind::Declare(id) if outlives_case(&program.variables[id]) => {
+                    let ty = self.ty(program.variables[id].ty);
+                    let pointer = self.emit.variable(ty);
+                    self.hoisted.insert(id, pointer);
+                    self.locals.insert(id, Place::Pointer(pointer));
                 }
                 StmtKind::Block(list) => self.hoist(program.bodies.stmt_list(list), false),
                 _ => {}

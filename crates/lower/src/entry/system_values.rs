@@ -114,7 +114,10 @@ pub fn rules(value: SystemValue) -> Rules {
     use {Form::*, Role::*, SystemValue as Value};
     macro_rules! between_stages {
         ($($more:ident),*) => {
-            &[VertexOut, HullPointIn, HullPointOut, DomainPointIn, DomainOut, GeometryVertexIn, GeometryOut, PixelIn, $($more),*]
+            &[
+                VertexOut, HullPointIn, HullPointOut, DomainPointIn, DomainOut, GeometryVertexIn, GeometryOut, PixelIn,
+                $($more),*
+            ]
         };
     }
     const UNRASTERIZED: &[Role] = &[VertexIn, PatchOut, DomainIn];
