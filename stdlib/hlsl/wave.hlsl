@@ -72,15 +72,15 @@ template <Numerics T> [[alias(__builtin_hlsl_wave_multi_prefix_product), model(6
 T WaveMultiPrefixProduct(T x, uint4 mask);
 
 /// The `&` of `x` over the lanes of `mask` below this one.
-template <StrictIntegers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_and), model(6, 5)]]
+template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_and), model(6, 5)]]
 T WaveMultiPrefixBitAnd(T x, uint4 mask);
 
 /// The `|` of `x` over the lanes of `mask` below this one.
-template <StrictIntegers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_or), model(6, 5)]]
+template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_or), model(6, 5)]]
 T WaveMultiPrefixBitOr(T x, uint4 mask);
 
 /// The `^` of `x` over the lanes of `mask` below this one.
-template <StrictIntegers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_xor), model(6, 5)]]
+template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_xor), model(6, 5)]]
 T WaveMultiPrefixBitXor(T x, uint4 mask);
 
 /// In how many lanes of `mask` below this one `x` holds.
