@@ -1,7 +1,10 @@
 //! What must be known of the code before any of it is emitted.
 
 use cranelift_entity::EntitySet;
-use hlslc_ir::{Constant, Function, FunctionId, GlobalId, InstId, Module, Op, RegionId, Type, Value};
+use hlslc_ir::{
+    Constant, ConstructKind, Function, FunctionId, GlobalId, InstId, LabelId, Module, Op, RegionId, Terminator, Type,
+    Value,
+};
 use hlslc_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -74,6 +77,20 @@ impl Scan<'_> {
         for &id in &self.function.regions[region].insts {
             self.instruction(id);
         }
+        if let Terminator::Jump(label, arguments) = self.function.regions[region].terminator
+            && self.own.has_non_uniform
+        {
+            self.pass(self.function.list(arguments), label);
+        }
+    }
+
+    /// A label's parameter may differ between lanes if an argument does.
+    fn pass(&mut self, arguments: &[Value], label: LabelId) {
+        for (&parameter, &argument) in self.function.labels[label].parameters.iter().zip(arguments) {
+            if self.own.is_non_uniform(argument) {
+                self.own.non_uniform.insert(parameter);
+            }
+        }
     }
 
     fn global(&self, value: Value) -> Option<GlobalId> {
@@ -107,7 +124,11 @@ impl Scan<'_> {
         }
         match inst.op {
             Op::Control => {
-                self.function.construct(id).kind.regions().into_iter().for_each(|region| self.region(region))
+                let kind = &self.function.construct(id).kind;
+                if let ConstructKind::Loop { header, .. } = *kind {
+                    self.pass(operands, header);
+                }
+                kind.regions().into_iter().for_each(|region| self.region(region));
             }
             Op::Access if operands[1].as_inst().is_some() => {
                 let types = &self.module.types;

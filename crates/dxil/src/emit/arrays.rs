@@ -4,10 +4,10 @@
 //! that `float3 a[8][2]` is three arrays of 16 floats and its components share one index. A variable whose vectors
 //! are indexed by a value keeps their components together instead.
 
-use super::callees::{hit_type};
-use super::code::{Code};
-use super::scalars::{register_type, stored};
+use super::callees::hit_type;
+use super::code::Code;
 use super::linear::Linear;
+use super::scalars::{register_type, stored};
 use super::values::{constant_part, scalar_constant};
 use crate::ops::stages;
 use hlslc_bitcode::{AtomicOp, CastOp, Linkage, TypeId as LlvmType, Value, Variable};

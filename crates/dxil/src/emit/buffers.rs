@@ -1,9 +1,9 @@
 //! Constant, texture, structured and byte-address buffers.
 
 use super::code::{Arguments, Code, Scalars, arguments};
-use super::scalars::{full_precision, register_type, stored};
 use super::image::{pack, status, unpack};
 use super::linear::Linear;
+use super::scalars::{full_precision, register_type, stored};
 use crate::ops::DxOp;
 use crate::shader::ResourceShape;
 use hlslc_bitcode::{CastOp, TypeId as LlvmType, Value};
@@ -115,11 +115,10 @@ impl BufferPlace {
         }
         let (row, start) = (offset.over(ROW).value(code), offset.constant % ROW);
         if self.shape == ResourceShape::TextureBuffer {
-            let undefined = code.llvm.undef(LlvmType::I32);
-            let texel = code.op_as(DxOp::BufferLoad, LlvmType::I32, arguments![self.handle, row, undefined]);
+            let texel = code.shared_op(DxOp::BufferLoad, LlvmType::I32, &[self.handle, row], arguments![None]);
             return from_words(code, texel, start, scalar);
         }
-        let row = code.shared_op(DxOp::CBufferLoadLegacy, register_type(stored(scalar)), self.handle, Some(row));
+        let row = code.shared_op(DxOp::CBufferLoadLegacy, register_type(stored(scalar)), &[self.handle, row], &[]);
         let value = code.extract(row, start / bytes(scalar));
         code.convert(value, stored(scalar), scalar)
     }

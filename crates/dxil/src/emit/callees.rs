@@ -73,13 +73,13 @@ impl Callees {
         let name = ["dx.op.", row.class, if suffix.is_empty() { "" } else { "." }, &suffix].concat();
         let result = self.result_type(llvm, row.returns, overload, &suffix);
         let ty = llvm.types.function(result, &parameters);
-            let attributes = match row.behavior {
-                Behavior::Pure => Attributes::READ_NONE,
-                Behavior::Reads => Attributes::READ_ONLY,
-                Behavior::Writes => Attributes::empty(),
-                Behavior::Synchronizes => Attributes::NO_DUPLICATE,
-                Behavior::Ends => Attributes::NO_RETURN,
-            };
+        let attributes = match row.behavior {
+            Behavior::Pure => Attributes::READ_NONE,
+            Behavior::Reads => Attributes::READ_ONLY,
+            Behavior::Writes => Attributes::empty(),
+            Behavior::Synchronizes => Attributes::NO_DUPLICATE,
+            Behavior::Ends => Attributes::NO_RETURN,
+        };
         llvm.add_function(&name, ty, Linkage::External, attributes | Attributes::NO_UNWIND)
     }
 

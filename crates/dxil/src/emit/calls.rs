@@ -2,11 +2,11 @@
 //!
 //! Scalars, vectors and matrices go by value. Structs and arrays go by pointer, as a result through a first parameter.
 
-use super::values::{contains, flatten, value_type};
 use super::code::{Code, Scalars};
-use super::scalars::{register_type};
 use super::memory::{Memory, Place};
 use super::records::RecordPlace;
+use super::scalars::register_type;
+use super::values::{contains, flatten, value_type};
 use hlslc_bitcode::{Attributes, CastOp, Linkage, TypeId as LlvmType, Value};
 use hlslc_ir::{Constant, MatrixOrder, Module, Shape, Type, TypeId};
 use hlslc_source::Symbol;
@@ -61,7 +61,8 @@ impl Convention<'_, '_> {
 
     fn passed_type(&mut self, ty: TypeId) -> LlvmType {
         if contains(&self.module.types, ty, |shape| shape != Shape::HitObject) {
-            self.code.error("a function that a library exports or imports cannot take or return a resource or a RayQuery");
+            self.code
+                .error("a function that a library exports or imports cannot take or return a resource or a RayQuery");
         }
         let types = &mut self.code.llvm.types;
         match self.module.types[ty] {

@@ -81,7 +81,7 @@ enum Computation {
     Cast(CastOp, Value, TypeId),
     Extract(Value, u32),
     Element(Value, Value),
-    Call(DxOp, TypeId, Value, Option<Value>),
+    Call(DxOp, TypeId, Value, Value),
     /// A component of a stage's input: its variable, row and column.
     Input(GlobalId, u32, u32),
     /// That a node's records have been sent on.
@@ -92,6 +92,8 @@ pub struct Code<'a> {
     pub llvm: Module,
     pub profile: Profile,
     pub has_16_bit_types: bool,
+    /// The one being emitted.
+    pub function: Option<Value>,
     /// Of the function being emitted. Absent in a library's plain function.
     pub stage: Option<Stage>,
     pub threads: [u32; 3],
@@ -119,12 +121,13 @@ impl<'a> Code<'a> {
             false => "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64",
         };
         Self {
- llvm: Module::new("dxil-ms-dx", data_layout),
+            llvm: Module::new("dxil-ms-dx", data_layout),
             profile,
             has_16_bit_types,
+            function: None,
             stage: profile.stage,
             threads: [0; 3],
- domain_axes: 0,
+            domain_axes: 0,
             span: Span::NONE,
             is_precise: false,
             handles: FxHashMap::default(),
@@ -203,12 +206,26 @@ impl<'a> Code<'a> {
         call
     }
 
-    /// An operation that gives the same whenever its arguments are the same.
-    pub fn shared_op(&mut self, op: DxOp, overload: TypeId, first: Value, second: Option<Value>) -> Value {
-        self.share(Computation::Call(op, overload, first, second), |code| match second {
-            Some(second) => code.op_as(op, overload, arguments![first, second]),
-            None => code.op_as(op, overload, arguments![first]),
+    /// An operation whose result follows from one or two `values`. `rest` are constant arguments after those.
+    pub fn shared_op(&mut self, op: DxOp, overload: TypeId, values: &[Value], rest: &[Argument]) -> Value {
+        self.share(Computation::Call(op, overload, values[0], values[values.len() - 1]), |code| {
+            let mut list = Arguments::of(values);
+            list.0.extend_from_slice(rest);
+            code.op_as(op, overload, &list.0)
         })
+    }
+
+    /// Emits what `emit` does under a branch, within the code of one instruction.
+    pub fn only_if(&mut self, condition: Value, emit: impl FnOnce(&mut Self)) {
+        let function = self.function.expect("a function is being emitted");
+        let [then, after] = [(); 2].map(|()| self.llvm.new_block(function));
+        self.llvm.branch_if(condition, then, after);
+        self.llvm.position_at(then);
+        let scope = self.enter_scope();
+        emit(self);
+        self.leave_scope(scope);
+        self.llvm.branch(after);
+        self.llvm.position_at(after);
     }
 
     fn argument(&mut self, argument: Argument) -> Value {
@@ -380,7 +397,7 @@ impl<'a> Code<'a> {
             return [bits as u32, (bits >> 32) as u32].map(|word| self.llvm.i32(word));
         }
         if self.llvm.type_of(value) == TypeId::DOUBLE {
-            let halves = self.shared_op(DxOp::SplitDouble, TypeId::DOUBLE, value, None);
+            let halves = self.shared_op(DxOp::SplitDouble, TypeId::DOUBLE, &[value], &[]);
             return [0, 1].map(|half| self.extract(halves, half));
         }
         let high = self.binary_with(BinaryOp::LShr, value, 32);

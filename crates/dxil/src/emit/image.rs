@@ -61,7 +61,7 @@ fn dimensions(code: &mut Code, inst: &Instruction, level: Option<Value>) -> Valu
         Some(dimension) if !dimension.is_multisampled() => level.unwrap_or_else(|| code.llvm.i32(0)),
         _ => code.llvm.undef(TypeId::I32),
     };
-    code.shared_op(DxOp::GetDimensions, TypeId::VOID, inst.value(0), Some(level))
+    code.shared_op(DxOp::GetDimensions, TypeId::VOID, &[inst.value(0), level], &[])
 }
 
 /// The form in which an op gives its texel.

@@ -1,6 +1,6 @@
 //! Indices and offsets that are worked out only when an access needs them.
 
-use super::code::{Code};
+use super::code::Code;
 use hlslc_bitcode::{BinaryOp, Value};
 
 /// `variable * scale + constant`, in wrapping 32-bit arithmetic.

@@ -3,11 +3,11 @@
 use super::arrays::{self, ArrayPlace, Arrays, Home};
 use super::buffers::{self, BufferPlace};
 use super::code::{Code, Scalars, arguments};
-use super::scalars::{register_type};
 use super::graph::NODE_RECORD_SPACE;
 use super::handles::{self, ResourcePlace, Symbol};
 use super::linear::Linear;
 use super::records::{RecordPlace, RecordTypes};
+use super::scalars::register_type;
 use super::stage_io::StagePlace;
 use super::values::scalar_count;
 use crate::ops::DxOp;

@@ -105,7 +105,7 @@ impl Emitter<'_> {
         let ty = convention.function_type(source.result, source.parameters.iter().map(|&it| source.insts[it].ty));
         let function = (self.code.diagnostics.len() == errors).then(|| self.begin(name, ty, id))?;
         self.body(function, id, &Signatures::default());
- (self.code.diagnostics.len() == errors).then_some(function)
+        (self.code.diagnostics.len() == errors).then_some(function)
     }
 
     fn body(&mut self, function: Value, id: FunctionId, signatures: &Signatures) -> Value {
@@ -146,6 +146,7 @@ impl Emitter<'_> {
         }
         let block = llvm.new_block(function);
         llvm.position_at(block);
+        self.code.function = Some(function);
         (self.code.span, self.code.is_precise) = (self.module.functions[id].span, false);
         self.memory.begin_function(&mut self.code, &self.usage.functions[&id].globals);
         function

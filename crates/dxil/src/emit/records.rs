@@ -2,8 +2,8 @@
 
 use super::arrays;
 use super::code::{Code, Scalars};
-use super::scalars::{register_type, stored};
 use super::graph::NODE_RECORD_SPACE;
+use super::scalars::{register_type, stored};
 use super::values::value_type;
 use hlslc_bitcode::{Module as Llvm, Type as LlvmKind, TypeId as LlvmType, Value};
 use hlslc_interface::layout::{bytes, lines};

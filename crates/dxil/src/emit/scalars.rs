@@ -38,4 +38,3 @@ pub fn full_precision(scalar: Scalar) -> Scalar {
         _ => scalar,
     }
 }
-

@@ -1,11 +1,11 @@
 //! Reads and writes of a stage's inputs and outputs.
 
 use super::code::{Argument, Arguments, Code, Scalars, arguments};
-use super::scalars::{register_type, stored};
 use super::linear::Linear;
+use super::scalars::{register_type, stored};
 use crate::entry::{Port, Side, Signatures};
 use crate::ops::DxOp;
-use hlslc_bitcode::Value;
+use hlslc_bitcode::{Predicate, Value};
 use hlslc_interface::direct3d::{InterpolationMode, Role};
 use hlslc_ir::{MatrixOrder, Op, Rate, Scalar, Stage, SystemValue, Type, TypeId, Types};
 
@@ -135,9 +135,17 @@ impl StagePlace {
     }
 
     pub fn store(&self, code: &mut Code, scalar: Scalar, value: Value) {
-        let Some(column) = self.column.as_constant() else {
-            return code.error("an output's component must be chosen by a constant");
-        };
+        // The operation's column must be constant.
+        if let Some(index) = self.column.variable {
+            for column in 0..self.port.columns {
+                let is_chosen = code.compare_with(Predicate::Eq, index, column.into());
+                code.only_if(is_chosen, |code| {
+                    Self { column: Linear::default().plus(column), ..*self }.store(code, scalar, value)
+                });
+            }
+            return;
+        }
+        let column = self.column.constant;
         let (op, vertex) = match (self.port.side, code.stage) {
             (Side::Output, Some(Stage::Mesh)) => (DxOp::StoreVertexOutput, self.vertex),
             (Side::Patch, Some(Stage::Mesh)) => (DxOp::StorePrimitiveOutput, self.vertex),

@@ -1,7 +1,7 @@
 //! The LLVM scalars that stand for each IR value.
 
-use super::callees::{hit_type};
-use super::scalars::{register_type};
+use super::callees::hit_type;
+use super::scalars::register_type;
 use hlslc_bitcode::{Module as Llvm, TypeId as LlvmType, Value};
 use hlslc_ir::{self as ir, Constant, Function, InstId, Op, Resource, Scalar, Shape, Type, TypeId, Types, ValueKind};
 
