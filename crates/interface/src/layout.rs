@@ -55,6 +55,8 @@ struct StructLayout {
 pub struct Layouts {
     target: Target,
     loose_uniforms: Option<TypeId>,
+    /// The structs that are a `cbuffer`'s or `tbuffer`'s own members.
+    blocks: FxHashSet<TypeId>,
     structs: FxHashMap<(StructId, Rules), StructLayout>,
 }
 
@@ -69,7 +71,13 @@ impl Layouts {
                 }
                 _ => None,
             });
-        Self { target, loose_uniforms, structs: FxHashMap::default() }
+        let blocks = module.globals.values().filter_map(|global| match (&global.storage, module.types[global.ty]) {
+            (Storage::Resource(it), Type::Resource(buffer)) if it.origin == ResourceOrigin::Block => {
+                Some(buffer.element)
+            }
+            _ => None,
+        });
+        Self { target, loose_uniforms, blocks: blocks.chain(loose_uniforms).collect(), structs: FxHashMap::default() }
     }
 
     /// `order` is that of the matrix, or array of matrices, that `ty` is. An array without a length has size 0.
@@ -79,7 +87,10 @@ impl Layouts {
             Type::Vector(scalar, length) => vector(scalar, length.into(), rules),
             Type::Matrix { scalar, rows, columns } => {
                 let (count, length) = lines(rows, columns, order);
-                self.matrix(scalar, count, length, rules)
+                let layout = self.matrix(scalar, count, length, rules);
+                // DXIL counts four bytes for each 16-bit component of the last line.
+                let is_padded = self.target == Target::Dxil && rules == Rules::ConstantRows && bytes(scalar) == 2;
+                Layout { size: layout.size + if is_padded { 2 * length } else { 0 }, ..layout }
             }
             Type::Array(element, length) => array(self.of(types, element, rules, order), length.unwrap_or(0), rules),
             Type::Struct(_) if let Some((size, alignment)) = types.spirv(ty).and_then(|inline| inline.layout) => {
@@ -242,10 +253,30 @@ impl Layouts {
         }
         let (mut end, mut alignment) = (cursor, 1);
         let mut offsets = Vec::with_capacity(members.len());
+        let (has_dxil_rows, is_block) =
+            (self.target == Target::Dxil && rules == Rules::ConstantRows, self.blocks.contains(&ty));
+        let mut is_row_min_precision = false;
         for member in members {
             let layout = self.of(types, member.ty, rules, member.order);
+            let is_array = matches!(types[member.ty], Type::Array(..));
+            if has_dxil_rows && member.pack_offset.is_none() {
+                let starts_row = match is_block {
+                    // A block's min-precision members do not share a row with the others.
+                    true if layout.size > 0 && !is_array => {
+                        let is_min_precision = types.scalar_of(member.ty).is_some_and(Scalar::is_min_precision);
+                        std::mem::replace(&mut is_row_min_precision, is_min_precision) != is_min_precision
+                    }
+                    true => false,
+                    // Inside a struct, even an empty struct starts a row.
+                    false => matches!(types[member.ty], Type::Struct(_)) && !member.is_base,
+                };
+                cursor = align(cursor, if starts_row { ROW } else { 1 });
+            }
             let fixed = member.vulkan_offset.filter(|_| self.target == Target::Spirv).or(member.pack_offset);
-            let offset = fixed.unwrap_or_else(|| next_offset(cursor, types[member.ty], member.order, layout, rules));
+            let takes_no_room = has_dxil_rows && is_block && layout.size == 0;
+            let next =
+                if takes_no_room { cursor } else { next_offset(cursor, types[member.ty], member.order, layout, rules) };
+            let offset = fixed.unwrap_or(next);
             if !(fixed_come_first && member.pack_offset.is_some()) {
                 cursor = offset.saturating_add(layout.size);
             }
