@@ -37,16 +37,6 @@ pub struct Observation {
     pub compilation: Compilation,
 }
 
-/// What each resource ends up holding, and the last stage's compilation.
-pub fn observe(
-    tools: &Tools,
-    file: &TestFile,
-    scene: &Scene,
-    arguments: &[String],
-) -> Result<(Vec<Vec<u8>>, Compilation)> {
-    execute(tools, file, scene, arguments).map(|observation| (observation.contents, observation.compilation))
-}
-
 /// Compiles, validates and executes.
 pub fn execute(tools: &Tools, file: &TestFile, scene: &Scene, arguments: &[String]) -> Result<Observation> {
     let shared = if file.target == Target::Spirv { vulkan_arguments() } else { Vec::new() };

@@ -1,6 +1,8 @@
 //! `cargo xtask`: the one door to tests and benchmarks.
 
 mod bench;
+mod bench_build;
+mod build_tools;
 mod setup;
 mod vsix;
 
@@ -33,6 +35,8 @@ enum Task {
     Env,
     /// Times hlslc beside whichever of dxc, glslang and slangc are on PATH
     Bench(bench::Settings),
+    /// Times `hlslc build`, alone or beside Ninja running DXC
+    BenchBuild(bench_build::Settings),
     /// Packages the VS Code extension as target/hlslc.vsix; needs npm
     Vsix,
     /// Writes docs/intrinsics.md from the standard library
@@ -78,6 +82,7 @@ fn perform(task: Task) -> Result {
             "docs/intrinsics.md",
         ])),
         Task::Bench(settings) => bench::run(&settings),
+        Task::BenchBuild(settings) => bench_build::bench(&settings),
     }
 }
 

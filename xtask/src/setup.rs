@@ -41,6 +41,7 @@ pub fn environment() -> Result<Vec<(&'static str, OsString)>> {
     }
 
     path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+    crate::build_tools::provide(&tools, &mut path, &mut variables)?;
     variables.push(("PATH", std::env::join_paths(path)?));
     Ok(variables)
 }
@@ -69,7 +70,7 @@ fn vulkan_prefix(own: &Path) -> Result<PathBuf> {
 }
 
 /// Makes an environment of conda-forge's packages. Returns whether there is a program to do that.
-fn conda_install(prefix: &Path, packages: &[&str]) -> Result<bool> {
+pub fn conda_install(prefix: &Path, packages: &[&str]) -> Result<bool> {
     let Some(conda) = ["micromamba", "mamba", "conda"].into_iter().find(|program| is_on_path(program)) else {
         return Ok(false);
     };
@@ -98,7 +99,7 @@ fn is_installed(package: &str) -> Option<bool> {
 }
 
 /// Installs Debian packages if this user may, and otherwise says what to install.
-fn install_packages(packages: &[&str], what: &str) -> Result {
+pub fn install_packages(packages: &[&str], what: &str) -> Result {
     let is_root = Command::new("id").arg("-u").output().is_ok_and(|output| output.stdout == b"0\n");
     if !(is_root && is_on_path("apt-get")) {
         let packages = packages.join(" ");
