@@ -20,13 +20,13 @@ pub struct Settings {
     profile: String,
 }
 
-struct Shader {
+pub struct Shader {
     name: &'static str,
-    path: &'static str,
-    profile: &'static str,
+    pub path: &'static str,
+    pub profile: &'static str,
 }
 
-const SHADERS: &[Shader] = &[
+pub const SHADERS: &[Shader] = &[
     Shader { name: "trivial", path: "xtask/shaders/trivial.hlsl", profile: "ps_6_0" },
     Shader { name: "lighting", path: "examples/lighting.hlsl", profile: "ps_6_0" },
     Shader { name: "blur", path: "examples/blur.hlsl", profile: "cs_6_0" },

@@ -3,6 +3,7 @@
 mod bench;
 mod bench_build;
 mod build_tools;
+mod hot_functions;
 mod setup;
 mod vsix;
 
@@ -10,6 +11,8 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use clap::Parser;
+
+use setup::Suite;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -31,7 +34,7 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
-    /// Sets up as `test` does, and prints the environment for a shell to `eval`
+    /// Sets up the driver and the validators, and prints the environment for a shell to `eval`
     Env,
     /// Times hlslc beside whichever of dxc, glslang and slangc are on PATH
     Bench(bench::Settings),
@@ -41,6 +44,8 @@ enum Task {
     Vsix,
     /// Writes docs/intrinsics.md from the standard library
     Reference,
+    /// Rewrites the list of functions that the linker gathers for a quick start; needs valgrind
+    HotFunctions,
 }
 
 fn main() -> ExitCode {
@@ -57,17 +62,14 @@ fn perform(task: Task) -> Result {
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
     match task {
         Task::Test { filter } => {
-            let selection = match &filter {
-                Some(filter) => vec!["--package", "hlslc-tests", "--", filter],
-                None => vec!["--workspace", "--no-fail-fast"],
-            };
-            run(cargo("test").args(selection).envs(setup::environment()?))
+            let (suite, selection) = match &filter { Some(filter) => (Suite::Shaders, vec!["--package", "hlslc-tests", "--", filter]), None => (Suite::Everything, vec!["--workspace", "--no-fail-fast"]), };
+            run(cargo("test").args(selection).envs(setup::environment(suite)?))
         }
         // The driver need not optimise a shader that runs once.
         Task::Fuzz { arguments } => run(harness_program("fuzz")?.args(arguments).env("GALLIVM_PERF", "nopt")),
         Task::ShaderSpeed { arguments } => run(harness_program("shader-speed")?.args(arguments)),
         Task::Env => {
-            for (name, value) in setup::environment()? {
+            for (name, value) in setup::environment(Suite::Shaders)? {
                 println!("export {name}='{}'", value.to_string_lossy().replace('\'', r"'\''"));
             }
             Ok(())
@@ -83,6 +85,7 @@ fn perform(task: Task) -> Result {
         ])),
         Task::Bench(settings) => bench::run(&settings),
         Task::BenchBuild(settings) => bench_build::bench(&settings),
+        Task::HotFunctions => hot_functions::run(),
     }
 }
 
@@ -91,7 +94,7 @@ fn harness_program(name: &str) -> Result<Command> {
     run(cargo("build").args(["--profile", "profiling"]))?;
     let mut command = cargo("run");
     command.args(["--profile", "profiling", "--package", "hlslc-tests", "--bin", name, "--"]);
-    command.envs(setup::environment()?).env("HLSLC", target_folder()?.join("profiling/hlslc"));
+    command.envs(setup::environment(Suite::Shaders)?).env("HLSLC", target_folder()?.join("profiling/hlslc"));
     Ok(command)
 }
 

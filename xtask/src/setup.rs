@@ -10,8 +10,16 @@ use crate::{Result, cargo, is_on_path, run, target_folder};
 const CONDA_PACKAGES: [&str; 3] = ["mesa-lavapipe", "libvulkan-loader", "spirv-tools"];
 const DEBIAN_VULKAN_PACKAGES: [&str; 3] = ["mesa-vulkan-drivers", "libvulkan1", "spirv-tools"];
 
-/// The variables under which the tests find everything.
-pub fn environment() -> Result<Vec<(&'static str, OsString)>> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Suite {
+    /// Compiles, validates and runs shaders.
+    Shaders,
+    /// Also drives an editor and build systems.
+    Everything,
+}
+
+/// The variables under which a suite finds all that it needs.
+pub fn environment(suite: Suite) -> Result<Vec<(&'static str, OsString)>> {
     let tools = target_folder()?.join("tools");
     let mut variables = Vec::new();
     let mut path = vec![tools.join("bin")];
@@ -29,6 +37,12 @@ pub fn environment() -> Result<Vec<(&'static str, OsString)>> {
     if !["llvm-as", "llvm-dis", "llvm-bcanalyzer"].into_iter().all(is_on_path) {
         install_packages(&["llvm"], "LLVM's bitcode tools")?;
     }
+    if !is_on_path("dxil-to-spirv") {
+        build_translator(&tools)?;
+    }
+
+    path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+    if suite == Suite::Everything {
     if !is_on_path("nvim") {
         let prefix = tools.join("neovim");
         if !prefix.join("bin/nvim").exists() && !conda_install(&prefix, &["nvim"])? {
@@ -36,12 +50,8 @@ pub fn environment() -> Result<Vec<(&'static str, OsString)>> {
         }
         path.push(prefix.join("bin"));
     }
-    if !is_on_path("dxil-to-spirv") {
-        build_translator(&tools)?;
-    }
-
-    path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
-    crate::build_tools::provide(&tools, &mut path, &mut variables)?;
+crate::build_tools::provide(&tools, &mut path, &mut variables)?;
+}
     variables.push(("PATH", std::env::join_paths(path)?));
     Ok(variables)
 }
