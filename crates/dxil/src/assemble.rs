@@ -37,7 +37,8 @@ pub fn assemble(
     let mut types = ResourceTypes::new(module, names);
     let symbols = symbols(&mut code, &mut types, &resources);
     let memory = Memory::new(&code, module, names, &usage, layouts, (resources, symbols));
-    let mut assembly = Assembly { emitter: Emitter { module, usage: &usage, options, code, memory, node: None }, names };
+    let mut assembly =
+        Assembly { emitter: Emitter { module, usage: &usage, options, code, memory, node: None }, names };
     let emitted = module.entry_points.iter().filter_map(|entry| assembly.entry(entry));
     let (mut entries, functions): (Vec<Entry>, Vec<_>) = emitted.unzip();
     let mut exports: Vec<_> = module.exports.iter().filter_map(|export| assembly.export(export)).collect();
@@ -77,7 +78,8 @@ fn check_link_names(module: &Module, names: &Interner, diagnostics: &mut Vec<Dia
     let mut taken = FxHashSet::default();
     for (name, span) in entries.chain(exports) {
         if !taken.insert(name) {
-            let message = format!("the library already has a function that links as '{}'", names.name(name).escape_debug());
+            let message =
+                format!("the library already has a function that links as '{}'", names.name(name).escape_debug());
             diagnostics.push(Diagnostic::error(span, message));
         }
     }
@@ -89,9 +91,10 @@ fn symbols<'r>(code: &mut Code, types: &mut ResourceTypes, resources: &'r [Bound
     let symbol = |resource: &'r BoundResource| {
         let ty = types.symbol_type(&mut code.llvm, &resource.binding);
         let name = || match taken.insert(&resource.name) {
- true => format!("resource.{}", resource.name),
- false => format!("resource.{}.{}", resource.name, resource.binding.global.as_u32()), };
- Symbol::new(code, name, ty)
+            true => format!("resource.{}", resource.name),
+            false => format!("resource.{}.{}", resource.name, resource.binding.global.as_u32()),
+        };
+        Symbol::new(code, name, ty)
     };
     resources.iter().map(symbol).collect()
 }
@@ -146,7 +149,12 @@ impl<'m> Assembly<'m> {
     }
 
     /// `None` if there was an error.
-    fn emit_entry(&mut self, source: &EntryPoint, signatures: &Signatures, state: &mut StageState) -> Option<EntryFunctions> {
+    fn emit_entry(
+        &mut self,
+        source: &EntryPoint,
+        signatures: &Signatures,
+        state: &mut StageState,
+    ) -> Option<EntryFunctions> {
         let (emitter, name) = (&mut self.emitter, self.names.name(source.link_name));
         let errors = emitter.code.diagnostics.len();
         (emitter.code.stage, emitter.code.threads) = (Some(source.stage), state.threads);
@@ -154,7 +162,8 @@ impl<'m> Assembly<'m> {
         let layouts = &mut emitter.memory.layouts;
         emitter.node = source.node.as_ref().map(|it| node::state_of(&emitter.module.types, layouts, it));
         let main = emitter.entry_function(source, source.function, name, signatures);
-        let patch = source.patch_function.map(|id| emitter.entry_function(source, id, &format!("{name}.patch"), signatures));
+        let patch =
+            source.patch_function.map(|id| emitter.entry_function(source, id, &format!("{name}.patch"), signatures));
         state.node = emitter.node.take();
         (emitter.code.diagnostics.len() == errors).then_some(EntryFunctions { main, patch })
     }
@@ -163,9 +172,11 @@ impl<'m> Assembly<'m> {
     fn payload_sizes(&mut self, source: &EntryPoint, sent: Option<TypeId>) -> (u32, u32) {
         let module = self.emitter.module;
         let is_record = |&&it: &&_| matches!(module.globals[it].storage, Storage::Ray(_) | Storage::MeshPayload);
-        let records: Vec<_> = source.payloads.iter().filter(is_record).map(|&it| self.emitter.record_type(it)).collect();
+        let records: Vec<_> =
+            source.payloads.iter().filter(is_record).map(|&it| self.emitter.record_type(it)).collect();
         let code = &self.emitter.code;
-        let size = |ty: Option<&TypeId>| ty.map_or(0, |&ty| size_and_alignment(&code.llvm, ty, code.has_16_bit_types).0);
+        let size =
+            |ty: Option<&TypeId>| ty.map_or(0, |&ty| size_and_alignment(&code.llvm, ty, code.has_16_bit_types).0);
         (size(sent.as_ref().or(records.first())), size(records.get(1)))
     }
 
@@ -207,4 +218,3 @@ impl<'m> Assembly<'m> {
         (facts, payload)
     }
 }
-

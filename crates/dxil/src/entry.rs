@@ -79,7 +79,16 @@ impl Signatures {
             let builder = &mut builders[side as usize];
             match builder.add(Declaration { global, variable, ty, point, stream: variable.stream }) {
                 Ok(Added { id: element, first_row, role, system_value, columns }) => {
-                    ports.push(Port { global, side, element, first_row, role, system_value, rate: variable.rate, columns });
+                    ports.push(Port {
+                        global,
+                        side,
+                        element,
+                        first_row,
+                        role,
+                        system_value,
+                        rate: variable.rate,
+                        columns,
+                    });
                 }
                 Err(error) => diagnostics.push(error.with_code(Code::Semantic)),
             }

@@ -1,7 +1,8 @@
 //! Reads back from a function's instructions what the validator will: its flags, resources and signature masks.
 
 use crate::emit::{
-    Code, GROUP_SHARED_SPACE, Handle, barrier_mode, barrier_needs_group, barrier_semantics, barrier_stages, legacy_barrier_mode, size_and_alignment,
+    Code, GROUP_SHARED_SPACE, Handle, barrier_mode, barrier_needs_group, barrier_semantics, barrier_stages,
+    legacy_barrier_mode, size_and_alignment,
 };
 use crate::entry::Side;
 use crate::flags::ShaderFlags;
@@ -136,7 +137,9 @@ impl Survey<'_> {
         match op {
             CreateHandle | CreateHandleForLib | AnnotateHandle => self.handle(call),
             AtomicBinOp | AtomicCompareExchange if llvm.type_of(call) == TypeId::I64 => self.wide_atomic(arguments[0]),
-            Barrier | BarrierByMemoryType | BarrierByMemoryHandle | BarrierByNodeRecordHandle => self.barrier(op, arguments),
+            Barrier | BarrierByMemoryType | BarrierByMemoryHandle | BarrierByNodeRecordHandle => {
+                self.barrier(op, arguments)
+            }
             DispatchMesh => self.payload = Some(llvm.types.element(llvm.type_of(arguments[3]))),
             _ => {}
         }

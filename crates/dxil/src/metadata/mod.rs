@@ -5,8 +5,7 @@ mod node;
 use crate::Options;
 use crate::flags::ShaderFlags;
 use crate::shader::{
-    BoundResource, Components, Entry, ResourceShape, Shader, VALIDATOR_VERSION, component_type,
-    shader_kind,
+    BoundResource, Components, Entry, ResourceShape, Shader, VALIDATOR_VERSION, component_type, shader_kind,
 };
 use hlslc_bitcode::{Metadata, Module, TypeId, Value};
 use hlslc_interface::direct3d::{Element, Signature, semantic_kind};

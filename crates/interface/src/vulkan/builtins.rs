@@ -45,7 +45,12 @@ fn named(name: &str, stage: Stage, direction: Direction) -> Result<BuiltIn, Stri
 }
 
 /// Where Vulkan has no built-in for a system value, it travels in a location.
-fn of_system_value(value: SystemValue, variable: &StageVariable, stage: Stage, direction: Direction) -> Option<BuiltIn> {
+fn of_system_value(
+    value: SystemValue,
+    variable: &StageVariable,
+    stage: Stage,
+    direction: Direction,
+) -> Option<BuiltIn> {
     use SystemValue::*;
     let is_input = direction == Direction::Input;
     let is_vertex_input = is_input && stage == Stage::Vertex;
@@ -65,8 +70,14 @@ fn of_system_value(value: SystemValue, variable: &StageVariable, stage: Stage, d
         ShadingRate if is_pixel_input => BuiltIn::ShadingRateKHR,
         ShadingRate if reaches_rasterizer && stage != Stage::Domain => BuiltIn::PrimitiveShadingRateKHR,
         CullPrimitive if !is_input => BuiltIn::CullPrimitiveEXT,
-        VertexID | InstanceID | IsFrontFace | RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate
-        | CullPrimitive | Target => return None,
+        VertexID
+        | InstanceID
+        | IsFrontFace
+        | RenderTargetArrayIndex
+        | ViewportArrayIndex
+        | ShadingRate
+        | CullPrimitive
+        | Target => return None,
         StartVertexLocation => BuiltIn::BaseVertex,
         StartInstanceLocation => BuiltIn::BaseInstance,
         OutputControlPointID | GSInstanceID => BuiltIn::InvocationId,
