@@ -69,7 +69,11 @@ impl Workspace {
                 }
             };
             let api = if target == Target::Spirv { "Vulkan" } else { "Direct3D" };
-            let found = Placement::new(unit, item, target).map(|placement| placement.describe(item, definition));
+            let options = hlslc::Options { describe: true, ..unit.options.clone() };
+            let can_build = options.target == target && options.profile.stage.is_some();
+            let build = || can_build.then(|| self.compile(&unit.path, &options)?.interface).flatten();
+            let found =
+                Placement::new(unit, item, target, &build).map(|placement| placement.describe(item, definition));
             lines.extend(found.into_iter().flatten().map(|line| format!("**{api}**: {line}")));
         }
         lines

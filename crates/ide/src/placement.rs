@@ -3,6 +3,7 @@
 //! The numbers come from the lowering and the layout rules that a build uses.
 
 use hlslc::Target;
+use hlslc::reflect::Reflection;
 use hlslc_interface::direct3d::{Binding, RegisterOptions, assign_registers};
 use hlslc_interface::layout::{Layouts, Rules};
 use hlslc_interface::vulkan::{Bindings, Usage};
@@ -23,6 +24,8 @@ pub(crate) struct Placement<'a> {
     target: Target,
     module: Module,
     names: Interner,
+    /// Compiles the shader, which only Direct3D's automatic registers need: they depend on what is used.
+    build: &'a dyn Fn() -> Option<Reflection>,
 }
 
 /// Bytes in a buffer.
@@ -36,7 +39,7 @@ struct Region {
 
 impl<'a> Placement<'a> {
     /// `None` if `item` has no place, or if an error leaves it unknown.
-    pub fn new(unit: &'a Unit, item: Item, target: Target) -> Option<Self> {
+    pub fn new(unit: &'a Unit, item: Item, target: Target, build: &'a dyn Fn() -> Option<Reflection>) -> Option<Self> {
         let Program { types, variables, .. } = &unit.program;
         let has_place = match item {
             Item::Variable(id) => matches!(variables[id].storage, sema::Storage::Uniform(_)),
@@ -54,7 +57,7 @@ impl<'a> Placement<'a> {
         let options =
             hlslc_lower::Options { profile: unit.options.profile, target, matrix_order: unit.options.matrix_order };
         let module = hlslc_lower::lower(&program, &options, &mut names, &mut Vec::new())?;
-        Some(Self { unit, target, module, names })
+        Some(Self { unit, target, module, names, build })
     }
 
     /// Phrases about the thing whose name is declared at `span`.
@@ -160,9 +163,17 @@ impl<'a> Placement<'a> {
                 let options = RegisterOptions { automatic_space: None, reserves_unused: false };
                 let bindings =
                     assign_registers(&self.module, |other| other == id, options, &self.names, &mut Vec::new());
-                bindings.first().map(register)
+                let declared = *bindings.first()?;
+                let built = (declared.first == Binding::OPEN).then(|| self.as_built(declared)).flatten();
+                Some(register(&built.unwrap_or(declared)))
             }
         }
+    }
+
+    fn as_built(&self, declared: Binding) -> Option<Binding> {
+        let name = self.names.name(self.module.globals[declared.global].name);
+        let built = (self.build)()?.bindings.into_iter().find(|binding| binding.name == name)?;
+        Some(Binding { space: built.set?, first: built.binding?, ..declared })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use hlslc::{Command, IncludeResolver, Options, SourceText, Target};
+use hlslc::{Command, IncludeResolver, Options, SourceText, Target, WarningLevel};
 use hlslc_manifest::{FILE_NAME, Manifest, Mistakes};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -136,6 +136,7 @@ impl Project {
         line.extend_from_slice(&self.settings.flags);
         let mut options = Command::parse(line)?.options;
         options.listing = false;
+        options.warnings.groups.insert(0, ("divergent-derivative".into(), WarningLevel::Warning));
         options.defines.extend_from_slice(&self.settings.defines);
         options.include_dirs.extend_from_slice(&self.settings.include_dirs);
         let base = self.workspace_folder(path).unwrap_or(folder_of(path));

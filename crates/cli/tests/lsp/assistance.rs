@@ -157,6 +157,14 @@ fn hover_follows_the_flags_of_each_target() {
 }
 
 #[test]
+fn hover_knows_the_register_that_a_build_picks() {
+    let manifest = "targets = 'dxil'\n[[shader]]\npath = 'main.hlsl'\nprofile = 'ps_6_0'";
+    let text = "Buffer a, unused, $b; float4 main() : SV_Target { return a[0] + b[0]; }";
+    let mut project = Project::new(&[(MAIN, text), ("hlslc.toml", manifest)]);
+    assert_eq!(hover(&mut project), "Buffer<float4> b | **Direct3D**: register t1, space 0");
+}
+
+#[test]
 fn semantic_tokens_name_each_kind_and_dim_inactive_code() {
     let text =
         "#define N 2\nstruct S { int m; };\n#if N == 2\nint f(S é) { return abs(é.m); }\n#else // no\n  int g;\n#endif";
