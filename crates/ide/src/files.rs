@@ -49,10 +49,13 @@ impl Files {
     pub fn is_open(&self, path: &str) -> bool {
         self.texts().open.contains_key(path)
     }
-}
 
-impl IncludeResolver for Files {
-    fn load(&self, path: &str) -> Option<SourceText> {
+    /// As `load`, but not kept: a search reads every header of an engine, and most are C++.
+    pub fn glance_at(&self, path: &str) -> Option<SourceText> {
+        self.read(path, false)
+    }
+
+    fn read(&self, path: &str, keeps: bool) -> Option<SourceText> {
         let mut texts = self.texts();
         if let Some(text) = texts.open.get(path) {
             return Some(text.clone());
@@ -63,8 +66,14 @@ impl IncludeResolver for Files {
             return Some(text.clone());
         }
         let text = SourceText::decode(fs::read(path).ok()?);
-        texts.read.insert(path.to_owned(), (stamp, text.clone()));
+        texts.read.extend(keeps.then(|| (path.to_owned(), (stamp, text.clone()))));
         Some(text)
+    }
+}
+
+impl IncludeResolver for Files {
+    fn load(&self, path: &str) -> Option<SourceText> {
+        self.read(path, true)
     }
 }
 

@@ -181,7 +181,11 @@ impl Workspace {
             return Err(format!("the new name would cause an error: {}", error.message));
         }
         // The same names are met in the same order, so each must stand for the item that it did.
-        let items = |unit: &Unit| unit.program.index.occurrences.iter().map(|it| it.item).collect::<Vec<_>>();
+        // A template's id also depends on how much of an earlier check was reused.
+        let comparable =
+            |item| Some(item).filter(|item| !matches!(item, Item::FunctionTemplate(_) | Item::Template(_)));
+        let items =
+            |unit: &Unit| unit.program.index.occurrences.iter().map(|it| comparable(it.item)).collect::<Vec<_>>();
         let is_same = before.has_errors() || items(&before) == items(&after);
         is_same.then_some(()).ok_or_else(|| format!("the rename would change what '{new_name}' means somewhere"))
     }

@@ -59,6 +59,11 @@ impl Project {
         self.graphs.clear();
     }
 
+    /// The same, if the file at `path` is one that has come.
+    pub fn notice(&mut self, path: &str) {
+        self.graphs.retain(|_, graph| graph.paths.binary_search_by(|known| known.as_str().cmp(path)).is_ok());
+    }
+
     /// The nearest manifest above `path`.
     pub fn manifest_for(&mut self, path: &str) -> Option<Parsed> {
         let candidates = path.rmatch_indices('/').map(|(slash, _)| format!("{}/{FILE_NAME}", &path[..slash]));
@@ -165,7 +170,9 @@ impl Project {
             paths.sort();
             paths.dedup();
             let mut includers = FxHashMap::<_, Vec<_>>::default();
-            for (index, text) in paths.iter().enumerate().filter_map(|(index, path)| Some((index, files.load(path)?))) {
+            for (index, text) in
+                paths.iter().enumerate().filter_map(|(index, path)| Some((index, files.glance_at(path)?)))
+            {
                 included_names(&text)
                     .for_each(|name| includers.entry(name_of(name).to_owned()).or_default().push(index));
             }

@@ -40,26 +40,33 @@ impl Workspace {
     /// The folders that are searched for symbols, references and the shaders that include a header.
     pub fn set_folders(&mut self, folders: impl IntoIterator<Item = String>) {
         self.project.folders = folders.into_iter().map(|folder| format!("{}/", folder.trim_end_matches('/'))).collect();
-        self.refresh();
+        self.checked.clear();
     }
 
     pub fn set_settings(&mut self, settings: Settings) {
         self.project.settings = settings;
-        self.refresh();
+        self.checked.clear();
     }
 
-    /// Forgets what came from the disk.
+    /// Makes changes on the disk show. A header stays with its shader, since finding one reads the whole project.
     pub fn refresh(&mut self) {
         self.project.forget_listings();
-        self.checked.clear();
+        self.checked.retain(|path, checked| checked.unit.path != *path || !is_header(path));
+        self.checked.values_mut().for_each(|checked| checked.is_stale = true);
     }
 
     /// Opens or edits a file, or closes it if there is no `text`. Returns the open files that this may affect.
     pub fn set_text(&mut self, path: &str, text: Option<String>) -> Vec<String> {
-        let is_edit = text.is_some() & self.project.files.set(path, text.map(SourceText::from)).is_some();
-        if !is_edit || name_of(path) == FILE_NAME {
+        let is_open = text.is_some();
+        let was_open = self.project.files.set(path, text.map(SourceText::from)).is_some();
+        if name_of(path) == FILE_NAME {
+            self.checked.clear();
+        } else if !is_open {
+            self.checked.remove(path);
+        } else if !was_open {
             // A header may now have a better shader to be seen in, and a shader a header that it lacked.
-            self.refresh();
+            self.project.notice(path);
+            self.checked.retain(|other, checked| !is_header(other) && !checked.unit.has_errors());
         }
         self.checked.values_mut().for_each(|checked| checked.is_stale |= checked.unit.reads(path));
         let mut affected = self.open_files();

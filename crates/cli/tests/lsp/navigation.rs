@@ -79,6 +79,7 @@ fn every_kind_of_name_can_be_renamed() {
         "cbuffer C { float @; }; float f(float old) { return old + ::$@; }",
         "int f(int $@) { { int old = 1; } return @; } int g(int old) { return old; }",
         "#ifndef @\n#define @ 1\n#endif\n#if @ && defined(@)\nstatic int a[$@];\n#endif\n#undef @",
+        "static float s = sin(1.0f), t = cos(s); template <typename T> T f(T $@) { return @; } static int a = f(1);",
         "static const int $@ = 8; [numthreads(@, 1, 1)] void main() { int a[@]; }",
     ] {
         let mut project = Project::lone(&text.replace('@', "old"));
