@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use hlslc_source::{Diagnostic, Interner, Span, Symbol, sym};
+use hlslc_source::{Code, Diagnostic, Interner, Span, Symbol, sym};
 use smallvec::SmallVec;
 
 use crate::token::{Token, TokenKind};
+
+const MAX_PARAMETERS: usize = 1024;
 
 /// Macros whose value the preprocessor computes.
 const COMPUTED: [Symbol; 13] = [
@@ -184,6 +186,10 @@ fn read_parameters<'a>(
         };
         if parameters.contains(&name) {
             return Err(error(rest, "duplicate macro parameter name"));
+        }
+        if parameters.len() == MAX_PARAMETERS {
+            return Err(Diagnostic::error(open, format!("a macro has more than {MAX_PARAMETERS} parameters"))
+                .with_code(Code::Limit));
         }
         parameters.push(name);
         rest = &rest[length..];

@@ -297,14 +297,21 @@ impl<'a, 'b> FileReader<'a, 'b> {
 
     /// Replaces each well-formed `__has_include(name)` in the line by its value.
     fn answer_has_include(&mut self, expander: &Expander<'_>) {
-        while let Some(start) = self.line.iter().position(|token| token.is(sym::__has_include))
-            && let Some(length) = self.line[start..].iter().position(|token| token.kind == TokenKind::RParen)
-            && let Some(operand) = self.line.get(start + 2..start + length)
-            && let Some((name, angled)) = header_name(&spell(operand, expander.names))
-        {
-            self.line[start].symbol =
-                if self.shared.headers.find(name, angled).is_some() { kw::True } else { kw::False };
-            self.line.drain(start + 1..=start + length);
+        if !self.line.iter().any(|token| token.is(sym::__has_include)) {
+            return;
+        }
+        // The operand has no parentheses, so it is the end of one of these pieces.
+        for piece in std::mem::take(&mut self.line).split_inclusive(|token| token.kind == TokenKind::RParen) {
+            if let Some(start) = piece.iter().position(|token| token.is(sym::__has_include))
+                && let Some(operand) = piece.get(start + 2..piece.len() - 1)
+                && let Some((name, angled)) = header_name(&spell(operand, expander.names))
+            {
+                let symbol = if self.shared.headers.find(name, angled).is_some() { kw::True } else { kw::False };
+                self.line.extend_from_slice(&piece[..start]);
+                self.line.push(Token { symbol, ..piece[start] });
+            } else {
+                self.line.extend_from_slice(piece);
+            }
         }
     }
 

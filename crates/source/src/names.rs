@@ -31,8 +31,10 @@ macro_rules! names {
         }
 
         pub(crate) const KEYWORD_COUNT: u32 = [$($spelling),*].len() as u32;
-        pub(crate) const PREDEFINED: &[&str] = &["", $($spelling,)* $(concat!("operator", $sign),)* $(stringify!($symbol),)*];
-        pub(crate) const PREDEFINED_TEXT: &str = concat!($($spelling,)* $("operator", $sign,)* $(stringify!($symbol),)*);
+        pub(crate) const PREDEFINED: &[&str] =
+            &["", $($spelling,)* $(concat!("operator", $sign),)* $(stringify!($symbol),)*];
+        pub(crate) const PREDEFINED_TEXT: &str =
+            concat!($($spelling,)* $("operator", $sign,)* $(stringify!($symbol),)*);
     };
 }
 
@@ -70,7 +72,7 @@ names! {
         globallycoherent reordercoherent
         // Directives and pragmas.
         define defined elif endif error ifdef ifndef include pragma undef warning once pack_matrix message
-        push_macro pop_macro __VA_ARGS__
+        __VA_ARGS__
         dxc diagnostic push pop ignored fatal hlsl_vk_buffer_pointer
         // Macros that the preprocessor computes.
         __LINE__ __FILE__ __BASE_FILE__ __COUNTER__ __INCLUDE_LEVEL__ _Pragma __has_include __has_feature

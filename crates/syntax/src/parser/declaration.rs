@@ -214,9 +214,7 @@ impl Parser<'_> {
         let attributes = self.more_attributes(head.attributes);
         let bit_width = if head.place == Place::Struct { self.bit_width()? } else { None };
         let annotations = self.annotations();
-        if let (Some(_), Some(annotation)) = (bit_width, annotations.first()) {
-            self.error(self.tree[annotation].span, "a bit-field cannot have a semantic or another annotation");
-        }
+
         let annotations = self.skip_effect_annotations(annotations);
         let start = self.token.span;
         let mut init = self.variable_initializer().unwrap_or_else(|_| {

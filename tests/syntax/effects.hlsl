@@ -1,0 +1,8 @@
+// compile: -T ps_6_0
+float gain < string label = "Gain"; vector<int, 2> range = {0, 4}; >; // warning: effect annotation ignored
+SamplerState smooth { Filter = MIN_MAG_MIP_LINEAR; }; // warning: effect state block ignored
+SamplerState sharp = sampler_state { Filter = POINT; }; // warning: effect sampler_state ignored
+
+float main() : SV_Target { return gain; }
+
+technique11 Draw { pass { SetPixelShader(CompileShader(ps_5_0, main())); } } // warning: effect technique ignored
