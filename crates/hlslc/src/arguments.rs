@@ -198,6 +198,7 @@ impl Command {
     pub fn parse_check(arguments: &[String]) -> Result<(Self, Vec<&str>), String> {
         let mut command = Self::new();
         command.options.emit = Emit::Analysis;
+        command.options.warnings.groups.push(("divergent-derivative".into(), crate::WarningLevel::Warning));
         let inputs = command.read(arguments)?;
         Ok((command, inputs.into_iter().map(|input| input.0).collect()))
     }

@@ -110,7 +110,9 @@ impl Run<'_> {
         let trusted = if input.aborted { self.output.diagnostics.len() } else { usize::MAX };
         let Front { mut unit, checked } = self.parse_all(input)?;
         let program = self.with_stack_for(unit.depth, tokens, |run| {
-            Some(checked.finish(unit.decls, run.sema_inputs(&mut unit.tree)))
+            let program = checked.finish(unit.decls, run.sema_inputs(&mut unit.tree));
+            run.lint(&program, None);
+            Some(program)
         })?;
         self.end_stage("check", Code::Declaration);
         self.output.diagnostics.truncate(trusted);
@@ -284,6 +286,17 @@ impl Run<'_> {
         written
     }
 
+    /// Looks for likely mistakes in a program that has no errors.
+    fn lint(&mut self, program: &hlslc_sema::Program, module: Option<&Module>) {
+        if self.output.succeeded() {
+            let Options { profile, target, ref spirv, ref warnings, .. } = *self.options;
+            let (stage, layout, bindings) =
+                (profile.stage, spirv.layout, (target == Target::Spirv).then_some(&spirv.bindings));
+            let shader = hlslc_lint::Shader { program, module, names: &self.names, stage, layout, bindings };
+            shader.check(|group| warnings::may_show(group, warnings, &self.pragmas), &mut self.output.diagnostics);
+        }
+    }
+
     fn check_and_lower(&mut self, Front { mut unit, checked }: Front) -> Option<Module> {
         let mut program = checked.finish(unit.decls, self.sema_inputs(&mut unit.tree));
         drop(unit);
@@ -299,6 +312,7 @@ impl Run<'_> {
         let Options { profile, target, matrix_order, .. } = *self.options;
         let options = hlslc_lower::Options { profile, target, matrix_order };
         let module = hlslc_lower::lower(&program, &options, &mut self.names, &mut self.output.diagnostics);
+        module.iter().for_each(|module| self.lint(&program, Some(module)));
         drop(program);
         self.end_stage("lower", Code::EntryPoint);
         module.filter(|_| self.settle_diagnostics())

@@ -7,10 +7,13 @@ use rustc_hash::FxHashSet;
 use crate::WarningOptions;
 
 /// Warnings that only a flag or a pragma turns on.
-const OFF_BY_DEFAULT: [&str; 3] = ["double-promotion", "sign-conversion", "unused-variable"];
+const OFF_BY_DEFAULT: [&str; 5] =
+    ["cbuffer-layout", "divergent-derivative", "double-promotion", "sign-conversion", "unused-variable"];
 
 /// Groups, each after a wider one that contains it.
 const SUBGROUPS: &[(&str, &str)] = &[
+    ("all", "cbuffer-layout"),
+    ("all", "divergent-derivative"),
     ("all", "unused-variable"),
     ("hlsl-202x-extensions", "hlsl-groupshared-202x"),
     ("payload-access-qualifier", "payload-access-call"),
@@ -81,12 +84,27 @@ impl<'a> Levels<'a> {
         match level {
             WarningLevel::Ignored => None,
             WarningLevel::Warning if self.options.silent => None,
-            WarningLevel::Warning if !self.options.as_errors => Some(Severity::Warning),
+            // `-WX` leaves alone the warnings that DXC lacks, so that a build that DXC passes still does.
+            WarningLevel::Warning if !self.options.as_errors || hlslc_lint::GROUPS.contains(&group) => {
+                Some(Severity::Warning)
+            }
             WarningLevel::Warning | WarningLevel::Error => {
                 Some(if is_exempt { Severity::Warning } else { Severity::Error })
             }
         }
     }
+}
+
+/// Whether a warning of `group` could be shown anywhere, and so is worth looking for.
+pub(crate) fn may_show(group: &str, options: &WarningOptions, pragmas: &[Pragma]) -> bool {
+    let flag = options.groups.iter().rfind(|setting| covers(&setting.0, group)).map(|setting| setting.1);
+    let names_it =
+        |pragma: &Pragma| matches!(&pragma.kind, PragmaKind::SetWarning { group: name, .. } if covers(name, group));
+    pragmas.iter().any(names_it)
+        || match flag {
+            Some(level) => level != WarningLevel::Ignored,
+            None => !options.silent && (options.everything || !OFF_BY_DEFAULT.contains(&group)),
+        }
 }
 
 /// Sorts `diagnostics`, drops repeats and silenced warnings, and promotes the warnings that count as errors.

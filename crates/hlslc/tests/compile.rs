@@ -42,6 +42,7 @@ fn indentation_tells_where_a_brace_is_missing() {
     let run = |source: &'static str| places(&compile("a", source, &options("-T lib_6_3"), &no_includes));
     assert_eq!(run("int f(int x) {\n  if (x) {\n    x++;\n  return x;\n}\nint g() { return f(1); }"), ["a:3:9 Error"]);
     assert_eq!(run("struct S {\n  int a;\n;\nstatic S s = { 1 };"), ["a:2:9 Error"]);
+    assert_eq!(run("struct S {\nint a;\n;\n[[vk::binding(0)]] Buffer<int> b;").first().unwrap(), "a:2:7 Error");
     assert_eq!(run("static int a[] = { 1, 2;\nstatic int b = a[1];"), ["a:1:24 Error"]);
 }
 

@@ -12,8 +12,6 @@ const MAX_REPAIRS: usize = 8;
 
 /// Reports each `}` that `input` lacks and inserts it. Balanced input is only counted.
 pub fn close_braces(input: &mut Preprocessed, sources: &SourceMap, diagnostics: &mut Vec<Diagnostic>) {
-    let surplus =
-        |token: &Token| isize::from(token.kind == TokenKind::LBrace) - isize::from(token.kind == TokenKind::RBrace);
     let missing = usize::try_from(input.tokens.iter().map(surplus).sum::<isize>()).unwrap_or(0);
     for _ in 0..if missing <= MAX_REPAIRS { missing } else { 0 } {
         let Some((open, at)) = first_unclosed(&input.tokens).and_then(|start| find_gap(&input.tokens, start, sources))
@@ -58,6 +56,11 @@ fn find_gap(tokens: &[Token], start: usize, sources: &SourceMap) -> Option<(usiz
     let is_boundary =
         |token: &Token| matches!(token.kind, TokenKind::Semicolon | TokenKind::LBrace | TokenKind::RBrace);
     let declaration = tokens[..start].iter().rposition(is_boundary).map_or(0, |boundary| boundary + 1);
+    if tokens[declaration..start].iter().any(|token| token.is(kw::Struct) || token.is(kw::Class))
+        && let Some(at) = lone_semicolon(tokens, start, sources)
+    {
+        return Some((start, at));
+    }
     let (mut blocks, mut parentheses) = (Vec::<Block>::new(), 0usize);
     let (mut last_line, mut statement_indent) = (None, 0);
     for (index, token) in tokens.iter().enumerate().skip(declaration) {
@@ -90,6 +93,20 @@ fn find_gap(tokens: &[Token], start: usize, sources: &SourceMap) -> Option<(usiz
         }
     }
     None
+}
+
+/// A `;` that starts a line directly in the block at `open`: what is left of a struct's `};`, however that is indented.
+fn lone_semicolon(tokens: &[Token], open: usize, sources: &SourceMap) -> Option<usize> {
+    let line = |index: usize| line_of(&tokens[index], sources).map(|found| found.0);
+    let mut depth = 0;
+    (open..tokens.len()).find(|&index| {
+        depth += surplus(&tokens[index]);
+        depth == 1 && tokens[index].kind == TokenKind::Semicolon && line(index) != line(index - 1)
+    })
+}
+
+fn surplus(token: &Token) -> isize {
+    isize::from(token.kind == TokenKind::LBrace) - isize::from(token.kind == TokenKind::RBrace)
 }
 
 /// What identifies the line of `token`, and how far that line is indented.
