@@ -17,5 +17,6 @@ void main() {
     v.xx = 1;       // error: repeats a component
     fill(v.x + 1);  // error: this expression cannot be assigned to
     v[2] = 0;       // error: the index 2 is out of range for 'float2'
+    v.x = Samples[uint2(0, 1)]; // error: this resource is indexed with a 'uint', not a 'uint2'
     if (false) v[2] = 0;
 }

@@ -2,6 +2,7 @@
 struct Light {
     float3 color;
     static float unit() { return color.x; } // error: 'color' is not static, so it needs an object
+    static const float gain; // error: 'gain' is used but never defined
 };
 namespace scene {
     static const int count = 2;
@@ -16,6 +17,7 @@ float4 main(float2 uv : TEXCOORD) : SV_Target {
     float uv;             // error: redefinition of 'uv'
     float a = light.colr; // error: no member named 'colr' in 'Light'
     int b = scene::total; // error: no member named 'total' in 'scene'
+    a *= Light::gain;
     float c = this.color; // error: 'this' can be used only in a method
     {
         int inner = 1;

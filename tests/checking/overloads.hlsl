@@ -39,6 +39,8 @@ void main() {
     put(int2(fallback(1), fallback(1, 2)));   // expect: 11 3
     put(saturate(hide(3.0f)));         // expect: 1.0
     put(saturate((Base)0));            // expect: 8.0
+    put(max(float1(hide(1.0f)), int3(5, 6, 7))); // expect: 5.0
+    put(max(hide(true), false) / 2);             // expect: 0.5
     Own own;
     put(own.call()); // expect: 9.0
     shapes::Square square = {3};

@@ -174,6 +174,7 @@ errors! {
     }
     Index {
         NotIndexable(ty: TypeId) = "'{ty}' cannot be indexed";
+        Coordinates(expected: TypeId, found: TypeId) = "this resource is indexed with a '{expected}', not a '{found}'";
         IndexType(ty: TypeId) = "an index must be a scalar, not '{ty}'";
         IndexOutOfRange(index: i64, ty: TypeId) = "the index {index} is out of range for '{ty}'";
     }

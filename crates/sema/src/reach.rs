@@ -13,6 +13,8 @@ pub(crate) struct CallGraph {
     callees: SecondaryMap<FunctionId, Vec<(FunctionId, Span)>>,
     /// Calls in the initialisers of globals and in default arguments.
     outside: Vec<(FunctionId, Span)>,
+    /// Reads of static constants that had no value yet.
+    early_reads: Vec<VariableId>,
     /// A parameter that is not a plain copy, and the variable that a call passes to it.
     aliases: Vec<(VariableId, VariableId)>,
 }
@@ -20,6 +22,10 @@ pub(crate) struct CallGraph {
 impl CallGraph {
     pub fn add_call(&mut self, caller: Option<FunctionId>, callee: FunctionId, span: Span) {
         caller.map_or(&mut self.outside, |caller| &mut self.callees[caller]).push((callee, span));
+    }
+
+    pub fn add_early_read(&mut self, constant: VariableId) {
+        self.early_reads.push(constant);
     }
 
     pub fn add_alias(&mut self, parameter: VariableId, argument: VariableId) {
@@ -76,6 +82,7 @@ impl Checker<'_> {
             self.follow_calls(function, span, &mut visits);
         }
         self.check_hull_functions();
+        self.check_early_reads();
         for (span, error) in crate::rules::check(&self.program, self.options, self.names) {
             self.report(span, error);
         }
@@ -134,6 +141,19 @@ impl Checker<'_> {
         Some(function)
     }
 
+    /// A struct may declare a constant that is defined later, but one that is read must be defined somewhere.
+    fn check_early_reads(&mut self) {
+        let mut seen = EntitySet::new();
+        for id in std::mem::take(&mut self.calls.early_reads) {
+            let Variable { name, span, initializer, .. } = self.program.variables[id];
+            let is_member =
+                self.structs.values().any(|it| self.scopes.get(it.scope, name) == Some(Entity::Variable(id)));
+            if initializer.is_none() && is_member && seen.insert(id) {
+                self.report(span, Error::Undefined(name));
+            }
+        }
+    }
+
     /// A hull shader and its patch constant function run separately, and neither may call the other.
     fn check_hull_functions(&mut self) {
         for root in self.program.roots.clone() {
@@ -154,12 +174,13 @@ impl Checker<'_> {
         let mut next = Some((start, span));
         loop {
             if let Some((function, span)) = next {
+                self.require_definition(function, span);
                 match visits[function] {
                     Visit::New => {
                         // Inside the stdlib, the author's call is what to blame.
                         let caller = stack.last().filter(|(caller, ..)| self.program.functions[*caller].is_library);
                         let span = caller.map_or(span, |&(_, span, _)| span);
-                        self.require_body(function, span);
+                        self.check_library_body(function, span);
                         visits[function] = Visit::Open;
                         stack.push((function, span, 0));
                     }
@@ -182,18 +203,20 @@ impl Checker<'_> {
         }
     }
 
-    fn require_body(&mut self, id: FunctionId, span: Span) {
-        let Function { name, alias, is_library, .. } = self.program.functions[id];
-        if is_library {
-            if alias.is_none_or(|op| !op.exists_on(self.options.target)) {
-                self.functions[id].origin = span;
-                self.check_body(id);
-            }
-        } else if self.options.entry_point.is_some() {
-            let Function { body, annotations, .. } = &self.program.functions[id];
-            if body.is_none() && !annotations.attributes.has(AttributeKind::SpirvInstruction) {
-                self.report(span, Error::Undefined(name));
-            }
+    fn check_library_body(&mut self, id: FunctionId, origin: Span) {
+        let Function { alias, is_library, .. } = self.program.functions[id];
+        if is_library && alias.is_none_or(|op| !op.exists_on(self.options.target)) {
+            self.functions[id].origin = origin;
+            self.check_body(id);
+        }
+    }
+
+    /// Only a library may call what it does not define.
+    fn require_definition(&mut self, id: FunctionId, call: Span) {
+        let Function { name, body, is_library, ref annotations, .. } = self.program.functions[id];
+        let is_defined = body.is_some() || is_library || annotations.attributes.has(AttributeKind::SpirvInstruction);
+        if !is_defined && self.options.entry_point.is_some() {
+            self.report(call, Error::Undefined(name));
         }
     }
 }

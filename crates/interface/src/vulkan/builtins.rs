@@ -18,7 +18,6 @@ pub fn built_in(
     names: &Interner,
 ) -> Result<Option<BuiltIn>, String> {
     match variable.vulkan_builtin {
-        Some(_) if variable.location.is_some() => Err("a built-in cannot have a location".into()),
         Some(name) => named(names.name(name), stage, direction).map(Some),
         None => Ok(variable.system_value.and_then(|value| of_system_value(value, variable, stage, direction))),
     }

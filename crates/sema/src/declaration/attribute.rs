@@ -10,7 +10,14 @@ use hlslc_syntax as ast;
 
 impl Checker<'_> {
     pub fn attributes(&mut self, written: ast::List<ast::Attribute>, subject: Subjects) -> Attributes {
-        Attributes(written.into_iter().filter_map(|id| self.attribute(self.tree[id], subject)).collect())
+        let attributes =
+            Attributes(written.into_iter().filter_map(|id| self.attribute(self.tree[id], subject)).collect());
+        if let (Some(builtin), Some(location)) =
+            (attributes.get(AttributeKind::Builtin), attributes.get(AttributeKind::Location))
+        {
+            self.report(builtin.span, Error::AttributesConflict(builtin.kind.name(), location.kind.name()));
+        }
+        attributes
     }
 
     fn attribute(&mut self, written: ast::Attribute, subject: Subjects) -> Option<Attribute> {

@@ -136,6 +136,13 @@ impl Checker<'_> {
             Some(value @ (ExprKind::Constant(_) | ExprKind::Text(_))) => value,
             _ => ExprKind::Variable(id),
         };
+        if variable.is_const
+            && variable.initializer.is_none()
+            && variable.storage == Storage::Static
+            && !self.context.is_trial
+        {
+            self.calls.add_early_read(id);
+        }
         self.add(kind, variable.ty, span)
     }
 

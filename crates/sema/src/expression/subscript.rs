@@ -67,8 +67,17 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let ty = self.associated_type(object, Associated::Position);
-        let position = self.convert(position, ty);
+        let position = self.coordinates(position, ty);
         self.add(ExprKind::Texel { resource, position, detail }, object.element, span)
+    }
+
+    /// Converts a resource's subscript, which is neither spread nor truncated.
+    fn coordinates(&mut self, position: ExprId, to: TypeId) -> ExprId {
+        let (Expr { ty, span, .. }, types) = (self.node(position), &self.program.types);
+        match types.as_numeric(ty).is_some() && types.flat_count(ty) != types.flat_count(to) {
+            true => self.fail(span, Error::Coordinates(to, ty)),
+            false => self.convert(position, to),
+        }
     }
 
     fn indexed(&mut self, base: ExprId, index: ast::ExprId, span: Span) -> ExprId {
@@ -98,7 +107,7 @@ impl Checker<'_> {
                 {
                     let array = self.program.types.intern(Type::Array(object.element, None));
                     base = self.add(ExprKind::Contents(base), array, span);
-                    let index = self.convert(index, TypeId::UINT);
+                    let index = self.coordinates(index, TypeId::UINT);
                     return self.add(ExprKind::Index(base, index), object.element, span);
                 }
                 _ if let Some(call) = self.overloaded_operator(operator::Subscript, base, &[index], span) => {

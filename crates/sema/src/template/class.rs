@@ -61,12 +61,10 @@ impl Class {
             (Scalars::StrictInteger | Scalars::Atomic, _) if is_float => return None,
             (Scalars::Signed, _) if !kind.ir().is_signed() => return None,
             (Scalars::Atomic, _) if (1..32).contains(&kind.precision()) => return None,
-            (Scalars::Float, ScalarKind::Double) => ScalarKind::Float,
+            (Scalars::Float, ScalarKind::Double) | (Scalars::Numeric, ScalarKind::Bool) => ScalarKind::Float,
             (Scalars::Float | Scalars::Real, _) if !is_float => ScalarKind::Float,
             (Scalars::Integer, _) if is_float => ScalarKind::Uint,
-            (Scalars::Integer | Scalars::StrictInteger | Scalars::Atomic | Scalars::Numeric, ScalarKind::Bool) => {
-                ScalarKind::Int
-            }
+            (Scalars::Integer | Scalars::StrictInteger | Scalars::Atomic, ScalarKind::Bool) => ScalarKind::Int,
             _ => kind.settled(),
         })
     }

@@ -49,6 +49,15 @@ fn merge<T: Copy>(
     Some(())
 }
 
+/// The form of an intrinsic's arguments. Unlike an operator, it spreads only true scalars: a `float1` truncates
+/// the others.
+fn shared_form(one: Form, other: Form) -> Option<Form> {
+    match (one, other) {
+        (Form::Scalar, form) | (form, Form::Scalar) => Some(form),
+        _ => [one, other].into_iter().find(|form| form.count() == 1).or_else(|| one.common(other)),
+    }
+}
+
 pub(super) struct Deduction<'a, 'b> {
     checker: &'a mut Checker<'b>,
     slots: SmallVec<[Slot; 4]>,
@@ -183,7 +192,7 @@ impl<'a, 'b> Deduction<'a, 'b> {
             if self.slots[slot].class.is_some() {
                 let (kind, form) = numeric?;
                 merge(&mut self.slots[slot].kind, kind, self.strength, |a, b| Some(a.common(b)))?;
-                return merge(&mut self.slots[slot].form, form, self.strength, Form::common);
+                return merge(&mut self.slots[slot].form, form, self.strength, shared_form);
             }
             let settled = match numeric {
                 Some((kind, form)) if kind.is_literal() => self.checker.numeric(kind.settled(), form),
@@ -246,9 +255,8 @@ impl<'a, 'b> Deduction<'a, 'b> {
 
     fn match_numeric(&mut self, builtin: Builtin, patterns: &[ast::TemplateArg], actual: TypeId) -> Option<()> {
         let (kind, form) = self.checker.program.types.as_numeric(actual)?;
-        let splats = self.checker.context.is_library && form.count() == 1;
         match (builtin, form) {
-            (Builtin::Vector | Builtin::Matrix, Form::Scalar) | (Builtin::Vector, Form::Vector(_)) if splats => {
+            (Builtin::Vector | Builtin::Matrix, Form::Scalar) if self.checker.context.is_library => {
                 patterns[1..].iter().try_for_each(|size| self.match_size(Some(size), None))?;
             }
             (Builtin::Vector, Form::Vector(length)) => self.match_size(patterns.get(1), Some(length.into()))?,
@@ -260,7 +268,7 @@ impl<'a, 'b> Deduction<'a, 'b> {
                 if let ast::TemplateArg::Type(model) = *patterns.get(1)?
                     && let Some(slot) = self.slot_of(model)
                 {
-                    merge(&mut self.slots[slot].form, form, self.strength, Form::common)?;
+                    merge(&mut self.slots[slot].form, form, self.strength, shared_form)?;
                 }
             }
             (Builtin::Component, _) => {}

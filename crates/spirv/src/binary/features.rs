@@ -84,12 +84,10 @@ impl<'a> Features<'a> {
     }
 
     pub fn require(&mut self, capability: Capability) {
-        if self.has(capability) {
-            return;
-        }
-        self.capabilities.push(capability as u32);
         let environment = self.options.target_env;
-        if let Some((first, what)) = first_environment(capability).filter(|&(first, _)| environment < first) {
+        if let Some((first, what)) = first_environment(capability).filter(|&(first, _)| environment < first)
+            && self.errors.last().is_none_or(|last| last.span != self.span)
+        {
             let error = Diagnostic::error(self.span, format!("{what} is not available in {}", environment.name()));
             self.errors.push(
                 error
@@ -97,8 +95,11 @@ impl<'a> Features<'a> {
                     .with_help(format!("pass -fspv-target-env={} or a later one", first.name())),
             );
         }
-        if let Some(name) = self.missing_extension(capability) {
-            self.extension(name);
+        if !self.has(capability) {
+            self.capabilities.push(capability as u32);
+            if let Some(name) = self.missing_extension(capability) {
+                self.extension(name);
+            }
         }
     }
 
