@@ -44,7 +44,7 @@ fn completion_works_in_unfinished_code() {
         ("[[vk::$", "binding push_constant", "numthreads alias"),
         ("void f() { [$", "unroll branch", "sun"),
         ("void f(int a[2]) { a[su$", "sun", "unroll"),
-        ("[shader(\"$", "compute pixel", "sun"),
+        ("[domain(\"$", "tri quad", "sun"),
         ("#i$", "include ifdef", "int"),
         ("#if LI$", "LIMIT", "Light"),
         ("// sun.$", "", "range sun"),
