@@ -1,10 +1,8 @@
 //! Builds shaders from a Cargo build script.
 //!
 //! ```no_run
-//! // build.rs
-//! fn main() {
-//!     hlslc_build::cargo::build("shaders");
-//! }
+//! // In the `main` of build.rs:
+//! hlslc_build::cargo::build("shaders");
 //! ```
 //!
 //! The crate then has them with `mod shaders { include!(concat!(env!("OUT_DIR"), "/shaders.rs")); }`.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use hlslc_manifest::is_inside;
+use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::{seal, unseal, with_folder};
@@ -14,6 +15,7 @@ use crate::key::Key;
 use crate::sources::{Dependencies, Sources};
 use crate::{Error, Progress};
 
+pub(crate) const NOTES: &str = ".hlslc";
 const LOCK: &str = ".hlslc/lock";
 /// Lists every file that is ours. A name is put here before its file is written, and taken out after it is removed.
 const OWNED: &str = ".hlslc/owned";
@@ -148,11 +150,20 @@ impl<'a> OutputFolder<'a> {
 
     /// A hash of what the file system says about our files, and when the newest was written. `None` if one is missing.
     fn stamps(&self) -> Option<(u64, SystemTime)> {
-        self.owned().try_fold((0, SystemTime::UNIX_EPOCH), |(earlier, newest), name| {
-            let metadata = fs::metadata(self.path(&name)).ok()?;
+        const BATCH: usize = 256;
+        let stamp = |name: &String| {
+            let metadata = fs::metadata(self.path(name)).ok()?;
             let modified = metadata.modified().ok()?;
-            Some((hash(&(earlier, name, metadata.len(), modified, unforgeable(&metadata))), newest.max(modified)))
-        })
+            Some((hash(&(name, metadata.len(), modified, unforgeable(&metadata))), modified))
+        };
+        let none = || (0, SystemTime::UNIX_EPOCH);
+        let merge = |a: (u64, SystemTime), b: (u64, SystemTime)| Some((a.0.wrapping_add(b.0), a.1.max(b.1)));
+        // This is nearly all the time of a build with nothing to do.
+        let mut names = self.owned();
+        let batches =
+            std::iter::from_fn(|| Some(Vec::from_iter(names.by_ref().take(BATCH))).filter(|it| !it.is_empty()));
+        let of_batch = |batch: Vec<String>| batch.iter().try_fold(none(), |sum, name| merge(sum, stamp(name)?));
+        batches.par_bridge().map(of_batch).try_reduce(none, merge)
     }
 }
 

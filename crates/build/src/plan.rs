@@ -10,7 +10,7 @@ use hlslc_manifest::{Manifest, Shader, Variant, is_inside, nearest};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::key::Key;
-use crate::outputs::hash;
+use crate::outputs::{NOTES, hash};
 use crate::{Build, Error};
 
 pub(crate) const REFLECTION_EXTENSION: &str = ".json";
@@ -56,6 +56,10 @@ impl Plan {
         let style = Style { terminal: build.terminal, ..Style::default() };
         let mut manifest = Manifest::parse(&file_name, text.clone())
             .map_err(|mistakes| blame(&mistakes.diagnostics, &mistakes.sources, style))?;
+        // Building nothing would remove every output, and a file is empty for a moment while it is saved.
+        if manifest.shaders.is_empty() {
+            return Err(Error::Other(format!("'{}' has no [[shader]] table", path.display())));
+        }
         for (own, given) in [(&mut manifest.rust, &build.rust), (&mut manifest.header, &build.header)] {
             if let Some(outside) = given.as_ref().filter(|name| !is_inside(name)) {
                 return Err(Error::Other(format!("'{outside}' must be a path within the output folder")));
@@ -144,11 +148,17 @@ impl Search<'_> {
             };
             let (folder, rest) = pattern.split_at(pattern[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
             let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
+            // An output folder may hold sources, but it changes with every build and so cannot be watched.
+            let mut output: Option<PathBuf> = None;
             for entry in walk(&self.root.join(folder), depth) {
                 if !entry.file_type().is_dir() {
                     files.extend(relative_name(self.root, entry.path()).filter(|name| shader.lists(name)));
-                } else if entry.depth() < depth {
-                    self.searched.push(entry.into_path());
+                } else if entry.depth() < depth && !output.as_ref().is_some_and(|it| entry.path().starts_with(it)) {
+                    if entry.depth() > 0 && entry.path().join(NOTES).exists() {
+                        output = Some(entry.into_path());
+                    } else {
+                        self.searched.push(entry.into_path());
+                    }
                 }
             }
             if files.len() == before {
@@ -178,12 +188,9 @@ impl Search<'_> {
     }
 }
 
-/// What is in `folder`, without hidden files and without the output folders of builds.
+/// What is in `folder`, without hidden files.
 pub(crate) fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = DirEntry> + use<> {
-    let is_wanted = |entry: &DirEntry| {
-        let is_output = || entry.file_type().is_dir() && entry.path().join(".hlslc").exists();
-        entry.depth() == 0 || !(entry.file_name().as_encoded_bytes().starts_with(b".") || is_output())
-    };
+    let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     WalkDir::new(folder).max_depth(depth).follow_links(true).into_iter().filter_entry(is_wanted).flatten()
 }
 

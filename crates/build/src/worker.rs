@@ -7,7 +7,8 @@ use std::cell::RefCell;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use hlslc::source::{Format, Interner};
-use hlslc::{Command, Compiler, Output, SourceText};
+use hlslc::spirv::DebugInfo;
+use hlslc::{Command, Compiler, Options, Output, SourceText};
 use hlslc_diagnostics::Style;
 use hlslc_preprocess::Preprocessed;
 use rustc_hash::FxHashSet;
@@ -145,7 +146,7 @@ impl<'a> Worker<'a> {
             self.sources.text(path)
         };
         let dependencies = || self.sources.dependencies(paths.borrow().clone());
-        let may_share = !job.variant.shader.axes.is_empty() && !records_its_source(arguments);
+        let may_share = !job.variant.shader.axes.is_empty() && !records_its_source(&command.options);
         let (mut twin, mut found) = (None, None);
         let mut gate = |input: &Preprocessed, names: &Interner| {
             if may_share {
@@ -206,10 +207,8 @@ impl<'a> Worker<'a> {
 }
 
 /// Debug information holds the text, the lines and the command, so equal tokens do not give equal objects.
-fn records_its_source(arguments: &[String]) -> bool {
-    let flags = arguments.iter().filter_map(|argument| argument.strip_prefix(['-', '/']));
-    let mut flags = flags.map(|flag| flag.trim_start_matches('-').replace('_', "-"));
-    flags.any(|flag| matches!(flag.as_str(), "Zi" | "Zs" | "Zss") || flag.starts_with("fspv-debug"))
+fn records_its_source(options: &Options) -> bool {
+    options.dxil_debug.is_some() || options.spirv.debug != DebugInfo::default()
 }
 
 /// The keys under which permutations with the same tokens meet.

@@ -131,6 +131,10 @@ impl Manifest {
     pub fn arguments(&self, variant: &Variant) -> Vec<String> {
         let Variant { shader, entry, target, .. } = *variant;
         let mut arguments = ["-T", &entry.profile, "-E", &entry.name].map(str::to_owned).to_vec();
+        // One struct on the host usually fills a buffer for both targets.
+        if target == Target::Spirv && shader.targets.contains(&Target::Dxil) {
+            arguments.push("-Wcbuffer-layout".into());
+        }
         arguments.extend(self.common_arguments(target).chain(shader.settings.arguments(target)).map(str::to_owned));
         arguments.extend(variant.defines().flat_map(|(name, value)| ["-D".to_owned(), format!("{name}={value}")]));
         arguments

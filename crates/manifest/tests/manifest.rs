@@ -33,8 +33,8 @@ fn settings_add_up_from_the_general_to_the_particular() {
         dxil = { include = ["d3d", "/sdk"] }
     "#;
     let expected = [
-        "-T vs_6_0 -E vs -spirv -D B=16 -D A=1 -fvk-use-dx-layout",
-        "-T ps_6_1 -E ps -spirv -D B=16 -D A=1 -fvk-use-dx-layout",
+        "-T vs_6_0 -E vs -Wcbuffer-layout -spirv -D B=16 -D A=1 -fvk-use-dx-layout",
+        "-T ps_6_1 -E ps -Wcbuffer-layout -spirv -D B=16 -D A=1 -fvk-use-dx-layout",
         "-T vs_6_0 -E vs -D B=16 -D A=1 -I /game/d3d -I /sdk",
         "-T ps_6_1 -E ps -D B=16 -D A=1 -I /game/d3d -I /sdk",
     ];

@@ -104,6 +104,14 @@ fn stale_outputs_go_and_other_files_stay() {
 }
 
 #[test]
+fn outputs_may_lie_beside_their_sources() {
+    let manifest = "output = 'src'\nshader = { path = '**/*.hlsl', profile = 'ps_6_0' }";
+    let project = Project::new(&[("hlslc.toml", manifest), ("src/a.hlsl", PLAIN), ("b.hlsl", PLAIN)]);
+    assert_has(&project.hlslc("build"), "2 compiled");
+    assert_has(&project.hlslc("build"), "2 shaders up to date");
+}
+
+#[test]
 fn checkouts_share_a_cache() {
     let (cache, first, second) = (Project::new(&[]), sample(), sample());
     let build = |project: &Project| project.run(HLSLC, &["build", "--cache", cache.path("").to_str().unwrap()]);
@@ -188,6 +196,9 @@ fn mistakes_in_the_manifest_are_located() {
     let project = with_shader(&format!("{second}\nsuffix = 'new'"), PLAIN);
     project.hlslc("build");
     assert_eq!(project.files("out").keys().collect::<Vec<_>>(), ["a.new.spv", "a.spv"]);
+    project.write("hlslc.toml", "output = 'out'");
+    assert_has(&project.hlslc_fails("build"), "has no [[shader]] table");
+    assert_eq!(project.files("out").len(), 2);
     assert_has(&Project::new(&[]).hlslc_fails("build missing.toml"), "cannot read 'missing.toml'");
 }
 

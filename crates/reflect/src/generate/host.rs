@@ -11,8 +11,26 @@ use crate::{Contents, Member, Reflection, Scalar, Struct, Type};
 
 /// Names that the generated code has its own use for.
 const TAKEN_TYPE_NAMES: &[&str] = &[
-    "Plain", "Shader", "Default", "Copy", "Sized", "Option", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64",
+    "Plain",
+    "Shader",
+    "Default",
+    "Copy",
+    "Sized",
+    "Option",
+    "i16",
+    "u16",
+    "i32",
+    "u32",
+    "i64",
+    "u64",
+    "f32",
+    "f64",
     "u8",
+    "bindings",
+    "constants",
+    "code",
+    "shader",
+    "vertex_inputs",
 ];
 
 #[derive(Clone, PartialEq, Eq, Hash)]
