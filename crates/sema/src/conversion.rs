@@ -24,10 +24,18 @@ enum Step {
     Truncation,
 }
 
+/// How many bits of a cost count one kind of step.
+const STEP_BITS: u32 = 7;
+
 impl Step {
     const fn cost(self) -> u64 {
-        1 << (7 * self as u32)
+        1 << (STEP_BITS * self as u32)
     }
+}
+
+/// A small number that grows with the dearest step in `cost`.
+pub(crate) fn dearest_step(cost: u64) -> u64 {
+    cost.checked_ilog2().map_or(0, |bit| u64::from(bit / STEP_BITS) + 1)
 }
 
 impl ScalarKind {

@@ -1,7 +1,7 @@
 //! Picks the function that a call means.
 
 use crate::checker::Checker;
-use crate::conversion::Mode;
+use crate::conversion::{self, Mode};
 use crate::error::{Error, Verdict, count_of_arguments};
 use crate::scope::{Callable, Entity, OverloadsId};
 use crate::*;
@@ -121,8 +121,13 @@ impl Checker<'_> {
         if defaulted.iter().any(|&parameter| variables[parameter].initializer.is_none()) {
             return None;
         }
-        let mut costs =
-            given.iter().zip(arguments).map(|(&parameter, &argument)| self.argument_cost(parameter, argument));
+        let is_intrinsic = self.program.functions[function].is_library;
+        let mut costs = given.iter().zip(arguments).map(|(&parameter, &argument)| {
+            let cost = self.argument_cost(parameter, argument)?;
+            // What an intrinsic computes follows from its inputs; where the results go only breaks ties.
+            let is_result = is_intrinsic && variables[parameter].storage == Storage::Parameter(Passing::Out);
+            Some(if is_result { conversion::dearest_step(cost) } else { cost })
+        });
         costs.try_fold(0u64, |sum, cost| Some(sum.saturating_add(cost?)))
     }
 

@@ -7,7 +7,7 @@ use super::{barrier, handoff};
 use crate::error::Error;
 use crate::types::has_resources;
 use crate::value::{self, Place};
-use hlslc_ir::{Family, MatrixOrder, Op, Scalar, Shape, Storage, Type, TypeId, Value, Values};
+use hlslc_ir::{Family, MatrixOrder, Op, Scalar, Shape, Storage, Target, Type, TypeId, Value, Values};
 use hlslc_sema::{self as sema, ExprId, Passing};
 use hlslc_source::{Span, Symbol};
 use smallvec::SmallVec;
@@ -91,6 +91,7 @@ impl Body<'_, '_> {
         if has_resources(&self.emit.module.types, ty) {
             self.context.fail(self.emit.span, Error::Rule("a resource", "cannot be kept in a buffer"));
         }
+        let loads_matrix = gives_value && matches!(self.emit.module.types[ty], Type::Matrix { .. });
         let ty = self.emit.module.types.pointer(ty);
         let pointer = match self.emit.shape(first) {
             Type::Pointer(_) => first,
@@ -99,7 +100,9 @@ impl Body<'_, '_> {
                 self.emit.access(contents, call.inputs.remove(1).1)
             }
             Type::Resource(_) => {
-                let is_row_major = self.context.options.matrix_order == MatrixOrder::RowMajor;
+                // On Direct3D, DXC loads a bare matrix by rows whatever the flags say, and applications' data suits that.
+                let is_forced = loads_matrix && self.context.options.target == Target::Dxil;
+                let is_row_major = is_forced || self.context.options.matrix_order == MatrixOrder::RowMajor;
                 self.emit.emit_with(Op::BufferAt, ty, is_row_major.into(), &[first, call.inputs.remove(1).1])
             }
             _ => {
