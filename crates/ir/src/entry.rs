@@ -18,6 +18,8 @@ macro_rules! stages {
         pub enum Stage { $($stage),* }
 
         impl Stage {
+            pub const ALL: &[Self] = &[$(Self::$stage),*];
+
             /// As `[shader]` spells it.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$stage => $name),* }

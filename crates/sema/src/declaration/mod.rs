@@ -37,8 +37,11 @@ impl Checker<'_> {
                 self.declare(name, Entity::Type(aliased));
             }
             DeclKind::Namespace { name, members } => {
-                let scope = self.open_namespace(name);
-                self.within(scope, |checker| checker.declarations(members));
+                let (scope, block) = (self.open_namespace(name), self.context.block);
+                self.within(scope, |checker| {
+                    checker.context.block = block;
+                    checker.declarations(members);
+                });
             }
             DeclKind::UsingNamespace(path) => self.use_namespace(path),
             DeclKind::Using(path) => self.use_name(path),
