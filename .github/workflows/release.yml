@@ -1,0 +1,66 @@
+# Builds an archive on each system. A tag such as v0.1.0 also makes a draft release of them.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  crates:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable --no-self-update
+      - name: Check that the tag is the version
+        if: github.ref_type == 'tag'
+        run: grep --line-regexp --fixed-strings "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - run: cargo publish --dry-run --locked --workspace
+
+  archive:
+    strategy:
+      fail-fast: false
+      matrix:
+        # The shared library needs the glibc that it was built with or a later one, so Linux is an old one.
+        system: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable --no-self-update
+      - run: cargo xtask dist
+      - name: Compile a shader for both targets with the archive's command
+        run: |
+          folder=$(echo target/dist/*/)
+          "$folder/bin/hlslc" -T ps_6_0 examples/lighting.hlsl -Fo target/lighting.dxil
+          "$folder/bin/hlslc" -T ps_6_0 examples/lighting.hlsl -Fo target/lighting.spv -spirv
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.system }}
+          path: |
+            target/dist/*.tar.gz
+            target/dist/*.zip
+          if-no-files-found: error
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [crates, archive]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          path: archives
+          merge-multiple: true
+      - run: sha256sum hlslc-* > SHA256SUMS
+        working-directory: archives
+      - run: gh release create "$GITHUB_REF_NAME" archives/* --draft --verify-tag --notes-file CHANGELOG.md
+        env:
+          GH_TOKEN: ${{ github.token }}
