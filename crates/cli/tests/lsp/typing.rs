@@ -1,7 +1,5 @@
 //! Every prefix of a real shader is a state that the server has to survive.
 
-use serde_json::json;
-
 use crate::{MAIN, Project};
 
 const SHADER: &str = include_str!("../../../../examples/lighting.hlsl");
@@ -29,7 +27,7 @@ fn memory_does_not_grow_with_edits() {
     let mut memory_after = |edits: std::ops::Range<usize>| {
         for number in edits {
             project.edit(MAIN, 15..20, &format!("{number:05}"));
-            assert_eq!(project.diagnostics(MAIN), [json!(0); 0]);
+            assert!(project.diagnostics(MAIN).is_empty());
         }
         project.kilobytes()
     };
