@@ -1,16 +1,8 @@
 //! What the caller decides about the output.
 
+pub use hlslc_ir::Denormals;
 use hlslc_ir::Profile;
 use hlslc_source::Span;
-
-/// How 32-bit denormal numbers are treated (`-denorm`).
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Denormals {
-    #[default]
-    Any,
-    Preserve,
-    FlushToZero,
-}
 
 #[derive(Debug, Clone)]
 pub struct Options {

@@ -281,11 +281,11 @@ impl Function {
     pub fn add_list(&mut self, values: &[Value]) -> List {
         let start = self.pool.len() as u32;
         // Most lists are this short, and copying a slice of unknown length is a call.
-match *values {
-[only] => self.pool.push(only),
-[first, second] => self.pool.extend([first, second]),
-_ => self.pool.extend_from_slice(values),
-}
+        match *values {
+            [only] => self.pool.push(only),
+            [first, second] => self.pool.extend([first, second]),
+            _ => self.pool.extend_from_slice(values),
+        }
         List { start, length: values.len() as u32 }
     }
 

@@ -80,3 +80,12 @@ pub enum Target {
     Spirv,
     Dxil,
 }
+
+/// How 32-bit denormal numbers are treated (`-denorm`).
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Denormals {
+    #[default]
+    Any,
+    Preserve,
+    FlushToZero,
+}

@@ -1,6 +1,7 @@
 //! Every `-fvk-*` and `-fspv-*` setting.
 
 pub use hlslc_interface::vulkan::{BindingOptions, BufferLayout, LocationOptions, RegisterBinding, Shift, Slot};
+pub use hlslc_ir::Denormals;
 
 /// `-fspv-target-env`. Later environments compare greater.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,15 +57,6 @@ pub struct DebugInfo {
     pub tool: Option<String>,
     /// `rich` and `vulkan`: the `NonSemantic.Shader.DebugInfo.100` instructions.
     pub rich: bool,
-}
-
-/// `-denorm`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Denormals {
-    #[default]
-    Any,
-    Preserve,
-    FlushToZero,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

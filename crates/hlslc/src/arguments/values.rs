@@ -59,12 +59,9 @@ pub(super) fn diagnostics_format(text: &str) -> Result<Format, String> {
 }
 
 pub(super) fn denormals(command: &mut Command, text: &str) -> Result<(), String> {
-    let choices = [
-        ("any", (dxil::Denormals::Any, spirv::Denormals::Any)),
-        ("preserve", (dxil::Denormals::Preserve, spirv::Denormals::Preserve)),
-        ("ftz", (dxil::Denormals::FlushToZero, spirv::Denormals::FlushToZero)),
-    ];
-    (command.options.dxil.denormals, command.options.spirv.denormals) = choice(&text.to_ascii_lowercase(), &choices)?;
+    use hlslc_ir::Denormals::{Any, FlushToZero, Preserve};
+    let mode = choice(&text.to_ascii_lowercase(), &[("any", Any), ("preserve", Preserve), ("ftz", FlushToZero)])?;
+    (command.options.dxil.denormals, command.options.spirv.denormals) = (mode, mode);
     Ok(())
 }
 
