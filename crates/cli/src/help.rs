@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use hlslc::arguments::{FLAGS, Support};
 
-const INTRODUCTION: &str = "\
-Compiles HLSL to DXIL or SPIR-V, with the flags of DXC.
+pub const PURPOSE: &str = "Compiles HLSL to DXIL or SPIR-V, with the flags of DXC";
 
+pub const USAGE: &str = "\
 Usage: hlslc -T <profile> [flags] <input>
        hlslc <command> ...
 
@@ -21,7 +21,7 @@ const USAGE_WIDTH: usize = 34;
 const LINE_WIDTH: usize = 100;
 
 pub fn text() -> String {
-    let mut text = format!("{INTRODUCTION}\nCommands:\n{}\nFlags:\n", crate::subcommands::summary());
+    let mut text = format!("{PURPOSE}.\n\n{USAGE}\nCommands:\n{}\nFlags:\n", crate::subcommands::summary());
     for flag in FLAGS.iter().filter(|flag| flag.support() == Support::Honoured) {
         let usage = flag.usage();
         let gap = if usage.len() > USAGE_WIDTH { format!("\n  {:USAGE_WIDTH$}", "") } else { String::new() };

@@ -5,6 +5,7 @@ mod files;
 mod heap;
 mod help;
 mod project;
+mod reference;
 mod report;
 mod response;
 mod results;

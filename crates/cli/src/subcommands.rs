@@ -6,8 +6,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use hlslc::{Command, Compiler};
 use hlslc_diagnostics::explanations;
 
-use crate::files;
 use crate::report::Reporter;
+use crate::{files, reference};
 
 #[derive(Parser)]
 #[command(name = "hlslc", disable_help_subcommand = true)]
@@ -38,6 +38,10 @@ enum Task {
         #[arg(long)]
         stdio: bool,
     },
+    /// Print the script with which a shell completes hlslc's flags and commands
+    Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    Manual { folder: String },
 }
 
 pub fn exists(name: &str) -> bool {
@@ -47,7 +51,7 @@ pub fn exists(name: &str) -> bool {
 /// A line of help for each.
 pub fn summary() -> String {
     let line =
-        |task: &clap::Command| format!("  {:10}{}\n", task.get_name(), task.get_about().cloned().unwrap_or_default());
+        |task: &clap::Command| format!("  {:13}{}\n", task.get_name(), task.get_about().cloned().unwrap_or_default());
     Arguments::command().get_subcommands().map(line).collect()
 }
 
@@ -56,6 +60,8 @@ pub fn run(arguments: &[String]) -> Result<ExitCode, String> {
         Task::Project(task) => task.run(),
         Task::Check { arguments } => check(&arguments),
         Task::Explain { code } => explain(code.as_deref()),
+        Task::Completions { shell } => reference::print_completions(Arguments::command(), shell),
+        Task::Manual { folder } => reference::write_manual(Arguments::command(), &folder),
         Task::Lsp { .. } => hlslc_lsp::serve_stdio().map(|()| ExitCode::SUCCESS),
     }
 }
