@@ -18,7 +18,7 @@ jobs:
       - name: Check that the tag is the version
         if: github.ref_type == 'tag'
         run: grep --line-regexp --fixed-strings "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
-      - run: cargo publish --dry-run --locked --workspace
+      - run: cargo package --locked --workspace --exclude xtask --exclude hlslc-tests --exclude hlslc-example-vulkan
 
   archive:
     strategy:
