@@ -9,9 +9,16 @@ use std::path::Path;
 
 use hlslc::{Analysis, Command, Compiler, Emit, IncludeResolver, Output, SourceText, Stage};
 use hlslc_sema::{Annotations, AttributeKind, Function, Passing, Storage, Type, TypeId};
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use crate::plan::{relative_name, walk};
+use crate::{Error, thread_pool};
 
+/// Vulkan projects often name HLSL by its stage, as they do GLSL.
+const EXTENSIONS: [&str; 15] = [
+    "hlsl", "vert", "frag", "comp", "geom", "tesc", "tese", "mesh", "task", "rgen", "rchit", "rahit", "rint", "rmiss",
+    "rcall",
+];
 const LATEST_MINOR: u8 = 9;
 const SIXTEEN_BITS: &str = "-enable-16bit-types";
 const RECENT_VULKAN: &str = "-fspv-target-env=vulkan1.3";
@@ -32,15 +39,19 @@ struct Recipe {
     flags: BTreeSet<&'static str>,
 }
 
-/// Looks at every `.hlsl` file in and below `root`.
-pub fn draft(root: &Path) -> Draft {
+/// Looks at every file in and below `root` that ends in `.hlsl` or in a stage's extension.
+pub fn draft(root: &Path) -> Result<Draft, Error> {
     let mut files: Vec<_> = walk(root, usize::MAX).filter_map(|entry| relative_name(root, entry.path())).collect();
     files.sort_unstable();
     let compiler = Compiler::new(|path: &str| std::fs::read(root.join(path)).ok().map(SourceText::decode));
     let mut survey = Survey { compiler, files: &files, include: Vec::new() };
     let (mut groups, mut skipped) = (BTreeMap::<Recipe, Vec<&str>>::new(), Vec::new());
-    for file in files.iter().filter(|file| file.ends_with(".hlsl")) {
-        match survey.recipe(file) {
+    let is_shader = |file: &&String| file.rsplit_once('.').is_some_and(|name| EXTENSIONS.contains(&name.1));
+    let shaders: Vec<_> = files.iter().filter(is_shader).collect();
+    shaders.iter().for_each(|file| survey.find_headers(file));
+    let recipes: Vec<_> = thread_pool(0)?.install(|| shaders.par_iter().map(|file| survey.recipe(file)).collect());
+    for (file, recipe) in shaders.into_iter().zip(recipes) {
+        match recipe {
             Ok(recipe) => groups.entry(recipe).or_default().push(file),
             Err(reason) => skipped.push((file.clone(), reason)),
         }
@@ -54,7 +65,11 @@ pub fn draft(root: &Path) -> Draft {
         _ = writeln!(text, "\n[[shader]]\npath = {}", list(files.iter().map(|file| quote(&as_pattern(file)))));
         recipe.write(&mut text);
     }
-    Draft { text, entry_points: groups.iter().map(|(recipe, files)| recipe.entries.len() * files.len()).sum(), skipped }
+    Ok(Draft {
+        text,
+        entry_points: groups.iter().map(|(recipe, files)| recipe.entries.len() * files.len()).sum(),
+        skipped,
+    })
 }
 
 impl Recipe {
@@ -82,8 +97,8 @@ struct Survey<'a, R> {
 }
 
 impl<R: IncludeResolver> Survey<'_, R> {
-    fn recipe(&mut self, file: &str) -> Result<Recipe, String> {
-        let output = self.analyse(file);
+    fn recipe(&self, file: &str) -> Result<Recipe, String> {
+        let output = self.compile(file, &["-T", "lib_6_9"], Emit::Analysis);
         let analysis = output.analysis.as_ref().ok_or("it cannot be read")?;
         let is_own = |function: &&Function| {
             let place = output.sources.resolve(function.span);
@@ -111,16 +126,16 @@ impl<R: IncludeResolver> Survey<'_, R> {
     }
 
     /// Adds include folders until every header that exists is found.
-    fn analyse(&mut self, file: &str) -> Output {
+    fn find_headers(&mut self, file: &str) {
         loop {
-            let output = self.compile(file, &["-T", "lib_6_9"], Emit::Analysis);
+            let output = self.compile(file, &["-T", "lib_6_9"], Emit::Preprocessed);
             let missing = output.diagnostics.iter().filter(|error| error.message.contains("not found"));
             let names = missing.filter_map(|error| Some(format!("/{}", error.message.split('\'').nth(1)?)));
             let folder_with = |name: String| {
                 self.files.iter().find_map(|file| Some(format!("./{file}").strip_suffix(&name)?.to_owned()))
             };
             let mut folders = names.filter_map(folder_with).map(|folder| folder.trim_start_matches("./").to_owned());
-            let Some(folder) = folders.find(|folder| !self.include.contains(folder)) else { return output };
+            let Some(folder) = folders.find(|folder| !self.include.contains(folder)) else { return };
             self.include.push(folder);
         }
     }
@@ -135,10 +150,13 @@ impl<R: IncludeResolver> Survey<'_, R> {
             _ => 0,
         };
         let profiles: Vec<_> = (first..=LATEST_MINOR).map(|minor| format!("{kind}_6_{minor}")).collect();
+        if error_with(&profiles[0]).is_none() {
+            return Ok(profiles[0].clone());
+        }
         if let Some(error) = profiles.last().and_then(|latest| error_with(latest)) {
             return Err(error);
         }
-        Ok(profiles.into_iter().find(|profile| error_with(profile).is_none()).expect("the latest compiles"))
+        Ok(profiles.into_iter().skip(1).find(|profile| error_with(profile).is_none()).expect("the latest compiles"))
     }
 
     fn compile(&self, file: &str, arguments: &[&str], emit: Emit) -> Output {

@@ -143,12 +143,15 @@ impl Build {
     }
 
     fn compile(&self, plan: &Plan, worker: Worker, progress: &dyn Progress, report: &mut Report) -> Result<(), Error> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs).stack_size(WORKER_STACK).build();
-        let pool = pool.map_err(|error| Error::Other(format!("cannot start threads: {error}")))?;
-        pool.install(|| {
+        thread_pool(self.jobs)?.install(|| {
             plan.jobs().par_bridge().try_for_each(|job| worker.run(&job).map(|()| progress.advance(&job.output)))
         })?;
         (report.counts, report.problems) = worker.finish();
         Ok(())
     }
+}
+
+fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(WORKER_STACK).build();
+    pool.map_err(|error| Error::Other(format!("cannot start threads: {error}")))
 }

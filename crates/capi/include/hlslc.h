@@ -1,7 +1,7 @@
 /* hlslc: compiles HLSL to SPIR-V or DXIL. Link to libhlslc_c.
  *
- * Text is UTF-8. The library reads and writes no files and has no global state. A thread that compiles needs
- * 2 MiB of stack; a shader that would need more gets a thread of its own. */
+ * Text is UTF-8. The library reads and writes no files and has no global state. A very large or
+ * deeply nested shader is compiled on a thread that the library starts for its stack. */
 #ifndef HLSLC_H
 #define HLSLC_H
 

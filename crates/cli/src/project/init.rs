@@ -24,10 +24,10 @@ impl Arguments {
         if path.exists() && !self.force {
             return Err(format!("'{}' exists already; --force replaces it", path.display()));
         }
-        let draft = hlslc_build::init::draft(&self.folder);
+        let draft = hlslc_build::init::draft(&self.folder).map_err(|error| error.to_string())?;
         draft.skipped.iter().for_each(|(file, reason)| tell(&format!("Left out {file}: {reason}\n")));
         if draft.entry_points == 0 {
-            return Err(format!("no .hlsl file in '{}' has an entry point that compiles", self.folder.display()));
+            return Err(format!("no shader in '{}' has an entry point that compiles", self.folder.display()));
         }
         files::write(&path.to_string_lossy(), draft.text.as_bytes())?;
         let plural = if draft.entry_points == 1 { "" } else { "s" };

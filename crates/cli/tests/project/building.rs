@@ -236,7 +236,7 @@ fn init_finds_entry_points_profiles_and_include_folders() {
     let narrow = "[numthreads(1, 1, 1)] void main() { float16_t x = 1; }";
     let project = Project::new(&[
         ("fx/[old] tinted.hlsl", TINTED),
-        ("fx/plain.hlsl", PLAIN),
+        ("fx/plain.frag", PLAIN),
         ("lib/tint.hlsli", "#define TINT 1"),
         ("lib/functions.hlsl", "float twice(float x) { return 2 * x; }"),
         ("pair.hlsl", pair),
