@@ -3,6 +3,7 @@
 mod bench;
 mod bench_build;
 mod build_tools;
+mod dist;
 mod hot_functions;
 mod setup;
 mod vsix;
@@ -40,6 +41,8 @@ enum Task {
     Bench(bench::Settings),
     /// Times `hlslc build`, alone or beside Ninja running DXC
     BenchBuild(bench_build::Settings),
+    /// Builds this system's release archive in target/dist
+    Dist(dist::Settings),
     /// Packages the VS Code extension as target/hlslc.vsix; needs npm
     Vsix,
     /// Writes docs/intrinsics.md from the standard library
@@ -74,6 +77,7 @@ fn perform(task: Task) -> Result {
             }
             Ok(())
         }
+        Task::Dist(settings) => dist::build(&settings),
         Task::Vsix => vsix::build(),
         Task::Reference => run(cargo("run").args([
             "--quiet",
