@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use hlslc::{Options, Target};
-use hlslc_ir::{ResourceKind, SystemValue};
+use hlslc_ir::{ResourceKind, Stage, SystemValue};
 use hlslc_preprocess::TokenKind;
 use hlslc_sema::{AttributeKind, Form, Item, Object, Type, Visible};
 use hlslc_source::{Symbol, kw};
@@ -204,8 +204,12 @@ impl List<'_> {
     fn add_choices(&mut self, before: &str) {
         if let Some(head) = before.strip_suffix("(\"") {
             let name = &head[word_at(head, head.len())];
-            let kinds = AttributeKind::ALL.iter().filter(|kind| kind.name().eq_ignore_ascii_case(name));
-            self.add_all(kinds.flat_map(|kind| kind.choices()), Kind::Enumerator);
+            match AttributeKind::ALL.iter().find(|kind| kind.name().eq_ignore_ascii_case(name)) {
+                Some(AttributeKind::Shader) => {
+                    self.add_all(Stage::ALL.iter().map(|stage| stage.name()), Kind::Enumerator)
+                }
+                kind => self.add_all(kind.map_or(&[][..], |kind| kind.choices()), Kind::Enumerator),
+            }
         }
     }
 

@@ -45,6 +45,7 @@ fn completion_works_in_unfinished_code() {
         ("void f() { [$", "unroll branch", "sun"),
         ("void f(int a[2]) { a[su$", "sun", "unroll"),
         ("[domain(\"$", "tri quad", "sun"),
+        ("[shader(\"$", "compute pixel", "sun"),
         ("#i$", "include ifdef", "int"),
         ("#if LI$", "LIMIT", "Light"),
         ("// sun.$", "", "range sun"),
