@@ -7,7 +7,7 @@ use hlslc_source::Format;
 
 use super::Command;
 use crate::spirv::{RegisterBinding, Shift, Slot, TargetEnv};
-use crate::{DxilDebug, Emit, WarningLevel, dxil, parse_profile, spirv};
+use crate::{DxilDebug, Emit, WarningLevel, parse_profile};
 
 pub(super) fn number<T: FromStr>(text: &str) -> Result<T, String> {
     text.parse().map_err(|_| format!("'{text}' is not a number in range"))
