@@ -200,7 +200,8 @@ fn entry_point<'a>(analysis: &'a Analysis, function: &Function) -> Option<(&'a s
         _ if has(AttributeKind::MaxVertexCount) => "gs",
         _ if has(AttributeKind::OutputTopology) => "ms",
         Some(Stage::Amplification) => "as",
-        _ if has(AttributeKind::NumThreads) => "cs",
+        // The attribute is allowed, and means nothing, on a helper.
+        _ if has(AttributeKind::NumThreads) && matches!(program.types[function.result], Type::Void) => "cs",
         Some(Stage::Vertex) => "vs",
         Some(Stage::Pixel) => "ps",
         _ if !has_inputs => return None,

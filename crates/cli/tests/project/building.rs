@@ -233,7 +233,8 @@ fn watching_rebuilds_on_save() {
 fn init_finds_entry_points_profiles_and_include_folders() {
     let pair = "struct V { float4 p : SV_Position; };\nV helper(float4 p) { V v = { p }; return v; }\n\
                 V vertex(float4 p : P) { return helper(p); }\nfloat4 pixel(V v) : SV_Target { return v.p; }";
-    let narrow = "[numthreads(1, 1, 1)] void main() { float16_t x = 1; }";
+    let narrow = "[numthreads(1, 1, 1)] bool helper(int x) { return x; } \
+                  [numthreads(1, 1, 1)] void main() { float16_t x = 1; }";
     let project = Project::new(&[
         ("fx/[old] tinted.hlsl", TINTED),
         ("fx/plain.frag", PLAIN),
