@@ -65,7 +65,10 @@ fn perform(task: Task) -> Result {
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
     match task {
         Task::Test { filter } => {
-            let (suite, selection) = match &filter { Some(filter) => (Suite::Shaders, vec!["--package", "hlslc-tests", "--", filter]), None => (Suite::Everything, vec!["--workspace", "--no-fail-fast"]), };
+            let (suite, selection) = match &filter {
+                Some(filter) => (Suite::Shaders, vec!["--package", "hlslc-tests", "--", filter]),
+                None => (Suite::Everything, vec!["--workspace", "--no-fail-fast"]),
+            };
             run(cargo("test").args(selection).envs(setup::environment(suite)?))
         }
         // The driver need not optimise a shader that runs once.

@@ -43,15 +43,17 @@ pub fn environment(suite: Suite) -> Result<Vec<(&'static str, OsString)>> {
 
     path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
     if suite == Suite::Everything {
-    if !is_on_path("nvim") {
-        let prefix = tools.join("neovim");
-        if !prefix.join("bin/nvim").exists() && !conda_install(&prefix, &["nvim"])? {
-            eprintln!("note: the language server's tests need Neovim 0.11 or later on PATH, or micromamba to fetch it");
+        if !is_on_path("nvim") {
+            let prefix = tools.join("neovim");
+            if !prefix.join("bin/nvim").exists() && !conda_install(&prefix, &["nvim"])? {
+                eprintln!(
+                    "note: the language server's tests need Neovim 0.11 or later on PATH, or micromamba to fetch it"
+                );
+            }
+            path.push(prefix.join("bin"));
         }
-        path.push(prefix.join("bin"));
+        crate::build_tools::provide(&tools, &mut path, &mut variables)?;
     }
-crate::build_tools::provide(&tools, &mut path, &mut variables)?;
-}
     variables.push(("PATH", std::env::join_paths(path)?));
     Ok(variables)
 }
