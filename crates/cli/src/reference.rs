@@ -14,8 +14,15 @@ use crate::files;
 
 const MARK: &str = "ONEDASH";
 
-/// What comes before a long flag in scripts, in fish's scripts and in roff, and before one with a single dash.
-const SPELLINGS: [(&str, &str); 3] = [("--", "-"), ("-l ", "-o "), (r"\-\-", r"\-")];
+/// What stands before a mark, and what replaces the two.
+const SPELLINGS: [(&str, &str); 4] = [
+    ("--", "-"),
+    // Roff.
+    (r"\-\-", r"\-"),
+    // Fish. Its test for a command fails once there is such a flag on the line, so the condition goes too.
+    (r#"-n "__fish_hlslc_needs_command" -l "#, "-o "),
+    ("", ""),
+];
 
 pub fn print_completions(commands: Command, shell: Shell) -> Result<ExitCode, String> {
     let mut script = Vec::new();
