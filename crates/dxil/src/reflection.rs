@@ -8,7 +8,7 @@ use hlslc_interface::layout::{Layouts, Rules, lines};
 use hlslc_ir::{
     self as ir, GlobalId, MatrixOrder, Resource, ResourceOrigin, Scalar, Shape, Storage, Target, Type, TypeId,
 };
-use hlslc_source::Interner;
+use hlslc_source::{Interner, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::shader::{Shader, component_type};
@@ -20,6 +20,7 @@ pub struct Field<'a> {
     pub ty: TypeId,
     pub order: MatrixOrder,
     pub offset: u32,
+    pub bit_fields: &'a [(Symbol, u32)],
 }
 
 /// What a named LLVM struct stands for.
@@ -94,6 +95,7 @@ impl<'a> ResourceTypes<'a> {
                 ty: resource.element,
                 order: resource.order,
                 offset: 0,
+                bit_fields: &[],
             }],
         }
     }
@@ -105,7 +107,13 @@ impl<'a> ResourceTypes<'a> {
         let members = types.structs[id].members.iter().zip(self.layouts.offsets(types, ty, rules));
         let members = members.filter(|(member, _)| !matches!(types[innermost(types, member.ty)], Type::Resource(_)));
         members
-            .map(|(it, &offset)| Field { name: self.names.name(it.name), ty: it.ty, order: it.order, offset })
+            .map(|(it, &offset)| Field {
+                name: self.names.name(it.name),
+                ty: it.ty,
+                order: it.order,
+                offset,
+                bit_fields: &it.bit_fields,
+            })
             .collect()
     }
 
@@ -184,7 +192,7 @@ impl<'a> ResourceTypes<'a> {
             });
             let mut annotation = vec![module.md_i32(extents.iter().map(|extent| extent.end).max().unwrap_or(0))];
             for (field, extent) in fields.iter().zip(&extents) {
-                annotation.push(annotate_field(module, &self.ir.types, field, reads.meet(extent)));
+                annotation.push(annotate_field(module, &self.ir.types, self.names, field, reads.meet(extent)));
             }
             let instance = module.undef(ty);
             operands.extend([module.md_value(instance), module.md_node(&annotation)]);
@@ -218,12 +226,20 @@ impl ReadBytes {
     }
 }
 
-fn annotate_field(module: &mut llvm::Module, types: &ir::Types, field: &Field, is_read: bool) -> Metadata {
+fn annotate_field(
+    module: &mut llvm::Module,
+    types: &ir::Types,
+    names: &Interner,
+    field: &Field,
+    is_read: bool,
+) -> Metadata {
     const MATRIX: u32 = 2;
     const OFFSET: u32 = 3;
     const NAME: u32 = 6;
     const COMPONENT_TYPE: u32 = 7;
     const IS_READ: u32 = 9;
+    const BIT_FIELDS: u32 = 11;
+    const BIT_WIDTH: u32 = 12;
     let mut pairs = smallvec::SmallVec::<[Metadata; 10]>::new();
     pairs.extend([module.md_i32(NAME), module.md_string(field.name)]);
     let element = innermost(types, field.ty);
@@ -233,7 +249,17 @@ fn annotate_field(module: &mut llvm::Module, types: &ir::Types, field: &Field, i
     }
     pairs.extend([module.md_i32(OFFSET), module.md_i32(field.offset)]);
     if let Some(scalar) = types.scalar_of(element) {
-        pairs.extend([module.md_i32(COMPONENT_TYPE), module.md_i32(component_type(scalar, None).into())]);
+        let component = [module.md_i32(COMPONENT_TYPE), module.md_i32(component_type(scalar, None).into())];
+        pairs.extend(component);
+        let describe = |&(name, width): &(Symbol, u32)| {
+            let name = [module.md_i32(NAME), module.md_string(names.name(name))];
+            let width = [module.md_i32(BIT_WIDTH), module.md_i32(width)];
+            module.md_node([name, component, width].as_flattened())
+        };
+        let bit_fields: Vec<_> = field.bit_fields.iter().map(describe).collect();
+        if !bit_fields.is_empty() {
+            pairs.extend([module.md_i32(BIT_FIELDS), module.md_node(&bit_fields)]);
+        }
     }
     if is_read {
         let yes = module.i1(true);

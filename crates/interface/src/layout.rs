@@ -360,6 +360,7 @@ mod tests {
             is_base: false,
             pack_offset,
             vulkan_offset: None,
+            bit_fields: Vec::new(),
         };
         types.add_struct(Struct { name: Symbol::default(), members: members.iter().map(member).collect() })
     }

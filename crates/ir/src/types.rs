@@ -117,6 +117,8 @@ pub struct Member {
     pub pack_offset: Option<u32>,
     /// In bytes, from `[[vk::offset]]`.
     pub vulkan_offset: Option<u32>,
+    /// The bit-fields that share this member, for reflection: each one's name and width, lowest first.
+    pub bit_fields: Vec<(Symbol, u32)>,
 }
 
 #[derive(Debug, Clone)]

@@ -130,6 +130,9 @@ impl<'a> TypeMap<'a> {
                 members
                     .push(Member { is_base: field.is_base, ..member(field.name, field.span, ty, &field.annotations) });
             }
+            if let (Some(bits), Some(shared)) = (bits.filter(|bits| bits.width > 0), members.last_mut()) {
+                shared.bit_fields.push((field.name, bits.width));
+            }
             if has_bit_fields {
                 slots.push(Slot {
                     member: members.len().saturating_sub(1) as u32,
@@ -183,6 +186,7 @@ pub fn member(name: Symbol, span: Span, ty: TypeId, annotations: &Annotations) -
         ty,
         order: annotations.order,
         is_base: false,
+        bit_fields: Vec::new(),
         pack_offset: annotations.pack_offset,
         vulkan_offset: annotations.attributes.0.iter().find_map(|attribute| match attribute.kind {
             AttributeKind::Offset => attribute.integer(0),
