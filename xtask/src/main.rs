@@ -5,6 +5,7 @@ mod bench_build;
 mod build_tools;
 mod dist;
 mod hot_functions;
+mod lint;
 mod setup;
 mod vsix;
 
@@ -43,8 +44,10 @@ enum Task {
     BenchBuild(bench_build::Settings),
     /// Builds this system's release archive in target/dist
     Dist(dist::Settings),
-    /// Packages the VS Code extension as target/hlslc.vsix; needs npm
+    /// Lints and packages the VS Code extension as target/hlslc.vsix; needs npm
     Vsix,
+    /// Lints the shell, Python, Lua, Bazel and CMake files
+    Lint,
     /// Writes docs/intrinsics.md from the standard library
     Reference,
     /// Rewrites the list of functions that the linker gathers for a quick start; needs valgrind
@@ -81,6 +84,7 @@ fn perform(task: Task) -> Result {
             Ok(())
         }
         Task::Dist(settings) => dist::build(&settings),
+        Task::Lint => lint::check(),
         Task::Vsix => vsix::build(),
         Task::Reference => run(cargo("run").args([
             "--quiet",

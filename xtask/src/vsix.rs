@@ -1,4 +1,4 @@
-//! Packages the VS Code extension.
+//! Checks and packages the VS Code extension.
 
 use std::process::Command;
 
@@ -13,5 +13,6 @@ pub fn build() -> Result {
     };
     // Bundling and packaging need none of the dependencies' install scripts.
     run(&mut npm(&["ci", "--ignore-scripts", "--no-audit", "--no-fund"]))?;
+    run(&mut npm(&["run", "lint"]))?;
     run(npm(&["run", "package", "--", "--out"]).arg(package))
 }

@@ -83,15 +83,17 @@ fn translate(
     if links && (module.entry_points.is_empty() || !module.exports.is_empty()) {
         writer.require(spirv::Capability::Linkage);
     } else if module.entry_points.is_empty() {
-        writer.fail_at(Span::NONE, "a library for Vulkan needs a function with a [shader] attribute");
-    }
-    if writer.binary.bound() > options.max_id.unwrap_or(DEFAULT_MAX_ID) {
-        writer.fail_at(Span::NONE, "the shader needs more ids than -fspv-max-id allows");
-    }
-    if writer.binary.has_overlong_instruction() {
-        writer.fail_at(Span::NONE, "a constant, name or switch is too large for one SPIR-V instruction");
+        let message = "a library for Vulkan needs a function with a [shader] attribute";
+        return Err(one(Diagnostic::error(Span::NONE, message).with_code(Code::EntryPoint)));
     }
     let mut errors = std::mem::take(&mut writer.binary.features.errors);
+    let mut refuse = |code, message| errors.push(Diagnostic::error(Span::NONE, message).with_code(code));
+    if writer.binary.bound() > options.max_id.unwrap_or(DEFAULT_MAX_ID) {
+        refuse(Code::Options, "the shader needs more ids than -fspv-max-id allows");
+    }
+    if writer.binary.has_overlong_instruction() {
+        refuse(Code::Limit, "a constant, name or switch is too large for one SPIR-V instruction");
+    }
     errors.dedup();
     let assignments = options.wants_assignments.then(|| variables.assignments(&writer));
     if errors.is_empty() { Ok((writer.binary.finish(), assignments)) } else { Err(errors) }

@@ -3,8 +3,9 @@
 const vscode = require('vscode');
 const { LanguageClient } = require('vscode-languageclient/node');
 
+/** @type {LanguageClient | undefined} */
 let client;
-/** The inactive lines of each document. */
+/** @type {WeakMap<vscode.TextDocument, vscode.Range[]>} The inactive lines of each document. */
 const inactive = new WeakMap();
 const faded = vscode.window.createTextEditorDecorationType({ opacity: '0.45' });
 
@@ -14,11 +15,15 @@ function fade() {
   }
 }
 
-/** Takes the inactive lines out of the tokens, so that they keep the grammar's colours and do not pass for comments. */
-async function provideDocumentSemanticTokens(document, cancellation, next) {
+/**
+ * Takes the inactive lines out of the tokens, so that they keep the grammar's colours and do not pass for comments.
+ * @type {import('vscode-languageclient').Middleware['provideDocumentSemanticTokens']}
+ */
+const provideDocumentSemanticTokens = async (document, cancellation, next) => {
   const tokens = await next(document, cancellation);
-  if (!tokens) return tokens;
-  const bit = 1 << client.initializeResult.capabilities.semanticTokensProvider.legend.tokenModifiers.indexOf('inactive');
+  const legend = client?.initializeResult?.capabilities.semanticTokensProvider?.legend;
+  if (!tokens || !legend) return tokens;
+  const bit = 1 << legend.tokenModifiers.indexOf('inactive');
   const kept = new vscode.SemanticTokensBuilder();
   const ranges = [];
   let [line, column] = [0, 0];
@@ -31,7 +36,7 @@ async function provideDocumentSemanticTokens(document, cancellation, next) {
   inactive.set(document, ranges);
   fade();
   return kept.build();
-}
+};
 
 async function stop() {
   if (client?.isRunning()) await client.stop();
@@ -40,7 +45,7 @@ async function stop() {
 async function start() {
   await stop();
   const settings = vscode.workspace.getConfiguration('hlslc');
-  const command = settings.get('path');
+  const command = settings.get('path', 'hlslc');
   client = new LanguageClient('hlslc', 'hlslc', { command, args: ['lsp'] }, {
     documentSelector: [
       { scheme: 'file', language: 'hlsl' },
@@ -59,6 +64,7 @@ async function start() {
   }
 }
 
+/** @param {vscode.ExtensionContext} context */
 exports.activate = (context) => {
   context.subscriptions.push(
     faded,

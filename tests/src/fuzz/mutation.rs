@@ -130,8 +130,11 @@ impl<'a> Mutation<'a> {
         }
         let is_as_planned = (options.target == hlslc::Target::Spirv) == (target == Target::Spirv);
         let is_shader = !arguments.iter().any(|argument| argument.contains("rootsig_"));
-        let object =
-            output.object.filter(|object| is_as_planned && is_shader && self.validated.insert(object.clone()))?;
+        // Inline SPIR-V is written as given, so its author answers for its validity.
+        let is_hlsl = !["vk::ext_", "vk::Spirv"].iter().any(|prefix| source.contains(prefix));
+        let object = output
+            .object
+            .filter(|object| is_as_planned && is_shader && is_hlsl && self.validated.insert(object.clone()))?;
         let error = self.tools.validate(target, &object, arguments).err()?.to_string();
         Some(error.split_whitespace().take(24).collect::<Vec<_>>().join(" "))
     }

@@ -1,4 +1,5 @@
 -- Uses Neovim's own client as a person would. An error makes Neovim exit with a failure.
+--# selene: allow(undefined_variable, multiple_statements)
 local function wait_for(what, holds)
   assert(vim.wait(60000, holds, 10), 'waited in vain for ' .. what)
 end
@@ -23,7 +24,7 @@ end)
 vim.fn.search('range', 'w')
 vim.lsp.buf.definition()
 wait_for('the definition', function() return vim.fs.basename(vim.api.nvim_buf_get_name(0)) == 'light.hlsli' end)
-assert(vim.fn.expand('<cword>') == 'range')
+assert(vim.fn.expand('<cword>') == 'range', 'the cursor is not on the field')
 
 wait_for('the header to be attached', function() return #vim.lsp.get_clients({ bufnr = 0 }) == 1 end)
 vim.lsp.buf.rename('radius')

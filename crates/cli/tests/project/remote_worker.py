@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from typing import TextIO
 
 import grpc
 from buildgrid._protos.build.bazel.remote.execution.v2 import remote_execution_pb2 as execution
@@ -15,7 +16,7 @@ from buildgrid._protos.google.devtools.remoteworkers.v1test2 import bots_pb2, bo
 from buildgrid.client.cas import download, upload
 
 
-def execute(channel, action, log):
+def execute(channel: grpc.Channel, action: execution.Action, log: TextIO) -> execution.ActionResult:
     with tempfile.TemporaryDirectory() as folder:
         with download(channel, instance="main") as storage:
             command = storage.get_message(action.command_digest, execution.Command())
@@ -24,7 +25,7 @@ def execute(channel, action, log):
         for output in outputs:
             os.makedirs(os.path.dirname(os.path.join(folder, output)), exist_ok=True)
         variables = {variable.name: variable.value for variable in command.environment_variables}
-        process = subprocess.run(list(command.arguments), cwd=folder, env=variables, capture_output=True)
+        process = subprocess.run(list(command.arguments), cwd=folder, env=variables, capture_output=True, check=False)
         print(*command.arguments, file=log, flush=True)
         result = execution.ActionResult(exit_code=process.returncode, stderr_raw=process.stderr)
         with upload(channel, instance="main") as storage:
@@ -34,7 +35,7 @@ def execute(channel, action, log):
         return result
 
 
-def main(address, log):
+def main(address: str, log: TextIO) -> None:
     channel = grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)])
     bots = bots_pb2_grpc.BotsStub(channel)
     session = bots_pb2.BotSession(bot_id="worker", status=bots_pb2.OK)
@@ -51,4 +52,5 @@ def main(address, log):
         session = bots.UpdateBotSession(bots_pb2.UpdateBotSessionRequest(name=session.name, bot_session=session))
 
 
-main(sys.argv[1], open(sys.argv[2], "a"))
+with open(sys.argv[2], "a") as commands:
+    main(sys.argv[1], commands)
