@@ -113,8 +113,11 @@ impl<'a> Mutation<'a> {
 
     fn fault(&mut self, path: &Path, target: Target, source: &str, arguments: &[String]) -> Option<String> {
         let include = Path::new(ROOT).join("include").display().to_string();
-        let options = Command::parse(arguments.iter().map(String::as_str).chain(["-I", &include])).ok()?.options;
+        let mut options = Command::parse(arguments.iter().map(String::as_str).chain(["-I", &include])).ok()?.options;
         let resolver = |path: &str| fs::read(path).ok().map(SourceText::decode);
+        // Inline SPIR-V is written as given, so its author answers for whether it is valid and can be disassembled.
+        let is_hlsl = !["vk::ext_", "vk::Spirv"].iter().any(|prefix| source.contains(prefix));
+        options.listing &= is_hlsl;
         let output = hlslc::compile(&path.display().to_string(), source.to_owned(), &options, &resolver);
         let mut errors = output.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         if output.crashed {
@@ -130,8 +133,6 @@ impl<'a> Mutation<'a> {
         }
         let is_as_planned = (options.target == hlslc::Target::Spirv) == (target == Target::Spirv);
         let is_shader = !arguments.iter().any(|argument| argument.contains("rootsig_"));
-        // Inline SPIR-V is written as given, so its author answers for its validity.
-        let is_hlsl = !["vk::ext_", "vk::Spirv"].iter().any(|prefix| source.contains(prefix));
         let object = output
             .object
             .filter(|object| is_as_planned && is_shader && is_hlsl && self.validated.insert(object.clone()))?;
