@@ -11,6 +11,7 @@ use hlslc_ir::{
     Access, Global, GlobalId, Module, RayData, Resource, ResourceBinding, Scalar, Shape, Stage, Storage, Type, TypeId,
     Types,
 };
+use hlslc_source::{Code, Diagnostic};
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
@@ -114,6 +115,12 @@ impl<'a> Variables<'a> {
             Some(&variable) => variable,
             None => self.declare(writer, key),
         };
+        let has_group = matches!(self.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+        if variable.class == StorageClass::Workgroup && !has_group {
+            let message = format!("groupshared memory is not available in a {} shader", self.stage.name());
+            let features = &mut writer.binary.features;
+            features.errors.push(Diagnostic::error(features.span, message).with_code(Code::Stage));
+        }
         let is_listed = match variable.class {
             StorageClass::Input | StorageClass::Output => true,
             StorageClass::Generic => false,
