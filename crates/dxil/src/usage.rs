@@ -1,10 +1,7 @@
 //! What must be known of the code before any of it is emitted.
 
 use cranelift_entity::EntitySet;
-use hlslc_ir::{
-    Constant, ConstructKind, Function, FunctionId, GlobalId, InstId, LabelId, Module, Op, RegionId, Terminator, Type,
-    Value,
-};
+use hlslc_ir::{Constant, Function, FunctionId, GlobalId, InstId, Module, NonUniformValues, Op, RegionId, Type, Value};
 use hlslc_source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,18 +16,12 @@ pub struct FunctionUsage {
     pub assigns_queries: bool,
     /// The variables and addresses of globals in which a value picks a vector's component.
     indexed_vectors: FxHashSet<Value>,
-    /// What is computed from a `NonUniform`.
-    non_uniform: EntitySet<InstId>,
-    has_non_uniform: bool,
+    pub non_uniform: NonUniformValues,
 }
 
 impl FunctionUsage {
     pub fn indexes_vectors(&self, root: Value) -> bool {
         self.indexed_vectors.contains(&root)
-    }
-
-    pub fn is_non_uniform(&self, index: Value) -> bool {
-        index.as_inst().is_some_and(|inst| self.non_uniform.contains(inst))
     }
 }
 
@@ -51,7 +42,7 @@ impl Usage {
             let mut scan =
                 Scan { module, function, usage: &mut usage, own: <_>::default(), seen: <_>::default(), diagnostics };
             scan.region(Function::BODY);
-            let own = scan.own;
+            let own = FunctionUsage { non_uniform: NonUniformValues::of(function), ..scan.own };
             usage.functions.insert(id, own);
         }
         usage
@@ -76,20 +67,6 @@ impl Scan<'_> {
     fn region(&mut self, region: RegionId) {
         for &id in &self.function.regions[region].insts {
             self.instruction(id);
-        }
-        if let Terminator::Jump(label, arguments) = self.function.regions[region].terminator
-            && self.own.has_non_uniform
-        {
-            self.pass(self.function.list(arguments), label);
-        }
-    }
-
-    /// A label's parameter may differ between lanes if an argument does.
-    fn pass(&mut self, arguments: &[Value], label: LabelId) {
-        for (&parameter, &argument) in self.function.labels[label].parameters.iter().zip(arguments) {
-            if self.own.is_non_uniform(argument) {
-                self.own.non_uniform.insert(parameter);
-            }
         }
     }
 
@@ -116,19 +93,9 @@ impl Scan<'_> {
                 self.usage.used.insert(global);
             }
         }
-        let spreads =
-            || inst.op.effects() == hlslc_ir::Effects::Pure && operands.iter().any(|&it| self.own.is_non_uniform(it));
-        if inst.op == Op::NonUniform || (self.own.has_non_uniform && spreads()) {
-            self.own.non_uniform.insert(id);
-            self.own.has_non_uniform = true;
-        }
         match inst.op {
             Op::Control => {
-                let kind = &self.function.construct(id).kind;
-                if let ConstructKind::Loop { header, .. } = *kind {
-                    self.pass(operands, header);
-                }
-                kind.regions().into_iter().for_each(|region| self.region(region));
+                self.function.construct(id).kind.regions().into_iter().for_each(|region| self.region(region))
             }
             Op::Access if operands[1].as_inst().is_some() => {
                 let types = &self.module.types;

@@ -149,7 +149,7 @@ impl<'a, 'm> Body<'a, 'm> {
                 let (base, index) = (self.place(operands[0]), self.index(id, 1));
                 let mut place = self.memory.access(self.code, &base, self.pointee(operands[0]), index);
                 if let Place::Resource(resource) = &mut place {
-                    resource.is_non_uniform |= self.usage.is_non_uniform(operands[1]);
+                    resource.is_non_uniform |= self.usage.non_uniform.contains(operands[1]);
                 }
                 place
             }
@@ -256,7 +256,8 @@ impl<'a, 'm> Body<'a, 'm> {
         let mut properties = properties_of(&self.module.types, &mut self.memory.layouts, resource);
         properties.has_counter = self.usage.counters.contains_key(&id.into());
         properties.is_globally_coherent = self.function.insts[id].immediate == 1 && properties.is_writable;
-        let (index, is_non_uniform) = (self.index(id, 0), self.usage.is_non_uniform(self.function.operands(id)[0]));
+        let (index, is_non_uniform) =
+            (self.index(id, 0), self.usage.non_uniform.contains(self.function.operands(id)[0]));
         out.push(handles::from_heap(self.code, index, is_non_uniform, properties));
     }
 

@@ -22,7 +22,8 @@ use crate::variables::Variables;
 use crate::writer::Writer;
 use code::Code;
 use hlslc_ir::{
-    EntryPoint, Family, Flags, Function, Inst, InstId, Module, Op, Scalar, Stage, Type, TypeId, Value, ValueKind,
+    EntryPoint, Family, Flags, Function, Inst, InstId, Module, NonUniformValues, Op, Scalar, Stage, Type, TypeId,
+    Value, ValueKind,
 };
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, FunctionControl, Op as Spv, StorageClass};
@@ -45,7 +46,6 @@ struct Written {
     /// Where it stands in the code, and among the instructions that stand there.
     position: u32,
     sequence: u32,
-    is_non_uniform: bool,
 }
 
 pub struct Body<'w, 'a> {
@@ -59,7 +59,7 @@ pub struct Body<'w, 'a> {
     flow: control::Flow,
     written: Vec<Written>,
     sequence: u32,
-    has_non_uniform: bool,
+    non_uniform: NonUniformValues,
     /// Whether some input is read at a vertex that is not a constant.
     picks_vertex: bool,
     /// What an instruction gave before it was adapted: an aggregate with its layout, a bare device pointer.
@@ -90,7 +90,7 @@ pub fn write<'a>(
         flow: control::Flow::new(function, first_block),
         written: vec![Written::default(); function.insts.len()],
         sequence: 0,
-        has_non_uniform: false,
+        non_uniform: NonUniformValues::of(function),
         picks_vertex: false,
         loaded: FxHashMap::default(),
         killer: None,
@@ -155,15 +155,13 @@ impl<'a> Body<'_, 'a> {
         self.writer.binary.features.span = inst.span;
         // Odd numbers are for what must precede a deferred instruction.
         self.sequence += 2;
-        self.has_non_uniform |= inst.op == Op::NonUniform;
-        let is_non_uniform = self.has_non_uniform && self.spreads_non_uniform(inst.op, operands);
         let is_deferred = self.is_deferred(inst, operands);
         if !is_deferred && self.debug.has_lines() {
             self.debug.line(self.writer, &mut self.code.section, inst.span);
         }
         let result = if is_deferred { 0 } else { self.translate(id, inst, operands) };
         let (position, sequence) = (self.code.section.position() as u32, self.sequence);
-        self.written[id.as_u32() as usize] = Written { id: result, position, sequence, is_non_uniform };
+        self.written[id.as_u32() as usize] = Written { id: result, position, sequence };
     }
 
     fn is_deferred(&self, inst: &Inst, operands: &[Value]) -> bool {
@@ -174,17 +172,6 @@ impl<'a> Body<'_, 'a> {
             Op::Convert | Op::Bitcast => self.changes_only_sign(inst) && !self.is_pending_cast(operands[0]),
             _ => false,
         }
-    }
-
-    /// An index stays non-uniform through the arithmetic that is done on it.
-    fn spreads_non_uniform(&self, op: Op, operands: &[Value]) -> bool {
-        op == Op::NonUniform
-            || matches!(op.family(), Family::Aggregate | Family::Arithmetic | Family::Math)
-                && operands.iter().any(|&operand| self.is_non_uniform(operand))
-    }
-
-    fn is_non_uniform(&self, value: Value) -> bool {
-        value.as_inst().is_some_and(|inst| self.written[inst.as_u32() as usize].is_non_uniform)
     }
 
     /// Gives the result's id, or 0 if there is none yet.

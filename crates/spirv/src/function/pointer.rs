@@ -79,7 +79,7 @@ impl Body<'_, '_> {
         }
         let view = View { aspect, element: known.filter(|_| is_flattened) };
         let variable = self.variables.get(self.writer, Key::Descriptor(global, view));
-        let is_non_uniform = path.indices.iter().any(|&index| self.is_non_uniform(index));
+        let is_non_uniform = path.indices.iter().any(|&index| self.non_uniform.contains(index));
         if is_non_uniform {
             self.writer.require(Capability::ShaderNonUniform);
             self.writer.require(non_uniform_capability(resource));
