@@ -4,15 +4,55 @@
 use crate::context::Context;
 use crate::error::Error;
 use crate::value::Emitter;
-use hlslc_ir::{Components, Constant, InstId, Interpolation, Op, Storage, Type, Value, Values};
+use hlslc_ir::{Components, Constant, Function, InstId, Interpolation, Op, Storage, Type, Value, Values};
 use hlslc_source::{Span, Symbol};
 
 pub fn takes_input(op: Op) -> bool {
     matches!(op, Op::EvaluateAtCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped | Op::AttributeAtVertex)
 }
 
+/// A read of a variable that is taken to give what an earlier store put there.
+pub struct Trace {
+    store: InstId,
+    load: InstId,
+    variable: Value,
+    path: Values,
+    intrinsic: (Symbol, Span),
+}
+
+/// Reports the traces that a later store undoes on the next iteration of the loop made since instruction `start`.
+pub fn check_loop(context: &mut Context, function: &Function, traces: &[Trace], start: usize) {
+    for trace in traces.iter().filter(|it| (it.store.as_u32() as usize) < start && it.load.as_u32() as usize >= start) {
+        let mut later = function.insts.keys().skip(trace.load.as_u32() as usize);
+        if later.any(|id| store_to(function, id, trace.variable, &trace.path).is_some()) {
+            let (name, span) = trace.intrinsic;
+            context.fail(span, Error::NotAnInput(context.name(name)));
+        }
+    }
+}
+
+/// The root of a pointer, and the indices that lead from it.
+fn split(function: &Function, mut pointer: Value) -> (Value, Values) {
+    let mut indices = Values::new();
+    while let Some(&[base, index]) = function.operands_if(Op::Access, pointer) {
+        indices.insert(0, index);
+        pointer = base;
+    }
+    (pointer, indices)
+}
+
+/// What `id` stores and at which indices, if it may change the part of `variable` at `path`.
+fn store_to(function: &Function, id: InstId, variable: Value, path: &[Value]) -> Option<(Value, Values)> {
+    let may_be_equal = |(x, y): (&Value, &Value)| x == y || x.as_constant().is_none() || y.as_constant().is_none();
+    let &[pointer, value] = function.operands_if(Op::Store, id.into())? else { return None };
+    let (root, indices) = split(function, pointer);
+    (root == variable && indices.iter().zip(path).all(may_be_equal)).then_some((value, indices))
+}
+
 pub struct Interpolant<'a, 'm> {
     emit: &'a mut Emitter<'m>,
+    traces: &'a mut Vec<Trace>,
+    name: Symbol,
     op: Op,
     /// The op's operand after the input, if it has one.
     detail: Option<Value>,
@@ -21,17 +61,23 @@ pub struct Interpolant<'a, 'm> {
 }
 
 impl<'a, 'm> Interpolant<'a, 'm> {
-    pub fn new(emit: &'a mut Emitter<'m>, op: Op, detail: Option<Value>) -> Self {
-        Self { emit, op, detail, interpolated: None }
+    pub fn new(
+        emit: &'a mut Emitter<'m>,
+        traces: &'a mut Vec<Trace>,
+        name: Symbol,
+        op: Op,
+        detail: Option<Value>,
+    ) -> Self {
+        Self { emit, traces, name, op, detail, interpolated: None }
     }
 
-    /// Applies the intrinsic `name` to `value`, or reports why it cannot.
-    pub fn evaluate_checked(mut self, context: &mut Context, name: Symbol, value: Value) -> Value {
+    /// Applies the intrinsic to `value`, or reports why it cannot.
+    pub fn evaluate_checked(mut self, context: &mut Context, value: Value) -> Value {
         let evaluated = self.evaluate(value, &[]);
         if let Some(span) = self.interpolated.filter(|_| self.op == Op::AttributeAtVertex) {
             context.fail(span, Error::Rule("an input that is read at a vertex", "must be 'nointerpolation'"));
         } else if evaluated.is_none() {
-            context.fail(self.emit.span, Error::NotAnInput(context.name(name)));
+            context.fail(self.emit.span, Error::NotAnInput(context.name(self.name)));
         }
         evaluated.unwrap_or(value)
     }
@@ -75,18 +121,8 @@ impl<'a, 'm> Interpolant<'a, 'm> {
         path.iter().fold(value, |value, &index| self.emit.element(value, index))
     }
 
-    /// The root of a pointer, and the indices that lead from it.
-    fn split(&self, mut pointer: Value) -> (Value, Values) {
-        let mut indices = Values::new();
-        while let Some(&[base, index]) = self.emit.function.operands_if(Op::Access, pointer) {
-            indices.insert(0, index);
-            pointer = base;
-        }
-        (pointer, indices)
-    }
-
     fn read(&mut self, load: InstId, pointer: Value, rest: &[Value]) -> Option<Value> {
-        let (root, mut path) = self.split(pointer);
+        let (root, mut path) = split(&self.emit.function, pointer);
         path.extend_from_slice(rest);
         match self.emit.module.constants.get(root) {
             Some(&Constant::Address(global)) => {
@@ -105,16 +141,14 @@ impl<'a, 'm> Interpolant<'a, 'm> {
 
     /// The stored value that holds the part of `variable` at `path` when `load` reads it, if that is certain; and how
     /// much of the path leads to that value.
-    fn last_stored(&self, load: InstId, variable: Value, path: &[Value]) -> Option<(Value, usize)> {
+    fn last_stored(&mut self, load: InstId, variable: Value, path: &[Value]) -> Option<(Value, usize)> {
         let function = &self.emit.function;
-        let may_be_equal = |(x, y): (&Value, &Value)| x == y || x.as_constant().is_none() || y.as_constant().is_none();
-        let mut stores = function.insts.keys().take(load.as_u32() as usize).rev().filter_map(|id| {
-            let &[pointer, value] = function.operands_if(Op::Store, id.into())? else { return None };
-            let (root, indices) = self.split(pointer);
-            (root == variable && indices.iter().zip(path).all(may_be_equal)).then_some((id, value, indices))
-        });
-        let (store, value, indices) = stores.next()?;
+        let earlier = function.insts.keys().take(load.as_u32() as usize).rev();
+        let mut stores = earlier.filter_map(|id| Some((id, store_to(function, id, variable, path)?)));
+        let (store, (value, indices)) = stores.next()?;
         let is_certain = stores.next().is_none() || function.regions[self.emit.region].insts.contains(&store);
+        let intrinsic = (self.name, self.emit.span);
+        self.traces.push(Trace { store, load, variable, path: path.into(), intrinsic });
         (is_certain && path.starts_with(&indices)).then_some((value, indices.len()))
     }
 

@@ -194,8 +194,9 @@ impl Body<'_, '_> {
                 emit.emit(Op::QueryStart, ty, &operands)
             }
             (op, &[input, ..]) if takes_input(op) => {
-                let interpolant = Interpolant::new(emit, op, operands.get(1).copied());
-                interpolant.evaluate_checked(self.context, call.function.name, input)
+                let interpolant =
+                    Interpolant::new(emit, &mut self.traces, call.function.name, op, operands.get(1).copied());
+                interpolant.evaluate_checked(self.context, input)
             }
             (Op::Partitioning, []) => emit.u32(self.context.root.partitioning.map_or(0, |mode| mode as u32)),
             (Op::MemoryTypeBarrier | Op::ResourceBarrier, &[memory, semantics]) => {

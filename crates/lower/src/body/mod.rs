@@ -36,6 +36,7 @@ pub struct Body<'a, 'c> {
     /// Variables that are made ahead of their declarations.
     hoisted: FxHashMap<VariableId, Value>,
     flow: Flow,
+    traces: Vec<interpolant::Trace>,
     /// The shader's own call, while library code is being expanded in its place.
     library_call: Option<(Symbol, Span)>,
     /// How many calls and static initialisers are being lowered on the stack.
@@ -51,6 +52,7 @@ impl<'a, 'c> Body<'a, 'c> {
             locals: FxHashMap::default(),
             hoisted: FxHashMap::default(),
             flow: Flow::default(),
+            traces: Vec::new(),
             library_call: None,
             depth: 0,
         }

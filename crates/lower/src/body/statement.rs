@@ -31,7 +31,9 @@ impl Body<'_, '_> {
                 });
             }
             StmtKind::Loop { condition, step, body, tests_first, hint } => {
+                let start = self.emit.function.insts.len();
                 self.repeat(condition, step, body, tests_first, hint);
+                super::interpolant::check_loop(self.context, &self.emit.function, &self.traces, start);
             }
             StmtKind::Switch { selector, body, hint } => self.switch(selector, bodies.stmt_list(body), hint),
             StmtKind::Case(_) => {}
