@@ -38,6 +38,13 @@ stages! {
     AnyHit "anyhit" ClosestHit "closesthit" Miss "miss" Callable "callable" Node "node"
 }
 
+impl Stage {
+    /// Whether its threads run in groups that can share memory.
+    pub fn has_group(self) -> bool {
+        matches!(self, Self::Compute | Self::Mesh | Self::Amplification | Self::Node)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ShaderModel {
     pub major: u8,

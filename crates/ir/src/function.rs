@@ -1,6 +1,6 @@
 //! Functions: instructions, regions and the constructs that nest them.
 
-use crate::{ConstantId, Op, TypeId};
+use crate::{ConstantId, Op, TypeId, Values};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hlslc_source::{Span, Symbol};
 use smallvec::SmallVec;
@@ -321,6 +321,18 @@ impl Function {
     #[inline]
     pub fn operands_if(&self, op: Op, value: Value) -> Option<&[Value]> {
         self.definition(value).filter(|inst| inst.op == op).map(|inst| self.list(inst.operands))
+    }
+
+    /// The [root](Self::root_of) of a pointer, and the indices that lead from it, outermost first.
+    #[inline]
+    pub fn path_of(&self, mut pointer: Value) -> (Value, Values) {
+        let mut indices = Values::new();
+        while let Some(&[base, index]) = self.operands_if(Op::Access, pointer) {
+            indices.push(index);
+            pointer = base;
+        }
+        indices.reverse();
+        (pointer, indices)
     }
 
     /// The pointer that a chain of [`Op::Access`] starts from.

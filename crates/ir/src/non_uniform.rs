@@ -33,9 +33,9 @@ impl NonUniformValues {
             let (op, operands) = (function.insts[id].op, function.operands(id));
             let is_marked = match op {
                 Op::NonUniform => true,
-                Op::Load => !self.memory.is_empty() && self.memory.contains(&root(function, operands[0])),
+                Op::Load => !self.memory.is_empty() && self.memory.contains(&function.root_of(operands[0])),
                 Op::Store => {
-                    self.is_stale |= self.contains(operands[1]) && self.memory.insert(root(function, operands[0]));
+                    self.is_stale |= self.contains(operands[1]) && self.memory.insert(function.root_of(operands[0]));
                     false
                 }
                 Op::Control => {
@@ -72,11 +72,4 @@ impl NonUniformValues {
             self.is_stale |= self.contains(argument) && self.values.insert(parameter);
         }
     }
-}
-
-fn root(function: &Function, mut pointer: Value) -> Value {
-    while let Some(access) = function.definition(pointer).filter(|inst| inst.op == Op::Access) {
-        pointer = function.list(access.operands)[0];
-    }
-    pointer
 }

@@ -50,8 +50,7 @@ impl Root {
         Self {
             function,
             stage,
-            has_group: stage
-                .is_none_or(|stage| matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node)),
+            has_group: stage.is_none_or(Stage::has_group),
             persistent: Vec::new(),
             partitioning: None,
             callees: FxHashMap::default(),

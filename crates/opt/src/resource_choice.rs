@@ -66,15 +66,11 @@ fn is_resource(builder: &Builder, value: Value) -> bool {
 
 /// The root and the indices of a resource that is not chosen.
 fn path_of(function: &Function, resource: InstId) -> Option<(Value, Values)> {
-    let (mut pointer, mut indices) = match (function.insts[resource].op, function.operands(resource)) {
+    let (pointer, indices) = match (function.insts[resource].op, function.operands(resource)) {
         (Op::FromHeap, &[index]) => return Some((Value::ABSENT, [index][..].into())),
-        (Op::Load, &[pointer]) => (pointer, Values::new()),
+        (Op::Load, &[pointer]) => function.path_of(pointer),
         _ => return None,
     };
-    while let Some(&[base, index]) = function.operands_if(Op::Access, pointer) {
-        indices.insert(0, index);
-        pointer = base;
-    }
     (pointer.as_inst().is_none() && indices.len() <= MOST_INDICES).then_some((pointer, indices))
 }
 

@@ -2,8 +2,7 @@
 
 use crate::Options;
 use crate::form::{Form, rules_of};
-use hlslc_ir::{Constant, Function, GlobalId, MatrixOrder, Module, Op, Storage, Type, Value};
-use smallvec::SmallVec;
+use hlslc_ir::{Constant, Function, GlobalId, MatrixOrder, Module, Op, Storage, Type, Value, Values};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Root {
@@ -33,7 +32,7 @@ pub struct Path {
     pub root: Root,
     /// The pointer that the first index applies to.
     pub base: Value,
-    pub indices: SmallVec<[Value; 8]>,
+    pub indices: Values,
 }
 
 /// Whether a global that is not a resource has a layout.
@@ -47,12 +46,7 @@ pub fn is_block(storage: &Storage, options: &Options) -> bool {
 
 impl Path {
     pub fn of(module: &Module, function: &Function, pointer: Value) -> Self {
-        let (mut base, mut indices) = (pointer, SmallVec::new());
-        while let Some(&[parent, index]) = function.operands_if(Op::Access, base) {
-            indices.push(index);
-            base = parent;
-        }
-        indices.reverse();
+        let (base, indices) = function.path_of(pointer);
         let root = match function.definition(base).map(|inst| (inst.op, function.list(inst.operands), inst.immediate)) {
             Some((Op::BufferContents, &[buffer], _)) => Root::Contents(buffer),
             Some((Op::BufferAt, &[buffer, offset], is_row_major)) => {

@@ -31,21 +31,11 @@ pub fn check_loop(context: &mut Context, function: &Function, traces: &[Trace], 
     }
 }
 
-/// The root of a pointer, and the indices that lead from it.
-fn split(function: &Function, mut pointer: Value) -> (Value, Values) {
-    let mut indices = Values::new();
-    while let Some(&[base, index]) = function.operands_if(Op::Access, pointer) {
-        indices.insert(0, index);
-        pointer = base;
-    }
-    (pointer, indices)
-}
-
 /// What `id` stores and at which indices, if it may change the part of `variable` at `path`.
 fn store_to(function: &Function, id: InstId, variable: Value, path: &[Value]) -> Option<(Value, Values)> {
     let may_be_equal = |(x, y): (&Value, &Value)| x == y || x.as_constant().is_none() || y.as_constant().is_none();
     let &[pointer, value] = function.operands_if(Op::Store, id.into())? else { return None };
-    let (root, indices) = split(function, pointer);
+    let (root, indices) = function.path_of(pointer);
     (root == variable && indices.iter().zip(path).all(may_be_equal)).then_some((value, indices))
 }
 
@@ -122,7 +112,7 @@ impl<'a, 'm> Interpolant<'a, 'm> {
     }
 
     fn read(&mut self, load: InstId, pointer: Value, rest: &[Value]) -> Option<Value> {
-        let (root, mut path) = split(&self.emit.function, pointer);
+        let (root, mut path) = self.emit.function.path_of(pointer);
         path.extend_from_slice(rest);
         match self.emit.module.constants.get(root) {
             Some(&Constant::Address(global)) => {

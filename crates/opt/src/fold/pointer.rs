@@ -65,7 +65,7 @@ impl Folder<'_> {
         }
     }
 
-    /// A pointer's root, and the indices that lead from there.
+    /// A pointer's root, and the indices that lead from there, innermost first.
     pub fn path_of(&self, mut pointer: Value) -> (Value, Path) {
         let mut path = Path::new();
         while let Some([base, index]) = self.matching(Op::Access, pointer) {

@@ -4,7 +4,7 @@ use super::stage_types::{Adapter, AdapterMap, scalar_count};
 use super::{Outcome, Subject, convert, gather, scatter, step};
 use crate::path::{Path, Root};
 use crate::signature::stage_variable;
-use hlslc_ir::{Builder, GlobalId, Interpolation, Op, Scalar, Type, TypeId, Types, Value};
+use hlslc_ir::{Builder, GlobalId, Interpolation, Op, Scalar, Type, TypeId, Types, Value, Values};
 use smallvec::SmallVec;
 
 pub(super) struct Adapters {
@@ -116,7 +116,7 @@ fn splits(adapter: Adapter, types: &Types, ty: TypeId) -> bool {
 /// A part of a stage variable.
 struct Site {
     global: GlobalId,
-    indices: SmallVec<[Value; 8]>,
+    indices: Values,
 }
 
 impl Site {

@@ -115,8 +115,7 @@ impl<'a> Variables<'a> {
             Some(&variable) => variable,
             None => self.declare(writer, key),
         };
-        let has_group = matches!(self.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
-        if variable.class == StorageClass::Workgroup && !has_group {
+        if variable.class == StorageClass::Workgroup && !self.stage.has_group() {
             let message = format!("groupshared memory is not available in a {} shader", self.stage.name());
             let features = &mut writer.binary.features;
             features.errors.push(Diagnostic::error(features.span, message).with_code(Code::Stage));
