@@ -37,6 +37,20 @@ impl Tools {
 
     /// Compiles a test for its target, and validates the module if there is one.
     pub fn compile(&self, file: &TestFile, arguments: &[String]) -> Result<Compilation> {
+        self.compile_with(file, arguments, file.all("check").chain(file.all("absent")).next().is_some())
+    }
+
+    /// The same, with a disassembly even if the test checks none.
+    pub fn compile_listing(&self, file: &TestFile, arguments: &[String]) -> Result<Compilation> {
+        self.compile_with(file, arguments, true)
+    }
+
+    /// What DXC reads in the container that another compiler wrote.
+    pub fn disassemble(&self, compilation: &Compilation) -> Result<String> {
+        Ok(String::from_utf8(succeed(Command::new(&self.compiler).arg("-dumpbin").arg(&compilation.object))?.stdout)?)
+    }
+
+    fn compile_with(&self, file: &TestFile, arguments: &[String], is_listed: bool) -> Result<Compilation> {
         let folder = TempDir::new()?;
         let (object, text) = (folder.path().join("object"), folder.path().join("text"));
         let only_preprocesses = arguments.iter().any(|argument| argument == "-P");
@@ -51,7 +65,7 @@ impl Tools {
             command.arg("-Fi").arg(&text);
         } else {
             command.arg("-Fo").arg(&object);
-            if file.all("check").chain(file.all("absent")).next().is_some() && !is_root_signature {
+            if is_listed && !is_root_signature {
                 command.arg("-Fc").arg(&text);
             }
         }
@@ -79,7 +93,9 @@ impl Tools {
             return validate_spirv(&path, arguments);
         }
         let code = bitcode_of(object, b"DXIL").ok_or("the container has no DXIL part")?;
-        for bitcode in [Some(code), bitcode_of(object, b"STAT"), bitcode_of(object, b"ILDB")].into_iter().flatten() {
+        // dxv reads the code, but not the other two modules.
+        let code = (!self.has_dxv).then_some(code);
+        for bitcode in [code, bitcode_of(object, b"STAT"), bitcode_of(object, b"ILDB")].into_iter().flatten() {
             fs::write(&scratch, bitcode)?;
             succeed(Command::new("llvm-bcanalyzer").arg(&scratch))?;
         }

@@ -4,11 +4,9 @@ use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use ash::vk::ShaderStageFlags;
-
-use super::program::{self, NEEDED};
+use super::machine;
+use super::program::{self, NEEDED, THREADS};
 use crate::directives::{Target, TestFile};
-use crate::gpu::{self, Shader};
 use crate::scene::Scene;
 use crate::tools::Tools;
 use crate::{Result, run_test};
@@ -18,6 +16,8 @@ use crate::{Result, run_test};
 struct Way<'a> {
     compiler: &'static str,
     tools: &'a Tools,
+    /// Another compiler, to disassemble DXIL: then the bitcode is tested too, and not only our listing of it.
+    reader: Option<&'a Tools>,
     target: Target,
     level: &'static str,
 }
@@ -27,39 +27,32 @@ impl Way<'_> {
         format!("{} {} {}", self.compiler, self.target.name(), self.level)
     }
 
-    /// The output, or none if the module is valid DXIL of which dxil-spirv makes no valid SPIR-V.
-    fn run(self, path: &Path) -> Result<Option<Vec<u8>>> {
+    fn run(self, path: &Path) -> Result<Vec<u8>> {
         let file = TestFile::read(path, self.target)?;
         let mut arguments = file.arguments(file.all("run").next().ok_or("the program has no `run` line")?);
         arguments.push(self.level.to_owned());
         let scene = Scene::read(&file)?;
         let mut contents = match self.target {
             Target::Spirv => run_test::execute(self.tools, &file, &scene, &arguments)?.contents,
-            Target::Dxil => {
-                let Some(code) = self.translated(&file, &arguments)? else { return Ok(None) };
-                gpu::execute(&scene, &[Shader { stage: ShaderStageFlags::COMPUTE, entry: "main", code }])?.0
-            }
+            Target::Dxil => machine::execute(&scene, &self.disassembly(&file, arguments)?, THREADS)?,
         };
         let output =
             scene.resources.iter().position(|resource| resource.is_pure_output()).ok_or("the program has no output")?;
-        Ok(Some(contents.swap_remove(output)))
+        Ok(contents.swap_remove(output))
     }
 
-    fn translated(self, file: &TestFile, arguments: &[String]) -> Result<Option<Vec<u32>>> {
-        let compilation = self.tools.compile(file, arguments)?;
+    fn disassembly(self, file: &TestFile, mut arguments: Vec<String>) -> Result<String> {
+        // Nothing here reads the reflection, and checking it would take a sixth of the time.
+        arguments.push("-Qstrip_reflect".to_owned());
+        let compilation = self.tools.compile_listing(file, &arguments)?;
         if !compilation.succeeded {
             return compilation.fail("the compilation should succeed");
         }
-        let rules = ["-fspv-target-env=vulkan1.3", "-fvk-use-scalar-layout"].map(str::to_owned);
-        let bytes = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
-        Ok(compilation
-            .spirv(Target::Dxil)
-            .ok()
-            .filter(|words| self.tools.validate(Target::Spirv, &bytes(words), &rules).is_ok()))
+        self.reader.map_or_else(|| compilation.text(), |reader| reader.disassemble(&compilation))
     }
 
     fn output(self, path: &Path) -> Option<Vec<u8>> {
-        self.run(path).ok().flatten()
+        self.run(path).ok()
     }
 }
 
@@ -111,18 +104,22 @@ pub struct Differential<'a> {
     folder: PathBuf,
     /// How many programs the peer gave a verdict on.
     pub verdicts: u64,
-    /// How many of our DXIL modules could not be run.
-    pub untranslated: u64,
 }
 
 impl<'a> Differential<'a> {
     pub fn new(tools: &'a Tools, peer: Option<&'a Tools>, folder: PathBuf) -> Self {
         let ways = [(Target::Spirv, "-Od"), (Target::Spirv, "-O3"), (Target::Dxil, "-Od"), (Target::Dxil, "-O3")];
-        let ours = ways.map(|(target, level)| Way { compiler: "hlslc", tools, target, level });
+        let ours = ways.map(|(target, level)| Way { compiler: "hlslc", tools, reader: peer, target, level });
         let peers = peer.map(|tools| {
-            [Target::Dxil, Target::Spirv].map(|target| Way { compiler: "dxc", tools, target, level: "-O3" })
+            [Target::Dxil, Target::Spirv].map(|target| Way {
+                compiler: "dxc",
+                tools,
+                reader: None,
+                target,
+                level: "-O3",
+            })
         });
-        Self { ours, peers, folder, verdicts: 0, untranslated: 0 }
+        Self { ours, peers, folder, verdicts: 0 }
     }
 
     /// Tries one program. If it shows a fault, leaves it in the folder, shrunk, and says what the fault is.
@@ -130,7 +127,7 @@ impl<'a> Differential<'a> {
         let program = program::generate(seed);
         let path = self.folder.join(format!("program-{seed}.hlsl"));
         fs::write(&path, program.lines.join("\n"))?;
-        let Some(fault) = self.find_fault(&path, !program.has_aliasing) else {
+        let Some(fault) = self.find_fault(&path, program.suits_dxc) else {
             fs::remove_file(&path)?;
             return Ok(None);
         };
@@ -143,11 +140,10 @@ impl<'a> Differential<'a> {
         for way in self.ours {
             match way.run(path) {
                 Err(error) => return Some(Fault::Fails(way, summary(&error.to_string()))),
-                Ok(None) => self.untranslated += 1,
-                Ok(Some(result)) if *expected.get_or_insert_with(|| result.clone()) != result => {
+                Ok(result) if *expected.get_or_insert_with(|| result.clone()) != result => {
                     return Some(Fault::Differs(first, way));
                 }
-                Ok(Some(_)) => {}
+                Ok(_) => {}
             }
         }
         let peers = self.peers.filter(|_| asks_peer)?;

@@ -2,6 +2,7 @@
 
 mod differential;
 mod expressions;
+mod machine;
 mod mutation;
 mod program;
 mod types;
@@ -76,7 +77,6 @@ fn run(settings: &Settings) -> Result<bool> {
             // Shrinking runs a program hundreds of times.
             let counts = try_seeds(seeds, settings.faults, Duration::from_secs(1200), |seed| search.check(seed))?;
             println!("{} programs also ran through DXC", search.verdicts);
-            println!("{} DXIL modules were not run, because dxil-spirv cannot translate them", search.untranslated);
             counts
         }
         Kind::Mutations => {

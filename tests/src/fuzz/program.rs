@@ -9,7 +9,7 @@ use super::types::{Form, Numeric, Scalar, Type};
 
 /// Ends a line without which a variable would be undefined.
 pub const NEEDED: &str = "// needed";
-const THREADS: u32 = 4;
+pub const THREADS: u32 = 4;
 /// Room in a buffer for each thread's value, in any layout.
 const SLOT_BYTES: u32 = 2048;
 /// The most scalars in one aggregate.
@@ -47,8 +47,8 @@ struct Generator {
 
 pub struct Program {
     pub lines: Vec<String>,
-    /// DXC's two back ends disagree about such programs.
-    pub has_aliasing: bool,
+    /// DXC's two back ends disagree about aliasing, and it does not mask a shift's count in a constant's initialiser.
+    pub suits_dxc: bool,
 }
 
 pub fn generate(seed: u64) -> Program {
@@ -60,7 +60,9 @@ pub fn generate(seed: u64) -> Program {
     let mut generator =
         Generator { terms, lines: Vec::new(), structs: Vec::new(), procedures: Vec::new(), names: 0, may_alias };
     generator.program();
-    Program { lines: generator.lines, has_aliasing: may_alias }
+    let shifts_a_constant = |line: &String| line.starts_with("static ") && (line.contains("<<") || line.contains(">>"));
+    let suits_dxc = !may_alias && !generator.lines.iter().any(shifts_a_constant);
+    Program { lines: generator.lines, suits_dxc }
 }
 
 impl Generator {
