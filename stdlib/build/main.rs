@@ -28,12 +28,13 @@ impl Index {
     }
 
     /// The hash table. It is at most a quarter full, so that most names that are not in it meet an empty slot.
-    fn slots(&self) -> Vec<u16> {
+    fn slots(&self) -> Vec<(u16, u16)> {
         let size = (4 * self.0.len()).next_power_of_two();
-        let mut slots = vec![u16::MAX; size];
+        let mut slots = vec![(u16::MAX, 0); size];
         for (number, (name, owner)) in (0..).zip(self.0.keys()) {
-            let free = (hash::of(owner, name)..).find(|slot| slots[slot % size] == u16::MAX);
-            slots[free.expect("the table has room") % size] = number;
+            let (first, tag) = hash::of(owner, name);
+            let free = (first..).find(|slot| slots[slot % size].0 == u16::MAX);
+            slots[free.expect("the table has room") % size] = (number, tag);
         }
         slots
     }
@@ -105,7 +106,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let slots = index.slots();
     let tables = format!(
         "static ENTRIES: [Entry; {}] = [{entries}];\nstatic DECLARATIONS: [Run; {}] = [{}];\n\
-         static SLOTS: [u16; {}] = {slots:?};\n",
+         static SLOTS: [(u16, u16); {}] = {slots:?};\n",
         keys.len(),
         declarations.len(),
         declarations.join(","),

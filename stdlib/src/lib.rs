@@ -30,13 +30,15 @@ struct Entry {
 
 const TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/text.hlsl"));
 
-// `ENTRIES`, `DECLARATIONS`, and `SLOTS`: a hash table of entry numbers, where a collision takes the next free slot.
+// `ENTRIES`, `DECLARATIONS`, and `SLOTS`: a hash table of entry numbers and tags, where a collision takes the next free slot.
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
 fn find(owner: &str, name: &str) -> Option<&'static Entry> {
-    let slots = (hash::of(owner, name)..).map(|slot| SLOTS[slot % SLOTS.len()]);
-    let mut entries = slots.map_while(|number| ENTRIES.get(usize::from(number)));
-    entries.find(|entry| entry.name.text() == name && entry.owner.text() == owner)
+    let (first, wanted) = hash::of(owner, name);
+    let slots = (first..).map(|slot| SLOTS[slot % SLOTS.len()]);
+    let entries = slots.map_while(|(number, tag)| Some((ENTRIES.get(usize::from(number))?, tag)));
+    let mut likely = entries.filter_map(|(entry, tag)| (tag == wanted).then_some(entry));
+    likely.find(|entry| entry.name.text() == name && entry.owner.text() == owner)
 }
 
 /// The text of each declaration of `name`, which includes its namespace: overloads, a type or a constant.

@@ -10,6 +10,9 @@ use tempfile::TempDir;
 use crate::directives::{Target, TestFile};
 use crate::{ROOT, Result};
 
+/// For one compilation. DXC never ends on a few generated programs.
+const PATIENCE: &str = "60s";
+
 pub struct Tools {
     compiler: PathBuf,
     has_dxv: bool,
@@ -55,12 +58,11 @@ impl Tools {
         let (object, text) = (folder.path().join("object"), folder.path().join("text"));
         let only_preprocesses = arguments.iter().any(|argument| argument == "-P");
         let is_root_signature = arguments.iter().any(|argument| argument.starts_with("rootsig_"));
-        let mut command = Command::new(&self.compiler);
-        command.current_dir(file.path.parent().ok_or("a test is in a folder")?);
+        let mut command = Command::new("timeout");
+        command.arg(PATIENCE).arg(&self.compiler).current_dir(file.path.parent().ok_or("a test is in a folder")?);
         command.args((file.target == Target::Spirv).then_some("-spirv")).args(arguments);
         command.arg("-I").arg(Path::new(ROOT).join("include")).arg(&file.path);
-        let description = std::iter::once(command.get_program()).chain(command.get_args());
-        let description = description.map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ");
+        let description = command.get_args().skip(1).map(OsStr::to_string_lossy).collect::<Vec<_>>().join(" ");
         if only_preprocesses {
             command.arg("-Fi").arg(&text);
         } else {

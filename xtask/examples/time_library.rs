@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let command = Command::parse(arguments).map_err(|error| format!("{error:?}"))?;
     let path = command.input.ok_or("which shader?")?;
     let source = SourceText::decode(std::fs::read(&path)?);
-    let compiler = Compiler::new(|path: &str| std::fs::read(path).ok().map(SourceText::decode));
+    let compiler = Compiler::new(hlslc::Disk::default());
 
     let mut times = Vec::new();
     for _ in 0..runs {

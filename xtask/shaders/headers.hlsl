@@ -11,6 +11,10 @@
 #define GROUP sky
 #include "libraries.hlsli"
 
+#ifndef VARIANT
+#define VARIANT 0
+#endif
+
 float4 main(float2 uv : TEXCOORD, nointerpolation uint tint : COLOR) : SV_Target {
-    return terrain::a::unpackColor(tint) * sky::h::valueNoise(uv);
+    return terrain::a::unpackColor(tint) * sky::h::valueNoise(uv + VARIANT);
 }

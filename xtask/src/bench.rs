@@ -21,12 +21,12 @@ pub struct Settings {
 }
 
 pub struct Shader {
-    name: &'static str,
+    pub name: &'static str,
     pub path: &'static str,
     pub profile: &'static str,
 }
 
-pub const SHADERS: &[Shader] = &[
+pub const SHADERS: [Shader; 5] = [
     Shader { name: "trivial", path: "xtask/shaders/trivial.hlsl", profile: "ps_6_0" },
     Shader { name: "lighting", path: "examples/lighting.hlsl", profile: "ps_6_0" },
     Shader { name: "blur", path: "examples/blur.hlsl", profile: "cs_6_0" },
@@ -64,22 +64,26 @@ fn arguments<'a>(compiler: &str, shader: &Shader, mode: Mode, output: &'a str) -
 }
 
 /// One compiler's part in one row.
-struct Contender<'a> {
+pub struct Contender<'a> {
     program: PathBuf,
     arguments: Vec<&'a str>,
     times: Vec<Duration>,
 }
 
-impl Contender<'_> {
-    fn time(&self) -> Option<Duration> {
+impl<'a> Contender<'a> {
+    pub fn new(program: PathBuf, arguments: Vec<&'a str>) -> Self {
+        Self { program, arguments, times: Vec::new() }
+    }
+
+    pub fn take_turn(&mut self) {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).stdout(Stdio::null()).stderr(Stdio::null());
         let start = Instant::now();
-        command.status().ok()?.success().then(|| start.elapsed())
+        self.times.extend(command.status().is_ok_and(|status| status.success()).then(|| start.elapsed()));
     }
 
     /// In milliseconds; `None` if the compiler rejects the shader.
-    fn median(&mut self) -> Option<f64> {
+    pub fn median(&mut self) -> Option<f64> {
         self.times.sort();
         Some(self.times.get(self.times.len() / 2)?.as_secs_f64() * 1e3)
     }
@@ -103,7 +107,7 @@ impl Contender<'_> {
 pub fn run(settings: &Settings) -> Result {
     let build = |what: &[&str]| crate::run(cargo("build").args(["--profile", &settings.profile]).args(what));
     build(&[])?;
-    build(&["--package", "xtask", "--example", "time_library"])?;
+    build(&["--package", "xtask", "--examples"])?;
     let built = target_folder()?.join(if settings.profile == "dev" { "debug" } else { &settings.profile });
     let folder = tempfile::tempdir()?;
     let output = folder.path().join("output.spv").to_string_lossy().into_owned();
@@ -114,15 +118,12 @@ pub fn run(settings: &Settings) -> Result {
     println!("|---|---|---|{}", "--:|".repeat(3 + 2 * peers.len()));
     for shader in SHADERS.iter().filter(|shader| shader.name.contains(settings.filter.as_deref().unwrap_or(""))) {
         for &mode in MODES {
-            let contender = |name: &str, program: PathBuf| {
-                Some(Contender { program, arguments: arguments(name, shader, mode, &output)?, times: Vec::new() })
-            };
+            let contender =
+                |name: &str, program: PathBuf| Some(Contender::new(program, arguments(name, shader, mode, &output)?));
             let mut ours = contender("hlslc", built.join("hlslc")).ok_or("hlslc has every mode")?;
             let mut others: Vec<_> = peers.iter().map(|&peer| contender(peer, peer.into())).collect();
             for _ in 0..settings.runs {
-                for contender in others.iter_mut().flatten().chain([&mut ours]) {
-                    contender.times.extend(contender.time());
-                }
+                others.iter_mut().flatten().chain([&mut ours]).for_each(Contender::take_turn);
             }
 
             let time = ours.median().ok_or_else(|| format!("hlslc {} fails", ours.arguments.join(" ")))?;
@@ -138,6 +139,9 @@ pub fn run(settings: &Settings) -> Result {
             }
             println!();
         }
+    }
+    if settings.filter.is_none() {
+        crate::bench_overhead::print(&built, folder.path())?;
     }
     Ok(())
 }

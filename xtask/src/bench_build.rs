@@ -40,17 +40,17 @@ float4 main(float2 uv : TEXCOORD, float3 view : VIEW) : SV_Target {
     return float4(color, 1);
 }"#;
 
-struct Measure {
+pub struct Measure {
     seconds: f64,
     /// In user and system mode together, which other work on the machine changes less.
-    processor_seconds: f64,
+    pub processor_seconds: f64,
     mebibytes: f64,
     /// The last line that the program printed.
     summary: String,
 }
 
 /// Needs GNU `time`.
-fn measure(program: &Path, arguments: &[&str], folder: &Path) -> Result<Measure> {
+pub fn measure(program: &Path, arguments: &[&str], folder: &Path) -> Result<Measure> {
     let mut command = Command::new("time");
     command.args(["-f", "%U %S %M"]).arg(program).args(arguments).current_dir(folder).env_remove("HLSLC_CACHE");
     let start = Instant::now();

@@ -14,7 +14,7 @@ pub fn run() -> Result {
     crate::run(cargo("build").arg("--release"))?;
     let (mut list, mut listed) = (String::from(HEADING), HashSet::new());
     // The smallest shader comes first, and what both targets run lies between what each runs alone.
-    for shader in SHADERS {
+    for shader in &SHADERS {
         let (spirv, dxil) = (functions(shader, &["-spirv"])?, functions(shader, &[])?);
         for name in spirv.difference(&dxil).chain(spirv.intersection(&dxil)).chain(dxil.difference(&spirv)) {
             if listed.insert(name.clone()) {

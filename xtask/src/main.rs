@@ -2,6 +2,7 @@
 
 mod bench;
 mod bench_build;
+mod bench_overhead;
 mod build_tools;
 mod dist;
 mod hot_functions;

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::Path;
 
-use hlslc::{Analysis, Command, Compiler, Emit, IncludeResolver, Output, SourceText, Stage};
+use hlslc::{Analysis, Command, Compiler, Disk, Emit, IncludeResolver, Output, Stage};
 use hlslc_sema::{Annotations, AttributeKind, Function, Passing, Storage, Type, TypeId};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
@@ -43,7 +43,7 @@ struct Recipe {
 pub fn draft(root: &Path) -> Result<Draft, Error> {
     let mut files: Vec<_> = walk(root, usize::MAX).filter_map(|entry| relative_name(root, entry.path())).collect();
     files.sort_unstable();
-    let compiler = Compiler::new(|path: &str| std::fs::read(root.join(path)).ok().map(SourceText::decode));
+    let compiler = Compiler::new(Disk(root));
     let mut survey = Survey { compiler, files: &files, include: Vec::new() };
     let (mut groups, mut skipped) = (BTreeMap::<Recipe, Vec<&str>>::new(), Vec::new());
     let is_shader = |file: &&String| file.rsplit_once('.').is_some_and(|name| EXTENSIONS.contains(&name.1));

@@ -49,9 +49,6 @@ use crate::plan::Plan;
 use crate::sources::Sources;
 use crate::worker::Worker;
 
-/// As much as a process's main thread has, which is what the compiler counts on.
-const WORKER_STACK: usize = 8 << 20;
-
 /// What to build, and how.
 #[derive(Debug, Clone)]
 pub struct Build {
@@ -152,6 +149,6 @@ impl Build {
 }
 
 fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(WORKER_STACK).build();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|error| Error::Other(format!("cannot start threads: {error}")))
 }

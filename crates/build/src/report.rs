@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::plan::{Job, Plan};
-use crate::sources::Sources;
+use crate::sources::{Sources, is_folder};
 
 #[derive(Debug)]
 pub struct Report {
@@ -71,7 +71,12 @@ impl Report {
 
     pub(crate) fn add_inputs(&mut self, sources: &Sources) {
         for (path, exists) in sources.paths() {
-            if exists { &mut self.read } else { &mut self.missed }.push(sources.locate(&path));
+            let list = match exists {
+                true if is_folder(&path) => &mut self.searched,
+                true => &mut self.read,
+                false => &mut self.missed,
+            };
+            list.push(sources.locate(&path));
         }
     }
 

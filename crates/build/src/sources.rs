@@ -1,9 +1,12 @@
 //! The files that a build reads. Each is read once, so the whole build sees one version of it.
+//!
+//! A folder that was listed counts as a file of its names, under its path with a final `/`.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
-use hlslc::SourceText;
+use hlslc::{Disk, IncludeResolver, SourceText};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -27,11 +30,7 @@ impl<'a> Sources<'a> {
         Self { root, files: RwLock::default() }
     }
 
-    pub fn text(&self, path: &str) -> Option<SourceText> {
-        self.with(path, |file| file.0.clone())
-    }
-
-    pub fn dependencies(&self, paths: Vec<String>) -> Dependencies {
+    fn dependencies(&self, paths: Vec<String>) -> Dependencies {
         Dependencies { contents: self.contents(&paths), paths }
     }
 
@@ -70,11 +69,46 @@ impl<'a> Sources<'a> {
         if let Some(known) = self.files.read().unwrap_or_else(PoisonError::into_inner).get(path) {
             return known.as_ref().map(take);
         }
-        let file = std::fs::read(self.locate(path)).ok().map(|bytes| {
+        let bytes = match is_folder(path) {
+            true => Some(Disk(self.root).list(path).join("/").into_bytes()).filter(|names| !names.is_empty()),
+            false => std::fs::read(self.locate(path)).ok(),
+        };
+        let file = bytes.map(|bytes| {
             let key = Key::of(&bytes);
             (SourceText::decode(bytes), key)
         });
         let mut files = self.files.write().unwrap_or_else(PoisonError::into_inner);
         files.entry(path.to_owned()).or_insert(file).as_ref().map(take)
+    }
+}
+
+pub(crate) fn is_folder(path: &str) -> bool {
+    path.ends_with('/')
+}
+
+/// Serves the files of one compilation, and notes which it asks for.
+pub(crate) struct Reader<'a> {
+    sources: &'a Sources<'a>,
+    paths: RefCell<Vec<String>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(sources: &'a Sources<'a>) -> Self {
+        Self { sources, paths: RefCell::default() }
+    }
+
+    pub fn dependencies(&self) -> Dependencies {
+        self.sources.dependencies(self.paths.borrow().clone())
+    }
+}
+
+impl IncludeResolver for Reader<'_> {
+    fn load(&self, path: &str) -> Option<SourceText> {
+        self.paths.borrow_mut().push(path.to_owned());
+        self.sources.with(path, |file| file.0.clone())
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        self.load(folder).map_or_else(Vec::new, |names| names.split('/').map(str::to_owned).collect())
     }
 }

@@ -3,12 +3,11 @@
 //! The cache is asked twice. A job's arguments lead to an index of the files that earlier compilations looked at, each
 //! with its result. Failing that, the job is preprocessed, and its tokens may lead to the result of another.
 
-use std::cell::RefCell;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use hlslc::source::{Format, Interner};
 use hlslc::spirv::DebugInfo;
-use hlslc::{Command, Compiler, Options, Output, SourceText};
+use hlslc::{Command, Compiler, IncludeResolver, Options, Output, SourceText};
 use hlslc_diagnostics::Style;
 use hlslc_preprocess::Preprocessed;
 use rustc_hash::FxHashSet;
@@ -19,7 +18,7 @@ use crate::key::Key;
 use crate::outputs::OutputFolder;
 use crate::plan::{Job, Plan};
 use crate::report::{Counts, Message, Problem, Problems};
-use crate::sources::{Dependencies, Sources};
+use crate::sources::{Dependencies, Reader, Sources};
 use crate::{Build, Error};
 
 /// How many versions of its files an index remembers, for switching between branches.
@@ -138,34 +137,33 @@ impl<'a> Worker<'a> {
         let mut command = Command::parse(arguments).map_err(Error::Other)?;
         (command.options.listing, command.options.describe) = (false, self.plan.manifest.reflection);
         let unreadable = || Error::Other(format!("cannot read '{}'", self.sources.locate(job.source).display()));
-        let text = self.sources.text(job.source).ok_or_else(unreadable)?;
+        let reader = Reader::new(self.sources);
+        let text = reader.load(job.source).ok_or_else(unreadable)?;
 
-        let paths = RefCell::new(vec![job.source.to_owned()]);
-        let resolver = |path: &str| {
-            paths.borrow_mut().push(path.to_owned());
-            self.sources.text(path)
-        };
-        let dependencies = || self.sources.dependencies(paths.borrow().clone());
         let may_share = !job.variant.shader.axes.is_empty() && !records_its_source(&command.options);
         let (mut twin, mut found) = (None, None);
         let mut gate = |input: &Preprocessed, names: &Interner| {
             if may_share {
                 let common = &arguments[..arguments.len() - 2 * job.variant.defines().count()];
-                let keys =
-                    twin.insert(self.twin(self.key_of("twins", job, common), input, names, dependencies().contents));
+                let keys = twin.insert(self.twin(
+                    self.key_of("twins", job, common),
+                    input,
+                    names,
+                    reader.dependencies().contents,
+                ));
                 found =
                     [keys.silent.key, keys.with_warnings].into_iter().find_map(|key| Some((key, self.cache.get(key)?)));
             }
             found.is_none()
         };
-        let output = self.compiler.compile_with(job.source, text, &command.options, &resolver, &mut gate);
+        let output = self.compiler.compile_with(job.source, text, &command.options, &reader, &mut gate);
         if let Some((key, compiled)) = found {
-            return Ok((Outcome::Shared(compiled), Some((dependencies(), key))));
+            return Ok((Outcome::Shared(compiled), Some((reader.dependencies(), key))));
         }
 
         let messages = self.messages(&command, &output);
         let Some(object) = output.object else { return Ok((Outcome::Failed(messages), None)) };
-        let dependencies = dependencies();
+        let dependencies = reader.dependencies();
         let key = match &twin {
             Some(twin) if messages.is_empty() => twin.silent.key,
             Some(twin) => twin.with_warnings,

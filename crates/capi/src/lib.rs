@@ -3,6 +3,7 @@
 #![allow(unsafe_code, clippy::missing_safety_doc)]
 
 use std::ffi::{CStr, CString, c_char, c_uint, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{ptr, slice};
 
 use hlslc::{Command, IncludeResolver, Output, SourceText};
@@ -140,11 +141,13 @@ pub unsafe extern "C" fn hlslc_compile(
         let source = SourceText::decode(source.ok_or("the source is null")?.to_vec());
         Ok(Compiled::new(&command, &compiler.compile(name, source, &command.options)))
     };
-    Box::new(compile().unwrap_or_else(|message: String| Compiled {
-        status: Status::ArgumentError,
-        messages: to_c(&format!("error: {message}\n")),
-        ..Compiled::default()
-    }))
+    // The compiler catches its own faults, but not those of reading the arguments or rendering the messages.
+    let (status, message): (_, String) = match catch_unwind(AssertUnwindSafe(compile)) {
+        Ok(Ok(compiled)) => return Box::new(compiled),
+        Ok(Err(message)) => (Status::ArgumentError, message),
+        Err(_) => (Status::InternalError, format!("internal error of hlslc {}", hlslc::VERSION)),
+    };
+    Box::new(Compiled { status, messages: to_c(&format!("error: {message}\n")), ..Compiled::default() })
 }
 
 #[unsafe(no_mangle)]

@@ -3,19 +3,25 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
-use hlslc::SourceText;
+use hlslc::{Disk, IncludeResolver, SourceText};
+
+use crate::heap;
+use crate::status::Status;
 
 /// The name that stands for standard input or standard output.
 pub const STANDARD_STREAM: &str = "-";
 
-fn read(path: &str) -> io::Result<SourceText> {
-    fs::read(path).map(SourceText::decode)
-}
+pub struct Includes;
 
-pub fn include(path: &str) -> Option<SourceText> {
-    read(path).ok()
+impl IncludeResolver for Includes {
+    fn load(&self, path: &str) -> Option<SourceText> {
+        Disk::default().load(path).inspect(|text| heap::note_file(text.len()))
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        Disk::default().list(folder)
+    }
 }
 
 pub fn read_input(path: &str) -> Result<SourceText, String> {
@@ -23,14 +29,14 @@ pub fn read_input(path: &str) -> Result<SourceText, String> {
         let mut bytes = Vec::new();
         io::stdin().read_to_end(&mut bytes).map(|_| SourceText::decode(bytes))
     } else {
-        read(path)
+        fs::read(path).map(SourceText::decode)
     };
-    text.map_err(|error| format!("cannot read '{path}': {error}"))
+    text.inspect(|text| heap::note_file(text.len())).map_err(|error| format!("cannot read '{path}': {error}"))
 }
 
 /// Prints `text` as a command's whole result.
-pub fn print(text: &str) -> Result<ExitCode, String> {
-    write(STANDARD_STREAM, text.as_bytes()).map(|()| ExitCode::SUCCESS)
+pub fn print(text: &str) -> Result<Status, String> {
+    write(STANDARD_STREAM, text.as_bytes()).map(|()| Status::Succeeded)
 }
 
 /// Writes all of `bytes`, or leaves the file as it was.

@@ -1,4 +1,5 @@
 //! The `hlslc` command: DXC's command line around [`hlslc::compile`].
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
 mod depfile;
 mod files;
@@ -9,24 +10,31 @@ mod reference;
 mod report;
 mod response;
 mod results;
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod start;
+mod status;
 mod subcommands;
-
-use std::process::ExitCode;
 
 use hlslc::Command;
 use hlslc::arguments::Query;
 
 use crate::report::{Reporter, tell};
+use crate::status::Status;
 
-fn main() -> ExitCode {
+#[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
+fn main() -> std::process::ExitCode {
+    (status() as u8).into()
+}
+
+fn status() -> Status {
     heap::use_huge_pages();
     run().unwrap_or_else(|message| {
         tell(&format!("hlslc: error: {message}\n"));
-        ExitCode::FAILURE
+        Status::Failed
     })
 }
 
-fn run() -> Result<ExitCode, String> {
+fn run() -> Result<Status, String> {
     let arguments = response::expand(std::env::args_os().skip(1))?;
     match arguments.first() {
         None => Err("no input file; see --help".into()),
@@ -35,7 +43,7 @@ fn run() -> Result<ExitCode, String> {
     }
 }
 
-fn compile(command: &Command) -> Result<ExitCode, String> {
+fn compile(command: &Command) -> Result<Status, String> {
     if let Some(query) = command.query {
         return files::print(&match query {
             Query::Help => help::text(),
@@ -44,7 +52,7 @@ fn compile(command: &Command) -> Result<ExitCode, String> {
     }
     let input = command.input.as_deref().ok_or("no input file; see --help")?;
     let mut reporter = Reporter::new(command);
-    let output = hlslc::compile(input, files::read_input(input)?, &command.options, &files::include);
+    let output = hlslc::compile(input, files::read_input(input)?, &command.options, &files::Includes);
     reporter.add(&output);
     let status = reporter.finish()?;
     if output.succeeded() {

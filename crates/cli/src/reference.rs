@@ -4,13 +4,13 @@
 //! loses the mark together with the second dash.
 
 use std::fs;
-use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, Command, ValueHint};
 use clap_complete::Shell;
 use hlslc::arguments::{FLAGS, Flag, Support};
 
 use crate::files;
+use crate::status::Status;
 
 const MARK: &str = "ONEDASH";
 
@@ -24,14 +24,14 @@ const SPELLINGS: [(&str, &str); 4] = [
     ("", ""),
 ];
 
-pub fn print_completions(commands: Command, shell: Shell) -> Result<ExitCode, String> {
+pub fn print_completions(commands: Command, shell: Shell) -> Result<Status, String> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut with_flags(commands), "hlslc", &mut script);
     files::print(&without_marks(&script))
 }
 
 /// Writes `hlslc.1`, and a page for each command.
-pub fn write_manual(commands: Command, folder: &str) -> Result<ExitCode, String> {
+pub fn write_manual(commands: Command, folder: &str) -> Result<Status, String> {
     fs::create_dir_all(folder).map_err(|error| format!("cannot create '{folder}': {error}"))?;
     let mut whole = with_flags(commands);
     whole.build();
@@ -40,7 +40,7 @@ pub fn write_manual(commands: Command, folder: &str) -> Result<ExitCode, String>
         page.render(&mut roff).map_err(|error| error.to_string())?;
         files::write(&format!("{folder}/{}", page.get_filename()), without_marks(&roff).as_bytes())?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Status::Succeeded)
 }
 
 fn with_flags(commands: Command) -> Command {

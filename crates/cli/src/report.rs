@@ -1,17 +1,13 @@
 //! Tells the user how compilations went.
 
 use std::io::{IsTerminal, Write};
-use std::process::ExitCode;
 
 use hlslc::source::Span;
 use hlslc::{Command, Output};
 use hlslc_diagnostics::{Log, Style};
 
 use crate::files;
-
-const FAILED: u8 = 1;
-/// The exit status after a fault of the compiler itself.
-const CRASHED: u8 = 70;
+use crate::status::Status;
 
 /// Writes to standard error. If that is closed, there is nobody to tell.
 pub fn tell(text: &str) {
@@ -21,7 +17,7 @@ pub fn tell(text: &str) {
 pub struct Reporter<'a> {
     command: &'a Command,
     log: Log,
-    status: u8,
+    status: Status,
 }
 
 impl<'a> Reporter<'a> {
@@ -38,7 +34,7 @@ impl<'a> Reporter<'a> {
         let terminal = report.color.unwrap_or_else(is_terminal);
         let style =
             Style { format: report.format, terminal, show_codes: report.show_groups, error_limit: report.error_limit };
-        Self { command, log: Log::new(style), status: 0 }
+        Self { command, log: Log::new(style), status: Status::Succeeded }
     }
 
     pub fn add(&mut self, output: &Output) {
@@ -50,17 +46,17 @@ impl<'a> Reporter<'a> {
         }
         self.log.add(&output.diagnostics, &output.sources);
         if !output.succeeded() {
-            self.status = self.status.max(if output.crashed { CRASHED } else { FAILED });
+            self.status = self.status.max(if output.crashed { Status::Crashed } else { Status::Failed });
         }
     }
 
-    pub fn finish(self) -> Result<ExitCode, String> {
+    pub fn finish(self) -> Result<Status, String> {
         let text = self.log.finish();
         match &self.command.files.diagnostics {
             Some(file) => files::write(file, text.as_bytes())?,
             None => tell(&text),
         }
-        Ok(self.status.into())
+        Ok(self.status)
     }
 }
 

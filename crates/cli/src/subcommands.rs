@@ -1,12 +1,11 @@
 //! `hlslc check`, `hlslc explain` and the other commands that DXC does not have.
 
-use std::process::ExitCode;
-
 use clap::{CommandFactory, Parser, Subcommand};
 use hlslc::{Command, Compiler};
 use hlslc_diagnostics::explanations;
 
 use crate::report::Reporter;
+use crate::status::Status;
 use crate::{files, reference};
 
 #[derive(Parser)]
@@ -55,23 +54,23 @@ pub fn summary() -> String {
     Arguments::command().get_subcommands().map(line).collect()
 }
 
-pub fn run(arguments: &[String]) -> Result<ExitCode, String> {
+pub fn run(arguments: &[String]) -> Result<Status, String> {
     match Arguments::parse_from(["hlslc"].into_iter().chain(arguments.iter().map(String::as_str))).task {
         Task::Project(task) => task.run(),
         Task::Check { arguments } => check(&arguments),
         Task::Explain { code } => explain(code.as_deref()),
         Task::Completions { shell } => reference::print_completions(Arguments::command(), shell),
         Task::Manual { folder } => reference::write_manual(Arguments::command(), &folder),
-        Task::Lsp { .. } => hlslc_lsp::serve_stdio().map(|()| ExitCode::SUCCESS),
+        Task::Lsp { .. } => hlslc_lsp::serve_stdio().map(|()| Status::Succeeded),
     }
 }
 
-fn check(arguments: &[String]) -> Result<ExitCode, String> {
+fn check(arguments: &[String]) -> Result<Status, String> {
     let (command, inputs) = Command::parse_check(arguments)?;
     if inputs.is_empty() {
         return Err("no input file".into());
     }
-    let (compiler, mut reporter) = (Compiler::new(files::include), Reporter::new(&command));
+    let (compiler, mut reporter) = (Compiler::new(files::Includes), Reporter::new(&command));
     let sources = inputs.iter().map(|input| files::read_input(input)).collect::<Result<Vec<_>, _>>()?;
     for (input, source) in inputs.iter().zip(sources) {
         reporter.add(&compiler.compile(input, source, &command.options));
@@ -79,7 +78,7 @@ fn check(arguments: &[String]) -> Result<ExitCode, String> {
     reporter.finish()
 }
 
-fn explain(code: Option<&str>) -> Result<ExitCode, String> {
+fn explain(code: Option<&str>) -> Result<Status, String> {
     let Some(code) = code else {
         return files::print(
             &explanations().map(|entry| format!("{:26}{}\n", entry.code, entry.title)).collect::<String>(),

@@ -73,9 +73,35 @@ fn files_may_be_saved_as_any_editor_saves_them() {
     let marked = format!("\u{feff}{}", SHADER.replace('\n', "\r\n"));
     let latin_1 = SHADER.chars().map(|character| character as u8).collect();
     let utf_16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [utf_16, marked.into_bytes(), latin_1, SHADER.replace('\n', "\r").into_bytes()] {
+    // The second byte of this Shift-JIS character is that of a backslash, but it joins no lines.
+    let shift_jis = [b"/* \x95\x5c */ // \x82\xb7\x95\x5c\r\n", SHADER.trim_end().as_bytes()].concat();
+    for bytes in [utf_16, marked.into_bytes(), latin_1, shift_jis, SHADER.replace('\n', "\r").into_bytes()] {
         project.write("a.hlsl", bytes);
         assert_eq!(project.succeeds("@flags a.hlsl"), expected);
+    }
+}
+
+#[test]
+fn an_include_may_be_spelled_as_on_windows() {
+    let project = Project::new();
+    let expected = project.succeeds("@flags a.hlsl");
+    project.write("my lib/Größe.h", "#pragma once\nstatic const float VALUE = 0.5;");
+    let includes = "\"MY LIB\\größe.H\"\n#include <GRÖßE.h>";
+    project.write("a.hlsl", SHADER.replace("\"value.h\"", includes));
+    assert_eq!(project.succeeds("@flags a.hlsl"), expected);
+    assert_eq!(project.succeeds("@flags a.hlsl -M"), "a.hlsl: a.hlsl \\\n my\\ lib/Größe.h\n");
+}
+
+#[test]
+fn the_folder_makes_no_difference() {
+    let compile = |target: &str| {
+        let project = Project::new();
+        project.write("flags", format!("-T ps_6_0 -I \"my lib\" {target}"));
+        project.succeeds("@flags a.hlsl -Zi -Fo a");
+        project.read("a")
+    };
+    for target in ["-Qembed_debug", "-spirv"] {
+        assert_eq!(compile(target), compile(target));
     }
 }
 

@@ -56,4 +56,8 @@ impl<R: IncludeResolver> IncludeResolver for Compiler<R> {
         let text = self.resolver.load(path);
         self.files.write().unwrap_or_else(PoisonError::into_inner).entry(path.to_owned()).or_insert(text).clone()
     }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        self.resolver.list(folder)
+    }
 }

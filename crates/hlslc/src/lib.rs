@@ -8,14 +8,14 @@
 //! assert_eq!(output.object.unwrap()[..4], 0x0723_0203u32.to_le_bytes());
 //! ```
 //!
-//! The library does no I/O and has no global state. The same input gives the same
-//! bytes on every machine, and no input makes it panic.
+//! Files reach the library only through an [`IncludeResolver`], such as [`Disk`], and it has no global state.
+//! The same input gives the same bytes on every machine, and no input makes it panic or overflow the stack.
 
 mod analysis;
 pub mod arguments;
 mod backend;
 mod compiler;
-
+mod disk;
 mod options;
 mod output;
 mod pipeline;
@@ -27,6 +27,7 @@ mod warnings;
 pub use analysis::Analysis;
 pub use arguments::Command;
 pub use compiler::Compiler;
+pub use disk::Disk;
 pub use hlslc_ir::{MatrixOrder, Profile, ShaderModel, Stage, Target};
 pub use hlslc_preprocess::{IncludeResolver, WarningLevel};
 pub use hlslc_reflect as reflect;

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
+use corosensei::stack::DefaultStack;
 use hlslc_ir::Module;
 use hlslc_preprocess::{Pragma, Preprocessed, Token, TokenKind, literal};
 use hlslc_source::{Code, Diagnostic, FileKind, Interner, SourceText, Span};
@@ -12,12 +13,14 @@ use hlslc_syntax::{Tree, Unit};
 use crate::backend::Backend;
 use crate::prefix::{Front, Plan, Prefixes, Slot, Snapshot};
 use crate::prelude::prelude;
-use crate::{Analysis, Emit, IncludeResolver, Options, Output, Target, warnings};
+use crate::{Analysis, Emit, IncludeResolver, Options, Output, Target, VERSION, warnings};
 
-/// A shader this shallow and this short is compiled on the caller's stack.
+/// The caller's stack may be small, so the stages after the preprocessor get their own. It is reserved, but hardly touched.
+const USUAL_STACK: usize = 32 << 20;
+/// That will do for a shader this shallow and this short.
 const SHALLOW_DEPTH: u32 = 100;
 const FEW_TOKENS: usize = 200_000;
-/// The stack of any other, which is reserved but hardly touched.
+/// The stack of any other.
 const LARGE_STACK: usize = 256 << 20;
 const STACK_PER_LEVEL: usize = 16 << 10;
 
@@ -50,7 +53,9 @@ pub(crate) fn compile_sharing(
     if let Err(panic) = result {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         let error = Diagnostic::error(Span::NONE, format!("internal compiler error: {}", message.unwrap_or("unknown")));
-        output.diagnostics.push(error.with_help("this is a fault of hlslc; please report it with the shader"));
+        let help =
+            format!("this is a fault of hlslc {VERSION}; please report it with the shader and these {options:?}");
+        output.diagnostics.push(error.with_help(help));
         output.crashed = true;
     }
     if output.succeeded() {
@@ -79,6 +84,10 @@ impl Run<'_> {
         }
         let input = self.preprocess(name, source, resolver)?;
         (!self.output.diagnostics.is_empty() || gate(&input, &self.names)).then_some(())?;
+        self.on_stack(USUAL_STACK, |run| run.use_tokens(input))
+    }
+
+    fn use_tokens(&mut self, input: Preprocessed) -> Option<()> {
         let root_signature = self.root_signature_text(&input);
         match self.options.emit {
             Emit::Preprocessed => self.emit(hlslc_preprocess::print(&input, &self.output.sources, &self.names)),
@@ -122,19 +131,17 @@ impl Run<'_> {
     }
 
     /// Runs stages that recurse over the tree.
-    fn with_stack_for<T: Send>(
-        &mut self,
-        depth: u32,
-        tokens: usize,
-        work: impl FnOnce(&mut Self) -> Option<T> + Send,
-    ) -> Option<T> {
+    fn with_stack_for<T>(&mut self, depth: u32, tokens: usize, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         if depth <= SHALLOW_DEPTH && tokens <= FEW_TOKENS {
             return work(self);
         }
-        let thread = std::thread::Builder::new().stack_size(LARGE_STACK + depth as usize * STACK_PER_LEVEL);
-        match std::thread::scope(|scope| thread.spawn_scoped(scope, || work(self)).map(|thread| thread.join())) {
-            Ok(result) => result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(error) => self.fail(Code::Limit, format!("cannot get a stack for a shader this large: {error}")),
+        self.on_stack(LARGE_STACK + depth as usize * STACK_PER_LEVEL, work)
+    }
+
+    fn on_stack<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        match DefaultStack::new(bytes) {
+            Ok(stack) => corosensei::on_stack(stack, || work(self)),
+            Err(error) => self.fail(Code::Limit, format!("cannot reserve a stack of {} MiB: {error}", bytes >> 20)),
         }
     }
 

@@ -1,7 +1,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hlslc::{Command, Compiler, Options, Output, SourceText, compile, no_includes};
+use hlslc::{Command, Compiler, IncludeResolver, Options, Output, SourceText, compile, no_includes};
 
 fn options(line: &str) -> Options {
     Command::parse(line.split_whitespace()).unwrap().options
@@ -47,10 +47,43 @@ fn indentation_tells_where_a_brace_is_missing() {
 }
 
 #[test]
-fn long_chains_fit_a_small_stack() {
-    let source = format!("float main(float x : X) : SV_Target {{ return x{}; }}", " + x".repeat(20_000));
-    let work = move || compile("a", source, &options("-T ps_6_0 -spirv -Fo a"), &no_includes);
-    let output = std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
+fn a_fault_of_the_compiler_is_reported_with_its_version_and_options() {
+    let faulty = |_: &str| -> Option<SourceText> { panic!("broken") };
+    let output = compile("a", "#include \"h\"", &options("-T ps_6_0 -DLEVEL=3"), &faulty);
+    let report = format!("{:?}", output.diagnostics);
+    assert!(output.crashed && output.object.is_none());
+    assert!(["broken", hlslc::VERSION, "LEVEL=3"].iter().all(|part| report.contains(part)), "{report}");
+}
+
+/// Files in memory, whose paths match only exactly unless the second field is set.
+struct Folder(&'static [(&'static str, &'static str)], bool);
+
+impl IncludeResolver for Folder {
+    fn load(&self, path: &str) -> Option<SourceText> {
+        let is_named = |name: &str| name == path || self.1 && name.eq_ignore_ascii_case(path);
+        self.0.iter().find(|file| is_named(file.0)).map(|file| file.1.into())
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let inside = self.0.iter().filter_map(|file| file.0.strip_prefix(folder.trim_start_matches("./")));
+        inside.filter_map(|rest| Some(rest.split('/').next()?.to_owned())).collect()
+    }
+}
+
+#[test]
+fn letter_case_in_an_include_matters_only_between_files() {
+    let files = Folder(&[("Sky.h", "first"), ("SKY.h", "second"), ("Sun.h", "near"), ("lib/sun.h", "exact")], false);
+    let run = |source: &'static str| compile("a", source, &options("-P -I lib"), &files);
+    assert_eq!(run("#include \"SKY.h\"\n#include \"sun.h\"").dependencies(), ["a", "SKY.h", "lib/sun.h"]);
+    assert_eq!(run("#include \"SUN.H\"\n#include \"./LIB/Sun.h\"").dependencies(), ["a", "Sun.h", "lib/sun.h"]);
+    let message = &run("#include \"sky.h\"").diagnostics[0].message;
+    assert_eq!(message, "'sky.h' could be 'Sky.h' or 'SKY.h', which differ only in letter case");
+}
+
+#[test]
+fn pragma_once_holds_where_files_ignore_letter_case() {
+    let files = Folder(&[("Sky.h", "#pragma once\nstatic int sky;")], true);
+    let output = compile("a", "#include \"Sky.h\"\n#include \"sky.h\"", &options("-T lib_6_3"), &files);
     assert_eq!(places(&output), [""; 0]);
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use hlslc::{IncludeResolver, SourceText};
+use hlslc::{Disk, IncludeResolver, SourceText};
 use rustc_hash::FxHashMap;
 
 /// Of files that are compiled.
@@ -74,6 +74,10 @@ impl Files {
 impl IncludeResolver for Files {
     fn load(&self, path: &str) -> Option<SourceText> {
         self.read(path, true)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        Disk::default().list(folder)
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use corosensei::stack::DefaultStack;
 use hlslc_source::{Code, Diagnostic, FileId, Interner, SourceMap, Span, Symbol, kw, sym};
 use smallvec::SmallVec;
 
@@ -14,6 +15,9 @@ use crate::{Options, Records, lexer, literal};
 
 /// How deeply macro calls may nest in each other's arguments.
 const MAX_ARGUMENT_DEPTH: u32 = 256;
+/// Includes and macro calls nest this deep on the caller's stack, which may be small, and further on one of ours.
+const SHALLOW_NESTING: usize = 16;
+const DEEP_STACK: usize = 16 << 20;
 /// How many tokens the expansions and includes of one compilation may produce.
 const MAX_TOKENS: usize = 1 << 24;
 
@@ -67,6 +71,7 @@ pub(crate) struct Expander<'a> {
     /// Room for the text of a pasted token.
     pasted: String,
     depth: u32,
+    deep_stack: Option<DefaultStack>,
     tokens_left: usize,
     counter: u32,
 }
@@ -96,9 +101,22 @@ impl<'a> Expander<'a> {
             arguments: Vec::new(),
             pasted: String::new(),
             depth: 0,
+            deep_stack: None,
             tokens_left: MAX_TOKENS,
             counter: 0,
         }
+    }
+
+    /// Runs `work`, for which the level of includes or of macro calls has just been raised.
+    pub fn descend<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.include_level + self.depth as usize != SHALLOW_NESTING {
+            return work(self);
+        }
+        let new = || DefaultStack::new(DEEP_STACK).expect("there is address space for a stack");
+        let mut stack = self.deep_stack.take().unwrap_or_else(new);
+        let result = corosensei::on_stack(&mut stack, || work(self));
+        self.deep_stack = Some(stack);
+        result
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
@@ -366,7 +384,7 @@ impl<'a> Expander<'a> {
         self.pending.push(Token::marker(TokenKind::End));
         self.pending.extend(tokens.iter().rev());
         self.depth += 1;
-        self.rescan(&mut NoInput);
+        self.descend(|expander| expander.rescan(&mut NoInput));
         self.depth -= 1;
         let start = self.arguments.len();
         self.arguments.extend(self.output.drain(output_start..));

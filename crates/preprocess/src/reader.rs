@@ -306,7 +306,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
                 && let Some(operand) = piece.get(start + 2..piece.len() - 1)
                 && let Some((name, angled)) = header_name(&spell(operand, expander.names))
             {
-                let symbol = if self.shared.headers.find(name, angled).is_some() { kw::True } else { kw::False };
+                let symbol = if self.shared.headers.find(name, angled).is_empty() { kw::False } else { kw::True };
                 self.line.extend_from_slice(&piece[..start]);
                 self.line.push(Token { symbol, ..piece[start] });
             } else {
@@ -348,7 +348,13 @@ impl<'a, 'b> FileReader<'a, 'b> {
         if expander.include_level == MAX_INCLUDE_DEPTH {
             return Err((Code::Limit, format!("#include is nested more than {MAX_INCLUDE_DEPTH} deep")));
         }
-        let Some(id) = self.shared.headers.find(name, angled) else {
+        let found = self.shared.headers.find(name, angled);
+        if found.len() > 1 {
+            let paths: Vec<_> = found.iter().map(|&id| format!("'{}'", self.shared.headers.get(id).path)).collect();
+            let message = format!("'{name}' could be {}, which differ only in letter case", paths.join(" or "));
+            return Err((Code::IncludeNotFound, message));
+        }
+        let Some(&id) = found.first() else {
             expander
                 .report(Diagnostic::error(span, format!("'{name}' file not found")).with_code(Code::IncludeNotFound));
             self.shared.lacks_header = true;
@@ -369,7 +375,7 @@ impl<'a, 'b> FileReader<'a, 'b> {
         let file = file.ok_or_else(|| (Code::Limit, "the included files are larger than 512 MiB".into()))?;
         self.shared.headers.open.push(id);
         expander.include_level += 1;
-        let guard = FileReader::read_open(file, self.shared, expander);
+        let guard = expander.descend(|expander| FileReader::read_open(file, self.shared, expander));
         expander.include_level -= 1;
         self.shared.headers.open.pop();
         if let (Some(guard), unguarded @ Guard::Never) = (guard, &mut self.shared.headers.get(id).guard) {

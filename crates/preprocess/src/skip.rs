@@ -1,6 +1,7 @@
 //! Passes over text without tokenising it.
 
-use memchr::{memchr, memchr2, memchr3};
+// The searchers that choose vector instructions first ask the processor, which a virtual machine makes very slow.
+use memchr::arch::all::memchr::{One, Three, Two};
 
 /// The length of the backslash and line break that `text` starts with, if it does.
 pub(crate) fn continuation(text: &[u8]) -> Option<usize> {
@@ -27,13 +28,20 @@ fn is_continued(before: &[u8], line_break: u8) -> bool {
     trim_blanks(before).ends_with(b"\\")
 }
 
+/// In Shift-JIS and its kin, the second byte of some characters is that of a backslash.
+#[cold]
+fn ends_in_double_byte_character(line: &[u8]) -> bool {
+    matches!(trim_blanks(line), [.., 0x80..=0xff, b'\\'])
+        && String::from_utf8_lossy(line).contains(char::REPLACEMENT_CHARACTER)
+}
+
 /// The length of the first line with its continuations, but without its line break.
 #[inline]
 pub(crate) fn line_length(text: &[u8]) -> usize {
     let mut from = 0;
-    while let Some(found) = memchr2(b'\n', b'\r', &text[from..]) {
+    while let Some(found) = Two::new(b'\n', b'\r').find(&text[from..]) {
         let at = from + found;
-        if !is_continued(&text[..at], text[at]) {
+        if !is_continued(&text[..at], text[at]) || ends_in_double_byte_character(&text[from..at]) {
             return at;
         }
         from = at + 1;
@@ -45,7 +53,7 @@ pub(crate) fn line_length(text: &[u8]) -> usize {
 pub(crate) fn block_comment_length(text: &[u8]) -> Option<usize> {
     let mut from = 1;
     loop {
-        from += memchr(b'/', text.get(from..)?)? + 1;
+        from += One::new(b'/').find(text.get(from..)?)? + 1;
         if text[from - 2] == b'*' {
             return Some(from);
         }
@@ -58,7 +66,7 @@ pub(crate) fn next_directive(text: &[u8]) -> Option<usize> {
     // The end of the last comment that has only blanks and comments before it in its line.
     let mut clear_until = 0;
     loop {
-        let at = from + memchr3(b'#', b'/', b'"', &text[from..])?;
+        let at = from + Three::new(b'#', b'/', b'"').find(&text[from..])?;
         let starts_line = || match trim_blanks(&text[clear_until..at]) {
             [] => true,
             [before @ .., line_break @ (b'\n' | b'\r')] => !is_continued(before, *line_break),

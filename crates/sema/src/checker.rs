@@ -140,7 +140,7 @@ impl Checker<'_> {
     #[cold]
     pub fn report_with(&mut self, span: Span, error: Error, explain: impl FnOnce(Diagnostic) -> Diagnostic) {
         self.failures += 1;
-        if self.context.is_trial || error.follows_another() {
+        if self.context.is_trial || self.templates.is_exhausted || error.follows_another() {
             return;
         }
         let origin = self.context.origin;

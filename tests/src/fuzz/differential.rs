@@ -33,12 +33,24 @@ impl Way<'_> {
         arguments.push(self.level.to_owned());
         let scene = Scene::read(&file)?;
         let mut contents = match self.target {
-            Target::Spirv => run_test::execute(self.tools, &file, &scene, &arguments)?.contents,
+            Target::Spirv => self.on_vulkan(&file, &scene, arguments)?,
             Target::Dxil => machine::execute(&scene, &self.disassembly(&file, arguments)?, THREADS)?,
         };
         let output =
             scene.resources.iter().position(|resource| resource.is_pure_output()).ok_or("the program has no output")?;
         Ok(contents.swap_remove(output))
+    }
+
+    /// The default layout puts a few structs where Vulkan forbids them, and the error advises another layout.
+    fn on_vulkan(self, file: &TestFile, scene: &Scene, mut arguments: Vec<String>) -> Result<Vec<Vec<u8>>> {
+        let run = run_test::execute(self.tools, file, scene, &arguments).or_else(|error| {
+            if !error.to_string().contains("would straddle 16 bytes, which Vulkan") {
+                return Err(error);
+            }
+            arguments.push("-fvk-use-scalar-layout".to_owned());
+            run_test::execute(self.tools, file, scene, &arguments)
+        });
+        Ok(run?.contents)
     }
 
     fn disassembly(self, file: &TestFile, mut arguments: Vec<String>) -> Result<String> {

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
+use hlslc::Command;
 use hlslc::source::Code;
-use hlslc::{Command, SourceText};
 
 use crate::directives::{Target, TestFile};
 use crate::tools::Tools;
@@ -114,7 +114,7 @@ impl<'a> Mutation<'a> {
     fn fault(&mut self, path: &Path, target: Target, source: &str, arguments: &[String]) -> Option<String> {
         let include = Path::new(ROOT).join("include").display().to_string();
         let mut options = Command::parse(arguments.iter().map(String::as_str).chain(["-I", &include])).ok()?.options;
-        let resolver = |path: &str| fs::read(path).ok().map(SourceText::decode);
+        let resolver = hlslc::Disk::default();
         // Inline SPIR-V is written as given, so its author answers for whether it is valid and can be disassembled.
         let is_hlsl = !["vk::ext_", "vk::Spirv"].iter().any(|prefix| source.contains(prefix));
         options.listing &= is_hlsl;

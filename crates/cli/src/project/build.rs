@@ -2,13 +2,13 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::time::Instant;
 
 use hlslc_build::{Build, Error, FILE_NAME, Progress, Report};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::report::tell;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -47,7 +47,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<ExitCode, String> {
+    pub fn run(self) -> Result<Status, String> {
         let defaults = Build::new(self.manifest.map_or_else(find_manifest, Ok)?);
         let build = Build {
             output: self.output,
@@ -67,7 +67,7 @@ impl Arguments {
         } else {
             build_once(&build, self.quiet).is_some_and(|report| report.succeeded())
         };
-        Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if succeeded { Status::Succeeded } else { Status::Failed })
     }
 }
 

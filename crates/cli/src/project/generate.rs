@@ -1,11 +1,11 @@
 //! `hlslc generate`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use hlslc_build::generated::{self, Language};
 
 use crate::files;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("language").required(true).multiple(true))]
@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<ExitCode, String> {
+    pub fn run(self) -> Result<Status, String> {
         let split = |shader: &'_ PathBuf| {
             let folder = self.folder.as_deref().or(shader.parent()).unwrap_or(Path::new(""));
             let outside = |_| format!("'{}' is not in '{}'", shader.display(), folder.display());
@@ -37,6 +37,6 @@ impl Arguments {
             generated::write(language, file, shaders.iter().cloned(), &mut text).map_err(|error| error.to_string())?;
             files::write(file, &text)?;
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(Status::Succeeded)
     }
 }

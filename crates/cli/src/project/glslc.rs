@@ -1,12 +1,12 @@
 //! `hlslc glslc`: glslc's command line, turned into DXC's.
 
 use std::path::Path;
-use std::process::ExitCode;
 
 use hlslc::Command;
 use hlslc::reflect::{BindingKind, Reflection};
 
 use crate::report::Reporter;
+use crate::status::Status;
 use crate::{files, results};
 
 /// glslc's name for a stage, its extension, and the profile.
@@ -100,7 +100,7 @@ struct Base<'a> {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<ExitCode, String> {
+    pub fn run(self) -> Result<Status, String> {
         let request = Request::parse(&self.arguments)?;
         match request.inputs.len() {
             _ if request.flags.iter().any(|flag| flag == "--version") => {
@@ -112,7 +112,7 @@ impl Arguments {
             _ if request.output.or(request.dependency_file).is_some() => return Err("-o and -MF take one input".into()),
             _ => {}
         }
-        let mut status = ExitCode::SUCCESS;
+        let mut status = Status::Succeeded;
         for &(input, profile) in &request.inputs {
             status = request.compile(input, profile)?.unwrap_or(status);
         }
@@ -196,7 +196,7 @@ impl<'a> Request<'a> {
     }
 
     /// Gives a status if the shader has errors.
-    fn compile(&self, input: &str, profile: Option<&'static str>) -> Result<Option<ExitCode>, String> {
+    fn compile(&self, input: &str, profile: Option<&'static str>) -> Result<Option<Status>, String> {
         if !self.is_hlsl && !input.ends_with(".hlsl") {
             return Err(format!("to glslc '{input}' is GLSL; if it is HLSL, add -x hlsl"));
         }
@@ -211,7 +211,7 @@ impl<'a> Request<'a> {
 
         let mut command = Command::parse(self.arguments_for(input, profile)?)?;
         command.options.describe = !self.bases.is_empty();
-        let mut output = hlslc::compile(input, source, &command.options, &files::include);
+        let mut output = hlslc::compile(input, source, &command.options, &files::Includes);
         let mut reporter = Reporter::new(&command);
         reporter.add(&output);
         let status = reporter.finish()?;

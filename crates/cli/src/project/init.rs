@@ -1,12 +1,12 @@
 //! `hlslc init`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use hlslc_build::FILE_NAME;
 
 use crate::files;
 use crate::report::tell;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,7 +19,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<ExitCode, String> {
+    pub fn run(self) -> Result<Status, String> {
         let path = self.folder.join(FILE_NAME);
         if path.exists() && !self.force {
             return Err(format!("'{}' exists already; --force replaces it", path.display()));
@@ -32,6 +32,6 @@ impl Arguments {
         files::write(&path.to_string_lossy(), draft.text.as_bytes())?;
         let plural = if draft.entry_points == 1 { "" } else { "s" };
         tell(&format!("Wrote {} with {} entry point{plural}\n", path.display(), draft.entry_points));
-        Ok(ExitCode::SUCCESS)
+        Ok(Status::Succeeded)
     }
 }

@@ -7,7 +7,7 @@ mod init;
 mod reflect;
 mod watch;
 
-use std::process::ExitCode;
+use crate::status::Status;
 
 #[derive(clap::Subcommand)]
 pub enum Task {
@@ -24,7 +24,7 @@ pub enum Task {
 }
 
 impl Task {
-    pub fn run(self) -> Result<ExitCode, String> {
+    pub fn run(self) -> Result<Status, String> {
         match self {
             Self::Build(arguments) => arguments.run(),
             Self::Init(arguments) => arguments.run(),

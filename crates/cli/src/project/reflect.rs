@@ -1,12 +1,11 @@
 //! `hlslc reflect`.
 
-use std::process::ExitCode;
-
 use hlslc::Command;
 use hlslc::reflect::{Reflection, SCHEMA};
 
 use crate::files;
 use crate::report::Reporter;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,7 +21,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(mut self) -> Result<ExitCode, String> {
+    pub fn run(mut self) -> Result<Status, String> {
         if self.schema {
             return files::print(SCHEMA);
         }
@@ -38,7 +37,7 @@ impl Arguments {
                 let mut command = Command::parse(arguments)?;
                 (command.options.describe, command.options.listing) = (true, false);
                 let input = command.input.as_deref().ok_or("no input file")?;
-                let output = hlslc::compile(input, files::read_input(input)?, &command.options, &files::include);
+                let output = hlslc::compile(input, files::read_input(input)?, &command.options, &files::Includes);
                 let mut reporter = Reporter::new(&command);
                 reporter.add(&output);
                 let status = reporter.finish()?;

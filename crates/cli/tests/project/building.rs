@@ -42,6 +42,19 @@ fn outputs_are_those_of_one_process_each() {
 }
 
 #[test]
+fn a_header_is_found_in_another_letter_case_until_it_is_renamed() {
+    let project = with_shader("", TINTED);
+    project.write("Tint.hlsli", "#define TINT 1");
+    project.hlslc("build");
+    let first = project.read("out/a.spv");
+    fs::remove_file(project.path("Tint.hlsli")).unwrap();
+    project.write("TINT.hlsli", "#define TINT 2");
+    assert_has(&project.hlslc("build"), "1 compiled");
+    assert_ne!(project.read("out/a.spv"), first);
+    assert_eq!(project.read("out/a.spv"), project.reference(&["-spirv", "a.hlsl"]));
+}
+
+#[test]
 fn editing_a_header_recompiles_only_what_includes_it() {
     let project = sample();
     assert_has(&project.hlslc("build"), "2 compiled");

@@ -67,7 +67,7 @@ pub(crate) struct Templates {
     with_lengths: FxHashMap<(FunctionId, Vec<(usize, TypeId)>), FunctionId>,
     /// Functions that are used, and whose bodies are checked at the end of the file.
     pending: Vec<FunctionId>,
-    /// A limit has been passed, and nothing more is instantiated.
+    /// A limit has been passed, so nothing more is instantiated, and further errors would mislead.
     pub is_exhausted: bool,
 }
 
@@ -268,8 +268,10 @@ impl Checker<'_> {
             count if count > INSTANCE_LIMIT => Error::TooManyInstances(INSTANCE_LIMIT),
             _ => return true,
         };
-        self.templates.is_exhausted = true;
+        // Even in a trial, since no other template can be tried now.
+        let was_trial = std::mem::take(&mut self.context.is_trial);
         self.report(span, error);
+        (self.context.is_trial, self.templates.is_exhausted) = (was_trial, true);
         false
     }
 

@@ -47,7 +47,7 @@ impl<'a> Line<'a> {
                 line.operands.push(Operand::Undefined);
             } else if let Some(bits) = line.types.last().unwrap_or(&Scalar::Int(32)).literal(token) {
                 line.operands.push(Operand::Constant(bits));
-            } else {
+            } else if !token.starts_with('!') {
                 line.words.push(token);
             }
         }
