@@ -76,9 +76,11 @@ impl Expressions {
     }
 
     pub fn index(&mut self, length: u32, depth: u32) -> String {
-        match depth > 0 && self.rng.u32(..3) == 0 {
-            true => format!("{} % {length}u", self.value(UINT, depth - 1)),
-            false => self.rng.u32(..length).to_string(),
+        let constant = self.rng.u32(..length);
+        match self.rng.u32(..4) {
+            0 if depth > 0 => format!("{} % {length}u", self.value(UINT, depth - 1)),
+            1 if depth > 0 => rotated(constant, length),
+            _ => constant.to_string(),
         }
     }
 
@@ -338,6 +340,11 @@ fn convert(text: &str, from: Numeric, to: Numeric) -> Term {
         _ => format!("(({to}){text})"),
     };
     term(text, STORED)
+}
+
+/// An index that differs between threads, whatever the input is.
+pub fn rotated(index: u32, length: u32) -> String {
+    format!("(thread + {index}) % {length}u")
 }
 
 fn ends_in_swizzle(path: &str) -> bool {

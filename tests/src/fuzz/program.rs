@@ -4,7 +4,7 @@
 
 use fastrand::Rng;
 
-use super::expressions::{BOOL, Expressions, Pure, Variable};
+use super::expressions::{BOOL, Expressions, Pure, Variable, rotated};
 use super::types::{Form, Numeric, Scalar, Type};
 
 /// Ends a line without which a variable would be undefined.
@@ -128,9 +128,7 @@ impl Generator {
         self.line("void see(uint x) { digest = digest * 31u + x; }");
         self.add_variable("In[thread]", Type::Numeric(Numeric { scalar: Scalar::Uint, form: Form::Vector(4) }), false);
         // Only Direct3D's layout puts a member at the same offset on both targets.
-        if layout == "-fvk-use-dx-layout" {
-            self.constant_buffer();
-        }
+        let constants = (layout == "-fvk-use-dx-layout").then(|| self.constant_buffer());
         for _ in 0..self.below(3) {
             self.new_struct();
         }
@@ -150,12 +148,13 @@ impl Generator {
         for Variable { path, ty, .. } in self.terms.variables.split_off(first_global) {
             self.see(&path, &ty);
         }
+        constants.iter().for_each(|ty| self.see("constants", ty));
         self.line("}");
         self.line(format!("[numthreads({THREADS}, 1, 1)] void main(uint id : SV_GroupIndex) {{ thread = id; run(); Out[id] = digest; }}"));
     }
 
     /// Every word is a small float, which is also a valid integer and bool.
-    fn constant_buffer(&mut self) {
+    fn constant_buffer(&mut self) -> Type {
         let scalars = std::mem::replace(&mut self.terms.scalars, Scalar::ALL[..4].to_vec());
         let mut members: Vec<_> = (0..5).map(|_| self.any_type()).collect();
         // Direct3D packs a member into the last row of a matrix, which Vulkan cannot describe.
@@ -169,7 +168,8 @@ impl Generator {
             ty.declare("constants"),
             words.join(" ")
         ));
-        self.add_variable("constants", ty, false);
+        self.add_variable("constants", ty.clone(), false);
+        ty
     }
 
     /// Gives the statements that must run before the globals are used.
@@ -283,6 +283,7 @@ impl Generator {
                 let (condition, jump) = (self.terms.value(BOOL, 2), self.jump(context));
                 self.line(format!("if ({condition}) {jump}"));
             }
+            8 if context.has_effects => self.overwrite(),
             12..15 => {
                 let (hint, condition) =
                     (self.terms.pick(&["", "", "[branch] ", "[flatten] "]), self.terms.value(BOOL, 3));
@@ -306,10 +307,14 @@ impl Generator {
 
     fn see(&mut self, path: &str, ty: &Type) {
         for (path, numeric) in ty.leaves(path) {
+            let is_rotated = self.below(3) == 0;
+            let index = |at: u32, length: u32| if is_rotated { rotated(at, length) } else { at.to_string() };
             let component = |at: u32| match numeric.form {
                 Form::Scalar => path.clone(),
-                Form::Vector(_) => format!("{path}[{at}]"),
-                Form::Matrix(_, columns) => format!("{path}[{}][{}]", at / columns, at % columns),
+                Form::Vector(length) => format!("{path}[{}]", index(at, length)),
+                Form::Matrix(rows, columns) => {
+                    format!("{path}[{}][{}]", index(at / columns, rows), index(at % columns, columns))
+                }
             };
             for component in (0..numeric.form.count()).map(component) {
                 self.line(match numeric.scalar {
@@ -337,6 +342,19 @@ impl Generator {
             _ => format!("{place} {}= {value};", self.terms.pick(&["", "", "+", "-", "*", "^", "|", "&", ">>"])),
         };
         self.line(line);
+    }
+
+    /// Writes two elements that may be one, and reads the first back.
+    fn overwrite(&mut self) {
+        let is_array = |ty: &Type| matches!(ty, Type::Array(element, 2..) if matches!(**element, Type::Numeric(_)));
+        let Some((array, Type::Array(element, length))) = self.terms.place(true, 0, is_array) else { return };
+        let Type::Numeric(ty) = *element else { return };
+        let places = [(); 2].map(|()| format!("{array}[{}]", self.terms.index(length, 1)));
+        for place in &places {
+            let value = self.terms.value(ty, 1);
+            self.line(format!("{place} = {value};"));
+        }
+        self.see(&places[0], &element);
     }
 
     /// Copies an aggregate, perhaps by way of a byte-address buffer.
