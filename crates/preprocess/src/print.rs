@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use hlslc_source::{FileId, Interner, SourceMap, Span};
+use hlslc_source::{Interner, SourceMap, Span};
 
 use crate::token::{Token, TokenKind};
 use crate::{Preprocessed, lexer, literal};
@@ -14,7 +14,7 @@ const MAX_BLANK_LINES: u32 = 8;
 /// Text that preprocesses to the same tokens, each on its own file and line.
 pub fn print(preprocessed: &Preprocessed, sources: &SourceMap, names: &Interner) -> String {
     let text = String::with_capacity(preprocessed.tokens.len() * 6);
-    let mut printer = Printer { sources, text, file_name: "", line: 0, source_line: None, last_token: None };
+    let mut printer = Printer { sources, text, file_name: "", line: 0, passed: 0..0, last_token: None, last_end: None };
     let mut pragmas = preprocessed.pragmas.iter().peekable();
     for (index, token) in preprocessed.tokens.iter().enumerate() {
         while let Some(pragma) = pragmas.next_if(|pragma| pragma.token_index <= index) {
@@ -34,18 +34,25 @@ struct Printer<'a> {
     /// Where a reader of `text` believes that it is.
     file_name: &'a str,
     line: u32,
-    /// The bytes of the line that is being written.
-    source_line: Option<(FileId, Range<usize>)>,
+    /// The positions in its file up to the end of the line that is being written. A macro's body and arguments
+    /// interleave, so within a file the line only moves on.
+    passed: Range<u32>,
     /// Where in `text` the last token of this line starts.
     last_token: Option<usize>,
+    /// The position after the last token, if it stands in the source as it is spelled.
+    last_end: Option<u32>,
 }
 
 impl Printer<'_> {
     fn token(&mut self, token: &Token, spelling: &str) {
-        let column = self.move_to(token.span);
+        let (column, span) = (self.move_to(token.span), token.span);
+        let is_as_written =
+            self.passed.contains(&span.start()) && (span.end() - span.start()) as usize == spelling.len();
+        let last_end = std::mem::replace(&mut self.last_end, is_as_written.then_some(span.end()));
         match self.last_token {
             None => self.text.extend(std::iter::repeat_n(' ', column)),
             Some(_) if token.space_before => self.text.push(' '),
+            Some(_) if is_as_written && last_end == Some(span.start()) => {}
             Some(last) => {
                 // Neighbours from different macros must not read as one token.
                 let end = self.text.len();
@@ -73,22 +80,22 @@ impl Printer<'_> {
         if self.last_token.take().is_some() {
             self.text.push('\n');
             self.line = self.line.saturating_add(1);
-            self.source_line = None;
+            self.passed = 0..0;
         }
     }
 
     /// Starts the line of `span` unless it is this one, and returns its indentation if so.
     fn move_to(&mut self, span: Span) -> usize {
+        if self.passed.contains(&span.start()) {
+            return 0;
+        }
         let Some(found) = self.sources.resolve(span) else { return 0 };
-        // A macro's body and arguments interleave, so within a file the line only moves on.
-        if let Some((file, line)) = &self.source_line
-            && *file == found.file
-            && found.range.start < line.end
-        {
+        let file = self.sources.file(found.file);
+        if self.passed.contains(&(file.start() + found.range.start as u32)) {
             return 0;
         }
         self.end_line();
-        let (location, file) = (self.sources.location_of(&found), self.sources.file(found.file));
+        let location = self.sources.location_of(&found);
         match location.line.checked_sub(self.line) {
             Some(gap @ 0..=MAX_BLANK_LINES) if location.file_name == self.file_name => {
                 self.text.extend(std::iter::repeat_n('\n', gap as usize));
@@ -96,7 +103,8 @@ impl Printer<'_> {
             _ => _ = writeln!(self.text, "#line {} {}", location.line, literal::quote(location.file_name)),
         }
         (self.file_name, self.line) = (location.file_name, location.line);
-        self.source_line = file.line_range(file.line_index(found.range.start)).map(|line| (found.file, line));
+        let line_end = file.line_range(file.line_index(found.range.start)).map_or(0, |line| line.end);
+        self.passed = file.start()..file.start() + line_end as u32;
         location.column as usize - 1
     }
 }

@@ -250,6 +250,9 @@ impl SourceMap {
     }
 
     fn expansion_at(&self, position: u32) -> Option<&Expansion> {
+        if position < FIRST_EXPANDED {
+            return None;
+        }
         self.expansions[..self.expansions.partition_point(|expansion| expansion.start <= position)].last()
     }
 

@@ -153,14 +153,12 @@ impl Folder<'_> {
         self.component_wise(Op::Equal, TypeId::BOOL, &[index, at])
     }
 
-    /// `path` is from the innermost index outwards.
     pub fn extract_path(&mut self, aggregate: Value, path: &[Value]) -> Value {
-        path.iter().rfold(aggregate, |outer, &index| self.extract_dynamic(outer, index))
+        path.iter().fold(aggregate, |outer, &index| self.extract_dynamic(outer, index))
     }
 
-    /// `path` is from the innermost index outwards.
     pub fn insert_path(&mut self, aggregate: Value, path: &[Value], value: Value) -> Value {
-        let Some((&index, inner)) = path.split_last() else { return value };
+        let Some((&index, inner)) = path.split_first() else { return value };
         let changed = |folder: &mut Self, at| {
             let element = folder.extract(aggregate, at);
             folder.insert_path(element, inner, value)

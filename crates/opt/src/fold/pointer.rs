@@ -5,7 +5,6 @@ use crate::coherence::may_be_coherent;
 use crate::walk::Slot;
 use hlslc_ir::{Access, Constant, Global, InstId, MatrixOrder, Op, ResourceKind, Scalar, Storage, Type, TypeId, Value};
 use hlslc_source::sym;
-use smallvec::SmallVec;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Memory {
@@ -21,9 +20,6 @@ pub enum Memory {
 impl Memory {
     pub const INTERFACE: Self = Self::Tracked(Slot::INTERFACE);
 }
-
-/// Indices from the innermost outwards.
-pub type Path = SmallVec<[Value; 4]>;
 
 impl Folder<'_> {
     /// What is behind a pointer or a resource.
@@ -63,16 +59,6 @@ impl Folder<'_> {
             &Constant::Address(global) => Some(&self.out.module.globals[global]),
             _ => None,
         }
-    }
-
-    /// A pointer's root, and the indices that lead from there, innermost first.
-    pub fn path_of(&self, mut pointer: Value) -> (Value, Path) {
-        let mut path = Path::new();
-        while let Some([base, index]) = self.matching(Op::Access, pointer) {
-            path.push(index);
-            pointer = base;
-        }
-        (pointer, path)
     }
 
     pub(super) fn point_into(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> Value {
@@ -119,7 +105,7 @@ impl Folder<'_> {
 
     pub fn load_read_only(&mut self, pointer: Value) -> Value {
         if let Some(&Storage::Constant(table)) = self.global_of(pointer).map(|global| &global.storage)
-            && let (_, path) = self.path_of(pointer)
+            && let (_, path) = self.out.function.path_of(pointer)
             && path.iter().all(|index| index.as_inst().is_none())
         {
             return self.extract_path(table, &path);

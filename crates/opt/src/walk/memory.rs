@@ -19,7 +19,7 @@ pub struct State<'a, 'm> {
 enum Overlap {
     None,
     Unknown,
-    /// The load's pointer has this many more indices.
+    /// The store's pointer has this many indices, with which the load's starts.
     Contains(usize),
 }
 
@@ -104,7 +104,7 @@ impl State<'_, '_> {
         Ok(match self.folder.memory_of(pointer) {
             Memory::ReadOnly => self.folder.load_read_only(pointer),
             Memory::Volatile => self.folder.append(Value::ABSENT, Op::Load, ty, 0, &[pointer]).into(),
-            Memory::Promoted(slot) => self.read_path(self.slots.get(slot), &self.folder.path_of(pointer).1)?,
+            Memory::Promoted(slot) => self.read_path(self.slots.get(slot), &self.path_of(pointer).1)?,
             Memory::Tracked(slot) => match self.last_write(slot, pointer) {
                 (_, Some((stored, path))) => self.read_path(stored, &path)?,
                 (version, None) => self.folder.number_at(version, Op::Load, ty, 0, &[pointer]),
@@ -112,8 +112,12 @@ impl State<'_, '_> {
         })
     }
 
+    fn path_of(&self, pointer: Value) -> (Value, Values) {
+        self.folder.out.function.path_of(pointer)
+    }
+
     fn read_path(&mut self, aggregate: Value, path: &[Value]) -> Result<Value> {
-        path.iter().try_rfold(aggregate, |outer, &index| self.element(outer, index))
+        path.iter().try_fold(aggregate, |outer, &index| self.element(outer, index))
     }
 
     /// An element of an aggregate. If that is a copy of memory that has not changed since, only the element is read.
@@ -142,8 +146,7 @@ impl State<'_, '_> {
                 Overlap::None => version = self.folder.version_of(store),
                 // A store outside a buffer's bounds is dropped, and a load there gives zero.
                 Overlap::Contains(depth) if slot != Slot::DEVICE && self.folder.is_visible(stored) => {
-                    let mut path = self.folder.path_of(pointer).1;
-                    path.truncate(depth);
+                    let path = Values::from_slice(&self.path_of(pointer).1[depth..]);
                     let is_constant = path.iter().all(|index| index.as_inst().is_none());
                     let is_cheap = is_constant || self.folder.read_only_source(stored).is_some();
                     return (version, is_cheap.then_some((stored, path)));
@@ -155,16 +158,16 @@ impl State<'_, '_> {
     }
 
     fn overlap(&self, slot: Slot, stored: Value, loaded: Value) -> Overlap {
-        let ((stored_root, stored), (loaded_root, loaded)) = (self.folder.path_of(stored), self.folder.path_of(loaded));
+        let ((stored_root, stored), (loaded_root, loaded)) = (self.path_of(stored), self.path_of(loaded));
         if stored_root != loaded_root {
             let are_globals = slot != Slot::DEVICE && stored_root.as_inst().or(loaded_root.as_inst()).is_none();
             return if are_globals { Overlap::None } else { Overlap::Unknown };
         }
-        let mut pairs = stored.iter().rev().zip(loaded.iter().rev());
+        let mut pairs = stored.iter().zip(&loaded);
         if pairs.clone().any(|(x, y)| x != y && x.as_inst().or(y.as_inst()).is_none()) {
             Overlap::None
         } else if stored.len() <= loaded.len() && pairs.all(|(x, y)| x == y) {
-            Overlap::Contains(loaded.len() - stored.len())
+            Overlap::Contains(stored.len())
         } else {
             Overlap::Unknown
         }
@@ -184,7 +187,7 @@ impl State<'_, '_> {
             return pointers.iter().zip(elements).try_for_each(|(&pointer, element)| self.store(pointer, element));
         }
         if let Memory::Promoted(slot) = memory {
-            let whole = self.folder.insert_path(self.slots.get(slot), &self.folder.path_of(pointer).1, value);
+            let whole = self.folder.insert_path(self.slots.get(slot), &self.path_of(pointer).1, value);
             self.slots.set(slot, whole);
             return Ok(());
         }

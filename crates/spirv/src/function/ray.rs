@@ -83,6 +83,9 @@ impl Body<'_, '_> {
         for (&value, operand) in operands.iter().zip(inst.op.operands().unwrap_or_default()) {
             let known = self.module.constants.bits(value);
             if operand.name == "flags" && known.is_some_and(|flags| flags & PRIMITIVE_CULLING != 0) {
+                if is_nvidia && !has_query {
+                    return self.writer.fail("SPV_NV_ray_tracing has no ray flags that skip a kind of primitive");
+                }
                 self.writer.require(Capability::RayTraversalPrimitiveCullingKHR);
             }
             words.push(match operand.name {
