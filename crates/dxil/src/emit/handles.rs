@@ -56,8 +56,12 @@ fn class_number(class: RegisterClass) -> u8 {
     }
 }
 
-pub fn from_binding(code: &mut Code, place: ResourcePlace, resource: &BoundResource, symbol: Symbol) -> Value {
+pub fn from_binding(code: &mut Code, mut place: ResourcePlace, resource: &BoundResource, symbol: Symbol) -> Value {
     let binding = &resource.binding;
+    // The validator rejects a constant index past the end, even where control never gets.
+    if place.index.as_constant().is_some_and(|index| index >= binding.count) {
+        place.index = place.index.times(0);
+    }
     let class = class_number(binding.class);
     let handle = if let Some(variable) = symbol.variable {
         from_symbol(code, place, variable)
