@@ -5,5 +5,5 @@ RaytracingAccelerationStructure Scene;
 [shader("raygeneration")]
 void main() {
     Payload payload = {0, 0, 0, 0};
-    TraceRay(Scene, RAY_FLAG_SKIP_TRIANGLES, 0xff, 0, 0, 0, (RayDesc)1, payload); // error: has no ray flags that skip
+    TraceRay(Scene, RAY_FLAG_SKIP_TRIANGLES, 0xff, 0, 0, 0, (RayDesc)1, payload); // error: lacks the ray flag 0x100
 }

@@ -101,8 +101,8 @@ impl Checker<'_> {
         };
         let found = self.definitions(name);
         match found[..] {
-            // A mistake in the entry point's declaration has been reported already.
-            [] if self.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) => {}
+            // A mistake in the entry point's declaration has been reported already. One in a group may be turned off.
+            [] if self.diagnostics.iter().any(|diagnostic| diagnostic.is_error() && diagnostic.group.is_none()) => {}
             [] => self.report(Span::NONE, Error::EntryPointMissing(name.clone())),
             [_] => return found,
             [_, second, ..] => {

@@ -41,6 +41,10 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
         writer.fail("work-graph nodes are not supported on SPIR-V");
         return;
     };
+    if let Some(lack) = missing_parameter(entry) {
+        writer.fail(format!("on Vulkan, this shader needs {lack}"));
+        return;
+    }
     writer.require(capability);
     writer.require_all(&entry.spirv);
     if writer.options.vulkan_memory_model {
@@ -70,6 +74,17 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
     }
     modes.declared();
     modes.implied(variables, &needs);
+}
+
+/// Direct3D does without the modes that these parameters give.
+fn missing_parameter(entry: &EntryPoint) -> Option<&'static str> {
+    let lacks = |is_wanted: fn(&Mode) -> bool| !entry.modes.iter().any(is_wanted);
+    match entry.stage {
+        Stage::Geometry if lacks(|mode| matches!(mode, Mode::InputTopology(_))) => Some("a primitive as its input"),
+        Stage::Mesh if lacks(|mode| matches!(mode, Mode::OutputVertices(_))) => Some("a 'vertices' parameter"),
+        Stage::Mesh if lacks(|mode| matches!(mode, Mode::OutputPrimitives(_))) => Some("an 'indices' parameter"),
+        _ => None,
+    }
 }
 
 /// A function for other modules to link to.
@@ -249,7 +264,13 @@ impl Modes<'_, '_> {
             .modes
             .iter()
             .find_map(|mode| if let Mode::ThreadGroupSize(size) = *mode { Some(size) } else { None });
+        let is_nvidia_mesh = self.entry.stage != Stage::Compute && self.writer.options.uses_nvidia_mesh();
         let (mode, capability) = match size {
+            _ if is_nvidia_mesh && needs.derivatives => {
+                self.writer
+                    .fail("SPV_NV_mesh_shader has no derivatives; pass -fspv-target-env=vulkan1.2 or a later one");
+                return;
+            }
             Some([x, 1, 1]) if x % 4 == 0 => {
                 (ExecutionMode::DerivativeGroupLinearKHR, Capability::ComputeDerivativeGroupLinearKHR)
             }

@@ -44,6 +44,9 @@ struct Settings {
     /// Leaves DXC out, even if it is on PATH
     #[arg(long)]
     alone: bool,
+    /// Damages other shaders than the tests: each line of this file is a path, and then flags
+    #[arg(long)]
+    shaders: Option<PathBuf>,
     /// Where inputs that show a fault are left
     #[arg(long, default_value_os_t = Path::new(ROOT).join("../target/fuzz"))]
     folder: PathBuf,
@@ -80,7 +83,7 @@ fn run(settings: &Settings) -> Result<bool> {
             counts
         }
         Kind::Mutations => {
-            let mut search = Mutation::new(&tools, folder)?;
+            let mut search = Mutation::new(&tools, settings.shaders.as_deref(), folder)?;
             let counts = try_seeds(seeds, settings.faults, Duration::from_secs(60), |seed| search.check(seed))?;
             println!("{} different modules went through a validator", search.validated());
             counts

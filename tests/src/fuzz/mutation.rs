@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use hlslc::Command;
 use hlslc::source::Code;
+use hlslc::{Command, Disk, IncludeResolver};
 
 use crate::directives::{Target, TestFile};
 use crate::tools::Tools;
@@ -57,30 +57,47 @@ pub struct Mutation<'a> {
     validated: HashSet<Vec<u8>>,
 }
 
-fn pieces(file: &TestFile) -> Vec<String> {
-    let code =
-        file.lines.iter().flat_map(|line| [line.split("//").next().unwrap_or_default(), "\n"]).collect::<String>();
+fn pieces(lines: &[String]) -> Vec<String> {
+    let code: String = lines.iter().flat_map(|line| [line.split("//").next().unwrap_or_default(), "\n"]).collect();
     let letters: Vec<_> = code.chars().collect();
     let is_word = |letter: &char| letter.is_alphanumeric() || *letter == '_';
     letters.chunk_by(|a, b| is_word(a) && is_word(b) || *a == ' ' && *b == ' ').map(String::from_iter).collect()
 }
 
-impl<'a> Mutation<'a> {
-    pub fn new(tools: &'a Tools, folder: PathBuf) -> Result<Self> {
-        let (mut paths, mut samples) = (Vec::new(), Vec::new());
-        crate::find_tests(Path::new(ROOT), &mut paths)?;
-        paths.sort();
-        for (path, target) in paths.iter().flat_map(|path| [(path, Target::Spirv), (path, Target::Dxil)]) {
-            let file = TestFile::read(path, target)?;
-            for command in file.all("compile").chain(file.all("run")) {
-                let mut arguments = if target == Target::Spirv { vec!["-spirv".to_owned()] } else { Vec::new() };
-                if command.name == "run" && target == Target::Spirv {
-                    arguments.push("-fspv-target-env=vulkan1.3".to_owned());
-                }
-                arguments.extend(file.arguments(command));
-                samples.push(Sample { path: path.clone(), target, arguments, pieces: pieces(&file) });
+fn test_samples() -> Result<Vec<Sample>> {
+    let (mut paths, mut samples) = (Vec::new(), Vec::new());
+    crate::find_tests(Path::new(ROOT), &mut paths)?;
+    paths.sort();
+    for (path, target) in paths.iter().flat_map(|path| [(path, Target::Spirv), (path, Target::Dxil)]) {
+        let file = TestFile::read(path, target)?;
+        for command in file.all("compile").chain(file.all("run")) {
+            let mut arguments = if target == Target::Spirv { vec!["-spirv".to_owned()] } else { Vec::new() };
+            if command.name == "run" && target == Target::Spirv {
+                arguments.push("-fspv-target-env=vulkan1.3".to_owned());
             }
+            arguments.extend(file.arguments(command));
+            samples.push(Sample { path: path.clone(), target, arguments, pieces: pieces(&file.lines) });
         }
+    }
+    Ok(samples)
+}
+
+/// `line` is a shader's path and then its flags.
+fn listed_sample(line: &str) -> Result<Sample> {
+    let mut words = line.split_whitespace().map(str::to_owned);
+    let (path, arguments) = (words.next().ok_or("a line of the list is empty")?, words.collect::<Vec<_>>());
+    let text = Disk::default().load(&path).ok_or_else(|| format!("cannot read '{path}'"))?;
+    let target = if arguments.iter().any(|argument| argument == "-spirv") { Target::Spirv } else { Target::Dxil };
+    let pieces = pieces(&text.lines().map(str::to_owned).collect::<Vec<_>>());
+    Ok(Sample { path: path.into(), target, arguments, pieces })
+}
+
+impl<'a> Mutation<'a> {
+    pub fn new(tools: &'a Tools, list: Option<&Path>, folder: PathBuf) -> Result<Self> {
+        let samples = match list {
+            Some(list) => fs::read_to_string(list)?.lines().map(listed_sample).collect::<Result<_>>()?,
+            None => test_samples()?,
+        };
         Ok(Self { tools, samples, folder, validated: HashSet::new() })
     }
 
@@ -114,7 +131,7 @@ impl<'a> Mutation<'a> {
     fn fault(&mut self, path: &Path, target: Target, source: &str, arguments: &[String]) -> Option<String> {
         let include = Path::new(ROOT).join("include").display().to_string();
         let mut options = Command::parse(arguments.iter().map(String::as_str).chain(["-I", &include])).ok()?.options;
-        let resolver = hlslc::Disk::default();
+        let resolver = Disk::default();
         // Inline SPIR-V is written as given, so its author answers for whether it is valid and can be disassembled.
         let is_hlsl = !["vk::ext_", "vk::Spirv"].iter().any(|prefix| source.contains(prefix));
         options.listing &= is_hlsl;

@@ -42,7 +42,15 @@ pub fn read(context: &mut Context, function: &sema::Function, stage: Stage) -> V
     if matches!(stage, Stage::Hull | Stage::Domain) && context.is_dxil() && !attributes.has(AttributeKind::Domain) {
         context.fail(function.span, Error::EntryRule { stage, rule: "need the attribute 'domain'" });
     }
-    let modes = attributes.0.iter().filter_map(|attribute| Reader { context, attribute, stage }.mode());
+    if stage == Stage::Hull && context.is_dxil() && !attributes.has(AttributeKind::Partitioning) {
+        context.fail(function.span, Error::EntryRule { stage, rule: "need the attribute 'partitioning'" });
+    }
+    // Of attributes that contradict each other, the first counts.
+    let counts = |attribute: &&Attribute| {
+        attribute.kind == AttributeKind::SpirvExecutionMode
+            || attributes.get(attribute.kind).is_some_and(|first| std::ptr::eq(first, *attribute))
+    };
+    let modes = attributes.0.iter().filter(counts).filter_map(|attribute| Reader { context, attribute, stage }.mode());
     let is_lone_thread = stage == Stage::Node && !attributes.has(AttributeKind::NumThreads);
     modes.chain(is_lone_thread.then_some(Mode::ThreadGroupSize([1; 3]))).collect()
 }
@@ -80,7 +88,8 @@ impl Reader<'_, '_> {
             },
             _ if self.context.is_dxil() => return None,
             (Kind::SpirvExecutionMode, _) => Mode::Spirv(self.attribute.integer(0)?),
-            (kind, _) => Mode::Spirv(SPIRV_MODES.iter().find(|&&(other, _)| other == kind)?.1),
+            (kind, Pixel) => Mode::Spirv(SPIRV_MODES.iter().find(|&&(other, _)| other == kind)?.1),
+            _ => return None,
         })
     }
 

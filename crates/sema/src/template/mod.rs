@@ -103,6 +103,9 @@ impl Checker<'_> {
             DeclKind::Variable(variable) if parameters.is_empty() && self.own_arguments(name).is_none() => {
                 self.variable_declaration(variable);
             }
+            DeclKind::Template { .. } => {
+                self.report(span, Error::Rule("this declaration", "has too many lists of template parameters"))
+            }
             _ => self.type_template(pattern, name),
         }
     }

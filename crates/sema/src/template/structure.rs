@@ -17,7 +17,11 @@ impl Checker<'_> {
             Some(path) => self.resolve_path(self.tree[path], Wanted::Type).map(|(entity, _)| entity),
             None => self.declared_here(name.ident.symbol),
         };
+        let kind = |pattern: Pattern| std::mem::discriminant(&self.tree[pattern.decl].kind);
         match earlier {
+            Some(Entity::Template(template)) if kind(self.templates.all[template].pattern) != kind(pattern) => {
+                self.report_redefinition_of(name.ident, self.tree[self.templates.all[template].pattern.decl].span)
+            }
             Some(Entity::Template(template)) if self.own_arguments(name).is_some() => {
                 self.templates.all[template].specializations.push(pattern);
             }

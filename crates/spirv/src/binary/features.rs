@@ -41,6 +41,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<TargetEn
         RayQueryKHR => ("SPV_KHR_ray_query", None),
         RayTracingKHR => ("SPV_KHR_ray_tracing", None),
         MeshShadingEXT => ("SPV_EXT_mesh_shader", None),
+        RayTracingOpacityMicromapEXT => ("SPV_EXT_opacity_micromap", None),
         RayTracingNV => ("SPV_NV_ray_tracing", None),
         MeshShadingNV => ("SPV_NV_mesh_shader", None),
         _ => return None,

@@ -22,7 +22,7 @@ use crate::variables::Variables;
 use crate::writer::Writer;
 use code::Code;
 use hlslc_ir::{
-    EntryPoint, Family, Flags, Function, Inst, InstId, Module, NonUniformValues, Op, Scalar, Stage, Type, TypeId,
+    EntryPoint, Family, Flags, Function, Inst, InstId, Mode, Module, NonUniformValues, Op, Scalar, Stage, Type, TypeId,
     Value, ValueKind,
 };
 use rustc_hash::FxHashMap;
@@ -52,6 +52,7 @@ pub struct Body<'w, 'a> {
     module: &'a Module,
     function: &'a Function,
     stage: Stage,
+    modes: &'w [Mode],
     writer: &'w mut Writer<'a>,
     variables: &'w mut Variables<'a>,
     debug: &'w mut Debug<'a>,
@@ -83,6 +84,7 @@ pub fn write<'a>(
         module: writer.module,
         function,
         stage: entry.map_or(Stage::Compute, |entry| entry.stage),
+        modes: entry.map_or(&[], |entry| &entry.modes),
         writer,
         variables,
         debug,

@@ -9,6 +9,8 @@ use spirv::{BuiltIn, Capability, Op as Spv};
 
 /// The ray flags that skip triangles or procedural primitives.
 const PRIMITIVE_CULLING: u64 = 0x300;
+/// The ray flag that gives opacity micromaps two states.
+const TWO_STATE_MICROMAPS: u64 = 0x400;
 
 /// Where a ray-tracing shader finds a fact about its own ray.
 fn built_in_of(op: Op) -> Option<BuiltIn> {
@@ -69,12 +71,29 @@ fn instruction_of(op: Op) -> Option<Spv> {
 }
 
 impl Body<'_, '_> {
+    fn require_ray_flags(&mut self, flags: u64, is_nvidia: bool) {
+        for (mask, capability) in [
+            (PRIMITIVE_CULLING, Capability::RayTraversalPrimitiveCullingKHR),
+            (TWO_STATE_MICROMAPS, Capability::RayTracingOpacityMicromapEXT),
+        ] {
+            match flags & mask {
+                0 => {}
+                used if is_nvidia => _ = self.writer.fail(format!("SPV_NV_ray_tracing lacks the ray flag {used:#x}")),
+                _ => self.writer.require(capability),
+            }
+        }
+    }
+
     pub(super) fn ray(&mut self, inst: &Inst, operands: &[Value]) -> Id {
         let is_nvidia = self.writer.options.uses_nvidia_rays();
         if is_nvidia && inst.op == Op::RayTCurrent {
             return self.built_in(BuiltIn::HitTNV, inst.ty);
         }
         let has_query = inst.op.family() != Family::RayTracing && operands[0] != Value::ABSENT;
+        // A hit object answers some of the same questions as a query, but is not a variable.
+        if has_query && self.module.types.pointee(self.type_of(operands[0])).is_none() {
+            return self.writer.fail("Vulkan has no equivalent of dx::HitObject");
+        }
         if let Some(built_in) = built_in_of(inst.op).filter(|_| !has_query) {
             return self.built_in(built_in, inst.ty);
         }
@@ -82,11 +101,8 @@ impl Body<'_, '_> {
         let mut words = Words::new();
         for (&value, operand) in operands.iter().zip(inst.op.operands().unwrap_or_default()) {
             let known = self.module.constants.bits(value);
-            if operand.name == "flags" && known.is_some_and(|flags| flags & PRIMITIVE_CULLING != 0) {
-                if is_nvidia && !has_query {
-                    return self.writer.fail("SPV_NV_ray_tracing has no ray flags that skip a kind of primitive");
-                }
-                self.writer.require(Capability::RayTraversalPrimitiveCullingKHR);
+            if let Some(flags) = known.filter(|_| operand.name == "flags") {
+                self.require_ray_flags(flags, is_nvidia && !has_query);
             }
             words.push(match operand.name {
                 "query" | "payload" => self.pointer(value).0,

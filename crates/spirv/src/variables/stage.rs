@@ -80,6 +80,13 @@ impl Variables<'_> {
         if self.is_volatile(built_in, environment) && !writer.options.vulkan_memory_model {
             writer.binary.decorate(id, Decoration::Volatile, &[]);
         }
+        if matches!(built_in, BuiltIn::PrimitiveShadingRateKHR | BuiltIn::CullPrimitiveEXT)
+            && self.stage == Stage::Mesh
+            && writer.options.uses_nvidia_mesh()
+        {
+            writer
+                .fail(format!("SPV_NV_mesh_shader lacks {built_in:?}; pass -fspv-target-env=vulkan1.2 or a later one"));
+        }
         if built_in == BuiltIn::ViewportMaskNV {
             writer.binary.features.extension("SPV_NV_viewport_array2");
         }

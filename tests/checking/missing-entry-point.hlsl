@@ -1,0 +1,3 @@
+// compile: -T vs_6_0 -Wno-return-type
+// fails: the entry point 'main' is not defined
+float other() {}
