@@ -309,7 +309,7 @@ impl Run<'_> {
         drop(unit);
         self.end_stage("check", Code::Declaration);
         self.settle_diagnostics().then_some(())?;
-        if self.options.exports_shaders_only {
+        if self.options.exports_shaders_only && self.options.profile.stage.is_none() {
             program.roots.retain(|&root| program.functions[root].declared_stage(&self.names).is_some());
         }
         if !self.options.exports.is_empty() {

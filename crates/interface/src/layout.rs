@@ -169,7 +169,9 @@ impl Layouts {
                     for (index, member) in types.structs[id].members.iter().enumerate() {
                         let at = (start + self.offsets(types, ty, rules)[index] % ROW) % ROW;
                         match types[member.ty] {
-                            Type::Vector(scalar, length) if at > 0 && at + bytes(scalar) * u32::from(length) > ROW => {
+                            Type::Vector(..) | Type::Matrix { rows: 1, .. } | Type::Matrix { columns: 1, .. }
+                                if at > 0 && at + self.of(types, member.ty, rules, member.order).size > ROW =>
+                            {
                                 let message = format!(
                                     "'{}' would straddle 16 bytes, which Vulkan does not allow",
                                     names.name(member.name)

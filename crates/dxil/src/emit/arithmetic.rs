@@ -220,6 +220,11 @@ pub fn geometry(code: &mut Code, inst: &Instruction, out: &mut Scalars) {
             let op = if inst.result_scalar().is_signed() { DxOp::Dot4AddI8Packed } else { DxOp::Dot4AddU8Packed };
             code.op(op, arguments![inst.value(2), x[0], inst.value(1)])
         }
+        // Without 16-bit types, a half is a float.
+        Op::Dot2Add if inst.operand_scalar(0) == Scalar::F32 => {
+            let product = dot(code, x, inst.scalars(1), Scalar::F32);
+            arithmetic(code, Op::Add, Scalar::F32, Scalar::F32, &[product, inst.value(2)])
+        }
         Op::Dot2Add => {
             let mut list = all_operands();
             list.0.rotate_right(1);

@@ -226,6 +226,11 @@ fn gather(code: &mut Code, inst: &Instruction, out: &mut Scalars) {
 }
 
 fn write_feedback(code: &mut Code, inst: &Instruction) {
+    let wanted = dimension(inst.resource(0)).map(Shape::Texture);
+    if !matches!(inst.module.types[inst.operand_type(1)], hlslc_ir::Type::Resource(it) if Some(it.kind.shape()) == wanted)
+    {
+        return code.error("feedback is about a texture with the same dimensions as the feedback texture");
+    }
     let has = |name| !inst.named(name).is_empty();
     let op = match () {
         () if has("bias") => DxOp::WriteSamplerFeedbackBias,

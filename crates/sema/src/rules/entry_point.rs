@@ -20,7 +20,7 @@ fn required(stage: Stage) -> &'static [Kind] {
 
 /// The bounds of each integer argument.
 const RANGES: [(Kind, RangeInclusive<u32>); 5] = [
-    (Kind::OutputControlPoints, 0..=32),
+    (Kind::OutputControlPoints, 1..=32),
     (Kind::MaxVertexCount, 0..=1024),
     (Kind::NodeMaxRecursionDepth, 0..=32),
     (Kind::NodeDispatchGrid, 1..=0xffff),

@@ -164,15 +164,26 @@ impl Side<'_> {
         }
     }
 
+    /// Whether it, or a variable of its direction in the same location or a later one, starts within a location.
+    fn may_share_a_location(&self, global: GlobalId) -> bool {
+        let Some(Placement::Location(own)) = self.signatures.placements[global] else { return false };
+        let is_input = |global| matches!(self.module.globals[global].storage, Storage::Input(_));
+        self.signatures.placements.iter().any(|(other, placement)| {
+            matches!(placement, Some(Placement::Location(it)) if it.component != 0 && it.number >= own.number)
+                && is_input(other) == is_input(global)
+        })
+    }
+
     /// The global that the entry point declares for `global`: itself, if it has Vulkan's type.
     fn retype(&mut self, global: GlobalId) -> Result<GlobalId, Diagnostic> {
         let (own, placement) = (self.own_type(global), self.signatures.placements[global]);
         let built_in = self.signatures.built_in(global);
+        let is_sharing = self.may_share_a_location(global);
         let types = &mut self.module.types;
         let wanted = match built_in {
             Some(built_in) => built_in_type(types, built_in, own),
             None if placement == Some(Placement::Inline) => own,
-            None => located_type(types, own, matches!(placement, Some(Placement::Location(it)) if it.component != 0)),
+            None => located_type(types, own, is_sharing),
         };
         if wanted == own {
             self.declared.push(global);

@@ -5,8 +5,9 @@ use super::arithmetic::by_kind;
 use super::pointer::Place;
 use crate::binary::{Id, Words};
 use crate::form::Form;
+use crate::path::{Path, Root};
 use crate::variables::Aspect;
-use hlslc_ir::{Inst, InstId, Op, Scalar, Stage, Type, TypeId, Value};
+use hlslc_ir::{Access, Inst, InstId, Op, Scalar, Stage, Storage, Type, TypeId, Value};
 use spirv::{Capability, MemoryAccess, MemorySemantics, Op as Spv, Scope, StorageClass};
 
 const GROUP_MEMORY: MemorySemantics = MemorySemantics::WORKGROUP_MEMORY;
@@ -42,6 +43,7 @@ impl Body<'_, '_> {
                 self.loaded.insert(id, (loaded, place.form));
                 0
             }
+            (Op::Store, &[pointer, _]) if self.is_read_only(pointer) => self.writer.fail("this cannot be written to"),
             (Op::Store, &[pointer, value]) => {
                 let (pointer, place) = self.pointer(pointer);
                 let mut words = Words::from_slice(&[pointer, self.value_in(value, place.form)]);
@@ -55,6 +57,19 @@ impl Body<'_, '_> {
                 self.access_chain(&place, pointee)
             }
             _ => self.unsupported(inst.op),
+        }
+    }
+
+    /// Only a method can try to write there, since it may be called on any object.
+    fn is_read_only(&self, pointer: Value) -> bool {
+        match Path::of(self.module, self.function, pointer).root {
+            Root::Contents(buffer) => {
+                matches!(self.module.types[self.type_of(buffer)], Type::Resource(it) if it.kind.access() == Access::Read)
+            }
+            Root::Global(global) => {
+                matches!(self.module.globals[global].storage, Storage::PushConstant | Storage::ShaderRecord)
+            }
+            Root::Bytes(_) | Root::Address { .. } | Root::Other => false,
         }
     }
 
