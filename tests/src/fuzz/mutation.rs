@@ -133,7 +133,7 @@ impl<'a> Mutation<'a> {
         let mut options = Command::parse(arguments.iter().map(String::as_str).chain(["-I", &include])).ok()?.options;
         let resolver = Disk::default();
         // Inline SPIR-V is written as given, so its author answers for whether it is valid and can be disassembled.
-        let is_hlsl = !["vk::ext_", "vk::Spirv"].iter().any(|prefix| source.contains(prefix));
+        let is_hlsl = !["vk::ext_", "vk::Spirv", "vk::spv"].iter().any(|prefix| source.contains(prefix));
         options.listing &= is_hlsl;
         let output = hlslc::compile(&path.display().to_string(), source.to_owned(), &options, &resolver);
         let mut errors = output.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());

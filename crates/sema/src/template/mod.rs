@@ -195,7 +195,9 @@ impl Checker<'_> {
                     let (scope, is_trial) = (self.bind(pattern, &arguments), self.context.is_trial);
                     self.within(scope, |checker| {
                         checker.context.is_trial = is_trial;
-                        checker.complete_argument(kind, given, name)
+                        // A default may name its own template.
+                        checker.context.depth += 1;
+                        checker.is_within_limits(name.span).then(|| checker.complete_argument(kind, given, name))?
                     })?
                 }
             };

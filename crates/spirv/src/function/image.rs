@@ -159,8 +159,16 @@ impl Body<'_, '_> {
         self.emit(Spv::CompositeConstruct, ty, &parts)
     }
 
+    fn check_comparison(&mut self, image: &Descriptor, compare: Value) {
+        if compare != Value::ABSENT && !self.module.types.scalar_of(image.resource.element).is_none_or(Scalar::is_float)
+        {
+            self.writer.fail("only a texture of floats can be sampled with a comparison");
+        }
+    }
+
     fn sample(&mut self, inst: &Inst, image: &Descriptor, operands: &[Value]) -> Id {
         let &[texture, sampler, location, compare, ref rest @ ..] = operands else { return self.unsupported(inst.op) };
+        self.check_comparison(image, compare);
         let mut optional = Optional::new();
         let (offset, clamp) = match *rest {
             [bias, offset, clamp] => {
@@ -199,6 +207,7 @@ impl Body<'_, '_> {
         let &[texture, sampler, location, channel, compare, ref offsets @ ..] = operands else {
             return self.unsupported(inst.op);
         };
+        self.check_comparison(image, compare);
         let mut optional = Optional::new();
         if offsets[1] != Value::ABSENT {
             let (pair, parts) = (self.writer.ty(self.type_of(offsets[0])), self.values(offsets));
