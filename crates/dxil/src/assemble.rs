@@ -177,7 +177,9 @@ impl<'m> Assembly<'m> {
         let code = &self.emitter.code;
         let size =
             |ty: Option<&TypeId>| ty.map_or(0, |&ty| size_and_alignment(&code.llvm, ty, code.has_16_bit_types).0);
-        (size(sent.as_ref().or(records.first())), size(records.get(1)))
+        // The validator takes even an empty payload that is sent for four bytes.
+        let payload = size(sent.as_ref().or(records.first()));
+        (if payload == 0 && sent.is_some() { 4 } else { payload }, size(records.get(1)))
     }
 
     fn check_limits(&mut self, source: &EntryPoint, entry: &Entry, emitted: Value) {

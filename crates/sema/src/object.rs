@@ -311,6 +311,11 @@ impl Checker<'_> {
             },
         };
         let parameter = match arguments.next() {
+            Some((Entity::Constant(_, 2..), span)) if matches!(kind.shape(), Shape::FeedbackTexture(_)) => {
+                let rule = "must be SAMPLER_FEEDBACK_MIN_MIP or SAMPLER_FEEDBACK_MIP_REGION_USED";
+                self.report(span, Error::Rule("the kind of feedback", rule));
+                return None;
+            }
             Some(argument) if kind.shape() == Shape::Patch => self.size(Some(argument), "a patch's length", 32)?,
             Some(argument) => self.integer_argument(argument)? as u32,
             None => 0,

@@ -100,6 +100,9 @@ fn check_values(rules: &mut Rules, attribute: &Attribute, all: &Attributes) {
                 "must name a stage, such as \"pixel\" or \"closesthit\"",
             );
         }
+        (Kind::NodeId | Kind::NodeShareInputOf, &[Argument::Text(name), ..]) => {
+            rules.require(!rules.names.name(name).is_empty(), span, "a node's name", "cannot be empty");
+        }
         (Kind::WaveSize, _) => check_wave_size(rules, attribute),
         (Kind::ClipPlanes, planes) => {
             for plane in planes {
