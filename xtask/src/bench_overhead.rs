@@ -13,12 +13,15 @@ const PERMUTATIONS: &str = "256";
 /// How the command is linked on GNU/Linux.
 const LINKING: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
 
-/// `built` has the command and the examples, and `scratch` is an empty folder.
+/// `built` has the command and the examples, and `scratch` is a temporary folder.
 pub fn print(built: &Path, scratch: &Path) -> Result {
-    let (hlslc, empty, object) = (built.join("hlslc"), scratch.join("empty"), scratch.join("object"));
-    std::fs::write(empty.with_extension("rs"), "fn main() {}")?;
+    let [hlslc, empty, object] = ["hlslc", "empty", "object"].map(|name| scratch.join(name));
+    std::fs::write(scratch.join("nothing.rs"), "fn main() {}")?;
     let linking = LINKING.iter().filter(|_| cfg!(all(target_os = "linux", target_env = "gnu")));
-    run(Command::new("rustc").args(["-O", "-Clto", "empty.rs"]).args(linking).current_dir(scratch))?;
+    run(Command::new("rustc").args(["-O", "-Clto", "nothing.rs"]).args(linking).current_dir(scratch))?;
+    // Both are timed as installed. Linux keeps a file that a linker has just written in pages that are slower to map.
+    std::fs::copy(scratch.join("nothing"), &empty)?;
+    std::fs::copy(built.join("hlslc"), &hlslc)?;
     let output = object.to_string_lossy();
     let arguments = |shader: &Shader, flag| vec![flag, "-T", shader.profile, shader.path, "-Fo", &output];
     let [trivial, .., headers] = SHADERS;

@@ -18,8 +18,11 @@ pub fn expand(arguments: impl Iterator<Item = OsString>) -> Result<Vec<String>, 
 
 fn push(argument: String, depth: usize, expanded: &mut Vec<String>) -> Result<(), String> {
     match argument.strip_prefix('@') {
-        Some(path) if depth == MAX_DEPTH || expanded.len() > MAX_ARGUMENTS => {
-            Err(format!("response file '{path}' is nested too deeply, or includes itself"))
+        Some(path) if depth == MAX_DEPTH => {
+            Err(format!("response file '{path}' is nested more than {MAX_DEPTH} deep, or includes itself"))
+        }
+        Some(path) if expanded.len() > MAX_ARGUMENTS => {
+            Err(format!("more than {MAX_ARGUMENTS} arguments come before response file '{path}'"))
         }
         Some(path) => {
             split(&files::read_input(path)?).into_iter().try_for_each(|inner| push(inner, depth + 1, expanded))

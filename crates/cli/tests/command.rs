@@ -131,6 +131,14 @@ fn files_that_cannot_be_used_are_named() {
 }
 
 #[test]
+fn a_reader_may_leave_early() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status = Command::new(env!("CARGO_BIN_EXE_hlslc")).arg("--help").stdout(writer).status().unwrap();
+    assert_eq!(status.code(), Some(0));
+}
+
+#[test]
 fn help_lists_the_flags() {
     assert!(Project::new().succeeds("--help").contains("-fvk-b-shift <shift> <space>"));
 }
