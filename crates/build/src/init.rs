@@ -132,7 +132,11 @@ impl<R: IncludeResolver> Survey<'_, R> {
             let missing = output.diagnostics.iter().filter(|error| error.message.contains("not found"));
             let names = missing.filter_map(|error| Some(format!("/{}", error.message.split('\'').nth(1)?)));
             let folder_with = |name: String| {
-                self.files.iter().find_map(|file| Some(format!("./{file}").strip_suffix(&name)?.to_owned()))
+                let name = name.replace('\\', "/");
+                self.files.iter().map(|file| format!("./{file}")).find_map(|file| {
+                    let (folder, end) = file.split_at_checked(file.len().checked_sub(name.len())?)?;
+                    (end.to_lowercase() == name.to_lowercase()).then(|| folder.to_owned())
+                })
             };
             let mut folders = names.filter_map(folder_with).map(|folder| folder.trim_start_matches("./").to_owned());
             let Some(folder) = folders.find(|folder| !self.include.contains(folder)) else { return };

@@ -38,6 +38,7 @@ type Parsed = Result<Rc<Manifest>, Rc<Mistakes>>;
 #[derive(Default)]
 struct IncludeGraph {
     paths: Vec<String>,
+    /// By the lower-case name that they include.
     includers: FxHashMap<String, Vec<usize>>,
 }
 
@@ -174,7 +175,7 @@ impl Project {
                 paths.iter().enumerate().filter_map(|(index, path)| Some((index, files.glance_at(path)?)))
             {
                 included_names(&text)
-                    .for_each(|name| includers.entry(name_of(name).to_owned()).or_default().push(index));
+                    .for_each(|name| includers.entry(name_of(name).to_lowercase()).or_default().push(index));
             }
             Rc::new(IncludeGraph { paths, includers })
         });
@@ -204,7 +205,7 @@ impl IncludeGraph {
     fn shaders_above(&self, path: &str) -> Vec<&str> {
         let (mut pending, mut seen, mut shaders) = (VecDeque::from([path]), FxHashSet::default(), Vec::new());
         while let Some(included) = pending.pop_front() {
-            let includers = self.includers.get(name_of(included)).into_iter().flatten();
+            let includers = self.includers.get(&name_of(included).to_lowercase()).into_iter().flatten();
             for includer in includers.filter(|&&index| seen.insert(index)).map(|&index| self.paths[index].as_str()) {
                 pending.push_back(includer);
                 shaders.extend(Some(includer).filter(|&includer| !is_header(includer) && includer != path));

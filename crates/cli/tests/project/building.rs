@@ -243,6 +243,15 @@ fn watching_rebuilds_on_save() {
 }
 
 #[test]
+fn init_finds_a_header_that_is_spelled_as_on_windows() {
+    let source = TINTED.replace("tint.hlsli", "colors\\tint.hlsli");
+    let project = Project::new(&[("src/a.hlsl", &source), ("lib/Colors/Tint.hlsli", "#define TINT 1")]);
+    project.hlslc("init");
+    assert_has(&project.text("hlslc.toml"), "include = \"lib\"");
+    assert_has(&project.hlslc("build"), "1 compiled");
+}
+
+#[test]
 fn init_finds_entry_points_profiles_and_include_folders() {
     let pair = "struct V { float4 p : SV_Position; };\nV helper(float4 p) { V v = { p }; return v; }\n\
                 V vertex(float4 p : P) { return helper(p); }\nfloat4 pixel(V v) : SV_Target { return v.p; }";
