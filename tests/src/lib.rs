@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use libtest_mimic::{Arguments, Trial};
 
-use directives::{Target, TestFile};
+use directives::TestFile;
 use tools::Tools;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -29,13 +29,19 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Runs the tests that the command line selects. Each file is one test for each of its targets.
 pub fn main() -> ExitCode {
     let arguments = Arguments::from_args();
-    match Tools::find().and_then(|tools| trials(&Arc::new(tools))) {
-        Ok(trials) => libtest_mimic::run(&arguments, trials).exit_code(),
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
+    run(&arguments).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let tools = Arc::new(Tools::find()?);
+    let conclusion = libtest_mimic::run(arguments, trials(&tools)?);
+    if !arguments.list {
+        tools.report_validation()?;
     }
+    Ok(conclusion.exit_code())
 }
 
 fn trials(tools: &Arc<Tools>) -> Result<Vec<Trial>> {
@@ -45,12 +51,14 @@ fn trials(tools: &Arc<Tools>) -> Result<Vec<Trial>> {
     let mut trials = Vec::new();
     for path in paths {
         let name = path.strip_prefix(ROOT)?.with_extension("").display().to_string();
-        let files = [Target::Spirv, Target::Dxil].map(|target| TestFile::read(&path, target));
-        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
-        if !files.iter().any(TestFile::has_work) {
-            trials.push(Trial::test(&name, || Err("the file has no `// compile:` or `// run:` line".into())));
-        }
-        for file in files.into_iter().filter(TestFile::has_work) {
+        let files = match TestFile::read_all(&path) {
+            Ok(files) => files,
+            Err(error) => {
+                trials.push(Trial::test(name, move || Err(error.into())));
+                continue;
+            }
+        };
+        for file in files {
             let tools = Arc::clone(tools);
             trials.push(Trial::test(format!("{name}:{}", file.target.name()), move || {
                 file.all("compile").try_for_each(|command| compile_test::run(&tools, &file, command))?;

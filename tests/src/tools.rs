@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tempfile::TempDir;
 
@@ -16,6 +17,8 @@ const PATIENCE: &str = "60s";
 pub struct Tools {
     compiler: PathBuf,
     has_dxv: bool,
+    /// How many DXIL containers were checked, with `dxv` or without it.
+    containers: AtomicUsize,
 }
 
 impl Tools {
@@ -35,7 +38,23 @@ impl Tools {
         if !has_dxv {
             eprintln!("note: dxv is not on PATH, so DXIL is read back and run, but not validated");
         }
-        Self { compiler, has_dxv }
+        Self { compiler, has_dxv, containers: AtomicUsize::new(0) }
+    }
+
+    /// Says how many containers `dxv` has seen or missed. The line also goes to the file that
+    /// `HLSLC_VALIDATION_REPORT` names, so that `cargo xtask test` can end with it.
+    pub fn report_validation(&self) -> Result {
+        let count = self.containers.load(Ordering::Relaxed);
+        let line = if self.has_dxv {
+            format!("0 DXIL containers went unvalidated; dxv checked all {count}")
+        } else {
+            format!("{count} DXIL containers went unvalidated, because dxv is not on PATH")
+        };
+        println!("{line}");
+        if let Some(path) = std::env::var_os("HLSLC_VALIDATION_REPORT") {
+            fs::write(path, line)?;
+        }
+        Ok(())
     }
 
     /// Compiles a test for its target, and validates the module if there is one.
@@ -94,6 +113,7 @@ impl Tools {
         if target == Target::Spirv {
             return validate_spirv(&path, arguments);
         }
+        self.containers.fetch_add(1, Ordering::Relaxed);
         let code = bitcode_of(object, b"DXIL").ok_or("the container has no DXIL part")?;
         // dxv reads the code, but not the other two modules.
         let code = (!self.has_dxv).then_some(code);
