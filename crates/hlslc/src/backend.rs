@@ -1,75 +1,127 @@
-//! Hands the IR to the back end of the target, and collects what that makes.
+//! From a checked program to the object: lowering, the optimiser and the back end of the target.
 
 use hlslc_dxil::container::{DebugOptions, default_pdb_name, root_signature_container};
 use hlslc_ir::Module;
-use hlslc_source::{Diagnostic, Interner, Span};
+use hlslc_sema::Program;
+use hlslc_source::{Code, Span};
 
 use crate::reflection::describe;
-use crate::{Options, Output, Pdb};
+use crate::session::{Reported, Session};
+use crate::{Emit, Options, Pdb, Target};
 
-/// A method returns `None` when there is nothing more to do.
-pub(crate) struct Backend<'a> {
-    pub options: &'a Options,
-    pub names: &'a Interner,
-    pub output: &'a mut Output,
+/// The text of a root signature, and where it was written.
+pub(crate) type RootSignatureText = (String, Span);
+
+/// Fills in the output for a program that has no errors.
+pub(crate) fn translate(
+    session: &mut Session,
+    program: Program,
+    root_signature: Option<RootSignatureText>,
+) -> Result<(), Reported> {
+    let module = lower(session, program)?;
+    if session.options.emit == Emit::Ir {
+        session.output.text = Some(module.display(&session.names).to_string());
+        return Ok(());
+    }
+    let (written, stage) = match session.options.target {
+        Target::Spirv => (write_spirv(session, module), "optimise and write SPIR-V"),
+        Target::Dxil => (write_dxil(session, module, root_signature), "optimise and write DXIL"),
+    };
+    session.end_stage(stage, Code::Target);
+    written
 }
 
-impl Backend<'_> {
-    pub fn write_spirv(self, mut module: Module) -> Option<()> {
-        let Self { options, names, output } = self;
-        let mut own = hlslc_spirv::Options {
-            skip_optimization: !options.optimize,
-            ieee_strict: options.ieee_strict,
-            wants_assignments: options.describe,
-            ..options.spirv.clone()
-        };
-        if let Some(tool) = own.debug.tool.as_mut().filter(|tool| tool.is_empty()) {
-            *tool = options.recorded_arguments.join(" ");
-        }
-        let (words, assignments) =
-            hlslc_spirv::compile(&mut module, &own, names, &output.sources, &mut output.diagnostics)?;
-        output.interface = assignments.map(|it| describe(&module, &it, options, names));
-        output.object = Some(words.iter().flat_map(|word| word.to_le_bytes()).collect());
-        match options.listing.then(|| hlslc_spirv::disassemble(&words))? {
-            Ok(text) => output.text = Some(text),
-            Err(error) => {
-                output
-                    .diagnostics
-                    .push(Diagnostic::error(Span::NONE, format!("cannot disassemble the module: {error}")));
-            }
-        }
-        Some(())
-    }
+/// Makes a container that holds nothing but a root signature.
+pub(crate) fn write_root_signature(session: &mut Session, (text, span): RootSignatureText) -> Result<(), Reported> {
+    let container =
+        hlslc_dxil::root_signature::compile_root_signature(&text, span, session.options.dxil.root_signature_1_0)
+            .map_err(|error| session.report(error.with_code(Code::RootSignature)))?;
+    session.output.object = Some(container);
+    Ok(())
+}
 
-    pub fn write_dxil(self, mut module: Module, root_signature: Option<(String, Span)>) -> Option<()> {
-        let Self { options, names, output } = self;
-        let debug = options.dxil_debug.as_ref().map(|debug| DebugOptions {
-            sources: output.sources.clone(),
-            arguments: options.recorded_arguments.clone(),
-            defines: options.defines.clone(),
-            is_embedded: debug.is_embedded,
-            pdb_name: debug.pdb_name.clone(),
-        });
-        let own = hlslc_dxil::Options {
-            profile: options.profile,
-            has_16_bit_types: options.has_16_bit_types,
-            skips_optimization: !options.optimize,
-            is_ieee_strict: options.ieee_strict,
-            wants_listing: options.listing,
-            wants_assignments: options.describe,
-            root_signature,
-            debug,
-            ..options.dxil.clone()
-        };
-        let made = hlslc_dxil::compile(&mut module, &own, names, &mut output.diagnostics)?;
-        let pdb_name = || own.debug.and_then(|debug| debug.pdb_name).unwrap_or_else(|| default_pdb_name(made.hash));
-        output.pdb = made.pdb.map(|bytes| Pdb { name: pdb_name(), bytes });
-        output.interface = made.assignments.map(|it| describe(&module, &it, options, names));
-        output.object = Some(made.container);
-        output.text = made.listing;
-        output.reflection = made.reflection;
-        output.root_signature = made.root_signature.as_deref().map(root_signature_container);
-        output.hash = Some(made.hash);
-        Some(())
+fn lower(session: &mut Session, mut program: Program) -> Result<Module, Reported> {
+    select_exports(session, &mut program)?;
+    let Options { profile, target, matrix_order, .. } = *session.options;
+    let options = hlslc_lower::Options { profile, target, matrix_order };
+    let module = hlslc_lower::lower(&program, &options, &mut session.names, &mut session.output.diagnostics);
+    if let Some(module) = &module {
+        session.lint(&program, Some(module));
     }
+    drop(program);
+    session.end_stage("lower", Code::EntryPoint);
+    session.require_no_errors()?;
+    module.ok_or(Reported)
+}
+
+/// Obeys `-export-shaders-only` and `-exports`.
+fn select_exports(session: &mut Session, program: &mut Program) -> Result<(), Reported> {
+    let options = session.options;
+    if options.exports_shaders_only && options.profile.stage.is_none() {
+        program.roots.retain(|&root| program.functions[root].declared_stage(&session.names).is_some());
+    }
+    if options.exports.is_empty() {
+        return Ok(());
+    }
+    hlslc_lower::select_exports(program, &options.exports.join(";"), &mut session.names)
+        .map_err(|error| session.report(error))
+}
+
+fn write_spirv(session: &mut Session, mut module: Module) -> Result<(), Reported> {
+    let Session { options, names, output, .. } = session;
+    let mut own = hlslc_spirv::Options {
+        skip_optimization: !options.optimize,
+        ieee_strict: options.ieee_strict,
+        wants_assignments: options.describe,
+        ..options.spirv.clone()
+    };
+    if let Some(tool) = own.debug.tool.as_mut().filter(|tool| tool.is_empty()) {
+        *tool = options.recorded_arguments.join(" ");
+    }
+    let (words, assignments) =
+        hlslc_spirv::compile(&mut module, &own, names, &output.sources, &mut output.diagnostics).ok_or(Reported)?;
+    output.interface = assignments.map(|it| describe(&module, &it, options, names));
+    output.object = Some(words.iter().flat_map(|word| word.to_le_bytes()).collect());
+    if options.listing {
+        let text = hlslc_spirv::disassemble(&words)
+            .map_err(|error| session.fail(Code::Target, format!("cannot disassemble the module: {error}")))?;
+        session.output.text = Some(text);
+    }
+    Ok(())
+}
+
+fn write_dxil(
+    session: &mut Session,
+    mut module: Module,
+    root_signature: Option<RootSignatureText>,
+) -> Result<(), Reported> {
+    let Session { options, names, output, .. } = session;
+    let debug = options.dxil_debug.as_ref().map(|debug| DebugOptions {
+        sources: output.sources.clone(),
+        arguments: options.recorded_arguments.clone(),
+        defines: options.defines.clone(),
+        is_embedded: debug.is_embedded,
+        pdb_name: debug.pdb_name.clone(),
+    });
+    let own = hlslc_dxil::Options {
+        profile: options.profile,
+        has_16_bit_types: options.has_16_bit_types,
+        skips_optimization: !options.optimize,
+        is_ieee_strict: options.ieee_strict,
+        wants_listing: options.listing,
+        wants_assignments: options.describe,
+        root_signature,
+        debug,
+        ..options.dxil.clone()
+    };
+    let made = hlslc_dxil::compile(&mut module, &own, names, &mut output.diagnostics).ok_or(Reported)?;
+    let pdb_name = || own.debug.and_then(|debug| debug.pdb_name).unwrap_or_else(|| default_pdb_name(made.hash));
+    output.pdb = made.pdb.map(|bytes| Pdb { name: pdb_name(), bytes });
+    output.interface = made.assignments.map(|it| describe(&module, &it, options, names));
+    output.object = Some(made.container);
+    output.text = made.listing;
+    output.reflection = made.reflection;
+    output.root_signature = made.root_signature.as_deref().map(root_signature_container);
+    output.hash = Some(made.hash);
+    Ok(())
 }

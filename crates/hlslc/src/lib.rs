@@ -16,12 +16,14 @@ pub mod arguments;
 mod backend;
 mod compiler;
 mod disk;
+mod frontend;
 mod options;
 mod output;
 mod pipeline;
 mod prefix;
 mod prelude;
 mod reflection;
+mod session;
 mod warnings;
 
 pub use analysis::Analysis;

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use corosensei::stack::DefaultStack;
 use hlslc_source::{Code, Diagnostic, FileId, Interner, SourceMap, Span, Symbol, kw, sym};
+use hlslc_stack::Stack;
 use smallvec::SmallVec;
 
 use crate::macros::{Form, Macro, Macros};
@@ -71,7 +71,7 @@ pub(crate) struct Expander<'a> {
     /// Room for the text of a pasted token.
     pasted: String,
     depth: u32,
-    deep_stack: Option<DefaultStack>,
+    deep_stack: Option<Stack>,
     tokens_left: usize,
     counter: u32,
 }
@@ -112,9 +112,9 @@ impl<'a> Expander<'a> {
         if self.include_level + self.depth as usize != SHALLOW_NESTING {
             return work(self);
         }
-        let new = || DefaultStack::new(DEEP_STACK).expect("there is address space for a stack");
+        let new = || Stack::new(DEEP_STACK).expect("there is address space for a stack");
         let mut stack = self.deep_stack.take().unwrap_or_else(new);
-        let result = corosensei::on_stack(&mut stack, || work(self));
+        let result = stack.run(|| work(self));
         self.deep_stack = Some(stack);
         result
     }
