@@ -1,5 +1,7 @@
 //! Emits a module's functions, and gathers the description of the shader that they make.
 
+use crate::analysis::dependencies;
+use crate::analysis::usage::Usage;
 use crate::emit::{Code, Emitter, Memory, Symbol, size_and_alignment};
 use crate::entry::{Signatures, stage_state};
 use crate::facts::Survey;
@@ -9,8 +11,7 @@ use crate::limits::Limits;
 use crate::metadata::{self, EntryFunctions};
 use crate::reflection::ResourceTypes;
 use crate::shader::{BoundResource, Entry, FunctionFacts, Shader, StageState};
-use crate::usage::Usage;
-use crate::{Options, Output, container, dependencies, node, ops, resources, root_signature};
+use crate::{Options, Output, container, node, ops, resources, root_signature};
 use hlslc_bitcode::{TypeId, Value};
 use hlslc_interface::direct3d::Signature;
 use hlslc_interface::layout::Layouts;

@@ -3,10 +3,10 @@
 //! Whatever Microsoft's validator would reject is reported here as an
 //! error in the source, so that no invalid container is ever signed.
 
+mod analysis;
 mod assemble;
 mod assignments;
 pub mod container;
-mod dependencies;
 mod emit;
 mod entry;
 mod facts;
@@ -22,7 +22,6 @@ mod reflection;
 mod resources;
 pub mod root_signature;
 mod shader;
-mod usage;
 
 pub use options::{Denormals, Options};
 

@@ -8,6 +8,7 @@ use hlslc_interface::layout::Rules;
 use hlslc_ir::{MatrixOrder, RegisterClass, Stage, SystemValue, Type};
 use hlslc_source::Interner;
 
+use crate::container::ShaderHash;
 use crate::container::features::features;
 use crate::container::pipeline_state::{runs_per_sample, writes_depth};
 use crate::container::signature::{NO_REGISTER, register_type, sorted_rows};
@@ -31,14 +32,15 @@ const DIMENSIONS: [&str; 19] = [
     "buf", "r/o", "r/o", "NA", "NA", "tbuffer", "ras", "fbtex2d", "fbtex2darray",
 ];
 
-pub fn tables(shader: &Shader, types: &mut ResourceTypes, hash: [u8; 16], names: &Interner) -> String {
+pub fn tables(shader: &Shader, types: &mut ResourceTypes, hash: ShaderHash, names: &Interner) -> String {
     let mut listing = Listing { text: String::new(), names };
     let entry = shader.entries.first().filter(|_| shader.profile.stage.is_some());
     listing.features(shader);
     for (title, signature, domain) in entry.into_iter().flat_map(signatures) {
         listing.registers(title, signature, domain);
     }
-    listing.line(format_args!("shader hash: {:032x}", u128::from_be_bytes(hash)));
+    let note = if hash.includes_source { " (includes source)" } else { "" };
+    listing.line(format_args!("shader hash: {:032x}{note}", u128::from_be_bytes(hash.digest)));
     if let Some(entry) = entry {
         listing.pipeline_state(entry);
         signatures(entry).for_each(|(title, signature, _)| listing.interpolation(title, signature));

@@ -40,6 +40,10 @@ pub struct Options {
     pub wants_reflection: bool,
     /// `-Zi`.
     pub debug: Option<crate::container::DebugOptions>,
+    /// `-Zss`: with [`Options::debug`], the shader's hash covers its source as well as its code.
+    pub hashes_source: bool,
+    /// `-Zsb`: the container names a PDB after the shader's hash, even without [`Options::debug`].
+    pub names_pdb: bool,
     /// Whether to tell where everything was placed.
     pub wants_assignments: bool,
 }
@@ -66,6 +70,8 @@ impl Options {
             wants_listing: false,
             wants_reflection: false,
             debug: None,
+            hashes_source: false,
+            names_pdb: false,
             wants_assignments: false,
         }
     }

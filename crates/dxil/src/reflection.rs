@@ -178,7 +178,7 @@ impl<'a> ResourceTypes<'a> {
     }
 
     /// Adds the annotations of every struct made so far to `!dx.typeAnnotations`.
-    pub fn annotate(mut self, module: &mut llvm::Module, shader: &Shader) {
+    pub fn annotate(&mut self, module: &mut llvm::Module, shader: &Shader) {
         const LIST: &str = "dx.typeAnnotations";
         const STRUCTS: u32 = 0;
         let reads: FxHashMap<_, _> =

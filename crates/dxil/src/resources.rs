@@ -1,8 +1,8 @@
 //! Describes the resources that a module uses.
 
 use crate::Options;
+use crate::analysis::usage::Usage;
 use crate::shader::{BoundResource, ResourceProperties, ResourceShape, component_type};
-use crate::usage::Usage;
 use hlslc_interface::direct3d::{RegisterOptions, assign_registers};
 use hlslc_interface::layout::{Layouts, Rules};
 use hlslc_ir::{Access, Dimension, Module, Resource, ResourceKind, Scalar, Shape, Storage, Type, Types};

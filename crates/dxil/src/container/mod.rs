@@ -37,8 +37,6 @@ pub fn write(
     names: &Interner,
 ) -> Output {
     let bitcode = module.to_bitcode(Bodies::Kept);
-    let hash: [u8; 16] = Md5::digest(&bitcode).into();
-    let tables = options.wants_listing.then(|| listing::tables(shader, &mut types, hash, names));
     let mut assembly = options.wants_listing.then(|| listing::assembly(module, describe));
 
     let mut parts: Vec<Part> = Vec::with_capacity(9);
@@ -71,36 +69,56 @@ pub fn write(
         }
     }
 
-    let mut pdb = None;
-    if let Some(debug) = &options.debug {
+    let debug_bitcode = options.debug.as_ref().map(|debug| {
         debug::describe(module, debug);
-        let debug_module = (b"ILDB", program(shader.profile, &module.to_bitcode(Bodies::Kept)));
-        let kept = [name_part(debug, hash), hash_part(hash), debug_module];
-        pdb = Some(pdb::write(&assemble(&kept, true), hash));
-        let [name, _, debug_module] = kept;
+        module.to_bitcode(Bodies::Kept)
+    });
+    let hashed_source = debug_bitcode.as_ref().filter(|_| options.hashes_source);
+    let digest = Md5::digest(hashed_source.unwrap_or(&bitcode)).into();
+    let hash = ShaderHash { digest, includes_source: hashed_source.is_some() };
+    let pdb_name = || {
+        let given = options.debug.as_ref().and_then(|debug| debug.pdb_name.clone());
+        given.unwrap_or_else(|| default_pdb_name(digest))
+    };
+
+    let mut pdb = None;
+    if let Some((debug, debug_bitcode)) = options.debug.as_ref().zip(debug_bitcode) {
+        let kept = [name_part(&pdb_name()), hash_part(hash), (b"ILDB", program(shader.profile, &debug_bitcode))];
+        pdb = Some(pdb::write(&assemble(&kept, true), digest));
+        let [_, _, debug_module] = kept;
         if debug.is_embedded {
             parts.push(debug_module);
             assembly = assembly.map(|_| listing::assembly(module, describe));
         }
-        parts.push(name);
+    }
+    if options.debug.is_some() || options.names_pdb {
+        parts.push(name_part(&pdb_name()));
     }
 
     parts.push(hash_part(hash));
     parts.push((b"DXIL", program(shader.profile, &bitcode)));
-    let listing = tables.zip(assembly).map(|(tables, assembly)| tables + &assembly);
+    let listing = assembly.map(|assembly| listing::tables(shader, &mut types, hash, names) + &assembly);
     let assignments = options.wants_assignments.then(|| crate::assignments::of(shader));
     let container = assemble(&parts, options.skips_signing);
-    Output { container, hash, listing, reflection, root_signature, pdb, assignments }
+    Output { container, hash: hash.digest, listing, reflection, root_signature, pdb, assignments }
 }
 
-fn hash_part(hash: [u8; 16]) -> Part {
-    const OF_CODE_ALONE: [u8; 4] = [0; 4];
-    (b"HASH", Bytes([&OF_CODE_ALONE[..], &hash].concat()))
+/// What tools know a shader and its PDB by.
+#[derive(Clone, Copy)]
+pub(crate) struct ShaderHash {
+    pub digest: [u8; 16],
+    /// Whether it is the digest of the module with debug information, which holds the source.
+    pub includes_source: bool,
+}
+
+fn hash_part(hash: ShaderHash) -> Part {
+    let mut out = Bytes::default();
+    out.words([hash.includes_source.into()]).padded(&hash.digest);
+    (b"HASH", out)
 }
 
 /// The name by which a debugger looks for the PDB.
-fn name_part(options: &DebugOptions, hash: [u8; 16]) -> Part {
-    let name = options.pdb_name.clone().unwrap_or_else(|| default_pdb_name(hash));
+fn name_part(name: &str) -> Part {
     let mut out = Bytes::default();
     out.words([(name.len() as u32) << 16]).padded(&[name.as_bytes(), &[0]].concat());
     (b"ILDN", out)

@@ -9,11 +9,11 @@ use super::memory::{Memory, Place};
 use super::scalars::register_type;
 use super::values::{Instruction, Values, contains, flatten, scalar_count, scalars_before};
 use super::{arithmetic, graph, handles, image, lanes, ray};
+use crate::analysis::usage::FunctionUsage;
 use crate::entry::Signatures;
 use crate::ops::DxOp;
 use crate::resources::properties_of;
 use crate::shader::NodeState;
-use crate::usage::FunctionUsage;
 use hlslc_bitcode::Value;
 use hlslc_ir::{self as ir, Constant, Family, Flags, InstId, MatrixOrder, Op, Scalar, Shape, Type, TypeId};
 

@@ -5,8 +5,9 @@ use super::body::Body;
 use super::code::{Code, Scalars};
 use super::flow::{Edge, Edges, Flow};
 use super::values::{scalar_count, value_type};
+use crate::analysis::wave_exits::{FalseEdges, false_edges};
 use hlslc_bitcode::{BinaryOp, Flags, Metadata, Predicate, TypeId, Value};
-use hlslc_ir::{self as ir, Case, Constant, ConstructKind, Family, Hint, InstId, LabelId, Op, RegionId, Terminator};
+use hlslc_ir::{self as ir, Case, Constant, ConstructKind, Hint, InstId, LabelId, Op, RegionId, Terminator};
 
 /// A two-way switch with at most this many values becomes a branch.
 const FEW_CASES: usize = 3;
@@ -27,7 +28,6 @@ struct Target {
 }
 
 struct Loop {
-    next: LabelId,
     has_exit: bool,
 }
 
@@ -38,8 +38,7 @@ pub struct Walk<'b, 'a, 'm> {
     cursor: Cursor,
     targets: Vec<Target>,
     loops: Vec<Loop>,
-    /// Whether a wave op has run since the last point from which control could still go round the loop.
-    follows_wave_op: bool,
+    false_edges: FalseEdges,
 }
 
 fn branch_hint(code: &mut Code, hint: Hint) -> Option<Metadata> {
@@ -65,8 +64,8 @@ pub fn emit(body: &mut Body, function: Value) {
     let source = body.function;
     let targets = vec![Target::default(); source.labels.len()];
     let flow = Flow::new(function);
-    let mut walk =
-        Walk { body, function: source, flow, cursor: Cursor::Open, targets, loops: Vec::new(), follows_wave_op: false };
+    let false_edges = if body.usage.has_wave_ops { false_edges(source, |_| false) } else { FalseEdges::default() };
+    let mut walk = Walk { body, function: source, flow, cursor: Cursor::Open, targets, loops: Vec::new(), false_edges };
     walk.region(ir::Function::BODY);
     walk.flow.finish(walk.body.code);
 }
@@ -115,6 +114,9 @@ impl Walk<'_, '_, '_> {
         let scope = self.body.code.enter_scope();
         self.instructions(region);
         if !self.is_nowhere() {
+            for next in self.false_edges.remove(&region).into_iter().flatten().rev() {
+                self.false_edge(next);
+            }
             self.terminator(self.function.regions[region].terminator);
         }
         self.body.code.leave_scope(scope);
@@ -122,16 +124,15 @@ impl Walk<'_, '_, '_> {
 
     fn instructions(&mut self, region: RegionId) {
         let region = &self.function.regions[region];
-        for (at, &inst) in region.insts.iter().enumerate() {
+        for &inst in &region.insts {
             if self.is_nowhere() {
                 return;
             }
             self.open();
             let op = self.function.insts[inst].op;
             if op == Op::Control {
-                self.construct(inst, at + 1 == region.insts.len() && region.terminator == Terminator::Unreachable);
+                self.construct(inst);
             } else {
-                self.follows_wave_op |= op.family() == Family::Wave && op.effects() == ir::Effects::Convergent;
                 self.body.instruction(inst);
             }
         }
@@ -183,23 +184,20 @@ impl Walk<'_, '_, '_> {
     }
 
     /// Notes that control leaves all but `depth` loops.
-    ///
-    /// To LLVM and to drivers, code that can only leave a loop is not in it, and they run it once for all lanes after
-    /// the last iteration. A wave op there would see the wrong lanes, so such a path gets a way back into the loop
-    /// that is never taken but that they cannot see through.
     fn leave_loops(&mut self, depth: usize) {
-        let Some(next) = self.loops.get(depth..).and_then(<[Loop]>::last).map(|innermost| innermost.next) else {
-            return;
-        };
-        self.loops[depth..].iter_mut().for_each(|left| left.has_exit = true);
-        if self.follows_wave_op {
-            self.open();
-            let always = opaque_true(self.body.code);
-            let [out, back] = self.flow.branch(self.body.code, always, None);
-            let undefined = self.undefined_arguments(next);
-            self.targets[next.as_u32() as usize].edges.push(self.flow.with_arguments(back, &undefined));
-            self.cursor = Cursor::Between(smallvec::smallvec![out], None);
+        for left in self.loops.iter_mut().skip(depth) {
+            left.has_exit = true;
         }
+    }
+
+    /// Adds a way to `next` that is never taken, and that drivers cannot see through.
+    fn false_edge(&mut self, next: LabelId) {
+        self.open();
+        let always = opaque_true(self.body.code);
+        let [out, back] = self.flow.branch(self.body.code, always, None);
+        let undefined = self.undefined_arguments(next);
+        self.targets[next.as_u32() as usize].edges.push(self.flow.with_arguments(back, &undefined));
+        self.cursor = Cursor::Between(smallvec::smallvec![out], None);
     }
 
     fn undefined_arguments(&mut self, label: LabelId) -> Scalars {
@@ -214,41 +212,29 @@ impl Walk<'_, '_, '_> {
         scalars
     }
 
-    /// `is_last` says that no path through the construct goes on after it.
-    fn construct(&mut self, inst: InstId, is_last: bool) {
+    fn construct(&mut self, inst: InstId) {
         let (construct, operands) = (self.function.construct(inst), self.function.operands(inst));
         self.body.values.prepare(self.body.module, &mut self.body.code.llvm, operands);
         self.declare(construct.merge);
-        let before = self.follows_wave_op;
-        let mut after = before;
-        let mut arm = |walk: &mut Self, region| {
-            walk.follows_wave_op = before && is_last;
-            walk.region(region);
-            after |= walk.follows_wave_op;
-        };
         match construct.kind {
             ConstructKind::If { then, otherwise } => {
                 let hint = branch_hint(self.body.code, construct.hint);
                 let edges = self.flow.branch(self.body.code, self.body.values.get(operands[0])[0], hint);
                 for (edge, region) in edges.into_iter().zip([then, otherwise]) {
                     self.cursor = Cursor::Between(smallvec::smallvec![edge], None);
-                    arm(self, region);
+                    self.region(region);
                 }
             }
             ConstructKind::Switch { ref cases } => {
                 self.switch(self.body.values.get(operands[0])[0], cases, construct.hint);
                 for case in cases {
                     self.resume_at(case.label);
-                    arm(self, case.body);
+                    self.region(case.body);
                 }
             }
-            ConstructKind::Scope { body } => {
-                self.region(body);
-                after = self.follows_wave_op;
-            }
-            ConstructKind::Loop { .. } => after |= self.emit_loop(inst),
+            ConstructKind::Scope { body } => self.region(body),
+            ConstructKind::Loop { .. } => self.emit_loop(inst),
         }
-        self.follows_wave_op = after;
         self.resume_at(construct.merge);
     }
 
@@ -284,10 +270,9 @@ impl Walk<'_, '_, '_> {
         }
     }
 
-    /// Says whether the loop has a wave op.
-    fn emit_loop(&mut self, inst: InstId) -> bool {
+    fn emit_loop(&mut self, inst: InstId) {
         let construct = self.function.construct(inst);
-        let ConstructKind::Loop { header, body, next, continuing } = construct.kind else { return false };
+        let ConstructKind::Loop { header, body, next, continuing } = construct.kind else { return };
         let entry = self.take_edges(self.function.operands(inst))[0];
         let block = self.flow.new_block(self.body.code);
         self.flow.connect(self.body.code, entry, block, None);
@@ -300,9 +285,8 @@ impl Walk<'_, '_, '_> {
         self.bind(Some(header), &phis);
         self.cursor = Cursor::Open;
 
-        self.loops.push(Loop { next, has_exit: false });
+        self.loops.push(Loop { has_exit: false });
         self.declare(next);
-        self.follows_wave_op = false;
         self.region(body);
         self.resume_at(next);
         let scope = self.body.code.enter_scope();
@@ -324,7 +308,6 @@ impl Walk<'_, '_, '_> {
             self.body.code.span = self.function.insts[inst].span;
             self.body.code.error("this loop never ends, which DXIL does not allow");
         }
-        self.follows_wave_op
     }
 }
 

@@ -28,10 +28,10 @@ pub use lanes::{barrier_mode, barrier_needs_group, barrier_semantics, barrier_st
 pub use memory::Memory;
 pub use records::size_and_alignment;
 
+use crate::analysis::usage::Usage;
 use crate::entry::{Side, Signatures};
 use crate::ops::DxOp;
 use crate::shader::NodeState;
-use crate::usage::Usage;
 use crate::{Denormals, Options};
 use body::Body;
 use calls::Convention;

@@ -1,5 +1,6 @@
 //! What must be known of the code before any of it is emitted.
 
+use super::wave_exits::is_wave_op;
 use cranelift_entity::EntitySet;
 use hlslc_ir::{Constant, Function, FunctionId, GlobalId, InstId, Module, NonUniformValues, Op, RegionId, Type, Value};
 use hlslc_source::{Diagnostic, Span};
@@ -12,6 +13,7 @@ pub struct FunctionUsage {
     /// How the counter of each buffer moves, by the address of its global or by its `FromHeap`.
     pub counters: FxHashMap<Value, (Op, Span)>,
     pub asks_if_helper: bool,
+    pub has_wave_ops: bool,
     /// Whether a `RayQuery` is assigned to, so that a variable is not always the same query.
     pub assigns_queries: bool,
     /// The variables and addresses of globals in which a value picks a vector's component.
@@ -111,7 +113,7 @@ impl Scan<'_> {
             }
             Op::IsHelperLane => self.own.asks_if_helper = true,
             Op::DispatchMesh => self.usage.payloads.extend(self.global(operands[3])),
-            _ => {}
+            op => self.own.has_wave_ops |= is_wave_op(op),
         }
     }
 
