@@ -2,7 +2,7 @@
 
 use crate::{
     Components, Constant, Construct, ConstructKind, Function, GlobalId, Hint, InstId, Label, LabelId, Module, Op,
-    Region, RegionId, Scalar, Terminator, Type, TypeId, Types, Value,
+    Region, RegionId, Scalar, SourceScopeId, Terminator, Type, TypeId, Types, Value,
 };
 use hlslc_source::Span;
 use smallvec::SmallVec;
@@ -58,11 +58,12 @@ pub struct Builder<'m> {
     pub region: RegionId,
     /// What new instructions are blamed on.
     pub span: Span,
+    pub scope: SourceScopeId,
 }
 
 impl<'m> Builder<'m> {
     pub fn new(module: &'m mut Module, function: Function) -> Self {
-        Self { module, span: function.span, function, region: Function::BODY }
+        Self { module, span: function.span, function, region: Function::BODY, scope: SourceScopeId::OUTERMOST }
     }
 
     #[inline]
@@ -76,6 +77,7 @@ impl<'m> Builder<'m> {
 
     pub fn emit_with(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> Value {
         let inst = self.function.add_inst(op, ty, immediate, operands, self.span);
+        self.function.insts[inst].scope = self.scope;
         self.function.regions[self.region].insts.push(inst);
         inst.into()
     }

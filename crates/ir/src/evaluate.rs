@@ -3,7 +3,7 @@
 //! A component is its bits, zero-extended from [`Scalar::bits`]. Floats are computed as doubles and rounded
 //! once more, which is exact for the basic operations and gives the same bits on every host.
 
-use crate::{Family, Op, Scalar};
+use crate::{Op, Scalar};
 use half::f16;
 use std::cmp::Ordering;
 
@@ -69,13 +69,6 @@ impl Scalar {
         } else {
             Some(x.cmp(&y))
         }
-    }
-}
-
-impl Op {
-    /// Whether it is a pure op on operands of one type, each of whose components gives one of the result.
-    pub fn is_component_wise(self) -> bool {
-        matches!(self.family(), Family::Arithmetic | Family::Math)
     }
 }
 

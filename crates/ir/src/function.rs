@@ -1,6 +1,6 @@
 //! Functions: instructions, regions and the constructs that nest them.
 
-use crate::{ConstantId, Op, TypeId, Values};
+use crate::{ConstantId, Local, LocalId, Op, SourceScope, SourceScopeId, SourceScopeKind, TypeId, Values};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hlslc_source::{Span, Symbol};
 use smallvec::SmallVec;
@@ -121,7 +121,9 @@ pub struct Inst {
     /// What the op table says; 0 otherwise.
     pub immediate: u32,
     pub operands: List,
+    /// [`Span::NONE`] in the standard library, whose instructions take the span of their call when they are inlined.
     pub span: Span,
+    pub scope: SourceScopeId,
 }
 
 /// Up to four component numbers, as the immediate of [`Op::Swizzle`].
@@ -227,6 +229,10 @@ pub enum Hint {
 pub struct Function {
     pub name: Symbol,
     pub span: Span,
+    /// The name that Direct3D's linker knows it by, if it may stay a function.
+    pub link_name: Symbol,
+    /// Its calls are to stay calls. The optimiser clears this if they cannot.
+    pub is_noinline: bool,
     /// [`Op::Parameter`] instructions.
     pub parameters: Vec<InstId>,
     pub result: TypeId,
@@ -234,6 +240,8 @@ pub struct Function {
     pub regions: PrimaryMap<RegionId, Region>,
     pub labels: PrimaryMap<LabelId, Label>,
     pub constructs: PrimaryMap<ConstructId, Construct>,
+    pub source_scopes: PrimaryMap<SourceScopeId, SourceScope>,
+    pub locals: PrimaryMap<LocalId, Local>,
     pool: Vec<Value>,
 }
 
@@ -242,9 +250,14 @@ impl Function {
     pub const BODY: RegionId = RegionId(0);
 
     pub fn new(name: Symbol, span: Span, result: TypeId) -> Self {
+        let kind = SourceScopeKind::Function { name, call: Span::NONE };
         Self {
             name,
             span,
+            link_name: name,
+            is_noinline: false,
+            source_scopes: [SourceScope { kind, span, parent: SourceScopeId::OUTERMOST }].into_iter().collect(),
+            locals: PrimaryMap::new(),
             parameters: Vec::new(),
             result,
             insts: PrimaryMap::new(),
@@ -259,6 +272,24 @@ impl Function {
     pub fn has_body(&self) -> bool {
         let body = &self.regions[Self::BODY];
         !body.insts.is_empty() || body.terminator != Terminator::Unreachable
+    }
+
+    /// The instructions that are in its regions, in the order of the text.
+    pub fn instructions(&self) -> impl Iterator<Item = InstId> {
+        let mut open = vec![self.regions[Self::BODY].insts.iter()];
+        std::iter::from_fn(move || {
+            loop {
+                let Some(&inst) = open.last_mut()?.next() else {
+                    open.pop();
+                    continue;
+                };
+                if self.insts[inst].op == Op::Control {
+                    let inner = self.construct(inst).kind.regions();
+                    open.extend(inner.into_iter().rev().map(|region| self.regions[region].insts.iter()));
+                }
+                return Some(inst);
+            }
+        })
     }
 
     /// Makes room for this many more instructions.
@@ -308,7 +339,15 @@ impl Function {
     #[inline]
     pub fn add_inst(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value], span: Span) -> InstId {
         let operands = self.add_list(operands);
-        self.insts.push(Inst { op, flags: Flags::empty(), ty, immediate, operands, span })
+        self.insts.push(Inst {
+            op,
+            flags: Flags::empty(),
+            ty,
+            immediate,
+            operands,
+            span,
+            scope: SourceScopeId::OUTERMOST,
+        })
     }
 
     /// The instruction that gives `value`, unless it is a constant.

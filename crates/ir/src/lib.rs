@@ -19,7 +19,10 @@
 //! - Matrix order and bools' size are properties of memory. In values, a matrix is a list of rows.
 //! - Shift counts are not masked yet: the ops mask them, and back ends spell that out.
 
+mod availability;
+mod barrier;
 mod builder;
+mod calls;
 mod constant;
 mod entry;
 mod evaluate;
@@ -28,11 +31,15 @@ mod global;
 mod non_uniform;
 mod op;
 mod resource;
+mod source;
 mod text;
 mod types;
 mod verify;
 
+pub use availability::{Availability, Stages};
+pub use barrier::{Barrier, BarrierSemantics, MemoryTypes};
 pub use builder::{Builder, Values};
+pub use calls::{Fallbacks, Passing};
 pub use constant::{Constant, ConstantId, Constants};
 pub use entry::*;
 pub use evaluate::evaluate;
@@ -41,6 +48,7 @@ pub use global::*;
 pub use non_uniform::NonUniformValues;
 pub use op::*;
 pub use resource::*;
+pub use source::*;
 pub use types::*;
 
 use cranelift_entity::PrimaryMap;
@@ -53,6 +61,7 @@ pub struct Module {
     /// In declaration order. Unused resources are here too, since they take up bindings.
     pub globals: PrimaryMap<GlobalId, Global>,
     pub functions: PrimaryMap<FunctionId, Function>,
+    pub fallbacks: Fallbacks,
     pub entry_points: Vec<EntryPoint>,
     pub exports: Vec<Export>,
     pub subobjects: Vec<Subobject>,
@@ -60,12 +69,6 @@ pub struct Module {
 }
 
 impl Module {
-    /// The functions that are called from outside.
-    pub fn roots(&self) -> impl Iterator<Item = FunctionId> {
-        let entries = self.entry_points.iter().flat_map(|entry| [Some(entry.function), entry.patch_function]);
-        entries.flatten().chain(self.exports.iter().map(|export| export.function))
-    }
-
     /// The type of a value of `function`.
     #[inline]
     pub fn type_of(&self, function: &Function, value: Value) -> TypeId {
