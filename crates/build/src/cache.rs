@@ -18,7 +18,7 @@ use crate::key::Key;
 pub(crate) const VARIABLE: &str = "HLSLC_CACHE";
 const EXTENSION: &str = "hlslc";
 /// Holds an estimate of the entries' size, so that most builds need not measure it.
-const SIZE_FILE: &str = "size";
+const SIZE_FILE: &str = "size.hlslc";
 /// What a file takes on disk is a multiple of this.
 const BLOCK: u64 = 4096;
 
@@ -107,8 +107,10 @@ pub(crate) fn seal(key: Key, record: &impl Serialize, attachment: &[u8]) -> Vec<
 
 pub(crate) fn unseal<T: DeserializeOwned>(key: Key, mut bytes: Vec<u8>) -> Option<(T, Vec<u8>)> {
     let checksum = std::mem::replace(bytes.first_chunk_mut()?, key.0.to_le_bytes());
-    (Key::of(&bytes).0.to_le_bytes() == checksum).then_some(())?;
+    if Key::of(&bytes).0.to_le_bytes() != checksum {
+        return None;
+    }
     let line = bytes[checksum.len()..].split(|&byte| byte == b'\n').next()?;
-    let (record, end) = (serde_json::from_slice(line).ok()?, checksum.len() + line.len());
-    Some((record, bytes.get(end + 1..)?.to_vec()))
+    let attachment = bytes.get(checksum.len() + line.len() + 1..)?;
+    Some((serde_json::from_slice(line).ok()?, attachment.to_vec()))
 }

@@ -41,12 +41,9 @@ pub(crate) fn files(plan: &Plan) -> impl Iterator<Item = (Language, &str)> {
     wanted.into_iter().filter_map(|(language, name)| Some((language, name.as_deref()?)))
 }
 
-/// Returns how many files changed. Without all the shaders there is no right content, so the files are removed.
-pub(crate) fn update(plan: &Plan, outputs: &OutputFolder, has_all_shaders: bool) -> Result<u64, Error> {
+/// Returns how many files changed.
+pub(crate) fn update(plan: &Plan, outputs: &OutputFolder) -> Result<u64, Error> {
     let update = |(language, name)| {
-        if !has_all_shaders {
-            return outputs.remove(name).map(|()| 0);
-        }
         let shaders = plan.jobs().map(|job| (outputs.path(&job.output), job.output));
         outputs.stream(name, |sink| write(language, name, shaders, sink)).map(u64::from)
     };

@@ -1,7 +1,5 @@
 //! Hashes that stand for everything that a result depends on.
 
-use hlslc::source::Interner;
-use hlslc_preprocess::{Preprocessed, Token};
 use serde::{Deserialize, Serialize};
 
 /// 128 bits of BLAKE3.
@@ -16,30 +14,6 @@ impl Key {
     /// A new key for `purpose`, which no other version of the compiler makes.
     pub fn start(purpose: &str) -> Parts {
         Parts(Vec::with_capacity(1024)).text(env!("HLSLC_IDENTITY")).text(purpose)
-    }
-
-    /// What the compiler proper is given, wherever in the source it came from.
-    pub fn of_tokens(input: &Preprocessed, names: &Interner) -> Self {
-        let mut bytes = Vec::with_capacity(input.tokens.len() * 6);
-        // The tokens of the input end with one that the macro's cannot have.
-        for token in input.tokens.iter().chain(input.final_macro.iter().flatten()) {
-            bytes.extend_from_slice(token.spelling(names).as_bytes());
-            // No UTF-8 has these.
-            bytes.push(0xfe + u8::from(token.space_before));
-        }
-        let parts = Self::start("tokens").key(Self::of(&bytes)).number(input.tokens.len() as u64);
-        let parts = parts.number(input.final_macro.is_some().into());
-        input
-            .pragmas
-            .iter()
-            .fold(parts, |parts, pragma| parts.number(pragma.token_index as u64).text(&pragma.text))
-            .finish()
-    }
-
-    /// Where in its files the input came from.
-    pub fn of_places(input: &Preprocessed) -> Self {
-        let place = |token: &Token| token.span.start().to_le_bytes();
-        Self::of(input.tokens.iter().map(place).collect::<Vec<_>>().as_flattened())
     }
 }
 

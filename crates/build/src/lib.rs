@@ -29,6 +29,7 @@ pub mod init;
 mod key;
 mod ninja;
 mod outputs;
+mod ownership;
 mod plan;
 mod report;
 mod sources;
@@ -119,12 +120,13 @@ impl Build {
             let shaders = plan.check_names()?;
             outputs.claim(|| plan.output_names())?;
             progress.start(shaders);
-            let cache = Cache::new(self.cache.clone().unwrap_or_else(|| outputs.default_cache()));
-            self.compile(&plan, Worker::new(self, &plan, &sources, &cache, &outputs), progress, &mut report)?;
-            report.cache_error = cache.finish(self.cache_limit);
-            report.counts.written += generated::update(&plan, &outputs, report.succeeded())?;
-            if report.succeeded() {
+            let outcome = self.update(&plan, &sources, &outputs, progress, &mut report);
+            if outcome.is_ok() && report.succeeded() {
+                outputs.keep_only(|| plan.output_names())?;
                 outputs.record(plan.key, &sources, shaders)?;
+            } else {
+                // The last good files stay. Nothing is recorded, so the next build tries again.
+                outcome.and(outputs.release_unwritten())?;
             }
         }
         report.add_inputs(&sources);
@@ -139,11 +141,25 @@ impl Build {
         Ok((plan.root.clone(), ninja::emit(self, &plan, compiler)?))
     }
 
-    fn compile(&self, plan: &Plan, worker: Worker, progress: &dyn Progress, report: &mut Report) -> Result<(), Error> {
+    /// Writes each shader that compiles and, if all do, the generated code.
+    fn update(
+        &self,
+        plan: &Plan,
+        sources: &Sources,
+        outputs: &OutputFolder,
+        progress: &dyn Progress,
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        let cache = Cache::new(self.cache.clone().unwrap_or_else(|| outputs.default_cache()));
+        let worker = Worker::new(self, plan, sources, &cache, outputs);
         thread_pool(self.jobs)?.install(|| {
             plan.jobs().par_bridge().try_for_each(|job| worker.run(&job).map(|()| progress.advance(&job.output)))
         })?;
         (report.counts, report.problems) = worker.finish();
+        report.cache_error = cache.finish(self.cache_limit);
+        if report.succeeded() {
+            report.counts.written += generated::update(plan, outputs)?;
+        }
         Ok(())
     }
 }

@@ -37,7 +37,9 @@ pub(crate) fn emit(build: &Build, plan: &Plan, compiler: &Path) -> Result<String
         None => plan.manifest.output.trim_end_matches('/').to_owned(),
     };
     let file = File { plan, compiler: compiler.display().to_string(), output };
-    OutputFolder::lock(&plan.output, &Silent)?.stream(FILE_NAME, |sink| file.write(build, sink))?;
+    let outputs = OutputFolder::lock(&plan.output, &Silent)?;
+    outputs.refuse_foreign(plan.output_names().chain([FILE_NAME.to_owned()]))?;
+    outputs.stream(FILE_NAME, |sink| file.write(build, sink))?;
     Ok(file.in_output(FILE_NAME))
 }
 

@@ -1,4 +1,7 @@
 //! The output folder. One build at a time holds it, and keeps its own notes in `.hlslc`.
+//!
+//! It may hold other people's files too. One of those is never replaced or removed: a build that would have to write
+//! over it is refused before it starts.
 
 use std::fs::{self, File, Metadata, TryLockError};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -12,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cache::{seal, unseal, with_folder};
 use crate::key::Key;
+use crate::ownership::is_foreign;
 use crate::sources::{Dependencies, Sources};
 use crate::{Error, Progress};
 
@@ -83,21 +87,51 @@ impl<'a> OutputFolder<'a> {
         fs::write(&path, seal(plan, &last, &[])).map_err(Error::io("write", &path))
     }
 
-    /// Makes `names` the files that are ours, and removes those that were.
+    /// Adds `names` to the files that are ours, unless another's file has one of them.
     pub fn claim<I: Iterator<Item = String>>(&self, names: impl Fn() -> I) -> Result<(), Error> {
         self.remove(LAST_BUILD)?;
         if self.owned().eq(names()) {
             return Ok(());
         }
-        let mut wanted: Vec<u64> = names().map(|name| hash(&name)).collect();
-        wanted.sort_unstable();
-        for stale in self.owned().filter(|name| wanted.binary_search(&hash(name)).is_err()) {
+        let owned = NameSet::new(self.owned());
+        let new = || names().filter(|name| !owned.contains(name));
+        self.refuse_foreign(new())?;
+        self.set_owned(self.owned().chain(new()))
+    }
+
+    /// Fails if one of `names` is taken by a file that hlslc did not write.
+    pub fn refuse_foreign(&self, names: impl Iterator<Item = String>) -> Result<(), Error> {
+        match names.map(|name| self.path(&name)).find(|path| is_foreign(path)) {
+            Some(path) => Err(Error::Other(format!(
+                "'{}' is in the way of an output, and hlslc did not write it; move it, or give the output another name",
+                path.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// Removes the files of earlier builds that are not among `names`, unless someone has since written over them.
+    pub fn keep_only<I: Iterator<Item = String>>(&self, names: impl Fn() -> I) -> Result<(), Error> {
+        if self.owned().eq(names()) {
+            return Ok(());
+        }
+        let wanted = NameSet::new(names());
+        for stale in self.owned().filter(|name| !wanted.contains(name) && !is_foreign(&self.path(name))) {
             self.remove(&stale)?;
             // Only an empty folder can be removed.
             let folders = Path::new(&stale).ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
             _ = folders.map(|folder| self.folder.join(folder)).try_for_each(fs::remove_dir);
         }
-        self.stream(OWNED, |file| names().try_for_each(|name| writeln!(file, "{name}"))).map(drop)
+        self.set_owned(names())
+    }
+
+    /// Gives up the names that a failed build did not write, since anyone may now make a file there.
+    pub fn release_unwritten(&self) -> Result<(), Error> {
+        self.set_owned(self.owned().filter(|name| self.path(name).exists()))
+    }
+
+    fn set_owned(&self, mut names: impl Iterator<Item = String>) -> Result<(), Error> {
+        self.stream(OWNED, move |file| names.try_for_each(|name| writeln!(file, "{name}"))).map(drop)
     }
 
     /// Returns whether the file had to change.
@@ -122,7 +156,7 @@ impl<'a> OutputFolder<'a> {
         })
     }
 
-    pub fn remove(&self, name: &str) -> Result<(), Error> {
+    fn remove(&self, name: &str) -> Result<(), Error> {
         let path = self.path(name);
         match fs::remove_file(&path) {
             Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
@@ -179,6 +213,26 @@ fn unforgeable(metadata: &Metadata) -> impl Hash {
     metadata.created().ok()
 }
 
-pub(crate) fn hash(value: &impl Hash) -> u64 {
+/// Names of files, in eight bytes each.
+struct NameSet(Vec<u64>);
+
+impl NameSet {
+    fn new(names: impl Iterator<Item = String>) -> Self {
+        let mut identities: Vec<_> = names.map(|name| identity(&name)).collect();
+        identities.sort_unstable();
+        Self(identities)
+    }
+
+    fn contains(&self, name: &str) -> bool {
+        self.0.binary_search(&identity(name)).is_ok()
+    }
+}
+
+/// The same number for two names that this system takes for one file.
+pub(crate) fn identity(name: &str) -> u64 {
+    if cfg!(any(windows, target_os = "macos")) { hash(&name.to_lowercase()) } else { hash(&name) }
+}
+
+fn hash(value: &impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

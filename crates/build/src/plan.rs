@@ -10,7 +10,7 @@ use hlslc_manifest::{Manifest, Shader, Variant, is_inside, nearest};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::key::Key;
-use crate::outputs::{NOTES, hash};
+use crate::outputs::{NOTES, identity};
 use crate::{Build, Error};
 
 pub(crate) const REFLECTION_EXTENSION: &str = ".json";
@@ -108,14 +108,18 @@ impl Plan {
         self.jobs().flat_map(names).chain(self.manifest.rust.clone()).chain(self.manifest.header.clone())
     }
 
-    /// Refuses two jobs with one output, and counts the jobs.
+    /// Refuses two outputs with one name, and counts the jobs.
     pub fn check_names(&self) -> Result<u64, Error> {
-        let ignores_case = cfg!(any(windows, target_os = "macos"));
-        let identity = |job: &Job| if ignores_case { hash(&job.output.to_lowercase()) } else { hash(&job.output) };
-        let mut names: Vec<u64> = self.jobs().map(|job| identity(&job)).collect();
+        let mut names: Vec<u64> = self.jobs().map(|job| identity(&job.output)).collect();
         names.sort_unstable();
+        for generated in self.manifest.rust.iter().chain(&self.manifest.header) {
+            let shader = generated.strip_suffix(REFLECTION_EXTENSION).unwrap_or(generated);
+            if names.binary_search(&identity(shader)).is_ok() || Path::new(generated).starts_with(NOTES) {
+                return Err(Error::Other(format!("generated code cannot go to '{generated}', which the build uses")));
+            }
+        }
         let Some(twice) = names.windows(2).find(|pair| pair[0] == pair[1]) else { return Ok(names.len() as u64) };
-        let clash: Vec<_> = self.jobs().filter(|job| identity(job) == twice[0]).take(2).collect();
+        let clash: Vec<_> = self.jobs().filter(|job| identity(&job.output) == twice[0]).take(2).collect();
         let [first, second] = [0, 1].map(|index| clash[index].variant.shader.patterns[0].1);
         let error = Diagnostic::error(second, format!("two shaders would be written to '{}'", clash[1].output))
             .with_note(first, format!("the other is made from '{}'", clash[0].source))

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::plan::{Job, Plan};
-use crate::sources::{Sources, is_folder};
+use crate::sources::{Kind, Sources};
 
 #[derive(Debug)]
 pub struct Report {
@@ -71,10 +71,11 @@ impl Report {
 
     pub(crate) fn add_inputs(&mut self, sources: &Sources) {
         for (path, exists) in sources.paths() {
-            let list = match exists {
-                true if is_folder(&path) => &mut self.searched,
-                true => &mut self.read,
-                false => &mut self.missed,
+            let list = match Kind::of(&path) {
+                Kind::Link(_) => continue,
+                _ if !exists => &mut self.missed,
+                Kind::Listing => &mut self.searched,
+                Kind::File => &mut self.read,
             };
             list.push(sources.locate(&path));
         }

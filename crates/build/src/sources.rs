@@ -1,6 +1,7 @@
 //! The files that a build reads. Each is read once, so the whole build sees one version of it.
 //!
-//! A folder that was listed counts as a file of its names, under its path with a final `/`.
+//! A folder that was listed counts as a file of its names, under its path with a final `/`. One that was asked
+//! about and is a symbolic link counts as an empty file, under its path with a final `/..`.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -69,9 +70,10 @@ impl<'a> Sources<'a> {
         if let Some(known) = self.files.read().unwrap_or_else(PoisonError::into_inner).get(path) {
             return known.as_ref().map(take);
         }
-        let bytes = match is_folder(path) {
-            true => Some(Disk(self.root).list(path).join("/").into_bytes()).filter(|names| !names.is_empty()),
-            false => std::fs::read(self.locate(path)).ok(),
+        let bytes = match Kind::of(path) {
+            Kind::File => std::fs::read(self.locate(path)).ok(),
+            Kind::Listing => Some(Disk(self.root).list(path).join("/").into_bytes()).filter(|names| !names.is_empty()),
+            Kind::Link(folder) => self.locate(folder).is_symlink().then(Vec::new),
         };
         let file = bytes.map(|bytes| {
             let key = Key::of(&bytes);
@@ -82,8 +84,22 @@ impl<'a> Sources<'a> {
     }
 }
 
-pub(crate) fn is_folder(path: &str) -> bool {
-    path.ends_with('/')
+/// What a path stands for.
+pub(crate) enum Kind<'a> {
+    File,
+    Listing,
+    /// Whether this folder is a link.
+    Link(&'a str),
+}
+
+impl<'a> Kind<'a> {
+    pub fn of(path: &'a str) -> Self {
+        match path.strip_suffix("/..") {
+            Some(folder) => Self::Link(folder),
+            None if path.ends_with('/') => Self::Listing,
+            None => Self::File,
+        }
+    }
 }
 
 /// Serves the files of one compilation, and notes which it asks for.
@@ -110,5 +126,9 @@ impl IncludeResolver for Reader<'_> {
 
     fn list(&self, folder: &str) -> Vec<String> {
         self.load(folder).map_or_else(Vec::new, |names| names.split('/').map(str::to_owned).collect())
+    }
+
+    fn is_link(&self, folder: &str) -> Option<bool> {
+        Some(self.load(&format!("{folder}/..")).is_some())
     }
 }

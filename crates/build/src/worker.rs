@@ -5,11 +5,10 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use hlslc::source::{Format, Interner};
+use hlslc::source::Format;
 use hlslc::spirv::DebugInfo;
-use hlslc::{Command, Compiler, IncludeResolver, Options, Output, SourceText};
+use hlslc::{Command, Compiler, IncludeResolver, Options, Output, SourceText, Tokens};
 use hlslc_diagnostics::Style;
-use hlslc_preprocess::Preprocessed;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -79,14 +78,7 @@ impl<'a> Worker<'a> {
                 }
                 &details.messages
             }
-            // What an earlier version of the source gave must not pass for the result.
-            Outcome::Failed(messages) => {
-                self.outputs.remove(&job.output)?;
-                if self.plan.manifest.reflection {
-                    self.outputs.remove(&job.reflection_output())?;
-                }
-                messages
-            }
+            Outcome::Failed(messages) => messages,
         };
         let (counts, problems) = &mut *lock(&self.tally);
         counts.written += written;
@@ -142,15 +134,11 @@ impl<'a> Worker<'a> {
 
         let may_share = !job.variant.shader.axes.is_empty() && !records_its_source(&command.options);
         let (mut twin, mut found) = (None, None);
-        let mut gate = |input: &Preprocessed, names: &Interner| {
+        let mut gate = |tokens: Tokens| {
             if may_share {
                 let common = &arguments[..arguments.len() - 2 * job.variant.defines().count()];
-                let keys = twin.insert(self.twin(
-                    self.key_of("twins", job, common),
-                    input,
-                    names,
-                    reader.dependencies().contents,
-                ));
+                let keys =
+                    twin.insert(self.twin(self.key_of("twins", job, common), tokens, reader.dependencies().contents));
                 found =
                     [keys.silent.key, keys.with_warnings].into_iter().find_map(|key| Some((key, self.cache.get(key)?)));
             }
@@ -175,9 +163,9 @@ impl<'a> Worker<'a> {
     }
 
     /// Waits while another thread compiles the same tokens.
-    fn twin(&self, settings: Key, input: &Preprocessed, names: &Interner, files: Key) -> Twin<'_> {
-        let silent = Key::start("silent").key(settings).key(Key::of_tokens(input, names)).finish();
-        let with_warnings = Key::start("warnings").key(silent).key(Key::of_places(input)).key(files).finish();
+    fn twin(&self, settings: Key, tokens: Tokens, files: Key) -> Twin<'_> {
+        let silent = Key::start("silent").key(settings).key(Key::of(&tokens.contents())).finish();
+        let with_warnings = Key::start("warnings").key(silent).key(Key::of(&tokens.places())).key(files).finish();
         Twin { silent: self.in_flight.enter(silent), with_warnings }
     }
 
@@ -196,7 +184,9 @@ impl<'a> Worker<'a> {
             let (is_error, place) = (diagnostic.is_error(), output.sources.location(diagnostic.span));
             let identity =
                 format!("{} {is_error} {}", place.map(|it| it.to_string()).unwrap_or_default(), diagnostic.message);
-            seen.insert(identity.clone()).then_some(())?;
+            if !seen.insert(identity.clone()) {
+                return None;
+            }
             let text = hlslc_diagnostics::render(std::slice::from_ref(diagnostic), &output.sources, style);
             Some(Message { is_error, identity, text })
         });

@@ -1,7 +1,7 @@
 /* hlslc: compiles HLSL to SPIR-V or DXIL. Link to libhlslc_c.
  *
- * Text is UTF-8. The library reads and writes no files and has no global state. A very large or
- * deeply nested shader is compiled on a thread that the library starts for its stack. */
+ * Text is UTF-8. The library reads and writes no files and has no global state. A shader is
+ * compiled on the caller's thread, with a stack that the library reserves. */
 #ifndef HLSLC_H
 #define HLSLC_H
 

@@ -18,6 +18,8 @@ pub struct Reporter<'a> {
     command: &'a Command,
     log: Log,
     status: Status,
+    /// Why the messages cannot go to the file that is named for them.
+    clash: Option<String>,
 }
 
 impl<'a> Reporter<'a> {
@@ -34,7 +36,7 @@ impl<'a> Reporter<'a> {
         let terminal = report.color.unwrap_or_else(is_terminal);
         let style =
             Style { format: report.format, terminal, show_codes: report.show_groups, error_limit: report.error_limit };
-        Self { command, log: Log::new(style), status: Status::Succeeded }
+        Self { command, log: Log::new(style), status: Status::Succeeded, clash: None }
     }
 
     pub fn add(&mut self, output: &Output) {
@@ -44,6 +46,11 @@ impl<'a> Reporter<'a> {
         for (stage, time) in &output.timings {
             tell(&format!("{:>9.3} ms  {stage}\n", time.as_secs_f64() * 1e3));
         }
+        if let Some(file) = &self.command.files.diagnostics
+            && let Err(clash) = files::protect(&output.dependencies(), file)
+        {
+            self.clash = Some(clash);
+        }
         self.log.add(&output.diagnostics, &output.sources);
         if !output.succeeded() {
             self.status = self.status.max(if output.crashed { Status::Crashed } else { Status::Failed });
@@ -52,8 +59,12 @@ impl<'a> Reporter<'a> {
 
     pub fn finish(self) -> Result<Status, String> {
         let text = self.log.finish();
+        if let Some(clash) = self.clash {
+            tell(&text);
+            return Err(clash);
+        }
         match &self.command.files.diagnostics {
-            Some(file) => files::write(file, text.as_bytes())?,
+            Some(file) => files::write(file, &files::encode(&text, self.command.encoding, file))?,
             None => tell(&text),
         }
         Ok(self.status)

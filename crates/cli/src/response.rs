@@ -34,20 +34,31 @@ fn push(argument: String, depth: usize, expanded: &mut Vec<String>) -> Result<()
     }
 }
 
-/// Splits at white space outside double quotes. A backslash escapes only a quote, so Windows paths need no care.
-/// A line that starts with `#` is a comment.
+/// Splits at white space outside double quotes. A line that starts with `#` is a comment.
+///
+/// Backslashes are special only before a quote, as on Windows: each pair there stands for one, and one more makes the
+/// quote an ordinary character. So paths need no care, and `"dir\\"` ends in one backslash.
 fn split(text: &str) -> Vec<String> {
     let mut arguments = Vec::new();
     for line in text.split(['\r', '\n']).filter(|line| !line.trim_start().starts_with('#')) {
-        let (mut current, mut is_quoted) = (None::<String>, false);
-        let mut characters = line.chars().peekable();
-        while let Some(character) = characters.next() {
-            match character {
-                '\\' if characters.next_if_eq(&'"').is_some() => current.get_or_insert_default().push('"'),
-                '"' => is_quoted = !is_quoted,
-                _ if character.is_whitespace() && !is_quoted => arguments.extend(current.take()),
-                _ => current.get_or_insert_default().push(character),
+        let mut current = None::<String>;
+        let mut is_quoted = false;
+        let mut backslashes = 0;
+        for character in line.chars() {
+            if character.is_whitespace() && !is_quoted {
+                arguments.extend(current.take());
+            } else if character == '"' {
+                let argument = current.get_or_insert_default();
+                argument.truncate(argument.len() - usize::div_ceil(backslashes, 2));
+                if backslashes % 2 == 1 {
+                    argument.push('"');
+                } else {
+                    is_quoted = !is_quoted;
+                }
+            } else {
+                current.get_or_insert_default().push(character);
             }
+            backslashes = if character == '\\' { backslashes + 1 } else { 0 };
         }
         arguments.extend(current);
     }
@@ -60,5 +71,10 @@ mod tests {
     fn quotes_group_and_backslashes_stay() {
         let arguments = super::split("-I \"C:\\my shaders\\lib\"\r\n# comment\n-DS=\\\"a\\\"  x");
         assert_eq!(arguments, ["-I", "C:\\my shaders\\lib", "-DS=\"a\"", "x"]);
+    }
+
+    #[test]
+    fn a_quoted_argument_may_be_empty_or_end_in_a_backslash() {
+        assert_eq!(super::split(r#"-E "" -I "\\host\dir\\" x"#), ["-E", "", "-I", r"\\host\dir\", "x"]);
     }
 }

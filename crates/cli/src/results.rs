@@ -1,65 +1,82 @@
 //! Writes what a successful compilation made to where the command line says.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::Path;
 
 use hlslc::{Command, Emit, Output};
 
 use crate::files::{self, STANDARD_STREAM};
+use crate::report::tell;
 
 const BYTES_PER_LINE: usize = 12;
 
+/// A path, and what goes there.
+type File<'a> = (String, Cow<'a, [u8]>);
+
+/// Writes nothing unless every file that is asked for can be made.
 pub fn write(command: &Command, input: &str, output: &Output) -> Result<(), String> {
-    let (wanted, text) = (&command.files, output.text.as_deref());
-    // The hash file holds a word of flags, which would say that the source is hashed too, and then the digest.
-    let hash = output.hash.map(|hash| [&[0; 4], &hash[..]].concat());
-    let header = wanted.header.as_ref().and(output.object.as_deref()).map(|object| c_header(command, object, text));
-    let interface = output.interface.as_ref().map(|interface| interface.to_json());
-    let pdb_path = wanted
-        .pdb
-        .as_ref()
-        .zip(output.pdb.as_ref())
-        .map(|(path, pdb)| if *path == pdb.name { path.clone() } else { format!("{path}{}", pdb.name) });
-    let results = [
-        (&pdb_path, output.pdb.as_ref().map(|pdb| &pdb.bytes[..]), "debug information"),
-        (&wanted.object, output.object.as_deref(), "object"),
-        (&wanted.listing, text.map(str::as_bytes), "listing"),
-        (&wanted.header, header.as_ref().map(String::as_bytes), "object"),
-        (&wanted.reflection, output.reflection.as_deref(), "reflection data"),
-        (&wanted.root_signature, output.root_signature.as_deref(), "root signature"),
-        (&wanted.interface, interface.as_ref().map(String::as_bytes), "interface"),
-        (&wanted.hash, hash.as_deref(), "hash"),
-    ];
-    let mut writes = Vec::new();
-    if output.object.is_some() {
-        for (path, bytes, what) in results {
-            if let Some(path) = path {
-                writes.push((path.clone(), bytes.ok_or_else(|| format!("there is no {what} to write to '{path}'"))?));
-            }
-        }
-    }
-    if let Some(text) = text.filter(|_| writes.is_empty()) {
+    let mut writes = named_files(command, output)?;
+    if let Some(text) = output.text.as_deref().filter(|_| writes.is_empty()) {
         let path = match command.options.emit {
-            Emit::Preprocessed => wanted.preprocessed.clone().unwrap_or_else(|| with_extension(input, "i")),
+            Emit::Preprocessed => command.files.preprocessed.clone().unwrap_or_else(|| with_extension(input, "i")),
             _ => STANDARD_STREAM.to_owned(),
         };
-        writes.push((path, text.as_bytes()));
+        let bytes = files::encode(text, command.encoding, &path);
+        writes.push((path, bytes));
     }
-    let rule;
-    if wanted.wants_dependencies {
-        let target = wanted.object.as_deref().or(wanted.header.as_deref()).unwrap_or(input);
-        let made = wanted.dependency_target.as_deref().unwrap_or(target);
-        rule = crate::depfile::rule(made, &output.dependencies(), wanted.has_phony_headers)?;
-        let path = match wanted.dependencies.as_deref() {
-            Some("") => with_extension(target, "d"),
-            path => path.unwrap_or(STANDARD_STREAM).to_owned(),
-        };
-        writes.push((path, rule.as_bytes()));
+    let sources = output.dependencies();
+    if command.files.wants_dependencies {
+        writes.push(dependency_file(command, input, &sources)?);
     }
-    if writes.iter().any(|write| write.0 == input && input != STANDARD_STREAM) {
-        return Err(format!("'{input}' is both the input and an output"));
-    }
+    writes.iter().try_for_each(|(path, _)| files::protect(&sources, path))?;
     writes.iter().try_for_each(|(path, bytes)| files::write(path, bytes))
+}
+
+/// The object, and what is made along with it.
+fn named_files<'a>(command: &Command, output: &'a Output) -> Result<Vec<File<'a>>, String> {
+    let wanted = &command.files;
+    let pdb_path = wanted.pdb.as_ref().map(|path| match &output.pdb {
+        Some(pdb) if *path != pdb.name => format!("{path}{}", pdb.name),
+        _ => path.clone(),
+    });
+    let binary = |bytes: &'a Option<Vec<u8>>| bytes.as_deref().map(Cow::from);
+    let listing = wanted.listing.as_ref().zip(output.text.as_ref());
+    let header = wanted.header.as_ref().zip(output.object.as_ref()).map(|(path, object)| {
+        files::encode(&c_header(command, object, output.text.as_deref()), command.encoding, path).into_owned().into()
+    });
+    let results = [
+        (&pdb_path, output.pdb.as_ref().map(|pdb| Cow::from(&pdb.bytes)), "debug information"),
+        (&wanted.object, binary(&output.object), "object"),
+        (&wanted.listing, listing.map(|(path, text)| files::encode(text, command.encoding, path)), "listing"),
+        (&wanted.header, header, "object"),
+        (&wanted.reflection, binary(&output.reflection), "reflection data"),
+        (&wanted.root_signature, binary(&output.root_signature), "root signature"),
+        (&wanted.interface, output.interface.as_ref().map(|it| it.to_json().into_bytes().into()), "interface"),
+        (&wanted.hash, output.hash.map(|hash| command.options.dxil.hash_record(hash).into()), "hash"),
+    ];
+    let mut writes = Vec::new();
+    for (path, bytes, what) in results {
+        let Some(path) = path else { continue };
+        if output.object.is_none() {
+            tell(&format!("hlslc: warning: '{path}' is not written, because these flags make no {what}\n"));
+            continue;
+        }
+        writes.push((path.clone(), bytes.ok_or_else(|| format!("there is no {what} to write to '{path}'"))?));
+    }
+    Ok(writes)
+}
+
+fn dependency_file(command: &Command, input: &str, sources: &[&str]) -> Result<File<'static>, String> {
+    let wanted = &command.files;
+    let target = wanted.object.as_deref().or(wanted.header.as_deref()).unwrap_or(input);
+    let made = wanted.dependency_target.as_deref().unwrap_or(target);
+    let rule = crate::depfile::rule(made, sources, wanted.has_phony_headers)?;
+    let path = match wanted.dependencies.as_deref() {
+        Some("") => with_extension(target, "d"),
+        path => path.unwrap_or(STANDARD_STREAM).to_owned(),
+    };
+    Ok((path, rule.into_bytes().into()))
 }
 
 fn with_extension(path: &str, extension: &str) -> String {

@@ -126,8 +126,93 @@ fn files_that_cannot_be_used_are_named() {
     project.write("loop", "@loop");
     assert!(project.fails("@flags missing.hlsl").contains("cannot read 'missing.hlsl'"));
     assert!(project.fails("@flags a.hlsl -Fo no/a.spv").contains("cannot write 'no/a.spv'"));
-    assert!(project.fails("@flags a.hlsl -Fo a.hlsl").contains("both the input and an output"));
     assert!(project.fails("@loop").contains("includes itself"));
+}
+
+#[test]
+fn no_output_replaces_a_source() {
+    let project = Project::new();
+    project.write("value.h", "#define VALUE 1");
+    for flags in ["-Fo a.hlsl", "-Fo ./a.hlsl", "-Fe a.hlsl", "-Fh value.h", "-Fe ./value.h", "-P -Fi value.h"] {
+        assert!(project.fails(&format!("@flags a.hlsl {flags}")).contains("both an input and an output"), "{flags}");
+        assert_eq!([project.text("a.hlsl"), project.text("value.h")], [SHADER, "#define VALUE 1"]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_redirected_stream_keeps_what_others_write() {
+    let project = Project::new();
+    std::os::unix::fs::symlink("/dev/stderr", project.0.path().join("link")).unwrap();
+    let streams = [("/dev/stderr", 2), ("/dev/stdout", 1), ("/proc/self/fd/2", 2), ("link", 2), ("/dev/fd/3", 3)];
+    for (path, number) in streams {
+        // Only the standard streams share their position with the shell.
+        let redirection = if number == 3 { ">>" } else { ">" };
+        let compile = format!("\"$0\" -T ps_6_0 a.hlsl -Fe {path}");
+        let script =
+            format!("rm -f log; (echo before >&{number}; {compile}; echo after >&{number}) {number}{redirection}log");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_hlslc")]).current_dir(&project.0).status().unwrap();
+        let log = project.text("log");
+        assert!(log.starts_with("before\na.hlsl:1:") && log.ends_with("after\n"), "{path}: {log}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_parent_of_a_linked_folder_is_that_of_its_target() {
+    let project = Project::new();
+    let expected = project.succeeds("@flags a.hlsl");
+    fs::create_dir(project.0.path().join("my lib/inner")).unwrap();
+    std::os::unix::fs::symlink("my lib/inner", project.0.path().join("link")).unwrap();
+    project.write("value.h", "#error the wrong header");
+    project.write("my lib/inner/up.h", "#include \"../value.h\"");
+    project.write("my lib/main.hlsl", SHADER);
+    project.write("b.hlsl", SHADER.replace("value.h", "link/up.h"));
+    project.write("c.hlsl", SHADER.replace("\"value.h\"", "<value.h>"));
+    project.write("my lib/inner/d.hlsl", SHADER.replace("value.h", "../VALUE.h"));
+    for input in ["b.hlsl", "c.hlsl -I link/..", "link/d.hlsl", "link/../main.hlsl"] {
+        assert_eq!(project.succeeds(&format!("-T ps_6_0 -spirv {input}")), expected, "{input}");
+    }
+}
+
+#[test]
+fn an_empty_entry_point_swallows_no_flag() {
+    let project = Project::new();
+    project.write("l.hlsl", "export float f(float x) { return x; }");
+    project.write("empty", "-E \"\"");
+    project.succeeds("-T lib_6_6 l.hlsl -E  -Fo first");
+    project.succeeds("-T lib_6_6 l.hlsl @empty -Fo second");
+    assert!(project.read("first").starts_with(b"DXBC") && project.read("first") == project.read("second"));
+}
+
+#[test]
+fn text_files_have_the_encoding_that_is_asked_for() {
+    let project = Project::new();
+    let listing = format!("\u{feff}{}", project.succeeds("@flags a.hlsl -encoding utf16"));
+    project.succeeds("@flags a.hlsl -encoding utf16 -Fc a.txt");
+    assert_eq!(project.read("a.txt"), listing.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    project.succeeds("@flags a.hlsl -encoding UTF32 -Fh a.h");
+    assert_eq!(project.read("a.h")[..8], [0xff, 0xfe, 0, 0, b'#', 0, 0, 0]);
+}
+
+#[test]
+fn shaders_with_the_same_code_may_have_a_pdb_each() {
+    let project = Project::new();
+    project.write("b.hlsl", format!("{SHADER}// Another."));
+    project.write("value.h", "#define VALUE 1");
+    let hashes = |flag: &str| {
+        ["a", "b"].map(|name| {
+            project.succeeds(&format!("-T ps_6_0 {name}.hlsl -Zi {flag} -Fo object -Fd ./ -Fsh hash"));
+            project.read("hash")
+        })
+    };
+    let [a, b] = hashes("-Zsb");
+    assert!(a == b && a[0] == 0);
+    let [a, b] = hashes("-Zss");
+    assert!(a != b && a[0] == 1);
+    let is_pdb = |entry: &fs::DirEntry| entry.path().extension().is_some_and(|extension| extension == "pdb");
+    assert_eq!(fs::read_dir(&project.0).unwrap().flatten().filter(is_pdb).count(), 3);
 }
 
 #[test]

@@ -6,6 +6,8 @@ use hlslc_source::Interner;
 use hlslc_syntax::Tree;
 
 /// The result of [`Emit::Analysis`](crate::Emit::Analysis), whether or not the shader has errors.
+///
+/// These are the data structures of the compiler's inner crates, so they change with any release.
 pub struct Analysis {
     pub records: Records,
     pub tree: Tree,

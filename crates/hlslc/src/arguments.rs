@@ -20,12 +20,27 @@ pub struct Command {
     pub input: Option<String>,
     pub files: OutputFiles,
     pub report: Report,
+    pub encoding: Encoding,
     /// What to print instead of compiling.
     pub query: Option<Query>,
     /// Remarks on the arguments themselves.
     pub warnings: Vec<String>,
     /// What the `-Q` flags say of debug information.
     embeds_debug: Option<bool>,
+}
+
+/// How text is written to files.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Encoding {
+    #[default]
+    Utf8,
+    Utf16,
+    Utf32,
+}
+
+impl Encoding {
+    /// That of C's `wchar_t`.
+    pub const WIDE: Self = if cfg!(windows) { Self::Utf16 } else { Self::Utf32 };
 }
 
 /// Where the results go.
@@ -141,9 +156,29 @@ impl Flag {
         let (name, rest) = argument.split_at_checked(self.name.len())?;
         let is_same =
             name.bytes().zip(self.name.bytes()).all(|(written, own)| written == own || (written, own) == (b'_', b'-'));
-        (is_same
-            && (rest.is_empty() || self.form != Form::Separate || rest.starts_with('=') && !self.values.is_empty()))
-        .then_some(rest)
+        let may_have_rest = self.form != Form::Separate || !self.values.is_empty() && rest.starts_with(['=', ' ']);
+        (is_same && (rest.is_empty() || may_have_rest)).then_some(rest)
+    }
+
+    /// Takes this flag's values from `joined`, which followed its name, and from the `rest` of the arguments.
+    fn take_values<'a>(
+        &self,
+        joined: &'a str,
+        rest: &mut impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<&'a str>, String> {
+        let count = self.values.matches('<').count();
+        // Build systems often pass a flag and its value as one word: "-HV 2021".
+        let joined = joined.trim_start_matches(' ');
+        let mut values = match self.form {
+            Form::Joined => vec![joined],
+            _ if joined.is_empty() => Vec::new(),
+            Form::JoinedOrSeparate => vec![joined],
+            Form::Separate => joined.strip_prefix('=').unwrap_or(joined).splitn(count, ' ').collect(),
+        };
+        while values.len() < count {
+            values.push(rest.next().ok_or_else(|| format!("a value is missing: {}", self.usage()))?);
+        }
+        Ok(values)
     }
 }
 
@@ -172,7 +207,9 @@ fn recognise(argument: &str) -> Result<Option<(&'static Flag, &str)>, String> {
 type Input<'a> = (&'a str, Option<&'static Flag>);
 
 /// Flags that cannot be given together.
-const EXCLUSIVE: [&[&str]; 5] = [
+const EXCLUSIVE: [&[&str]; 7] = [
+    &["Zss", "Zsb"],
+    &["Qkeep_reflect_in_dxil", "Qstrip_reflect_from_dxil"],
     &["Zpr", "Zpc"],
     &["Gfa", "Gfp"],
     &["Zi", "Zs"],
@@ -205,21 +242,28 @@ impl Command {
 
     /// Obeys the flags, and returns the other arguments.
     fn read<'a>(&mut self, arguments: &'a [impl AsRef<str>]) -> Result<Vec<Input<'a>>, String> {
-        let (mut seen, mut inputs, mut values) = (Vec::new(), Vec::new(), Vec::new());
-        let mut rest = arguments.iter().map(AsRef::as_ref).filter(|argument| !argument.is_empty());
+        let forgives = arguments.iter().any(|argument| argument.as_ref() == "-Qunused-arguments");
+        let mut seen = Vec::new();
+        let mut inputs = Vec::new();
+        let mut rest = arguments.iter().map(AsRef::as_ref);
         while let Some(argument) = rest.next() {
-            let Some((flag, joined)) = recognise(argument)? else {
-                inputs.push((argument, seen.last().copied()));
-                continue;
+            let (flag, joined) = match recognise(argument) {
+                Ok(Some(found)) => found,
+                Ok(None) if argument.is_empty() => continue,
+                Ok(None) => {
+                    inputs.push((argument, seen.last().copied()));
+                    continue;
+                }
+                Err(_) if forgives => {
+                    self.warnings.push(format!("unknown argument '{argument}' is ignored"));
+                    continue;
+                }
+                Err(error) => return Err(error),
             };
-            values.clear();
-            match flag.form {
-                Form::Separate => values.extend(joined.strip_prefix('=')),
-                Form::JoinedOrSeparate if joined.is_empty() => {}
-                Form::JoinedOrSeparate | Form::Joined => values.push(joined),
-            }
-            while values.len() < flag.values.matches('<').count() {
-                values.push(rest.next().ok_or_else(|| format!("a value is missing: {}", flag.usage()))?);
+            let values = flag.take_values(joined, &mut rest)?;
+            // A script's variable that is not set gives an empty value, which DXC takes for no flag at all.
+            if values == [""] && flag.form != Form::Joined {
+                continue;
             }
             match flag.action {
                 Action::Apply(apply) => apply(self, &values).map_err(|error| format!("-{}: {error}", flag.name))?,
@@ -235,6 +279,9 @@ impl Command {
         if self.query.is_none() {
             self.check(&seen)?;
         }
+        if seen.iter().any(|flag| flag.name == "Qkeep_reflect_in_dxil") {
+            self.options.dxil.strips_reflection = false;
+        }
         Ok(inputs)
     }
 
@@ -242,8 +289,16 @@ impl Command {
         let profile = Profile { stage: None, model: ShaderModel { major: 6, minor: LATEST_MINOR } };
         let report =
             Report { color: None, format: Format::Clang, show_groups: true, error_limit: 0, show_includes: false };
-        let (input, files, query, warnings) = Default::default();
-        Self { options: Options::new(Target::Dxil, profile), input, files, report, query, warnings, embeds_debug: None }
+        Self {
+            options: Options::new(Target::Dxil, profile),
+            input: None,
+            files: OutputFiles::default(),
+            report,
+            encoding: Encoding::Utf8,
+            query: None,
+            warnings: Vec::new(),
+            embeds_debug: None,
+        }
     }
 
     fn take_inputs(&mut self, inputs: &[Input<'_>]) {
@@ -279,6 +334,9 @@ impl Command {
             && (has("Fd") || has("Qembed_debug") && self.options.target == Target::Dxil)
         {
             return Err("-Fd and -Qembed_debug need -Zi or -Zs".into());
+        }
+        if self.options.dxil_debug.is_none() && has("Zss") {
+            return Err("-Zss needs -Zi or -Zs".into());
         }
         let bindings = &self.options.spirv.bindings;
         if !bindings.shifts.is_empty() && !bindings.registers.is_empty() {

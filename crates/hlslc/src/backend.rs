@@ -104,7 +104,6 @@ fn write_dxil(
         pdb_name: debug.pdb_name.clone(),
     });
     let own = hlslc_dxil::Options {
-        profile: options.profile,
         has_16_bit_types: options.has_16_bit_types,
         skips_optimization: !options.optimize,
         is_ieee_strict: options.ieee_strict,
@@ -112,7 +111,7 @@ fn write_dxil(
         wants_assignments: options.describe,
         root_signature,
         debug,
-        ..options.dxil.clone()
+        ..options.dxil.for_backend(options.profile)
     };
     let made = hlslc_dxil::compile(&mut module, &own, names, &mut output.diagnostics).ok_or(Reported)?;
     let pdb_name = || own.debug.and_then(|debug| debug.pdb_name).unwrap_or_else(|| default_pdb_name(made.hash));

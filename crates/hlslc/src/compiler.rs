@@ -4,9 +4,9 @@ use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::pipeline::{Gate, compile_sharing};
+use crate::pipeline::compile_sharing;
 use crate::prefix::Prefixes;
-use crate::{IncludeResolver, Options, Output, SourceText};
+use crate::{Gate, IncludeResolver, Options, Output, SourceText};
 
 /// Compiles on any number of threads at once.
 ///
@@ -26,7 +26,7 @@ impl<R: IncludeResolver> Compiler<R> {
 
     /// As [`compile`](crate::compile), with the files that this compiler has seen.
     pub fn compile(&self, name: &str, source: impl Into<SourceText>, options: &Options) -> Output {
-        self.compile_with(name, source.into(), options, self, &mut |_, _| true)
+        self.compile_with(name, source.into(), options, self, &mut |_| true)
     }
 
     /// For a caller with a cache of results. `resolver` is asked for every path that this compilation looks for.
@@ -59,5 +59,9 @@ impl<R: IncludeResolver> IncludeResolver for Compiler<R> {
 
     fn list(&self, folder: &str) -> Vec<String> {
         self.resolver.list(folder)
+    }
+
+    fn is_link(&self, folder: &str) -> Option<bool> {
+        self.resolver.is_link(folder)
     }
 }

@@ -27,4 +27,8 @@ impl IncludeResolver for Disk<'_> {
         names.sort_unstable();
         names
     }
+
+    fn is_link(&self, folder: &str) -> Option<bool> {
+        Some(self.0.join(folder).is_symlink())
+    }
 }

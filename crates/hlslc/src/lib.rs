@@ -24,6 +24,7 @@ mod prefix;
 mod prelude;
 mod reflection;
 mod session;
+mod tokens;
 mod warnings;
 
 pub use analysis::Analysis;
@@ -33,10 +34,18 @@ pub use disk::Disk;
 pub use hlslc_ir::{MatrixOrder, Profile, ShaderModel, Stage, Target};
 pub use hlslc_preprocess::{IncludeResolver, WarningLevel};
 pub use hlslc_reflect as reflect;
-pub use hlslc_source::{self as source, Diagnostic, LanguageVersion, SourceMap, SourceText};
-pub use options::*;
+pub use hlslc_source::{Diagnostic, LanguageVersion, SourceMap, SourceText};
+pub use options::{ControlFlow, DxilDebug, Emit, Options, WarningOptions, dxil, parse_profile, spirv};
 pub use output::{Output, Pdb};
-pub use pipeline::{Gate, compile};
+pub use pipeline::compile;
+pub use tokens::{Gate, Tokens};
+
+/// The parts of a [`Diagnostic`], and what a [`SourceMap`] says about its spans.
+pub mod source {
+    pub use hlslc_source::{
+        Code, Expansion, FileId, FileKind, FileRange, Fix, Format, Location, Note, Severity, SourceFile, Span,
+    };
+}
 
 /// The version of this compiler.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

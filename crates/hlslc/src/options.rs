@@ -12,10 +12,7 @@ pub mod spirv {
     };
 }
 
-/// The settings that only DXIL has.
-pub mod dxil {
-    pub use hlslc_dxil::{Denormals, Options};
-}
+pub mod dxil;
 
 /// The minor version that stands for the `x` of `lib_6_x`.
 const OFFLINE_MINOR: u8 = 15;
@@ -77,6 +74,15 @@ pub struct WarningOptions {
     pub never_errors: Vec<String>,
 }
 
+/// The hint that DXIL gives a driver about an `if` that has neither `[branch]` nor `[flatten]`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ControlFlow {
+    /// `-Gfa`: as `[flatten]`.
+    Avoid,
+    /// `-Gfp`: as `[branch]`.
+    Prefer,
+}
+
 /// Where the debug information of DXIL goes, besides [`Output::pdb`](crate::Output::pdb).
 #[derive(Debug, Clone, Default)]
 pub struct DxilDebug {
@@ -111,6 +117,7 @@ pub struct Options {
     pub optimize: bool,
     /// `-Gis`.
     pub ieee_strict: bool,
+    pub control_flow: Option<ControlFlow>,
     /// `-default-linkage`: whether a library exports functions that are not marked `export`. Only `lib_6_x` does so by default.
     pub exports_by_default: Option<bool>,
     /// `-exports`: if there are any, a library offers these alone.
@@ -127,9 +134,7 @@ pub struct Options {
     pub dxil_debug: Option<DxilDebug>,
     /// The flags to record in debug information.
     pub recorded_arguments: Vec<String>,
-    /// Where these repeat a setting above, the one above holds.
     pub spirv: spirv::Options,
-    /// Likewise.
     pub dxil: dxil::Options,
 }
 
@@ -152,6 +157,7 @@ impl Options {
             matrix_order: MatrixOrder::ColumnMajor,
             optimize: true,
             ieee_strict: false,
+            control_flow: None,
             exports_by_default: None,
             payload_qualifiers: None,
             root_signature_macro: None,
@@ -162,7 +168,7 @@ impl Options {
             exports: Vec::new(),
             exports_shaders_only: false,
             spirv: spirv::Options::default(),
-            dxil: dxil::Options::new(profile),
+            dxil: dxil::Options::default(),
         }
     }
 

@@ -15,22 +15,19 @@ use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hlslc_preprocess::{Preprocessed, Token, TokenKind, literal};
-use hlslc_source::{Code, Diagnostic, FileKind, Interner, SourceText, Span};
+use hlslc_source::{Code, Diagnostic, FileKind, SourceText, Span};
 
 use crate::backend::{self, RootSignatureText};
 use crate::frontend::Frontend;
 use crate::prefix::Prefixes;
 use crate::prelude::prelude;
 use crate::session::{Reported, Session};
-use crate::{Emit, IncludeResolver, Options, Output, Target, VERSION};
+use crate::{Emit, Gate, IncludeResolver, Options, Output, Target, Tokens, VERSION};
 
 /// Compiles `source`. `name` is its path, for diagnostics and for the files that it includes.
 pub fn compile(name: &str, source: impl Into<SourceText>, options: &Options, resolver: &dyn IncludeResolver) -> Output {
-    compile_sharing(name, source.into(), options, resolver, None, &mut |_, _| true)
+    compile_sharing(name, source.into(), options, resolver, None, &mut |_| true)
 }
-
-/// Sees the tokens and their names, and says whether to compile them.
-pub type Gate<'a> = &'a mut dyn FnMut(&Preprocessed, &Interner) -> bool;
 
 pub(crate) fn compile_sharing(
     name: &str,
@@ -45,7 +42,7 @@ pub(crate) fn compile_sharing(
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         options.check().map_err(|message| session.fail(Code::Options, message))?;
         let input = preprocess(&mut session, name, source, resolver)?;
-        if session.output.diagnostics.is_empty() && !gate(&input, &session.names) {
+        if session.output.diagnostics.is_empty() && !gate(Tokens { input: &input, names: &session.names }) {
             return Ok(());
         }
         session.on_usual_stack(|session| compile_tokens(session, frontend, input))

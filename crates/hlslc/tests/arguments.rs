@@ -22,6 +22,27 @@ fn flags_have_several_spellings() {
 }
 
 #[test]
+fn a_flag_and_its_value_may_be_one_word() {
+    let together = ["-T ps_6_2", "-HV  2018", "-E f", "/D A=1", "-I my lib", "-fvk-b-shift 1 0", "-Fo ", "a b.bin"];
+    let apart =
+        ["-T", "ps_6_2", "-HV", "2018", "-E", "f", "-D", "A=1", "-I", "my lib", "-fvk-b-shift", "1", "0", "-Foa b.bin"];
+    assert_eq!(format!("{:?}", Command::parse(together).unwrap()), format!("{:?}", Command::parse(apart).unwrap()));
+}
+
+#[test]
+fn an_empty_value_leaves_its_flag_out() {
+    let command = Command::parse(["-T", "lib_6_6", "-E", "", "-I", "", "-HV", "", "-Fo", "x", "", "a.hlsl"]).unwrap();
+    assert_eq!(format!("{command:?}"), format!("{:?}", parse("-T lib_6_6 -Fo x a.hlsl").unwrap()));
+}
+
+#[test]
+fn some_flags_change_how_others_are_read() {
+    let command = parse("-T ps_6_0 -nonsense -Qunused-arguments").unwrap();
+    assert_eq!(command.warnings, ["unknown argument '-nonsense' is ignored"]);
+    assert!(!parse("-T ps_6_0 -Qkeep_reflect_in_dxil -Qstrip_reflect").unwrap().options.dxil.strips_reflection);
+}
+
+#[test]
 fn an_absolute_path_is_not_a_flag() {
     for path in ["/tmp/a.hlsl", "/Temp/a.frag", "/Data/a.hlsl", "/Include/a.hlsl", "/Work/a"] {
         assert_eq!(parse(&format!("-T ps_6_0 {path}")).unwrap().input.as_deref(), Some(path));
@@ -46,6 +67,10 @@ fn mistakes_are_named() {
         ("-T ps_6_0 -Zpr -Zpc", "-Zpr and -Zpc cannot be used together"),
         ("-T ps_6_0 -spirv -Frs a", "-Frs cannot be used with -spirv"),
         ("-T ps_6_0 -spirv -fvk-b-shift 1 x", "-fvk-b-shift: 'x' is not a number"),
+        ("-T lib_6_6 -E -Fo x", "-E: expected a name, and not '-Fo'"),
+        ("-T ps_6_0 -Zss", "-Zss needs -Zi or -Zs"),
+        ("-T ps_6_0 -Zi -Zss -Zsb", "-Zss and -Zsb cannot be used together"),
+        ("-T ps_6_0 -encoding latin1", "'latin1' is not one of utf8"),
         ("-T ps_6_0 -metal", "-metal is not supported"),
     ] {
         let error = parse(line).unwrap_err();

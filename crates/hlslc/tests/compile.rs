@@ -156,3 +156,17 @@ fn later_permutations_resume_and_changed_files_do_not() {
     let after = run(3);
     assert!(!has_resumed(&after) && after.succeeded() && after.object != before);
 }
+
+#[test]
+fn a_resolver_that_knows_nothing_of_links_sees_both_paths() {
+    let options = Command::parse(["-P"]).unwrap().options;
+    let source = "#include \"a/../x.h\"\n#include \"b/../x.h\"\n#include \"c/../x.h\"\n#include \"x.h\"";
+    // As on a disk where `a` is a link, `b` is a folder, and `c` is missing.
+    let files = |path: &str| match path {
+        "a/../x.h" => Some("far".into()),
+        "b/../x.h" | "x.h" => Some("#pragma once\nnear".into()),
+        _ => None,
+    };
+    let text = compile("main.hlsl", source, &options, &files).text.unwrap();
+    assert_eq!(["far", "near"].map(|word| text.matches(word).count()), [1, 1], "{text}");
+}

@@ -79,6 +79,10 @@ impl IncludeResolver for Files {
     fn list(&self, folder: &str) -> Vec<String> {
         Disk::default().list(folder)
     }
+
+    fn is_link(&self, folder: &str) -> Option<bool> {
+        Disk::default().is_link(folder)
+    }
 }
 
 /// With its final `/`.

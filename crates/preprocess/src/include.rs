@@ -1,4 +1,8 @@
 //! Finds the file that an `#include` names.
+//!
+//! A path is shortened, `a/b/../c.h` to `a/c.h`, so that a header is recognised however it is reached. That is right
+//! only if `a/b` is a real folder: after a symbolic link, `..` leads to the parent of the link's target. So the
+//! resolver is asked about the folder, and a `..` after a link stays in the path for the file system to follow.
 
 use hlslc_source::{SourceText, Symbol};
 use rustc_hash::FxHashMap;
@@ -20,6 +24,14 @@ pub trait IncludeResolver {
     /// It is asked only when no candidate exists, to find a file whose name has another letter case.
     fn list(&self, _folder: &str) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Whether `folder` is a symbolic link, or `None` if this resolver cannot tell.
+    ///
+    /// It is asked about a folder that `..` follows in a path. Without an answer, [`load`](Self::load) is asked for
+    /// the path with its `..` first, and then for the shortened one.
+    fn is_link(&self, _folder: &str) -> Option<bool> {
+        None
     }
 }
 
@@ -47,12 +59,21 @@ pub(crate) struct Header {
     pub guard: Guard,
 }
 
+/// A path to try.
+struct Candidate {
+    /// Without any `..` that is not known to follow a link.
+    short: String,
+    /// With every `..`, if the resolver cannot tell whether `short` is the same file.
+    literal: Option<String>,
+}
+
 pub(crate) struct Headers<'a> {
     resolver: &'a dyn IncludeResolver,
     include_dirs: &'a [String],
     by_path: FxHashMap<String, Option<HeaderId>>,
     by_lowercase_path: FxHashMap<String, HeaderId>,
     listings: FxHashMap<String, Vec<String>>,
+    links: FxHashMap<String, Option<bool>>,
     headers: Vec<Header>,
     /// The files being read, the main file first.
     pub open: Vec<HeaderId>,
@@ -60,8 +81,8 @@ pub(crate) struct Headers<'a> {
 
 impl<'a> Headers<'a> {
     pub fn new(resolver: &'a dyn IncludeResolver, include_dirs: &'a [String]) -> Self {
-        let (by_path, by_lowercase_path, listings, headers, open) = Default::default();
-        Self { resolver, include_dirs, by_path, by_lowercase_path, listings, headers, open }
+        let (by_path, by_lowercase_path, listings, links, headers, open) = Default::default();
+        Self { resolver, include_dirs, by_path, by_lowercase_path, listings, links, headers, open }
     }
 
     pub fn get(&mut self, header: HeaderId) -> &mut Header {
@@ -70,43 +91,80 @@ impl<'a> Headers<'a> {
 
     /// Makes known a file that was not found by searching.
     pub fn add(&mut self, path: &str, text: SourceText) -> HeaderId {
-        let (new, path) = (HeaderId(self.headers.len()), join("", path));
+        let Candidate { short, literal } = self.shorten(join("", path));
+        self.register(literal.as_ref().unwrap_or(&short), &short, text)
+    }
+
+    /// Files with the same text and the same `short` path are one header.
+    fn register(&mut self, path: &str, short: &str, text: SourceText) -> HeaderId {
+        let new = HeaderId(self.headers.len());
         // Where the file system ignores letter case, one file has many paths, and `#pragma once` holds for all.
-        let first = *self.by_lowercase_path.entry(path.to_lowercase()).or_insert(new);
+        let first = *self.by_lowercase_path.entry(short.to_lowercase()).or_insert(new);
         let header = if self.headers.get(first.0).is_some_and(|first| *first.text == *text) { first } else { new };
-        self.by_path.insert(path.clone(), Some(header));
+        self.by_path.insert(path.to_owned(), Some(header));
         if header == new {
-            self.headers.push(Header { path, text, guard: Guard::Never });
+            self.headers.push(Header { path: path.to_owned(), text, guard: Guard::Never });
         }
         header
     }
 
     /// The header with this very name or, if there is none, those whose letter case differs.
     pub fn find(&mut self, name: &str, angled: bool) -> Vec<HeaderId> {
-        let mut steps = 0..self.open.len() + self.include_dirs.len();
-        if let Some(header) = steps.clone().find_map(|step| self.load(self.candidate(name, angled, step))) {
-            return vec![header];
+        let steps = 0..self.open.len() + self.include_dirs.len();
+        for step in steps.clone() {
+            let Candidate { short, literal } = self.candidate(name, angled, step);
+            if let Some(header) = literal.iter().chain([&short]).find_map(|path| self.load(path, &short)) {
+                return vec![header];
+            }
         }
         let parts = name.split(SEPARATORS).filter(|part| !matches!(*part, "" | "." | "..")).count().min(MAX_PARTS);
-        let found = steps.find_map(|step| {
-            let paths = self.spellings(&self.candidate(name, angled, step), parts);
-            let mut headers: Vec<_> = paths.into_iter().filter_map(|path| self.load(path)).collect();
+        for step in steps {
+            let path = self.candidate(name, angled, step).short;
+            let mut headers: Vec<_> =
+                self.spellings(&path, parts).iter().filter_map(|path| self.load(path, path)).collect();
             headers.dedup();
-            (!headers.is_empty()).then_some(headers)
-        });
-        found.unwrap_or_default()
+            if !headers.is_empty() {
+                return headers;
+            }
+        }
+        Vec::new()
     }
 
     /// A name in quotes is looked for beside each open file, the innermost first,
     /// and then in the include directories. Angle brackets reverse the two.
-    fn candidate(&self, name: &str, angled: bool, step: usize) -> String {
+    fn candidate(&mut self, name: &str, angled: bool, step: usize) -> Candidate {
         let (open, dirs) = (self.open.len(), self.include_dirs.len());
         let step = if angled { (step + open) % (open + dirs) } else { step };
         let directory = match step.checked_sub(open) {
             Some(index) => self.include_dirs[index].as_str(),
             None => split(&self.headers[self.open[open - 1 - step].0].path).0,
         };
-        join(directory, name)
+        self.shorten(join(directory, name))
+    }
+
+    fn shorten(&mut self, path: String) -> Candidate {
+        if !path.contains("..") {
+            return Candidate { short: path, literal: None };
+        }
+        let (root, rest) = path.split_at(path.len() - path.trim_start_matches('/').len());
+        let mut short = root.to_owned();
+        let mut is_certain = true;
+        for part in rest.split('/') {
+            let (parent, last) = split(&short);
+            if part == ".." && !matches!(last, "" | "..") {
+                let is_link = *self.links.entry(short.clone()).or_insert_with(|| self.resolver.is_link(&short));
+                is_certain &= is_link.is_some();
+                if is_link != Some(true) {
+                    short.truncate(parent.len().saturating_sub(1).max(root.len()));
+                    continue;
+                }
+            }
+            if short.len() > root.len() {
+                short.push('/');
+            }
+            short.push_str(part);
+        }
+        Candidate { short, literal: (!is_certain).then_some(path) }
     }
 
     /// The paths that exist and are `path` but for the letter case of its last `parts`.
@@ -128,15 +186,15 @@ impl<'a> Headers<'a> {
         paths
     }
 
-    fn load(&mut self, path: String) -> Option<HeaderId> {
-        if let Some(&known) = self.by_path.get(&path) {
+    fn load(&mut self, path: &str, short: &str) -> Option<HeaderId> {
+        if let Some(&known) = self.by_path.get(path) {
             return known;
         }
-        let Some(text) = self.resolver.load(&path) else {
-            self.by_path.insert(path, None);
+        let Some(text) = self.resolver.load(path) else {
+            self.by_path.insert(path.to_owned(), None);
             return None;
         };
-        Some(self.add(&path, text))
+        Some(self.register(path, short, text))
     }
 }
 
@@ -145,7 +203,7 @@ fn split(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
 }
 
-/// `name` within `directory`, spelled one way so that a header is recognised however it is reached.
+/// `name` within `directory`, with one `/` between its parts and no `.` among them.
 fn join(directory: &str, name: &str) -> String {
     let is_absolute = name.starts_with(SEPARATORS) || name.as_bytes().get(1) == Some(&b':');
     let directory = if is_absolute { "" } else { directory };
@@ -154,31 +212,47 @@ fn join(directory: &str, name: &str) -> String {
     let mut path = String::with_capacity(directory.len() + name.len() + 1);
     path.extend(std::iter::repeat_n('/', root));
     for part in directory.split(SEPARATORS).chain(name.split(SEPARATORS)).filter(|part| !matches!(*part, "" | ".")) {
-        if let ("..", (folder, last)) = (part, split(&path))
-            && !matches!(last, "" | "..")
-        {
-            path.truncate(folder.len().saturating_sub(1).max(root));
-        } else {
-            if path.len() > root {
-                path.push('/');
-            }
-            path.push_str(part);
+        if path.len() > root {
+            path.push('/');
         }
+        path.push_str(part);
     }
     path
 }
 
 #[cfg(test)]
 mod tests {
-    use super::join;
+    use super::*;
+
+    /// Every folder called `link` is one.
+    struct Links;
+
+    impl IncludeResolver for Links {
+        fn load(&self, _path: &str) -> Option<SourceText> {
+            None
+        }
+
+        fn is_link(&self, folder: &str) -> Option<bool> {
+            Some(folder.ends_with("link"))
+        }
+    }
+
+    fn path(directory: &str, name: &str) -> String {
+        Headers::new(&Links, &[]).shorten(join(directory, name)).short
+    }
 
     #[test]
     fn paths_have_one_spelling() {
-        assert_eq!(join("a/b/", "..\\c/./d.h"), "a/c/d.h");
-        assert_eq!(join("../a", "../../d.h"), "../../d.h");
-        assert_eq!(join("/a", "../d.h"), "/d.h");
-        assert_eq!(join("a", "/d.h"), "/d.h");
-        assert_eq!(join("a", "C:\\d.h"), "C:/d.h");
-        assert_eq!(join("", "./d.h"), "d.h");
+        assert_eq!(path("a/b/", "..\\c/./d.h"), "a/c/d.h");
+        assert_eq!(path("../a", "../../d.h"), "../../d.h");
+        assert_eq!(path("/a", "../d.h"), "/d.h");
+        assert_eq!(path("a", "/d.h"), "/d.h");
+        assert_eq!(path("a", "C:\\d.h"), "C:/d.h");
+        assert_eq!(path("", "./d.h"), "d.h");
+    }
+
+    #[test]
+    fn the_parent_of_a_link_is_left_to_the_file_system() {
+        assert_eq!(path("a/link/b", "../../../c/../d.h"), "a/link/../../d.h");
     }
 }

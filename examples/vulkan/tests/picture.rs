@@ -17,6 +17,8 @@ fn the_scene_is_valid_and_right() {
     let mut scene = Command::new(env!("CARGO_BIN_EXE_scene"));
     scene.arg("--validate").env("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true").current_dir(folder.path());
     scene.env("VK_KHRONOS_VALIDATION_REPORT_FLAGS", "error,warn,info");
+    // The layer's cache would hide findings, and it remarks on a cache file that is missing.
+    scene.env("VK_KHRONOS_VALIDATION_CHECK_SHADERS_CACHING", "false");
     scene.envs(std::env::var_os("VULKAN_SDK").map(|sdk| ("LD_LIBRARY_PATH", Path::new(&sdk).join("lib"))));
     let output = scene.output().unwrap();
     let [findings, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));

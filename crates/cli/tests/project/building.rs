@@ -189,7 +189,6 @@ fn each_error_is_reported_once_with_its_permutations() {
     );
     assert_has(&text, "10 shaders: 5 failed");
     assert_has(&project.hlslc_fails("build --verbose"), "a.FOG-1.LIGHTS-5.spv\n");
-    assert!(project.files("out").keys().all(|name| !name.contains("FOG")));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod bazel;
 mod building;
 mod faults;
 mod glslc;
+mod keeping;
 mod reflection;
 mod tools;
 

@@ -5,9 +5,10 @@ use hlslc_ir::RegisterClass;
 use super::values::*;
 use super::{Action, Flag, Form, Query};
 use crate::spirv::BufferLayout;
-use crate::{DxilDebug, Emit, LanguageVersion, MatrixOrder, Target};
+use crate::{ControlFlow, DxilDebug, Emit, LanguageVersion, MatrixOrder, Target};
 
 /// A row is the name, the form if not `Separate`, the values, the help, and what to do.
+/// A flag that is `noted` changes how others are read, so the parser looks for it among all the arguments.
 macro_rules! flags {
     (|$c:ident, $v:ident| $($name:literal $($form:ident)? [$($values:literal)?] $help:literal => $action:tt)*) => {
         &[$(Flag {
@@ -19,6 +20,7 @@ macro_rules! flags {
         }),*]
     };
     (@action $c:ident $v:ident ignore) => { Action::Ignore };
+    (@action $c:ident $v:ident noted) => { Action::Apply(|_, _| Ok(())) };
     (@action $c:ident $v:ident reject) => { Action::Reject };
     (@action $c:ident $v:ident { $body:expr }) => {
         Action::Apply(|$c, #[allow(unused_variables)] $v| {
@@ -32,7 +34,7 @@ macro_rules! flags {
 pub static FLAGS: &[Flag] = flags! { |c, v|
     // What to compile.
     "T" JoinedOrSeparate ["<profile>"] "Stage and shader model, such as ps_6_6, lib_6_3 or rootsig_1_1" => { profile(c, v[0])? }
-    "E" JoinedOrSeparate ["<name>"] "Entry point (main)" => { c.options.entry_point = v[0].into() }
+    "E" JoinedOrSeparate ["<name>"] "Entry point (main)" => { c.options.entry_point = entry_point(v[0])? }
     "spirv" [] "Write SPIR-V instead of DXIL" => { c.options.target = Target::Spirv }
     "D" JoinedOrSeparate ["<name[=value]>"] "Define a macro" => { c.options.defines.push(v[0].into()) }
     "I" JoinedOrSeparate ["<folder>"] "Look for included files here too" => { c.options.include_dirs.push(v[0].into()) }
@@ -68,6 +70,8 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "P" [] "Only preprocess, to the input's name with the extension .i" => { c.options.emit = Emit::Preprocessed }
     "Po" [] "The same as -P" => { c.options.emit = Emit::Preprocessed }
     "Fi" JoinedOrSeparate ["<file>"] "Where -P writes" => { c.files.preprocessed = Some(v[0].into()) }
+    "encoding" ["<name>"] "Write listings, headers, messages and preprocessed text to files as utf8 (the default), utf16, utf32 or wide" =>
+        { c.encoding = encoding(v[0])? }
     "M" [] "Print a make rule for the included files" => { c.files.wants_dependencies = true }
     "MD" [] "Write that rule beside the object, with the extension .d" =>
         { (c.files.wants_dependencies, c.files.dependencies) = (true, c.files.dependencies.take().or(Some(String::new()))) }
@@ -82,6 +86,7 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "ast-dump" [] "The same as --emit ast" => { c.options.emit = Emit::Ast }
     "-timings" [] "Print how long each stage took" => { c.options.timings = true }
     "ftime-report" [] "The same as --timings" => { c.options.timings = true }
+    "Qunused-arguments" [] "Only warn of an argument that is not known" => noted
     "help" [] "Print this text" => { c.query = Some(Query::Help) }
     "?" [] "The same as -help" => { c.query = Some(Query::Help) }
     "version" [] "Print the version" => { c.query = Some(Query::Version) }
@@ -101,6 +106,8 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
         { (c.options.dxil_debug, c.embeds_debug) = (Some(DxilDebug::default()), c.embeds_debug.or(Some(false))) }
     "Fd" JoinedOrSeparate ["<file>"] "Write the PDB; in a folder that ends in a slash, it is named for the hash" =>
         { c.files.pdb = Some(v[0].into()) }
+    "Zss" [] "Make the hash, and so the PDB's name, cover the source too" => { c.options.dxil.hashes_source = true }
+    "Zsb" [] "Make it cover the code alone (the default), and name a PDB even without -Zi" => { c.options.dxil.names_pdb = true }
     "Qembed_debug" [] "Keep debug information in the object, as -Zi does without -Fd" => { c.embeds_debug = Some(true) }
     "Qstrip_debug" [] "Keep it out" => { c.embeds_debug.get_or_insert(false) }
 
@@ -128,10 +135,13 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
         { c.options.dxil.reserves_unused_registers = true }
     "all-resources-bound" [] "Promise that every resource is bound" => { c.options.dxil.all_resources_bound = true }
     "res-may-alias" [] "Resources may overlap" => { c.options.dxil.resources_may_alias = true }
+    "Gfa" [] "Mark each if that has no attribute as [flatten]" => { c.options.control_flow = Some(ControlFlow::Avoid) }
+    "Gfp" [] "Mark each as [branch]" => { c.options.control_flow = Some(ControlFlow::Prefer) }
     "pack-optimized" [] "Pack signatures tightly" =>
         { (c.options.dxil.packs_optimally, c.options.spirv.locations.pack) = (true, true) }
     "pack-prefix-stable" [] "Pack signatures in order (the default)" => { c.options.dxil.packs_optimally = false }
     "Qstrip_reflect" [] "Leave the reflection data out of the object" => { c.options.dxil.strips_reflection = true }
+    "Qkeep_reflect_in_dxil" [] "Keep it in spite of -Qstrip_reflect" => noted
     "Qstrip_rootsignature" [] "Leave the root signature out of the object" => { c.options.dxil.strips_root_signature = true }
     "Vd" [] "Do not sign the container" => { c.options.dxil.skips_signing = true }
 
@@ -184,23 +194,16 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
 
     // Flags that cannot change what a shader computes or how it is bound.
     "nologo" [] "there is no banner" => ignore
-    "Qunused-arguments" [] "unused arguments draw no warning" => ignore
     "v" [] "there is nothing more to say" => ignore
     "verbose" [] "there is nothing more to say" => ignore
-    "encoding" ["<name>"] "input is recognised by its byte-order mark, and output is UTF-8" => ignore
     "Cc" [] "listings have one style" => ignore
     "Ni" [] "listings have one style" => ignore
     "No" [] "listings have one style" => ignore
     "Lx" [] "listings have one style" => ignore
     "Ges" [] "the language is always strict" => ignore
-    "Gfa" [] "the optimiser chooses between branches and selects" => ignore
-    "Gfp" [] "the optimiser chooses between branches and selects" => ignore
-    "Zss" [] "the hash always covers the output alone" => ignore
-    "Zsb" [] "the hash always covers the output alone" => ignore
     "Qsource_in_debug_module" [] "debug information always has the source" => ignore
     "Qstrip_priv" [] "the container has no private data" => ignore
     "Qstrip_reflect_from_dxil" [] "reflection data always has a part of its own" => ignore
-    "Qkeep_reflect_in_dxil" [] "reflection data always has a part of its own" => ignore
     "no-legacy-cbuf-layout" [] "DXC ignores it too" => ignore
     "not_use_legacy_cbuf_load" [] "DXC ignores it too" => ignore
     "enable-lifetime-markers" [] "it tunes LLVM" => ignore

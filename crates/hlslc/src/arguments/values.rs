@@ -5,7 +5,7 @@ use std::str::FromStr;
 use hlslc_ir::RegisterClass;
 use hlslc_source::Format;
 
-use super::Command;
+use super::{Command, Encoding};
 use crate::spirv::{RegisterBinding, Shift, Slot, TargetEnv};
 use crate::{DxilDebug, Emit, WarningLevel, parse_profile};
 
@@ -38,6 +38,16 @@ pub(super) fn profile(command: &mut Command, name: &str) -> Result<(), String> {
         command.warnings.push(format!("compiling {name} as shader model 6.0"));
     }
     Ok(())
+}
+
+/// A flag in this place means that the name is missing. A library would otherwise lose that flag in silence.
+pub(super) fn entry_point(name: &str) -> Result<String, String> {
+    if name.starts_with('-') { Err(format!("expected a name, and not '{name}'")) } else { Ok(name.to_owned()) }
+}
+
+pub(super) fn encoding(name: &str) -> Result<Encoding, String> {
+    use Encoding::*;
+    choice(&name.to_ascii_lowercase(), &[("utf8", Utf8), ("utf16", Utf16), ("utf32", Utf32), ("wide", Encoding::WIDE)])
 }
 
 pub(super) fn warning(command: &mut Command, text: &str) {
