@@ -2,8 +2,8 @@
 
 use crate::Options;
 use crate::shader::StageState;
-use hlslc_interface::direct3d::{Added, Declaration, Element, Role, Signature, SignatureBuilder, SignaturePoint};
-use hlslc_ir::{Domain, EntryPoint, GlobalId, Mode, Module, Partitioning, Rate, Stage, Storage, SystemValue, Topology};
+use hlslc_interface::direct3d::{Added, Element, Role, Signature, SignatureBuilder, SignaturePoint};
+use hlslc_ir::{Domain, EntryPoint, GlobalId, Mode, Module, Partitioning, Rate, Stage, SystemValue, Topology};
 use hlslc_source::{Code, Diagnostic, Interner};
 
 /// One of an entry point's three signatures.
@@ -36,27 +36,11 @@ pub struct Signatures {
     pub ports: Vec<Port>,
 }
 
-fn point_of(stage: Stage, is_input: bool, rate: Rate) -> (SignaturePoint, Side) {
-    use {Side::*, SignaturePoint::*};
-    match (stage, is_input, rate) {
-        (Stage::Vertex, true, _) => (VertexIn, Input),
-        (Stage::Vertex, false, _) => (VertexOut, Output),
-        (Stage::Hull, true, Rate::PerVertex) => (HullPointIn, Input),
-        (Stage::Hull, true, _) => (HullIn, Input),
-        (Stage::Hull, false, Rate::PerPatch) => (PatchConstantOut, Patch),
-        (Stage::Hull, false, _) => (HullPointOut, Output),
-        (Stage::Domain, true, Rate::PerVertex) => (DomainPointIn, Input),
-        (Stage::Domain, true, _) => (DomainIn, Patch),
-        (Stage::Domain, false, _) => (DomainOut, Output),
-        (Stage::Geometry, true, Rate::PerVertex) => (GeometryVertexIn, Input),
-        (Stage::Geometry, true, _) => (GeometryIn, Input),
-        (Stage::Geometry, false, _) => (GeometryOut, Output),
-        (Stage::Pixel, true, _) => (PixelIn, Input),
-        (Stage::Pixel, false, _) => (PixelOut, Output),
-        (Stage::Mesh, true, _) => (MeshIn, Input),
-        (Stage::Mesh, false, Rate::PerPrimitive) => (MeshPrimitiveOut, Patch),
-        (Stage::Mesh, false, _) => (MeshVertexOut, Output),
-        _ => (ComputeIn, Input),
+fn side_of(point: SignaturePoint) -> Side {
+    match point {
+        SignaturePoint::PatchConstantOut | SignaturePoint::DomainIn | SignaturePoint::MeshPrimitiveOut => Side::Patch,
+        _ if point.is_output() => Side::Output,
+        _ => Side::Input,
     }
 }
 
@@ -68,16 +52,12 @@ impl Signatures {
         names: &Interner,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
-        let mut builders = [(); 3].map(|()| SignatureBuilder::new(module, names, options.profile.model));
+        let mut builders = [(); 3].map(|()| SignatureBuilder::new(module, names));
         let (mut ports, errors) = (Vec::with_capacity(entry.inputs.len() + entry.outputs.len()), diagnostics.len());
         for &global in entry.inputs.iter().chain(&entry.outputs) {
-            let definition = &module.globals[global];
-            let (Storage::Input(variable) | Storage::Output(variable)) = &definition.storage else { continue };
-            let (point, side) = point_of(entry.stage, matches!(definition.storage, Storage::Input(_)), variable.rate);
-            let is_arrayed = matches!(variable.rate, Rate::PerVertex | Rate::PerPrimitive);
-            let ty = if is_arrayed { module.types.element(definition.ty, 0) } else { definition.ty };
-            let builder = &mut builders[side as usize];
-            match builder.add(Declaration { global, variable, ty, point, stream: variable.stream }) {
+            let variable = module.stage_variable(global);
+            let side = side_of(variable.point);
+            match builders[side as usize].add(global) {
                 Ok(Added { id: element, first_row, role, system_value, columns }) => {
                     ports.push(Port {
                         global,

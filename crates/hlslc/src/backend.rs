@@ -42,10 +42,12 @@ pub(crate) fn write_root_signature(session: &mut Session, (text, span): RootSign
 
 fn lower(session: &mut Session, mut program: Program) -> Result<Module, Reported> {
     select_exports(session, &mut program)?;
-    let Options { profile, target, matrix_order, .. } = *session.options;
+    let Options { profile, target, matrix_order, has_16_bit_types, .. } = *session.options;
     let options = hlslc_lower::Options { profile, target, matrix_order };
-    let module = hlslc_lower::lower(&program, &options, &mut session.names, &mut session.output.diagnostics);
-    if let Some(module) = &module {
+    let mut module = hlslc_lower::lower(&program, &options, &mut session.names, &mut session.output.diagnostics);
+    if let Some(module) = &mut module {
+        let settings = hlslc_interface::Settings { profile, target, matrix_order, has_16_bit_types };
+        hlslc_interface::establish(module, &settings, &mut session.names, &mut session.output.diagnostics);
         session.lint(&program, Some(module));
     }
     drop(program);

@@ -2,9 +2,7 @@
 
 use hlslc_interface::assignments::{AssignedResource, Assignments};
 use hlslc_interface::layout::{Layouts, Rules};
-use hlslc_ir::{
-    self as ir, Access, GlobalId, MatrixOrder, Mode, Module, RegisterClass, Shape, Storage, Target, TypeId,
-};
+use hlslc_ir::{self as ir, Access, GlobalId, MatrixOrder, Module, RegisterClass, Shape, Storage, Target, TypeId};
 use hlslc_reflect::{
     Binding, BindingKind, Contents, EntryPoint, Member, PushConstants, Reflection, Scalar, SpecializationConstant,
     Stage, Struct, Type, VertexInput,
@@ -61,8 +59,7 @@ impl Describer<'_> {
         EntryPoint {
             name: renamed.unwrap_or(self.names.name(entry.name)).into(),
             stage: Stage::from_name(entry.stage.name()).expect("the format has every stage"),
-            thread_group_size: (entry.modes.iter())
-                .find_map(|mode| if let Mode::ThreadGroupSize(size) = *mode { Some(size) } else { None }),
+            thread_group_size: entry.modes.thread_group_size(),
             vertex_inputs: inputs.collect(),
         }
     }

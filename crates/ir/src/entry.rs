@@ -3,12 +3,14 @@
 mod library;
 mod node;
 mod spirv;
+mod system_value;
 
 pub use library::*;
 pub use node::*;
 pub use spirv::*;
+pub use system_value::*;
 
-use crate::{Function, FunctionId, GlobalId, Module, Op};
+use crate::{Function, FunctionId, GlobalId, Module, Op, Storage, TypeId};
 use hlslc_source::{Diagnostic, Interner, Span, Symbol};
 use rustc_hash::FxHashMap;
 
@@ -72,11 +74,11 @@ pub struct EntryPoint {
     pub inputs: Vec<GlobalId>,
     /// Likewise, with the return value's parts first.
     pub outputs: Vec<GlobalId>,
-    pub modes: Vec<Mode>,
+    pub modes: Modes,
     /// The text of `[RootSignature]`.
     pub root_signature: Option<(Symbol, Span)>,
-    /// A hull shader's patch-constant phase, on DXIL. Like `function`, it takes and returns nothing, and the
-    /// two share `inputs` and `outputs`. On SPIR-V the phase is the end of `function`.
+    /// A hull shader's patch-constant phase. Like `function`, it takes and returns nothing, and the two share
+    /// `inputs` and `outputs`. For Vulkan, the interface's conventions make it the end of `function`.
     pub patch_function: Option<FunctionId>,
     /// The incoming [`Storage::Ray`](crate::Storage::Ray) globals in the order of their parameters, or the
     /// `MeshPayload` and `PrimitiveIndices` globals.
@@ -176,6 +178,8 @@ pub enum Mode {
     OutputVertices(u32),
     /// The most that a mesh shader makes.
     OutputPrimitives(u32),
+    /// A mesh shader has an `indices` parameter.
+    OutputIndices,
     /// Of a geometry shader.
     Instances(u32),
     /// How many streams a geometry shader has.
@@ -184,11 +188,57 @@ pub enum Mode {
     Spirv(u32),
 }
 
+/// An entry point's settings, and what in the source made each.
+#[derive(Debug, Clone, Default)]
+pub struct Modes {
+    modes: Vec<Mode>,
+    spans: Vec<Span>,
+}
+
+impl Modes {
+    /// Several parameters may imply one mode, which is kept once.
+    pub fn insert(&mut self, mode: Mode, span: Span) {
+        if !self.modes.contains(&mode) {
+            self.modes.push(mode);
+            self.spans.push(span);
+        }
+    }
+
+    pub fn with_spans(&self) -> impl Iterator<Item = (Mode, Span)> {
+        self.modes.iter().copied().zip(self.spans.iter().copied())
+    }
+
+    pub fn thread_group_size(&self) -> Option<[u32; 3]> {
+        self.iter().find_map(|&mode| if let Mode::ThreadGroupSize(size) = mode { Some(size) } else { None })
+    }
+}
+
+impl std::ops::Deref for Modes {
+    type Target = [Mode];
+
+    fn deref(&self) -> &[Mode] {
+        &self.modes
+    }
+}
+
+impl<'a> IntoIterator for &'a Modes {
+    type Item = &'a Mode;
+    type IntoIter = std::slice::Iter<'a, Mode>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.modes.iter()
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct StageVariable {
+    pub point: SignaturePoint,
     /// As written, without its index.
     pub semantic: Symbol,
     pub semantic_index: u32,
+    pub semantic_span: Span,
+    /// Its semantic is an enclosing struct's, and its index comes after those of the variable before it.
+    pub follows_previous: bool,
     /// The author wrote the index, or it follows from an enclosing struct's semantic.
     pub shows_index: bool,
     /// Absent also where the stage gives an `SV_` name no meaning, as with a vertex input's `SV_Position`.
@@ -216,6 +266,32 @@ impl StageVariable {
         let name = names.name(self.semantic);
         if self.shows_index { format!("{name}{}", self.semantic_index) } else { name.into() }
     }
+
+    /// Whether an attribute makes it one of Vulkan's built-ins, so that it needs no semantic.
+    pub fn is_vulkan_builtin(&self) -> bool {
+        self.vulkan_builtin.is_some() || self.decorations.iter().any(|it| it.number == SpirvDecoration::BUILT_IN)
+    }
+
+    /// Whether its global is an array with an element for each vertex or primitive.
+    pub fn is_arrayed(&self) -> bool {
+        matches!(self.rate, Rate::PerVertex | Rate::PerPrimitive)
+    }
+}
+
+impl Module {
+    /// Of one of an entry point's inputs or outputs.
+    pub fn stage_variable(&self, global: GlobalId) -> &StageVariable {
+        match &self.globals[global].storage {
+            Storage::Input(variable) | Storage::Output(variable) => variable,
+            other => unreachable!("{other:?} is not a stage variable"),
+        }
+    }
+
+    /// The type of an input or an output for one vertex or primitive.
+    pub fn stage_type(&self, global: GlobalId) -> TypeId {
+        let ty = self.globals[global].ty;
+        if self.stage_variable(global).is_arrayed() { self.types.element(ty, 0) } else { ty }
+    }
 }
 
 /// How many values a stage variable has.
@@ -241,36 +317,5 @@ bitflags::bitflags! {
         const NO_PERSPECTIVE = 4;
         const CENTROID = 8;
         const SAMPLE = 16;
-    }
-}
-
-macro_rules! system_values {
-    ($($value:ident)*) => {
-        /// A semantic that starts with `SV_`.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-        pub enum SystemValue { $($value),* }
-
-        impl SystemValue {
-            pub const ALL: &[Self] = &[$(Self::$value),*];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$value => concat!("SV_", stringify!($value))),* }
-            }
-        }
-    };
-}
-
-system_values! {
-    VertexID InstanceID StartVertexLocation StartInstanceLocation Position RenderTargetArrayIndex
-    ViewportArrayIndex ClipDistance CullDistance OutputControlPointID DomainLocation PrimitiveID GSInstanceID
-    SampleIndex IsFrontFace Coverage InnerCoverage Target Depth DepthLessEqual DepthGreaterEqual StencilRef
-    DispatchThreadID GroupID GroupIndex GroupThreadID TessFactor InsideTessFactor ViewID Barycentrics
-    ShadingRate CullPrimitive
-}
-
-impl SystemValue {
-    /// Semantics ignore letter case.
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|value| value.name().eq_ignore_ascii_case(name))
     }
 }

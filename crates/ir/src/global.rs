@@ -1,6 +1,6 @@
 //! Module-level variables.
 
-use crate::{MatrixOrder, SpirvDecoration, StageVariable, TypeId, Value};
+use crate::{MatrixOrder, Module, SpirvDecoration, StageVariable, TypeId, Value};
 use cranelift_entity::entity_impl;
 use hlslc_source::{Span, Symbol};
 
@@ -48,6 +48,16 @@ pub enum Storage {
     Ray(RayData),
 }
 
+impl Module {
+    /// The globals that are resources, or arrays of them.
+    pub fn resources(&self) -> impl Iterator<Item = (GlobalId, &ResourceBinding)> {
+        self.globals.iter().filter_map(|(id, global)| match &global.storage {
+            Storage::Resource(binding) => Some((id, &**binding)),
+            _ => None,
+        })
+    }
+}
+
 /// On DXIL the incoming kinds are the entry point's parameters, and the others are its local variables.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum RayData {
@@ -64,6 +74,10 @@ pub enum RayData {
 pub struct ResourceBinding {
     pub origin: ResourceOrigin,
     pub register: Option<Register>,
+    /// For a part of a struct that holds only textures and samplers: the struct's first register, of whatever class.
+    pub struct_register: Option<Register>,
+    /// The array that this was an element of, and whose place it has in the order of declaration.
+    pub element_of: Option<GlobalId>,
     /// `[[vk::binding]]`: the binding and the set.
     pub vulkan_binding: Option<(u32, Option<u32>)>,
     pub counter_binding: Option<u32>,
@@ -83,6 +97,8 @@ pub enum ResourceOrigin {
     Variable,
     /// A `cbuffer` or `tbuffer` block.
     Block,
+    /// A resource that is declared inside such a block.
+    BlockMember,
     /// `$Globals`.
     LooseUniforms,
     /// Part of a global struct, or array of structs. Parts of one variable are neighbours and all carry

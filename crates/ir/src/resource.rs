@@ -1,6 +1,6 @@
 //! HLSL's built-in object types.
 
-use crate::{MatrixOrder, TypeId};
+use crate::{MatrixOrder, RegisterClass, TypeId};
 
 /// The type of a handle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -123,6 +123,17 @@ macro_rules! resource_kinds {
             }
         }
     };
+}
+
+impl ResourceKind {
+    pub fn register_class(self) -> RegisterClass {
+        match (self.shape(), self.access()) {
+            (Shape::ConstantBuffer, _) => RegisterClass::ConstantBuffer,
+            (Shape::Sampler, _) => RegisterClass::Sampler,
+            (_, Access::Read) => RegisterClass::ShaderResource,
+            (_, Access::Write | Access::RasterizerOrdered) => RegisterClass::UnorderedAccess,
+        }
+    }
 }
 
 resource_kinds! {

@@ -98,6 +98,16 @@ pub enum MatrixOrder {
     RowMajor,
 }
 
+impl MatrixOrder {
+    /// How many rows or columns a matrix is stored as, and the components in each.
+    pub fn lines(self, rows: u8, columns: u8) -> (u32, u32) {
+        match self {
+            Self::RowMajor => (rows.into(), columns.into()),
+            Self::ColumnMajor => (columns.into(), rows.into()),
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Struct {
     pub name: Symbol,
@@ -225,6 +235,37 @@ impl Types {
                 Some(self.structs[id].members.len() as u32).filter(|&count| count > 0 || self.spirv(ty).is_none())
             }
             Type::Void | Type::Scalar(_) | Type::Pointer(_) | Type::Resource(_) => None,
+        }
+    }
+
+    /// The element of an array of any depth, or `ty` itself.
+    #[inline]
+    pub fn innermost(&self, mut ty: TypeId) -> TypeId {
+        while let Type::Array(element, _) = self[ty] {
+            ty = element;
+        }
+        ty
+    }
+
+    /// Empty unless `ty` is a struct.
+    pub fn members(&self, ty: TypeId) -> &[Member] {
+        match self[ty] {
+            Type::Struct(id) => &self.structs[id].members,
+            _ => &[],
+        }
+    }
+
+    /// How many scalars there are in a scalar, vector or matrix, or in an array of those.
+    pub fn scalar_count(&self, ty: TypeId) -> u32 {
+        self.element_count(ty).map_or(1, |count| count.saturating_mul(self.scalar_count(self.element(ty, 0))))
+    }
+
+    /// How many vectors such a type is stored as, which is also how many registers it takes between stages.
+    pub fn line_count(&self, ty: TypeId, order: MatrixOrder) -> u32 {
+        match self[ty] {
+            Type::Array(element, length) => length.unwrap_or(1).saturating_mul(self.line_count(element, order)),
+            Type::Matrix { rows, columns, .. } => order.lines(rows, columns).0,
+            _ => 1,
         }
     }
 

@@ -143,10 +143,4 @@ impl<'a> Context<'a> {
         let model = ShaderModel { major: 6, minor };
         (self.is_dxil() && self.options.profile.model < model).then(|| Error::NeedsModel { what: what.into(), model })
     }
-
-    pub fn require_model(&mut self, span: Span, minor: u8, what: &str) {
-        if let Some(error) = self.lacks_model(minor, what) {
-            self.fail(span, error);
-        }
-    }
 }

@@ -19,12 +19,6 @@ pub enum Error {
         model: ShaderModel,
     },
     NotConstant(&'static str),
-    OutOfRange {
-        what: &'static str,
-        value: u32,
-        low: u32,
-        high: u32,
-    },
     TooMany(&'static str, u32),
     Unsupported(&'static str),
     Undefined(String),
@@ -34,23 +28,7 @@ pub enum Error {
     /// A subject, and the rest of the sentence.
     Rule(&'static str, &'static str),
     NoStream,
-    MissingSemantic(String),
-    DuplicateSemantic(String),
-    UnknownSystemValue(String),
-    MisplacedSemantic {
-        semantic: String,
-        role: &'static str,
-    },
-    SemanticType {
-        semantic: String,
-        expected: &'static str,
-    },
-    SemanticIndex {
-        semantic: String,
-        most: u32,
-    },
     NotAStageValue(String),
-    InterpolatedInteger(String),
     UnknownChoice {
         attribute: &'static str,
         choices: String,
@@ -73,10 +51,8 @@ impl Error {
             Self::Unsupported(_) => Code::Unsupported,
             Self::Undefined(_) | Self::NotAtomic | Self::NotAnInput(_) | Self::Rule(..) => Code::Call,
             Self::ReadOnly => Code::NotAssignable,
-            Self::MissingSemantic(_) | Self::DuplicateSemantic(_) | Self::UnknownSystemValue(_) => Code::Semantic,
-            Self::MisplacedSemantic { .. } | Self::SemanticType { .. } | Self::SemanticIndex { .. } => Code::Semantic,
-            Self::NotAStageValue(_) | Self::InterpolatedInteger(_) => Code::Semantic,
-            Self::OutOfRange { .. } | Self::UnknownChoice { .. } | Self::EntryRule { .. } => Code::EntryPoint,
+            Self::NotAStageValue(_) => Code::Semantic,
+            Self::UnknownChoice { .. } | Self::EntryRule { .. } => Code::EntryPoint,
         })
     }
 }
@@ -91,9 +67,6 @@ impl fmt::Display for Error {
                 write!(f, "'{what}' needs shader model {}.{} or later", model.major, model.minor)
             }
             Self::NotConstant(what) => write!(f, "{what} must be a constant"),
-            Self::OutOfRange { what, value, low, high } => {
-                write!(f, "{what} is {value}, but must be from {low} to {high}")
-            }
             Self::TooMany(what, limit) => write!(f, "there are more than {limit} {what}"),
             Self::Unsupported(what) => write!(f, "{what} is not supported"),
             Self::Undefined(name) => write!(f, "'{name}' is called but never defined"),
@@ -102,14 +75,7 @@ impl fmt::Display for Error {
             Self::ReadOnly => f.write_str("this cannot be written to"),
             Self::NoStream => f.write_str("this stream is not a parameter of the entry point"),
             Self::Rule(subject, rule) => write!(f, "{subject} {rule}"),
-            Self::MissingSemantic(name) => write!(f, "'{name}' passes between stages, so it needs a semantic"),
-            Self::DuplicateSemantic(semantic) => write!(f, "the semantic '{semantic}' is used more than once"),
-            Self::UnknownSystemValue(semantic) => write!(f, "'{semantic}' is not a system value"),
-            Self::MisplacedSemantic { semantic, role } => write!(f, "the semantic '{semantic}' is invalid on {role}"),
-            Self::SemanticType { semantic, expected } => write!(f, "'{semantic}' must be {expected}"),
-            Self::SemanticIndex { semantic, most } => write!(f, "the index of '{semantic}' must be at most {most}"),
             Self::NotAStageValue(name) => write!(f, "'{name}' has a type that cannot pass between stages"),
-            Self::InterpolatedInteger(name) => write!(f, "'{name}' is not a float, so it cannot be interpolated"),
             Self::UnknownChoice { attribute, choices } => write!(f, "'{attribute}' must be one of {choices}"),
             Self::EntryRule { stage, rule } => write!(f, "{} shaders {rule}", stage.name()),
         }

@@ -9,8 +9,8 @@ use crate::inline_spirv;
 use crate::types::{has_resources, innermost, member};
 use crate::value::{Scatter, Step};
 use hlslc_ir::{
-    Access, Global, GlobalId, MatrixOrder, Member, Module, Register, RegisterClass, Resource, ResourceBinding,
-    ResourceKind, ResourceOrigin, Shape, Storage, Struct, Type, TypeId,
+    Global, GlobalId, MatrixOrder, Member, Module, Register, Resource, ResourceBinding, ResourceKind, ResourceOrigin,
+    Shape, Storage, Struct, Type, TypeId,
 };
 use hlslc_sema::{self as sema, Annotations, AttributeKind, Block, Qualifiers, ScalarKind, Variable, VariableId};
 use hlslc_source::{Span, Symbol};
@@ -73,8 +73,7 @@ struct Path<'a> {
     /// The way to the struct's data, if it has any.
     data: Option<(GlobalId, SmallVec<[Step; 4]>)>,
     first: GlobalId,
-    /// On Vulkan, a struct of only textures and samplers takes one run of bindings from its first register.
-    shares_register: bool,
+    has_only_images: bool,
 }
 
 impl Path<'_> {
@@ -136,8 +135,6 @@ impl Uniforms<'_, '_> {
         let variable = &self.context.program.variables[id];
         let Variable { name, span, ref annotations, .. } = *variable;
         let ty = self.context.types.lower(&mut self.module.types, variable.ty);
-        // To Direct3D, a resource in a block is a part of that.
-        let is_enclosed = self.context.is_dxil() && variable.storage != sema::Storage::Uniform(None);
         if let Some(storage) = self.vulkan_storage(annotations) {
             let ty = if let Type::Resource(buffer) = self.module.types[ty] { buffer.element } else { ty };
             return Some(Home::Global(self.add(name, span, ty, storage)));
@@ -151,9 +148,11 @@ impl Uniforms<'_, '_> {
             };
             let storage = Storage::SpecializationConstant { id: attribute.integer(0)?, default };
             return Some(Home::Global(self.add(name, span, ty, storage)));
-        } else if self.is_descriptor(innermost(&self.module.types, ty)) && !is_enclosed {
+        } else if self.is_descriptor(innermost(&self.module.types, ty)) {
             let decorations = inline_spirv::decorations(self.context, self.module, &annotations.attributes);
-            let binding = ResourceBinding { decorations, ..self.resource_binding(annotations, variable.ty) };
+            let is_in_block = variable.storage != sema::Storage::Uniform(None);
+            let origin = if is_in_block { ResourceOrigin::BlockMember } else { ResourceOrigin::Variable };
+            let binding = ResourceBinding { origin, decorations, ..self.resource_binding(annotations, variable.ty) };
             return Some(Home::Global(self.add(name, span, ty, Storage::Resource(binding.into()))));
         }
         let data_type =
@@ -173,8 +172,8 @@ impl Uniforms<'_, '_> {
             sema::Type::Object(object) => matches!(object.kind.shape(), Shape::Texture(_) | Shape::Sampler),
             _ => false,
         };
-        let shares_register = !self.context.is_dxil() && types.leaves(variable.ty).all(is_image);
-        let path = Path { variable, name, lengths: SmallVec::new(), data, first, shares_register };
+        let has_only_images = types.leaves(variable.ty).all(is_image);
+        let path = Path { variable, name, lengths: SmallVec::new(), data, first, has_only_images };
         (ty != TypeId::VOID).then(|| Home::Scattered(self.split(variable.ty, annotations, &path)))
     }
 
@@ -198,12 +197,11 @@ impl Uniforms<'_, '_> {
         (buffer.global, buffer.members.len() as u32 - 1)
     }
 
-    /// How many pieces [`Self::split`] makes.
+    /// How many resources and runs of data there are in `ty`.
     fn part_count(&self, ty: TypeId) -> u32 {
         let types = &self.module.types;
         match types[ty] {
             _ if !has_resources(types, ty) => 1,
-            _ if self.is_descriptor(innermost(types, ty)) && !self.context.is_dxil() => 1,
             Type::Array(element, length) => self.part_count(element).saturating_mul(length.unwrap_or(1)),
             Type::Struct(id) => {
                 types.structs[id].members.iter().fold(0, |sum, it| self.part_count(it.ty).saturating_add(sum))
@@ -240,11 +238,9 @@ impl Uniforms<'_, '_> {
                 Scatter::Leaf(buffer, steps)
             }
             // Bindings and registers go element by element.
-            sema::Type::Array(element, Some(length)) if !is_resource || self.context.is_dxil() => {
-                let part = |at| {
-                    let suffix = if self.context.is_dxil() { format!(".{at}") } else { format!("[{at}]") };
-                    self.split(element, annotations, &path.then(&suffix, Some(Step::Member(at))))
-                };
+            sema::Type::Array(element, Some(length)) if !is_resource => {
+                let part =
+                    |at| self.split(element, annotations, &path.then(&format!("[{at}]"), Some(Step::Member(at))));
                 Scatter::Parts(ty, (0..length).map(part).collect())
             }
             sema::Type::Array(element, length) if !is_resource => {
@@ -274,8 +270,8 @@ impl Uniforms<'_, '_> {
     fn add_part(&mut self, source: sema::TypeId, ty: TypeId, field: &Annotations, path: &Path) -> Scatter {
         let ty = path.lengths.iter().rfold(ty, |ty, &length| self.module.types.intern(Type::Array(ty, length)));
         let mut binding = self.resource_binding(&path.variable.annotations, source);
-        if path.shares_register {
-            binding.register = path.variable.annotations.registers.first().copied();
+        if path.has_only_images {
+            binding.struct_register = path.variable.annotations.registers.first().copied();
         }
         binding.origin = ResourceOrigin::Part { first: path.first };
         binding.is_globally_coherent |= field.qualifiers.contains(Qualifiers::GLOBALLY_COHERENT);
@@ -301,13 +297,7 @@ fn image_format(annotations: &Annotations) -> Option<Symbol> {
 fn binding(annotations: &Annotations, kind: ResourceKind) -> ResourceBinding {
     let attributes = &annotations.attributes;
     let integer = |kind| attributes.get(kind)?.integer(0);
-    let class = match (kind.shape(), kind.access()) {
-        (Shape::ConstantBuffer, _) => RegisterClass::ConstantBuffer,
-        (Shape::Sampler, _) => RegisterClass::Sampler,
-        (_, Access::Read) => RegisterClass::ShaderResource,
-        (_, Access::Write | Access::RasterizerOrdered) => RegisterClass::UnorderedAccess,
-    };
-    let fits = |register: &&Register| register.slot.is_none_or(|(written, _)| written == class);
+    let fits = |register: &&Register| register.slot.is_none_or(|(written, _)| written == kind.register_class());
     ResourceBinding {
         register: annotations.registers.iter().rfind(fits).or(annotations.registers.first()).copied(),
         vulkan_binding: attributes.get(AttributeKind::Binding).and_then(|at| Some((at.integer(0)?, at.integer(1)))),

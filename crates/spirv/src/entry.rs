@@ -41,10 +41,6 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
         writer.fail("work-graph nodes are not supported on SPIR-V");
         return;
     };
-    if let Some(lack) = missing_parameter(entry) {
-        writer.fail(format!("on Vulkan, this shader needs {lack}"));
-        return;
-    }
     writer.require(capability);
     writer.require_all(&entry.spirv);
     if writer.options.vulkan_memory_model {
@@ -74,17 +70,6 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
     }
     modes.declared();
     modes.implied(variables, &needs);
-}
-
-/// Direct3D does without the modes that these parameters give.
-fn missing_parameter(entry: &EntryPoint) -> Option<&'static str> {
-    let lacks = |is_wanted: fn(&Mode) -> bool| !entry.modes.iter().any(is_wanted);
-    match entry.stage {
-        Stage::Geometry if lacks(|mode| matches!(mode, Mode::InputTopology(_))) => Some("a primitive as its input"),
-        Stage::Mesh if lacks(|mode| matches!(mode, Mode::OutputVertices(_))) => Some("a 'vertices' parameter"),
-        Stage::Mesh if lacks(|mode| matches!(mode, Mode::OutputPrimitives(_))) => Some("an 'indices' parameter"),
-        _ => None,
-    }
 }
 
 /// A function for other modules to link to.
@@ -201,6 +186,7 @@ impl Modes<'_, '_> {
                 | Mode::WaveOpsIncludeHelperLanes
                 | Mode::MaxTessFactor(_)
                 | Mode::InputControlPoints(_)
+                | Mode::OutputIndices
                 | Mode::Streams(_) => {}
             }
         }
@@ -259,11 +245,7 @@ impl Modes<'_, '_> {
 
     /// Says which threads of a group make up a quad.
     fn derivative_groups(&mut self, needs: &Needs) {
-        let size = self
-            .entry
-            .modes
-            .iter()
-            .find_map(|mode| if let Mode::ThreadGroupSize(size) = *mode { Some(size) } else { None });
+        let size = self.entry.modes.thread_group_size();
         let is_nvidia_mesh = self.entry.stage != Stage::Compute && self.writer.options.uses_nvidia_mesh();
         let (mode, capability) = match size {
             _ if is_nvidia_mesh && needs.derivatives => {

@@ -4,9 +4,8 @@
 
 mod packing;
 mod registers;
-mod semantics;
 mod signature;
 
+pub use hlslc_ir::{Role, SignaturePoint};
 pub use registers::{Binding, RegisterOptions, assign_registers, register_class, resource_of};
-pub use semantics::{Role, SignaturePoint, semantic_kind};
 pub use signature::*;

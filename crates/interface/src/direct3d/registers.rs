@@ -1,8 +1,7 @@
 //! Gives each resource that the code uses a range of registers.
 
 use hlslc_ir::{
-    Access, GlobalId, Module, RegisterClass, Resource, ResourceBinding, ResourceOrigin, Shape, Storage, Type, TypeId,
-    Types,
+    GlobalId, Module, RegisterClass, Resource, ResourceBinding, ResourceOrigin, Shape, Storage, Type, TypeId, Types,
 };
 use hlslc_source::{Code, Diagnostic, Interner};
 use std::collections::BTreeMap;
@@ -41,12 +40,7 @@ pub struct RegisterOptions {
 }
 
 pub fn register_class(resource: Resource) -> RegisterClass {
-    match (resource.kind.shape(), resource.kind.access()) {
-        (Shape::ConstantBuffer, _) => RegisterClass::ConstantBuffer,
-        (Shape::Sampler, _) => RegisterClass::Sampler,
-        (_, Access::Read) => RegisterClass::ShaderResource,
-        (_, Access::Write | Access::RasterizerOrdered) => RegisterClass::UnorderedAccess,
-    }
+    resource.kind.register_class()
 }
 
 /// The resource that `ty` is or is an array of, and how many there are ([`Binding::OPEN`] if unbounded).
@@ -139,13 +133,16 @@ fn declared_bindings(module: &Module, is_wanted: impl Fn(GlobalId) -> bool) -> V
     let mut bindings = Vec::new();
     // The parts of a struct count on from its register, each class by itself.
     let mut part_offsets = [0u32; 4];
-    for (global, definition) in &module.globals {
-        let Storage::Resource(declared) = &definition.storage else { continue };
-        let Some((resource, count)) = resource_of(&module.types, definition.ty) else { continue };
+    let mut previous_origin = ResourceOrigin::Variable;
+    let mut resources: Vec<_> = module.resources().collect();
+    resources.sort_by_key(|&(global, declared)| declared.element_of.unwrap_or(global));
+    for (global, declared) in resources {
+        let Some((resource, count)) = resource_of(&module.types, module.globals[global].ty) else { continue };
         let class = register_class(resource);
-        if !matches!(declared.origin, ResourceOrigin::Part { first } if first != global) {
+        if !matches!(declared.origin, ResourceOrigin::Part { .. }) || declared.origin != previous_origin {
             part_offsets = [0; 4];
         }
+        previous_origin = declared.origin;
         let offset = part_offsets[class as usize];
         part_offsets[class as usize] = offset.saturating_add(count);
         if is_wanted(global) {

@@ -1,16 +1,15 @@
 //! Stage signatures: the rows and columns that each input and output occupies.
 
 use super::packing::{ROWS, has_room_for_view_id, pack_optimized, pack_prefix_stable};
-use super::semantics::{Role, SignaturePoint, first_model};
-use hlslc_ir::{
-    Global, GlobalId, Interpolation, MatrixOrder, Module, Scalar, ShaderModel, StageVariable, SystemValue, Type,
-    TypeId, Types,
-};
+use hlslc_ir::{GlobalId, Interpolation, Module, Role, Scalar, SignaturePoint, StageVariable, SystemValue};
 use hlslc_source::{Diagnostic, Interner, Span, Symbol};
-use std::ops::Range;
 
-const RENDER_TARGETS: u32 = 8;
 const LONGEST_SEMANTIC: usize = 64;
+
+/// DXIL's number for a system value, in metadata and in `PSV0`.
+pub fn semantic_kind(value: Option<SystemValue>) -> u8 {
+    value.map_or(0, |value| value as u8 + 1)
+}
 
 /// With DXIL's numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,15 +69,6 @@ pub struct Element {
 }
 
 impl Element {
-    /// The semantic indices that it takes.
-    fn index_ranges(&self) -> impl Iterator<Item = Range<u32>> {
-        let run = self.rows / (self.later_indices.len() as u32 + 1);
-        [self.semantic_index]
-            .into_iter()
-            .chain(self.later_indices.iter().copied())
-            .map(move |start| start..start.saturating_add(run))
-    }
-
     /// The semantic index of a row.
     pub fn index_of(&self, row: u32) -> u32 {
         let run = self.rows / (self.later_indices.len() as u32 + 1);
@@ -122,17 +112,6 @@ impl Signature {
     }
 }
 
-/// A stage variable, as its entry point has it.
-#[derive(Clone, Copy)]
-pub struct Declaration<'a> {
-    pub global: GlobalId,
-    pub variable: &'a StageVariable,
-    /// The global's type, less the array of vertices or primitives.
-    pub ty: TypeId,
-    pub point: SignaturePoint,
-    pub stream: u32,
-}
-
 /// Where a stage variable went.
 #[derive(Debug, Clone, Copy)]
 pub struct Added {
@@ -149,40 +128,35 @@ pub struct Added {
 pub struct SignatureBuilder<'a> {
     module: &'a Module,
     names: &'a Interner,
-    model: ShaderModel,
     elements: Vec<Element>,
     /// What packing there is follows from the point of the listed elements.
     point: Option<SignaturePoint>,
 }
 
 impl<'a> SignatureBuilder<'a> {
-    pub fn new(module: &'a Module, names: &'a Interner, model: ShaderModel) -> Self {
-        Self { module, names, model, elements: Vec::new(), point: None }
+    pub fn new(module: &'a Module, names: &'a Interner) -> Self {
+        Self { module, names, elements: Vec::new(), point: None }
     }
 
-    pub fn add(&mut self, declaration: Declaration) -> Result<Added, Diagnostic> {
-        let Declaration { global, variable, point, stream, .. } = declaration;
-        let definition = &self.module.globals[global];
+    /// Adds an input or an output, whose semantic has been validated.
+    pub fn add(&mut self, global: GlobalId) -> Result<Added, Diagnostic> {
+        let (module, types) = (self.module, &self.module.types);
+        let (definition, variable, ty) =
+            (&module.globals[global], module.stage_variable(global), module.stage_type(global));
+        let StageVariable { point, system_value, stream, .. } = *variable;
         let name = self.names.name(variable.semantic);
         let fail = |problem: &str| Diagnostic::error(definition.span, format!("semantic '{name}' {problem}"));
-        let is_reserved = name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_"));
-        let named_value = is_reserved.then(|| SystemValue::from_name(name)).flatten();
-        if is_reserved && named_value.is_none() {
-            return Err(fail("is not a system value"));
-        }
+        let role = point.role(system_value).expect("the semantic is allowed here");
+        let scalar = types.scalar_of(types.innermost(ty)).expect("a stage variable is numeric");
+        let rows = types.line_count(ty, definition.order);
         if name.len() > LONGEST_SEMANTIC {
             return Err(fail("is longer than 64 characters"));
-        }
-        let role = point.role(named_value).ok_or_else(|| fail("cannot be used here in this stage"))?;
-        let system_value = named_value.filter(|_| role != Role::Arbitrary);
-        if let Some(minor) = system_value.map(first_model).filter(|&minor| minor > self.model.minor) {
-            return Err(fail(&format!("needs shader model 6.{minor}")));
-        }
-        let (scalar, rows, columns) = extent(&self.module.types, declaration.ty, definition)
-            .ok_or_else(|| fail("needs a type that is at most four components wide"))?;
-        if scalar.bits() == 64 {
+        } else if scalar.bits() == 64 {
             return Err(fail("cannot have a 64-bit type"));
+        } else if rows == 0 {
+            return Err(fail("cannot be on an array without elements"));
         }
+        let columns = types.scalar_count(types.innermost(ty)) / types.line_count(types.innermost(ty), definition.order);
         let is_flag = system_value == Some(SystemValue::CullPrimitive);
         let element = Element {
             global,
@@ -193,7 +167,7 @@ impl<'a> SignatureBuilder<'a> {
             system_value,
             role,
             scalar: if scalar == Scalar::Bool && !is_flag { Scalar::U32 } else { scalar },
-            interpolation: interpolation_mode(variable, scalar, point).map_err(fail)?,
+            interpolation: interpolation_mode(variable, scalar),
             rows,
             columns,
             location: None,
@@ -201,14 +175,6 @@ impl<'a> SignatureBuilder<'a> {
             used_columns: 0,
             indexed_columns: 0,
         };
-        check_system_value(&element).map_err(fail)?;
-        if let Some(other) = self.elements.iter().find(|other| self.clash(&element, other)) {
-            let problem = match other.system_value == system_value {
-                true => "is used twice".to_owned(),
-                false => format!("cannot be used with '{}'", other.name(self.names)),
-            };
-            return Err(fail(&problem).with_note(other.span, "also used here"));
-        }
         if !matches!(role, Role::Unlisted | Role::Shadow) {
             self.point = Some(point);
         }
@@ -234,26 +200,6 @@ impl<'a> SignatureBuilder<'a> {
             self.elements.push(element);
         }
         Added { id, first_row, role, system_value, columns }
-    }
-
-    fn clash(&self, a: &Element, b: &Element) -> bool {
-        use SystemValue::*;
-        match (a.system_value, b.system_value) {
-            _ if a.stream != b.stream => false,
-            (Some(Depth | DepthLessEqual | DepthGreaterEqual), Some(Depth | DepthLessEqual | DepthGreaterEqual))
-            | (Some(Coverage), Some(InnerCoverage))
-            | (Some(InnerCoverage), Some(Coverage)) => true,
-            _ if a.role == Role::Unlisted => false,
-            (Some(Barycentrics), Some(Barycentrics))
-                if a.interpolation.has_no_perspective() == b.interpolation.has_no_perspective() =>
-            {
-                true
-            }
-            _ => {
-                a.index_ranges().any(|a| b.index_ranges().any(|b| a.start < b.end && b.start < a.end))
-                    && a.name(self.names).eq_ignore_ascii_case(b.name(self.names))
-            }
-        }
     }
 
     pub fn finish(mut self, packs_optimally: bool) -> Result<Signature, Diagnostic> {
@@ -292,82 +238,24 @@ impl<'a> SignatureBuilder<'a> {
     }
 }
 
-/// The component type, rows and columns of `ty` in registers.
-fn extent(types: &Types, ty: TypeId, global: &Global) -> Option<(Scalar, u32, u32)> {
-    match types[ty] {
-        Type::Scalar(scalar) => Some((scalar, 1, 1)),
-        Type::Vector(scalar, length @ ..=4) => Some((scalar, 1, length.into())),
-        Type::Matrix { scalar, rows, columns } => Some(match global.order {
-            MatrixOrder::RowMajor => (scalar, rows.into(), columns.into()),
-            MatrixOrder::ColumnMajor => (scalar, columns.into(), rows.into()),
-        }),
-        Type::Array(element, Some(length @ 1..)) => {
-            extent(types, element, global).map(|(scalar, rows, columns)| (scalar, rows.saturating_mul(length), columns))
-        }
-        _ => None,
-    }
-}
-
-fn interpolation_mode(
-    variable: &StageVariable,
-    scalar: Scalar,
-    point: SignaturePoint,
-) -> Result<InterpolationMode, &'static str> {
+fn interpolation_mode(variable: &StageVariable, scalar: Scalar) -> InterpolationMode {
     use InterpolationMode::*;
     let written = variable.interpolation;
+    if !variable.point.is_interpolated() {
+        return Undefined;
+    }
+    if variable.point == SignaturePoint::MeshPrimitiveOut || !scalar.is_float() || written.contains(Interpolation::FLAT)
+    {
+        return Constant;
+    }
     let is_position = variable.system_value == Some(SystemValue::Position);
-    let is_smooth = !written.is_empty() && !written.contains(Interpolation::FLAT);
-    if !point.is_interpolated() {
-        return Ok(Undefined);
-    }
-    if point == SignaturePoint::MeshPrimitiveOut || !scalar.is_float() || written.contains(Interpolation::FLAT) {
-        return match variable.system_value {
-            _ if is_smooth => Err("cannot be interpolated, being an integer or a primitive's attribute"),
-            Some(SystemValue::Position | SystemValue::Barycentrics) => Err("must be an interpolated float vector"),
-            _ => Ok(Constant),
-        };
-    }
     let [center, centroid, sample] = match is_position || written.contains(Interpolation::NO_PERSPECTIVE) {
         true => [NoPerspective, NoPerspectiveCentroid, NoPerspectiveSample],
         false => [Linear, LinearCentroid, LinearSample],
     };
-    Ok(match written {
+    match written {
         _ if written.contains(Interpolation::SAMPLE) => sample,
         _ if written.contains(Interpolation::CENTROID) => centroid,
         _ => center,
-    })
-}
-
-/// Whether a system value has a type and an index that the pipeline knows.
-fn check_system_value(element: &Element) -> Result<(), &'static str> {
-    use SystemValue::*;
-    let Some(value) = element.system_value else { return Ok(()) };
-    let Element { scalar, rows, columns, semantic_index, .. } = *element;
-    let is_uint = scalar.is_unsigned() && columns == 1;
-    let (is_right, wanted) = match value {
-        DispatchThreadID | GroupID | GroupThreadID => {
-            (scalar.is_integer() && columns <= 3, "must be up to three uints")
-        }
-        DomainLocation => (scalar.is_float() && columns <= 3, "must be up to three floats"),
-        CullPrimitive => (scalar == Scalar::Bool && columns == 1, "must be a bool"),
-        _ if element.role == Role::Unlisted => (scalar.is_integer() && columns == 1, "must be a uint"),
-        Position => (scalar.is_float() && columns == 4, "must be a float4"),
-        Barycentrics => (scalar.is_float() && columns == 3, "must be a float3"),
-        Depth | DepthLessEqual | DepthGreaterEqual => (scalar.is_float() && columns == 1, "must be a float"),
-        TessFactor | InsideTessFactor => (scalar.is_float() && columns == 1, "must be a float or an array of floats"),
-        ClipDistance | CullDistance => (scalar.is_float(), "must have float components"),
-        IsFrontFace => (matches!(scalar, Scalar::U32 | Scalar::I32) && columns == 1, "must be a bool or a uint"),
-        Coverage => (scalar == Scalar::U32 && columns == 1, "must be a uint"),
-        Target => (true, ""),
-        _ => (is_uint, "must be a uint"),
-    };
-    match value {
-        _ if !is_right => Err(wanted),
-        Target if semantic_index.saturating_add(rows) > RENDER_TARGETS => Err("has indices from 0 to 7 only"),
-        Target | ClipDistance | CullDistance => Ok(()),
-        Barycentrics if semantic_index > 1 => Err("has indices 0 and 1 only"),
-        _ if semantic_index > 0 && value != Barycentrics && element.role != Role::Unlisted => Err("has index 0 only"),
-        _ if rows > 1 && element.role != Role::TessFactor => Err("cannot be an array or a matrix"),
-        _ => Ok(()),
     }
 }

@@ -5,9 +5,7 @@
 
 use super::{BindingOptions, Slot};
 use cranelift_entity::SecondaryMap;
-use hlslc_ir::{
-    Access, GlobalId, Module, RegisterClass, ResourceBinding, ResourceKind, ResourceOrigin, Shape, Storage, Type,
-};
+use hlslc_ir::{GlobalId, Module, RegisterClass, ResourceBinding, ResourceKind, ResourceOrigin, Shape, Storage, Type};
 use hlslc_source::{Diagnostic, Span};
 
 /// What a module's code says about its resources.
@@ -71,14 +69,10 @@ impl Request<'_> {
     /// What `-fvk-auto-shift-bindings` adds.
     fn automatic_shift(&self, options: &BindingOptions, set: u32) -> u32 {
         let Some(kind) = self.kind.filter(|_| options.auto_shift && !self.is_counter) else { return 0 };
-        let class = match kind.shape() {
-            Shape::AccelerationStructure | Shape::SubpassInput(_) => return 0,
-            Shape::ConstantBuffer => RegisterClass::ConstantBuffer,
-            Shape::Sampler => RegisterClass::Sampler,
-            _ if kind.access() == Access::Read => RegisterClass::ShaderResource,
-            _ => RegisterClass::UnorderedAccess,
-        };
-        shift(options, class, set)
+        match kind.shape() {
+            Shape::AccelerationStructure | Shape::SubpassInput(_) => 0,
+            _ => shift(options, kind.register_class(), set),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Numbers the stage variables that are not built-ins.
 
 use super::{Direction, LocationOptions};
-use hlslc_ir::{GlobalId, Module, Rate, Stage, StageVariable, Storage, SystemValue, Type, TypeId, Types};
+use hlslc_ir::{GlobalId, Module, Rate, Stage, StageVariable, SystemValue, Type, TypeId, Types};
 use hlslc_source::{Diagnostic, Interner, Span};
 use std::ops::Range;
 
@@ -84,7 +84,7 @@ pub fn assign_locations(
     options: LocationOptions,
     names: &Interner,
 ) -> Result<Vec<(GlobalId, Location)>, Diagnostic> {
-    let varyings: Vec<_> = globals.iter().filter_map(|&global| varying(module, global)).collect();
+    let varyings: Vec<_> = globals.iter().map(|&global| varying(module, global)).collect();
     let explicit = varyings.iter().find(|varying| varying.variable.location.is_some());
     let mut taken = Taken::default();
     let mut placed = Vec::with_capacity(varyings.len());
@@ -127,12 +127,9 @@ pub fn assign_locations(
     Ok(placed)
 }
 
-fn varying(module: &Module, id: GlobalId) -> Option<Varying<'_>> {
-    let global = &module.globals[id];
-    let (Storage::Input(variable) | Storage::Output(variable)) = &global.storage else { return None };
-    let is_arrayed = matches!(variable.rate, Rate::PerVertex | Rate::PerPrimitive);
-    let ty = if is_arrayed { module.types.element(global.ty, 0) } else { global.ty };
-    Some(Varying { global: id, span: global.span, variable, extent: extent(&module.types, ty) })
+fn varying(module: &Module, global: GlobalId) -> Varying<'_> {
+    let extent = extent(&module.types, module.stage_type(global));
+    Varying { global, span: module.globals[global].span, variable: module.stage_variable(global), extent }
 }
 
 /// Each location that has been handed out, with how many of its components are in use.

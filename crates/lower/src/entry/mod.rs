@@ -4,17 +4,12 @@ mod modes;
 mod node;
 mod parameters;
 mod signature;
-mod system_values;
 
 use crate::body::{self, Body};
 use crate::context::{Context, Root};
-use crate::error::Error;
 use crate::inline_spirv::{note_needs, note_types};
 use crate::mangle::link_name;
-use crate::value::Place;
-use hlslc_ir::{
-    EntryPoint, Export, Function, GlobalId, Hint, Mode, Module, NodeLaunch, Op, Stage, Storage, TypeId, Value,
-};
+use hlslc_ir::{EntryPoint, Export, Function, Mode, Module, NodeLaunch, Stage, Storage, TypeId, Value};
 use hlslc_sema::{self as sema, Argument, AttributeKind};
 use parameters::{Interface, Parameters};
 use std::mem::take;
@@ -25,12 +20,6 @@ pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
     let Some(stage) = context.options.profile.stage.or(function.declared_stage(context.names)) else {
         return export(context, module, id);
     };
-    let minor = match stage {
-        Stage::Mesh | Stage::Amplification => 5,
-        Stage::Node => 8,
-        _ => 0,
-    };
-    context.require_model(function.span, minor, stage.name());
     note_needs(context, attributes);
     let node = (stage == Stage::Node).then(|| node::read(context, function).into());
     let mut interface = Interface::new(stage, modes::read(context, function, stage), node);
@@ -40,14 +29,10 @@ pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
             _ => None,
         })
     });
-    let is_dxil = context.is_dxil();
     let main = wrapper(context, module, function, &mut interface, |body, interface| {
         Parameters::new(body, interface, false).call(function);
-        if let Some(source) = patch_source.filter(|_| !is_dxil) {
-            call_once_for_patch(body, interface, source);
-        }
     });
-    let patch_function = patch_source.filter(|_| is_dxil).map(|source| {
+    let patch_function = patch_source.map(|source| {
         wrapper(context, module, source, &mut interface, |body, interface| {
             Parameters::new(body, interface, true).call(source)
         })
@@ -57,10 +42,6 @@ pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
     for builtin in take(&mut context.builtins) {
         let is_input = matches!(module.globals[builtin].storage, Storage::Input(_));
         if is_input { &mut signature.inputs } else { &mut signature.outputs }.push(builtin);
-    }
-    let is_indices = |&global: &GlobalId| matches!(module.globals[global].storage, Storage::PrimitiveIndices);
-    if stage == Stage::Mesh && !is_dxil && !payloads.iter().any(is_indices) {
-        context.fail(function.span, Error::EntryRule { stage, rule: "need an 'indices' output on Vulkan" });
     }
     let is_ray_tracing = {
         use Stage::*;
@@ -108,22 +89,6 @@ fn wrapper(
     let function = body.finish(Value::ABSENT);
     body::complete_root(context, module, function);
     id
-}
-
-/// Vulkan has no phase for patch constants: the first control point's invocation computes them.
-fn call_once_for_patch(body: &mut Body, interface: &mut Interface, function: &sema::Function) {
-    let point: Place = Parameters::new(body, interface, false).control_point();
-    let point = point.load(&mut body.emit);
-    let ty = body.emit.type_of(point);
-    let zero = body.emit.module.zero(ty);
-    body.emit.emit(Op::PatchBarrier, TypeId::VOID, &[]);
-    let is_first = body.emit.emit(Op::Equal, TypeId::BOOL, &[point, zero]);
-    body.branch(is_first, TypeId::VOID, Hint::None, |body, is_first| {
-        if is_first {
-            Parameters::new(body, interface, true).call(function);
-        }
-        Value::ABSENT
-    });
 }
 
 fn export(context: &mut Context, module: &mut Module, source: sema::FunctionId) {

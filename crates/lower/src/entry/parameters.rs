@@ -2,13 +2,12 @@
 
 use super::node;
 use super::signature::{Declared, Flattener, Signature};
-use super::system_values::Role;
 use crate::body::{Body, passing};
 use crate::error::Error;
 use crate::value::{Place, Scatter};
 use hlslc_ir::{
-    Global, GlobalId, Mode, Node, NodeLaunch, Op, RayData, ResourceKind, Scalar, Shape, Stage, Storage, SystemValue,
-    Topology, TypeId, Value, Values,
+    Global, GlobalId, Mode, Modes, Node, NodeLaunch, Op, RayData, ResourceKind, Scalar, Shape, SignaturePoint, Stage,
+    Storage, SystemValue, Topology, TypeId, Value, Values,
 };
 use hlslc_sema::{self as sema, Annotations, Argument, Attribute, AttributeKind, Passing, Qualifiers, Variable};
 use hlslc_source::Span;
@@ -27,21 +26,14 @@ const PRIMITIVES: &[(Qualifiers, Topology, u32)] = &[
 pub struct Interface {
     pub stage: Stage,
     pub signature: Signature,
-    pub modes: Vec<Mode>,
+    pub modes: Modes,
     pub payloads: Vec<GlobalId>,
     pub node: Option<Box<Node>>,
 }
 
 impl Interface {
-    pub fn new(stage: Stage, modes: Vec<Mode>, node: Option<Box<Node>>) -> Self {
+    pub fn new(stage: Stage, modes: Modes, node: Option<Box<Node>>) -> Self {
         Self { stage, signature: Signature::default(), modes, payloads: Vec::new(), node }
-    }
-
-    /// Sets a mode that several parameters may imply.
-    fn set(&mut self, mode: Mode) {
-        if !self.modes.contains(&mode) {
-            self.modes.push(mode);
-        }
     }
 }
 
@@ -68,7 +60,12 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         let places: Vec<_> =
             function.parameters.iter().map(|&id| self.bind(function, &program.variables[id])).collect();
         let streams = self.body.context.root.streams.len() as u32;
-        self.interface.modes.extend((streams > 0).then_some(Mode::Streams(streams)));
+        if streams > 0 {
+            self.interface.modes.insert(Mode::Streams(streams), span);
+        }
+        if self.interface.stage == Stage::Hull && !self.is_patch_phase {
+            self.control_point();
+        }
         if self.body.context.has_failed() {
             return;
         }
@@ -127,19 +124,20 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
     }
 
     /// A hull shader's `SV_OutputControlPointID`, which the author need not have declared.
-    pub fn control_point(&mut self) -> Place {
+    fn control_point(&mut self) -> Place {
         if let Some(input) = self.find(&self.interface.signature.inputs, SystemValue::OutputControlPointID) {
             return Place::Pointer(self.body.emit.module.address(input));
         }
         let (name, span) =
             (self.body.context.names.intern(SystemValue::OutputControlPointID.name()), self.body.emit.span);
         let annotations = &Annotations { semantic: Some((name, span)), ..Annotations::default() };
-        let input = self.flattener(Role::HullIn).single(Declared { name, span, ty: sema::TypeId::UINT, annotations });
+        let input =
+            self.flattener(SignaturePoint::HullIn).single(Declared { name, span, ty: sema::TypeId::UINT, annotations });
         self.place(&input)
     }
 
-    fn flattener(&mut self, role: Role) -> Flattener<'_, 'c> {
-        Flattener::new(self.body.context, self.body.emit.module, &mut self.interface.signature, role)
+    fn flattener(&mut self, point: SignaturePoint) -> Flattener<'_, 'c> {
+        Flattener::new(self.body.context, self.body.emit.module, &mut self.interface.signature, point)
     }
 
     fn place(&mut self, scatter: &Rc<Scatter>) -> Place {
@@ -154,22 +152,22 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
     }
 
     fn output(&mut self, declared: Declared) -> Place {
-        let role = match self.interface.stage {
-            Stage::Vertex => Role::VertexOut,
-            Stage::Domain => Role::DomainOut,
-            Stage::Pixel => Role::PixelOut,
-            Stage::Hull if self.is_patch_phase => Role::PatchOut,
+        let point = match self.interface.stage {
+            Stage::Vertex => SignaturePoint::VertexOut,
+            Stage::Domain => SignaturePoint::DomainOut,
+            Stage::Pixel => SignaturePoint::PixelOut,
+            Stage::Hull if self.is_patch_phase => SignaturePoint::PatchConstantOut,
             Stage::Hull => {
                 let count = self.interface.modes.iter().find_map(|mode| match *mode {
                     Mode::OutputVertices(count) => Some(count),
                     _ => None,
                 });
-                let points = self.flattener(Role::HullPointOut).arrayed(declared, count.unwrap_or(1).max(1));
+                let points = self.flattener(SignaturePoint::HullPointOut).arrayed(declared, count.unwrap_or(1).max(1));
                 return self.place(&points);
             }
             _ => return self.reject(declared, "return nothing and have no plain 'out' parameters"),
         };
-        let outputs = self.flattener(role).single(declared);
+        let outputs = self.flattener(point).single(declared);
         self.place(&outputs)
     }
 
@@ -180,7 +178,7 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         let Variable { name, span, ty, ref annotations, .. } = *parameter;
         let (declared, passing) = (Declared { name, span, ty, annotations }, passing(parameter));
         let primitive = PRIMITIVES.iter().find(|(qualifier, ..)| annotations.qualifiers.contains(*qualifier));
-        let role = match (self.interface.stage, self.body.context.program.types[ty], primitive) {
+        let point = match (self.interface.stage, self.body.context.program.types[ty], primitive) {
             (_, sema::Type::Object(object), _) if object.kind.shape() == Shape::Patch => {
                 return self.patch(declared, object);
             }
@@ -191,25 +189,25 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
             (Stage::Mesh, ..) if passing != Passing::In || annotations.qualifiers.contains(Qualifiers::PAYLOAD) => {
                 return self.mesh_data(declared, passing);
             }
-            (Stage::Vertex, ..) => Role::VertexIn,
-            (Stage::Hull, ..) if self.is_patch_phase => Role::PatchIn,
-            (Stage::Hull, ..) => Role::HullIn,
-            (Stage::Domain, ..) => Role::DomainIn,
-            (Stage::Geometry, ..) => Role::GeometryIn,
-            (Stage::Pixel, ..) => Role::PixelIn,
-            (Stage::Mesh, ..) => Role::MeshIn,
+            (Stage::Vertex, ..) => SignaturePoint::VertexIn,
+            (Stage::Hull, ..) if self.is_patch_phase => SignaturePoint::PatchConstantIn,
+            (Stage::Hull, ..) => SignaturePoint::HullIn,
+            (Stage::Domain, ..) => SignaturePoint::DomainIn,
+            (Stage::Geometry, ..) => SignaturePoint::GeometryIn,
+            (Stage::Pixel, ..) => SignaturePoint::PixelIn,
+            (Stage::Mesh, ..) => SignaturePoint::MeshIn,
             (Stage::Compute | Stage::Amplification | Stage::Node, ..) => {
                 match self.interface.node.as_ref().map(|node| node.launch) {
-                    Some(NodeLaunch::Coalescing) => Role::CoalescingIn,
-                    Some(NodeLaunch::Thread) => Role::ThreadIn,
-                    Some(NodeLaunch::Broadcasting) | None => Role::ComputeIn,
+                    Some(NodeLaunch::Coalescing) => SignaturePoint::CoalescingIn,
+                    Some(NodeLaunch::Thread) => SignaturePoint::ThreadIn,
+                    Some(NodeLaunch::Broadcasting) | None => SignaturePoint::ComputeIn,
                 }
             }
             (Stage::RayGeneration | Stage::Intersection | Stage::AnyHit, ..)
             | (Stage::ClosestHit | Stage::Miss | Stage::Callable, ..) => return self.ray_data(declared, passing),
         };
         let input = (passing != Passing::Out).then(|| {
-            let inputs = self.flattener(role).single(declared);
+            let inputs = self.flattener(point).single(declared);
             self.place(&inputs)
         });
         if let (Passing::In, Some(input)) = (passing, &input) {
@@ -226,21 +224,21 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
     }
 
     fn patch(&mut self, declared: Declared, patch: sema::Object) -> Place {
-        let role = match (self.interface.stage, patch.kind == ResourceKind::InputPatch) {
-            (Stage::Hull, true) => Role::HullPointIn,
-            (Stage::Hull, false) if self.is_patch_phase => Role::HullPointOut,
-            (Stage::Geometry, true) => Role::GeometryVertexIn,
-            (Stage::Domain, false) => Role::DomainPointIn,
+        let point = match (self.interface.stage, patch.kind == ResourceKind::InputPatch) {
+            (Stage::Hull, true) => SignaturePoint::HullPointIn,
+            (Stage::Hull, false) if self.is_patch_phase => SignaturePoint::HullPointOut,
+            (Stage::Geometry, true) => SignaturePoint::GeometryVertexIn,
+            (Stage::Domain, false) => SignaturePoint::DomainPointIn,
             _ => return self.reject(declared, "do not take this kind of patch"),
         };
         // The patch-constant phase sees the control points of the phase before it.
         let input_points = Mode::InputControlPoints(patch.parameter);
-        let is_second_view = role == Role::HullPointOut || self.interface.modes.contains(&input_points);
-        if role != Role::HullPointOut {
-            self.interface.set(input_points);
+        let is_second_view = point == SignaturePoint::HullPointOut || self.interface.modes.contains(&input_points);
+        if point != SignaturePoint::HullPointOut {
+            self.interface.modes.insert(input_points, declared.span);
         }
         let known = self.body.emit.module.globals.len();
-        let points = self.flattener(role).arrayed(Declared { ty: patch.element, ..declared }, patch.parameter);
+        let points = self.flattener(point).arrayed(Declared { ty: patch.element, ..declared }, patch.parameter);
         if is_second_view && self.body.emit.module.globals.len() > known {
             return self.reject(declared, "must have every semantic of this patch in their own control points");
         }
@@ -248,10 +246,11 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
     }
 
     fn primitive(&mut self, declared: Declared, topology: Topology, count: u32) -> Place {
-        self.interface.set(Mode::InputTopology(topology));
+        self.interface.modes.insert(Mode::InputTopology(topology), declared.span);
         match self.body.context.program.types[declared.ty] {
             sema::Type::Array(ty, length) if length == Some(count) => {
-                let vertices = self.flattener(Role::GeometryVertexIn).arrayed(Declared { ty, ..declared }, count);
+                let vertices =
+                    self.flattener(SignaturePoint::GeometryVertexIn).arrayed(Declared { ty, ..declared }, count);
                 self.place(&vertices)
             }
             _ => self.reject(declared, "take a primitive as an array with an element for each of its vertices"),
@@ -266,8 +265,8 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
             ResourceKind::LineStream => Topology::Line,
             _ => Topology::Triangle,
         };
-        self.interface.set(Mode::OutputTopology(topology));
-        let mut flattener = self.flattener(Role::GeometryOut);
+        self.interface.modes.insert(Mode::OutputTopology(topology), declared.span);
+        let mut flattener = self.flattener(SignaturePoint::GeometryOut);
         flattener.stream = number;
         let outputs = flattener.single(Declared { ty: stream.element, ..declared });
         let vertex_type = self.body.ty(stream.element);
@@ -293,14 +292,18 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
             return self.reject(declared, "give their results in 'out' arrays");
         };
         let is_vertices = qualifiers.contains(Qualifiers::VERTICES);
-        self.interface.set(if is_vertices { Mode::OutputVertices(count) } else { Mode::OutputPrimitives(count) });
+        self.interface.modes.insert(
+            if is_vertices { Mode::OutputVertices(count) } else { Mode::OutputPrimitives(count) },
+            declared.span,
+        );
         if qualifiers.contains(Qualifiers::INDICES) {
+            self.interface.modes.insert(Mode::OutputIndices, declared.span);
             return self.payload(declared, Storage::PrimitiveIndices);
         } else if !is_vertices && !qualifiers.contains(Qualifiers::PRIMITIVES) {
             return self.reject(declared, "mark each output as 'vertices', 'primitives' or 'indices'");
         }
-        let role = if is_vertices { Role::MeshVertexOut } else { Role::MeshPrimitiveOut };
-        let outputs = self.flattener(role).arrayed(Declared { ty, ..declared }, count);
+        let point = if is_vertices { SignaturePoint::MeshVertexOut } else { SignaturePoint::MeshPrimitiveOut };
+        let outputs = self.flattener(point).arrayed(Declared { ty, ..declared }, count);
         self.place(&outputs)
     }
 

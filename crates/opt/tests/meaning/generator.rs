@@ -44,7 +44,7 @@ pub fn program(seed: u64) -> Module {
         function: module.functions.keys().next_back().expect("there are functions"),
         inputs: Vec::new(),
         outputs: Vec::new(),
-        modes: Vec::new(),
+        modes: Default::default(),
         root_signature: None,
         patch_function: None,
         link_name: sym::main,

@@ -1,0 +1,20 @@
+// compile: -T lib_6_3
+[shader("compute")]
+[numthreads(64, 64, 1)] // error: the number of threads is 4096, but must be from 1 to 1024
+void crowd() {}
+
+struct Point { float4 position : POSITION; };
+struct Triangle {
+    float edges[3] : SV_TessFactor;      // error: this domain needs 4 floats of SV_TessFactor
+    float inside : SV_InsideTessFactor;  // error: this domain needs 2 floats of SV_InsideTessFactor
+};
+[shader("domain")] [domain("quad")]
+float4 quad(Triangle factors, OutputPatch<Point, 4> patch) : SV_Position { return patch[0].position; }
+
+struct Lines { float edges[2] : SV_TessFactor; };
+Lines lineFactors() { return (Lines)1; }
+[shader("hull")] [domain("isoline")] [partitioning("integer")] [outputtopology("triangle_cw")]
+[outputcontrolpoints(1)] [patchconstantfunc("lineFactors")]
+Point isolines(InputPatch<Point, 1> patch, uint id : SV_OutputControlPointID) { // error: the output topology must be
+    return patch[id];
+}
