@@ -141,6 +141,7 @@ impl Checker<'_> {
 
     fn enum_declaration(&mut self, syntax: ast::Id<ast::Enum>) -> TypeId {
         let ast::Enum { name, scoped, underlying, enumerators, .. } = self.tree[syntax];
+        let is_fixed = scoped || underlying.is_some();
         let underlying = match underlying.map(|spec| (self.resolve_type(spec).ty, self.tree[spec].span)) {
             None => ScalarKind::Int,
             Some((ty, _))
@@ -157,7 +158,13 @@ impl Checker<'_> {
         let id = match self.declared_here(name.symbol) {
             Some(Entity::Type(earlier)) if let Type::Enum(id) = self.kind_of(earlier.ty) => id,
             _ => {
-                let id = self.program.types.enums.push(Enum { name: name.symbol, underlying, is_scoped: scoped });
+                let id = self.program.types.enums.push(Enum {
+                    name: name.symbol,
+                    underlying,
+                    is_scoped: scoped,
+                    is_fixed,
+                    values: Vec::new(),
+                });
                 let parent = self.capture_locals();
                 self.enum_scopes[id] = self.scopes.add(name.symbol, parent);
                 id
@@ -175,6 +182,7 @@ impl Checker<'_> {
             let value = value.unwrap_or(next);
             let bits = underlying.ir().from_i64(value);
             next = value.wrapping_add(1);
+            self.program.types.enums[id].values.push(bits);
             self.within(open, |checker| checker.declare(name, Entity::Constant(TypeId::scalar(underlying), bits)));
             self.note(name, Item::Constant(ty, bits), true);
             _ = self.scopes.declare(self.enum_scopes[id], name.symbol, Entity::Constant(ty, bits));

@@ -190,6 +190,10 @@ pub struct Enum {
     pub name: Symbol,
     pub underlying: ScalarKind,
     pub is_scoped: bool,
+    /// The declaration names the underlying type, or is scoped.
+    pub is_fixed: bool,
+    /// The bits of each enumerator.
+    pub values: Vec<u64>,
 }
 
 /// `vk::SpirvType` or `vk::SpirvOpaqueType`.
@@ -274,6 +278,18 @@ impl Types {
             Type::Numeric(kind, form) => Some((kind, form)),
             Type::Enum(id) => Some((self.enums[id].underlying, Form::Scalar)),
             _ => None,
+        }
+    }
+
+    /// Whether reading a bit-field of type `ty` extends its sign. As in C++, an enum that does not name its
+    /// underlying type is unsigned there unless it has a negative enumerator.
+    pub fn is_signed_bit_field(&self, ty: TypeId) -> bool {
+        match self[ty] {
+            Type::Enum(id) if !self.enums[id].is_fixed => {
+                let Enum { underlying, values, .. } = &self.enums[id];
+                values.iter().any(|&bits| underlying.ir().to_i64(bits) < 0)
+            }
+            _ => self.as_numeric(ty).is_some_and(|(kind, _)| kind.ir().is_signed()),
         }
     }
 
