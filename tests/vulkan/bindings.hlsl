@@ -10,20 +10,20 @@ Texture2D SpaceOnly : register(space1);
 
 float4 main() : SV_Target {
     float4 sum = Explicit.Sample(Automatic, 0);
-    // check: OpDecorate %Explicit Binding 0
-    // check: OpDecorate %Automatic Binding 4
     sum += Shifted[uint2(0, 0)];
-    // check: OpDecorate %Shifted Binding 11
     sum += InSpace[uint2(0, 0)];
-    // check: OpDecorate %InSpace DescriptorSet 1
-    // check: OpDecorate %InSpace Binding 21
     sum += SpaceOnly[uint2(0, 0)];
-    // check: OpDecorate %SpaceOnly DescriptorSet 1
-    // check: OpDecorate %SpaceOnly Binding 0
     Counted[Counted.IncrementCounter()] = 1;
-    // check: OpDecorate %counter_var_Counted Binding 5
-    // check: OpDecorate %Counted Binding 2
     return sum * Loose;
-    // check: OpDecorate %_Globals Binding 3
 }
+// check: OpDecorate %Explicit Binding 0
+// check: OpDecorate %Shifted Binding 11
+// check: OpDecorate %InSpace DescriptorSet 1
+// check: OpDecorate %InSpace Binding 21
+// check: OpDecorate %Counted Binding 2
+// check: OpDecorate %_Globals Binding 3
+// check: OpDecorate %Automatic Binding 4
+// check: OpDecorate %SpaceOnly DescriptorSet 1
+// check: OpDecorate %SpaceOnly Binding 0
+// check: OpDecorate %counter_var_Counted Binding 5
 // absent: %Unused

@@ -8,6 +8,6 @@ float4 main(uint index : INDEX) : SV_Target {
 }
 // check: OpCapability ShaderNonUniform
 // check: OpDecorate %ResourceDescriptorHeap Binding 1
-// check: NonUniform
 // check: OpDecorate %SamplerDescriptorHeap DescriptorSet 2
 // check: OpDecorate %SamplerDescriptorHeap Binding 4
+// check: NonUniform

@@ -61,7 +61,7 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
     writer
         .binary
         .entry_points
-        .write_parts(Op::EntryPoint, &[&[model as u32, id], &string_words(name), &variables.interface]);
+        .write_parts(Op::EntryPoint, &[&[model as u32, id], &string_words(name), &variables.interface()]);
 
     writer.binary.features.span = entry.span;
     let mut modes = Modes { writer, entry, id, written: Vec::new() };
@@ -124,6 +124,7 @@ impl Modes<'_, '_> {
         match mode {
             DenormPreserve => self.writer.require(Capability::DenormPreserve),
             DenormFlushToZero => self.writer.require(Capability::DenormFlushToZero),
+            SignedZeroInfNanPreserve => self.writer.require(Capability::SignedZeroInfNanPreserve),
             StencilRefReplacingEXT => self.writer.require(Capability::StencilExportEXT),
             PostDepthCoverage => self.writer.require(Capability::SampleMaskPostDepthCoverage),
             QuadDerivativesKHR | RequireFullQuadsKHR => self.writer.require(Capability::QuadControlKHR),
@@ -165,6 +166,10 @@ impl Modes<'_, '_> {
                 Mode::ThreadGroupSize(size) => self.add(LocalSize, &size),
                 Mode::EarlyDepthStencil => self.add(EarlyFragmentTests, &[]),
                 Mode::MaximalReconvergence => self.add(MaximallyReconvergesKHR, &[]),
+                Mode::WaveOpsIncludeHelperLanes => {
+                    self.add(MaximallyReconvergesKHR, &[]);
+                    self.add(RequireFullQuadsKHR, &[]);
+                }
                 Mode::QuadDerivatives => self.add(QuadDerivativesKHR, &[]),
                 Mode::Domain(Domain::Isoline) => self.add(Isolines, &[]),
                 Mode::Domain(Domain::Triangle) => self.add(Triangles, &[]),
@@ -183,7 +188,6 @@ impl Modes<'_, '_> {
                 Mode::Spirv(number) => self.add_numbered(Op::ExecutionMode, number, &[]),
                 // In Vulkan these are the pipeline's to set, or follow from other facts.
                 Mode::WaveSize { .. }
-                | Mode::WaveOpsIncludeHelperLanes
                 | Mode::MaxTessFactor(_)
                 | Mode::InputControlPoints(_)
                 | Mode::OutputIndices
@@ -203,6 +207,9 @@ impl Modes<'_, '_> {
         }
         if options.maximal_reconvergence {
             self.add(MaximallyReconvergesKHR, &[]);
+        }
+        if options.ieee_strict {
+            self.add(SignedZeroInfNanPreserve, &[32]);
         }
         match options.denormals {
             Denormals::Any => {}

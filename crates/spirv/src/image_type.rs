@@ -2,6 +2,7 @@
 
 use crate::binary::Id;
 use crate::form::sampled_scalar;
+use crate::names;
 use crate::writer::Writer;
 use hlslc_ir::{Access, Dimension, Resource, ResourceBinding, Scalar, Shape, TypeId, Types};
 use spirv::{Capability, Dim, ImageFormat, Op};
@@ -107,7 +108,10 @@ pub fn image_type(writer: &mut Writer, resource: Resource, binding: &ResourceBin
     let usage = if is_storage || dim == Dim::DimSubpassData { 2 } else { 1 };
     let (is_array, is_multisampled) = (dimension.is_array().into(), dimension.is_multisampled().into());
     let operands = [sampled_type, dim as u32, depth, is_array, is_multisampled, usage, format as u32];
-    ImageType { id: writer.binary.intern(Op::TypeImage, None, &operands), format }
+    ImageType {
+        id: writer.binary.named_type(Op::TypeImage, &operands, &names::image(dim, dimension.is_array())),
+        format,
+    }
 }
 
 fn format_of(writer: &mut Writer, resource: Resource, binding: &ResourceBinding, is_inferred: bool) -> ImageFormat {

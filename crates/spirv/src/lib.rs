@@ -14,6 +14,7 @@ mod function;
 mod image_type;
 mod inline;
 mod listing;
+mod names;
 mod options;
 mod path;
 mod signature;
@@ -72,7 +73,7 @@ fn translate(
         Bindings::assign(module, &usage, &options.bindings).map_err(|error| one(error.with_code(Code::Binding)))?;
 
     let mut writer = writer::Writer::new(module, names, options);
-    let mut variables = variables::Variables::new(&bindings, &signatures, &usage);
+    let mut variables = variables::Variables::new(&mut writer, &bindings, &signatures, &usage);
     let mut debug = debug::Debug::new(&mut writer, sources);
     for entry in &module.entry_points {
         entry::write(&mut writer, &mut variables, &mut debug, entry);

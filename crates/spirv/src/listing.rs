@@ -1,9 +1,14 @@
 //! A module as text, with ids called after what they are.
+//!
+//! The form and the names are those of `spirv-dis`, which DXC prints. Tools parse them: MonoGame's effect compiler
+//! takes a variable for a texture if its type's name ends in `_type_2d_image`.
 
 use rspirv::binary::{Consumer, Disassemble, ParseAction, parse_words};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
-use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{GlslStd450Op, NonsemanticShaderDebuginfo100Op, Op};
+use rustc_hash::FxHashMap;
+use spirv::{BuiltIn, GlslStd450Op, NonsemanticShaderDebuginfo100Op, Op};
+
+const LONGEST_NAME: usize = 256;
 
 /// The text of a module, for `-Fc`.
 pub fn disassemble(words: &[u32]) -> Result<String, String> {
@@ -20,7 +25,8 @@ struct Listing {
     /// Where each type and imported set is among the instructions.
     definitions: FxHashMap<u32, usize>,
     names: FxHashMap<u32, String>,
-    taken: FxHashSet<String>,
+    /// Each name, with how many numbers have been tried after it.
+    taken: FxHashMap<String, u32>,
 }
 
 impl Consumer for Listing {
@@ -34,16 +40,16 @@ impl Consumer for Listing {
 
     fn consume_header(&mut self, header: ModuleHeader) -> ParseAction {
         let (major, minor) = header.version();
-        self.header = format!("; SPIR-V\n; Version: {major}.{minor}\n; Bound: {}\n", header.bound);
+        self.header = format!(
+            "; SPIR-V\n; Version: {major}.{minor}\n; Generator: Khronos; 0\n; Bound: {}\n; Schema: 0\n",
+            header.bound
+        );
         ParseAction::Continue
     }
 
     fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
         if let Some((id, name)) = self.name_from(&instruction).filter(|(id, _)| !self.names.contains_key(id)) {
-            let mut name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
-            while name.is_empty() || !self.taken.insert(name.clone()) {
-                name = format!("{name}_{id}");
-            }
+            let name = self.unique(&name);
             self.names.insert(id, name);
         }
         if let (Some(id), None) = (instruction.result_id, instruction.result_type) {
@@ -55,6 +61,20 @@ impl Consumer for Listing {
 }
 
 impl Listing {
+    /// The second `x` is `x_0`, and the third `x_1`.
+    fn unique(&mut self, wanted: &str) -> String {
+        let stem = wanted.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        let stem = if stem.is_empty() { "_".to_owned() } else { stem };
+        let mut name = stem.clone();
+        while self.taken.contains_key(&name) {
+            let tried = self.taken.entry(stem.clone()).or_default();
+            name = format!("{stem}_{tried}");
+            *tried += 1;
+        }
+        self.taken.insert(name.clone(), 0);
+        name
+    }
+
     fn name(&self, id: u32) -> String {
         self.names.get(&id).cloned().unwrap_or_else(|| id.to_string())
     }
@@ -67,21 +87,26 @@ impl Listing {
     /// The id that an instruction names, or declares as a simple type or constant.
     fn name_from(&self, instruction: &Instruction) -> Option<(u32, String)> {
         use Operand::{IdRef, LiteralBit32};
-        let sized = |kind: &str, width| if width == 32 { kind.to_owned() } else { format!("{kind}{width}") };
         let name = match (instruction.class.opcode, &instruction.operands[..]) {
             (Op::Name, [IdRef(id), Operand::LiteralString(name)]) => return Some((*id, name.clone())),
             (Op::Decorate, [IdRef(id), _, Operand::BuiltIn(built_in)]) => {
-                return Some((*id, format!("gl_{built_in:?}")));
+                return Some((*id, built_in_name(*built_in)?));
             }
             (Op::TypeVoid, _) => "void".to_owned(),
             (Op::TypeBool, _) => "bool".to_owned(),
-            (Op::TypeSampler, _) => "sampler".to_owned(),
             (Op::ConstantTrue, _) => "true".to_owned(),
             (Op::ConstantFalse, _) => "false".to_owned(),
-            (Op::TypeImage, [_, dimension, ..]) => format!("image_{dimension}"),
-            (Op::TypeFloat, &[LiteralBit32(width), ..]) => sized("float", width),
+            (Op::TypeFloat, [LiteralBit32(16), ..]) => "half".to_owned(),
+            (Op::TypeFloat, [LiteralBit32(32), ..]) => "float".to_owned(),
+            (Op::TypeFloat, [LiteralBit32(64), ..]) => "double".to_owned(),
             (Op::TypeInt, &[LiteralBit32(width), LiteralBit32(sign)]) => {
-                sized(if sign == 0 { "uint" } else { "int" }, width)
+                let stem = match width {
+                    8 => "char",
+                    16 => "short",
+                    64 => "long",
+                    _ => "int",
+                };
+                [if sign == 0 { "u" } else { "" }, stem].concat()
             }
             (Op::TypeVector, &[IdRef(component), LiteralBit32(count)]) => format!("v{count}{}", self.name(component)),
             (Op::TypeMatrix, &[IdRef(column), LiteralBit32(count)]) => format!("mat{count}{}", self.name(column)),
@@ -99,7 +124,7 @@ impl Listing {
             }
             _ => return None,
         };
-        Some((instruction.result_id?, name)).filter(|(_, name)| name.len() <= 64)
+        Some((instruction.result_id?, name)).filter(|(_, name)| name.len() <= LONGEST_NAME)
     }
 
     fn line(&self, instruction: &Instruction) -> String {
@@ -147,4 +172,19 @@ impl Listing {
             _ => return None,
         })
     }
+}
+
+/// GLSL's name for a built-in, if `spirv-dis` knows one.
+fn built_in_name(built_in: BuiltIn) -> Option<String> {
+    use BuiltIn::*;
+    Some(match built_in {
+        PrimitiveId | InvocationId | SampleId | WorkgroupId | NumWorkgroups | LocalInvocationId
+        | GlobalInvocationId => format!("gl_{built_in:?}").replace("Id", "ID").replace("group", "Group"),
+        Position | PointSize | ClipDistance | CullDistance | Layer | ViewportIndex | TessLevelOuter
+        | TessLevelInner | TessCoord | PatchVertices | FragCoord | PointCoord | FrontFacing | SamplePosition
+        | SampleMask | FragDepth | HelperInvocation | LocalInvocationIndex | VertexIndex | InstanceIndex
+        | BaseInstance => format!("gl_{built_in:?}"),
+        SubgroupSize | NumSubgroups | SubgroupId | SubgroupLocalInvocationId => format!("{built_in:?}"),
+        _ => return None,
+    })
 }

@@ -3,6 +3,7 @@
 use crate::Options;
 use crate::binary::{Binary, Id, Words};
 use crate::form::{Form, innermost, is_single_row, is_true_matrix};
+use crate::names;
 use cranelift_entity::SecondaryMap;
 use hlslc_interface::layout::{Layouts, Rules, lines};
 use hlslc_ir::{Constant, ConstantId, MatrixOrder, Module, Scalar, Shape, StructId, Target, Type, TypeId, Value};
@@ -114,10 +115,10 @@ impl<'a> Writer<'a> {
                 self.binary.array_type(element, length, stride)
             }
             Type::Struct(_) if let Some(inline) = types.spirv(form.ty) => self.inline_type(inline, form.rules),
-            Type::Struct(id) => self.struct_type(id, form, self.names.name(types.structs[id].name)),
+            Type::Struct(id) => self.struct_type(id, form, names::structure(self, id)),
             Type::Resource(resource) if resource.kind.shape() == Shape::RayQuery => {
                 self.require(Capability::RayQueryKHR);
-                self.binary.intern(Op::TypeRayQueryKHR, None, &[])
+                self.binary.named_type(Op::TypeRayQueryKHR, &[], "rayQueryKHR")
             }
             Type::Resource(_) | Type::Pointer(_) => {
                 self.fail("a resource must be traceable to one global variable when the shader is compiled")
@@ -154,7 +155,9 @@ impl<'a> Writer<'a> {
         let id = self.binary.declare(Op::TypeStruct, None, &parts);
         self.binary.name(id, name);
         for (index, member) in (0..).zip(members) {
-            self.binary.name_member(id, index, self.names.name(member.name));
+            if !member.is_base {
+                self.binary.name_member(id, index, self.names.name(member.name));
+            }
             if self.is_relaxed(member.ty) {
                 self.binary.decorate_member(id, index, Decoration::RelaxedPrecision, &[]);
             }
@@ -189,6 +192,14 @@ impl<'a> Writer<'a> {
     pub fn is_relaxed(&self, ty: TypeId) -> bool {
         let types = &self.module.types;
         types.scalar_of(innermost(types, ty)).is_some_and(Scalar::is_min_precision)
+    }
+
+    /// Marks a variable or a value of type `ty` as having a minimum precision, if it has.
+    #[inline]
+    pub fn relax(&mut self, id: Id, ty: TypeId) {
+        if self.is_relaxed(ty) {
+            self.binary.decorate(id, Decoration::RelaxedPrecision, &[]);
+        }
     }
 
     #[inline]

@@ -20,7 +20,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<TargetEn
         ShaderNonUniform | RuntimeDescriptorArray => ("SPV_EXT_descriptor_indexing", Some(Universal1_5)),
         PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", Some(Universal1_5)),
         VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", Some(Universal1_5)),
-        DenormPreserve | DenormFlushToZero => ("SPV_KHR_float_controls", Some(Universal1_5)),
+        DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve => ("SPV_KHR_float_controls", Some(Universal1_5)),
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", Some(Vulkan1_3)),
         DotProduct => ("SPV_KHR_integer_dot_product", Some(Vulkan1_3)),
         ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", None),

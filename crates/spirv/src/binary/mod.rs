@@ -28,6 +28,12 @@ pub struct Binary<'a> {
     pub processes: Section,
     annotations: Section,
     pub declarations: Section,
+    variables: Section,
+    /// The names and the annotations of the reserved ids.
+    reserved_names: Section,
+    reserved_annotations: Section,
+    /// The highest reserved id.
+    last_reserved: Id,
     pub functions: Section,
     /// Keyed by opcode, result type and operands.
     interned: FxHashMap<SmallVec<[u32; 6]>, Id>,
@@ -49,6 +55,10 @@ impl<'a> Binary<'a> {
             processes: Section::default(),
             annotations: Section::with_capacity(128),
             declarations: Section::with_capacity(256),
+            variables: Section::with_capacity(64),
+            reserved_names: Section::with_capacity(64),
+            reserved_annotations: Section::with_capacity(128),
+            last_reserved: 0,
             functions: Section::default(),
             interned: FxHashMap::with_capacity_and_hasher(56, Default::default()),
             imported: SmallVec::new(),
@@ -60,6 +70,12 @@ impl<'a> Binary<'a> {
     pub fn id(&mut self) -> Id {
         self.bound += 1;
         self.bound - 1
+    }
+
+    /// An id for a variable, whose name and decorations are listed in the order of these ids.
+    pub fn reserve_id(&mut self) -> Id {
+        self.last_reserved = self.id();
+        self.last_reserved
     }
 
     /// One more than the highest id.
@@ -87,6 +103,20 @@ impl<'a> Binary<'a> {
         let id = self.declare(op, ty, operands);
         self.interned.insert(key, id);
         id
+    }
+
+    /// An interned type that tools know by its name.
+    pub fn named_type(&mut self, op: Op, operands: &[u32], name: &str) -> Id {
+        let next = self.bound;
+        let id = self.intern(op, None, operands);
+        if id == next {
+            self.name(id, name);
+        }
+        id
+    }
+
+    pub fn sampled_image_type(&mut self, image: Id) -> Id {
+        self.named_type(Op::TypeSampledImage, &[image], "type.sampled.image")
     }
 
     pub fn pointer_type(&mut self, class: StorageClass, pointee: Id) -> Id {
@@ -123,10 +153,9 @@ impl<'a> Binary<'a> {
         id
     }
 
-    pub fn variable(&mut self, class: StorageClass, pointee: Id, initializer: Option<Id>) -> Id {
+    pub fn variable(&mut self, id: Id, class: StorageClass, pointee: Id, initializer: Option<Id>) {
         let pointer = self.pointer_type(class, pointee);
-        let operands: Words = [class as u32].into_iter().chain(initializer).collect();
-        self.declare(Op::Variable, Some(pointer), &operands)
+        self.variables.write_parts(Op::Variable, &[&[pointer, id, class as u32], initializer.as_slice()]);
     }
 
     /// An extended instruction set.
@@ -150,7 +179,8 @@ impl<'a> Binary<'a> {
     }
 
     pub fn name(&mut self, target: Id, name: &str) {
-        self.names.write_text(Op::Name, &[target], name);
+        let section = if target <= self.last_reserved { &mut self.reserved_names } else { &mut self.names };
+        section.write_text(Op::Name, &[target], name);
     }
 
     pub fn name_member(&mut self, structure: Id, member: u32, name: &str) {
@@ -172,9 +202,11 @@ impl<'a> Binary<'a> {
         self.annotate(Op::MemberDecorate, &[structure, member, decoration as u32], operands);
     }
 
-    /// Any instruction of the annotation section.
+    /// Any instruction of the annotation section. `head` starts with its target.
     pub fn annotate(&mut self, op: Op, head: &[u32], operands: &[u32]) {
-        self.annotations.write_parts(op, &[head, operands]);
+        let section =
+            if head[0] <= self.last_reserved { &mut self.reserved_annotations } else { &mut self.annotations };
+        section.write_parts(op, &[head, operands]);
     }
 
     pub fn finish(self) -> Vec<u32> {
@@ -197,9 +229,12 @@ impl<'a> Binary<'a> {
             self.modes.words(),
             self.sources.words(),
             self.names.words(),
+            &self.reserved_names.sorted_by_operand(0),
             self.processes.words(),
+            &self.reserved_annotations.sorted_by_operand(0),
             self.annotations.words(),
             self.declarations.words(),
+            &self.variables.sorted_by_operand(1),
             self.functions.words(),
         ]
         .concat()
@@ -209,6 +244,7 @@ impl<'a> Binary<'a> {
     pub fn has_overlong_instruction(&self) -> bool {
         [&self.entry_points, &self.sources, &self.names, &self.annotations, &self.declarations, &self.functions]
             .iter()
+            .chain(&[&self.reserved_names, &self.reserved_annotations])
             .any(|section| section.has_overflowed)
     }
 }

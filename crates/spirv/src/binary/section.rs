@@ -62,6 +62,19 @@ impl Section {
         &self.words
     }
 
+    /// The words, with the instructions in the order of one of their operands. Ties keep their order.
+    pub fn sorted_by_operand(&self, operand: usize) -> Vec<u32> {
+        let mut instructions = Vec::with_capacity(self.words.len() / 3);
+        let mut rest = &self.words[..];
+        while let Some(&first) = rest.first() {
+            let instruction;
+            (instruction, rest) = rest.split_at((first >> 16) as usize);
+            instructions.push(instruction);
+        }
+        instructions.sort_by_key(|instruction| instruction[1 + operand]);
+        instructions.concat()
+    }
+
     pub fn clear(&mut self) {
         self.words.clear();
     }

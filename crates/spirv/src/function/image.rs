@@ -132,7 +132,7 @@ impl Body<'_, '_> {
         let texture = self.value(texture);
         let (Some(ty), false) = (image.variable.image, image.variable.is_combined) else { return texture };
         let is_non_uniform = self.descriptor(sampler, Aspect::Whole).is_some_and(|sampler| sampler.is_non_uniform);
-        let (ty, sampler) = (self.writer.binary.intern(Spv::TypeSampledImage, None, &[ty.id]), self.value(sampler));
+        let (ty, sampler) = (self.writer.binary.sampled_image_type(ty.id), self.value(sampler));
         let id = self.emit_as(Spv::SampledImage, ty, &[texture, sampler]);
         self.mark_non_uniform(id, is_non_uniform || image.is_non_uniform)
     }

@@ -28,6 +28,7 @@ impl Body<'_, '_> {
             (Op::Variable, _) => {
                 let (ty, id) = (self.local_type(inst.ty), self.writer.binary.id());
                 self.code.variables.result(Spv::Variable, ty, id, &[StorageClass::Function as u32]);
+                self.writer.relax(id, self.module.types.pointee(inst.ty).expect("a variable is a pointer"));
                 id
             }
             (Op::Load, _) if matches!(self.module.types[inst.ty], Type::Resource(_)) => self.load_descriptor(id.into()),
@@ -81,7 +82,9 @@ impl Body<'_, '_> {
         let mut words = Words::from_slice(&[pointer]);
         self.memory_operands(&mut words, place, MemoryAccess::MAKE_POINTER_VISIBLE);
         let ty = self.writer.form(place.form);
-        self.emit_as(Spv::Load, ty, &words)
+        let id = self.emit_as(Spv::Load, ty, &words);
+        self.writer.relax(id, place.form.ty);
+        id
     }
 
     /// `publishes` is how an access to coherent memory meets other invocations under the Vulkan memory model.

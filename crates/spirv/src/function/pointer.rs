@@ -128,6 +128,7 @@ impl Body<'_, '_> {
         let Some(descriptor) = self.descriptor(resource, Aspect::Whole) else { return self.writer.binary.id() };
         let pointer = self.descriptor_pointer(&descriptor);
         let id = self.emit_as(Spv::Load, descriptor.variable.element, &[pointer]);
+        self.writer.relax(id, descriptor.resource.element);
         self.mark_non_uniform(id, descriptor.is_non_uniform)
     }
 

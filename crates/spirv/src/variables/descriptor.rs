@@ -1,11 +1,10 @@
 //! Declares resources.
 
-use super::{
-    Aspect, Key, Variable, Variables, View, bind, block, descriptor_count, is_coherent, require_if_narrow, type_name,
-};
+use super::{Aspect, Key, Variable, Variables, View, bind, block, descriptor_count, is_coherent, require_if_narrow};
 use crate::binary::{Id, string_words};
 use crate::form::{Form, innermost, resource_in, rules_of};
 use crate::image_type::image_type;
+use crate::names;
 use crate::writer::Writer;
 use hlslc_interface::vulkan::Slot;
 use hlslc_ir::{
@@ -30,12 +29,19 @@ impl Variables<'_> {
         if matches!(module.types[global.ty], Type::Array(_, None)) {
             writer.require(Capability::RuntimeDescriptorArray);
         }
-        // The decoration that ties a counter to its buffer needs the counter to be declared first.
         let has_counter =
             writer.options.reflect && view.aspect == Aspect::Whole && self.bindings.counters[id].is_some();
         let counter =
             has_counter.then(|| self.get(writer, Key::Descriptor(id, View { aspect: Aspect::Counter, element: None })));
-        variable.id = writer.binary.variable(variable.class, ty, None);
+        variable.id = match view {
+            View { aspect: Aspect::Whole, element: None } => self.ids.take(&mut writer.binary, id),
+            View { aspect: Aspect::Counter, .. } => self.ids.take_counter(&mut writer.binary, id),
+            _ => writer.binary.id(),
+        };
+        writer.binary.variable(variable.id, variable.class, ty, None);
+        if variable.image.is_some() {
+            writer.relax(variable.id, resource.element);
+        }
 
         let is_counter = view.aspect == Aspect::Counter;
         let name = self.descriptor_name(writer, id, resource, view);
@@ -94,7 +100,7 @@ impl Variables<'_> {
     ) -> Variable {
         let opaque = |element| Variable::new(0, StorageClass::UniformConstant, element);
         match resource.kind.shape() {
-            Shape::Sampler => opaque(writer.binary.intern(Op::TypeSampler, None, &[])),
+            Shape::Sampler => opaque(writer.binary.named_type(Op::TypeSampler, &[], "type.sampler")),
             Shape::AccelerationStructure => {
                 if ![Capability::RayTracingKHR, Capability::RayTracingNV]
                     .iter()
@@ -102,13 +108,12 @@ impl Variables<'_> {
                 {
                     writer.require(Capability::RayQueryKHR);
                 }
-                opaque(writer.binary.intern(Op::TypeAccelerationStructureKHR, None, &[]))
+                opaque(writer.binary.named_type(Op::TypeAccelerationStructureKHR, &[], "accelerationStructureNV"))
             }
             shape @ (Shape::Texture(_) | Shape::SampledTexture(_) | Shape::SubpassInput(_) | Shape::TypedBuffer) => {
                 let image = image_type(writer, resource, binding);
                 let is_combined = binding.is_combined_sampler || matches!(shape, Shape::SampledTexture(_));
-                let ty =
-                    if is_combined { writer.binary.intern(Op::TypeSampledImage, None, &[image.id]) } else { image.id };
+                let ty = if is_combined { writer.binary.sampled_image_type(image.id) } else { image.id };
                 Variable { image: Some(image), is_combined, ..opaque(ty) }
             }
             Shape::ConstantBuffer | Shape::TextureBuffer | Shape::StructuredBuffer | Shape::ByteAddressBuffer => {
@@ -152,7 +157,7 @@ impl Variables<'_> {
                     ["type.", writer.names.name(writer.module.globals[global].name)].concat()
                 }
                 _ if shape == Shape::ByteAddressBuffer => ["type.", buffer.kind.name()].concat(),
-                _ => ["type.", buffer.kind.name(), ".", &type_name(writer, ty)].concat(),
+                _ => ["type.", buffer.kind.name(), ".", &names::element(writer, ty)].concat(),
             };
             let is_array = matches!(shape, Shape::StructuredBuffer | Shape::ByteAddressBuffer);
             let block = block(writer, form, &name, is_array);
@@ -190,7 +195,7 @@ fn reflect(
         (ResourceOrigin::Block | ResourceOrigin::LooseUniforms, Shape::ConstantBuffer) => "cbuffer".to_owned(),
         (ResourceOrigin::Block, _) => "tbuffer".to_owned(),
         _ if resource.element == TypeId::VOID => kind,
-        _ => format!("{kind}:<{}>", type_name(writer, resource.element)),
+        _ => format!("{kind}:<{}>", names::in_hlsl(writer, resource.element)),
     };
     writer.binary.features.extension("SPV_GOOGLE_user_type");
     writer.binary.annotate(Op::DecorateString, &[variable, Decoration::UserTypeGOOGLE as u32], &string_words(&text));

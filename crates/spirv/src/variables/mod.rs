@@ -3,6 +3,7 @@
 use crate::binary::Id;
 use crate::form::{Form, innermost};
 use crate::image_type::ImageType;
+use crate::names;
 use crate::path::is_block;
 use crate::signature::Signatures;
 use crate::writer::{Writer, literal};
@@ -12,11 +13,13 @@ use hlslc_ir::{
     Types,
 };
 use hlslc_source::{Code, Diagnostic};
+use order::ReservedIds;
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 mod assignments;
 mod descriptor;
+mod order;
 mod stage;
 
 /// A variable, or one of several that share a global's descriptors.
@@ -67,24 +70,26 @@ pub struct Variables<'a> {
     bindings: &'a Bindings,
     pub signatures: &'a Signatures,
     usage: &'a Usage,
+    ids: ReservedIds,
     declared: FxHashMap<Key, Variable>,
     /// The block types of buffers, by contents and whether they are uniform or read-only.
     blocks: FxHashMap<(Form, Shape, Access), Id>,
     /// Counted from 1.
     entry_point: u32,
     stage: Stage,
-    /// The variables that the current entry point lists.
-    pub interface: Vec<Id>,
+    /// The variables that the current entry point lists, each after whether it is neither an input nor an output.
+    interface: Vec<(bool, Id)>,
     /// The built-ins among them.
     built_ins: Vec<(BuiltIn, Key)>,
 }
 
 impl<'a> Variables<'a> {
-    pub fn new(bindings: &'a Bindings, signatures: &'a Signatures, usage: &'a Usage) -> Self {
+    pub fn new(writer: &mut Writer, bindings: &'a Bindings, signatures: &'a Signatures, usage: &'a Usage) -> Self {
         Self {
             bindings,
             signatures,
             usage,
+            ids: ReservedIds::new(writer),
             declared: FxHashMap::default(),
             blocks: FxHashMap::default(),
             entry_point: 0,
@@ -104,6 +109,12 @@ impl<'a> Variables<'a> {
         }
     }
 
+    /// What the current entry point lists: its inputs and outputs first, and all in the order of their declarations.
+    pub fn interface(&mut self) -> Vec<Id> {
+        self.interface.sort_unstable();
+        self.interface.iter().map(|&(_, id)| id).collect()
+    }
+
     pub fn is_declared(&self, key: Key) -> bool {
         self.declared.contains_key(&key)
     }
@@ -120,12 +131,12 @@ impl<'a> Variables<'a> {
             let features = &mut writer.binary.features;
             features.errors.push(Diagnostic::error(features.span, message).with_code(Code::Stage));
         }
-        let is_listed = match variable.class {
-            StorageClass::Input | StorageClass::Output => true,
-            StorageClass::Generic => false,
-            _ => writer.options.target_env.spirv_minor() >= 4,
-        };
-        self.interface.extend(is_listed.then_some(variable.id));
+        match variable.class {
+            StorageClass::Input | StorageClass::Output => self.interface.push((false, variable.id)),
+            StorageClass::Generic => {}
+            _ if writer.options.target_env.spirv_minor() >= 4 => self.interface.push((true, variable.id)),
+            _ => {}
+        }
         variable.last_user = self.entry_point;
         self.declared.insert(key, variable);
         variable
@@ -174,10 +185,13 @@ impl<'a> Variables<'a> {
                 Form { ty: global.ty, rules: Some(writer.options.layout.storage_buffers()), order: global.order };
             let (kind, narrow) = match class {
                 StorageClass::PushConstant => ("PushConstant", Capability::StoragePushConstant16),
+                StorageClass::ShaderRecordBufferKHR if writer.options.uses_nvidia_rays() => {
+                    ("ShaderRecordBufferNV", Capability::StorageBuffer16BitAccess)
+                }
                 StorageClass::ShaderRecordBufferKHR => ("ShaderRecordBufferKHR", Capability::StorageBuffer16BitAccess),
                 _ => ("Payload", Capability::StorageInputOutput16),
             };
-            let block = block(writer, form, &format!("type.{kind}.{}", type_name(writer, global.ty)), false);
+            let block = block(writer, form, &format!("type.{kind}.{}", names::element(writer, global.ty)), false);
             writer.binary.decorate(block, Decoration::Block, &[]);
             require_if_narrow(writer, global.ty, narrow);
             block
@@ -192,11 +206,10 @@ impl<'a> Variables<'a> {
             Storage::Constant(table) => table.as_constant().map(|table| writer.constant(table)),
             _ => None,
         };
-        let variable = writer.binary.variable(class, ty, initializer);
+        let variable = self.ids.take(&mut writer.binary, id);
+        writer.binary.variable(variable, class, ty, initializer);
         writer.binary.name(variable, writer.names.name(global.name));
-        if writer.is_relaxed(global.ty) {
-            writer.binary.decorate(variable, Decoration::RelaxedPrecision, &[]);
-        }
+        writer.relax(variable, global.ty);
         if let (Storage::Resource(binding), Some(slot)) = (&global.storage, self.bindings.resources[id]) {
             bind(writer, variable, slot);
             writer.decorate_all(variable, &binding.decorations);
@@ -286,35 +299,5 @@ pub fn require_if_narrow(writer: &mut Writer, ty: TypeId, capability: Capability
     // Declaring the type has asked for one of these, so most shaders skip the walk.
     if (features.has(Capability::Float16) || features.has(Capability::Int16)) && is_narrow(&writer.module.types, ty) {
         writer.require(capability);
-    }
-}
-
-/// As HLSL spells it.
-pub fn type_name(writer: &Writer, ty: TypeId) -> String {
-    let scalar_name = |scalar: Scalar| {
-        const NAMES: [&str; Scalar::ALL.len()] = [
-            "bool",
-            "int16_t",
-            "uint16_t",
-            "int",
-            "uint",
-            "int64_t",
-            "uint64_t",
-            "half",
-            "float",
-            "double",
-            "min16int",
-            "min16uint",
-            "min16float",
-        ];
-        NAMES[scalar as usize]
-    };
-    match writer.module.types[innermost(&writer.module.types, ty)] {
-        Type::Scalar(scalar) => scalar_name(scalar).to_owned(),
-        Type::Vector(scalar, length) => format!("{}{length}", scalar_name(scalar)),
-        Type::Matrix { scalar, rows, columns } => format!("{}{rows}x{columns}", scalar_name(scalar)),
-        Type::Struct(id) => writer.names.name(writer.module.types.structs[id].name).to_owned(),
-        Type::Resource(resource) => resource.kind.name().to_owned(),
-        _ => "void".to_owned(),
     }
 }

@@ -63,7 +63,8 @@ impl Variables<'_> {
         let element = writer.ty(ty);
         let is_output = matches!(built_in, BuiltIn::PrimitiveCountNV | BuiltIn::TaskCountNV);
         let class = if is_output { StorageClass::Output } else { StorageClass::Input };
-        let id = writer.binary.variable(class, element, None);
+        let id = writer.binary.id();
+        writer.binary.variable(id, class, element, None);
         self.mark_built_in(writer, id, built_in, Key::BuiltIn(built_in, ty));
         if self.stage == Stage::Pixel && ty != TypeId::BOOL {
             writer.binary.decorate(id, Decoration::Flat, &[]);
@@ -103,7 +104,8 @@ impl Variables<'_> {
         if is_per_vertex {
             element = writer.binary.array_type(element, Some(3), None);
         }
-        let id = writer.binary.variable(class, element, None);
+        let id = self.ids.take(&mut writer.binary, global);
+        writer.binary.variable(id, class, element, None);
         if matches!(module.globals[global].storage, Storage::PrimitiveIndices) {
             let built_in = match module.types.element_count(innermost(&module.types, ty)) {
                 _ if writer.options.uses_nvidia_mesh() => BuiltIn::PrimitiveIndicesNV,
@@ -161,9 +163,7 @@ impl Variables<'_> {
         if variable.is_precise && built_in == Some(BuiltIn::Position) && !is_input {
             writer.binary.decorate(id, Decoration::Invariant, &[]);
         }
-        if writer.is_relaxed(ty) {
-            writer.binary.decorate(id, Decoration::RelaxedPrecision, &[]);
-        }
+        writer.relax(id, ty);
         if writer.options.reflect {
             writer.binary.features.extension("SPV_GOOGLE_hlsl_functionality1");
             let semantic = string_words(&variable.spelling(writer.names));
