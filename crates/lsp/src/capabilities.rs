@@ -1,6 +1,6 @@
 //! What each side can do.
 
-use lsp_types::*;
+use gen_lsp_types::*;
 
 use crate::kinds::{TOKEN_MODIFIERS, TOKEN_TYPES};
 
@@ -29,18 +29,16 @@ pub(crate) fn of_server(client: &Client) -> ServerCapabilities {
     let characters = |text: &str| Some(text.chars().map(String::from).collect());
     let synchronization = TextDocumentSyncOptions {
         open_close: Some(true),
-        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        change: Some(TextDocumentSyncKind::Incremental),
         save: Some(true.into()),
         ..Default::default()
     };
     let legend = SemanticTokensLegend {
-        token_types: TOKEN_TYPES.map(SemanticTokenType::new).to_vec(),
-        token_modifiers: TOKEN_MODIFIERS.map(SemanticTokenModifier::new).to_vec(),
+        token_types: TOKEN_TYPES.map(String::from).to_vec(),
+        token_modifiers: TOKEN_MODIFIERS.map(String::from).to_vec(),
     };
-    let tokens =
-        SemanticTokensOptions { legend, full: Some(SemanticTokensFullOptions::Bool(true)), ..Default::default() };
-    let folders =
-        WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(OneOf::Left(true)) };
+    let tokens = SemanticTokensOptions { legend, full: Some(true.into()), ..Default::default() };
+    let folders = WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(true.into()) };
     let rename = RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
     ServerCapabilities {
         position_encoding: Some(if client.counts_bytes {
@@ -58,15 +56,15 @@ pub(crate) fn of_server(client: &Client) -> ServerCapabilities {
             ..Default::default()
         }),
         hover_provider: Some(true.into()),
-        definition_provider: Some(OneOf::Left(true)),
-        references_provider: Some(OneOf::Left(true)),
-        document_highlight_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(rename)),
-        document_symbol_provider: Some(OneOf::Left(true)),
-        workspace_symbol_provider: Some(OneOf::Left(true)),
+        definition_provider: Some(true.into()),
+        references_provider: Some(true.into()),
+        document_highlight_provider: Some(true.into()),
+        rename_provider: Some(rename.into()),
+        document_symbol_provider: Some(true.into()),
+        workspace_symbol_provider: Some(true.into()),
         semantic_tokens_provider: Some(tokens.into()),
         code_action_provider: Some(true.into()),
-        workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
+        workspace: Some(WorkspaceOptions { workspace_folders: Some(folders), ..Default::default() }),
         ..Default::default()
     }
 }

@@ -1,10 +1,10 @@
 //! Publishes a file's problems: the front end's at once, and those of whole builds when there is time.
 
-use hlslc_ide::Problem;
-use lsp_types::notification::PublishDiagnostics;
-use lsp_types::{
-    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams,
+use gen_lsp_types::{
+    Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsNotification,
+    PublishDiagnosticsParams,
 };
+use hlslc_ide::Problem;
 
 use crate::positions::Lines;
 use crate::server::Server;
@@ -68,21 +68,22 @@ impl Server {
         if let Some(document) = self.documents.get(path) {
             let lines = self.lines(path);
             let diagnostics = problems.iter().map(|problem| self.diagnostic(problem, &lines)).collect();
-            let parameters = PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(document.version));
-            self.notify::<PublishDiagnostics>(parameters);
+            let parameters = PublishDiagnosticsParams::new(document.uri.clone(), Some(document.version), diagnostics);
+            self.notify::<PublishDiagnosticsNotification>(parameters);
         }
     }
 
     pub(crate) fn diagnostic(&self, problem: &Problem, lines: &Lines) -> Diagnostic {
-        let related = problem.related.iter().filter_map(|(place, message)| {
-            Some(DiagnosticRelatedInformation { location: self.location(place)?, message: message.clone() })
+        let related = problem.related.iter().map(|(place, message)| DiagnosticRelatedInformation {
+            location: self.location(place),
+            message: message.clone(),
         });
         Diagnostic {
             range: lines.range(&problem.range),
-            severity: Some(if problem.is_error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING }),
-            code: problem.code.clone().map(NumberOrString::String),
+            severity: Some(if problem.is_error { DiagnosticSeverity::Error } else { DiagnosticSeverity::Warning }),
+            code: problem.code.clone().map(Code::String),
             source: Some("hlslc".into()),
-            message: problem.message.clone(),
+            message: problem.message.clone().into(),
             related_information: Some(related.collect::<Vec<_>>()).filter(|related| !related.is_empty()),
             ..Diagnostic::default()
         }

@@ -1,7 +1,7 @@
 //! What the protocol calls each kind of name.
 
+use gen_lsp_types::{CompletionItemKind, SymbolKind};
 use hlslc_ide::{Highlight, Kind};
-use lsp_types::{CompletionItemKind, SymbolKind};
 
 macro_rules! kinds {
     ($($kind:ident $completion:ident $symbol:ident $token:literal;)*) => {
@@ -20,26 +20,26 @@ macro_rules! kinds {
 }
 
 kinds! {
-    Namespace   MODULE       NAMESPACE    "namespace";
-    Type        CLASS        CLASS        "type";
-    Struct      STRUCT       STRUCT       "struct";
-    Enum        ENUM         ENUM         "enum";
-    Enumerator  ENUM_MEMBER  ENUM_MEMBER  "enumMember";
-    Block       MODULE       OBJECT       "namespace";
-    Function    FUNCTION     FUNCTION     "function";
-    Method      METHOD       METHOD       "method";
-    Field       FIELD        FIELD        "property";
-    Parameter   VARIABLE     VARIABLE     "parameter";
-    Variable    VARIABLE     VARIABLE     "variable";
-    Constant    CONSTANT     CONSTANT     "variable";
-    Macro       CONSTANT     CONSTANT     "macro";
-    Keyword     KEYWORD      KEY          "keyword";
-    Semantic    VALUE        KEY          "keyword";
-    Attribute   PROPERTY     KEY          "keyword";
-    File        FILE         FILE         "namespace";
-    Folder      FOLDER       FILE         "namespace";
+    Namespace   Module       Namespace    "namespace";
+    Type        Class        Class        "type";
+    Struct      Struct       Struct       "struct";
+    Enum        Enum         Enum         "enum";
+    Enumerator  EnumMember   EnumMember   "enumMember";
+    Block       Module       Object       "namespace";
+    Function    Function     Function     "function";
+    Method      Method       Method       "method";
+    Field       Field        Field        "property";
+    Parameter   Variable     Variable     "parameter";
+    Variable    Variable     Variable     "variable";
+    Constant    Constant     Constant     "variable";
+    Macro       Constant     Constant     "macro";
+    Keyword     Keyword      Key          "keyword";
+    Semantic    Value        Key          "keyword";
+    Attribute   Property     Key          "keyword";
+    File        File         File         "namespace";
+    Folder      Folder       File         "namespace";
     // Every theme dims comments.
-    Inactive    TEXT         NULL         "comment";
+    Inactive    Text         Null         "comment";
 }
 
 pub(crate) const TOKEN_TYPES: [&str; 13] = [

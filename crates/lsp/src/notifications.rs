@@ -1,9 +1,7 @@
 //! Keeps the workspace in step with the editor.
 
+use gen_lsp_types::*;
 use hlslc_ide::{HEADER_EXTENSIONS, SHADER_EXTENSIONS};
-use lsp_types::notification::*;
-use lsp_types::request::{RegisterCapability, SemanticTokensRefresh};
-use lsp_types::*;
 use serde_json::{Value, json};
 
 use crate::positions::{Lines, path_of};
@@ -13,21 +11,25 @@ use crate::settings;
 impl Server {
     pub(crate) fn obey(&mut self, notification: lsp_server::Notification) {
         let lsp_server::Notification { method, params } = notification;
-        let result = match method.as_str() {
-            DidOpenTextDocument::METHOD => serde_json::from_value(params).map(|it| self.open(it)),
-            DidChangeTextDocument::METHOD => serde_json::from_value(params).map(|it| self.edit(it)),
-            DidCloseTextDocument::METHOD => serde_json::from_value(params).map(|it| self.close(it)),
-            DidChangeWorkspaceFolders::METHOD => serde_json::from_value(params).map(|it| self.change_folders(it)),
-            DidChangeConfiguration::METHOD => {
+        let result = match method.as_str().into() {
+            DidOpenTextDocumentNotification::METHOD => serde_json::from_value(params).map(|it| self.open(it)),
+            DidChangeTextDocumentNotification::METHOD => serde_json::from_value(params).map(|it| self.edit(it)),
+            DidCloseTextDocumentNotification::METHOD => serde_json::from_value(params).map(|it| self.close(it)),
+            DidChangeWorkspaceFoldersNotification::METHOD => {
+                serde_json::from_value(params).map(|it| self.change_folders(it))
+            }
+            DidChangeConfigurationNotification::METHOD => {
                 serde_json::from_value(params).map(|DidChangeConfigurationParams { settings }| self.configure(settings))
             }
-            DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => return self.start_afresh(),
-            Initialized::METHOD => return self.watch_files(),
+            DidSaveTextDocumentNotification::METHOD | DidChangeWatchedFilesNotification::METHOD => {
+                return self.start_afresh();
+            }
+            InitializedNotification::METHOD => return self.watch_files(),
             _ => return,
         };
         if let Err(error) = result {
-            self.notify::<LogMessage>(LogMessageParams {
-                typ: MessageType::ERROR,
+            self.notify::<LogMessageNotification>(LogMessageParams {
+                kind: MessageType::Error,
                 message: format!("{method}: {error}"),
             });
         }
@@ -41,16 +43,21 @@ impl Server {
     }
 
     fn edit(&mut self, DidChangeTextDocumentParams { text_document, content_changes }: DidChangeTextDocumentParams) {
-        let path = path_of(&text_document.uri);
+        let path = path_of(&text_document.text_document_identifier.uri);
         let (Some(document), Some(mut text)) = (self.documents.get_mut(&path), self.workspace.text(&path)) else {
             return;
         };
         document.version = text_document.version;
         for change in content_changes {
-            let lines = Lines::new(text, self.client.counts_bytes);
-            let ends = change.range.map(|range| (lines.offset(range.start), lines.offset(range.end)));
-            let (start, end) = ends.unwrap_or((0, lines.text.len()));
-            text = [&lines.text[..start], &change.text, &lines.text[end.max(start)..]].concat().into();
+            text = match change {
+                TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => whole.text.into(),
+                TextDocumentContentChangeEvent::TextDocumentContentChangePartial(part) => {
+                    let lines = Lines::new(text, self.client.counts_bytes);
+                    let start = lines.offset(part.range.start);
+                    let end = lines.offset(part.range.end).max(start);
+                    [&lines.text[..start], &part.text, &lines.text[end..]].concat().into()
+                }
+            };
         }
         self.set_text(&path, Some(text.to_string()));
     }
@@ -59,7 +66,11 @@ impl Server {
         let path = path_of(&text_document.uri);
         self.documents.remove(&path);
         self.set_text(&path, None);
-        self.notify::<PublishDiagnostics>(PublishDiagnosticsParams::new(text_document.uri, Vec::new(), None));
+        self.notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams::new(
+            text_document.uri,
+            None,
+            Vec::new(),
+        ));
     }
 
     fn set_text(&mut self, path: &str, text: Option<String>) {
@@ -89,7 +100,7 @@ impl Server {
         self.workspace.refresh();
         self.workspace.open_files().iter().for_each(|path| self.schedule.add(path));
         if self.client.refreshes_tokens && !self.documents.is_empty() {
-            self.ask::<SemanticTokensRefresh>(());
+            self.ask::<SemanticTokensRefreshRequest>(());
         }
     }
 
@@ -98,10 +109,10 @@ impl Server {
             let sources = format!("**/*.{{{}}}", [&SHADER_EXTENSIONS[..], &HEADER_EXTENSIONS].concat().join(","));
             let watchers =
                 [sources, format!("**/{}", hlslc_manifest::FILE_NAME)].map(|glob| json!({ "globPattern": glob }));
-            let method = DidChangeWatchedFiles::METHOD.to_owned();
+            let method = DidChangeWatchedFilesNotification::METHOD.to_string();
             let registration =
                 Registration { id: method.clone(), method, register_options: Some(json!({ "watchers": watchers })) };
-            self.ask::<RegisterCapability>(RegistrationParams { registrations: vec![registration] });
+            self.ask::<RegistrationRequest>(RegistrationParams { registrations: vec![registration] });
         }
     }
 }

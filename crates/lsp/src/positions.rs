@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
+use gen_lsp_types::{Position, Uri};
 use hlslc::SourceText;
 use line_index::{LineIndex, TextSize, WideEncoding};
-use lsp_types::{Position, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 /// What is not a file, such as a buffer that has never been saved, goes by its URI.
 pub(crate) fn path_of(uri: &Uri) -> String {
-    let Some(rest) = uri.as_str().strip_prefix("file://") else { return uri.as_str().to_owned() };
+    let Some(rest) = uri.0.strip_prefix("file://") else { return uri.to_string() };
     let path = percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest)).decode_utf8_lossy();
     match path.as_bytes() {
         [b'/', drive, b':', ..] if drive.is_ascii_alphabetic() => path[1..].to_owned(),
@@ -20,13 +20,13 @@ pub(crate) fn path_of(uri: &Uri) -> String {
     }
 }
 
-pub(crate) fn uri_of(path: &str) -> Option<Uri> {
+pub(crate) fn uri_of(path: &str) -> Uri {
     let root = match path.as_bytes() {
         [b'/', b'/', ..] => "",
         [b'/', ..] => "//",
         _ => "///",
     };
-    format!("file:{root}{}", utf8_percent_encode(path, ESCAPED)).parse().ok()
+    format!("file:{root}{}", utf8_percent_encode(path, ESCAPED)).into()
 }
 
 pub(crate) struct Lines {
@@ -60,8 +60,8 @@ impl Lines {
         Position::new(at.line, wide.map_or(at.col, |wide| wide.col))
     }
 
-    pub fn range(&self, range: &Range<usize>) -> lsp_types::Range {
-        lsp_types::Range::new(self.position(range.start), self.position(range.end))
+    pub fn range(&self, range: &Range<usize>) -> gen_lsp_types::Range {
+        gen_lsp_types::Range::new(self.position(range.start), self.position(range.end))
     }
 }
 
@@ -72,7 +72,7 @@ mod tests {
     #[test]
     fn paths_survive_the_round_trip() {
         for path in ["/a b/é#%.hlsl", "c:/shaders/a.hlsl", "//host/share/a.hlsl"] {
-            assert_eq!(path_of(&uri_of(path).unwrap()), path);
+            assert_eq!(path_of(&uri_of(path)), path);
         }
     }
 

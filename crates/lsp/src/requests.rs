@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
+use gen_lsp_types::*;
 use hlslc_ide::{Place, Signature, Symbol};
 use lsp_server::ErrorCode;
-use lsp_types::request::*;
-use lsp_types::*;
 use serde_json::Value;
 
 use crate::kinds::{completion_kind, symbol_kind, token_modifiers, token_type};
@@ -17,6 +16,10 @@ const MAX_LISTED: usize = 5;
 
 fn markdown(value: impl Into<String>) -> MarkupContent {
     MarkupContent { kind: MarkupKind::Markdown, value: value.into() }
+}
+
+fn workspace_edit(changes: HashMap<Uri, Vec<TextEdit>>) -> WorkspaceEdit {
+    WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() }
 }
 
 fn failed(reason: String) -> Refusal {
@@ -33,22 +36,20 @@ struct Cursor {
 impl Server {
     pub(crate) fn respond(&mut self, request: lsp_server::Request) -> Result<Value, Refusal> {
         let lsp_server::Request { method, params, .. } = request;
-        match method.as_str() {
-            Completion::METHOD => call::<Completion>(params, |it| Ok(self.completion(it))),
+        match method.as_str().into() {
+            CompletionRequest::METHOD => call::<CompletionRequest>(params, |it| Ok(self.completion(it))),
             SignatureHelpRequest::METHOD => call::<SignatureHelpRequest>(params, |it| Ok(self.signature_help(it))),
             HoverRequest::METHOD => call::<HoverRequest>(params, |it| Ok(self.hover(it))),
-            GotoDefinition::METHOD => call::<GotoDefinition>(params, |it| Ok(self.definition(it))),
-            References::METHOD => call::<References>(params, |it| Ok(self.references(it))),
+            DefinitionRequest::METHOD => call::<DefinitionRequest>(params, |it| Ok(self.definition(it))),
+            ReferencesRequest::METHOD => call::<ReferencesRequest>(params, |it| Ok(self.references(it))),
             DocumentHighlightRequest::METHOD => call::<DocumentHighlightRequest>(params, |it| Ok(self.occurrences(it))),
             PrepareRenameRequest::METHOD => {
                 call::<PrepareRenameRequest>(params, |it| self.prepare_rename(it).map(Some))
             }
-            Rename::METHOD => call::<Rename>(params, |it| self.rename(it).map(Some)),
+            RenameRequest::METHOD => call::<RenameRequest>(params, |it| self.rename(it).map(Some)),
             DocumentSymbolRequest::METHOD => call::<DocumentSymbolRequest>(params, |it| Ok(Some(self.outline(it)))),
             WorkspaceSymbolRequest::METHOD => call::<WorkspaceSymbolRequest>(params, |it| Ok(Some(self.symbols(it)))),
-            SemanticTokensFullRequest::METHOD => {
-                call::<SemanticTokensFullRequest>(params, |it| Ok(Some(self.tokens(it))))
-            }
+            SemanticTokensRequest::METHOD => call::<SemanticTokensRequest>(params, |it| Ok(Some(self.tokens(it)))),
             CodeActionRequest::METHOD => call::<CodeActionRequest>(params, |it| Ok(Some(self.quick_fixes(it)))),
             _ => Err(Refusal(ErrorCode::MethodNotFound, format!("unknown request '{method}'"))),
         }
@@ -60,20 +61,20 @@ impl Server {
         Cursor { offset: lines.offset(at.position), path, lines }
     }
 
-    pub(crate) fn location(&self, place: &Place) -> Option<Location> {
-        Some(Location::new(self.uri(&place.path)?, self.lines(&place.path).range(&place.range)))
+    pub(crate) fn location(&self, place: &Place) -> Location {
+        Location::new(self.uri(&place.path), self.lines(&place.path).range(&place.range))
     }
 
     /// Each file and the ranges in it, of `places` that are sorted by file.
     fn by_file<'a>(&'a self, places: &'a [Place]) -> impl Iterator<Item = (Uri, Vec<Range>)> {
-        places.chunk_by(|a, b| a.path == b.path).filter_map(|places| {
+        places.chunk_by(|a, b| a.path == b.path).map(|places| {
             let lines = self.lines(&places[0].path);
-            Some((self.uri(&places[0].path)?, places.iter().map(|place| lines.range(&place.range)).collect()))
+            (self.uri(&places[0].path), places.iter().map(|place| lines.range(&place.range)).collect())
         })
     }
 
     fn completion(&mut self, parameters: CompletionParams) -> Option<CompletionResponse> {
-        let Cursor { path, lines, offset } = self.cursor(&parameters.text_document_position);
+        let Cursor { path, lines, offset } = self.cursor(&parameters.text_document_position_params);
         let is_triggered = parameters.context.is_some_and(|context| context.trigger_character.is_some());
         if is_triggered && !self.workspace.invites_completion(&path, offset) {
             return None;
@@ -89,7 +90,14 @@ impl Server {
             label: item.label,
             ..CompletionItem::default()
         });
-        Some(CompletionList { is_incomplete: completions.is_partial, items: items.collect() }.into())
+        Some(
+            CompletionList {
+                is_incomplete: completions.is_partial,
+                items: items.collect(),
+                ..CompletionList::default()
+            }
+            .into(),
+        )
     }
 
     fn signature_help(&mut self, parameters: SignatureHelpParams) -> Option<SignatureHelp> {
@@ -98,8 +106,8 @@ impl Server {
         let information = |(Signature { label, parameters }, documentation): (Signature, Option<String>)| {
             let lines = Lines::new(label.clone().into(), self.client.counts_bytes);
             let parameter = |range: &std::ops::Range<usize>| {
-                let ends = [range.start, range.end].map(|offset| lines.position(offset).character);
-                ParameterInformation { label: ParameterLabel::LabelOffsets(ends), documentation: None }
+                let [start, end] = [range.start, range.end].map(|offset| lines.position(offset).character);
+                ParameterInformation { label: ParameterInformationLabel::Tuple((start, end)), documentation: None }
             };
             SignatureInformation {
                 label,
@@ -111,7 +119,7 @@ impl Server {
         Some(SignatureHelp {
             signatures: help.signatures.into_iter().map(information).collect(),
             active_signature: Some(help.active as u32),
-            active_parameter: Some(help.argument as u32),
+            active_parameter: Some(ActiveParameter::Int(help.argument as u32)),
         })
     }
 
@@ -120,18 +128,18 @@ impl Server {
         let hover = self.workspace.hover(&path, offset)?;
         let paragraphs =
             [format!("```hlsl\n{}\n```", hover.code)].into_iter().chain(hover.documentation).chain(hover.placements);
-        let contents = HoverContents::Markup(markdown(paragraphs.collect::<Vec<_>>().join("\n\n")));
+        let contents = Contents::MarkupContent(markdown(paragraphs.collect::<Vec<_>>().join("\n\n")));
         Some(Hover { contents, range: Some(lines.range(&hover.range)) })
     }
 
-    fn definition(&mut self, parameters: GotoDefinitionParams) -> Option<GotoDefinitionResponse> {
+    fn definition(&mut self, parameters: DefinitionParams) -> Option<DefinitionResponse> {
         let Cursor { path, offset, .. } = self.cursor(&parameters.text_document_position_params);
         let place = self.workspace.definition(&path, offset)?;
-        Some(self.location(&place)?.into())
+        Some(Definition::Location(self.location(&place)).into())
     }
 
     fn references(&mut self, parameters: ReferenceParams) -> Option<Vec<Location>> {
-        let Cursor { path, offset, .. } = self.cursor(&parameters.text_document_position);
+        let Cursor { path, offset, .. } = self.cursor(&parameters.text_document_position_params);
         let places = self.workspace.references(&path, offset, parameters.context.include_declaration)?;
         let locations =
             |(uri, ranges): (Uri, Vec<Range>)| ranges.into_iter().map(move |range| Location::new(uri.clone(), range));
@@ -144,13 +152,13 @@ impl Server {
         Some(ranges.iter().map(|range| DocumentHighlight { range: lines.range(range), kind: None }).collect())
     }
 
-    fn prepare_rename(&mut self, at: TextDocumentPositionParams) -> Result<PrepareRenameResponse, Refusal> {
-        let Cursor { path, lines, offset } = self.cursor(&at);
-        Ok(PrepareRenameResponse::Range(lines.range(&self.workspace.renamable(&path, offset).map_err(failed)?)))
+    fn prepare_rename(&mut self, parameters: PrepareRenameParams) -> Result<PrepareRenameResult, Refusal> {
+        let Cursor { path, lines, offset } = self.cursor(&parameters.text_document_position_params);
+        Ok(PrepareRenameResult::Range(lines.range(&self.workspace.renamable(&path, offset).map_err(failed)?)))
     }
 
     fn rename(&mut self, parameters: RenameParams) -> Result<WorkspaceEdit, Refusal> {
-        let Cursor { path, offset, .. } = self.cursor(&parameters.text_document_position);
+        let Cursor { path, offset, .. } = self.cursor(&parameters.text_document_position_params);
         let rename = self.workspace.rename(&path, offset, &parameters.new_name).map_err(failed)?;
         if !rename.left.is_empty() {
             let listed: Vec<_> =
@@ -168,31 +176,25 @@ impl Server {
         let edits = |ranges: Vec<Range>| {
             ranges.into_iter().map(|range| TextEdit::new(range, parameters.new_name.clone())).collect()
         };
-        Ok(WorkspaceEdit::new(self.by_file(&rename.places).map(|(uri, ranges)| (uri, edits(ranges))).collect()))
+        Ok(workspace_edit(self.by_file(&rename.places).map(|(uri, ranges)| (uri, edits(ranges))).collect()))
     }
 
     fn outline(&mut self, parameters: DocumentSymbolParams) -> DocumentSymbolResponse {
         let path = path_of(&parameters.text_document.uri);
-        DocumentSymbolResponse::Nested(document_symbols(self.workspace.outline(&path), &self.lines(&path)))
+        DocumentSymbolResponse::DocumentSymbolList(document_symbols(self.workspace.outline(&path), &self.lines(&path)))
     }
 
     fn symbols(&mut self, parameters: WorkspaceSymbolParams) -> WorkspaceSymbolResponse {
         let found = self.workspace.search_symbols(&parameters.query);
-        let symbols = found.into_iter().filter_map(|(path, Symbol { name, kind, name_range, .. })| {
-            let location = OneOf::Left(self.location(&Place { path, range: name_range })?);
-            Some(WorkspaceSymbol {
-                name,
-                kind: symbol_kind(kind),
-                tags: None,
-                container_name: None,
-                location,
-                data: None,
-            })
+        let symbols = found.into_iter().map(|(path, Symbol { name, kind, name_range, .. })| WorkspaceSymbol {
+            base_symbol_information: BaseSymbolInformation::new(name, symbol_kind(kind), None, None),
+            location: self.location(&Place { path, range: name_range }).into(),
+            data: None,
         });
-        WorkspaceSymbolResponse::Nested(symbols.collect())
+        WorkspaceSymbolResponse::WorkspaceSymbolList(symbols.collect())
     }
 
-    fn tokens(&mut self, parameters: SemanticTokensParams) -> SemanticTokensResult {
+    fn tokens(&mut self, parameters: SemanticTokensParams) -> SemanticTokens {
         let path = path_of(&parameters.text_document.uri);
         let (lines, mut last) = (self.lines(&path), Position::default());
         let token = |highlight: &hlslc_ide::Highlight| {
@@ -206,10 +208,10 @@ impl Server {
                 token_modifiers_bitset: token_modifiers(highlight),
             }
         };
-        SemanticTokens { result_id: None, data: self.workspace.highlights(&path).iter().map(token).collect() }.into()
+        SemanticTokens { result_id: None, data: self.workspace.highlights(&path).iter().map(token).collect() }
     }
 
-    fn quick_fixes(&mut self, parameters: CodeActionParams) -> CodeActionResponse {
+    fn quick_fixes(&mut self, parameters: CodeActionParams) -> Vec<CodeActionResponse> {
         let (uri, asked) = (parameters.text_document.uri, parameters.range);
         let path = path_of(&uri);
         let lines = self.lines(&path);
@@ -219,14 +221,14 @@ impl Server {
             let edit = TextEdit::new(lines.range(&fix.range), fix.replacement.clone());
             (start.line <= asked.end.line && asked.start.line <= end.line).then(|| CodeAction {
                 title: fix.title.clone(),
-                kind: Some(CodeActionKind::QUICKFIX),
+                kind: Some(CodeActionKind::QuickFix),
                 diagnostics: Some(vec![self.diagnostic(problem, &lines)]),
-                edit: Some(WorkspaceEdit::new(HashMap::from([(uri.clone(), vec![edit])]))),
+                edit: Some(workspace_edit(HashMap::from([(uri.clone(), vec![edit])]))),
                 is_preferred: Some(true),
                 ..CodeAction::default()
             })
         });
-        actions.map(CodeActionOrCommand::from).collect()
+        actions.map(CodeActionResponse::from).collect()
     }
 }
 

@@ -4,11 +4,13 @@ use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+use gen_lsp_types::{
+    self as protocol, CancelNotification, DidChangeTextDocumentNotification, ExitNotification, InitializeParams,
+    MessageType, Notification as _, Request as _, ShowMessageNotification, ShowMessageParams, ShutdownRequest, Uri,
+    WorkspaceFolders,
+};
 use hlslc_ide::Workspace;
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
-use lsp_types::notification::{self, Notification as _};
-use lsp_types::request::{self, Request as _};
-use lsp_types::{InitializeParams, MessageType, ShowMessageParams, Uri};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
@@ -60,8 +62,10 @@ pub(crate) fn serve(connection: Connection) -> Result<(), String> {
 
     #[allow(deprecated, reason = "a client without workspace folders has only this")]
     let root = parameters.root_uri;
-    let folders = parameters.workspace_folders.map(|folders| folders.into_iter().map(|folder| folder.uri).collect());
-    server.folders = folders.unwrap_or_else(|| Vec::from_iter(root)).iter().map(path_of).collect();
+    server.folders = match parameters.workspace_folders_initialize_params.workspace_folders {
+        Some(WorkspaceFolders::WorkspaceFolderList(folders)) => folders.iter().map(|it| path_of(&it.uri)).collect(),
+        Some(WorkspaceFolders::Null) | None => root.iter().map(path_of).collect(),
+    };
     server.workspace.set_folders(server.folders.clone());
     server.configure(parameters.initialization_options.unwrap_or_default());
     server.run()
@@ -79,7 +83,7 @@ impl Server {
             queue.extend(self.connection.receiver.try_iter());
             match queue.pop_front() {
                 Some(Message::Request(request)) => self.answer(request, &queue),
-                Some(Message::Notification(exit)) if exit.method == notification::Exit::METHOD => break,
+                Some(Message::Notification(exit)) if exit.method == ExitNotification::METHOD.as_str() => break,
                 Some(Message::Notification(notification)) => {
                     patience = IDLE;
                     _ = self.guarded(|server| server.obey(notification));
@@ -100,7 +104,7 @@ impl Server {
                 },
             }
         }
-        self.is_shut_down.then_some(()).ok_or_else(|| "the editor left without a shutdown request".into())
+        if self.is_shut_down { Ok(()) } else { Err("the editor left without a shutdown request".into()) }
     }
 
     fn answer(&mut self, request: Request, later: &VecDeque<Message>) {
@@ -108,7 +112,7 @@ impl Server {
         let result = match obsolescence(&request, later) {
             _ if self.is_shut_down => Err(Refusal(ErrorCode::InvalidRequest, "the server is shut down".into())),
             Some(refusal) => Err(refusal),
-            None if request.method == request::Shutdown::METHOD => {
+            None if request.method == ShutdownRequest::METHOD.as_str() => {
                 (self.is_shut_down, self.schedule) = (true, Schedule::default());
                 Ok(Value::Null)
             }
@@ -133,21 +137,21 @@ impl Server {
         _ = self.connection.sender.send(message.into());
     }
 
-    pub fn notify<N: notification::Notification>(&self, parameters: N::Params) {
+    pub fn notify<N: protocol::Notification>(&self, parameters: N::Params) {
         self.send(Notification::new(N::METHOD.into(), parameters));
     }
 
-    pub fn ask<R: request::Request>(&mut self, parameters: R::Params) {
+    pub fn ask<R: protocol::Request>(&mut self, parameters: R::Params) {
         self.sent_requests = self.sent_requests.wrapping_add(1);
         self.send(Request::new(self.sent_requests.into(), R::METHOD.into(), parameters));
     }
 
     pub fn warn(&self, message: String) {
-        self.notify::<notification::ShowMessage>(ShowMessageParams { typ: MessageType::WARNING, message });
+        self.notify::<ShowMessageNotification>(ShowMessageParams { kind: MessageType::Warning, message });
     }
 
-    pub fn uri(&self, path: &str) -> Option<Uri> {
-        self.documents.get(path).map(|document| document.uri.clone()).or_else(|| uri_of(path))
+    pub fn uri(&self, path: &str) -> Uri {
+        self.documents.get(path).map_or_else(|| uri_of(path), |document| document.uri.clone())
     }
 
     pub fn lines(&self, path: &str) -> Lines {
@@ -161,11 +165,11 @@ fn obsolescence(request: &Request, later: &VecDeque<Message>) -> Option<Refusal>
     let names_it = |id: &Value| serde_json::from_value::<RequestId>(id.clone()).is_ok_and(|id| id == request.id);
     later.iter().find_map(|message| {
         let Message::Notification(Notification { method, params }) = message else { return None };
-        match method.as_str() {
-            notification::Cancel::METHOD if params.get("id").is_some_and(names_it) => {
+        match method.as_str().into() {
+            CancelNotification::METHOD if params.get("id").is_some_and(names_it) => {
                 Some(Refusal(ErrorCode::RequestCanceled, "cancelled".into()))
             }
-            notification::DidChangeTextDocument::METHOD if params.pointer("/textDocument/uri") == document => {
+            DidChangeTextDocumentNotification::METHOD if params.pointer("/textDocument/uri") == document => {
                 Some(Refusal(ErrorCode::ContentModified, "the file has changed".into()))
             }
             _ => None,
