@@ -28,9 +28,9 @@ impl Arguments {
         // After the first of the compiler's flags, clap leaves its own among them.
         self.json |= self.arguments.extract_if(.., |argument| argument == "--json").count() > 0;
         let reflection = match &self.arguments[..] {
-            [path] if path.ends_with(".json") => Reflection::from_json(files::read_input(path)?.as_bytes())
+            [path] if has_extension(path, "json") => Reflection::from_json(files::read_input(path)?.as_bytes())
                 .map_err(|error| format!("cannot read '{path}': {error}"))?,
-            [path] if path.ends_with(".spv") || path.ends_with(".dxil") => {
+            [path] if has_extension(path, "spv") || has_extension(path, "dxil") => {
                 return Err(format!("'{path}' is bytecode; give the source and its flags, or '{path}.json'"));
             }
             arguments => {
@@ -49,4 +49,8 @@ impl Arguments {
         };
         files::print(&if self.json { reflection.to_json() } else { reflection.table() })
     }
+}
+
+fn has_extension(path: &str, extension: &str) -> bool {
+    std::path::Path::new(path).extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -6,6 +6,7 @@ mod faults;
 mod glslc;
 mod keeping;
 mod reflection;
+mod stored;
 mod tools;
 
 use std::collections::BTreeMap;

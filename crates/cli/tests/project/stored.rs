@@ -1,0 +1,35 @@
+//! Files that users keep, as version 0.1.0 read and wrote them. Every later version must open them.
+
+use hlslc::reflect::Reflection;
+
+use crate::{Project, assert_has};
+
+const CLEAR: &str = include_str!("format-1/clear.spv.json");
+const PIXEL: &str = include_str!("format-1/pixel.dxil.json");
+
+#[test]
+fn a_manifest_of_format_1_builds_the_same_files() {
+    let manifest = include_str!("format-1/hlslc.toml");
+    let project = Project::new(&[("hlslc.toml", manifest), ("scene.hlsl", include_str!("format-1/scene.hlsl"))]);
+    assert_has(&project.hlslc("build"), "13 shaders: 5 compiled, 8 duplicate; 28 files written");
+    let files = project.files("out");
+    for name in ["scene.vertex.SHADOWS-1.QUALITY-2.spv", "scene.pixel.QUALITY-1.dxil", "shaders.h", "shaders.rs"] {
+        assert!(files.contains_key(name), "{name} is not among {:?}", files.keys());
+    }
+    for (name, stored) in [("scene.fast.clear.spv.json", CLEAR), ("scene.pixel.QUALITY-1.dxil.json", PIXEL)] {
+        let [new, old] = [&files[name], stored.as_bytes()].map(|json| Reflection::from_json(json).unwrap().table());
+        assert_eq!(new, old);
+    }
+}
+
+#[test]
+fn reflection_files_of_format_1_are_read() {
+    let project = Project::new(&[("clear.spv.json", CLEAR), ("clear.spv", "code"), ("PIXEL.JSON", PIXEL)]);
+    let table = |name: &str| project.hlslc(&format!("reflect {name}")).split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_has(&table("clear.spv.json"), "clear compute 8 x 4 x 1");
+    assert_has(&table("clear.spv.json"), "Visible 0 30 1 storage buffer RWStructuredBuffer<Light> 16");
+    assert_has(&table("PIXEL.JSON"), "Albedo 0 t0 1 sampled image");
+    assert_has(&table("PIXEL.JSON"), "lights 64 Light[2] 16");
+    project.hlslc("generate --rust shaders.rs clear.spv");
+    assert_has(&project.text("shaders.rs"), "pub struct Frame");
+}
