@@ -8,7 +8,9 @@ mod dist;
 mod hot_functions;
 mod lint;
 mod setup;
+mod test;
 mod vsix;
+mod wasm;
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -23,10 +25,9 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Runs the tests, after finding or installing a Vulkan driver and the validators
-    Test {
-        /// Runs only the files under tests/ whose names contain this
-        filter: Option<String>,
-    },
+    Test(test::Settings),
+    /// Checks that the library, built for WebAssembly, gives the command's bytes under Node
+    Wasm,
     /// Tests the compiler on generated input; `cargo xtask fuzz help` lists the kinds
     Fuzz {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -68,13 +69,8 @@ fn main() -> ExitCode {
 fn perform(task: Task) -> Result {
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
     match task {
-        Task::Test { filter } => {
-            let (suite, selection) = match &filter {
-                Some(filter) => (Suite::Shaders, vec!["--package", "hlslc-tests", "--", filter]),
-                None => (Suite::Everything, vec!["--workspace", "--no-fail-fast"]),
-            };
-            run(cargo("test").args(selection).envs(setup::environment(suite)?))
-        }
+        Task::Test(settings) => test::run_tests(&settings),
+        Task::Wasm => wasm::check(),
         // The driver need not optimise a shader that runs once.
         Task::Fuzz { arguments } => run(harness_program("fuzz")?.args(arguments).env("GALLIVM_PERF", "nopt")),
         Task::ShaderSpeed { arguments } => run(harness_program("shader-speed")?.args(arguments)),
