@@ -5,10 +5,19 @@ use cranelift_entity::EntitySet;
 use crate::instruction::Opcode;
 use crate::module::{Attributes, Module, Value};
 
+/// The values that a function still has or uses, constants and globals included.
+pub struct Live(EntitySet<Value>);
+
+impl Live {
+    pub fn contains(&self, value: Value) -> bool {
+        self.0.contains(value)
+    }
+}
+
 impl Module {
     /// Drops each instruction of `function` that has no effect and feeds none that has. A call has no effect if its
     /// callee is `readnone` or `readonly`.
-    pub fn remove_dead_instructions(&mut self, function: Value) {
+    pub fn remove_dead_instructions(&mut self, function: Value) -> Live {
         let mut live = EntitySet::with_capacity(self.values.len());
         let mut pending = Vec::new();
         for (root, opcode) in self.instructions(function) {
@@ -32,6 +41,7 @@ impl Module {
                 }
             }
         }
+        Live(live)
     }
 
     fn has_effect(&self, instruction: Value, opcode: Opcode) -> bool {

@@ -37,6 +37,7 @@ mod types;
 mod writer;
 
 pub use assembly::CallComment;
+pub use dead_code::Live;
 pub use instruction::{AtomicOp, BinaryOp, CastOp, Flags, Opcode, Predicate};
 pub use metadata::Metadata;
 pub use module::{Attributes, Block, Linkage, Module, Value, Variable};

@@ -218,6 +218,11 @@ impl Module {
         self.parameters(self.function(function)).nth(index).expect("the function has a block and this parameter")
     }
 
+    /// The parameters of a function that has a block.
+    pub fn parameters_of(&self, function: Value) -> impl Iterator<Item = Value> + use<> {
+        self.parameters(self.function(function))
+    }
+
     pub(crate) fn parameters(&self, function: &Function) -> impl Iterator<Item = Value> + use<> {
         let count = self.types[function.ty].parts().len() - 1;
         let range = function.first_parameter.expand().map_or(0..0, |first| first.index()..first.index() + count);

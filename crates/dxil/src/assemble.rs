@@ -1,21 +1,19 @@
-//! Emits a module's functions, and gathers the description of the shader that they make.
+//! Checks and writes a module's functions, and gathers the description of the shader that they make.
 
 use crate::analysis::dependencies;
 use crate::analysis::usage::Usage;
-use crate::emit::{Code, Emitter, Memory, Symbol, size_and_alignment};
+use crate::check::Checker;
+use crate::check::limits::Limits;
 use crate::entry::{Signatures, stage_state};
-use crate::facts::Survey;
-use crate::features::{adapt_to_stage, model_for_flags, module_flags, option_flags, signature_flags};
+use crate::features::{adapt_to_stage, module_flags, signature_flags};
 use crate::flags::ShaderFlags;
-use crate::limits::Limits;
-use crate::metadata::{self, EntryFunctions};
 use crate::reflection::ResourceTypes;
-use crate::shader::{BoundResource, Entry, FunctionFacts, Shader, StageState};
-use crate::{Options, Output, container, node, ops, resources, root_signature};
-use hlslc_bitcode::{TypeId, Value};
-use hlslc_interface::direct3d::Signature;
+use crate::shader::{BoundResource, Dependencies, Entry, FunctionFacts, Shader};
+use crate::write::{Code, Memory, Symbol, Writer};
+use crate::{Options, Output, container, metadata, node, resources, root_signature};
+use hlslc_bitcode::{Linkage, TypeId};
 use hlslc_interface::layout::Layouts;
-use hlslc_ir::{Domain, EntryPoint, Export, Mode, Module, Storage, Target};
+use hlslc_ir::{EntryPoint, Module, Stages, Storage, Target};
 use hlslc_source::{Diagnostic, Interner};
 use rustc_hash::FxHashSet;
 
@@ -26,64 +24,60 @@ pub fn assemble(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Output> {
     let before = diagnostics.len();
-    let usage = Usage::of(module, diagnostics);
+    let has_failed = |diagnostics: &[Diagnostic]| diagnostics[before..].iter().any(Diagnostic::is_error);
+    let usage = Usage::of(module);
     let mut layouts = Layouts::new(module, Target::Dxil);
     let resources = resources::bind(module, &usage, &mut layouts, options, names, diagnostics);
-    check_link_names(module, names, diagnostics);
-    let has_failed = |diagnostics: &[Diagnostic]| diagnostics[before..].iter().any(Diagnostic::is_error);
+    let signatures = module.entry_points.iter().map(|it| Signatures::of(module, it, options, names, diagnostics));
+    let signatures: Vec<_> = signatures.collect();
+    let mut checker = Checker::new(module, options, names, diagnostics);
+    for (entry, signatures) in module.entry_points.iter().zip(&signatures) {
+        if let Some(signatures) = signatures {
+            checker.entry_point(entry, signatures);
+        }
+    }
+    checker.library();
     if has_failed(diagnostics) {
         return None;
     }
-    let mut code = Code::new(options.profile, options.has_16_bit_types, diagnostics);
+
+    let mut code = Code::new(options.profile, options.has_16_bit_types);
     let mut types = ResourceTypes::new(module, names);
     let symbols = symbols(&mut code, &mut types, &resources);
-    let memory = Memory::new(&code, module, names, &usage, layouts, (resources, symbols));
-    let mut assembly =
-        Assembly { emitter: Emitter { module, usage: &usage, options, code, memory, node: None }, names };
-    let emitted = module.entry_points.iter().filter_map(|entry| assembly.entry(entry));
-    let (mut entries, functions): (Vec<Entry>, Vec<_>) = emitted.unzip();
-    let mut exports: Vec<_> = module.exports.iter().filter_map(|export| assembly.export(export)).collect();
+    let memory = Memory::new(&code, module, names, &usage, layouts, resources, symbols);
+    let writer = Writer::new(options, code, memory);
+    let mut assembly = Assembly { module, usage: &usage, options, names, writer, diagnostics };
+    assembly.internal_functions();
+    let entries = module.entry_points.iter().zip(signatures.into_iter().flatten());
+    let entries = entries.map(|(entry, signatures)| assembly.entry(entry, signatures)).collect();
+    let mut functions = assembly.exports();
     let payloads = assembly.qualified_payloads();
-    let Emitter { code: Code { mut llvm, diagnostics, .. }, memory, .. } = assembly.emitter;
+    let Writer { code: Code { mut llvm, errors, .. }, memory, mut internal_facts, .. } = assembly.writer;
+    functions.extend(usage.internal_functions.iter().filter_map(|id| internal_facts.remove(id)));
+    diagnostics.extend(errors);
     let subobject_root_signatures = root_signature::serialize_subobjects(module, options, names, diagnostics);
     if has_failed(diagnostics) {
         return None;
     }
 
-    let mut resources: Vec<_> = memory.resources.into_iter().zip(memory.symbols).collect();
-    if options.profile.stage.is_none() {
-        let entries =
-            entries.iter_mut().flat_map(|it| it.state.patch_constant_function.iter_mut().chain([&mut it.function]));
-        drop_unused(&mut resources, entries.chain(&mut exports).collect());
-    }
-    let (resources, symbols): (Vec<_>, Vec<_>) = resources.into_iter().map(|(it, symbol)| (it, symbol.typed)).unzip();
     let mut shader = Shader {
         profile: options.profile,
         flags: ShaderFlags::empty(),
-        group_shared_bytes: entries.iter().map(|entry| entry.function.group_shared_bytes).max().unwrap_or(0),
-        resources,
+        resources: memory.resources,
         entries,
-        exports,
+        functions,
         subobject_root_signatures,
     };
+    let mut symbols: Vec<_> = memory.symbols.iter().map(|symbol| symbol.typed).collect();
+    if options.profile.stage.is_none() {
+        let kept = drop_unused_resources(&mut shader);
+        symbols = kept.into_iter().map(|resource| symbols[resource as usize]).collect();
+    }
     shader.flags = module_flags(&shader, options);
     let mut writer = metadata::Writer { llvm: &mut llvm, shader: &shader, options, names };
-    writer.write(&symbols, &functions);
+    writer.write(&symbols);
     writer.payload_access(&payloads);
-    Some(container::write(&shader, &mut llvm, types, ops::describe, options, names))
-}
-
-fn check_link_names(module: &Module, names: &Interner, diagnostics: &mut Vec<Diagnostic>) {
-    let entries = module.entry_points.iter().map(|entry| (entry.link_name, entry.span));
-    let exports = module.exports.iter().map(|export| (export.link_name, module.functions[export.function].span));
-    let mut taken = FxHashSet::default();
-    for (name, span) in entries.chain(exports) {
-        if !taken.insert(name) {
-            let message =
-                format!("the library already has a function that links as '{}'", names.name(name).escape_debug());
-            diagnostics.push(Diagnostic::error(span, message));
-        }
-    }
+    Some(container::write(&shader, &mut llvm, types, options, names))
 }
 
 /// A linker matches resources by their symbols, which no function may share. Names repeat across namespaces.
@@ -100,124 +94,106 @@ fn symbols<'r>(code: &mut Code, types: &mut ResourceTypes, resources: &'r [Bound
     resources.iter().map(symbol).collect()
 }
 
-/// The validator rejects a library with a resource that no instruction uses.
-fn drop_unused(resources: &mut Vec<(BoundResource, Symbol)>, functions: Vec<&mut FunctionFacts>) {
-    let mut used: Vec<u32> = functions.iter().flat_map(|function| &function.resources).copied().collect();
+/// The validator rejects a library with a resource that no instruction uses. Gives the places that the others had.
+fn drop_unused_resources(shader: &mut Shader) -> Vec<u32> {
+    let mut used: Vec<u32> = shader.all_functions().flat_map(|function| &function.resources).copied().collect();
     used.sort_unstable();
     used.dedup();
-    for resource in functions.into_iter().flat_map(|function| &mut function.resources) {
+    for resource in shader.all_functions_mut().flat_map(|function| &mut function.resources) {
         *resource = used.partition_point(|it| it < resource) as u32;
     }
-    let mut indices = 0..;
-    resources.retain(|_| indices.next().is_some_and(|index| used.binary_search(&index).is_ok()));
-    for class in resources.chunk_by_mut(|a, b| a.0.binding.class == b.0.binding.class) {
-        class.iter_mut().zip(0..).for_each(|((resource, _), id)| resource.binding.id = id);
+    let mut places = 0..;
+    shader.resources.retain(|_| places.next().is_some_and(|place| used.binary_search(&place).is_ok()));
+    for class in shader.resources.chunk_by_mut(|a, b| a.binding.class == b.binding.class) {
+        for (resource, id) in class.iter_mut().zip(0..) {
+            resource.binding.id = id;
+        }
     }
+    used
 }
 
-struct Assembly<'m> {
-    emitter: Emitter<'m>,
+struct Assembly<'a, 'm> {
+    module: &'m Module,
+    usage: &'m Usage,
+    options: &'m Options,
     names: &'m Interner,
+    writer: Writer<'m>,
+    diagnostics: &'a mut Vec<Diagnostic>,
 }
 
-impl<'m> Assembly<'m> {
-    fn entry(&mut self, source: &EntryPoint) -> Option<(Entry, EntryFunctions)> {
-        let Emitter { module, options, .. } = self.emitter;
-        let mut signatures = Signatures::of(module, source, options, self.names, self.emitter.code.diagnostics)?;
-        let mut state = stage_state(source);
-        let functions = self.emit_entry(source, &signatures, &mut state)?;
+impl<'m> Assembly<'_, 'm> {
+    /// Each entry point has its own copy of the functions that it calls, so a symbol may need a number.
+    fn internal_functions(&mut self) {
+        let entries = self.module.entry_points.iter().map(|entry| entry.link_name);
+        let mut taken: FxHashSet<_> = entries.chain(self.module.exports.iter().map(|it| it.link_name)).collect();
+        for &id in &self.usage.internal_functions {
+            let function = &self.module.functions[id];
+            let mut symbol = self.names.name(function.link_name).to_owned();
+            if !taken.insert(function.link_name) {
+                symbol = format!("{symbol}.{}", id.as_u32());
+            }
+            let facts = self.writer.plain_function(id, &symbol, Linkage::Internal);
+            self.writer.internal_facts.insert(id, facts);
+        }
+    }
 
-        let (mut function, sent) = self.survey(functions.main, &mut signatures.sides);
-        state.patch_constant_function = functions.patch.map(|patch| self.survey(patch, &mut signatures.sides).0);
-        function.name = self.names.name(source.name).to_owned();
+    fn exports(&mut self) -> Vec<FunctionFacts> {
+        let exports = self.module.exports.iter();
+        exports
+            .map(|it| self.writer.plain_function(it.function, self.names.name(it.link_name), Linkage::External))
+            .collect()
+    }
+
+    fn entry(&mut self, source: &EntryPoint, mut signatures: Signatures) -> Entry {
+        let Self { module, usage, options, names, .. } = *self;
+        let mut state = stage_state(source);
+        state.node = source.node.as_ref().map(|it| node::state_of(&module.types, &mut self.writer.memory.layouts, it));
+        let symbol = names.name(source.link_name);
+        let mut function =
+            self.writer.entry_function(source, source.function, symbol, &mut signatures, state.node.as_ref());
+        if let Some(id) = source.patch_function {
+            let mut patch = self.writer.entry_function(source, id, &format!("{symbol}.patch"), &mut signatures, None);
+            patch.narrow(Stages::HULL, 0);
+            state.patch_constant_function = Some(patch);
+        }
         function.flags |= signature_flags(source.stage, &signatures.sides);
         adapt_to_stage(&mut function, source.stage, state.wave_size);
-        (state.payload_bytes, state.attribute_bytes) = self.payload_sizes(source, sent);
+        (state.payload_bytes, state.attribute_bytes) = self.payload_sizes(source);
 
-        let Emitter { code, memory, .. } = &mut self.emitter;
-        let uses_view_id =
-            state.patch_constant_function.iter().chain([&function]).any(|it| it.flags.contains(ShaderFlags::VIEW_ID));
-        let dependencies = match code.is_library() {
-            true => <_>::default(),
-            false => dependencies::of(&code.llvm, functions, source.stage, &signatures.sides, uses_view_id),
-        };
-        let root_signature =
-            root_signature::serialize(module, source, &memory.resources, options, self.names, code.diagnostics);
-        let ([inputs, outputs, patch], span, stage) = (signatures.sides, source.span, source.stage);
+        let mut dependencies = Dependencies::default();
+        if options.profile.stage.is_some() {
+            let mut functions = state.patch_constant_function.iter().chain([&function]);
+            let uses_view_id = functions.any(|it| it.flags.contains(ShaderFlags::VIEW_ID));
+            dependencies = dependencies::of(module, usage, source, &signatures, uses_view_id);
+        }
+        let resources = &self.writer.memory.resources;
+        let root_signature = root_signature::serialize(module, source, resources, options, names, self.diagnostics);
+        let [inputs, outputs, patch] = signatures.sides;
+        let EntryPoint { span, stage, .. } = *source;
         let entry = Entry { function, span, stage, inputs, outputs, patch, state, dependencies, root_signature };
-        self.check_limits(source, &entry, functions.main);
-        Some((entry, functions))
-    }
 
-    /// `None` if there was an error.
-    fn emit_entry(
-        &mut self,
-        source: &EntryPoint,
-        signatures: &Signatures,
-        state: &mut StageState,
-    ) -> Option<EntryFunctions> {
-        let (emitter, name) = (&mut self.emitter, self.names.name(source.link_name));
-        let errors = emitter.code.diagnostics.len();
-        (emitter.code.stage, emitter.code.threads) = (Some(source.stage), state.threads);
-        emitter.code.domain_axes = if source.modes.contains(&Mode::Domain(Domain::Triangle)) { 3 } else { 2 };
-        let layouts = &mut emitter.memory.layouts;
-        emitter.node = source.node.as_ref().map(|it| node::state_of(&emitter.module.types, layouts, it));
-        let main = emitter.entry_function(source, source.function, name, signatures);
-        let patch =
-            source.patch_function.map(|id| emitter.entry_function(source, id, &format!("{name}.patch"), signatures));
-        state.node = emitter.node.take();
-        (emitter.code.diagnostics.len() == errors).then_some(EntryFunctions { main, patch })
-    }
-
-    /// The bytes of the payload, which an amplification shader has `sent`, and of the hit attributes.
-    fn payload_sizes(&mut self, source: &EntryPoint, sent: Option<TypeId>) -> (u32, u32) {
-        let module = self.emitter.module;
-        let is_record = |&&it: &&_| matches!(module.globals[it].storage, Storage::Ray(_) | Storage::MeshPayload);
-        let records: Vec<_> =
-            source.payloads.iter().filter(is_record).map(|&it| self.emitter.record_type(it)).collect();
-        let code = &self.emitter.code;
-        let size =
-            |ty: Option<&TypeId>| ty.map_or(0, |&ty| size_and_alignment(&code.llvm, ty, code.has_16_bit_types).0);
-        // The validator takes even an empty payload that is sent for four bytes.
-        let payload = size(sent.as_ref().or(records.first()));
-        (if payload == 0 && sent.is_some() { 4 } else { payload }, size(records.get(1)))
-    }
-
-    fn check_limits(&mut self, source: &EntryPoint, entry: &Entry, emitted: Value) {
-        let Emitter { module, usage, code, .. } = &mut self.emitter;
-        let mut limits = Limits { entry, llvm: &code.llvm, emitted, names: self.names, diagnostics: code.diagnostics };
-        limits.check(&module.functions[source.function]);
+        let mut limits = Limits { entry: &entry, names, diagnostics: self.diagnostics };
+        limits.check();
         limits.group_shared(usage.functions[&source.function].globals.iter().map(|&global| &module.globals[global]));
+        entry
+    }
+
+    /// The bytes of the payload and of the hit attributes.
+    fn payload_sizes(&mut self, source: &EntryPoint) -> (u32, u32) {
+        if let Some(sent) = self.usage.functions[&source.function].mesh_payload {
+            // The validator takes even an empty payload that is sent for four bytes.
+            let size = self.writer.record_size(sent);
+            return (if size == 0 { 4 } else { size }, 0);
+        }
+        let is_record = |&&it: &&_| matches!(self.module.globals[it].storage, Storage::Ray(_) | Storage::MeshPayload);
+        let mut sizes = source.payloads.iter().filter(is_record).map(|&global| self.writer.record_size(global));
+        (sizes.next().unwrap_or(0), sizes.next().unwrap_or(0))
     }
 
     /// The structs with access qualifiers, each with its members' masks.
     fn qualified_payloads(&mut self) -> Vec<(TypeId, &'m [u32])> {
-        let Emitter { module, code, memory, .. } = &mut self.emitter;
-        let payloads = if code.is_library() && code.has_model(6) { &module.ray_payloads[..] } else { &[] };
+        let Writer { code, memory, .. } = &mut self.writer;
+        let payloads = if code.is_library() && code.has_model(6) { &self.module.ray_payloads[..] } else { &[] };
         payloads.iter().map(|it| (memory.records.get(&mut code.llvm, it.ty, <_>::default()), &it.access[..])).collect()
-    }
-
-    fn export(&mut self, export: &Export) -> Option<FunctionFacts> {
-        self.emitter.code.stage = None;
-        let function = self.emitter.exported_function(export.function, self.names.name(export.link_name))?;
-        let name = self.names.name(self.emitter.module.functions[export.function].name).to_owned();
-        Some(FunctionFacts { name, ..self.survey(function, &mut <_>::default()).0 })
-    }
-
-    /// Also gives the type that the function passes to `DispatchMesh`.
-    fn survey(&mut self, function: Value, signatures: &mut [Signature; 3]) -> (FunctionFacts, Option<TypeId>) {
-        let Emitter { code, memory, options, .. } = &mut self.emitter;
-        let symbol = code.llvm.name_of(function).unwrap_or_default().to_owned();
-        let facts = FunctionFacts { name: symbol.clone(), symbol, ..<_>::default() };
-        let resources = &mut memory.resources;
-        let mut survey = Survey { code, resources, signatures, facts, group_shared: <_>::default(), payload: None };
-        survey.function(function);
-        let Survey { mut facts, payload, .. } = survey;
-        if options.resources_may_alias || options.profile.model.minor < 7 {
-            facts.flags -= ShaderFlags::RESOURCES_DO_NOT_ALIAS;
-        }
-        facts.flags |= option_flags(options);
-        facts.first_model = facts.first_model.max(model_for_flags(facts.flags));
-        (facts, payload)
     }
 }

@@ -3,7 +3,10 @@
 use crate::Options;
 use crate::shader::StageState;
 use hlslc_interface::direct3d::{Added, Element, Role, Signature, SignatureBuilder, SignaturePoint};
-use hlslc_ir::{Domain, EntryPoint, GlobalId, Mode, Module, Partitioning, Rate, Stage, SystemValue, Topology};
+use hlslc_ir::{
+    Domain, EntryPoint, GlobalId, MatrixOrder, Mode, Module, Partitioning, Rate, Stage, SystemValue, Topology, Type,
+    TypeId, Types,
+};
 use hlslc_source::{Code, Diagnostic, Interner};
 
 /// One of an entry point's three signatures.
@@ -26,7 +29,30 @@ pub struct Port {
     pub role: Role,
     pub system_value: Option<SystemValue>,
     pub rate: Rate,
-    pub columns: u32,
+}
+
+impl Port {
+    /// Whether the variable's outermost array is over vertices, control points or primitives.
+    pub fn is_arrayed(self) -> bool {
+        matches!(self.rate, Rate::PerVertex | Rate::PerPrimitive)
+    }
+
+    /// The port and the row in its element for a `row` of the variable, which is absent if it is not constant. Each
+    /// render target is an element of its own.
+    pub fn at_row(self, row: Option<u32>) -> (Self, Option<u32>) {
+        match row {
+            Some(row) if self.role == Role::Target => (Self { element: self.element + row, ..self }, Some(0)),
+            _ => (self, row),
+        }
+    }
+}
+
+/// How many registers apart the parts of a stage variable's `aggregate` are, if they are in different registers.
+pub fn row_stride(types: &Types, aggregate: TypeId, order: MatrixOrder) -> u32 {
+    match types[aggregate] {
+        Type::Array(element, _) => types.line_count(element, order),
+        _ => 1,
+    }
 }
 
 #[derive(Default)]
@@ -53,22 +79,14 @@ impl Signatures {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let mut builders = [(); 3].map(|()| SignatureBuilder::new(module, names));
-        let (mut ports, errors) = (Vec::with_capacity(entry.inputs.len() + entry.outputs.len()), diagnostics.len());
+        let mut ports = Vec::with_capacity(entry.inputs.len() + entry.outputs.len());
+        let errors = diagnostics.len();
         for &global in entry.inputs.iter().chain(&entry.outputs) {
             let variable = module.stage_variable(global);
             let side = side_of(variable.point);
             match builders[side as usize].add(global) {
-                Ok(Added { id: element, first_row, role, system_value, columns }) => {
-                    ports.push(Port {
-                        global,
-                        side,
-                        element,
-                        first_row,
-                        role,
-                        system_value,
-                        rate: variable.rate,
-                        columns,
-                    });
+                Ok(Added { id: element, first_row, role, system_value, .. }) => {
+                    ports.push(Port { global, side, element, first_row, role, system_value, rate: variable.rate });
                 }
                 Err(error) => diagnostics.push(error.with_code(Code::Semantic)),
             }
@@ -78,6 +96,10 @@ impl Signatures {
         };
         let sides = builders.map(finish).map(Result::unwrap_or_default);
         (diagnostics.len() == errors).then_some(Self { sides, ports })
+    }
+
+    pub fn port(&self, global: GlobalId) -> Port {
+        *self.ports.iter().find(|port| port.global == global).expect("a function uses only its own stage variables")
     }
 
     pub fn element(&self, port: Port) -> Option<&Element> {

@@ -1,10 +1,10 @@
 //! The flags and the least shader model that follow from options, signatures, stages and resources.
 
+use crate::Options;
 use crate::flags::ShaderFlags;
 use crate::shader::{BoundResource, FunctionFacts, ResourceShape, Shader};
-use crate::{Options, ops};
 use hlslc_interface::direct3d::Signature;
-use hlslc_ir::{Stage, SystemValue};
+use hlslc_ir::{Stage, Stages, SystemValue};
 
 /// A device without the flag for more has this many unordered-access registers.
 const FEW_UAVS: u32 = 8;
@@ -64,16 +64,14 @@ pub fn adapt_to_stage(facts: &mut FunctionFacts, stage: Stage, [least_lanes, mos
         _ if stage == Stage::Node || most_lanes != 0 => 8,
         _ if least_lanes != 0 || (takes_derivatives && (is_mesh_stage || stage == Stage::Compute)) => 6,
         _ if is_mesh_stage => 5,
-        _ if ops::bit(Some(stage)) & ops::stages::RAYS != 0 => 3,
+        _ if Stages::RAY_TRACING.contains(Some(stage)) => 3,
         _ => 0,
     };
-    facts.first_model = facts.first_model.max(model).max(model_for_flags(facts.flags));
-    facts.stages &= ops::bit(Some(stage));
+    facts.narrow(Stages::of(&[stage]), model.max(model_for_flags(facts.flags)));
 }
 
 pub fn module_flags(shader: &Shader, options: &Options) -> ShaderFlags {
-    let entries = shader.entries.iter().flat_map(|it| it.state.patch_constant_function.iter().chain([&it.function]));
-    let mut flags = entries.chain(&shader.exports).fold(ShaderFlags::empty(), |all, function| all | function.flags);
+    let mut flags = shader.all_functions().fold(ShaderFlags::empty(), |all, function| all | function.flags);
     flags -= ShaderFlags::DERIVATIVES | ShaderFlags::NEEDS_GROUP;
     let mut uavs = 0u32;
     for BoundResource { binding, properties, .. } in &shader.resources {

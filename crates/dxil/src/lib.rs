@@ -1,27 +1,35 @@
 //! The DXIL back end: IR in, a signed container out.
 //!
-//! Whatever Microsoft's validator would reject is reported here as an
-//! error in the source, so that no invalid container is ever signed.
+//! | Step | Does |
+//! |---|---|
+//! | [`expand()`] | Rewrites, as IR, what DXIL cannot say, before the optimiser's last walk |
+//! | `analysis` | Finds in the IR what is used, which inputs affect which outputs, and which exits must stay in their loops |
+//! | `check` | Reports what Microsoft's validator would reject as an error in the source, so that no invalid container is signed |
+//! | `write` | Writes the code as an LLVM module, and records what it needs of a device |
+//! | `metadata`, `container`, `listing` | Say in three forms what one description, a `Shader`, holds |
 
 mod analysis;
 mod assemble;
 mod assignments;
+mod check;
 pub mod container;
-mod emit;
 mod entry;
-mod facts;
+mod expand;
 mod features;
 mod flags;
-mod limits;
 mod listing;
 mod metadata;
 mod node;
 mod ops;
 mod options;
+mod pointer;
 mod reflection;
 mod resources;
 pub mod root_signature;
+mod scalars;
 mod shader;
+mod values;
+mod write;
 
 pub use options::{Denormals, Options};
 
@@ -59,7 +67,26 @@ pub fn compile(
         all_precise: options.is_ieee_strict,
     };
     hlslc_opt::optimize(module, &passes).map_err(|error| diagnostics.push(error)).ok()?;
-    module.check_restrictions(diagnostics).then_some(())?;
+    if !module.check_restrictions(diagnostics) {
+        return None;
+    }
+    expand(module, options);
     hlslc_opt::finish(module, &passes).map_err(|error| diagnostics.push(error)).ok()?;
+    write(module, options, names, diagnostics)
+}
+
+/// Spells out the ops that DXIL lacks, between the optimiser's two phases.
+pub fn expand(module: &mut Module, options: &Options) {
+    expand::run(module, options);
+}
+
+/// Writes a module that the optimiser has finished. `None` means that `diagnostics` got an error.
+pub fn write(
+    module: &mut Module,
+    options: &Options,
+    names: &Interner,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Output> {
+    expand::columns::run(module);
     assemble::assemble(module, options, names, diagnostics)
 }

@@ -15,9 +15,6 @@ use crate::container::signature::{NO_REGISTER, register_type, sorted_rows};
 use crate::reflection::{Field, ResourceTypes, innermost};
 use crate::shader::{BoundResource, Components, Entry, ResourceShape, Shader};
 
-/// The comment on calls of the operation with this opcode.
-pub type Describe = fn(u32) -> Option<&'static str>;
-
 /// By [`component_type`](crate::shader::component_type).
 #[rustfmt::skip]
 const FORMATS: [&str; 17] = [
@@ -53,11 +50,11 @@ pub fn tables(shader: &Shader, types: &mut ResourceTypes, hash: ShaderHash, name
     listing.text
 }
 
-pub fn assembly(module: &Module, describe: Describe) -> String {
+pub fn assembly(module: &Module) -> String {
     module.to_assembly(&|callee, arguments, comment| {
         let is_operation = module.name_of(callee).is_some_and(|name| name.starts_with("dx.op."));
         let opcode = arguments.first().and_then(|&first| module.constant_bits(first)).filter(|_| is_operation);
-        comment.extend(opcode.and_then(|opcode| describe(opcode as u32)));
+        comment.extend(opcode.and_then(|opcode| crate::ops::describe(opcode as u32)));
     })
 }
 
@@ -152,7 +149,7 @@ impl Listing<'_> {
         if let [x @ (1..), y, z] = state.threads {
             self.line(format_args!("NumThreads=({x},{y},{z})"));
         }
-        self.line(format_args!("EntryFunctionName: {}", entry.function.name));
+        self.line(format_args!("EntryFunctionName: {}", entry.function.name()));
     }
 
     fn interpolation(&mut self, title: &str, signature: &Signature) {

@@ -4,9 +4,11 @@
 //! validator compares them. Each is written from this one description.
 
 use crate::flags::ShaderFlags;
+use hlslc_bitcode::Value;
 use hlslc_interface::direct3d::{Binding, Signature};
-use hlslc_ir::{Normalization, Profile, Scalar, Stage};
+use hlslc_ir::{Normalization, Profile, RegisterClass, Scalar, Stage, Stages};
 use hlslc_source::Span;
+use std::collections::BTreeMap;
 
 /// The version of the validator whose container layouts are written.
 pub const VALIDATOR_VERSION: (u32, u32) = (1, 9);
@@ -20,12 +22,23 @@ pub struct Shader {
     pub resources: Vec<BoundResource>,
     /// One, unless this is a library.
     pub entries: Vec<Entry>,
-    /// A library's exported functions that are not entry points.
-    pub exports: Vec<FunctionFacts>,
+    /// Those that are not of an entry point: a library's exports, and the functions that were not inlined.
+    pub functions: Vec<FunctionFacts>,
     /// For each subobject of the module, its serialised root signature or nothing.
     pub subobject_root_signatures: Vec<Vec<u8>>,
-    /// The bytes of all groupshared variables.
-    pub group_shared_bytes: u32,
+}
+
+impl Shader {
+    pub fn all_functions(&self) -> impl Iterator<Item = &FunctionFacts> {
+        let entries = self.entries.iter().flat_map(|it| it.state.patch_constant_function.iter().chain([&it.function]));
+        entries.chain(&self.functions)
+    }
+
+    pub fn all_functions_mut(&mut self) -> impl Iterator<Item = &mut FunctionFacts> {
+        let entries = self.entries.iter_mut();
+        let entries = entries.flat_map(|it| it.state.patch_constant_function.iter_mut().chain([&mut it.function]));
+        entries.chain(&mut self.functions)
+    }
 }
 
 #[derive(Debug)]
@@ -102,6 +115,16 @@ pub fn component_type(scalar: Scalar, normalization: Option<Normalization>) -> u
     }
 }
 
+/// DXIL's number for a class of registers.
+pub fn class_number(class: RegisterClass) -> u8 {
+    match class {
+        RegisterClass::ShaderResource => 0,
+        RegisterClass::UnorderedAccess => 1,
+        RegisterClass::ConstantBuffer => 2,
+        RegisterClass::Sampler => 3,
+    }
+}
+
 /// DXIL's number for a stage, or for a library.
 pub const fn shader_kind(stage: Option<Stage>) -> u32 {
     match stage {
@@ -125,21 +148,62 @@ pub const fn shader_kind(stage: Option<Stage>) -> u32 {
 }
 
 /// What a function's code does.
-#[derive(Debug, Default, Clone)]
+#[derive(Debug, Clone)]
 pub struct FunctionFacts {
-    /// Its symbol in the module, which in a library may be mangled.
+    /// The function in the LLVM module. Values are in the order of their declarations.
+    pub value: Value,
+    /// Its name there, which may be mangled.
     pub symbol: String,
-    pub name: String,
     pub flags: ShaderFlags,
-    /// The resources that it uses, as ascending indices into [`Shader::resources`].
+    /// The resources that it uses itself, as ascending indices into [`Shader::resources`].
     pub resources: Vec<u32>,
-    /// The symbols of the other libraries' functions that it calls, each once.
-    pub imports: Vec<String>,
-    pub group_shared_bytes: u32,
+    /// The other libraries' functions that it calls itself, each once and with its symbol.
+    pub imports: Vec<(Value, String)>,
+    /// The groupshared variables that it uses, with their sizes.
+    pub group_shared: BTreeMap<Value, u32>,
     /// The lowest minor version of shader model 6 that has all its operations.
     pub first_model: u8,
-    /// The stages that have all its operations, as bits numbered by [`shader_kind`].
-    pub stages: u32,
+    /// The stages that have all its operations.
+    pub stages: Stages,
+}
+
+impl FunctionFacts {
+    /// Of a function that does nothing.
+    pub fn new(value: Value, symbol: &str) -> Self {
+        Self {
+            value,
+            symbol: symbol.to_owned(),
+            flags: ShaderFlags::empty(),
+            resources: Vec::new(),
+            imports: Vec::new(),
+            group_shared: BTreeMap::new(),
+            first_model: 0,
+            stages: Stages::ALL,
+        }
+    }
+
+    /// The name in the source, as Direct3D takes it from a symbol such as `\x01?name@@YAXXZ`.
+    pub fn name(&self) -> &str {
+        let mangled = self.symbol.strip_prefix("\x01?").and_then(|rest| rest.split_once('@'));
+        mangled.map_or(&self.symbol, |(name, _)| name)
+    }
+
+    pub fn group_shared_bytes(&self) -> u32 {
+        self.group_shared.values().fold(0, |sum, &bytes| sum.saturating_add(bytes))
+    }
+
+    /// Adds an operation that only `stages` have, from shader model 6.`minor` on.
+    pub fn narrow(&mut self, stages: Stages, minor: u8) {
+        self.stages = self.stages.and(stages);
+        self.first_model = self.first_model.max(minor);
+    }
+
+    /// Adds what a function that this one calls needs.
+    pub fn include(&mut self, callee: &Self) {
+        self.flags |= callee.flags;
+        self.group_shared.extend(&callee.group_shared);
+        self.narrow(callee.stages, callee.first_model);
+    }
 }
 
 #[derive(Debug)]

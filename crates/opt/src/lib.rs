@@ -32,6 +32,8 @@ mod unroll_policy;
 mod usage;
 mod walk;
 
+pub use rewrite::{edit, rewrite};
+
 use fold::Rules;
 use hlslc_ir::{Builder, Flags, FunctionId, InstId, Module, Target, Value};
 use hlslc_source::Diagnostic;

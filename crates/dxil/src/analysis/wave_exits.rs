@@ -19,7 +19,6 @@
 //!
 //! Each such loop is read backwards, keeping track of the [`Fate`] of control at each point.
 
-use super::for_each_inst;
 use hlslc_ir::{ConstructKind, Effects, Family, Function, InstId, LabelId, Op, RegionId, Terminator};
 use rustc_hash::FxHashMap;
 
@@ -34,11 +33,8 @@ pub fn is_wave_op(op: Op) -> bool {
 /// `calls_wave_op` tells whether a call leads to a wave op.
 pub fn false_edges(function: &Function, calls_wave_op: impl Fn(InstId) -> bool) -> FalseEdges {
     let mut edges = FalseEdges::default();
-    for_each_inst(function, Function::BODY, &mut |control| {
-        if function.insts[control].op != Op::Control {
-            return;
-        }
-        let ConstructKind::Loop { body, next, continuing, .. } = function.construct(control).kind else { return };
+    for control in function.instructions().filter(|&inst| function.insts[inst].op == Op::Control) {
+        let ConstructKind::Loop { body, next, continuing, .. } = function.construct(control).kind else { continue };
         let mut has_wave_op = false;
         for region in [body, continuing] {
             for_each_inst(function, region, &mut |inst| {
@@ -50,8 +46,20 @@ pub fn false_edges(function: &Function, calls_wave_op: impl Fn(InstId) -> bool) 
             let fates = FxHashMap::from_iter([(next, Fate::Repeats)]);
             Search { function, next, fates, edges: &mut edges }.region(body);
         }
-    });
+    }
     edges
+}
+
+/// Visits the instructions of a region and of those nested in it, in the order of the text.
+fn for_each_inst(function: &Function, region: RegionId, visit: &mut impl FnMut(InstId)) {
+    for &inst in &function.regions[region].insts {
+        visit(inst);
+        if function.insts[inst].op == Op::Control {
+            for inner in function.construct(inst).kind.regions() {
+                for_each_inst(function, inner, visit);
+            }
+        }
+    }
 }
 
 /// Where control can go from a point in the loop.

@@ -17,7 +17,7 @@ use hlslc_ir::{Profile, Stage};
 use hlslc_source::Interner;
 use md5::{Digest, Md5};
 
-use crate::listing::{self, Describe};
+use crate::listing;
 use crate::reflection::ResourceTypes;
 use crate::shader::{Shader, shader_kind};
 use crate::{Options, Output};
@@ -32,12 +32,11 @@ pub fn write(
     shader: &Shader,
     module: &mut Module,
     mut types: ResourceTypes,
-    describe: Describe,
     options: &Options,
     names: &Interner,
 ) -> Output {
     let bitcode = module.to_bitcode(Bodies::Kept);
-    let mut assembly = options.wants_listing.then(|| listing::assembly(module, describe));
+    let mut assembly = options.wants_listing.then(|| listing::assembly(module));
 
     let mut parts: Vec<Part> = Vec::with_capacity(9);
     add(&mut parts, b"SFI0").words(features::feature_words(shader.flags));
@@ -52,7 +51,7 @@ pub fn write(
         }
         parts.push((b"PSV0", pipeline_state::write(shader, entry, names)));
     } else {
-        parts.push((b"RDAT", runtime_data::write(shader, module, &types.ir.subobjects, names)));
+        parts.push((b"RDAT", runtime_data::write(shader, &types.ir.subobjects, names)));
     }
     let root_signature = entry.and_then(|entry| entry.root_signature.clone());
     if let Some(serialized) = root_signature.as_ref().filter(|_| !options.strips_root_signature) {
@@ -88,7 +87,7 @@ pub fn write(
         let [_, _, debug_module] = kept;
         if debug.is_embedded {
             parts.push(debug_module);
-            assembly = assembly.map(|_| listing::assembly(module, describe));
+            assembly = assembly.map(|_| listing::assembly(module));
         }
     }
     if options.debug.is_some() || options.names_pdb {

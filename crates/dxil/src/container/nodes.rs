@@ -52,7 +52,7 @@ impl NodeWriter<'_, '_> {
             NodeLaunch::Coalescing => 2,
             NodeLaunch::Thread => 3,
         };
-        self.tables.nodes.insert([launch, entry.function.group_shared_bytes, attributes, outputs, inputs])
+        self.tables.nodes.insert([launch, entry.function.group_shared_bytes(), attributes, outputs, inputs])
     }
 
     fn id(&mut self, (name, index): NodeId) -> u32 {

@@ -23,7 +23,7 @@ pub fn write(shader: &Shader, entry: &Entry, names: &Interner) -> Bytes {
     let uses_view_id = shader.flags.contains(ShaderFlags::VIEW_ID);
 
     let mut out = Bytes::with_capacity(512);
-    out.words([INFO_BYTES]).words(stage_info(shader, entry)).words(wave_sizes(entry));
+    out.words([INFO_BYTES]).words(stage_info(entry)).words(wave_sizes(entry));
     let [low, high] = match entry.stage {
         Stage::Geometry => [entry.state.max_vertices, entry.state.max_vertices >> 8],
         Stage::Mesh => [entry.patch.rows(0), entry.state.output_topology],
@@ -46,7 +46,7 @@ pub fn write(shader: &Shader, entry: &Entry, names: &Interner) -> Bytes {
     out
 }
 
-fn stage_info(shader: &Shader, entry: &Entry) -> [u32; 4] {
+fn stage_info(entry: &Entry) -> [u32; 4] {
     let state = &entry.state;
     let has_position = entry.outputs.find(SystemValue::Position).is_some().into();
     match entry.stage {
@@ -57,9 +57,12 @@ fn stage_info(shader: &Shader, entry: &Entry) -> [u32; 4] {
         Stage::Domain => [state.input_control_points, has_position, state.domain, 0],
         Stage::Geometry => [state.input_primitive, state.output_topology, state.stream_mask.max(1), has_position],
         Stage::Pixel => [pack([writes_depth(entry).into(), runs_per_sample(entry).into(), 0, 0]), 0, 0, 0],
-        Stage::Mesh => {
-            [shader.group_shared_bytes, 0, state.payload_bytes, state.max_vertices | state.max_primitives << 16]
-        }
+        Stage::Mesh => [
+            entry.function.group_shared_bytes(),
+            0,
+            state.payload_bytes,
+            state.max_vertices | state.max_primitives << 16,
+        ],
         Stage::Amplification => [state.payload_bytes, 0, 0, 0],
         _ => [0; 4],
     }

@@ -2,19 +2,17 @@
 //!
 //! The validator builds the part again and compares bytes, so even the order in which strings are met is fixed.
 
-use hlslc_bitcode::Module;
-use hlslc_ir::{RegisterClass, Stage, Subobject};
+use hlslc_ir::{Stage, Stages, Subobject};
 use hlslc_source::Interner;
-use rustc_hash::FxHashMap;
 
 use super::bytes::{Bytes, pack};
 use super::features::feature_words;
 use super::nodes::{NodeTables, NodeWriter};
 use super::tables::{NONE, Pools, Table};
 use super::{subobjects, version_word};
-use crate::shader::{BoundResource, Entry, FunctionFacts, Shader, shader_kind};
+use crate::shader::{BoundResource, Entry, FunctionFacts, Shader, class_number, shader_kind};
 
-pub fn write(shader: &Shader, module: &Module, declared: &[Subobject], names: &Interner) -> Bytes {
+pub fn write(shader: &Shader, declared: &[Subobject], names: &Interner) -> Bytes {
     const VERSION: u32 = 0x10;
     let mut writer =
         Writer { names, pools: Pools::default(), nodes: NodeTables::default(), functions: Table::default() };
@@ -23,7 +21,7 @@ pub fn write(shader: &Shader, module: &Module, declared: &[Subobject], names: &I
     for resource in &shader.resources {
         resources.insert(writer.resource(resource));
     }
-    writer.functions(shader, module);
+    writer.functions(shader);
     let Writer { mut pools, nodes, functions, .. } = writer;
     for (subobject, root_signature) in declared.iter().zip(&shader.subobject_root_signatures) {
         subobjects.insert(subobjects::record(subobject, root_signature, &mut pools, names));
@@ -60,12 +58,7 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn resource(&mut self, resource: &'a BoundResource) -> [u32; 8] {
         let (binding, properties) = (&resource.binding, &resource.properties);
-        let class = match binding.class {
-            RegisterClass::ShaderResource => 0,
-            RegisterClass::UnorderedAccess => 1,
-            RegisterClass::ConstantBuffer => 2,
-            RegisterClass::Sampler => 3,
-        };
+        let class = class_number(binding.class).into();
         let flags = u32::from(properties.is_globally_coherent)
             | u32::from(properties.has_counter) << 1
             | u32::from(properties.is_rasterizer_ordered) << 2
@@ -75,17 +68,18 @@ impl<'a> Writer<'a> {
     }
 
     /// Both the functions and what each imports go in the module's order, and the imports' names come first.
-    fn functions(&mut self, shader: &'a Shader, module: &Module) {
-        let positions: FxHashMap<_, _> = module.functions().filter_map(|it| Some((module.name_of(it)?, it))).collect();
+    fn functions(&mut self, shader: &'a Shader) {
         let patch_functions = shader.entries.iter().filter_map(|entry| entry.state.patch_constant_function.as_ref());
-        let plain = shader.exports.iter().chain(patch_functions).map(|facts| (facts, None));
+        let plain = shader.functions.iter().chain(patch_functions).map(|facts| (facts, None));
         let mut defined: Vec<_> =
             plain.chain(shader.entries.iter().map(|entry| (&entry.function, Some(entry)))).collect();
-        defined.sort_by_key(|(facts, _)| positions.get(&*facts.symbol));
+        defined.sort_by_key(|(facts, _)| facts.value);
 
         let mut imports: Vec<_> = defined.iter().flat_map(|(facts, _)| &facts.imports).collect();
-        imports.sort_by_key(|name| positions.get(name.as_str()));
-        imports.into_iter().for_each(|name| _ = self.pools.string(name));
+        imports.sort_by_key(|(value, _)| value);
+        for (_, symbol) in imports {
+            self.pools.string(symbol);
+        }
         for (facts, entry) in defined {
             let record = self.function(facts, entry);
             self.functions.insert(record);
@@ -93,9 +87,10 @@ impl<'a> Writer<'a> {
     }
 
     fn function(&mut self, facts: &'a FunctionFacts, entry: Option<&Entry>) -> [u32; 13] {
-        let (symbol, name) = (self.pools.string(&facts.symbol), self.pools.string(&facts.name));
+        let symbol = self.pools.string(&facts.symbol);
+        let name = self.pools.string(facts.name());
         let resources = self.pools.optional_list(facts.resources.clone());
-        let mut imports: Vec<_> = facts.imports.iter().map(|name| self.pools.string(name)).collect();
+        let mut imports: Vec<_> = facts.imports.iter().map(|(_, symbol)| self.pools.string(symbol)).collect();
         imports.sort_unstable();
         let imports = self.pools.optional_list(imports);
 
@@ -121,10 +116,16 @@ impl<'a> Writer<'a> {
             attributes,
             low_features,
             high_features,
-            facts.stages & if stage.is_some() { 1 << kind } else { 0xffff },
+            stage_mask(facts.stages),
             version_word(stage, facts.first_model),
             pack([least_lanes, most_lanes.max(least_lanes), is_program_entry.into(), 0]),
             node.map_or(NONE, |(entry, state)| nodes.node(entry, state)),
         ]
     }
+}
+
+/// A set of stages as bits that are numbered by [`shader_kind`].
+fn stage_mask(stages: Stages) -> u32 {
+    let all = Stage::ALL.iter().copied().map(Some).chain([None]);
+    all.filter(|&stage| stages.contains(stage)).fold(0, |mask, stage| mask | 1 << shader_kind(stage))
 }

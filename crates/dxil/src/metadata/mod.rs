@@ -42,13 +42,6 @@ enum Property {
     WaveSizeRange = 23,
 }
 
-/// The functions of an entry point.
-#[derive(Clone, Copy)]
-pub struct EntryFunctions {
-    pub main: Value,
-    pub patch: Option<Value>,
-}
-
 /// The operands of a node that is being made.
 type Fields = SmallVec<[Metadata; 12]>;
 
@@ -60,8 +53,8 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// `symbols` has a pointer for each of the shader's resources, and `functions` those of each entry point.
-    pub fn write(&mut self, symbols: &[Value], functions: &[EntryFunctions]) {
+    /// `symbols` has a pointer for each of the shader's resources.
+    pub fn write(&mut self, symbols: &[Value]) {
         let (shader, model) = (self.shader, self.shader.profile.model);
         let compiler = self.llvm.md_string(concat!("hlslc ", env!("CARGO_PKG_VERSION")));
         let stage = self.llvm.md_string(profile_prefix(shader.profile.stage));
@@ -79,16 +72,15 @@ impl Writer<'_> {
         let mut entries = Vec::with_capacity(shader.entries.len() + 1);
         if shader.profile.stage.is_some() {
             self.dependencies(&shader.entries[0]);
-            entries.push(self.entry(&shader.entries[0], functions[0], resources, shader.flags));
+            entries.push(self.entry(&shader.entries[0], resources, shader.flags));
         } else {
             let mut properties = self.flags(shader.flags);
             self.auto_binding_space(&mut properties, self.options.auto_binding_space);
             let fields = [Metadata::NULL, self.llvm.md_string(""), Metadata::NULL, resources, self.list(&properties)];
             entries.push(self.llvm.md_node(&fields));
-            let mut sorted: Vec<_> = shader.entries.iter().zip(functions).collect();
-            sorted.sort_by_key(|(entry, _)| &entry.function.symbol);
-            entries
-                .extend(sorted.into_iter().map(|(entry, &it)| self.entry(entry, it, Metadata::NULL, <_>::default())));
+            let mut sorted: Vec<_> = shader.entries.iter().collect();
+            sorted.sort_by_key(|entry| &entry.function.symbol);
+            entries.extend(sorted.into_iter().map(|entry| self.entry(entry, Metadata::NULL, <_>::default())));
         }
         self.llvm.set_named_metadata("dx.entryPoints", &entries);
     }
@@ -176,12 +168,12 @@ impl Writer<'_> {
         self.llvm.md_node(&fields)
     }
 
-    fn entry(&mut self, entry: &Entry, functions: EntryFunctions, resources: Metadata, flags: ShaderFlags) -> Metadata {
+    fn entry(&mut self, entry: &Entry, resources: Metadata, flags: ShaderFlags) -> Metadata {
         let signatures = [&entry.inputs, &entry.outputs, &entry.patch].map(|signature| self.signature(signature));
         let has_signatures = signatures != [Metadata::NULL; 3];
-        let properties = self.properties(entry, functions, flags);
+        let properties = self.properties(entry, flags);
         let fields = [
-            self.llvm.md_value(functions.main),
+            self.llvm.md_value(entry.function.value),
             self.llvm.md_string(&entry.function.symbol),
             self.list(if has_signatures { &signatures } else { &[] }),
             resources,
@@ -240,21 +232,23 @@ impl Writer<'_> {
         }
     }
 
-    fn properties(&mut self, entry: &Entry, functions: EntryFunctions, mut flags: ShaderFlags) -> Fields {
+    fn properties(&mut self, entry: &Entry, mut flags: ShaderFlags) -> Fields {
         let (state, is_library) = (&entry.state, self.shader.profile.stage.is_none());
         flags.set(ShaderFlags::EARLY_DEPTH_STENCIL, state.has_early_depth_stencil);
         let mut properties = self.flags(flags);
         if is_library {
             properties.extend(self.integers(&[Property::Kind as u32, shader_kind(Some(entry.stage))]));
         }
-        state.node.as_ref().inspect(|node| self.node(&mut properties, node));
+        if let Some(node) = &state.node {
+            self.node(&mut properties, node);
+        }
         let payload =
             [Property::PayloadSize as u32, state.payload_bytes, Property::AttributeSize as u32, state.attribute_bytes];
         match entry.stage {
             Stage::AnyHit | Stage::ClosestHit => properties.extend(self.integers(&payload)),
             Stage::Miss | Stage::Callable => properties.extend(self.integers(&payload[..2])),
             _ => {
-                if let Some((key, fields)) = self.stage_fields(entry, functions) {
+                if let Some((key, fields)) = self.stage_fields(entry) {
                     let node = self.llvm.md_node(&fields);
                     self.add(&mut properties, key, node);
                 }
@@ -273,7 +267,7 @@ impl Writer<'_> {
         properties
     }
 
-    fn stage_fields(&mut self, entry: &Entry, functions: EntryFunctions) -> Option<(Property, Fields)> {
+    fn stage_fields(&mut self, entry: &Entry) -> Option<(Property, Fields)> {
         let state = &entry.state;
         let (key, numbers): (_, &[u32]) = match entry.stage {
             Stage::Compute | Stage::Node => (Property::Threads, &state.threads),
@@ -303,7 +297,7 @@ impl Writer<'_> {
         match key {
             Property::Mesh | Property::Amplification => fields.insert(0, self.llvm.md_i32_node(&state.threads)),
             Property::Hull => {
-                fields.insert(0, self.llvm.md_value(functions.patch?));
+                fields.insert(0, self.llvm.md_value(state.patch_constant_function.as_ref()?.value));
                 fields.push(self.scalar(TypeId::FLOAT, state.max_tess_factor.to_bits()));
             }
             _ => {}

@@ -1,15 +1,16 @@
 //! Constant, texture, structured and byte-address buffers.
 
 use super::code::{Arguments, Code, Scalars, arguments};
-use super::image::{pack, status, unpack};
+use super::facts::Fact;
+use super::image::{pack, unpack};
 use super::linear::Linear;
-use super::scalars::{full_precision, register_type, stored};
 use crate::ops::DxOp;
+use crate::scalars::{full_precision, register_type, stored};
 use crate::shader::ResourceShape;
+use crate::values::scalar_count;
 use hlslc_bitcode::{CastOp, TypeId as LlvmType, Value};
 use hlslc_interface::layout::{Layouts, ROW, Rules, bytes, lines};
-use hlslc_ir::{MatrixOrder, Op, Scalar, Type, TypeId, Types};
-use std::ops::Range;
+use hlslc_ir::{MatrixOrder, Scalar, Type, TypeId, Types};
 
 #[derive(Clone, Copy)]
 pub struct BufferPlace {
@@ -21,23 +22,14 @@ pub struct BufferPlace {
     order: MatrixOrder,
     /// From one component to the next in a matrix's row. 0 elsewhere.
     step: u32,
-    /// A constant buffer is read by the row, so an index that moves within one chooses among loads.
-    choice: Option<Choice>,
     /// The bytes of the outermost array that a value indexes.
     reach: Option<(u32, u32)>,
-}
-
-#[derive(Clone, Copy)]
-struct Choice {
-    index: Value,
-    stride: u32,
-    count: u32,
 }
 
 impl BufferPlace {
     pub fn new(code: &Code, handle: Value, order: MatrixOrder) -> Self {
         let shape = code.handles[&handle].properties.shape;
-        Self { handle, shape, element: None, offset: Linear::default(), order, step: 0, choice: None, reach: None }
+        Self { handle, shape, element: None, offset: Linear::default(), order, step: 0, reach: None }
     }
 
     pub fn at(self, code: &mut Code, offset: Value) -> Self {
@@ -68,59 +60,42 @@ impl BufferPlace {
                 (row_step, self.step) = layouts.matrix_steps(types, ty, self.rules(), self.order);
                 row_step
             }
-            Type::Vector(_, length) if code.constant(index).is_some_and(|index| index >= length.into()) => {
-                code.error("the index is past the end of the vector");
-                0
-            }
             Type::Vector(..) if self.step != 0 => self.step,
             Type::Vector(scalar, _) => bytes(scalar),
             _ => layouts.array_stride(types, types.element(ty, 0), self.rules(), self.order),
         };
         if self.has_rows() && code.constant(index).is_none() {
             let count = types.element_count(ty).unwrap_or(1);
-            if count == 1 && !matches!(types[ty], Type::Array(..)) {
-                return self;
-            }
-            if stride % ROW != 0 {
-                return Self { choice: Some(Choice { index, stride, count }), ..self };
-            }
+            debug_assert_eq!(stride % ROW, 0, "columns are constant");
             let size = layouts.of(types, ty, self.rules(), self.order).size.max(stride.saturating_mul(count - 1) + 1);
             self.reach.get_or_insert((self.offset.constant, size));
         }
         Self { offset: self.offset.plus_scaled(code, index, stride), ..self }
     }
 
-    /// The bytes of a constant buffer that a load from here may read.
-    pub fn bytes_read(&self, scalar: Scalar) -> Range<u32> {
-        let chosen = self.choice.map_or(0, |choice| choice.stride * (choice.count - 1));
-        let (start, size) = self.reach.unwrap_or((self.offset.constant, chosen + bytes(scalar)));
-        start..start.saturating_add(size)
-    }
-
     /// One scalar of a constant or texture buffer.
     pub fn load_from_row(&self, code: &mut Code, scalar: Scalar) -> Value {
-        let Some(Choice { index, stride, count }) = self.choice else {
-            return self.row_part(code, self.offset, scalar);
-        };
-        let candidates: Scalars =
-            (0..count).map(|at| self.row_part(code, self.offset.plus(at * stride), scalar)).collect();
-        code.pick(index, &candidates)
-    }
-
-    fn row_part(&self, code: &mut Code, offset: Linear, scalar: Scalar) -> Value {
+        let offset = self.offset;
         let size = code.handles[&self.handle].properties.size;
         // The validator rejects a constant row past the end, even where control never gets.
         if offset.as_constant().is_some_and(|offset| offset >= size) {
             return code.llvm.zero(register_type(scalar));
         }
-        let (row, start) = (offset.over(ROW).value(code), offset.constant % ROW);
-        if self.shape == ResourceShape::TextureBuffer {
+        let row = offset.over(ROW).value(code);
+        let start = offset.constant % ROW;
+        let value = if self.shape == ResourceShape::TextureBuffer {
             let texel = code.shared_op(DxOp::BufferLoad, LlvmType::I32, &[self.handle, row], arguments![None]);
-            return from_words(code, texel, start, scalar);
+            from_words(code, texel, start, scalar)
+        } else {
+            let row = code.shared_op(DxOp::CBufferLoadLegacy, register_type(stored(scalar)), &[self.handle, row], &[]);
+            let value = code.shared_member(row, start / bytes(scalar));
+            code.convert(value, stored(scalar), scalar)
+        };
+        if let Some(resource) = code.handles[&self.handle].resource {
+            let (first, length) = self.reach.unwrap_or((offset.constant, bytes(scalar)));
+            code.facts.record(value, Fact::Read(resource, first..first.saturating_add(length)));
         }
-        let row = code.shared_op(DxOp::CBufferLoadLegacy, register_type(stored(scalar)), &[self.handle, row], &[]);
-        let value = code.extract(row, start / bytes(scalar));
-        code.convert(value, stored(scalar), scalar)
+        value
     }
 
     /// The two coordinates that operations on a raw or structured buffer take.
@@ -170,8 +145,10 @@ impl BufferPlace {
     /// Loads a scalar, vector or matrix from a raw or structured buffer. Gives the last operation's result.
     pub fn load(&self, code: &mut Code, types: &Types, ty: TypeId, out: &mut Scalars) -> Value {
         let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
-        let (carrier, start, mut result) = (carrier(code, scalar), out.len(), self.handle);
-        out.resize(start + super::values::scalar_count(types, ty) as usize, self.handle);
+        let carrier = carrier(code, scalar);
+        let start = out.len();
+        let mut result = self.handle;
+        out.resize(start + scalar_count(types, ty) as usize, self.handle);
         self.for_each_run(code, types, ty, |code, skipped, run| {
             let [first, second] = self.coordinates(code, skipped);
             let mask = (1u8 << (run.len() as u32 * (scalar.bits() / carrier.bits()))) - 1;
@@ -180,9 +157,9 @@ impl BufferPlace {
                 true => code.op_as(DxOp::RawBufferLoad, register_type(carrier), list),
                 false => code.op_as(DxOp::BufferLoad, register_type(carrier), &list[..3]),
             };
-            let mut loaded = Scalars::new();
-            unpack(code, result, scalar, carrier, run.len() as u32, &mut loaded);
-            run.iter().zip(loaded).for_each(|(&component, value)| out[start + component] = value);
+            for (&component, value) in run.iter().zip(unpack(code, result, scalar, carrier, run.len() as u32)) {
+                out[start + component] = value;
+            }
         });
         result
     }
@@ -194,23 +171,15 @@ impl BufferPlace {
             let words =
                 pack(code, &run.iter().map(|&component| values[component]).collect::<Scalars>(), scalar, carrier);
             let mut list = Arguments::of(&[self.handle]);
-            self.coordinates(code, skipped).into_iter().for_each(|coordinate| list.push(coordinate));
+            list.extend(&self.coordinates(code, skipped));
             list.padded(&words, 4, register_type(carrier));
             list.push((1u8 << words.len()) - 1);
             let op = if code.has_model(2) { DxOp::RawBufferStore } else { DxOp::BufferStore };
             if op == DxOp::RawBufferStore {
                 list.push(bytes(carrier));
             }
-            code.op_as(op, register_type(carrier), &list.0);
+            code.op_as(op, register_type(carrier), &list);
         });
-    }
-}
-
-/// The residency status of the load that gave `result`, or "resident" if there was nothing to load.
-pub fn load_status(code: &mut Code, result: Option<Value>) -> Value {
-    match result {
-        Some(result) => status(code, result),
-        None => code.llvm.i32(1),
     }
 }
 
@@ -221,11 +190,11 @@ fn carrier(code: &Code, scalar: Scalar) -> Scalar {
 
 /// The `scalar` at byte `start` of four words.
 fn from_words(code: &mut Code, words: Value, start: u32, scalar: Scalar) -> Value {
-    let word = code.extract(words, start / 4);
+    let word = code.shared_member(words, start / 4);
     let whole = full_precision(stored(scalar));
     let bits = match scalar.bits() {
         64 => {
-            let high = code.extract(words, start / 4 + 1);
+            let high = code.shared_member(words, start / 4 + 1);
             return code.join(word, high, scalar);
         }
         16 => {
@@ -236,34 +205,4 @@ fn from_words(code: &mut Code, words: Value, start: u32, scalar: Scalar) -> Valu
     };
     let value = code.cast(CastOp::Bitcast, bits, register_type(whole));
     code.convert(value, whole, scalar)
-}
-
-/// An atomic op on a buffer or a texture. The operands are integers, whatever `scalar` is.
-pub fn atomic(
-    code: &mut Code,
-    handle: Value,
-    at: [Option<Value>; 3],
-    op: Op,
-    scalar: Scalar,
-    operands: &[Value],
-) -> Value {
-    if !code.handles[&handle].properties.is_writable {
-        code.error("the destination of an atomic operation must be groupshared or in a writable resource");
-    }
-    let kind: Option<u32> = match op {
-        Op::AtomicCompareExchange => None,
-        Op::AtomicAdd => Some(0),
-        Op::AtomicAnd => Some(1),
-        Op::AtomicOr => Some(2),
-        Op::AtomicXor => Some(3),
-        Op::AtomicMin => Some(if scalar.is_signed() { 4 } else { 6 }),
-        Op::AtomicMax => Some(if scalar.is_signed() { 5 } else { 7 }),
-        _ => Some(8),
-    };
-    let mut list = Arguments::of(&[handle]);
-    kind.into_iter().for_each(|kind| list.push(kind));
-    at.into_iter().for_each(|coordinate| list.push(coordinate));
-    operands.iter().for_each(|&operand| list.push(operand));
-    let op = if kind.is_some() { DxOp::AtomicBinOp } else { DxOp::AtomicCompareExchange };
-    code.op_as(op, code.llvm.type_of(operands[0]), &list.0)
 }

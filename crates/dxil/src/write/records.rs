@@ -3,8 +3,8 @@
 use super::arrays;
 use super::code::{Code, Scalars};
 use super::graph::NODE_RECORD_SPACE;
-use super::scalars::{register_type, stored};
 use super::values::value_type;
+use crate::scalars::{register_type, stored};
 use hlslc_bitcode::{Module as Llvm, Type as LlvmKind, TypeId as LlvmType, Value};
 use hlslc_interface::layout::{bytes, lines};
 use hlslc_ir::{MatrixOrder, Module, Scalar, Type, TypeId};
@@ -91,12 +91,11 @@ pub struct RecordPlace {
     order: MatrixOrder,
     /// In a column-major matrix, the row that comes after the column's index.
     row: Option<Value>,
-    pub is_read_only: bool,
 }
 
 impl RecordPlace {
     pub fn new(root: Value, order: MatrixOrder) -> Self {
-        Self { root, path: SmallVec::new(), order, row: None, is_read_only: false }
+        Self { root, path: SmallVec::new(), order, row: None }
     }
 
     /// The place of a member, if one is given.
@@ -105,11 +104,7 @@ impl RecordPlace {
         self
     }
 
-    pub fn read_only(self) -> Self {
-        Self { is_read_only: true, ..self }
-    }
-
-    pub fn address_space(&self, code: &Code) -> u32 {
+    fn address_space(&self, code: &Code) -> u32 {
         code.llvm.types.address_space(code.llvm.type_of(self.root))
     }
 
@@ -139,8 +134,8 @@ impl RecordPlace {
     pub fn load(&self, code: &mut Code, scalar: Scalar, length: Option<u32>, out: &mut Scalars) {
         let address = self.address(code);
         let Some(length) = length else { return out.push(arrays::load(code, address, scalar)) };
-        let vector = code.llvm.load(address, bytes(scalar));
-        let components: Scalars = code.components(vector, length).collect();
+        let vector = code.load(address, bytes(scalar));
+        let components = code.components(vector, length);
         out.extend(components.into_iter().map(|component| code.convert(component, stored(scalar), scalar)));
     }
 
@@ -151,7 +146,7 @@ impl RecordPlace {
         }
         let components: Scalars = values.iter().map(|&value| code.convert(value, scalar, stored(scalar))).collect();
         let vector = code.vector(code.llvm.types.element(code.llvm.type_of(address)), &components);
-        code.llvm.store(address, vector, bytes(scalar));
+        code.store(address, vector, bytes(scalar));
     }
 
     pub fn address(&self, code: &mut Code) -> Value {

@@ -4,9 +4,10 @@ use super::arrays;
 use super::body::Body;
 use super::code::{Code, Scalars};
 use super::flow::{Edge, Edges, Flow};
-use super::values::{scalar_count, value_type};
+use super::values::value_type;
 use crate::analysis::wave_exits::{FalseEdges, false_edges};
-use hlslc_bitcode::{BinaryOp, Flags, Metadata, Predicate, TypeId, Value};
+use crate::values::scalar_count;
+use hlslc_bitcode::{BinaryOp, Metadata, Predicate, TypeId, Value};
 use hlslc_ir::{self as ir, Case, Constant, ConstructKind, Hint, InstId, LabelId, Op, RegionId, Terminator};
 
 /// A two-way switch with at most this many values becomes a branch.
@@ -20,24 +21,13 @@ enum Cursor {
     Between(Edges, Option<LabelId>),
 }
 
-#[derive(Default, Clone)]
-struct Target {
-    edges: Edges,
-    /// How many loops are around it.
-    depth: usize,
-}
-
-struct Loop {
-    has_exit: bool,
-}
-
-pub struct Walk<'b, 'a, 'm> {
+struct Layout<'b, 'a, 'm> {
     body: &'b mut Body<'a, 'm>,
     function: &'m ir::Function,
     flow: Flow,
     cursor: Cursor,
-    targets: Vec<Target>,
-    loops: Vec<Loop>,
+    /// By label, the edges that lead to it so far.
+    incoming: Vec<Edges>,
     false_edges: FalseEdges,
 }
 
@@ -59,18 +49,20 @@ fn loop_hint(code: &mut Code, hint: Hint) -> Option<Metadata> {
     })
 }
 
-/// Emits the regions of `body` into `function`, from the current block on.
-pub fn emit(body: &mut Body, function: Value) {
+/// Writes the regions of `body` into `function`, from the current block on.
+pub fn write(body: &mut Body, function: Value) {
     let source = body.function;
-    let targets = vec![Target::default(); source.labels.len()];
-    let flow = Flow::new(function);
-    let false_edges = if body.usage.has_wave_ops { false_edges(source, |_| false) } else { FalseEdges::default() };
-    let mut walk = Walk { body, function: source, flow, cursor: Cursor::Open, targets, loops: Vec::new(), false_edges };
-    walk.region(ir::Function::BODY);
-    walk.flow.finish(walk.body.code);
+    let usage = body.memory.usage;
+    let calls_wave_op = |call| usage.functions[&source.callee(call)].has_wave_ops;
+    let false_edges = if body.usage.has_wave_ops { false_edges(source, calls_wave_op) } else { FalseEdges::default() };
+    let incoming = vec![Edges::new(); source.labels.len()];
+    let mut layout =
+        Layout { body, function: source, flow: Flow::new(function), cursor: Cursor::Open, incoming, false_edges };
+    layout.region(ir::Function::BODY);
+    layout.flow.finish(layout.body.code);
 }
 
-impl Walk<'_, '_, '_> {
+impl Layout<'_, '_, '_> {
     fn is_nowhere(&self) -> bool {
         matches!(&self.cursor, Cursor::Between(edges, _) if edges.is_empty())
     }
@@ -94,20 +86,18 @@ impl Walk<'_, '_, '_> {
             let mut values = self.flow.join(self.body.code, &mut edges, count);
             // Only a phi may take `undef`.
             let llvm = &mut self.body.code.llvm;
-            values.iter_mut().for_each(|value| {
-                *value = if llvm.is_undef(*value) { llvm.zero(llvm.type_of(*value)) } else { *value }
-            });
+            for value in &mut values {
+                if llvm.is_undef(*value) {
+                    *value = llvm.zero(llvm.type_of(*value));
+                }
+            }
             self.bind(label, &values);
         }
     }
 
-    fn declare(&mut self, label: LabelId) {
-        self.targets[label.as_u32() as usize].depth = self.loops.len();
-    }
-
     /// Puts the cursor on the edges that lead to `label`.
     fn resume_at(&mut self, label: LabelId) {
-        self.cursor = Cursor::Between(std::mem::take(&mut self.targets[label.as_u32() as usize].edges), Some(label));
+        self.cursor = Cursor::Between(std::mem::take(&mut self.incoming[label.as_u32() as usize]), Some(label));
     }
 
     fn region(&mut self, region: RegionId) {
@@ -129,8 +119,7 @@ impl Walk<'_, '_, '_> {
                 return;
             }
             self.open();
-            let op = self.function.insts[inst].op;
-            if op == Op::Control {
+            if self.function.insts[inst].op == Op::Control {
                 self.construct(inst);
             } else {
                 self.body.instruction(inst);
@@ -140,7 +129,6 @@ impl Walk<'_, '_, '_> {
 
     fn terminator(&mut self, terminator: Terminator) {
         let Terminator::Jump(label, arguments) = terminator else {
-            self.leave_loops(0);
             self.open();
             self.cursor = Cursor::Between(Edges::new(), None);
             return match terminator {
@@ -148,9 +136,8 @@ impl Walk<'_, '_, '_> {
                 _ => self.body.end_invocation(),
             };
         };
-        self.leave_loops(self.targets[label.as_u32() as usize].depth);
         let edges = self.take_edges(self.function.list(arguments));
-        self.targets[label.as_u32() as usize].edges.extend(edges);
+        self.incoming[label.as_u32() as usize].extend(edges);
     }
 
     /// The edges that the cursor is on, carrying `arguments`.
@@ -183,25 +170,19 @@ impl Walk<'_, '_, '_> {
         self.flow.with_arguments(edge, &scalars)
     }
 
-    /// Notes that control leaves all but `depth` loops.
-    fn leave_loops(&mut self, depth: usize) {
-        for left in self.loops.iter_mut().skip(depth) {
-            left.has_exit = true;
-        }
-    }
-
     /// Adds a way to `next` that is never taken, and that drivers cannot see through.
     fn false_edge(&mut self, next: LabelId) {
         self.open();
         let always = opaque_true(self.body.code);
         let [out, back] = self.flow.branch(self.body.code, always, None);
         let undefined = self.undefined_arguments(next);
-        self.targets[next.as_u32() as usize].edges.push(self.flow.with_arguments(back, &undefined));
+        self.incoming[next.as_u32() as usize].push(self.flow.with_arguments(back, &undefined));
         self.cursor = Cursor::Between(smallvec::smallvec![out], None);
     }
 
     fn undefined_arguments(&mut self, label: LabelId) -> Scalars {
-        let (types, llvm) = (&self.body.module.types, &mut self.body.code.llvm);
+        let types = &self.body.module.types;
+        let llvm = &mut self.body.code.llvm;
         let mut scalars = Scalars::new();
         for &parameter in &self.function.labels[label].parameters {
             let ty = self.function.insts[parameter].ty;
@@ -213,9 +194,9 @@ impl Walk<'_, '_, '_> {
     }
 
     fn construct(&mut self, inst: InstId) {
-        let (construct, operands) = (self.function.construct(inst), self.function.operands(inst));
+        let construct = self.function.construct(inst);
+        let operands = self.function.operands(inst);
         self.body.values.prepare(self.body.module, &mut self.body.code.llvm, operands);
-        self.declare(construct.merge);
         match construct.kind {
             ConstructKind::If { then, otherwise } => {
                 let hint = branch_hint(self.body.code, construct.hint);
@@ -233,14 +214,16 @@ impl Walk<'_, '_, '_> {
                 }
             }
             ConstructKind::Scope { body } => self.region(body),
-            ConstructKind::Loop { .. } => self.emit_loop(inst),
+            ConstructKind::Loop { .. } => self.write_loop(inst),
         }
         self.resume_at(construct.merge);
     }
 
     /// Ends the current block, with an edge to each case's label.
     fn switch(&mut self, selector: Value, cases: &[Case], hint: Hint) {
-        let (code, mut default, mut values) = (&mut *self.body.code, 0, Vec::with_capacity(cases.len()));
+        let code = &mut *self.body.code;
+        let mut default = 0;
+        let mut values = Vec::with_capacity(cases.len());
         let ty = code.llvm.type_of(selector);
         for (case, way) in cases.iter().zip(0..) {
             if case.is_default {
@@ -254,8 +237,7 @@ impl Walk<'_, '_, '_> {
             [_] => vec![self.flow.onward(code)],
             // Translators to SPIR-V cope with a jump out of a branch better than with one out of a switch.
             [_, _] if (1..=FEW_CASES).contains(&values.len()) => {
-                let tests: Scalars =
-                    values.iter().map(|it| code.llvm.compare(Predicate::Eq, selector, it.0, Flags::NONE)).collect();
+                let tests: Scalars = values.iter().map(|it| code.compare(Predicate::Eq, selector, it.0)).collect();
                 let is_listed = tests[1..].iter().fold(tests[0], |any, &test| code.binary(BinaryOp::Or, any, test));
                 let mut edges = self.flow.branch(code, is_listed, hint);
                 edges.rotate_left(1 - default as usize);
@@ -264,13 +246,12 @@ impl Walk<'_, '_, '_> {
             _ => self.flow.switch(code, selector, cases.len(), (default, values), hint),
         };
         for (case, edge) in cases.iter().zip(edges) {
-            self.declare(case.label);
             let edge = self.carrying(edge, self.function.list(case.arguments));
-            self.targets[case.label.as_u32() as usize].edges.push(edge);
+            self.incoming[case.label.as_u32() as usize].push(edge);
         }
     }
 
-    fn emit_loop(&mut self, inst: InstId) {
+    fn write_loop(&mut self, inst: InstId) {
         let construct = self.function.construct(inst);
         let ConstructKind::Loop { header, body, next, continuing } = construct.kind else { return };
         let entry = self.take_edges(self.function.operands(inst))[0];
@@ -278,15 +259,13 @@ impl Walk<'_, '_, '_> {
         self.flow.connect(self.body.code, entry, block, None);
         self.body.code.llvm.position_at(block);
         let count = self.parameter_count(Some(header));
-        let llvm = &mut self.body.code.llvm;
+        let code = &mut *self.body.code;
         let phis: Scalars =
-            self.flow.arguments(entry, count).iter().map(|&first| llvm.phi(llvm.type_of(first))).collect();
+            self.flow.arguments(entry, count).iter().map(|&first| code.phi(code.llvm.type_of(first))).collect();
         self.flow.enter_header(self.body.code, entry, &phis);
         self.bind(Some(header), &phis);
         self.cursor = Cursor::Open;
 
-        self.loops.push(Loop { has_exit: false });
-        self.declare(next);
         self.region(body);
         self.resume_at(next);
         let scope = self.body.code.enter_scope();
@@ -304,10 +283,6 @@ impl Walk<'_, '_, '_> {
             self.flow.connect(self.body.code, back, block, hint);
         }
         self.body.code.leave_scope(scope);
-        if self.loops.pop().is_some_and(|ended| !ended.has_exit) {
-            self.body.code.span = self.function.insts[inst].span;
-            self.body.code.error("this loop never ends, which DXIL does not allow");
-        }
     }
 }
 

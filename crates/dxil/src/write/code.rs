@@ -1,12 +1,17 @@
-//! Appends DXIL operations and shared arithmetic to an LLVM module, and says what the profile does not allow.
+//! Appends instructions to the LLVM module, and records the [facts](super::facts) that follow from them.
+//!
+//! The optimiser has numbered the IR's values, and knows nothing of the addresses, rows and conversions that the writer
+//! adds. So those are numbered here: each is made once, and shared for as long as it is in sight.
 
 use super::callees::{Callees, overload_names};
-use super::scalars::{register_bits, register_type};
-use crate::ops::{self, DxOp, Returns, stages};
+use super::facts::{Fact, Recorder, flags_of};
+use crate::flags::ShaderFlags;
+use crate::ops::{DxOp, Returns};
+use crate::scalars::{register_bits, register_type};
 use crate::shader::ResourceProperties;
-use hlslc_bitcode::{BinaryOp, CastOp, Flags, Module, Opcode, Predicate, TypeId, Value};
-use hlslc_ir::{GlobalId, Profile, Scalar, Stage};
-use hlslc_source::{Code as ErrorCode, Diagnostic, Span, Symbol};
+use hlslc_bitcode::{BinaryOp, CastOp, Flags, Module, Predicate, TypeId, Value};
+use hlslc_ir::{GlobalId, Profile, Scalar, Stage, Stages};
+use hlslc_source::{Code as ErrorCode, Diagnostic, Span};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -41,26 +46,40 @@ impl From<Option<Value>> for Argument {
 }
 
 macro_rules! arguments {
-    ($($argument:expr),* $(,)?) => { &[$($crate::emit::code::Argument::from($argument)),*] };
+    ($($argument:expr),* $(,)?) => { &[$($crate::write::code::Argument::from($argument)),*] };
 }
 pub(crate) use arguments;
 
 /// An argument list that is made piece by piece.
 #[derive(Default)]
-pub struct Arguments(pub SmallVec<[Argument; 20]>);
+pub struct Arguments(SmallVec<[Argument; 20]>);
 
 impl Arguments {
     pub fn of(values: &[Value]) -> Self {
-        Self(values.iter().map(|&value| value.into()).collect())
+        let mut list = Self::default();
+        list.extend(values);
+        list
     }
 
     pub fn push(&mut self, argument: impl Into<Argument>) {
         self.0.push(argument.into());
     }
 
+    pub fn extend(&mut self, arguments: &[impl Into<Argument> + Copy]) {
+        self.0.extend(arguments.iter().map(|&argument| argument.into()));
+    }
+
     /// Adds `count` arguments: `values`, then undefined ones of type `ty`.
     pub fn padded(&mut self, values: &[Value], count: usize, ty: TypeId) {
         self.0.extend((0..count).map(|at| values.get(at).map_or(Argument::Undefined(ty), |&value| value.into())));
+    }
+}
+
+impl std::ops::Deref for Arguments {
+    type Target = [Argument];
+
+    fn deref(&self) -> &[Argument] {
+        &self.0
     }
 }
 
@@ -84,38 +103,48 @@ enum Computation {
     Call(DxOp, TypeId, Value, Value),
     /// A component of a stage's input: its variable, row and column.
     Input(GlobalId, u32, u32),
-    /// That a node's records have been sent on.
-    Completion(Value),
+    /// The bool that an integer was widened from.
+    Truth(Value),
 }
 
-pub struct Code<'a> {
+/// The IR instruction that is being written.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub span: Span,
+    pub is_precise: bool,
+    /// What a library records of its operations: their stages, and their least minor version of shader model 6.
+    pub availability: Option<(Stages, u8)>,
+}
+
+impl Source {
+    pub fn at(span: Span) -> Self {
+        Self { span, is_precise: false, availability: None }
+    }
+}
+
+pub struct Code {
     pub llvm: Module,
     pub profile: Profile,
     pub has_16_bit_types: bool,
-    /// The one being emitted.
-    pub function: Option<Value>,
-    /// Of the function being emitted. Absent in a library's plain function.
+    /// Of the function that is being written. Absent in a library's plain function.
     pub stage: Option<Stage>,
-    pub threads: [u32; 3],
     /// The components of `SV_DomainLocation`.
     pub domain_axes: u32,
-    /// Of the instruction being emitted.
-    pub span: Span,
-    pub is_precise: bool,
+    pub source: Source,
     pub handles: FxHashMap<Value, Handle>,
-    /// Other libraries' functions, by name.
-    pub imports: FxHashMap<Symbol, Value>,
     /// The table that keeps a `break` inside its loop, once there is one.
     pub break_condition: Option<Value>,
-    pub diagnostics: &'a mut Vec<Diagnostic>,
+    pub facts: Recorder,
+    /// The operations that were asked for on types that DXIL does not have them for.
+    pub errors: Vec<Diagnostic>,
     callees: Callees,
     /// Results that are in sight, and the order in which they were made.
     shared: FxHashMap<Computation, Value>,
     shared_order: Vec<Computation>,
 }
 
-impl<'a> Code<'a> {
-    pub fn new(profile: Profile, has_16_bit_types: bool, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+impl Code {
+    pub fn new(profile: Profile, has_16_bit_types: bool) -> Self {
         let data_layout = match has_16_bit_types {
             true => "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64",
             false => "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64",
@@ -124,16 +153,13 @@ impl<'a> Code<'a> {
             llvm: Module::new("dxil-ms-dx", data_layout),
             profile,
             has_16_bit_types,
-            function: None,
             stage: profile.stage,
-            threads: [0; 3],
             domain_axes: 0,
-            span: Span::NONE,
-            is_precise: false,
+            source: Source::at(Span::NONE),
             handles: FxHashMap::default(),
             break_condition: None,
-            imports: FxHashMap::default(),
-            diagnostics,
+            facts: Recorder::default(),
+            errors: Vec::new(),
             callees: Callees::new(has_16_bit_types),
             shared: FxHashMap::with_capacity_and_hasher(56, Default::default()),
             shared_order: Vec::with_capacity(56),
@@ -150,26 +176,9 @@ impl<'a> Code<'a> {
 
     /// Blames the current instruction, once however many components it has.
     #[cold]
-    fn report(&mut self, kind: ErrorCode, message: String) {
-        if !self.diagnostics.iter().rev().take(8).any(|last| last.is_error() && last.span == self.span) {
-            self.diagnostics.push(Diagnostic::error(self.span, message).with_code(kind));
-        }
-    }
-
-    pub fn error(&mut self, message: impl Into<String>) {
-        self.report(ErrorCode::Target, message.into());
-    }
-
-    pub fn require_model(&mut self, minor: u8, what: &str) {
-        if !self.has_model(minor) {
-            self.report(ErrorCode::NeedsModel, format!("{what} needs shader model 6.{minor}"));
-        }
-    }
-
-    pub fn require_stages(&mut self, stages: u32, what: &str) {
-        if stages & ops::bit(self.stage) == 0 {
-            let place = self.stage.map_or("an exported function".to_owned(), |it| format!("a {} shader", it.name()));
-            self.report(ErrorCode::Stage, format!("{what} is not available in {place}"));
+    pub fn error(&mut self, message: String) {
+        if self.errors.iter().rev().take(8).all(|last| last.span != self.source.span) {
+            self.errors.push(Diagnostic::error(self.source.span, message).with_code(ErrorCode::Target));
         }
     }
 
@@ -187,19 +196,32 @@ impl<'a> Code<'a> {
 
     /// An operation whose overload is the type of its first argument.
     pub fn op_on(&mut self, op: DxOp, values: &[Value]) -> Value {
-        self.op_as(op, self.llvm.type_of(values[0]), &Arguments::of(values).0)
+        self.op_as(op, self.llvm.type_of(values[0]), &Arguments::of(values))
     }
 
     pub fn op_as(&mut self, op: DxOp, overload: TypeId, arguments: &[Argument]) -> Value {
+        let row = op.row();
+        if let Some((letter, name)) = overload_names(overload)
+            && !row.overloads.contains(letter)
+        {
+            self.error(format!("DXIL has no {} operation on {name} values", row.name));
+        }
         let mut values = SmallVec::<[Value; 20]>::new();
         values.extend(arguments.iter().map(|&argument| self.argument(argument)));
-        self.check(op, overload);
         let (callee, number) = self.callees.get(&mut self.llvm, op, overload, &values);
         values.insert(0, number);
         let call = self.llvm.call(callee, &values);
+
+        for &value in values[1..].iter().chain([&call]) {
+            self.facts.number(call, self.llvm.type_of(value));
+        }
+        self.facts.flag(call, flags_of(op));
+        if let Some((stages, minor)) = self.source.availability {
+            self.facts.record(call, Fact::Availability(stages, minor));
+        }
         let is_exact =
-            |ty| ty == TypeId::FLOAT || ty == TypeId::DOUBLE || (ty == TypeId::HALF && self.has_16_bit_types);
-        if self.is_precise && is_exact(overload) && op.row().returns != Returns::Void {
+            matches!(overload, TypeId::FLOAT | TypeId::DOUBLE) || (overload == TypeId::HALF && self.has_16_bit_types);
+        if self.source.is_precise && is_exact && row.returns != Returns::Void {
             let node = self.llvm.md_i32_node(&[1]);
             self.llvm.attach(call, "dx.precise", node);
         }
@@ -210,22 +232,9 @@ impl<'a> Code<'a> {
     pub fn shared_op(&mut self, op: DxOp, overload: TypeId, values: &[Value], rest: &[Argument]) -> Value {
         self.share(Computation::Call(op, overload, values[0], values[values.len() - 1]), |code| {
             let mut list = Arguments::of(values);
-            list.0.extend_from_slice(rest);
-            code.op_as(op, overload, &list.0)
+            list.extend(rest);
+            code.op_as(op, overload, &list)
         })
-    }
-
-    /// Emits what `emit` does under a branch, within the code of one instruction.
-    pub fn only_if(&mut self, condition: Value, emit: impl FnOnce(&mut Self)) {
-        let function = self.function.expect("a function is being emitted");
-        let [then, after] = [(); 2].map(|()| self.llvm.new_block(function));
-        self.llvm.branch_if(condition, then, after);
-        self.llvm.position_at(then);
-        let scope = self.enter_scope();
-        emit(self);
-        self.leave_scope(scope);
-        self.llvm.branch(after);
-        self.llvm.position_at(after);
     }
 
     fn argument(&mut self, argument: Argument) -> Value {
@@ -235,26 +244,6 @@ impl<'a> Code<'a> {
             Argument::I8(value) => self.llvm.i8(value),
             Argument::Bool(value) => self.llvm.i1(value),
             Argument::Undefined(ty) => self.llvm.undef(ty),
-        }
-    }
-
-    fn check(&mut self, op: DxOp, overload: TypeId) {
-        let row = op.row();
-        if row.model > 0 || row.stages != stages::ANY {
-            self.require_model(row.model, row.name);
-            self.require_stages(row.stages, row.name);
-        }
-        if let Some((letter, name)) = overload_names(overload)
-            && !row.overloads.bytes().any(|allowed| allowed == letter as u8)
-        {
-            self.error(format!("DXIL has no {} operation on {name} values", row.name));
-        }
-        if op.takes_derivatives() && ops::bit(self.stage) & stages::GROUPS != 0 {
-            self.require_model(6, "a derivative outside a pixel shader");
-            let [x, y, z] = self.threads;
-            if !((x % 4 == 0 && y == 1 && z == 1) || (x % 2 == 0 && y % 2 == 0)) {
-                self.error("derivatives need quads: numthreads must be (4n, 1, 1), or even in x and y");
-            }
         }
     }
 
@@ -284,25 +273,30 @@ impl<'a> Code<'a> {
         self.share(Computation::Input(variable, row, column), load)
     }
 
-    /// Notes that a node's records have been sent on, after which nothing may use their handle.
-    pub fn complete(&mut self, records: Value) {
-        self.require_incomplete(records);
-        self.share(Computation::Completion(records), |_| records);
+    /// Records the type of `number` for an instruction that takes or gives it, and passes the instruction on.
+    pub fn using(&mut self, number: Value, instruction: Value) -> Value {
+        self.facts.number(instruction, self.llvm.type_of(number));
+        instruction
     }
 
-    pub fn require_incomplete(&mut self, records: Value) {
-        if self.shared.contains_key(&Computation::Completion(records)) {
-            self.error("these records cannot be used after OutputComplete");
+    /// The flags of float arithmetic, or none if `operand` is an integer.
+    fn flags_for(&self, operand: Value) -> Flags {
+        let is_float = matches!(self.llvm.type_of(operand), TypeId::HALF | TypeId::FLOAT | TypeId::DOUBLE);
+        if is_float && !self.source.is_precise { Flags::FAST } else { Flags::NONE }
+    }
+
+    /// Arithmetic of the IR, which needs no numbering.
+    pub fn arithmetic(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+        let result = self.llvm.binary(op, left, right, self.flags_for(left));
+        if op == BinaryOp::FDiv && self.llvm.type_of(left) == TypeId::DOUBLE {
+            self.facts.flag(result, ShaderFlags::DOUBLE_EXTENSIONS);
         }
-    }
-
-    pub fn float_flags(&self) -> Flags {
-        if self.is_precise { Flags::NONE } else { Flags::FAST }
+        self.using(left, result)
     }
 
     /// Integer arithmetic.
     pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
-        self.share(Computation::Binary(op, left, right), |code| code.llvm.binary(op, left, right, Flags::NONE))
+        self.share(Computation::Binary(op, left, right), |code| code.arithmetic(op, left, right))
     }
 
     pub fn binary_with(&mut self, op: BinaryOp, left: Value, right: u64) -> Value {
@@ -310,29 +304,78 @@ impl<'a> Code<'a> {
         self.binary(op, left, right)
     }
 
-    /// Compares an integer with a constant.
-    pub fn compare_with(&mut self, predicate: Predicate, left: Value, right: u64) -> Value {
-        let right = self.llvm.scalar(self.llvm.type_of(left), right);
-        self.share(Computation::Compare(predicate, left, right), |code| {
-            code.llvm.compare(predicate, left, right, Flags::NONE)
-        })
-    }
-
-    pub fn cast(&mut self, op: CastOp, value: Value, to: TypeId) -> Value {
-        match (op, self.llvm.constant_bits(value)) {
-            _ if self.llvm.type_of(value) == to => value,
-            (CastOp::ZExt | CastOp::Trunc | CastOp::Bitcast, Some(bits)) => self.llvm.scalar(to, bits),
-            _ => self.share(Computation::Cast(op, value, to), |code| code.llvm.cast(op, value, to)),
+    pub fn compare(&mut self, predicate: Predicate, left: Value, right: Value) -> Value {
+        let make = |code: &mut Self| {
+            let result = code.llvm.compare(predicate, left, right, code.flags_for(left));
+            code.using(left, result)
+        };
+        match predicate {
+            Predicate::Eq | Predicate::Ne => self.share(Computation::Compare(predicate, left, right), make),
+            _ => make(self),
         }
     }
 
-    pub fn extract(&mut self, aggregate: Value, index: u32) -> Value {
-        self.share(Computation::Extract(aggregate, index), |code| code.llvm.extract_value(aggregate, index))
+    /// Compares a number with a constant.
+    pub fn compare_with(&mut self, predicate: Predicate, left: Value, right: u64) -> Value {
+        let right = self.llvm.scalar(self.llvm.type_of(left), right);
+        self.compare(predicate, left, right)
     }
 
-    /// The first `count` members of a result that nothing else reads.
-    pub fn members(&mut self, aggregate: Value, count: u32) -> impl Iterator<Item = Value> {
-        (0..count).map(move |index| self.llvm.extract_value(aggregate, index))
+    pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        let result = self.llvm.select(condition, then, otherwise);
+        self.using(result, result)
+    }
+
+    pub fn phi(&mut self, ty: TypeId) -> Value {
+        let result = self.llvm.phi(ty);
+        self.using(result, result)
+    }
+
+    pub fn load(&mut self, address: Value, align: u32) -> Value {
+        let result = self.llvm.load(address, align);
+        self.using(result, result)
+    }
+
+    pub fn store(&mut self, address: Value, value: Value, align: u32) {
+        let store = self.llvm.store(address, value, align);
+        self.using(value, store);
+    }
+
+    pub fn cast(&mut self, op: CastOp, value: Value, to: TypeId) -> Value {
+        let from = self.llvm.type_of(value);
+        if from == to {
+            return value;
+        }
+        if let (CastOp::ZExt | CastOp::Trunc | CastOp::Bitcast, Some(bits)) = (op, self.llvm.constant_bits(value)) {
+            return self.llvm.scalar(to, bits);
+        }
+        self.share(Computation::Cast(op, value, to), |code| {
+            let result = code.llvm.cast(op, value, to);
+            let changes_kind = matches!(op, CastOp::UiToFp | CastOp::SiToFp | CastOp::FpToUi | CastOp::FpToSi);
+            if changes_kind && (from == TypeId::DOUBLE || to == TypeId::DOUBLE) {
+                code.facts.flag(result, ShaderFlags::DOUBLE_EXTENSIONS);
+            }
+            if op == CastOp::ZExt && from == TypeId::I1 {
+                code.share(Computation::Truth(result), |_| value);
+            }
+            code.facts.number(result, from);
+            code.using(result, result)
+        })
+    }
+
+    /// A member of a result that nothing else reads.
+    pub fn member(&mut self, aggregate: Value, index: u32) -> Value {
+        let result = self.llvm.extract_value(aggregate, index);
+        self.using(result, result)
+    }
+
+    /// The first `count` members of such a result.
+    pub fn members(&mut self, aggregate: Value, count: u32) -> Scalars {
+        (0..count).map(|index| self.member(aggregate, index)).collect()
+    }
+
+    pub fn shared_member(&mut self, aggregate: Value, index: u32) -> Value {
+        self.share(Computation::Extract(aggregate, index), |code| code.member(aggregate, index))
     }
 
     /// A vector of type `ty`.
@@ -341,17 +384,20 @@ impl<'a> Code<'a> {
         if components.iter().all(|&component| llvm.is_constant(component)) {
             return llvm.aggregate(ty, components);
         }
-        components.iter().zip(0..).fold(llvm.undef(ty), |vector, (&component, at)| {
+        let mut vector = llvm.undef(ty);
+        for (&component, at) in components.iter().zip(0..) {
             let at = llvm.i32(at);
-            llvm.insert_element(vector, component, at)
-        })
+            vector = llvm.insert_element(vector, component, at);
+        }
+        vector
     }
 
-    pub fn components(&mut self, vector: Value, count: u32) -> impl Iterator<Item = Value> {
-        (0..count).map(move |at| {
+    pub fn components(&mut self, vector: Value, count: u32) -> Scalars {
+        let component = |at| {
             let at = self.llvm.i32(at);
             self.llvm.extract_element(vector, at)
-        })
+        };
+        (0..count).map(component).collect()
     }
 
     /// The address of an array's element.
@@ -366,11 +412,11 @@ impl<'a> Code<'a> {
         let widens = register_bits(to) > register_bits(from);
         let op = match (from.is_float(), to.is_float()) {
             _ if from == to => return value,
-            (true, _) if to == Scalar::Bool => {
-                let zero = self.llvm.zero(register_type(from));
-                return self.llvm.compare(Predicate::FUne, value, zero, self.float_flags());
+            (true, _) if to == Scalar::Bool => return self.compare_with(Predicate::FUne, value, 0),
+            (false, _) if to == Scalar::Bool => {
+                let known = self.shared.get(&Computation::Truth(value)).copied();
+                return known.unwrap_or_else(|| self.compare_with(Predicate::Ne, value, 0));
             }
-            _ if to == Scalar::Bool => return self.is_nonzero(value),
             (true, true) if widens => CastOp::FpExt,
             (true, true) => CastOp::FpTrunc,
             (true, false) if to.is_signed() => CastOp::FpToSi,
@@ -384,13 +430,6 @@ impl<'a> Code<'a> {
         self.cast(op, value, register_type(to))
     }
 
-    fn is_nonzero(&mut self, value: Value) -> Value {
-        match (self.llvm.opcode(value), self.llvm.operands(value)) {
-            (Some(Opcode::Cast(CastOp::ZExt)), &[bit]) if self.llvm.type_of(bit) == TypeId::I1 => bit,
-            _ => self.compare_with(Predicate::Ne, value, 0),
-        }
-    }
-
     /// A 64-bit value as its low and high words.
     pub fn split(&mut self, value: Value) -> [Value; 2] {
         if let Some(bits) = self.llvm.constant_bits(value) {
@@ -398,7 +437,7 @@ impl<'a> Code<'a> {
         }
         if self.llvm.type_of(value) == TypeId::DOUBLE {
             let halves = self.shared_op(DxOp::SplitDouble, TypeId::DOUBLE, &[value], &[]);
-            return [0, 1].map(|half| self.extract(halves, half));
+            return [0, 1].map(|half| self.shared_member(halves, half));
         }
         let high = self.binary_with(BinaryOp::LShr, value, 32);
         [value, high].map(|word| self.cast(CastOp::Trunc, word, TypeId::I32))
@@ -412,14 +451,6 @@ impl<'a> Code<'a> {
         let [low, high] = [low, high].map(|word| self.cast(CastOp::ZExt, word, TypeId::I64));
         let high = self.binary_with(BinaryOp::Shl, high, 32);
         self.binary(BinaryOp::Or, low, high)
-    }
-
-    /// `candidates[index]`, or the first if there is none such.
-    pub fn pick(&mut self, index: Value, candidates: &[Value]) -> Value {
-        candidates.iter().zip(0..).skip(1).fold(candidates[0], |otherwise, (&candidate, at)| {
-            let is_it = self.compare_with(Predicate::Eq, index, at);
-            self.llvm.select(is_it, candidate, otherwise)
-        })
     }
 
     /// The value of a 32-bit constant.

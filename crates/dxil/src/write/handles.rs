@@ -2,11 +2,12 @@
 
 use super::callees::handle_type;
 use super::code::{Code, Handle, arguments};
+use super::facts::Fact;
 use super::linear::Linear;
+use crate::flags::ShaderFlags;
 use crate::ops::DxOp;
-use crate::shader::{BoundResource, ResourceProperties, ResourceShape};
+use crate::shader::{BoundResource, ResourceProperties, ResourceShape, class_number};
 use hlslc_bitcode::{CastOp, TypeId, Value, Variable};
-use hlslc_ir::RegisterClass;
 
 /// A resource, or part of an array of them.
 #[derive(Clone, Copy)]
@@ -43,16 +44,6 @@ impl Symbol {
         let variable = code.llvm.add_variable(&name(), held, Variable { constant: true, align: 4, ..<_>::default() });
         let typed = if held == ty { variable } else { code.llvm.constant_cast(CastOp::Bitcast, variable, pointer) };
         Self { typed, variable: Some(variable), is_array }
-    }
-}
-
-/// DXIL's number for a class.
-fn class_number(class: RegisterClass) -> u8 {
-    match class {
-        RegisterClass::ShaderResource => 0,
-        RegisterClass::UnorderedAccess => 1,
-        RegisterClass::ConstantBuffer => 2,
-        RegisterClass::Sampler => 3,
     }
 }
 
@@ -97,8 +88,8 @@ fn from_symbol(code: &mut Code, place: ResourcePlace, variable: Value) -> Value 
 
 pub fn from_heap(code: &mut Code, index: Value, is_non_uniform: bool, properties: ResourceProperties) -> Value {
     let is_sampler = properties.shape == ResourceShape::Sampler;
-    code.require_model(6, "indexing a descriptor heap");
     let handle = code.op(DxOp::CreateHandleFromHeap, arguments![index, is_sampler, is_non_uniform]);
+    code.facts.flag(handle, if is_sampler { ShaderFlags::SAMPLER_HEAP } else { ShaderFlags::RESOURCE_HEAP });
     annotate(code, handle, Handle { properties, resource: None, is_traceable: false })
 }
 
@@ -111,6 +102,15 @@ fn annotate(code: &mut Code, mut handle: Value, about: Handle) -> Value {
         handle = code.op(DxOp::AnnotateHandle, arguments![handle, properties]);
     }
     code.handles.insert(handle, about);
+    if let Some(resource) = about.resource {
+        code.facts.record(handle, Fact::Handle(resource));
+    }
+    if about.properties.is_writable {
+        code.facts.flag(handle, ShaderFlags::RESOURCES_DO_NOT_ALIAS);
+        if matches!(about.properties.shape, ResourceShape::Texture2DMS | ResourceShape::Texture2DMSArray) {
+            code.facts.flag(handle, ShaderFlags::WRITABLE_MSAA);
+        }
+    }
     handle
 }
 

@@ -67,7 +67,8 @@ impl Callees {
     }
 
     fn declare(&self, llvm: &mut Module, op: DxOp, overload: TypeId, arguments: &[Value]) -> Value {
-        let (row, suffix) = (op.row(), overload_suffix(llvm, overload));
+        let row = op.row();
+        let suffix = overload_suffix(llvm, overload);
         let mut parameters = SmallVec::<[TypeId; 20]>::from_slice(&[TypeId::I32]);
         parameters.extend(arguments.iter().map(|&argument| llvm.type_of(argument)));
         let name = ["dx.op.", row.class, if suffix.is_empty() { "" } else { "." }, &suffix].concat();

@@ -1,32 +1,34 @@
 //! Local variables, groupshared variables and constant tables.
 //!
-//! DXIL has only flat arrays of scalars. A variable becomes one array for each scalar of its innermost element, so
-//! that `float3 a[8][2]` is three arrays of 16 floats and its components share one index. A variable whose vectors
+//! DXIL has only flat arrays of scalars. A variable becomes one such *column* for each scalar of its innermost element,
+//! so that `float3 a[8][2]` is three arrays of 16 floats and its components share one index. A variable whose vectors
 //! are indexed by a value keeps their components together instead.
 
 use super::callees::hit_type;
-use super::code::Code;
+use super::code::{Code, Scalars};
+use super::facts::Global;
 use super::linear::Linear;
-use super::scalars::{register_type, stored};
+use super::records::size_and_alignment;
 use super::values::{constant_part, scalar_constant};
-use crate::ops::stages;
-use hlslc_bitcode::{AtomicOp, CastOp, Linkage, TypeId as LlvmType, Value, Variable};
-use hlslc_ir::{Constant, Module, Op, Scalar, Shape, Type, TypeId, Types};
+use crate::scalars::{register_type, stored};
+use hlslc_bitcode::{Linkage, TypeId as LlvmType, Value, Variable};
+use hlslc_ir::{Constant, Module, Scalar, Shape, Type, TypeId, Types};
 
-pub const GROUP_SHARED_SPACE: u32 = 3;
+const GROUP_SHARED_SPACE: u32 = 3;
 
 #[derive(Clone, Copy)]
 pub enum Home<'a> {
     Local,
     GroupShared(&'a str),
     Table(&'a str),
-    /// A library's variable that keeps its value between calls.
+    /// A variable that keeps its value between calls.
     Static(&'a str),
 }
 
 struct Root<'a> {
     home: Home<'a>,
     splits_vectors: bool,
+    columns: std::ops::Range<usize>,
 }
 
 /// One flat array. It is made when first used.
@@ -90,9 +92,30 @@ impl<'a> Arrays<'a> {
     pub fn add(&mut self, types: &Types, ty: TypeId, home: Home<'a>, splits_vectors: bool) -> ArrayPlace {
         let place =
             ArrayPlace { root: self.roots.len() as u32, column: self.columns.len() as u32, index: <_>::default() };
-        self.roots.push(Root { home, splits_vectors });
         self.add_columns(types, ty, None, splits_vectors);
+        self.roots.push(Root { home, splits_vectors, columns: place.column as usize..self.columns.len() });
         place
+    }
+
+    /// The columns of the variable that `place` is in.
+    fn columns_of(&mut self, place: ArrayPlace) -> &mut [Column] {
+        &mut self.columns[self.roots[place.root as usize].columns.clone()]
+    }
+
+    pub fn column_types(&mut self, code: &mut Code, variable: ArrayPlace) -> Vec<LlvmType> {
+        self.columns_of(variable).iter().map(|column| column.ty(code)).collect()
+    }
+
+    /// The address of each column of a local variable, for a function that it is passed to.
+    pub fn addresses(&mut self, code: &mut Code, variable: ArrayPlace) -> Scalars {
+        self.columns_of(variable).iter_mut().map(|column| column.start(code, Home::Local, 0)).collect()
+    }
+
+    /// Makes a variable stand for the one whose columns' addresses were passed.
+    pub fn set_addresses(&mut self, variable: ArrayPlace, addresses: &mut dyn Iterator<Item = Value>) {
+        for column in self.columns_of(variable) {
+            column.address = addresses.next();
+        }
     }
 
     fn add_columns(&mut self, types: &Types, ty: TypeId, length: Option<u32>, splits_vectors: bool) {
@@ -103,7 +126,9 @@ impl<'a> Arrays<'a> {
             }
             (_, None) => {}
             (_, Some(count)) if is_split(types, ty, splits_vectors) => {
-                (0..count).for_each(|part| self.add_columns(types, types.element(ty, part), length, splits_vectors));
+                for part in 0..count {
+                    self.add_columns(types, types.element(ty, part), length, splits_vectors);
+                }
             }
             (_, Some(count)) => {
                 let length = Some(length.unwrap_or(1).saturating_mul(count));
@@ -114,14 +139,12 @@ impl<'a> Arrays<'a> {
 
     /// Gives the table at `place` its contents.
     pub fn fill(&mut self, code: &mut Code, module: &Module, place: ArrayPlace, ty: TypeId, constant: &Constant) {
-        let (types, splits_vectors) = (&module.types, self.roots[place.root as usize].splits_vectors);
+        let types = &module.types;
+        let splits_vectors = self.roots[place.root as usize].splits_vectors;
         if let Type::Scalar(scalar) = types[ty] {
             let bits = if let &Constant::Scalar(bits) = constant { bits } else { 0 };
-            return self.columns[place.column as usize].contents.push(scalar_constant(
-                &mut code.llvm,
-                stored(scalar),
-                bits,
-            ));
+            let value = scalar_constant(&mut code.llvm, stored(scalar), bits);
+            return self.columns[place.column as usize].contents.push(value);
         }
         let mut place = place;
         for index in 0..types.element_count(ty).unwrap_or(0) {
@@ -135,8 +158,8 @@ impl<'a> Arrays<'a> {
 
     /// The place of a part of the `ty` at `place`.
     pub fn access(&self, code: &mut Code, types: &Types, place: ArrayPlace, ty: TypeId, index: Value) -> ArrayPlace {
-        let (splits_vectors, count) =
-            (self.roots[place.root as usize].splits_vectors, types.element_count(ty).unwrap_or(1));
+        let splits_vectors = self.roots[place.root as usize].splits_vectors;
+        let count = types.element_count(ty).unwrap_or(1);
         match code.constant(index).filter(|_| is_split(types, ty, splits_vectors)) {
             Some(part) => {
                 let skipped = columns_before(types, ty, part.min(count - 1), splits_vectors);
@@ -147,17 +170,12 @@ impl<'a> Arrays<'a> {
     }
 
     /// `None` if the index is a constant past the end, which the validator rejects even where control never gets.
-    fn address(&mut self, code: &mut Code, place: ArrayPlace) -> Option<Value> {
+    pub fn address(&mut self, code: &mut Code, place: ArrayPlace) -> Option<Value> {
         let column = &mut self.columns[place.column as usize];
         if place.index.as_constant().is_some_and(|index| index >= column.length.unwrap_or(1)) {
             return None;
         }
-        let home = self.roots[place.root as usize].home;
-        if let Home::GroupShared(_) = home {
-            code.require_stages(stages::GROUPS | stages::LIBRARY, "groupshared memory");
-        }
-        let start = column.address.unwrap_or_else(|| column.create(code, home, place.column));
-        column.address = Some(start);
+        let start = column.start(code, self.roots[place.root as usize].home, place.column);
         let index = column.length.map(|_| place.index.value(code));
         Some(index.map_or(start, |index| code.element(start, index)))
     }
@@ -178,27 +196,34 @@ impl<'a> Arrays<'a> {
             store(code, address, scalar, value);
         }
     }
-
-    pub fn atomic(&mut self, code: &mut Code, place: ArrayPlace, op: Op, scalar: Scalar, operands: &[Value]) -> Value {
-        if !matches!(self.roots[place.root as usize].home, Home::GroupShared(_)) {
-            code.error("the destination of an atomic operation must be groupshared or in a writable resource");
-        }
-        self.address(code, place).map_or(operands[0], |address| atomic(code, address, op, scalar, operands))
-    }
 }
 
 impl Column {
+    fn ty(&self, code: &mut Code) -> LlvmType {
+        let element = if self.is_hit_object { hit_type(&mut code.llvm) } else { register_type(stored(self.scalar)) };
+        self.length.map_or(element, |length| code.llvm.types.array(element, length))
+    }
+
+    /// The address of the whole column. `number` tells it from the others of its variable.
+    fn start(&mut self, code: &mut Code, home: Home, number: u32) -> Value {
+        let address = self.address.unwrap_or_else(|| self.create(code, home, number));
+        self.address = Some(address);
+        address
+    }
+
     fn create(&self, code: &mut Code, home: Home, number: u32) -> Value {
+        let ty = self.ty(code);
         let llvm = &mut code.llvm;
-        let element = if self.is_hit_object { hit_type(llvm) } else { register_type(stored(self.scalar)) };
-        let ty = self.length.map_or(element, |length| llvm.types.array(element, length));
         let align = alignment(self.scalar);
         match home {
             Home::Local => llvm.alloca(ty, align),
             Home::GroupShared(name) => group_shared(code, &format!("{name}.{number}"), ty, align),
             Home::Table(name) | Home::Static(name) => {
-                let contents =
-                    if self.length.is_some() { llvm.aggregate(ty, &self.contents) } else { self.contents[0] };
+                let contents = match self.contents[..] {
+                    [] => llvm.zero(ty),
+                    [only] if self.length.is_none() => only,
+                    _ => llvm.aggregate(ty, &self.contents),
+                };
                 initialized(code, &format!("{name}.{number}"), contents, matches!(home, Home::Table(_)))
             }
         }
@@ -207,16 +232,17 @@ impl Column {
 
 pub fn group_shared(code: &mut Code, name: &str, ty: LlvmType, align: u32) -> Value {
     let initializer = Some(code.llvm.undef(ty));
-    code.llvm.add_variable(
-        name,
-        ty,
-        Variable { address_space: GROUP_SHARED_SPACE, initializer, align, ..<_>::default() },
-    )
+    let data = Variable { address_space: GROUP_SHARED_SPACE, initializer, align, ..Variable::default() };
+    let variable = code.llvm.add_variable(name, ty, data);
+    let (bytes, _) = size_and_alignment(&code.llvm, ty, code.has_16_bit_types);
+    code.facts.declare(variable, Global::GroupShared(bytes));
+    variable
 }
 
 pub fn initialized(code: &mut Code, name: &str, contents: Value, constant: bool) -> Value {
-    let (linkage, initializer) = (Linkage::Internal, Some(contents));
-    let variable = Variable { linkage, initializer, constant, align: 8, unnamed_addr: true, address_space: 0 };
+    let initializer = Some(contents);
+    let variable =
+        Variable { linkage: Linkage::Internal, initializer, constant, align: 8, unnamed_addr: true, address_space: 0 };
     code.llvm.add_variable(name, code.llvm.type_of(contents), variable)
 }
 
@@ -225,37 +251,11 @@ fn alignment(scalar: Scalar) -> u32 {
 }
 
 pub fn load(code: &mut Code, address: Value, scalar: Scalar) -> Value {
-    let value = code.llvm.load(address, alignment(scalar));
+    let value = code.load(address, alignment(scalar));
     code.convert(value, stored(scalar), scalar)
 }
 
 pub fn store(code: &mut Code, address: Value, scalar: Scalar, value: Value) {
     let value = code.convert(value, scalar, stored(scalar));
-    code.llvm.store(address, value, alignment(scalar));
-}
-
-/// An atomic op on memory that LLVM can address. The operands are integers, whatever `scalar` is.
-pub fn atomic(code: &mut Code, address: Value, op: Op, scalar: Scalar, operands: &[Value]) -> Value {
-    let space = code.llvm.types.address_space(code.llvm.type_of(address));
-    let integers = code.llvm.types.pointer(code.llvm.type_of(operands[0]), space);
-    let address = match scalar.is_float() {
-        true => code.llvm.cast(CastOp::Bitcast, address, integers),
-        false => address,
-    };
-    let op = match op {
-        Op::AtomicCompareExchange => {
-            let outcome = code.llvm.compare_exchange(address, operands[0], operands[1]);
-            return code.llvm.extract_value(outcome, 0);
-        }
-        Op::AtomicAdd => AtomicOp::Add,
-        Op::AtomicAnd => AtomicOp::And,
-        Op::AtomicOr => AtomicOp::Or,
-        Op::AtomicXor => AtomicOp::Xor,
-        Op::AtomicMin if scalar.is_signed() => AtomicOp::Min,
-        Op::AtomicMax if scalar.is_signed() => AtomicOp::Max,
-        Op::AtomicMin => AtomicOp::UMin,
-        Op::AtomicMax => AtomicOp::UMax,
-        _ => AtomicOp::Exchange,
-    };
-    code.llvm.atomic_rmw(op, address, operands[0])
+    code.store(address, value, alignment(scalar));
 }

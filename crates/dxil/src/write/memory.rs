@@ -1,21 +1,22 @@
 //! Pointers. DXIL has few, so each is followed to its root, and every load and store becomes what that memory needs.
 
 use super::arrays::{self, ArrayPlace, Arrays, Home};
-use super::buffers::{self, BufferPlace};
+use super::atomics;
+use super::buffers::BufferPlace;
 use super::code::{Code, Scalars, arguments};
 use super::graph::NODE_RECORD_SPACE;
 use super::handles::{self, ResourcePlace, Symbol};
 use super::linear::Linear;
 use super::records::{RecordPlace, RecordTypes};
-use super::scalars::register_type;
 use super::stage_io::StagePlace;
-use super::values::scalar_count;
 use crate::analysis::usage::Usage;
 use crate::ops::DxOp;
+use crate::scalars::register_type;
 use crate::shader::BoundResource;
+use crate::values::scalar_count;
 use hlslc_bitcode::{CastOp, TypeId as LlvmType, Value};
 use hlslc_interface::layout::Layouts;
-use hlslc_ir::{Constant, GlobalId, Module, Op, Scalar, Storage, Type, TypeId};
+use hlslc_ir::{Constant, FunctionId, GlobalId, Module, Scalar, Storage, Type, TypeId, family};
 use hlslc_source::Interner;
 use rustc_hash::FxHashMap;
 
@@ -30,29 +31,29 @@ pub enum Place {
         handle: Value,
         coordinates: [Option<Value>; 3],
     },
-    /// A node's records, by their handle, and whether they may be written.
-    NodeRecords(Value, bool),
+    /// A node's records, by their handle.
+    NodeRecords(Value),
     /// A `RayQuery`, by its number.
     Query(Value),
     /// A mesh shader's indices, and the primitive once it is chosen.
     Indices(Option<Value>),
-    /// What an error has been reported about.
-    Invalid,
 }
 
 /// The memory of a module.
 pub struct Memory<'a> {
-    module: &'a Module,
+    pub module: &'a Module,
     pub names: &'a Interner,
-    usage: &'a Usage,
+    pub usage: &'a Usage,
     pub layouts: Layouts,
     pub arrays: Arrays<'a>,
     pub records: RecordTypes<'a>,
     node_records: RecordTypes<'a>,
     pub resources: Vec<BoundResource>,
     pub symbols: Vec<Symbol>,
-    /// Those of the whole module, and those of the current function.
-    pub globals: FxHashMap<GlobalId, Place>,
+    /// The places of the globals that all functions share.
+    globals: FxHashMap<GlobalId, Place>,
+    /// Those of the globals that belong to the current function: its stage variables and payloads.
+    pub locals: FxHashMap<GlobalId, Place>,
     /// The current function's handle to each resource that is not an array.
     handles: Vec<Option<Value>>,
 }
@@ -64,33 +65,34 @@ impl<'a> Memory<'a> {
         names: &'a Interner,
         usage: &'a Usage,
         layouts: Layouts,
-        (resources, symbols): (Vec<BoundResource>, Vec<Symbol>),
+        resources: Vec<BoundResource>,
+        symbols: Vec<Symbol>,
     ) -> Self {
         let place =
             |resource| Place::Resource(ResourcePlace { resource, index: Linear::default(), is_non_uniform: false });
         let globals = resources.iter().zip(0..).map(|(it, index)| (it.binding.global, place(index))).collect();
-        let records = RecordTypes::new(module, names, code.is_library());
-        let (arrays, node_records) = (Arrays::default(), RecordTypes::new(module, names, false));
         Self {
             module,
             names,
             usage,
             layouts,
-            arrays,
-            records,
-            node_records,
+            arrays: Arrays::default(),
+            records: RecordTypes::new(module, names, code.is_library()),
+            node_records: RecordTypes::new(module, names, false),
             resources,
             symbols,
             globals,
+            locals: FxHashMap::default(),
             handles: Vec::new(),
         }
     }
 
     /// Makes the handles that a function needs whatever path it takes.
-    pub fn begin_function(&mut self, code: &mut Code, used: &[GlobalId]) {
+    pub fn begin_function(&mut self, code: &mut Code, function: FunctionId) {
+        self.locals.clear();
         self.handles.clear();
         self.handles.resize(self.resources.len(), None);
-        for global in used {
+        for global in &self.usage.functions[&function].globals {
             if let (Some(&Place::Resource(place)), Type::Resource(_)) =
                 (self.globals.get(global), self.module.types[self.module.globals[*global].ty])
             {
@@ -105,53 +107,49 @@ impl<'a> Memory<'a> {
     }
 
     pub fn global(&mut self, code: &mut Code, id: GlobalId) -> Place {
-        if let Some(place) = self.globals.get(&id) {
+        if let Some(place) = self.locals.get(&id).or_else(|| self.globals.get(&id)) {
             return place.clone();
         }
-        let (module, global) = (self.module, &self.module.globals[id]);
-        let (name, splits_vectors) = (self.names.name(global.name), !self.usage.indexes_vectors(module, id));
-        let statics = module.exports.iter().flat_map(|export| &export.statics);
-        let contents = match global.storage {
-            Storage::Constant(contents) => Some((Home::Table(name), contents)),
-            Storage::Private => statics.into_iter().find(|it| it.0 == id).map(|it| (Home::Static(name), it.1)),
-            _ => None,
-        };
+        let global = &self.module.globals[id];
+        let name = self.names.name(global.name);
         let place = match global.storage {
-            _ if let Some((home, contents)) = contents => {
-                let place = self.arrays.add(&module.types, global.ty, home, splits_vectors);
-                self.arrays.fill(
-                    code,
-                    module,
-                    place,
-                    global.ty,
-                    module.constants.get(contents).unwrap_or(&Constant::Zero),
-                );
-                Place::Array(place)
+            Storage::Constant(contents) => self.array(code, id, Home::Table(name), Some(contents)),
+            Storage::Private => {
+                let mut statics = self.module.exports.iter().flat_map(|export| &export.statics);
+                let contents = statics.find(|&&(global, _)| global == id).map(|&(_, contents)| contents);
+                self.array(code, id, Home::Static(name), contents)
             }
-            Storage::Private => Place::Array(self.arrays.add(&module.types, global.ty, Home::Local, splits_vectors)),
-            Storage::Workgroup if self.usage.payloads.contains(&id) => {
+            Storage::Workgroup if self.usage.is_mesh_payload(id) => {
                 let ty = self.records.get(&mut code.llvm, global.ty, global.order);
-                Place::Record(RecordPlace::new(
-                    arrays::group_shared(code, &format!("{name}.payload"), ty, 4),
-                    global.order,
-                ))
+                let address = arrays::group_shared(code, &format!("{name}.payload"), ty, 4);
+                Place::Record(RecordPlace::new(address, global.order))
             }
-            Storage::Workgroup => {
-                Place::Array(self.arrays.add(&module.types, global.ty, Home::GroupShared(name), splits_vectors))
-            }
+            Storage::Workgroup => self.array(code, id, Home::GroupShared(name), None),
             // What a function passes on, which it holds itself.
             Storage::Ray(_) | Storage::MeshPayload => {
                 let ty = self.records.get(&mut code.llvm, global.ty, global.order);
-                Place::Record(RecordPlace::new(code.llvm.alloca(ty, 8), global.order))
+                let place = Place::Record(RecordPlace::new(code.llvm.alloca(ty, 8), global.order));
+                self.locals.insert(id, place.clone());
+                return place;
             }
             Storage::PrimitiveIndices => Place::Indices(None),
-            _ => {
-                code.error(format!("'{name}' cannot be used here in DXIL"));
-                Place::Invalid
+            Storage::Resource(_) | Storage::Input(_) | Storage::Output(_) => unreachable!("'{name}' has a place"),
+            Storage::PushConstant | Storage::ShaderRecord | Storage::SpecializationConstant { .. } => {
+                unreachable!("DXIL has no such memory as '{name}' is in")
             }
         };
         self.globals.insert(id, place.clone());
         place
+    }
+
+    fn array(&mut self, code: &mut Code, id: GlobalId, home: Home<'a>, contents: Option<hlslc_ir::Value>) -> Place {
+        let module = self.module;
+        let ty = module.globals[id].ty;
+        let place = self.arrays.add(&module.types, ty, home, !self.usage.indexes_vectors(module, id));
+        if let Some(contents) = contents {
+            self.arrays.fill(code, module, place, ty, module.constants.get(contents).unwrap_or(&Constant::Zero));
+        }
+        Place::Array(place)
     }
 
     /// The place of a part of the `ty` at `place`.
@@ -166,20 +164,14 @@ impl<'a> Memory<'a> {
                 let index = place.index.times(types.element_count(ty).unwrap_or(1)).plus_scaled(code, index, 1);
                 Place::Resource(ResourcePlace { index, ..*place })
             }
-            &Place::NodeRecords(handle, is_writable) => {
+            &Place::NodeRecords(handle) => {
                 let record = self.node_records.get(&mut code.llvm, types.element(ty, 0), <_>::default());
                 let pointer = code.llvm.types.pointer(record, NODE_RECORD_SPACE);
-                code.require_incomplete(handle);
                 let root = code.op_as(DxOp::GetNodeRecordPtr, pointer, arguments![handle, index]);
-                let place = RecordPlace::new(root, <_>::default());
-                Place::Record(if is_writable { place } else { place.read_only() })
+                Place::Record(RecordPlace::new(root, <_>::default()))
             }
             Place::Indices(None) => Place::Indices(Some(index)),
-            Place::Invalid => Place::Invalid,
-            Place::Indices(Some(_)) | Place::Texel { .. } | Place::Query(_) => {
-                code.error("only the whole of this value can be used here");
-                Place::Invalid
-            }
+            Place::Indices(Some(_)) | Place::Texel { .. } | Place::Query(_) => unreachable!("it is only used whole"),
         }
     }
 
@@ -208,8 +200,14 @@ impl<'a> Memory<'a> {
         }
     }
 
+    pub fn load(&mut self, code: &mut Code, place: &Place, ty: TypeId) -> Scalars {
+        let mut scalars = Scalars::new();
+        self.load_into(code, place, ty, &mut scalars);
+        scalars
+    }
+
     /// Gives the result of the last operation on a raw or structured buffer, which has a residency status.
-    pub fn load(&mut self, code: &mut Code, place: &Place, ty: TypeId, out: &mut Scalars) -> Option<Value> {
+    pub fn load_into(&mut self, code: &mut Code, place: &Place, ty: TypeId, out: &mut Scalars) -> Option<Value> {
         let mut result = None;
         self.for_each_piece(code, place, ty, &mut |memory, code, place, ty| {
             let types = &memory.module.types;
@@ -217,25 +215,12 @@ impl<'a> Memory<'a> {
             match place {
                 Place::Resource(place) => out.push(memory.handle(code, *place)),
                 &Place::Query(query) => out.push(query),
-                Place::Array(place) if arrays::leaf(types, ty).is_some() => {
-                    out.push(memory.arrays.load(code, *place, scalar))
-                }
+                Place::Array(place) => out.push(memory.arrays.load(code, *place, scalar)),
                 Place::Stage(place) => out.push(place.load(code, scalar)),
-                Place::Record(place) if types.scalar_of(ty).or(arrays::leaf(types, ty)).is_some() => {
-                    place.load(code, scalar, types.element_count(ty), out)
-                }
-                Place::Buffer(place) if place.has_rows() => {
-                    if let Some(resource) = code.handles[&place.handle].resource {
-                        memory.resources[resource as usize].read_bytes.push(place.bytes_read(scalar));
-                    }
-                    out.push(place.load_from_row(code, scalar));
-                }
+                Place::Record(place) => place.load(code, scalar, types.element_count(ty), out),
+                Place::Buffer(place) if place.has_rows() => out.push(place.load_from_row(code, scalar)),
                 Place::Buffer(place) => result = Some(place.load(code, types, ty, out)),
-                _ => {
-                    code.error("this value cannot be read or copied in DXIL");
-                    let zero = code.llvm.zero(register_type(scalar));
-                    out.extend((0..scalar_count(types, ty)).map(|_| zero));
-                }
+                Place::Texel { .. } | Place::NodeRecords(_) | Place::Indices(_) => unreachable!("it is not readable"),
             }
         });
         result
@@ -244,57 +229,54 @@ impl<'a> Memory<'a> {
     pub fn store(&mut self, code: &mut Code, place: &Place, ty: TypeId, mut values: &[Value]) {
         self.for_each_piece(code, place, ty, &mut |memory, code, place, ty| {
             let types = &memory.module.types;
-            let Some(scalar) = types.scalar_of(ty).or(arrays::leaf(types, ty)) else {
-                return code.error("a resource cannot be stored here");
-            };
-            let piece = values.split_off(..scalar_count(types, ty) as usize).unwrap_or_default();
+            let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
+            let piece = values.split_off(..scalar_count(types, ty) as usize).expect("each piece has its scalars");
             match place {
                 Place::Array(place) => memory.arrays.store(code, *place, scalar, piece[0]),
                 Place::Stage(place) => place.store(code, scalar, piece[0]),
-                Place::Record(place) if !place.is_read_only => place.store(code, scalar, piece),
-                Place::Buffer(place) if code.handles[&place.handle].properties.is_writable => {
-                    place.store(code, types, ty, piece);
-                }
-                &Place::Indices(Some(primitive)) => {
+                Place::Record(place) => place.store(code, scalar, piece),
+                Place::Buffer(place) => place.store(code, types, ty, piece),
+                &Place::Indices(primitive) => {
                     let [first, second, third] =
                         [0, 1, 2].map(|at| piece.get(at).copied().unwrap_or_else(|| code.llvm.i32(0)));
                     code.op(DxOp::EmitIndices, arguments![primitive, first, second, third]);
                 }
-                _ => code.error("this cannot be written to"),
+                Place::Resource(_) | Place::Texel { .. } | Place::NodeRecords(_) | Place::Query(_) => {
+                    unreachable!("it is not writable")
+                }
             }
         });
     }
 
     /// Gives the old value.
-    pub fn atomic(&mut self, code: &mut Code, place: &Place, op: Op, scalar: Scalar, operands: &[Value]) -> Value {
-        let is_exchange = matches!(op, Op::AtomicExchange | Op::AtomicCompareExchange);
-        if scalar.bits() == 64 {
-            code.require_model(6, "a 64-bit atomic operation");
-        }
-        if scalar.bits() < 32
-            || scalar.is_min_precision()
-            || scalar == Scalar::Bool
-            || (scalar.is_float() && !is_exchange)
-        {
-            code.error("an atomic operation needs a 32-bit or 64-bit integer, or a float to exchange");
-            return operands[0];
-        }
+    pub fn atomic(
+        &mut self,
+        code: &mut Code,
+        place: &Place,
+        op: family::Atomic,
+        scalar: Scalar,
+        operands: &[Value],
+    ) -> Value {
         let integer = if scalar.bits() == 64 { LlvmType::I64 } else { LlvmType::I32 };
         let operands: Scalars = operands.iter().map(|&operand| code.cast(CastOp::Bitcast, operand, integer)).collect();
         let old = match place {
-            Place::Array(place) => self.arrays.atomic(code, *place, op, scalar, &operands),
-            Place::Record(place) if place.address_space(code) != 0 && !place.is_read_only => {
+            Place::Array(place) => match self.arrays.address(code, *place) {
+                Some(address) => atomics::at_address(code, address, op, scalar, &operands),
+                None => operands[0],
+            },
+            Place::Record(place) => {
                 let address = place.address(code);
-                arrays::atomic(code, address, op, scalar, &operands)
+                atomics::at_address(code, address, op, scalar, &operands)
             }
             Place::Buffer(place) => {
                 let [first, second] = place.coordinates(code, 0);
-                buffers::atomic(code, place.handle, [first, second, None], op, scalar, &operands)
+                atomics::in_resource(code, place.handle, [first, second, None], op, scalar, &operands)
             }
-            &Place::Texel { handle, coordinates } => buffers::atomic(code, handle, coordinates, op, scalar, &operands),
-            _ => {
-                code.error("the destination of an atomic operation must be groupshared or in a writable resource");
-                operands[0]
+            &Place::Texel { handle, coordinates } => {
+                atomics::in_resource(code, handle, coordinates, op, scalar, &operands)
+            }
+            Place::Stage(_) | Place::Resource(_) | Place::NodeRecords(_) | Place::Query(_) | Place::Indices(_) => {
+                unreachable!("no other thread can see it")
             }
         };
         code.cast(CastOp::Bitcast, old, register_type(scalar))

@@ -64,7 +64,8 @@ impl Flow {
         ways: usize,
         hint: Option<Metadata>,
     ) -> impl Fn(u32) -> Edge + use<> {
-        let (from, fork) = (code.llvm.current_block(), self.forks.len() as u32);
+        let from = code.llvm.current_block();
+        let fork = self.forks.len() as u32;
         let hint = hint.map(|node| ("dx.controlflow.hints", node));
         self.forks.push(Fork {
             block: from,
@@ -111,7 +112,9 @@ impl Flow {
             None => {
                 code.llvm.position_at(edge.from);
                 let branch = code.llvm.branch(target);
-                hint.into_iter().for_each(|node| code.llvm.attach(branch, "llvm.loop", node));
+                if let Some(node) = hint {
+                    code.llvm.attach(branch, "llvm.loop", node);
+                }
             }
         }
     }
@@ -153,15 +156,19 @@ impl Flow {
             }
         }
         let block = self.new_block(code);
-        edges.iter().for_each(|&edge| self.connect(code, edge, block, None));
+        for &edge in &*edges {
+            self.connect(code, edge, block, None);
+        }
         code.llvm.position_at(block);
         let parameter = |at: usize| {
             let first = self.arguments(edges[0], count)[at];
             if edges.iter().all(|&edge| self.arguments(edge, count)[at] == first) {
                 return first;
             }
-            let phi = code.llvm.phi(code.llvm.type_of(first));
-            edges.iter().for_each(|&edge| code.llvm.add_incoming(phi, self.arguments(edge, count)[at], edge.from));
+            let phi = code.phi(code.llvm.type_of(first));
+            for &edge in &*edges {
+                code.llvm.add_incoming(phi, self.arguments(edge, count)[at], edge.from);
+            }
             phi
         };
         (0..count).map(parameter).collect()
@@ -185,7 +192,10 @@ impl Flow {
                     code.llvm.switch(fork.selector, target(*default), &cases)
                 }
             };
-            fork.hint.into_iter().for_each(|(kind, node)| code.llvm.attach(terminator, kind, node));
+            code.using(fork.selector, terminator);
+            if let Some((kind, node)) = fork.hint {
+                code.llvm.attach(terminator, kind, node);
+            }
         }
     }
 }

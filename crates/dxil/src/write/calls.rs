@@ -1,0 +1,252 @@
+//! How values pass in and out of functions.
+//!
+//! | | In a library | Elsewhere |
+//! |---|---|---|
+//! | A scalar | By value | By value |
+//! | A vector or matrix | By value | As its scalars |
+//! | A struct or array | As a pointer to a copy | As its scalars |
+//! | A pointer | As a pointer to a copy | As a pointer to each [column](super::arrays) of a copy |
+//!
+//! Only a library may hold vectors, or structs in a function's type. A result that does not pass as one value is written
+//! through a pointer, which comes before the parameters.
+
+use super::arrays::Home;
+use super::code::{Code, Scalars};
+use super::facts::Global;
+use super::memory::{Memory, Place};
+use super::records::RecordPlace;
+use super::values::{flatten, value_type};
+use crate::scalars::register_type;
+use crate::values::scalar_count;
+use hlslc_bitcode::{Attributes, CastOp, Linkage, TypeId as LlvmType, Value};
+use hlslc_ir::{Constant, FunctionId, MatrixOrder, Type, TypeId, Types};
+use hlslc_source::Symbol;
+use rustc_hash::FxHashMap;
+
+const ORDER: MatrixOrder = MatrixOrder::ColumnMajor;
+
+/// The functions that code can call.
+#[derive(Default)]
+pub struct Functions {
+    pub defined: FxHashMap<FunctionId, Value>,
+    /// Other libraries' functions, by their symbols.
+    pub imported: FxHashMap<Symbol, Value>,
+}
+
+/// An argument or a parameter.
+pub enum Passed {
+    Value(TypeId, Scalars),
+    /// With the type of what it points to.
+    Pointer(TypeId, Place),
+}
+
+pub struct Convention<'a, 'm> {
+    pub code: &'a mut Code,
+    pub memory: &'a mut Memory<'m>,
+}
+
+/// An array of arrays is valid only inside a struct.
+fn is_wrapped(types: &Types, ty: TypeId) -> bool {
+    matches!(types[ty], Type::Array(element, _) if matches!(types[element], Type::Array(..) | Type::Matrix { .. }))
+}
+
+impl<'m> Convention<'_, 'm> {
+    fn types(&self) -> &'m Types {
+        &self.memory.module.types
+    }
+
+    pub fn returns_in_memory(&self, ty: TypeId) -> bool {
+        match self.types()[ty] {
+            Type::Struct(_) | Type::Array(..) => true,
+            Type::Vector(..) | Type::Matrix { .. } => !self.code.is_library(),
+            Type::Void | Type::Scalar(_) | Type::Resource(_) | Type::Pointer(_) => false,
+        }
+    }
+
+    fn record_type(&mut self, ty: TypeId) -> LlvmType {
+        let record = self.memory.records.get(&mut self.code.llvm, ty, ORDER);
+        if is_wrapped(self.types(), ty) {
+            return self.code.llvm.types.named_struct(&format!("array.{}", record.as_u32()), &[record]);
+        }
+        record
+    }
+
+    /// The type of the one value that [`Convention::wrap`] makes of a `ty`.
+    pub fn returned_type(&mut self, ty: TypeId) -> LlvmType {
+        let types = self.types();
+        let llvm = &mut self.code.llvm;
+        match types[ty] {
+            Type::Void => LlvmType::VOID,
+            Type::Scalar(_) | Type::Resource(_) => value_type(types, llvm, ty),
+            Type::Vector(scalar, length) => llvm.types.vector(register_type(scalar), length.into()),
+            Type::Matrix { scalar, rows, columns } => {
+                let row = llvm.types.vector(register_type(scalar), columns.into());
+                let all_rows = llvm.types.array(row, rows.into());
+                llvm.types.named_struct(&format!("class.matrix.{scalar:?}.{rows}.{columns}"), &[all_rows])
+            }
+            Type::Struct(_) | Type::Array(..) => self.pointer_types(ty)[0],
+            Type::Pointer(_) => unreachable!("a pointer is not passed by value"),
+        }
+    }
+
+    /// The types of the parameters that pass a pointer to a `ty`.
+    fn pointer_types(&mut self, ty: TypeId) -> Vec<LlvmType> {
+        let pointees = match self.code.is_library() {
+            true => vec![self.record_type(ty)],
+            false => {
+                let place = self.memory.arrays.add(self.types(), ty, Home::Local, false);
+                self.memory.arrays.column_types(self.code, place)
+            }
+        };
+        pointees.into_iter().map(|pointee| self.code.llvm.types.pointer(pointee, 0)).collect()
+    }
+
+    fn parameter_types(&mut self, ty: TypeId) -> Vec<LlvmType> {
+        if let Some(pointee) = self.types().pointee(ty) {
+            return self.pointer_types(pointee);
+        }
+        if self.code.is_library() {
+            return vec![self.returned_type(ty)];
+        }
+        let mut zeros = Scalars::new();
+        flatten(self.memory.module, &mut self.code.llvm, ty, &Constant::Zero, &mut zeros);
+        zeros.into_iter().map(|zero| self.code.llvm.type_of(zero)).collect()
+    }
+
+    pub fn function_type(&mut self, result: TypeId, parameters: impl Iterator<Item = TypeId>) -> LlvmType {
+        let in_memory = self.returns_in_memory(result);
+        let mut passed = if in_memory { self.pointer_types(result) } else { Vec::new() };
+        for parameter in parameters {
+            passed.extend(self.parameter_types(parameter));
+        }
+        let result = if in_memory { LlvmType::VOID } else { self.returned_type(result) };
+        self.code.llvm.types.function(result, &passed)
+    }
+
+    /// Declares another library's function.
+    pub fn import(&mut self, symbol: Symbol, result: TypeId, parameters: impl Iterator<Item = TypeId>) -> Value {
+        let symbol = self.memory.names.name(symbol);
+        let ty = self.function_type(result, parameters);
+        let function = self.code.llvm.add_function(symbol, ty, Linkage::External, Attributes::empty());
+        self.code.facts.declare(function, Global::Import(symbol.to_owned()));
+        function
+    }
+
+    /// Takes from `passed` the parameters that point to a `ty`.
+    pub fn receive_pointer(&mut self, ty: TypeId, passed: &mut dyn Iterator<Item = Value>) -> Place {
+        if self.code.is_library() {
+            return self.record_place(passed.next().expect("the function has the parameter"), ty);
+        }
+        let place = self.memory.arrays.add(self.types(), ty, Home::Local, false);
+        self.memory.arrays.set_addresses(place, passed);
+        Place::Array(place)
+    }
+
+    /// Takes from `passed` the parameters that stand for one of type `ty`.
+    pub fn receive(&mut self, ty: TypeId, passed: &mut dyn Iterator<Item = Value>) -> Passed {
+        if let Some(pointee) = self.types().pointee(ty) {
+            return Passed::Pointer(pointee, self.receive_pointer(pointee, passed));
+        }
+        if self.code.is_library() {
+            return Passed::Value(ty, self.unwrap(ty, passed.next().expect("the function has the parameter")));
+        }
+        Passed::Value(ty, passed.take(scalar_count(self.types(), ty) as usize).collect())
+    }
+
+    fn record_place(&mut self, pointer: Value, ty: TypeId) -> Place {
+        let wrapper = is_wrapped(self.types(), ty).then(|| self.code.llvm.i32(0));
+        Place::Record(RecordPlace::new(pointer, ORDER).within(wrapper))
+    }
+
+    /// Fresh memory for a `ty`, and the arguments that point to it.
+    fn temporary(&mut self, ty: TypeId) -> (Place, Scalars) {
+        if self.code.is_library() {
+            let record = self.record_type(ty);
+            let address = self.code.llvm.alloca(record, 8);
+            return (self.record_place(address, ty), Scalars::from_slice(&[address]));
+        }
+        let place = self.memory.arrays.add(self.types(), ty, Home::Local, false);
+        (Place::Array(place), self.memory.arrays.addresses(self.code, place))
+    }
+
+    /// Memory for a matrix: as a place, and as a pointer to the value that is passed.
+    fn matrix_temporary(&mut self, ty: TypeId) -> (Place, Value) {
+        let (place, address) = self.temporary(ty);
+        let passed = self.returned_type(ty);
+        let pointer = self.code.llvm.types.pointer(passed, 0);
+        (place, self.code.llvm.cast(CastOp::Bitcast, address[0], pointer))
+    }
+
+    /// The one LLVM value that passes `scalars` in a library.
+    pub fn wrap(&mut self, ty: TypeId, scalars: &[Value]) -> Value {
+        match self.types()[ty] {
+            Type::Vector(..) => {
+                let passed = self.returned_type(ty);
+                self.code.vector(passed, scalars)
+            }
+            Type::Matrix { .. } => {
+                let (place, whole) = self.matrix_temporary(ty);
+                self.memory.store(self.code, &place, ty, scalars);
+                self.code.load(whole, 4)
+            }
+            Type::Struct(_) | Type::Array(..) => {
+                let (place, address) = self.temporary(ty);
+                self.memory.store(self.code, &place, ty, scalars);
+                address[0]
+            }
+            _ => scalars[0],
+        }
+    }
+
+    /// The reverse of [`Convention::wrap`].
+    fn unwrap(&mut self, ty: TypeId, passed: Value) -> Scalars {
+        let place = match self.types()[ty] {
+            Type::Void => return Scalars::new(),
+            Type::Vector(_, length) => return self.code.components(passed, length.into()),
+            Type::Matrix { .. } => {
+                let (place, whole) = self.matrix_temporary(ty);
+                self.code.store(whole, passed, 4);
+                place
+            }
+            Type::Struct(_) | Type::Array(..) => self.record_place(passed, ty),
+            _ => return Scalars::from_slice(&[passed]),
+        };
+        self.memory.load(self.code, &place, ty)
+    }
+
+    fn copy(&mut self, ty: TypeId, from: &Place, to: &Place) {
+        let contents = self.memory.load(self.code, from, ty);
+        self.memory.store(self.code, to, ty, &contents);
+    }
+
+    pub fn call(&mut self, callee: Value, result: TypeId, arguments: &[Passed]) -> Scalars {
+        let mut passed = Scalars::new();
+        let mut result_place = None;
+        if self.returns_in_memory(result) {
+            let (place, addresses) = self.temporary(result);
+            result_place = Some(place);
+            passed = addresses;
+        }
+        let mut copies = Vec::new();
+        for argument in arguments {
+            match argument {
+                Passed::Value(ty, scalars) if self.code.is_library() => passed.push(self.wrap(*ty, scalars)),
+                Passed::Value(_, scalars) => passed.extend_from_slice(scalars),
+                Passed::Pointer(ty, original) => {
+                    let (copy, addresses) = self.temporary(*ty);
+                    self.copy(*ty, original, &copy);
+                    passed.extend(addresses);
+                    copies.push((*ty, copy, original));
+                }
+            }
+        }
+        let returned = self.code.llvm.call(callee, &passed);
+        for (ty, copy, original) in copies {
+            self.copy(ty, &copy, original);
+        }
+        match result_place {
+            Some(place) => self.memory.load(self.code, &place, result),
+            None => self.unwrap(result, returned),
+        }
+    }
+}
