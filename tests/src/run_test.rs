@@ -22,7 +22,7 @@ pub fn run(tools: &Tools, file: &TestFile, command: &Directive) -> Result {
     Ok(())
 }
 
-fn vulkan_arguments() -> Vec<String> {
+pub fn vulkan_arguments() -> Vec<String> {
     let shifts = [("b", shifts::B), ("t", shifts::T), ("u", shifts::U), ("s", shifts::S)];
     let shifts = shifts.map(|(class, shift)| [format!("-fvk-{class}-shift"), shift.to_string(), "0".to_owned()]);
     shifts.into_iter().flatten().chain(["-fspv-target-env=vulkan1.3".to_owned()]).collect()

@@ -41,6 +41,14 @@ impl Tools {
         Self { compiler, has_dxv, containers: AtomicUsize::new(0) }
     }
 
+    pub fn compiler(&self) -> &Path {
+        &self.compiler
+    }
+
+    pub fn has_dxv(&self) -> bool {
+        self.has_dxv
+    }
+
     /// Says how many containers `dxv` has seen or missed. The line also goes to the file that
     /// `HLSLC_VALIDATION_REPORT` names, so that `cargo xtask test` can end with it.
     pub fn report_validation(&self) -> Result {
@@ -59,20 +67,7 @@ impl Tools {
 
     /// Compiles a test for its target, and validates the module if there is one.
     pub fn compile(&self, file: &TestFile, arguments: &[String]) -> Result<Compilation> {
-        self.compile_with(file, arguments, file.all("check").chain(file.all("absent")).next().is_some())
-    }
-
-    /// The same, with a disassembly even if the test checks none.
-    pub fn compile_listing(&self, file: &TestFile, arguments: &[String]) -> Result<Compilation> {
-        self.compile_with(file, arguments, true)
-    }
-
-    /// What DXC reads in the container that another compiler wrote.
-    pub fn disassemble(&self, compilation: &Compilation) -> Result<String> {
-        Ok(String::from_utf8(succeed(Command::new(&self.compiler).arg("-dumpbin").arg(&compilation.object))?.stdout)?)
-    }
-
-    fn compile_with(&self, file: &TestFile, arguments: &[String], is_listed: bool) -> Result<Compilation> {
+        let is_listed = file.all("check").chain(file.all("absent")).next().is_some();
         let folder = TempDir::new()?;
         let (object, text) = (folder.path().join("object"), folder.path().join("text"));
         let only_preprocesses = arguments.iter().any(|argument| argument == "-P");
@@ -182,7 +177,7 @@ fn validate_spirv(module: &Path, arguments: &[String]) -> Result {
 }
 
 /// The bitcode in one of a container's parts.
-fn bitcode_of<'a>(container: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
+pub fn bitcode_of<'a>(container: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
     const PART_COUNT: usize = 28;
     const BITCODE_LENGTH: usize = 28;
     let word = |at: usize| Some(u32::from_le_bytes(*container.get(at..)?.first_chunk()?) as usize);

@@ -1,199 +1,243 @@
 //! Runs generated programs in every way that we can, and shrinks those whose results differ.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use super::machine;
-use super::program::{self, NEEDED, THREADS};
-use crate::directives::{Target, TestFile};
-use crate::scene::Scene;
+use ash::vk::ShaderStageFlags;
+
+use super::cache::Cache;
+use super::generator;
+use super::shrink::shrink;
+use super::subject::{Results, Subject};
+use crate::Result;
+use crate::directives::Target;
+use crate::gpu::{self, Shader};
 use crate::tools::Tools;
-use crate::{Result, run_test};
 
-/// One way to compile and run a program.
+#[derive(clap::Args)]
+pub struct Thoroughness {
+    /// Validates the modules of one program in this many
+    #[arg(long, default_value_t = 1)]
+    validate_every: u64,
+    /// Also runs one compute shader in this many on the Vulkan driver; 0 for none
+    #[arg(long, default_value_t = 50)]
+    driver_every: u64,
+    /// Counts it as a fault when neither of DXC's back ends gives our result, even if they do not agree
+    #[arg(long)]
+    strict: bool,
+    /// Leaves programs that show a fault as they are
+    #[arg(long)]
+    pub no_shrinking: bool,
+}
+
+/// One way to compile a program with hlslc.
 #[derive(Clone, Copy)]
-struct Way<'a> {
-    compiler: &'static str,
-    tools: &'a Tools,
-    /// Another compiler, to disassemble DXIL: then the bitcode is tested too, and not only our listing of it.
-    reader: Option<&'a Tools>,
+struct Way {
     target: Target,
     level: &'static str,
 }
 
-impl Way<'_> {
+const WAYS: [Way; 4] = [
+    Way { target: Target::Spirv, level: "-O3" },
+    Way { target: Target::Dxil, level: "-O3" },
+    Way { target: Target::Spirv, level: "-Od" },
+    Way { target: Target::Dxil, level: "-Od" },
+];
+
+impl Way {
     fn name(self) -> String {
-        format!("{} {} {}", self.compiler, self.target.name(), self.level)
-    }
-
-    fn run(self, path: &Path) -> Result<Vec<u8>> {
-        let file = TestFile::read(path, self.target)?;
-        let mut arguments = file.arguments(file.all("run").next().ok_or("the program has no `run` line")?);
-        arguments.push(self.level.to_owned());
-        let scene = Scene::read(&file)?;
-        let mut contents = match self.target {
-            Target::Spirv => self.on_vulkan(&file, &scene, arguments)?,
-            Target::Dxil => machine::execute(&scene, &self.disassembly(&file, arguments)?, THREADS)?,
-        };
-        let output =
-            scene.resources.iter().position(|resource| resource.is_pure_output()).ok_or("the program has no output")?;
-        Ok(contents.swap_remove(output))
-    }
-
-    /// The default layout puts a few structs where Vulkan forbids them, and the error advises another layout.
-    fn on_vulkan(self, file: &TestFile, scene: &Scene, mut arguments: Vec<String>) -> Result<Vec<Vec<u8>>> {
-        let run = run_test::execute(self.tools, file, scene, &arguments).or_else(|error| {
-            if !error.to_string().contains("would straddle 16 bytes, which Vulkan") {
-                return Err(error);
-            }
-            arguments.push("-fvk-use-scalar-layout".to_owned());
-            run_test::execute(self.tools, file, scene, &arguments)
-        });
-        Ok(run?.contents)
-    }
-
-    fn disassembly(self, file: &TestFile, mut arguments: Vec<String>) -> Result<String> {
-        // Nothing here reads the reflection, and checking it would take a sixth of the time.
-        arguments.push("-Qstrip_reflect".to_owned());
-        let compilation = self.tools.compile_listing(file, &arguments)?;
-        if !compilation.succeeded {
-            return compilation.fail("the compilation should succeed");
-        }
-        self.reader.map_or_else(|| compilation.text(), |reader| reader.disassemble(&compilation))
-    }
-
-    fn output(self, path: &Path) -> Option<Vec<u8>> {
-        self.run(path).ok()
+        format!("{} {}", self.target.name(), self.level)
     }
 }
 
-enum Fault<'a> {
-    /// With the first line of the message.
-    Fails(Way<'a>, String),
-    Differs(Way<'a>, Way<'a>),
-    /// Both of the peer's back ends agree with each other, and not with ours.
-    Outvoted(Way<'a>, [Way<'a>; 2]),
+enum Fault {
+    /// With the gist of the message.
+    Fails(Way, String),
+    Invalid(Way, String),
+    BreaksClaim(Way),
+    Differs(Way, Way),
+    DriverDiffers,
+    /// Both of DXC's back ends agree with each other, and not with ours.
+    Outvoted,
+    /// Neither agrees with ours. It comes with which of them give a result.
+    Unconfirmed(&'static str),
+    /// A buffer does not lie as it does with DXC.
+    Misplaces(Way),
 }
 
-impl Fault<'_> {
+impl Fault {
     fn describe(&self) -> String {
         match self {
             Self::Fails(way, message) => format!("{} fails: {message}", way.name()),
-            Self::Differs(one, other) | Self::Outvoted(one, [other, _]) => {
-                format!("{} and {} differ", one.name(), other.name())
-            }
-        }
-    }
-
-    fn shows_in(&self, path: &Path) -> bool {
-        match self {
-            Self::Fails(way, message) => way.run(path).is_err_and(|error| summary(&error.to_string()) == *message),
-            Self::Differs(one, other) => {
-                one.output(path).zip(other.output(path)).is_some_and(|(one, other)| one != other)
-            }
-            Self::Outvoted(ours, peers) => {
-                ours.output(path).zip(verdict(*peers, path)).is_some_and(|(ours, theirs)| ours != theirs)
-            }
+            Self::Invalid(way, message) => format!("{} is invalid: {message}", way.name()),
+            Self::BreaksClaim(way) => format!("{} breaks a claim", way.name()),
+            Self::Differs(one, other) => format!("{} and {} differ", one.name(), other.name()),
+            Self::DriverDiffers => "the driver and the interpreter differ".to_owned(),
+            Self::Outvoted => "both of DXC's back ends give another result".to_owned(),
+            Self::Unconfirmed(reason) => (*reason).to_owned(),
+            Self::Misplaces(way) => format!("{} lays a buffer out unlike DXC", way.name()),
         }
     }
 }
 
 /// What went wrong, without the numbers that change as a program shrinks.
-fn summary(error: &str) -> String {
+pub fn gist(error: impl ToString) -> String {
+    let error = error.to_string();
     let line = error.lines().find_map(|line| Some(line.split_once("error: ")?.1)).or(error.lines().next());
     line.unwrap_or_default().chars().filter(|letter| !letter.is_ascii_digit()).take(80).collect()
 }
 
-/// The peer has faults of its own, so it counts only where its back ends agree.
-fn verdict([one, other]: [Way; 2], path: &Path) -> Option<Vec<u8>> {
-    one.output(path).filter(|one| other.output(path).as_ref() == Some(one))
-}
-
 pub struct Differential<'a> {
-    ours: [Way<'a>; 4],
-    peers: Option<[Way<'a>; 2]>,
+    tools: &'a Tools,
+    settings: &'a Thoroughness,
+    /// What `dxc --version` prints, if DXC takes part.
+    dxc_version: Option<Vec<u8>>,
     folder: PathBuf,
-    /// How many programs the peer gave a verdict on.
-    pub verdicts: u64,
+    cache: Cache,
+    /// How many programs had each kind of check.
+    pub tally: BTreeMap<&'static str, u64>,
 }
 
 impl<'a> Differential<'a> {
-    pub fn new(tools: &'a Tools, peer: Option<&'a Tools>, folder: PathBuf) -> Self {
-        let ways = [(Target::Spirv, "-Od"), (Target::Spirv, "-O3"), (Target::Dxil, "-Od"), (Target::Dxil, "-O3")];
-        let ours = ways.map(|(target, level)| Way { compiler: "hlslc", tools, reader: peer, target, level });
-        let peers = peer.map(|tools| {
-            [Target::Dxil, Target::Spirv].map(|target| Way {
-                compiler: "dxc",
-                tools,
-                reader: None,
-                target,
-                level: "-O3",
-            })
-        });
-        Self { ours, peers, folder, verdicts: 0 }
+    pub fn new(tools: &'a Tools, settings: &'a Thoroughness, asks_dxc: bool, folder: PathBuf) -> Result<Self> {
+        let dxc_version = Command::new("dxc").arg("--version").output().ok().filter(|_| asks_dxc).map(|it| it.stdout);
+        let cache = Cache::open(&folder.join("cache"))?;
+        Ok(Self { tools, settings, dxc_version, folder, cache, tally: BTreeMap::new() })
     }
 
     /// Tries one program. If it shows a fault, leaves it in the folder, shrunk, and says what the fault is.
     pub fn check(&mut self, seed: u64) -> Result<Option<String>> {
-        let program = program::generate(seed);
+        let lines = generator::generate(seed);
         let path = self.folder.join(format!("program-{seed}.hlsl"));
-        fs::write(&path, program.lines.join("\n"))?;
-        let Some(fault) = self.find_fault(&path, program.suits_dxc) else {
+        fs::write(&path, lines.join("\n"))?;
+        let Err(fault) = self.examine(&mut Subject::read(&path)?, seed) else {
             fs::remove_file(&path)?;
             return Ok(None);
         };
-        shrink(program.lines, &path, &fault)?;
+        if !self.settings.no_shrinking {
+            shrink(lines, &path, || Subject::read(&path).is_ok_and(|mut subject| self.shows(&mut subject, &fault)))?;
+        }
         Ok(Some(format!("{}: {}", path.display(), fault.describe())))
     }
 
-    fn find_fault(&mut self, path: &Path, asks_peer: bool) -> Option<Fault<'a>> {
-        let (first, mut expected) = (self.ours[0], None);
-        for way in self.ours {
-            match way.run(path) {
-                Err(error) => return Some(Fault::Fails(way, summary(&error.to_string()))),
-                Ok(result) if *expected.get_or_insert_with(|| result.clone()) != result => {
-                    return Some(Fault::Differs(first, way));
-                }
-                Ok(_) => {}
+    fn count(&mut self, what: &'static str) {
+        *self.tally.entry(what).or_default() += 1;
+    }
+
+    fn examine(&mut self, subject: &mut Subject, seed: u64) -> std::result::Result<(), Fault> {
+        let validates = seed.is_multiple_of(self.settings.validate_every);
+        let mut results = Vec::new();
+        for way in WAYS {
+            results.push(self.ours(subject, way, validates)?);
+        }
+        for (one, other) in [(0, 1), (0, 2), (1, 3)] {
+            if differ([WAYS[one], WAYS[other]], [results[one], results[other]]) {
+                return Err(Fault::Differs(WAYS[one], WAYS[other]));
             }
         }
-        let peers = self.peers.filter(|_| asks_peer)?;
-        let theirs = peers[0].output(path)?;
-        self.verdicts += 1;
-        let fault = Fault::Outvoted(first, peers);
-        (Some(theirs) != expected && fault.shows_in(path)).then_some(fault)
+        if validates {
+            self.count("were validated");
+        }
+        if seed % self.settings.driver_every.max(1) == 0
+            && self.settings.driver_every != 0
+            && !subject.is_pixel_shader()
+        {
+            self.count("ran on the driver too");
+            if self.on_driver(subject).map_err(|error| Fault::Fails(WAYS[0], gist(error)))? != results[0] {
+                return Err(Fault::DriverDiffers);
+            }
+        }
+        if self.dxc_version.is_some() {
+            let verdict = self.ask_dxc(subject, [results[0], results[1]])?;
+            self.count(verdict);
+        }
+        Ok(())
+    }
+
+    /// Compares our results for SPIR-V and for DXIL with DXC's. DXC has faults of its own, so a difference in value
+    /// counts only where its back ends agree. It is slow, so the second is asked only where that can matter.
+    fn ask_dxc(&mut self, subject: &mut Subject, ours: [Results; 2]) -> std::result::Result<&'static str, Fault> {
+        let mut digests = Vec::new();
+        for (way, ours) in WAYS.into_iter().zip(ours).rev() {
+            if digests.contains(&ours.digest) && ours.placed == 0 {
+                break;
+            }
+            let Some(theirs) = self.theirs(subject, way.target) else { continue };
+            if theirs.placed != ours.placed && theirs.digest == ours.digest {
+                return Err(Fault::Misplaces(way));
+            }
+            digests.push(theirs.digest);
+        }
+        let reason = match digests[..] {
+            _ if digests.contains(&ours[0].digest) => return Ok("agree with DXC"),
+            [one, other] if one == other => return Err(Fault::Outvoted),
+            [] => "have no verdict: neither of DXC's back ends gives a defined result",
+            [_] => "have no verdict: one of DXC's back ends fails, and the other differs from ours",
+            _ => "have no verdict: DXC's back ends differ from each other and from ours",
+        };
+        if self.settings.strict && !digests.is_empty() { Err(Fault::Unconfirmed(reason)) } else { Ok(reason) }
+    }
+
+    fn shows(&mut self, subject: &mut Subject, fault: &Fault) -> bool {
+        let mut ours = |way| self.ours(subject, way, matches!(fault, Fault::Invalid(..)));
+        let found = match *fault {
+            Fault::Fails(way, _) | Fault::Invalid(way, _) | Fault::BreaksClaim(way) => ours(way).err(),
+            Fault::Differs(one, other) => {
+                return ours(one)
+                    .is_ok_and(|first| ours(other).is_ok_and(|second| differ([one, other], [first, second])));
+            }
+            Fault::DriverDiffers => {
+                return ours(WAYS[0]).is_ok_and(|ours| self.on_driver(subject).is_ok_and(|driver| driver != ours));
+            }
+            Fault::Outvoted | Fault::Unconfirmed(_) | Fault::Misplaces(_) => match (ours(WAYS[0]), ours(WAYS[1])) {
+                (Ok(spirv), Ok(dxil)) => self.ask_dxc(subject, [spirv, dxil]).err(),
+                _ => None,
+            },
+        };
+        found.is_some_and(|found| found.describe() == fault.describe())
+    }
+
+    fn ours(&mut self, subject: &mut Subject, way: Way, validates: bool) -> std::result::Result<Results, Fault> {
+        let fails = |error| Fault::Fails(way, gist(error));
+        let object = subject.compile(&[self.tools.compiler()], way.target, &[way.level]).map_err(fails)?;
+        if validates {
+            let question = [&object.bytes[..], &[self.tools.has_dxv().into()]];
+            let validate =
+                || self.tools.validate(way.target, &object.bytes, &object.arguments).map(|()| "valid".to_owned());
+            self.cache.get(&question, validate).map_err(|error| Fault::Invalid(way, gist(error)))?;
+        }
+        let results = subject.run(&object).map_err(fails)?;
+        if results.broken_claims == 0 { Ok(results) } else { Err(Fault::BreaksClaim(way)) }
+    }
+
+    /// None if DXC refuses the program, crashes, does not end, or gives an undefined result.
+    fn theirs(&mut self, subject: &mut Subject, target: Target) -> Option<Results> {
+        let text = subject.text();
+        let question = [self.dxc_version.as_ref()?, text.as_bytes(), target.name().as_bytes()];
+        let answer = self.cache.get(&question, || {
+            // Its validator would only slow it down.
+            let object = subject.compile(&["timeout", "10s", "dxc"].map(Path::new), target, &["-Vd"]);
+            Ok(match object.and_then(|object| subject.run(&object)) {
+                Ok(Results { digest, placed, broken_claims }) => format!("{digest} {placed} {broken_claims}"),
+                Err(error) => gist(error),
+            })
+        });
+        let numbers: Vec<_> = answer.ok()?.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        let &[digest, placed, broken_claims] = &numbers[..] else { return None };
+        Some(Results { digest, placed, broken_claims })
+    }
+
+    fn on_driver(&self, subject: &Subject) -> Result<Results> {
+        let object = subject.compile(&[self.tools.compiler()], Target::Spirv, &[])?;
+        let shader = Shader::new(ShaderStageFlags::COMPUTE, "main", &object.bytes);
+        let (contents, _) = gpu::execute(&subject.scene, &[shader])?;
+        let output = subject.scene.resources.iter().position(|resource| resource.is_pure_output());
+        Ok(Results::read(&contents[output.ok_or("the program has no output")?]))
     }
 }
 
-/// Removes runs of lines, long ones first, for as long as the fault still shows.
-fn shrink(mut lines: Vec<String>, path: &Path, fault: &Fault) -> Result {
-    for length in [32, 8, 1, 1] {
-        let mut start = lines.len();
-        while start > 0 {
-            start = start.saturating_sub(length);
-            let Some(removed) = removable(&lines, start, length) else { continue };
-            let rest = [&lines[..removed.start], &lines[removed.end..]].concat();
-            fs::write(path, rest.join("\n"))?;
-            if fault.shows_in(path) {
-                lines = rest;
-            }
-        }
-    }
-    Ok(fs::write(path, lines.join("\n") + "\n")?)
-}
-
-/// At least `length` lines from `start`, and on to where their braces balance.
-fn removable(lines: &[String], start: usize, length: usize) -> Option<Range<usize>> {
-    let mut depth = 0;
-    for (at, line) in lines.iter().enumerate().skip(start) {
-        if depth == 0 && (line.ends_with(NEEDED) || line.starts_with(['/', '}'])) {
-            return (at > start).then_some(start..at);
-        }
-        depth += line.matches('{').count() as isize - line.matches('}').count() as isize;
-        if depth == 0 && at + 1 >= start + length {
-            return Some(start..at + 1);
-        }
-    }
-    None
+fn differ([one, other]: [Way; 2], [first, second]: [Results; 2]) -> bool {
+    first.digest != second.digest || one.target == other.target && first.placed != second.placed
 }

@@ -1,12 +1,15 @@
 //! `cargo xtask fuzz`: seeded searches for wrong results, invalid output, crashes and hangs.
 
+mod cache;
 mod differential;
-mod expressions;
-mod machine;
+mod generator;
 mod mutation;
-mod program;
-mod types;
+mod pipelines;
+mod shaders;
+mod shrink;
+mod subject;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -19,6 +22,8 @@ use crate::tools::Tools;
 use crate::{ROOT, Result};
 use differential::Differential;
 use mutation::Mutation;
+use pipelines::Pipelines;
+use shaders::Shaders;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Kind {
@@ -26,6 +31,13 @@ enum Kind {
     Programs,
     /// Compiles damaged copies of the tests
     Mutations,
+    /// Runs the shaders of --shaders as hlslc and DXC compile them, on random inputs; a seed is a line's number
+    Shaders,
+    /// Has the Vulkan driver make a pipeline of each random program, and runs none
+    Pipelines,
+    /// The process in which `pipelines` calls the driver
+    #[value(hide = true)]
+    PipelineWorker,
 }
 
 #[derive(Parser)]
@@ -44,7 +56,9 @@ struct Settings {
     /// Leaves DXC out, even if it is on PATH
     #[arg(long)]
     alone: bool,
-    /// Damages other shaders than the tests: each line of this file is a path, and then flags
+    #[command(flatten)]
+    programs: differential::Thoroughness,
+    /// The shaders to compare, or to damage in place of the tests: each line of this file is a path, and then flags
     #[arg(long)]
     shaders: Option<PathBuf>,
     /// Where inputs that show a fault are left
@@ -69,17 +83,35 @@ pub(crate) fn exit_code(outcome: Result<bool>) -> ExitCode {
 }
 
 fn run(settings: &Settings) -> Result<bool> {
+    if let Kind::PipelineWorker = settings.kind {
+        return pipelines::serve().map(|()| true);
+    }
     std::fs::create_dir_all(&settings.folder)?;
-    let (tools, folder) = (Tools::find()?, settings.folder.canonicalize()?);
+    let tools = Tools::find()?;
+    let folder = settings.folder.canonicalize()?;
     let seeds = settings.seed..settings.seed + settings.count;
+    let asks_dxc = !settings.alone && Command::new("dxc").arg("--version").output().is_ok();
+    // Shrinking runs a program hundreds of times.
+    let time_to_shrink = Duration::from_secs(1200);
     let (tried, faults) = match settings.kind {
         Kind::Programs => {
-            let has_peer = !settings.alone && Command::new("dxc").arg("--version").output().is_ok();
-            let peer = has_peer.then(|| Tools::for_compiler("dxc".into()));
-            let mut search = Differential::new(&tools, peer.as_ref(), folder);
-            // Shrinking runs a program hundreds of times.
-            let counts = try_seeds(seeds, settings.faults, Duration::from_secs(1200), |seed| search.check(seed))?;
-            println!("{} programs also ran through DXC", search.verdicts);
+            let mut search = Differential::new(&tools, &settings.programs, asks_dxc, folder)?;
+            let counts = try_seeds(seeds, settings.faults, time_to_shrink, |seed| search.check(seed))?;
+            print_tally("programs", &search.tally);
+            counts
+        }
+        Kind::Pipelines | Kind::PipelineWorker => {
+            let mut search = Pipelines::new(&tools, asks_dxc, !settings.programs.no_shrinking, folder);
+            let counts = try_seeds(seeds, settings.faults, time_to_shrink, |seed| search.check(seed))?;
+            print_tally("programs", &search.tally);
+            counts
+        }
+        Kind::Shaders => {
+            let mut search = Shaders::new(&tools, settings.shaders.as_deref().ok_or("--shaders is needed")?, &folder)?;
+            let lines = seeds.start..seeds.end.min(search.lines.len() as u64);
+            let counts = try_seeds(lines, settings.faults, time_to_shrink, |line| search.check(line))?;
+            print_tally("shaders", &search.tally);
+            println!("on average {:.0}% of a shader's blocks ran", 100.0 * search.mean_coverage());
             counts
         }
         Kind::Mutations => {
@@ -91,6 +123,12 @@ fn run(settings: &Settings) -> Result<bool> {
     };
     println!("{} passed, {faults} failed", tried - faults);
     Ok(faults == 0)
+}
+
+fn print_tally(noun: &str, tally: &BTreeMap<&str, u64>) {
+    for (outcome, count) in tally {
+        println!("{count} {noun} {outcome}");
+    }
 }
 
 /// Gives how many seeds were tried and how many showed a fault. One that outlasts `patience` ends the process.

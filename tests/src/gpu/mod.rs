@@ -7,7 +7,7 @@ mod device;
 mod pipeline;
 mod resources;
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use ash::vk;
@@ -15,6 +15,7 @@ use ash::vk;
 use crate::Result;
 use crate::scene::{RENDER_TARGET, Scene};
 use device::{Gpu, Job};
+use pipeline::Pipeline;
 use resources::Allocation;
 
 pub struct Shader {
@@ -23,22 +24,39 @@ pub struct Shader {
     pub code: Vec<u32>,
 }
 
-/// Returns the final contents of each of the scene's resources, and how long the device took.
-pub fn execute(scene: &Scene, shaders: &[Shader]) -> Result<(Vec<Vec<u8>>, Duration)> {
+impl Shader {
+    pub fn new(stage: vk::ShaderStageFlags, entry: &'static str, module: &[u8]) -> Self {
+        Self { stage, entry, code: module.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect() }
+    }
+}
+
+fn lock_gpu() -> Result<MutexGuard<'static, Gpu>> {
     static GPU: LazyLock<Result<Mutex<Gpu>>> = LazyLock::new(|| Gpu::open().map(Mutex::new));
     let gpu = GPU.as_ref().map_err(|error| format!("no Vulkan device: {error}; `cargo xtask test` sets one up"))?;
-    let gpu = gpu.lock().unwrap_or_else(PoisonError::into_inner);
+    Ok(gpu.lock().unwrap_or_else(PoisonError::into_inner))
+}
 
+/// Whether the driver makes a pipeline of the shaders. Nothing is submitted to the device.
+pub fn accepts_pipeline(scene: &Scene, shaders: &[Shader]) -> Result<bool> {
+    let gpu = lock_gpu()?;
+    let job = Job::begin(&gpu)?;
+    Ok(Pipeline::new(&job, scene, shaders).is_ok())
+}
+
+/// Returns the final contents of each of the scene's resources, and how long the device took.
+pub fn execute(scene: &Scene, shaders: &[Shader]) -> Result<(Vec<Vec<u8>>, Duration)> {
+    let gpu = lock_gpu()?;
     let job = Job::begin(&gpu)?;
     let allocations = scene.resources.iter().map(|resource| Allocation::new(&job, resource));
     let allocations = allocations.collect::<Result<Vec<_>>>()?;
     job.barrier();
     let (targets, bound): (Vec<_>, Vec<_>) = allocations.iter().partition(|it| it.resource.ty == RENDER_TARGET);
-    let bindings = pipeline::Bindings::new(&job, &bound)?;
+    let pipeline = Pipeline::new(&job, scene, shaders)?;
+    pipeline.bind(&job, &bound)?;
     if scene.earlier_stages.is_empty() {
-        pipeline::dispatch(&job, &bindings, &shaders[0], scene.counts)?;
+        pipeline::dispatch(&job, scene.counts);
     } else {
-        pipeline::draw(&job, &bindings, shaders, &targets, scene.counts)?;
+        pipeline::draw(&job, scene, shaders, &targets)?;
     }
     job.barrier();
     allocations.iter().for_each(|allocation| allocation.download(&job));

@@ -9,56 +9,72 @@ use super::Shader;
 use super::device::Job;
 use super::resources::Allocation;
 use crate::Result;
+use crate::scene::{RENDER_TARGET, Resource, Scene};
 
-/// The one descriptor set, filled in.
-pub struct Bindings {
+/// A pipeline with one descriptor set.
+pub struct Pipeline {
+    pipeline: vk::Pipeline,
+    point: PipelineBindPoint,
     layout: vk::PipelineLayout,
-    set: vk::DescriptorSet,
+    set_layouts: [vk::DescriptorSetLayout; 1],
 }
 
-impl Bindings {
-    pub fn new(job: &Job, allocations: &[&Allocation]) -> Result<Self> {
-        let arrays = allocations.chunk_by(|a, b| a.resource.binding == b.resource.binding);
-        let bindings: Vec<_> = arrays
-            .map(|array| {
-                let (first, count) = (array[0].resource, array.len() as u32);
-                let binding =
-                    vk::DescriptorSetLayoutBinding::default().binding(first.binding).descriptor_type(first.ty);
-                binding.descriptor_count(count).stage_flags(ShaderStageFlags::ALL)
-            })
-            .collect();
+impl Pipeline {
+    pub fn new(job: &Job, scene: &Scene, shaders: &[Shader]) -> Result<Self> {
+        let set_layouts = [set_layout(job, scene)?];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
+        let layout =
+            job.own(unsafe { job.device.create_pipeline_layout(&info, None) }, Device::destroy_pipeline_layout)?;
+        let entries = shaders.iter().map(|shader| Ok(CString::new(shader.entry)?)).collect::<Result<Vec<_>>>()?;
+        let stages = shaders
+            .iter()
+            .zip(&entries)
+            .map(|(shader, entry)| stage(job, shader, entry))
+            .collect::<Result<Vec<_>>>()?;
+        let (point, pipeline) = if scene.earlier_stages.is_empty() {
+            let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
+            let made = unsafe { job.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
+            (PipelineBindPoint::COMPUTE, own_pipeline(job, made)?)
+        } else {
+            (PipelineBindPoint::GRAPHICS, graphics_pipeline(job, scene, &stages, layout)?)
+        };
+        Ok(Self { pipeline, point, layout, set_layouts })
+    }
+
+    /// Records that the pipeline is used with these resources.
+    pub fn bind(&self, job: &Job, allocations: &[&Allocation]) -> Result {
         let size = |it: &&Allocation| vk::DescriptorPoolSize { ty: it.resource.ty, descriptor_count: 1 };
         let sizes: Vec<_> = allocations.iter().map(size).collect();
         let device = job.device;
         unsafe {
-            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            let layouts =
-                [job.own(device.create_descriptor_set_layout(&info, None), Device::destroy_descriptor_set_layout)?];
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
             let pool = job.own(device.create_descriptor_pool(&info, None), Device::destroy_descriptor_pool)?;
-            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
+            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&self.set_layouts);
             let set = device.allocate_descriptor_sets(&info)?[0];
             allocations.iter().for_each(|allocation| allocation.write_descriptor(job, set));
-            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts);
-            Ok(Self {
-                layout: job.own(device.create_pipeline_layout(&info, None), Device::destroy_pipeline_layout)?,
-                set,
-            })
-        }
-    }
-
-    fn bind(&self, job: &Job, point: PipelineBindPoint, made: Made) -> Result {
-        let pipeline =
-            job.own(made.map(|pipelines| pipelines[0]).map_err(|error| error.1), Device::destroy_pipeline)?;
-        unsafe {
-            job.device.cmd_bind_pipeline(job.commands, point, pipeline);
-            job.device.cmd_bind_descriptor_sets(job.commands, point, self.layout, 0, &[self.set], &[]);
+            device.cmd_bind_pipeline(job.commands, self.point, self.pipeline);
+            device.cmd_bind_descriptor_sets(job.commands, self.point, self.layout, 0, &[set], &[]);
         }
         Ok(())
     }
 }
 
+fn set_layout(job: &Job, scene: &Scene) -> Result<vk::DescriptorSetLayout> {
+    let arrays = scene.resources.chunk_by(|a, b| a.binding == b.binding && a.ty == b.ty);
+    let bindings = arrays.filter(|array| array[0].ty != RENDER_TARGET).map(|array| {
+        let binding = vk::DescriptorSetLayoutBinding::default().binding(array[0].binding).descriptor_type(array[0].ty);
+        binding.descriptor_count(array.len() as u32).stage_flags(ShaderStageFlags::ALL)
+    });
+    let bindings: Vec<_> = bindings.collect();
+    let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+    job.own(unsafe { job.device.create_descriptor_set_layout(&info, None) }, Device::destroy_descriptor_set_layout)
+}
+
 type Made = std::result::Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;
+
+fn own_pipeline(job: &Job, made: Made) -> Result<vk::Pipeline> {
+    job.own(made.map(|pipelines| pipelines[0]).map_err(|error| error.1), Device::destroy_pipeline)
+}
 
 fn stage<'a>(job: &Job, shader: &Shader, entry: &'a CString) -> Result<vk::PipelineShaderStageCreateInfo<'a>> {
     let info = vk::ShaderModuleCreateInfo::default().code(&shader.code);
@@ -66,37 +82,29 @@ fn stage<'a>(job: &Job, shader: &Shader, entry: &'a CString) -> Result<vk::Pipel
     Ok(vk::PipelineShaderStageCreateInfo::default().stage(shader.stage).module(module).name(entry))
 }
 
-pub fn dispatch(job: &Job, bindings: &Bindings, shader: &Shader, [x, y, z]: [u32; 3]) -> Result {
-    let entry = CString::new(shader.entry)?;
-    let info = vk::ComputePipelineCreateInfo::default().stage(stage(job, shader, &entry)?).layout(bindings.layout);
-    unsafe {
-        let made = job.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
-        bindings.bind(job, PipelineBindPoint::COMPUTE, made)?;
-        job.device.cmd_dispatch(job.commands, x, y, z);
-    }
-    Ok(())
+fn render_targets(scene: &Scene) -> impl Iterator<Item = &Resource> {
+    scene.resources.iter().filter(|resource| resource.ty == RENDER_TARGET)
 }
 
-/// Draws triangles, or patches of three points, with Direct3D's conventions: y points up and clockwise faces front.
-pub fn draw(
-    job: &Job,
-    bindings: &Bindings,
-    shaders: &[Shader],
-    targets: &[&Allocation],
-    [x, y, z]: [u32; 3],
-) -> Result {
-    let [width, height, _] = targets.first().and_then(|it| it.resource.image).ok_or("a draw needs a `target`")?.size;
-    let area = [vk::Rect2D::from(vk::Extent2D { width, height })];
-    let (width, height) = (width as f32, height as f32);
-    let viewport = [vk::Viewport { x: 0.0, y: height, width, height: -height, min_depth: 0.0, max_depth: 1.0 }];
-    let has = |stage| shaders.iter().any(|shader| shader.stage == stage);
+fn render_area(scene: &Scene) -> Result<vk::Rect2D> {
+    let [width, height, _] =
+        render_targets(scene).next().and_then(|it| it.image).ok_or("a draw needs a `target`")?.size;
+    Ok(vk::Extent2D { width, height }.into())
+}
 
-    let entries = shaders.iter().map(|shader| Ok(CString::new(shader.entry)?)).collect::<Result<Vec<_>>>()?;
-    let stages =
-        shaders.iter().zip(&entries).map(|(shader, entry)| stage(job, shader, entry)).collect::<Result<Vec<_>>>()?;
+/// For triangles, or patches of three points, with Direct3D's conventions: y points up and clockwise faces front.
+fn graphics_pipeline(
+    job: &Job,
+    scene: &Scene,
+    stages: &[vk::PipelineShaderStageCreateInfo],
+    layout: vk::PipelineLayout,
+) -> Result<vk::Pipeline> {
+    let area = [render_area(scene)?];
+    let [width, height] = [area[0].extent.width, area[0].extent.height].map(|length| length as f32);
+    let viewport = [vk::Viewport { x: 0.0, y: height, width, height: -height, min_depth: 0.0, max_depth: 1.0 }];
     let vertex_input = vk::PipelineVertexInputStateCreateInfo::default();
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(
-        match has(ShaderStageFlags::TESSELLATION_CONTROL) {
+        match stages.iter().any(|stage| stage.stage == ShaderStageFlags::TESSELLATION_CONTROL) {
             true => vk::PrimitiveTopology::PATCH_LIST,
             false => vk::PrimitiveTopology::TRIANGLE_LIST,
         },
@@ -107,15 +115,15 @@ pub fn draw(
         vk::PipelineRasterizationStateCreateInfo::default().front_face(vk::FrontFace::CLOCKWISE).line_width(1.0);
     let multisample =
         vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let formats: Vec<_> = render_targets(scene).map(Resource::format).collect();
     let writes = vec![
         vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA);
-        targets.len()
+        formats.len()
     ];
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&writes);
-    let formats: Vec<_> = targets.iter().map(|target| target.resource.format()).collect();
     let mut rendering = vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&formats);
     let info = vk::GraphicsPipelineCreateInfo::default()
-        .stages(&stages)
+        .stages(stages)
         .vertex_input_state(&vertex_input)
         .input_assembly_state(&assembly)
         .tessellation_state(&tessellation)
@@ -123,17 +131,24 @@ pub fn draw(
         .rasterization_state(&rasterization)
         .multisample_state(&multisample)
         .color_blend_state(&blend)
-        .layout(bindings.layout)
+        .layout(layout)
         .push_next(&mut rendering);
+    own_pipeline(job, unsafe { job.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
+}
 
+pub fn dispatch(job: &Job, [x, y, z]: [u32; 3]) {
+    unsafe { job.device.cmd_dispatch(job.commands, x, y, z) };
+}
+
+pub fn draw(job: &Job, scene: &Scene, shaders: &[Shader], targets: &[&Allocation]) -> Result {
+    let [x, y, z] = scene.counts;
     let attachment = vk::RenderingAttachmentInfo::default().image_layout(vk::ImageLayout::GENERAL);
     let attachments: Vec<_> = targets.iter().map(|target| attachment.image_view(target.view)).collect();
-    let pass = vk::RenderingInfo::default().render_area(area[0]).layer_count(1).color_attachments(&attachments);
+    let pass =
+        vk::RenderingInfo::default().render_area(render_area(scene)?).layer_count(1).color_attachments(&attachments);
     unsafe {
-        let made = job.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None);
-        bindings.bind(job, PipelineBindPoint::GRAPHICS, made)?;
         job.device.cmd_begin_rendering(job.commands, &pass);
-        if has(ShaderStageFlags::MESH_EXT) {
+        if shaders.iter().any(|shader| shader.stage == ShaderStageFlags::MESH_EXT) {
             job.mesh_shading().cmd_draw_mesh_tasks(job.commands, x, y, z);
         } else {
             job.device.cmd_draw(job.commands, x, y, 0, 0);

@@ -5,14 +5,16 @@
 
 use fastrand::Rng;
 
+use super::Feature;
+use super::cooperation::TABLE_LENGTH;
 use super::types::{Form, Numeric, Scalar, Type};
 
 /// No float that is stored, passed or returned is larger.
-const STORED: u32 = 15;
+pub const STORED: u32 = 15;
 /// Nor is any on the way, since a `half` counts this far exactly.
 const EXACT: u32 = 2048;
 
-const UINT: Numeric = Numeric::scalar(Scalar::Uint);
+pub const UINT: Numeric = Numeric::scalar(Scalar::Uint);
 pub const BOOL: Numeric = Numeric::scalar(Scalar::Bool);
 
 #[derive(Clone)]
@@ -24,6 +26,7 @@ pub struct Variable {
 }
 
 /// A function with no effects.
+#[derive(Clone)]
 pub struct Pure {
     pub name: String,
     pub parameters: Vec<Numeric>,
@@ -42,6 +45,9 @@ fn term(text: String, bound: u32) -> Term {
 
 pub struct Expressions {
     pub rng: Rng,
+    pub features: Vec<Feature>,
+    /// Whether the expression must be a constant one.
+    pub is_constant: bool,
     /// The scalar types that this program uses.
     pub scalars: Vec<Scalar>,
     pub variables: Vec<Variable>,
@@ -53,7 +59,7 @@ impl Expressions {
         choices[self.rng.usize(..choices.len())]
     }
 
-    fn any_scalar(&mut self) -> Scalar {
+    pub fn any_scalar(&mut self) -> Scalar {
         self.scalars[self.rng.usize(..self.scalars.len())]
     }
 
@@ -86,9 +92,10 @@ impl Expressions {
 
     /// A variable or a part of one, of which `is_wanted` approves.
     pub fn place(&mut self, is_written: bool, depth: u32, is_wanted: impl Fn(&Type) -> bool) -> Option<(String, Type)> {
-        let usable: Vec<_> = self.variables.iter().filter(|it| it.is_writable || !is_written).cloned().collect();
+        let usable: Vec<_> =
+            (0..self.variables.len()).filter(|&at| self.variables[at].is_writable || !is_written).collect();
         for _ in 0..8 {
-            let Variable { mut path, mut ty, .. } = self.rng.choice(&usable)?.clone();
+            let Variable { mut path, mut ty, .. } = self.variables[*self.rng.choice(&usable)?].clone();
             loop {
                 let part =
                     (!is_wanted(&ty) || self.rng.u32(..3) == 0).then(|| self.part(&ty, is_written, depth)).flatten();
@@ -178,9 +185,18 @@ impl Expressions {
             5 => self.construct(ty, depth),
             6 if !self.functions.is_empty() => {
                 let function = &self.functions[self.rng.usize(..self.functions.len())];
-                let (name, parameters, result) = (function.name.clone(), function.parameters.clone(), function.result);
+                let Pure { name, parameters, result } = function.clone();
                 let arguments: Vec<_> = parameters.into_iter().map(|parameter| self.value(parameter, depth)).collect();
                 self.reshape(&format!("{name}({})", arguments.join(", ")), result, ty)
+            }
+            8 if self.features.contains(&Feature::Literals) => {
+                let (text, from) = self.with_literals(depth);
+                self.reshape(&text, from, ty)
+            }
+            9 if self.features.contains(&Feature::ResourceArrays) && !self.is_constant && self.rng.bool() => {
+                let index = self.index(TABLE_LENGTH, depth + 1);
+                let text = self.table_read(&format!("NonUniformResourceIndex({index})"));
+                self.reshape(&text, UINT, ty)
             }
             _ if ty.scalar == Scalar::Bool => term(self.logic(ty, depth), 1),
             7 => self.product(ty, depth),
@@ -206,6 +222,45 @@ impl Expressions {
         term(format!("(({ty}){number})"), STORED)
     }
 
+    /// Reads a word from one of an array of resources. The word is `10 * (index + 1)`.
+    pub fn table_read(&mut self, index: &str) -> String {
+        match self.rng.u32(..3) {
+            0 => format!("Textures[{index}].Load(0).x"),
+            1 => format!("first(Textures[{index}])"),
+            _ => format!("Buffers[{index}].Load(0)"),
+        }
+    }
+
+    /// A scalar expression in which literals have no type of their own, and its type.
+    fn with_literals(&mut self, depth: u32) -> (String, Numeric) {
+        const SMALL: [&str; 6] = ["0", "1", "3", "7", "100", "0x7fff"];
+        const LARGE: [&str; 6] = ["0x7fffffff", "0x80000000", "2147483648", "0xFF000000", "0xffffffff", "4000000000"];
+        let [small, large] = [SMALL, LARGE].map(|literals| self.pick(&literals));
+        let either = self.pick(&[small, large]);
+        let condition = self.value(BOOL, depth.min(1));
+        let choice = match self.rng.bool() {
+            true => format!("({condition} ? {either} : {small})"),
+            false => format!("select({condition}, {either}, {small})"),
+        };
+        let ty = Numeric::scalar(self.pick(&[Scalar::Uint, Scalar::Int]));
+        let operator = self.pick(&["+", "-", "*", "&", "|", "^"]);
+        let text = match self.rng.u32(..9) {
+            0 => format!("{} {operator} {either}", self.value(ty, depth)),
+            1 => format!("{} {} {either}", self.value(UINT, depth), self.pick(&["<", ">=", "=="])),
+            2 => format!("{}({}, {either})", self.pick(&["min", "max"]), self.value(UINT, depth)),
+            3 => format!("{} {operator} {choice}", self.value(ty, depth)),
+            4 => format!("{choice} {}", self.pick(&[">> 4", "> 0", "/ 3", "& 0xff00"])),
+            5 => format!("({either} {operator} {small}) {}", self.pick(&[">> 4", "> 0", "/ 3"])),
+            6 => format!("{}({either})", self.pick(&["firstbithigh", "firstbitlow", "countbits"])),
+            7 => format!("(float){choice} > 0"),
+            _ => format!("{} * ({condition} ? 2.0 : -3.0) + 1.0", self.value(Numeric::scalar(Scalar::Float), depth)),
+        };
+        match text.ends_with("1.0") {
+            true => (format!("((int)({text}))"), Numeric::scalar(Scalar::Int)),
+            false => (format!("(({ty})({text}))"), ty),
+        }
+    }
+
     /// Makes a `to` from the components of `text`.
     fn reshape(&mut self, text: &str, from: Numeric, to: Numeric) -> Term {
         let shaped = from.shaped(to.form);
@@ -222,7 +277,8 @@ impl Expressions {
     }
 
     fn construct(&mut self, ty: Numeric, depth: u32) -> Term {
-        let (mut parts, mut left) = (Vec::new(), ty.form.count());
+        let mut parts = Vec::new();
+        let mut left = ty.form.count();
         while left > 0 {
             let count = self.rng.u32(1..=left.min(4));
             parts
@@ -317,15 +373,15 @@ impl Expressions {
                 }
             }
             4 if matches!(ty.scalar, Scalar::Int | Scalar::Uint) => {
-                format!("(({ty}){}({a}))", self.pick(&["countbits", "firstbitlow", "reversebits"]))
+                format!("(({ty}){}(({ty}){a}))", self.pick(&["countbits", "firstbitlow", "reversebits"]))
             }
             5 if ty.scalar.is_signed() => format!("(({ty}){}({a} >> ({ty})1))", self.pick(&["abs", "sign"])),
             6 => format!("mad({a}, {}, {})", self.value(ty, depth), self.value(ty, depth)),
-            _ => format!(
-                "({a} {} {})",
-                self.pick(&["+", "+", "-", "*", "&", "|", "^", "<<", ">>"]),
-                self.value(ty, depth)
-            ),
+            _ => match self.pick(&["+", "+", "-", "*", "&", "|", "^", "<<", ">>"]) {
+                // DXC does not mask the count in a constant's initialiser.
+                shift @ ("<<" | ">>") if self.is_constant => format!("({a} {shift} ({ty}){})", self.rng.u32(..16)),
+                operator => format!("({a} {operator} {})", self.value(ty, depth)),
+            },
         }
     }
 }
