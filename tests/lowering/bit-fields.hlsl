@@ -1,6 +1,6 @@
 // run: -T cs_6_0
 struct Packed { uint low : 3; int middle : 4; uint high : 8; uint apart : 20; };
-RWStructuredBuffer<Packed> Written : register(u1); // expect: 0x7ff8 1
+RWStructuredBuffer<Packed> Written : register(u1); // expect(dxil): 0x7ff8 1 // expect(spirv): 0 15 0x1ff
 #include "put.hlsli"
 
 [numthreads(1, 1, 1)]

@@ -4,7 +4,7 @@ struct Packed {
     int middle : 4;
     uint high : 25;
 };
-RWStructuredBuffer<Packed> Words : register(u1); // expect: 0x0091a2cd
+RWStructuredBuffer<Packed> Words : register(u1); // expect(dxil): 0x0091a2cd // expect(spirv): 5 9 0x12345
 #include "put.hlsli"
 
 enum Color { Red, Green = 5, Blue };

@@ -26,7 +26,7 @@ pub fn assemble(
     let before = diagnostics.len();
     let has_failed = |diagnostics: &[Diagnostic]| diagnostics[before..].iter().any(Diagnostic::is_error);
     let usage = Usage::of(module);
-    let mut layouts = Layouts::new(module, Target::Dxil);
+    let mut layouts = Layouts::new(Target::Dxil);
     let resources = resources::bind(module, &usage, &mut layouts, options, names, diagnostics);
     let signatures = module.entry_points.iter().map(|it| Signatures::of(module, it, options, names, diagnostics));
     let signatures: Vec<_> = signatures.collect();

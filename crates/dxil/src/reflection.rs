@@ -45,7 +45,7 @@ pub struct ResourceTypes<'a> {
 
 impl<'a> ResourceTypes<'a> {
     pub fn new(ir: &'a ir::Module, names: &'a Interner) -> Self {
-        let layouts = Layouts::new(ir, Target::Dxil);
+        let layouts = Layouts::new(Target::Dxil);
         Self { ir, names, layouts, made: <_>::default(), annotated: Vec::new(), name_counts: <_>::default() }
     }
 

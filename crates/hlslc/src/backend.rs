@@ -46,7 +46,14 @@ fn lower(session: &mut Session, mut program: Program) -> Result<Module, Reported
     let options = hlslc_lower::Options { profile, target, matrix_order };
     let mut module = hlslc_lower::lower(&program, &options, &mut session.names, &mut session.output.diagnostics);
     if let Some(module) = &mut module {
-        let settings = hlslc_interface::Settings { profile, target, matrix_order, has_16_bit_types };
+        let settings = hlslc_interface::Settings {
+            profile,
+            target,
+            matrix_order,
+            has_16_bit_types,
+            vulkan_layout: session.options.spirv.layout,
+            vulkan_raw_order: session.options.spirv.raw_matrix_order(),
+        };
         hlslc_interface::establish(module, &settings, &mut session.names, &mut session.output.diagnostics);
         session.lint(&program, Some(module));
     }

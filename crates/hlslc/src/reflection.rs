@@ -1,7 +1,7 @@
 //! Puts a back end's assignments, and the layouts that it used, into the reflection format.
 
 use hlslc_interface::assignments::{AssignedResource, Assignments};
-use hlslc_interface::layout::{Layouts, Rules};
+use hlslc_interface::layout::{Form, Layouts, Rules};
 use hlslc_ir::{self as ir, Access, GlobalId, MatrixOrder, Module, RegisterClass, Shape, Storage, Target, TypeId};
 use hlslc_reflect::{
     Binding, BindingKind, Contents, EntryPoint, Member, PushConstants, Reflection, Scalar, SpecializationConstant,
@@ -13,8 +13,15 @@ use rustc_hash::FxHashMap;
 use crate::Options;
 
 pub(crate) fn describe(module: &Module, assignments: &Assignments, options: &Options, names: &Interner) -> Reflection {
-    let layouts = Layouts::new(module, options.target);
-    let mut describer = Describer { module, names, layouts, structs: Vec::new(), indices: FxHashMap::default() };
+    let layouts = Layouts::new(options.target);
+    let mut describer = Describer {
+        module,
+        names,
+        target: options.target,
+        layouts,
+        structs: Vec::new(),
+        indices: FxHashMap::default(),
+    };
     let renamed = options.spirv.entry_point_name.as_deref().filter(|_| options.profile.stage.is_some());
     Reflection {
         version: hlslc_reflect::VERSION,
@@ -37,9 +44,10 @@ pub(crate) fn describe(module: &Module, assignments: &Assignments, options: &Opt
 struct Describer<'a> {
     module: &'a Module,
     names: &'a Interner,
+    target: Target,
     layouts: Layouts,
     structs: Vec<Struct>,
-    indices: FxHashMap<(TypeId, Rules), usize>,
+    indices: FxHashMap<Form, usize>,
 }
 
 impl Describer<'_> {
@@ -67,10 +75,11 @@ impl Describer<'_> {
     fn binding(&mut self, assigned: &AssignedResource) -> Binding {
         let ir::Resource { kind, element, order, .. } = assigned.resource;
         let (writable, rules) = (kind.access() != Access::Read, assigned.rules);
+        let form = Form::in_buffer(&self.module.types, element, assigned.resource, rules);
         let contents = match kind.shape() {
-            _ if assigned.is_counter => self.contents(TypeId::I32, rules, order),
-            Shape::ConstantBuffer | Shape::TextureBuffer => self.contents(element, rules, order),
-            Shape::StructuredBuffer => self.contents(element, rules, order).map(|contents| Contents {
+            _ if assigned.is_counter => self.contents(Form { ty: TypeId::I32, ..form }, rules),
+            Shape::ConstantBuffer | Shape::TextureBuffer => self.contents(form, rules),
+            Shape::StructuredBuffer => self.contents(form, rules).map(|contents| Contents {
                 size: self.layouts.array_stride(&self.module.types, element, rules, order),
                 ..contents
             }),
@@ -93,12 +102,7 @@ impl Describer<'_> {
             hlsl_type: kind.name().into(),
             set: assigned.slot.map(|slot| slot.0),
             binding: assigned.slot.map(|slot| slot.1),
-            register: assigned.class.map(|class| match class {
-                RegisterClass::ConstantBuffer => 'b',
-                RegisterClass::ShaderResource => 't',
-                RegisterClass::UnorderedAccess => 'u',
-                RegisterClass::Sampler => 's',
-            }),
+            register: assigned.class.map(RegisterClass::letter),
             count: assigned.count,
             writable,
             contents,
@@ -108,7 +112,7 @@ impl Describer<'_> {
     fn push_constants(&mut self, global: GlobalId, rules: Rules) -> Option<PushConstants> {
         let global = &self.module.globals[global];
         let offset = self.layouts.offsets(&self.module.types, global.ty, rules).iter().copied().min().unwrap_or(0);
-        let contents = self.contents(global.ty, rules, global.order)?;
+        let contents = self.contents(Form::stored(global.ty, rules, global.order), rules)?;
         Some(PushConstants { name: self.names.name(global.name).into(), offset, contents })
     }
 
@@ -123,48 +127,50 @@ impl Describer<'_> {
         })
     }
 
-    fn contents(&mut self, ty: TypeId, rules: Rules, order: MatrixOrder) -> Option<Contents> {
-        Some(Contents {
-            ty: self.ty(ty, rules, order)?,
-            size: self.layouts.of(&self.module.types, ty, rules, order).size,
-        })
+    fn contents(&mut self, form: Form, rules: Rules) -> Option<Contents> {
+        let size = self.layouts.of(&self.module.types, form.ty, rules, form.order).size;
+        Some(Contents { ty: self.ty(form, rules)?, size })
     }
 
     /// `None` for a resource, which takes no room in a buffer.
-    fn ty(&mut self, ty: TypeId, rules: Rules, order: MatrixOrder) -> Option<Type> {
-        let stride = self.layouts.of(&self.module.types, ty, rules, order).stride;
-        Some(match self.module.types[ty] {
+    fn ty(&mut self, form: Form, rules: Rules) -> Option<Type> {
+        let types = &self.module.types;
+        let stride = self.layouts.of(types, form.ty, rules, form.order).stride;
+        Some(match types[form.ty] {
             ir::Type::Scalar(scalar) => Type::Scalar { scalar: stored(scalar) },
             ir::Type::Vector(scalar, length) => Type::Vector { scalar: stored(scalar), length: length.into() },
             ir::Type::Matrix { scalar, rows, columns } => {
-                let row_major = order == MatrixOrder::RowMajor;
+                let row_major =
+                    form.order == MatrixOrder::RowMajor || self.target == Target::Spirv && form.ignores_order(types);
                 Type::Matrix { scalar: stored(scalar), rows: rows.into(), columns: columns.into(), row_major, stride }
             }
-            ir::Type::Array(element, length) => {
-                Type::Array { element: Box::new(self.ty(element, rules, order)?), length: length.unwrap_or(0), stride }
-            }
-            ir::Type::Struct(id) => Type::Struct { index: self.structure(ty, &self.module.types.structs[id], rules) },
+            ir::Type::Array(_, length) => Type::Array {
+                element: Box::new(self.ty(form.part(types, 0), rules)?),
+                length: length.unwrap_or(0),
+                stride,
+            },
+            ir::Type::Struct(id) => Type::Struct { index: self.structure(form, &types.structs[id], rules) },
             ir::Type::Void | ir::Type::Pointer(_) | ir::Type::Resource(_) => return None,
         })
     }
 
-    fn structure(&mut self, ty: TypeId, source: &ir::Struct, rules: Rules) -> usize {
-        if let Some(&index) = self.indices.get(&(ty, rules)) {
+    fn structure(&mut self, form: Form, source: &ir::Struct, rules: Rules) -> usize {
+        if let Some(&index) = self.indices.get(&form) {
             return index;
         }
-        let offsets = self.layouts.offsets(&self.module.types, ty, rules).to_vec();
-        let members = source.members.iter().zip(offsets).filter_map(|(member, offset)| {
+        let offsets = self.layouts.offsets(&self.module.types, form.ty, rules).to_vec();
+        let members = (0..).zip(&source.members).zip(offsets).filter_map(|((index, member), offset)| {
             let name = if member.is_base { "base" } else { self.names.name(member.name) }.into();
-            Some(Member { name, offset, ty: self.ty(member.ty, rules, member.order)? })
+            Some(Member { name, offset, ty: self.ty(form.part(&self.module.types, index), rules)? })
         });
         let members = members.collect();
-        let size = self.layouts.of(&self.module.types, ty, rules, MatrixOrder::default()).size;
+        let size = self.layouts.of(&self.module.types, form.ty, rules, MatrixOrder::default()).size;
         let structure = Struct { name: self.names.name(source.name).into(), size, members };
         let index = self.structs.iter().position(|known| *known == structure).unwrap_or_else(|| {
             self.structs.push(structure);
             self.structs.len() - 1
         });
-        self.indices.insert((ty, rules), index);
+        self.indices.insert(form, index);
         index
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Placement<'a> {
 
     /// Phrases about the thing whose name is declared at `span`.
     pub fn describe(&self, item: Item, span: Span) -> Vec<String> {
-        let mut layouts = Layouts::new(&self.module, self.target);
+        let mut layouts = Layouts::new(self.target);
         let (mut lines, mut budget) = (Vec::new(), MAX_MEMBERS);
         for (id, global) in &self.module.globals {
             let (name, contents) = (self.names.name(global.name), self.contents(global));

@@ -1,7 +1,7 @@
 //! Module-level variables.
 
-use crate::{MatrixOrder, Module, SpirvDecoration, StageVariable, TypeId, Value};
-use cranelift_entity::entity_impl;
+use crate::{Constant, ConstantId, MatrixOrder, Module, SpirvDecoration, StageVariable, TypeId, Value};
+use cranelift_entity::{EntityRef, entity_impl};
 use hlslc_source::{Span, Symbol};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -49,6 +49,14 @@ pub enum Storage {
 }
 
 impl Module {
+    /// The globals that some code has named, in the order of their first mention.
+    pub fn named_globals(&self) -> impl Iterator<Item = GlobalId> {
+        (0..self.constants.count()).filter_map(|index| match self.constants[ConstantId::new(index)] {
+            Constant::Address(global) => Some(global),
+            _ => None,
+        })
+    }
+
     /// The globals that are resources, or arrays of them.
     pub fn resources(&self) -> impl Iterator<Item = (GlobalId, &ResourceBinding)> {
         self.globals.iter().filter_map(|(id, global)| match &global.storage {
@@ -74,6 +82,8 @@ pub enum RayData {
 pub struct ResourceBinding {
     pub origin: ResourceOrigin,
     pub register: Option<Register>,
+    /// It, or the struct that it is part of, is declared inside a `cbuffer` or `tbuffer`.
+    pub is_in_block: bool,
     /// For a part of a struct that holds only textures and samplers: the struct's first register, of whatever class.
     pub struct_register: Option<Register>,
     /// The array that this was an element of, and whose place it has in the order of declaration.
@@ -97,8 +107,6 @@ pub enum ResourceOrigin {
     Variable,
     /// A `cbuffer` or `tbuffer` block.
     Block,
-    /// A resource that is declared inside such a block.
-    BlockMember,
     /// `$Globals`.
     LooseUniforms,
     /// Part of a global struct, or array of structs. Parts of one variable are neighbours and all carry
@@ -120,4 +128,15 @@ pub enum RegisterClass {
     ShaderResource,
     UnorderedAccess,
     Sampler,
+}
+
+impl RegisterClass {
+    pub fn letter(self) -> char {
+        match self {
+            Self::ConstantBuffer => 'b',
+            Self::ShaderResource => 't',
+            Self::UnorderedAccess => 'u',
+            Self::Sampler => 's',
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Interned types.
 
-use crate::{Resource, Shape, SpirvType};
+use crate::{Resource, ResourceOrigin, Shape, SpirvType};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hlslc_source::{Span, Symbol};
 use rustc_hash::FxHashMap;
@@ -123,20 +123,53 @@ pub struct Member {
     /// Of the matrix, or array of matrices, that this member is.
     pub order: MatrixOrder,
     pub is_base: bool,
+    /// It is declared as an enum or with a minimum precision. Direct3D aligns such a member of a struct in a constant
+    /// buffer to four bytes, whatever its width.
+    pub is_word_aligned: bool,
     /// In bytes, from `packoffset` or `register(c)`.
     pub pack_offset: Option<u32>,
     /// In bytes, from `[[vk::offset]]`.
     pub vulkan_offset: Option<u32>,
     /// The bit-fields that share this member, for reflection: each one's name and width, lowest first.
     pub bit_fields: Vec<(Symbol, u32)>,
+    /// One of those that the other target puts in another word.
+    pub unportable_bit_field: Option<(Symbol, Span)>,
+}
+
+impl Member {
+    pub fn new(name: Symbol, span: Span, ty: TypeId) -> Self {
+        Self {
+            name,
+            span,
+            ty,
+            order: MatrixOrder::default(),
+            is_base: false,
+            is_word_aligned: false,
+            pack_offset: None,
+            vulkan_offset: None,
+            bit_fields: Vec::new(),
+            unportable_bit_field: None,
+        }
+    }
+}
+
+/// The options of a compilation that move members.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Packing {
+    /// Of a matrix whose declaration names none.
+    pub default_order: MatrixOrder,
+    pub has_16_bit_types: bool,
 }
 
 #[derive(Debug, Clone)]
 pub struct Types {
+    pub packing: Packing,
     types: PrimaryMap<TypeId, Type>,
     ids: FxHashMap<Type, TypeId>,
     pub structs: PrimaryMap<StructId, Struct>,
     opaque: FxHashMap<TypeId, SpirvType>,
+    /// The structs that stand for the members of a `cbuffer`, a `tbuffer` or `$Globals`.
+    pub blocks: FxHashMap<TypeId, ResourceOrigin>,
 }
 
 /// Void, then each scalar with its three short vectors, have fixed ids and are never hashed.
@@ -150,7 +183,14 @@ impl Default for Types {
                 types.push(Type::Vector(scalar, length));
             }
         }
-        Self { types, ids: FxHashMap::default(), structs: PrimaryMap::new(), opaque: FxHashMap::default() }
+        Self {
+            packing: Packing::default(),
+            types,
+            ids: FxHashMap::default(),
+            structs: PrimaryMap::new(),
+            opaque: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+        }
     }
 }
 
@@ -200,6 +240,17 @@ impl Types {
 
     pub fn spirv(&self, ty: TypeId) -> Option<&SpirvType> {
         self.opaque.get(&ty)
+    }
+
+    /// Gives the elements of all buffers one matrix order. Types that differed only in that keep their own ids.
+    pub fn set_element_order(&mut self, order: MatrixOrder) {
+        for id in self.types.keys() {
+            if let Type::Resource(resource) = self[id]
+                && matches!(self[self.innermost(resource.element)], Type::Matrix { .. })
+            {
+                self.types[id] = Type::Resource(Resource { order, ..resource });
+            }
+        }
     }
 
     /// Whether values of a type name something outside the shader, and so cannot be stored or chosen between.

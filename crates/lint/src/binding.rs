@@ -2,10 +2,9 @@
 //!
 //! Direct3D has a set of registers for each class, so `b0` and `t0` are apart there, and together here.
 
-use cranelift_entity::EntityRef;
 use hlslc_interface::direct3d::{register_class, resource_of};
 use hlslc_interface::vulkan::{BindingOptions, Bindings, Usage};
-use hlslc_ir::{Access, Constant, ConstantId, GlobalId, Module, Resource, Shape, Storage};
+use hlslc_ir::{Access, GlobalId, Module, Resource, Shape, Storage};
 use hlslc_source::{Diagnostic, Interner};
 use rustc_hash::FxHashMap;
 
@@ -36,11 +35,7 @@ fn descriptor(resource: Resource) -> Descriptor {
 
 /// The globals that the entry points' code names.
 pub(crate) fn used_globals(module: &Module) -> Vec<GlobalId> {
-    let addresses = (0..module.constants.count()).filter_map(|index| match module.constants[ConstantId::new(index)] {
-        Constant::Address(global) => Some(global),
-        _ => None,
-    });
-    let mut globals: Vec<_> = addresses.collect();
+    let mut globals: Vec<_> = module.named_globals().collect();
     globals.sort_unstable();
     globals
 }

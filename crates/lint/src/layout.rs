@@ -19,7 +19,7 @@ struct Comparison<'a> {
 
 pub(crate) fn check(module: &Module, layout: BufferLayout, names: &Interner, diagnostics: &mut Vec<Diagnostic>) {
     let sides = [(Target::Spirv, layout.constant_buffers()), (Target::Dxil, Rules::ConstantRows)];
-    let sides = sides.map(|(target, rules)| (Layouts::new(module, target), rules));
+    let sides = sides.map(|(target, rules)| (Layouts::new(target), rules));
     let mut comparison = Comparison { types: &module.types, sides, compared: FxHashSet::default() };
     for global in used_globals(module).into_iter().map(|id| &module.globals[id]) {
         if let Some((buffer, _)) = resource_of(&module.types, global.ty)

@@ -2,9 +2,9 @@
 
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{
-    Member, Resource, Scalar, Shape, SpirvDecoration, SpirvOperand, SpirvType, Struct, Type, TypeId, Types,
+    MatrixOrder, Member, Resource, Scalar, Shape, SpirvDecoration, SpirvOperand, SpirvType, Struct, Type, TypeId, Types,
 };
-use hlslc_sema::{self as sema, Annotations, AttributeKind, Attributes, Form};
+use hlslc_sema::{self as sema, Annotations, AttributeKind, Attributes, ExprId, ExprKind, Form, Program, Word};
 use hlslc_source::{Interner, Span, Symbol, sym};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -16,6 +16,8 @@ pub struct BitField {
     pub width: u32,
     /// The field's own type, whose sign may differ from the member's.
     pub scalar: Scalar,
+    /// Whether reading it extends its highest bit.
+    pub is_signed: bool,
 }
 
 /// Where a field is in its IR struct.
@@ -115,25 +117,30 @@ impl<'a> TypeMap<'a> {
         let has_bit_fields = structure.fields.iter().any(|field| field.bit_width.is_some());
         let mut members: Vec<Member> = Vec::with_capacity(structure.fields.len());
         let mut slots = Vec::new();
-        // The width of the last member and how much of it is taken, if it holds bit-fields.
-        let mut unit: Option<(u32, u32)> = None;
-        for field in &structure.fields {
+        let unportable = if has_bit_fields { self.source.first_unportable(&structure.fields) } else { None };
+        for (index, field) in structure.fields.iter().enumerate() {
             let ty = self.lower(types, field.ty);
             self.attributes.extend(Some(&field.annotations.attributes).filter(|attributes| !attributes.0.is_empty()));
-            let bits = field.bit_width.zip(types.scalar_of(ty)).map(|(width, scalar)| {
-                let fits = unit.filter(|&(size, taken)| size == scalar.bits() && taken + width <= size && width > 0);
-                BitField { shift: fits.map_or(0, |(_, taken)| taken), width, scalar }
-            });
-            unit = bits.filter(|bits| bits.width > 0).map(|bits| (bits.scalar.bits(), bits.shift + bits.width));
-            if bits.is_none_or(|bits| bits.shift == 0 && bits.width > 0) {
-                let ty = if bits.is_some() && ty == TypeId::BOOL { TypeId::U32 } else { ty };
-                members
-                    .push(Member { is_base: field.is_base, ..member(field.name, field.span, ty, &field.annotations) });
+            if field.word == Word::Own {
+                let word = if field.bit_width.is_some() && ty == TypeId::BOOL { TypeId::U32 } else { ty };
+                let (is_base, is_word_aligned) = (field.is_base, self.is_word_aligned(field.ty));
+                members.push(Member {
+                    is_base,
+                    is_word_aligned,
+                    ..member(field.name, field.span, word, &field.annotations)
+                });
             }
-            if let (Some(bits), Some(shared)) = (bits.filter(|bits| bits.width > 0), members.last_mut()) {
-                shared.bit_fields.push((field.name, bits.width));
+            if let (Some(width @ 1..), Some(word)) = (field.bit_width, members.last_mut()) {
+                word.bit_fields.push((field.name, width));
+                if Some(index) == unportable {
+                    word.unportable_bit_field = Some((field.name, field.span));
+                }
             }
             if has_bit_fields {
+                let shift = if let Word::Shared(shift) = field.word { shift } else { 0 };
+                let is_signed = self.source.is_signed_bit_field(field.ty);
+                let bits = field.bit_width.zip(types.scalar_of(ty));
+                let bits = bits.map(|(width, scalar)| BitField { shift, width, scalar, is_signed });
                 slots.push(Slot {
                     member: members.len().saturating_sub(1) as u32,
                     bits,
@@ -146,6 +153,19 @@ impl<'a> TypeMap<'a> {
             self.slots.insert(ty, slots);
         }
         ty
+    }
+
+    /// See [`Member::is_word_aligned`].
+    fn is_word_aligned(&self, ty: sema::TypeId) -> bool {
+        use sema::ScalarKind::{ExactMin10Float, ExactMin12Int, ExactMin16Float, ExactMin16Int, ExactMin16Uint};
+        matches!(
+            self.source[ty],
+            sema::Type::Enum(_)
+                | sema::Type::Numeric(
+                    ExactMin10Float | ExactMin12Int | ExactMin16Float | ExactMin16Int | ExactMin16Uint,
+                    _
+                )
+        )
     }
 
     /// Gives each struct so far the name that reflection shows, such as `Scene::Light`.
@@ -181,12 +201,7 @@ impl<'a> TypeMap<'a> {
 
 pub fn member(name: Symbol, span: Span, ty: TypeId, annotations: &Annotations) -> Member {
     Member {
-        name,
-        span,
-        ty,
         order: annotations.order,
-        is_base: false,
-        bit_fields: Vec::new(),
         pack_offset: annotations.pack_offset,
         vulkan_offset: annotations.attributes.0.iter().find_map(|attribute| match attribute.kind {
             AttributeKind::Offset => attribute.integer(0),
@@ -195,14 +210,51 @@ pub fn member(name: Symbol, span: Span, ty: TypeId, annotations: &Annotations) -
             }
             _ => None,
         }),
+        ..Member::new(name, span, ty)
+    }
+}
+
+/// The order of a matrix that a call of `function` stores in a byte-address buffer. As in DXC, it is that of the
+/// template argument, or else the one that the stored value was declared with.
+pub fn stored_order(
+    program: &Program,
+    function: &sema::Function,
+    arguments: &[ExprId],
+    default: MatrixOrder,
+) -> MatrixOrder {
+    let (Some(&parameter), Some(&value)) = (function.parameters.last(), arguments.last()) else { return default };
+    let parameter = &program.variables[parameter];
+    match program.types[parameter.ty] {
+        sema::Type::Numeric(_, Form::Matrix(..)) if parameter.annotations.order == default => {
+            declared_order(program, value).unwrap_or(default)
+        }
+        sema::Type::Numeric(_, Form::Matrix(..)) => parameter.annotations.order,
+        _ => default,
+    }
+}
+
+/// An operator's result has the order of its first operand.
+fn declared_order(program: &Program, mut matrix: ExprId) -> Option<MatrixOrder> {
+    let exprs = &program.bodies.exprs;
+    loop {
+        match exprs[matrix].kind {
+            ExprKind::Index(first, _) | ExprKind::Unary(_, first) | ExprKind::Binary(_, first, _) => matrix = first,
+            ExprKind::Variable(id) => return Some(program.variables[id].annotations.order),
+            ExprKind::Call(id, _) => return Some(program.functions[id].annotations.order),
+            ExprKind::Field(owner, index) => {
+                let sema::Type::Struct(id) = program.types[exprs[owner].ty] else { return None };
+                return Some(program.types.structs[id].fields[index as usize].annotations.order);
+            }
+            _ => return None,
+        }
     }
 }
 
 /// The size in bytes of the widest scalar in `ty`.
 pub fn scalar_alignment(types: &Types, ty: TypeId) -> u32 {
-    match types[innermost(types, ty)] {
+    match types[types.innermost(ty)] {
         Type::Struct(id) => types.structs[id].members.iter().map(|member| scalar_alignment(types, member.ty)).max(),
-        _ => types.scalar_of(innermost(types, ty)).map(|scalar| scalar.bits() / 8),
+        _ => types.scalar_of(types.innermost(ty)).map(|scalar| scalar.bits() / 8),
     }
     .unwrap_or(4)
 }
@@ -217,7 +269,7 @@ pub fn innermost(types: &Types, mut ty: TypeId) -> TypeId {
 
 /// Whether some part of `ty` is not data.
 pub fn has_resources(types: &Types, ty: TypeId) -> bool {
-    match types[innermost(types, ty)] {
+    match types[types.innermost(ty)] {
         Type::Struct(id) => types.structs[id].members.iter().any(|member| has_resources(types, member.ty)),
         ty => matches!(ty, Type::Resource(_) | Type::Void),
     }

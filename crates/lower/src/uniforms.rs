@@ -6,7 +6,7 @@ use crate::body::constant_value;
 use crate::context::{Context, Home};
 use crate::error::Error;
 use crate::inline_spirv;
-use crate::types::{has_resources, innermost, member};
+use crate::types::{has_resources, member};
 use crate::value::{Scatter, Step};
 use hlslc_ir::{
     Global, GlobalId, MatrixOrder, Member, Module, Register, Resource, ResourceBinding, ResourceKind, ResourceOrigin,
@@ -48,7 +48,8 @@ impl Buffer {
     fn close(self, module: &mut Module) {
         let global = &mut module.globals[self.global];
         global.ty = module.types.add_struct(Struct { name: global.name, members: self.members });
-        if let Storage::Resource(_) = global.storage {
+        if let Storage::Resource(binding) = &global.storage {
+            module.types.blocks.insert(global.ty, binding.origin);
             let (kind, order) = (self.kind, MatrixOrder::default());
             let resource = Resource { kind, element: global.ty, order, normalization: None, parameter: 0 };
             global.ty = module.types.intern(Type::Resource(resource));
@@ -148,11 +149,11 @@ impl Uniforms<'_, '_> {
             };
             let storage = Storage::SpecializationConstant { id: attribute.integer(0)?, default };
             return Some(Home::Global(self.add(name, span, ty, storage)));
-        } else if self.is_descriptor(innermost(&self.module.types, ty)) {
+        } else if self.is_descriptor(self.module.types.innermost(ty)) {
             let decorations = inline_spirv::decorations(self.context, self.module, &annotations.attributes);
             let is_in_block = variable.storage != sema::Storage::Uniform(None);
-            let origin = if is_in_block { ResourceOrigin::BlockMember } else { ResourceOrigin::Variable };
-            let binding = ResourceBinding { origin, decorations, ..self.resource_binding(annotations, variable.ty) };
+            let binding =
+                ResourceBinding { is_in_block, decorations, ..self.resource_binding(annotations, variable.ty) };
             return Some(Home::Global(self.add(name, span, ty, Storage::Resource(binding.into()))));
         }
         let data_type =
@@ -273,6 +274,7 @@ impl Uniforms<'_, '_> {
         if path.has_only_images {
             binding.struct_register = path.variable.annotations.registers.first().copied();
         }
+        binding.is_in_block = path.variable.storage != sema::Storage::Uniform(None);
         binding.origin = ResourceOrigin::Part { first: path.first };
         binding.is_globally_coherent |= field.qualifiers.contains(Qualifiers::GLOBALLY_COHERENT);
         binding.image_format = image_format(field).or(binding.image_format);

@@ -224,7 +224,7 @@ impl Checker<'_> {
                     (self.type_argument(one)?.ty == self.type_argument(other)?.ty).into(),
                 );
                 let id = self.new_struct(name, ScopeId::LIBRARY);
-                self.program.types.close_struct(id);
+                self.program.types.close_struct(id, self.options.target);
                 _ = self.scopes.declare(self.structs[id].scope, self.names.intern("value"), value);
                 Some(self.structs[id].ty.into())
             }

@@ -1,8 +1,6 @@
 //! Vulkan's rules for declarations, which hold whether or not the code uses them.
 
-use crate::form::innermost;
 use crate::image_type::declared_format;
-use crate::signature::stage_variable;
 use hlslc_ir::{GlobalId, Module, Scalar, Storage, Type};
 use hlslc_source::{Code, Diagnostic, Interner};
 
@@ -28,7 +26,7 @@ pub fn declarations(module: &Module, names: &Interner) -> Result<(), Vec<Diagnos
 }
 
 fn stage_type(module: &Module, names: &Interner, global: GlobalId) -> Result<(), String> {
-    let (variable, ty) = (stage_variable(module, global), innermost(&module.types, module.globals[global].ty));
+    let (variable, ty) = (module.stage_variable(global), module.types.innermost(module.globals[global].ty));
     let is_float = module.types.scalar_of(ty).is_some_and(Scalar::is_float);
 
     let Some(name) = variable.vulkan_builtin.map(|name| names.name(name)) else { return Ok(()) };

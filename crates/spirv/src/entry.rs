@@ -4,7 +4,6 @@ use crate::binary::{Id, string_words};
 use crate::debug::Debug;
 use crate::form::resource_in;
 use crate::function::{self, Needs};
-use crate::signature::stage_variable;
 use crate::variables::{Aspect, Key, Variables, View};
 use crate::writer::Writer;
 use crate::{Denormals, Options};
@@ -91,7 +90,7 @@ fn declare_interface(writer: &mut Writer, variables: &mut Variables, entry: &Ent
     let (module, options) = (writer.module, writer.options);
     let keeps_all = options.preserve_interface || options.skip_optimization;
     let inputs = entry.inputs.iter().filter(|&&input| {
-        let variable = stage_variable(module, input);
+        let variable = module.stage_variable(input);
         // These make a pixel shader run for each sample.
         let sets_rate = variable.interpolation.contains(Interpolation::SAMPLE)
             || variable.system_value == Some(SystemValue::SampleIndex);
@@ -217,7 +216,7 @@ impl Modes<'_, '_> {
             Denormals::FlushToZero => self.add(DenormFlushToZero, &[32]),
         }
         for &output in &self.entry.outputs {
-            let modes: &[_] = match stage_variable(self.writer.module, output).system_value {
+            let modes: &[_] = match self.writer.module.stage_variable(output).system_value {
                 Some(SystemValue::Depth) => &[DepthReplacing],
                 Some(SystemValue::DepthGreaterEqual) => &[DepthReplacing, DepthGreater],
                 Some(SystemValue::DepthLessEqual) => &[DepthReplacing, DepthLess],

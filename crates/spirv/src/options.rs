@@ -2,6 +2,7 @@
 
 pub use hlslc_interface::vulkan::{BindingOptions, BufferLayout, LocationOptions, RegisterBinding, Shift, Slot};
 pub use hlslc_ir::Denormals;
+use hlslc_ir::MatrixOrder;
 
 /// `-fspv-target-env`. Later environments compare greater.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,6 +107,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// Of every matrix in a byte-address buffer.
+    pub fn raw_matrix_order(&self) -> MatrixOrder {
+        if self.legacy_buffer_matrix_order { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor }
+    }
+
     /// Whether `-fspv-extension` names this extension, by itself or as one of Khronos's.
     pub(crate) fn lists(&self, name: &str) -> bool {
         self.extensions.iter().any(|listed| listed == name || listed == "KHR" && name.starts_with("SPV_KHR_"))

@@ -24,7 +24,6 @@ pub enum Root {
 pub struct ByteAddress {
     pub buffer: Value,
     pub offset: Value,
-    pub order: MatrixOrder,
 }
 
 #[derive(Debug, Clone)]
@@ -47,13 +46,10 @@ pub fn is_block(storage: &Storage, options: &Options) -> bool {
 impl Path {
     pub fn of(module: &Module, function: &Function, pointer: Value) -> Self {
         let (base, indices) = function.path_of(pointer);
-        let root = match function.definition(base).map(|inst| (inst.op, function.list(inst.operands), inst.immediate)) {
-            Some((Op::BufferContents, &[buffer], _)) => Root::Contents(buffer),
-            Some((Op::BufferAt, &[buffer, offset], is_row_major)) => {
-                let order = if is_row_major == 1 { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor };
-                Root::Bytes(ByteAddress { buffer, offset, order })
-            }
-            Some((Op::AddressAt, &[address, alignment], _)) => Root::Address { address, alignment },
+        let root = match function.definition(base).map(|inst| (inst.op, function.list(inst.operands))) {
+            Some((Op::BufferContents, &[buffer])) => Root::Contents(buffer),
+            Some((Op::BufferAt, &[buffer, offset])) => Root::Bytes(ByteAddress { buffer, offset }),
+            Some((Op::AddressAt, &[address, alignment])) => Root::Address { address, alignment },
             _ => match module.constants.get(base) {
                 Some(&Constant::Address(global)) => Root::Global(global),
                 _ => Root::Other,
@@ -74,15 +70,15 @@ impl Path {
     /// The form of what `base` points to.
     pub fn root_form(&self, module: &Module, function: &Function, options: &Options) -> Form {
         let ty = module.types.pointee(module.type_of(function, self.base)).expect("a path starts at a pointer");
-        let stored = Form { ty, rules: Some(options.layout.storage_buffers()), order: MatrixOrder::default() };
+        let stored = Form::stored(ty, options.layout.storage_buffers(), MatrixOrder::default());
         match self.root {
             Root::Contents(buffer) => match module.types[module.type_of(function, buffer)] {
-                Type::Resource(it) => Form { ty, rules: Some(rules_of(it, options.layout)), order: it.order },
+                Type::Resource(it) => Form::in_buffer(&module.types, ty, it, rules_of(it, options.layout)),
                 other => unreachable!("{other:?} is not a buffer"),
             },
             Root::Global(global) if is_block(&module.globals[global].storage, options) => stored,
-            Root::Bytes(start) => Form { order: start.order, ..stored },
-            Root::Address { .. } => stored,
+            Root::Bytes(_) => stored,
+            Root::Address { .. } => Form { has_integer_rows: true, ..stored },
             Root::Global(_) | Root::Other => Form::plain(ty),
         }
     }

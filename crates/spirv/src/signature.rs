@@ -4,7 +4,7 @@ use crate::Options;
 use crate::inline::is_placed;
 use cranelift_entity::SecondaryMap;
 use hlslc_interface::vulkan::{Direction, Location, assign_locations, built_in};
-use hlslc_ir::{GlobalId, Module, Rate, StageVariable, Storage};
+use hlslc_ir::{GlobalId, Module};
 use hlslc_source::{Code, Diagnostic, Interner};
 use spirv::BuiltIn;
 
@@ -30,7 +30,7 @@ impl Signatures {
             for (direction, globals) in [(Direction::Input, &entry.inputs), (Direction::Output, &entry.outputs)] {
                 let mut located = Vec::new();
                 for &global in globals {
-                    let variable = stage_variable(module, global);
+                    let variable = module.stage_variable(global);
                     match built_in(variable, entry.stage, direction, names) {
                         Ok(Some(built_in)) => signatures.placements[global] = Some(Placement::BuiltIn(built_in)),
                         Ok(None) if is_placed(&variable.decorations) => {
@@ -63,16 +63,4 @@ impl Signatures {
             Placement::Location(_) | Placement::Inline => None,
         }
     }
-}
-
-pub fn stage_variable(module: &Module, global: GlobalId) -> &StageVariable {
-    match &module.globals[global].storage {
-        Storage::Input(variable) | Storage::Output(variable) => variable,
-        other => unreachable!("{other:?} is not a stage variable"),
-    }
-}
-
-/// Whether the variable's type is an array over vertices or primitives.
-pub fn is_arrayed(variable: &StageVariable) -> bool {
-    matches!(variable.rate, Rate::PerVertex | Rate::PerPrimitive)
 }

@@ -2,10 +2,10 @@
 
 use crate::Options;
 use crate::binary::{Binary, Id, Words};
-use crate::form::{Form, innermost, is_single_row, is_true_matrix};
+use crate::form::{Form, is_scattered, is_single_row, is_true_matrix};
 use crate::names;
 use cranelift_entity::SecondaryMap;
-use hlslc_interface::layout::{Layouts, Rules, lines};
+use hlslc_interface::layout::{Layouts, Rules};
 use hlslc_ir::{Constant, ConstantId, MatrixOrder, Module, Scalar, Shape, StructId, Target, Type, TypeId, Value};
 use hlslc_source::{Diagnostic, Interner, Span};
 use rustc_hash::FxHashMap;
@@ -30,7 +30,7 @@ impl<'a> Writer<'a> {
             names,
             options,
             binary: Binary::new(options),
-            layouts: Layouts::new(module, Target::Spirv),
+            layouts: Layouts::new(Target::Spirv),
             plain_types: SecondaryMap::with_capacity(128),
             laid_out_types: FxHashMap::default(),
             constants: SecondaryMap::with_capacity(module.constants.count()),
@@ -95,12 +95,12 @@ impl<'a> Writer<'a> {
             Type::Scalar(scalar) => self.scalar_type(stored(scalar)),
             Type::Vector(scalar, length) => self.vector(stored(scalar), length.into()),
             Type::Matrix { scalar, rows, columns } => {
-                let is_scattered = form.is_scattered(types);
+                let is_scattered = is_scattered(types, form);
                 if !is_scattered && (rows == 1 || columns == 1) {
                     return self.vector(stored(scalar), (rows * columns).into());
                 }
                 let (count, length) =
-                    lines(rows, columns, if is_scattered { form.order } else { MatrixOrder::RowMajor });
+                    if is_scattered { form.order } else { MatrixOrder::RowMajor }.lines(rows, columns);
                 let line = self.vector(stored(scalar), length);
                 if is_true_matrix(types, form.ty) {
                     return self.binary.intern(Op::TypeMatrix, None, &[line, count]);
@@ -109,6 +109,8 @@ impl<'a> Writer<'a> {
                 self.binary.array_type(line, Some(count), stride)
             }
             Type::Array(_, Some(0)) => self.fail("Vulkan has no arrays without elements"),
+            // An array must have a stride, which would lay it over the next member.
+            Type::Array(..) if self.stride(form) == Some(0) => self.binary.declare(Op::TypeStruct, None, &[]),
             Type::Array(_, length) => {
                 let element = self.form(form.part(types, 0));
                 let stride = self.stride(form);
@@ -126,10 +128,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// An array of empty structs still needs a stride.
     fn stride(&mut self, form: Form) -> Option<u32> {
-        let layout = self.layouts.of(&self.module.types, form.ty, form.rules?, form.order);
-        Some(if layout.stride == 0 { layout.alignment } else { layout.stride })
+        Some(self.layouts.of(&self.module.types, form.ty, form.rules?, form.order).stride)
     }
 
     fn scalar_type(&mut self, scalar: Scalar) -> Id {
@@ -175,7 +175,7 @@ impl<'a> Writer<'a> {
     pub fn lay_out_member(&mut self, structure: Id, index: u32, offset: u32, member: Form, rules: Rules) {
         let types = &self.module.types;
         self.binary.decorate_member(structure, index, Decoration::Offset, &[offset]);
-        let element = innermost(types, member.ty);
+        let element = types.innermost(member.ty);
         if is_true_matrix(types, element) {
             let stride = self.layouts.of(types, element, rules, member.order).stride;
             self.binary.decorate_member(structure, index, Decoration::MatrixStride, &[stride]);
@@ -191,7 +191,7 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn is_relaxed(&self, ty: TypeId) -> bool {
         let types = &self.module.types;
-        types.scalar_of(innermost(types, ty)).is_some_and(Scalar::is_min_precision)
+        types.scalar_of(types.innermost(ty)).is_some_and(Scalar::is_min_precision)
     }
 
     /// Marks a variable or a value of type `ty` as having a minimum precision, if it has.

@@ -3,6 +3,7 @@
 mod cache;
 mod differential;
 mod generator;
+mod layouts;
 mod mutation;
 mod pipelines;
 mod shaders;
@@ -21,6 +22,7 @@ use clap::{Parser, ValueEnum};
 use crate::tools::Tools;
 use crate::{ROOT, Result};
 use differential::Differential;
+use layouts::Layouts;
 use mutation::Mutation;
 use pipelines::Pipelines;
 use shaders::Shaders;
@@ -29,6 +31,8 @@ use shaders::Shaders;
 enum Kind {
     /// Runs random programs at -Od and -O3, as SPIR-V and DXIL, and through DXC if it is on PATH
     Programs,
+    /// Reads and writes random types in every kind of buffer, beside DXC if it is on PATH; a seed is 40 layouts
+    Layouts,
     /// Compiles damaged copies of the tests
     Mutations,
     /// Runs the shaders of --shaders as hlslc and DXC compile them, on random inputs; a seed is a line's number
@@ -104,6 +108,12 @@ fn run(settings: &Settings) -> Result<bool> {
             let mut search = Pipelines::new(&tools, asks_dxc, !settings.programs.no_shrinking, folder);
             let counts = try_seeds(seeds, settings.faults, time_to_shrink, |seed| search.check(seed))?;
             print_tally("programs", &search.tally);
+            counts
+        }
+        Kind::Layouts => {
+            let mut search = Layouts::new(&tools, asks_dxc, folder);
+            let counts = try_seeds(seeds, settings.faults, time_to_shrink, |seed| search.check(seed))?;
+            print!("{search}");
             counts
         }
         Kind::Shaders => {

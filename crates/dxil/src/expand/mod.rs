@@ -18,7 +18,7 @@ pub fn run(module: &mut Module, options: &Options) {
     if minor < 6 {
         helper_lanes::track(module);
     }
-    let mut layouts = Layouts::new(module, Target::Dxil);
+    let mut layouts = Layouts::new(Target::Dxil);
     for function in defined_functions(module) {
         hlslc_opt::edit(module, function, |builder| {
             hlslc_opt::rewrite(builder, &mut |builder, id| {

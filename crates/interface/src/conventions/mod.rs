@@ -21,7 +21,7 @@ pub fn apply(module: &mut Module, settings: &Settings, names: &mut Interner) {
         }
         Target::Dxil => {
             resource_parts::split_arrays(module, names);
-            matrix_order::order_raw_accesses(module, settings.matrix_order);
+            matrix_order::override_bare_matrices(module, settings.matrix_order);
         }
     }
 }

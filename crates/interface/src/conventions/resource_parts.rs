@@ -21,7 +21,7 @@ pub fn split_arrays(module: &mut Module, names: &mut Interner) {
     for id in module.globals.keys() {
         let global = &mut module.globals[id];
         let Storage::Resource(binding) = &mut global.storage else { continue };
-        if binding.origin == ResourceOrigin::BlockMember {
+        if binding.is_in_block && binding.origin == ResourceOrigin::Variable {
             binding.origin = ResourceOrigin::Part { first: id };
         }
         if !matches!(binding.origin, ResourceOrigin::Part { .. }) {

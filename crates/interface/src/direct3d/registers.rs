@@ -111,7 +111,8 @@ pub fn assign_registers(
     bindings
 }
 
-/// `$Globals` leads the constant buffers. The members of structs follow other resources, and texture buffers come last.
+/// `$Globals` leads the constant buffers. The members of structs follow other resources, those of blocks follow them,
+/// and texture buffers come last.
 fn listing_order(module: &Module, binding: &Binding) -> (u8, u8) {
     let class = match binding.class {
         RegisterClass::ConstantBuffer => 0,
@@ -121,7 +122,8 @@ fn listing_order(module: &Module, binding: &Binding) -> (u8, u8) {
     };
     let place = match &module.globals[binding.global].storage {
         Storage::Resource(declared) if declared.origin == ResourceOrigin::LooseUniforms => 0,
-        _ if binding.resource.kind.shape() == Shape::TextureBuffer => 3,
+        _ if binding.resource.kind.shape() == Shape::TextureBuffer => 4,
+        Storage::Resource(declared) if declared.is_in_block => 3,
         Storage::Resource(declared) if matches!(declared.origin, ResourceOrigin::Part { .. }) => 2,
         _ => 1,
     };

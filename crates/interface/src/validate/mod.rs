@@ -56,7 +56,7 @@ impl Validator<'_> {
                 && matches!(binding.origin, ResourceOrigin::Block | ResourceOrigin::LooseUniforms)
                 && types.members(buffer.element).iter().any(|member| member.pack_offset.is_some())
             {
-                let mut layouts = Layouts::new(self.module, Target::Dxil);
+                let mut layouts = Layouts::new(Target::Dxil);
                 self.diagnostics.extend(layouts.overlaps(types, buffer.element, Rules::ConstantRows, self.names));
             }
         }

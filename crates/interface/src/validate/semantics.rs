@@ -28,9 +28,7 @@ pub fn check(validator: &mut Validator, entry: &EntryPoint) {
                 let message = format!("'{}' {problem}", validator.names.name(subject.global.name));
                 validator.report(subject.global.span, Code::Semantic, message);
             }
-            if !subject.variable.is_vulkan_builtin() {
-                check_semantic(validator, &subject);
-            }
+            check_semantic(validator, &subject);
             check_conflicts(validator, &subject, &earlier);
             earlier.push(subject);
         }
@@ -87,17 +85,18 @@ impl<'a> Subject<'a> {
 fn check_semantic(validator: &mut Validator, subject: &Subject) {
     let Subject { global, variable, semantic, .. } = *subject;
     let (point, span) = (variable.point, variable.semantic_span);
-    if variable.semantic == sym::EMPTY {
-        let message = format!("'{}' passes between stages, so it needs a semantic", validator.names.name(global.name));
-        return validator.report(global.span, Code::Semantic, message);
-    }
     let value = SystemValue::from_name(semantic);
     if value.is_none() && SystemValue::is_reserved(semantic) {
         return validator.report(span, Code::Semantic, format!("'{semantic}' is not a system value"));
     }
-    // Vulkan's render targets are locations like any other.
-    let is_vulkan_target = value.is_none() && point == SignaturePoint::PixelOut && !validator.is_direct3d();
-    let Some(role) = point.role(value).or(is_vulkan_target.then_some(Role::Arbitrary)) else {
+    if variable.is_vulkan_builtin() {
+        return;
+    }
+    if variable.semantic == sym::EMPTY {
+        let message = format!("'{}' passes between stages, so it needs a semantic", validator.names.name(global.name));
+        return validator.report(global.span, Code::Semantic, message);
+    }
+    let Some(role) = point.role(value) else {
         let message = format!("the semantic '{semantic}' is invalid on {}", point.description());
         return validator.report(span, Code::Semantic, message);
     };

@@ -5,9 +5,9 @@ use super::call::passing;
 use super::interpolant::{Interpolant, takes_input};
 use super::{barrier, handoff};
 use crate::error::Error;
-use crate::types::has_resources;
+use crate::types::{has_resources, stored_order};
 use crate::value::{self, Place};
-use hlslc_ir::{Family, MatrixOrder, Op, Scalar, Shape, Storage, Target, Type, TypeId, Value, Values};
+use hlslc_ir::{Family, MatrixOrder, Op, Scalar, Shape, Storage, Type, TypeId, Value, Values};
 use hlslc_sema::{self as sema, ExprId, Passing};
 use hlslc_source::{Span, Symbol};
 use smallvec::SmallVec;
@@ -16,6 +16,8 @@ use smallvec::SmallVec;
 struct Call<'p> {
     op: Op,
     function: &'p sema::Function,
+    /// Of a matrix that goes to a byte-address buffer.
+    order: MatrixOrder,
     /// By the name of their parameters.
     inputs: SmallVec<[(Symbol, Value); 8]>,
     /// An argument, its place and its parameter's type.
@@ -24,7 +26,8 @@ struct Call<'p> {
 
 impl Body<'_, '_> {
     pub(super) fn call_alias(&mut self, op: Op, function: &sema::Function, arguments: &[ExprId], span: Span) -> Value {
-        let mut call = Call { op, function, inputs: SmallVec::new(), outputs: SmallVec::new() };
+        let order = stored_order(self.context.program, function, arguments, self.context.options.matrix_order);
+        let mut call = Call { op, function, order, inputs: SmallVec::new(), outputs: SmallVec::new() };
         let mut payload = None;
         for (position, (&parameter, &argument)) in function.parameters.iter().zip(arguments).enumerate() {
             let parameter = &self.context.program.variables[parameter];
@@ -91,7 +94,6 @@ impl Body<'_, '_> {
         if has_resources(&self.emit.module.types, ty) {
             self.context.fail(self.emit.span, Error::Rule("a resource", "cannot be kept in a buffer"));
         }
-        let loads_matrix = gives_value && matches!(self.emit.module.types[ty], Type::Matrix { .. });
         let ty = self.emit.module.types.pointer(ty);
         let pointer = match self.emit.shape(first) {
             Type::Pointer(_) => first,
@@ -100,9 +102,7 @@ impl Body<'_, '_> {
                 self.emit.access(contents, call.inputs.remove(1).1)
             }
             Type::Resource(_) => {
-                // On Direct3D, DXC loads a bare matrix by rows whatever the flags say, and applications' data suits that.
-                let is_forced = loads_matrix && self.context.options.target == Target::Dxil;
-                let is_row_major = is_forced || self.context.options.matrix_order == MatrixOrder::RowMajor;
+                let is_row_major = call.order == MatrixOrder::RowMajor;
                 self.emit.emit_with(Op::BufferAt, ty, is_row_major.into(), &[first, call.inputs.remove(1).1])
             }
             _ => {

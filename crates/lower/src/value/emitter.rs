@@ -210,7 +210,7 @@ impl Emitter<'_> {
     pub fn read_bits(&mut self, unit: Value, field: BitField) -> Value {
         let value = if field.scalar == Scalar::Bool { unit } else { self.convert(unit, field.scalar) };
         let size = field.scalar.bits();
-        let value = if field.scalar.is_signed() {
+        let value = if field.is_signed {
             let raised = self.with_constant(Op::ShiftLeft, value, (size - field.shift - field.width).into());
             self.with_constant(Op::ShiftRight, raised, (size - field.width).into())
         } else {

@@ -1,4 +1,8 @@
 //! Casts and constructors: building a value of one shape from the scalars of others.
+//!
+//! A list of initialisers sees a bit-field as a scalar like any other. A cast sees the whole word that the field is in,
+//! as in DXC: `(uint)color` gives all four fields of `struct { uint r : 8, g : 8, b : 8, a : 8; }`, and a cast back
+//! sets them all. Only a cast from several plain scalars sets each field by itself.
 
 use super::Emitter;
 use crate::types::{Slot, TypeMap};
@@ -12,11 +16,13 @@ pub struct Reshape<'a, 'm> {
     pending: SmallVec<[Value; 16]>,
     /// Stands for every scalar once nothing is pending.
     filler: Option<Value>,
+    /// Whether the scalar for a bit-field is its whole word.
+    moves_words: bool,
 }
 
 impl<'a, 'm> Reshape<'a, 'm> {
     pub fn new(emit: &'a mut Emitter<'m>, types: &'a TypeMap<'a>) -> Self {
-        Self { emit, types, pending: SmallVec::new(), filler: None }
+        Self { emit, types, pending: SmallVec::new(), filler: None, moves_words: false }
     }
 
     pub fn cast(mut self, value: Value, ty: TypeId) -> Value {
@@ -29,6 +35,7 @@ impl<'a, 'm> Reshape<'a, 'm> {
             (Type::Scalar(_), Type::Scalar(scalar)) => self.emit.convert(value, scalar),
             (Type::Scalar(_) | Type::Matrix { rows: 1, columns: 1, .. }, _) => {
                 self.filler = Some(self.emit.parts(value)[0]);
+                self.moves_words = true;
                 self.build(ty)
             }
             (Type::Vector(_, longer), Type::Vector(scalar, length @ ..=4)) if length <= longer => {
@@ -46,13 +53,22 @@ impl<'a, 'm> Reshape<'a, 'm> {
                 let rows: Values = (0..rows.into()).map(row).collect();
                 self.emit.construct(ty, &rows)
             }
-            _ => self.construct(&[value], ty),
+            _ => {
+                self.moves_words = self.has_bit_fields(from);
+                self.construct(&[value], ty)
+            }
         }
     }
 
     pub fn construct(mut self, operands: &[Value], ty: TypeId) -> Value {
         self.pending.extend(operands.iter().rev().copied());
         self.build(ty)
+    }
+
+    fn has_bit_fields(&self, ty: TypeId) -> bool {
+        let types = &self.emit.module.types;
+        let structure = types.innermost(ty);
+        self.types.slots(structure).is_some() || types.members(structure).iter().any(|it| self.has_bit_fields(it.ty))
     }
 
     fn build(&mut self, ty: TypeId) -> Value {
@@ -100,27 +116,24 @@ impl<'a, 'm> Reshape<'a, 'm> {
         let members = self.emit.parts(value);
         let Some(slots) = self.types.slots(self.emit.type_of(value)) else { return members };
         let field = |slot: &Slot| match slot.bits {
-            None => Some(members[slot.member as usize]),
-            Some(bits) => (!slot.is_padding).then(|| self.emit.read_bits(members[slot.member as usize], bits)),
+            Some(bits) if !self.moves_words => self.emit.read_bits(members[slot.member as usize], bits),
+            _ => members[slot.member as usize],
         };
-        slots.iter().filter_map(field).collect()
+        slots.iter().filter(|slot| !slot.is_padding).map(field).collect()
     }
 
     fn build_bit_fields(&mut self, ty: TypeId, slots: &[Slot]) -> Values {
-        let mut members = Values::new();
-        for slot in slots.iter().filter(|slot| slot.bits.is_none_or(|bits| bits.width > 0)) {
-            let member_type = self.emit.module.types.element(ty, slot.member);
-            let member = match slot.bits {
-                None => self.build(member_type),
-                Some(bits) => {
-                    let earlier = if bits.shift > 0 { members.pop() } else { None };
-                    let unit = earlier.unwrap_or_else(|| self.emit.module.zero(member_type));
-                    let ty = TypeId::scalar(bits.scalar);
-                    let value = if slot.is_padding { self.emit.module.zero(ty) } else { self.build(ty) };
-                    self.emit.write_bits(unit, bits, value)
+        let member_types: Vec<_> = self.emit.module.types.members(ty).iter().map(|member| member.ty).collect();
+        let mut members: Values = member_types.into_iter().map(|ty| self.emit.module.zero(ty)).collect();
+        for slot in slots.iter().filter(|slot| !slot.is_padding) {
+            let member = &mut members[slot.member as usize];
+            *member = match slot.bits {
+                Some(bits) if !self.moves_words => {
+                    let value = self.build(TypeId::scalar(bits.scalar));
+                    self.emit.write_bits(*member, bits, value)
                 }
+                _ => self.build(self.emit.type_of(*member)),
             };
-            members.push(member);
         }
         members
     }

@@ -60,16 +60,7 @@ fn world(module: &mut Module, seed: u64) -> World {
     let order = MatrixOrder::RowMajor;
     let structure = |module: &mut Module, types: &[TypeId]| {
         let (name, span) = (sym::payload, Span::NONE);
-        let member = |&ty| Member {
-            name,
-            span,
-            ty,
-            order,
-            is_base: false,
-            pack_offset: None,
-            vulkan_offset: None,
-            bit_fields: Vec::new(),
-        };
+        let member = |&ty| Member { order, ..Member::new(name, span, ty) };
         module.types.add_struct(Struct { name, members: types.iter().map(member).collect() })
     };
     let (kind, element) = (ResourceKind::RWStructuredBuffer, TypeId::U32);

@@ -71,7 +71,7 @@ impl Checker<'_> {
             syntax.bases.into_iter().for_each(|base| checker.add_base(id, base));
             checker.member_declarations(id, members);
         });
-        self.program.types.close_struct(id);
+        self.program.types.close_struct(id, self.options.target);
         if self.program.types.flat_count(self.structs[id].ty) > COMPONENT_LIMIT {
             self.report(syntax.name.ident.span, Error::TypeTooLarge(COMPONENT_LIMIT));
         }

@@ -1,7 +1,7 @@
 //! Types seen as flat runs of scalars and resources, as casts and initialiser lists see them.
 
-use super::{Object, Type, TypeId, Types};
-use hlslc_ir::Shape;
+use super::{Object, Type, TypeId, Types, Word};
+use hlslc_ir::{Shape, Target};
 use smallvec::{SmallVec, smallvec};
 
 impl Object {
@@ -105,21 +105,28 @@ impl Types {
     }
 
     /// Fills in what a struct's fields add up to.
-    pub(crate) fn close_struct(&mut self, id: super::StructId) {
+    pub(crate) fn close_struct(&mut self, id: super::StructId, target: Target) {
+        if self.structs[id].fields.iter().any(|field| field.bit_width.is_some()) {
+            let words: Vec<_> = self.words(&self.structs[id].fields, target).collect();
+            for (field, word) in self.structs[id].fields.iter_mut().zip(words) {
+                field.word = word;
+            }
+        }
         let fields = &self.structs[id].fields;
         let counted = fields.iter().filter(|field| !field.is_padding());
         let flat_count = counted.fold(0u64, |sum, field| sum.saturating_add(self.flat_count(field.ty)));
         let is_data = fields.iter().all(|field| self.is_data(field.ty));
-        let natural_layout = fields.iter().try_fold((0u64, 1), |(bits, alignment), field| {
+        // As in DXC, `sizeof` counts Direct3D's words on both targets.
+        let mut words = self.words(fields, Target::Dxil).zip(fields).filter(|&(word, _)| word == Word::Own);
+        let natural_layout = words.try_fold((0u64, 1), |(end, alignment), (_, field)| {
             let (size, own) = self.natural_layout(field.ty)?;
-            let width = field.bit_width.map_or(size * 8, u64::from);
-            let shares_unit = field.bit_width.is_some() && width > 0 && bits % (own * 8) + width <= own * 8;
-            Some((if shares_unit { bits } else { bits.next_multiple_of(own * 8) } + width, own.max(alignment)))
+            Some((end.next_multiple_of(own) + size, own.max(alignment)))
         });
+        drop(words);
         let depth = 1 + fields.iter().map(|field| self.depth(field.ty)).max().unwrap_or(0);
         let structure = &mut self.structs[id];
         structure.depth = depth;
-        structure.natural_layout = natural_layout.map(|(bits, align)| (bits.next_multiple_of(align * 8) / 8, align));
+        structure.natural_layout = natural_layout.map(|(end, alignment)| (end.next_multiple_of(alignment), alignment));
         (structure.flat_count, structure.is_data, structure.is_complete) = (flat_count, is_data, true);
     }
 }

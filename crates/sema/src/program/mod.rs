@@ -4,12 +4,14 @@
 //! arguments and compound assignments, which follow from the types.
 
 mod attribute;
+mod bit_fields;
 mod body;
 mod flat;
 mod kinship;
 mod types;
 
 pub use attribute::*;
+pub use bit_fields::Word;
 pub use body::*;
 pub use hlslc_syntax::PayloadStages;
 pub use types::*;

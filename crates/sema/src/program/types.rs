@@ -171,12 +171,22 @@ pub struct Field {
     pub is_base: bool,
     pub is_const: bool,
     pub bit_width: Option<u32>,
+    pub word: super::Word,
     pub annotations: Annotations,
 }
 
 impl Field {
     pub(crate) fn new(name: Symbol, span: Span, ty: TypeId) -> Self {
-        Self { name, span, ty, is_base: false, is_const: false, bit_width: None, annotations: Annotations::default() }
+        Self {
+            name,
+            span,
+            ty,
+            is_base: false,
+            is_const: false,
+            bit_width: None,
+            word: Default::default(),
+            annotations: Annotations::default(),
+        }
     }
 
     /// Whether this is a bit-field without a name, which lists and casts pass over.

@@ -1,10 +1,10 @@
-//! Which globals may have which of Vulkan's attributes, and where `packoffset` may put them.
+//! Which globals may have which registers and which of Vulkan's attributes, and where `packoffset` may put them.
 
 use super::Rules;
 use crate::error::Error;
 use crate::*;
 use AttributeKind as Kind;
-use hlslc_ir::Shape;
+use hlslc_ir::{RegisterClass, Shape};
 
 /// Each of these says where a global comes from, so it has at most one.
 const SOURCES: [Kind; 7] = [
@@ -21,12 +21,17 @@ pub(super) fn check(rules: &mut Rules) {
     let program = rules.program;
     for block in program.blocks.values() {
         check_sources(rules, &block.annotations.attributes);
+        let class = if block.is_texture_buffer { RegisterClass::ShaderResource } else { RegisterClass::ConstantBuffer };
+        if has_other_class(&block.annotations, &[class]) {
+            rules.report(block.span, Error::RegisterClass(block.name, class.letter().into()));
+        }
     }
     let mut has_push_constants = false;
     for variable in
         program.globals.iter().map(|&id| &program.variables[id]).filter(|variable| variable.ty != TypeId::ERROR)
     {
         check_pack_offset(rules, variable);
+        check_registers(rules, variable);
         let inner = program.types.innermost(variable.ty);
         let is_uniform = matches!(variable.storage, Storage::Uniform(_));
         if rules.object(inner).is_some_and(|object| matches!(object.kind.shape(), Shape::SubpassInput(_))) {
@@ -74,6 +79,34 @@ fn check_sources<'a>(rules: &mut Rules, attributes: &'a Attributes) -> Option<&'
         rules.report(second.span, Error::AttributesConflict(first.kind.name(), second.kind.name()));
     }
     Some(first)
+}
+
+fn check_registers(rules: &mut Rules, variable: &Variable) {
+    use RegisterClass::*;
+    let types = &rules.program.types;
+    let classes: &[_] = match types[types.innermost(variable.ty)] {
+        Type::Object(object) => match (object.kind.shape(), object.kind.register_class()) {
+            (Shape::AccelerationStructure | Shape::SubpassInput(_) | Shape::SampledTexture(_), _) => return,
+            // Textures and samplers shared registers in Direct3D 9, and each still takes the other's letter.
+            (Shape::Texture(_), ShaderResource) => &[ShaderResource, Sampler],
+            (_, Sampler) => &[Sampler, ShaderResource],
+            (_, class) => &[class],
+        },
+        // There `b` stood for a bool.
+        Type::Numeric(..) => &[ConstantBuffer],
+        _ => return,
+    };
+    let is_resource = !types.is_data(variable.ty);
+    let has_constant_register =
+        variable.storage == Storage::Uniform(None) && variable.annotations.pack_offset.is_some();
+    if has_other_class(&variable.annotations, classes) || is_resource && has_constant_register {
+        let letter = if is_resource { classes[0].letter() } else { 'c' };
+        rules.report(variable.span, Error::RegisterClass(variable.name, letter.into()));
+    }
+}
+
+fn has_other_class(annotations: &Annotations, classes: &[RegisterClass]) -> bool {
+    annotations.registers.iter().filter_map(|register| register.slot).any(|(class, _)| !classes.contains(&class))
 }
 
 fn check_pack_offset(rules: &mut Rules, variable: &Variable) {

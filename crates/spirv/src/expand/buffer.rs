@@ -2,7 +2,7 @@
 
 use super::{Subject, gather, scatter};
 use crate::Options;
-use crate::form::{Form, rules_of};
+use crate::form::{Form, is_empty, is_scattered, needs_rebuilding, rules_of};
 use crate::path::{Path, Root};
 use hlslc_interface::layout::Layouts;
 use hlslc_ir::{Builder, Op, Type, Value};
@@ -31,7 +31,7 @@ impl Site {
         match types[self.form.ty] {
             Type::Scalar(_) => false,
             Type::Vector(..) => self.is_scattered_row,
-            _ => self.is_block || self.form.needs_rebuilding(types),
+            _ => self.is_block || is_empty(types, self.form.ty) || needs_rebuilding(types, self.form),
         }
     }
 
@@ -41,7 +41,7 @@ impl Site {
         Self {
             pointer,
             form: self.form.part(types, index),
-            is_scattered_row: self.form.is_scattered(types),
+            is_scattered_row: is_scattered(types, self.form),
             is_block: false,
         }
     }
@@ -50,6 +50,9 @@ impl Site {
         if !self.is_split(builder) {
             return builder.load(self.pointer);
         }
+        if is_empty(&builder.module.types, self.form.ty) {
+            return builder.module.zero(self.form.ty);
+        }
         gather(builder, self.form.ty, |builder, index| self.part(builder, index).load(builder))
     }
 
@@ -57,7 +60,9 @@ impl Site {
         if !self.is_split(builder) {
             return builder.store(self.pointer, value);
         }
-        scatter(builder, value, |builder, index, part| self.part(builder, index).store(builder, part));
+        if !is_empty(&builder.module.types, self.form.ty) {
+            scatter(builder, value, |builder, index, part| self.part(builder, index).store(builder, part));
+        }
     }
 }
 
@@ -69,7 +74,7 @@ pub(super) fn split(builder: &mut Builder, subject: &Subject, path: &Path, optio
     let is_block = path.indices.is_empty() && !matches!(path.root, Root::Address { .. });
     let mut site = Site { pointer: subject.operands[0], form, is_scattered_row: false, is_block };
     for &index in &path.indices {
-        site.is_scattered_row = site.form.is_scattered(&module.types);
+        site.is_scattered_row = is_scattered(&module.types, site.form);
         site.form = site.form.part(&module.types, module.constants.bits(index).unwrap_or(0) as u32);
     }
     match subject.op {

@@ -43,7 +43,7 @@ pub fn run(module: &mut Module, signatures: &mut Signatures, options: &Options) 
         if options.uses_nvidia_mesh() { nvidia_mesh::adapt(module, &mut adapters) } else { Default::default() };
     let mut expander = Expander {
         options,
-        layouts: Layouts::new(module, Target::Spirv),
+        layouts: Layouts::new(Target::Spirv),
         stages: stage::Adapters::new(adapters),
         payloads,
         usage: Usage::default(),

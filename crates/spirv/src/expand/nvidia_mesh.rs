@@ -1,6 +1,6 @@
 //! Mesh shading by `SPV_NV_mesh_shader`, which has variables where the portable extension has instructions.
 
-use super::stage_types::{Adapter, AdapterMap, scalar_count};
+use super::stage_types::{Adapter, AdapterMap};
 use super::{Subject, buffer};
 use crate::Options;
 use crate::path::{Path, Root};
@@ -17,7 +17,7 @@ pub(super) fn adapt(module: &mut Module, adapters: &mut AdapterMap) -> Payloads 
         let is_incoming = |entry: &EntryPoint| entry.stage == Stage::Mesh && entry.payloads.contains(&id);
         match module.globals[id].storage {
             Storage::PrimitiveIndices => {
-                let length = scalar_count(&module.types, module.globals[id].ty);
+                let length = module.types.scalar_count(module.globals[id].ty);
                 let ty = module.types.intern(Type::Array(TypeId::U32, Some(length)));
                 let target = module.globals.push(Global { ty, ..module.globals[id].clone() });
                 adapters[id] = Some(Adapter::Flattened { target, first: 0, is_arrayed: false });

@@ -1,7 +1,7 @@
 //! Byte-address buffers, which are arrays of 32-bit words in SPIR-V.
 //!
 //! As in DXC, a struct's members lie where the storage-buffer rules put them, while the parts of an array or a matrix
-//! follow each other without a gap.
+//! follow each other without a gap. Every matrix lies by columns, whatever its declaration and `-Zpr` say.
 
 use super::{Outcome, Subject, apply_constant, convert, gather, scatter, step};
 use crate::Options;
@@ -72,8 +72,7 @@ impl Accessor<'_> {
                 (self.layouts.offsets(types, whole, self.options.layout.storage_buffers())[index as usize], None)
             }
             Type::Matrix { .. } => {
-                let order =
-                    if self.options.legacy_buffer_matrix_order { MatrixOrder::RowMajor } else { site.form.order };
+                let order = self.options.raw_matrix_order();
                 let (row, column) = self.layouts.matrix_steps(types, whole, Rules::Scalar, order);
                 (index.wrapping_mul(row), Some(column))
             }

@@ -1,9 +1,8 @@
 //! Redirects the loads and stores of stage variables that have an [`Adapter`].
 
-use super::stage_types::{Adapter, AdapterMap, scalar_count};
+use super::stage_types::{Adapter, AdapterMap};
 use super::{Outcome, Subject, convert, gather, scatter, step};
 use crate::path::{Path, Root};
-use crate::signature::stage_variable;
 use hlslc_ir::{Builder, GlobalId, Interpolation, Op, Scalar, Type, TypeId, Types, Value, Values};
 use smallvec::SmallVec;
 
@@ -36,7 +35,7 @@ impl Adapters {
         let path = Path::of(builder.module, &builder.function, subject.operands[0]);
         let Root::Global(global) = path.root else { return Err("only a pixel shader's input can be evaluated") };
         if subject.op == Op::AttributeAtVertex
-            && !stage_variable(builder.module, global).interpolation.contains(Interpolation::FLAT)
+            && !builder.module.stage_variable(global).interpolation.contains(Interpolation::FLAT)
         {
             return Err("only a 'nointerpolation' input can be read at a vertex");
         }
@@ -144,7 +143,7 @@ impl Site {
         let mut position = builder.u32(first);
         for &index in inner {
             ty = builder.module.types.element(ty, 0);
-            position = step(builder, position, index, scalar_count(&builder.module.types, ty));
+            position = step(builder, position, index, builder.module.types.scalar_count(ty));
         }
         let mut site = Self { global: target, indices: outer.into() };
         site.indices.extend(builder.module.types.element_count(site.pointee(builder)).map(|_| position));

@@ -2,8 +2,7 @@
 //! and makes the globals that stand in for them.
 
 use crate::Options;
-use crate::form::innermost;
-use crate::signature::{Placement, Signatures, is_arrayed, stage_variable};
+use crate::signature::{Placement, Signatures};
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{Global, GlobalId, Module, Scalar, Stage, Storage, Type, TypeId, Types};
 use hlslc_source::Diagnostic;
@@ -40,10 +39,6 @@ pub fn adapt(module: &mut Module, signatures: &mut Signatures, options: &Options
     Ok(adapters)
 }
 
-pub fn scalar_count(types: &Types, ty: TypeId) -> u32 {
-    types.element_count(ty).map_or(1, |count| count.saturating_mul(scalar_count(types, types.element(ty, 0))))
-}
-
 /// `ty` as a location holds it: with bools as `U32`s and, since no matrix may share a location, perhaps rows in arrays.
 fn located_type(types: &mut Types, ty: TypeId, is_sharing: bool) -> TypeId {
     match types[ty] {
@@ -61,7 +56,7 @@ fn located_type(types: &mut Types, ty: TypeId, is_sharing: bool) -> TypeId {
 /// The type that Vulkan gives a built-in. Integers may have either sign, so they keep that of `declared`.
 fn built_in_type(types: &mut Types, built_in: BuiltIn, declared: TypeId) -> TypeId {
     use BuiltIn::*;
-    let is_signed = types.scalar_of(innermost(types, declared)).is_some_and(Scalar::is_signed);
+    let is_signed = types.scalar_of(types.innermost(declared)).is_some_and(Scalar::is_signed);
     let integer = if is_signed { Scalar::I32 } else { Scalar::U32 };
     match built_in {
         Position | FragCoord => types.vector(Scalar::F32, 4),
@@ -114,7 +109,8 @@ impl Side<'_> {
         ] {
             if let Some(index) = self.find(index).filter(|_| is_wanted) {
                 let placement = Some(Placement::BuiltIn(base));
-                let base = self.find(base).unwrap_or_else(|| self.declare(index, self.own_type(index), placement));
+                let base =
+                    self.find(base).unwrap_or_else(|| self.declare(index, self.module.stage_type(index), placement));
                 self.adapters[index] = Some(Adapter::Relative { base });
             }
         }
@@ -125,15 +121,9 @@ impl Side<'_> {
         self.declared.iter().copied().find(|&global| self.signatures.built_in(global) == Some(built_in))
     }
 
-    /// The type for one vertex or primitive.
-    fn own_type(&self, global: GlobalId) -> TypeId {
-        let ty = self.module.globals[global].ty;
-        if is_arrayed(stage_variable(self.module, global)) { self.module.types.element(ty, 0) } else { ty }
-    }
-
     /// Declares a global like `model`, with `ty` for each vertex or primitive.
     fn declare(&mut self, model: GlobalId, mut ty: TypeId, placement: Option<Placement>) -> GlobalId {
-        if is_arrayed(stage_variable(self.module, model)) {
+        if self.module.stage_variable(model).is_arrayed() {
             let length = self.module.types.element_count(self.module.globals[model].ty);
             ty = self.module.types.intern(Type::Array(ty, length));
         }
@@ -144,7 +134,7 @@ impl Side<'_> {
     }
 
     fn flatten(&mut self, global: GlobalId, target: GlobalId, first: u32) {
-        let is_arrayed = is_arrayed(stage_variable(self.module, global));
+        let is_arrayed = self.module.stage_variable(global).is_arrayed();
         self.adapters[global] = Some(Adapter::Flattened { target, first, is_arrayed });
     }
 
@@ -152,9 +142,10 @@ impl Side<'_> {
     fn join_distances(&mut self, globals: &[GlobalId], built_in: BuiltIn) {
         let mut parts: Vec<_> =
             globals.iter().copied().filter(|&it| self.signatures.built_in(it) == Some(built_in)).collect();
-        parts.sort_by_key(|&part| stage_variable(self.module, part).semantic_index);
+        parts.sort_by_key(|&part| self.module.stage_variable(part).semantic_index);
         let Some(&model) = parts.first() else { return };
-        let counts: Vec<_> = parts.iter().map(|&part| scalar_count(&self.module.types, self.own_type(part))).collect();
+        let counts: Vec<_> =
+            parts.iter().map(|&part| self.module.types.scalar_count(self.module.stage_type(part))).collect();
         let ty = self.module.types.intern(Type::Array(TypeId::F32, Some(counts.iter().sum())));
         let target = self.declare(model, ty, Some(Placement::BuiltIn(built_in)));
         let mut first = 0;
@@ -176,7 +167,7 @@ impl Side<'_> {
 
     /// The global that the entry point declares for `global`: itself, if it has Vulkan's type.
     fn retype(&mut self, global: GlobalId) -> Result<GlobalId, Diagnostic> {
-        let (own, placement) = (self.own_type(global), self.signatures.placements[global]);
+        let (own, placement) = (self.module.stage_type(global), self.signatures.placements[global]);
         let built_in = self.signatures.built_in(global);
         let is_sharing = self.may_share_a_location(global);
         let types = &mut self.module.types;
@@ -189,7 +180,7 @@ impl Side<'_> {
             self.declared.push(global);
             return Ok(global);
         }
-        if let Some(built_in) = built_in.filter(|_| scalar_count(types, own) > scalar_count(types, wanted)) {
+        if let Some(built_in) = built_in.filter(|_| types.scalar_count(own) > types.scalar_count(wanted)) {
             let message = format!("this type has more components than the built-in {built_in:?}");
             return Err(Diagnostic::error(self.module.globals[global].span, message));
         }

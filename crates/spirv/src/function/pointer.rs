@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::binary::{Id, Words};
-use crate::form::{Form, innermost, is_single_row, is_true_matrix, resource_in};
+use crate::form::{Form, is_scattered, is_single_row, is_true_matrix, resource_in};
 use crate::path::{Path, Root};
 use crate::variables::{Aspect, Key, Variable, View, block, descriptor_count, is_coherent};
 use hlslc_interface::layout::Rules;
@@ -181,7 +181,7 @@ impl Body<'_, '_> {
             let matrix = place.form;
             place.form = place.form.part(types, module.constants.bits(index).unwrap_or(0) as u32);
             // A scattered matrix is indexed by column first, and a dimension of one has no index.
-            if matrix.is_scattered(types)
+            if is_scattered(types, matrix)
                 && let Some(column) = indices.next()
             {
                 place.chain.push(self.either_sign(column));
@@ -251,7 +251,7 @@ impl Body<'_, '_> {
 
     /// A matrix has its stride and order only as a struct's member.
     fn needs_wrapper(&self, form: Form) -> bool {
-        is_true_matrix(&self.module.types, innermost(&self.module.types, form.ty))
+        is_true_matrix(&self.module.types, self.module.types.innermost(form.ty))
     }
 
     /// The pointer to a device address.

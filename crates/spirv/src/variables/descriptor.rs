@@ -2,7 +2,7 @@
 
 use super::{Aspect, Key, Variable, Variables, View, bind, block, descriptor_count, is_coherent, require_if_narrow};
 use crate::binary::{Id, string_words};
-use crate::form::{Form, innermost, resource_in, rules_of};
+use crate::form::{Form, resource_in, rules_of};
 use crate::image_type::image_type;
 use crate::names;
 use crate::writer::Writer;
@@ -138,12 +138,11 @@ impl Variables<'_> {
             Aspect::Whole if shape == Shape::ByteAddressBuffer => (TypeId::U32, shape),
             Aspect::Whole => (buffer.element, shape),
         };
-        let order = if writer.module.types.scalar_of(innermost(&writer.module.types, ty)).is_some() {
-            buffer.order
-        } else {
-            MatrixOrder::default()
+        let rules = rules_of(buffer, writer.options.layout);
+        let form = match aspect {
+            Aspect::Counter => Form::stored(ty, rules, MatrixOrder::default()),
+            Aspect::Whole | Aspect::Elements(_) => Form::in_buffer(&writer.module.types, ty, buffer, rules),
         };
-        let form = Form { ty, rules: Some(rules_of(buffer, writer.options.layout)), order };
         // Before SPIR-V 1.4, DXC marks a storage buffer by its decoration and not by its class.
         let (class, decoration) = match shape {
             Shape::ConstantBuffer => (StorageClass::Uniform, Decoration::Block),

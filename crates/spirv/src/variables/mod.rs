@@ -1,7 +1,7 @@
 //! Declares a global's variable when code first names it.
 
 use crate::binary::Id;
-use crate::form::{Form, innermost};
+use crate::form::Form;
 use crate::image_type::ImageType;
 use crate::names;
 use crate::path::is_block;
@@ -181,8 +181,7 @@ impl<'a> Variables<'a> {
             Storage::Ray(RayData::HitAttributes | RayData::ReportedAttributes) => StorageClass::HitAttributeKHR,
         };
         let ty = if is_block(&global.storage, writer.options) {
-            let form =
-                Form { ty: global.ty, rules: Some(writer.options.layout.storage_buffers()), order: global.order };
+            let form = Form::stored(global.ty, writer.options.layout.storage_buffers(), global.order);
             let (kind, narrow) = match class {
                 StorageClass::PushConstant => ("PushConstant", Capability::StoragePushConstant16),
                 StorageClass::ShaderRecordBufferKHR if writer.options.uses_nvidia_rays() => {
@@ -290,9 +289,9 @@ fn specialization_constant(writer: &mut Writer, global: GlobalId, number: u32, b
 /// Memory that holds 16-bit values needs a capability for its class.
 pub fn require_if_narrow(writer: &mut Writer, ty: TypeId, capability: Capability) {
     fn is_narrow(types: &Types, ty: TypeId) -> bool {
-        match types[innermost(types, ty)] {
+        match types[types.innermost(ty)] {
             Type::Struct(id) => types.structs[id].members.iter().any(|member| is_narrow(types, member.ty)),
-            _ => types.scalar_of(innermost(types, ty)).is_some_and(|scalar| scalar.bits() == 16),
+            _ => types.scalar_of(types.innermost(ty)).is_some_and(|scalar| scalar.bits() == 16),
         }
     }
     let features = &writer.binary.features;

@@ -3,9 +3,8 @@
 use super::{Key, Variable, Variables, require_if_narrow};
 use crate::TargetEnv;
 use crate::binary::{Id, string_words};
-use crate::form::innermost;
 use crate::inline::named_built_in;
-use crate::signature::{Placement, stage_variable};
+use crate::signature::Placement;
 use crate::writer::Writer;
 use hlslc_ir::{GlobalId, Interpolation, Rate, Stage, StageVariable, Storage, TypeId};
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
@@ -107,7 +106,7 @@ impl Variables<'_> {
         let id = self.ids.take(&mut writer.binary, global);
         writer.binary.variable(id, class, element, None);
         if matches!(module.globals[global].storage, Storage::PrimitiveIndices) {
-            let built_in = match module.types.element_count(innermost(&module.types, ty)) {
+            let built_in = match module.types.element_count(module.types.innermost(ty)) {
                 _ if writer.options.uses_nvidia_mesh() => BuiltIn::PrimitiveIndicesNV,
                 Some(3) => BuiltIn::PrimitiveTriangleIndicesEXT,
                 Some(_) => BuiltIn::PrimitiveLineIndicesEXT,
@@ -117,7 +116,7 @@ impl Variables<'_> {
             return Variable::new(id, class, element);
         }
 
-        let variable = stage_variable(module, global);
+        let variable = module.stage_variable(global);
         match self.signatures.placements[global].expect("every stage variable is placed") {
             Placement::BuiltIn(built_in) => self.mark_built_in(writer, id, built_in, key),
             Placement::Inline => {
@@ -176,7 +175,7 @@ impl Variables<'_> {
 
 fn interpolate(writer: &mut Writer, id: Id, variable: &StageVariable, ty: TypeId, built_in: Option<BuiltIn>) {
     let types = &writer.module.types;
-    let is_interpolable = types.scalar_of(innermost(types, ty)).is_some_and(|it| it.is_float() && it.bits() < 64);
+    let is_interpolable = types.scalar_of(types.innermost(ty)).is_some_and(|it| it.is_float() && it.bits() < 64);
     let modes = match built_in {
         _ if !is_interpolable => Interpolation::FLAT,
         Some(BuiltIn::BaryCoordNoPerspKHR) => variable.interpolation - Interpolation::NO_PERSPECTIVE,

@@ -2,9 +2,14 @@
 //!
 //! Sizes saturate, so an absurd type comes out as absurdly large and never as small.
 
-use hlslc_ir::{MatrixOrder, Member, Module, ResourceOrigin, Scalar, Storage, StructId, Target, Type, TypeId, Types};
-use hlslc_source::{Diagnostic, Interner};
-use rustc_hash::{FxHashMap, FxHashSet};
+mod check;
+mod form;
+mod rows;
+
+pub use form::Form;
+
+use hlslc_ir::{MatrixOrder, Member, ResourceOrigin, Scalar, StructId, Target, Type, TypeId, Types};
+use rustc_hash::FxHashMap;
 
 /// The bytes of a constant buffer's register.
 pub const ROW: u32 = 16;
@@ -54,30 +59,12 @@ struct StructLayout {
 #[derive(Debug, Clone)]
 pub struct Layouts {
     target: Target,
-    loose_uniforms: Option<TypeId>,
-    /// The structs that are a `cbuffer`'s or `tbuffer`'s own members.
-    blocks: FxHashSet<TypeId>,
     structs: FxHashMap<(StructId, Rules), StructLayout>,
 }
 
 impl Layouts {
-    pub fn new(module: &Module, target: Target) -> Self {
-        let loose_uniforms =
-            module.globals.values().find_map(|global| match (&global.storage, module.types[global.ty]) {
-                (Storage::Resource(binding), Type::Resource(buffer))
-                    if binding.origin == ResourceOrigin::LooseUniforms =>
-                {
-                    Some(buffer.element)
-                }
-                _ => None,
-            });
-        let blocks = module.globals.values().filter_map(|global| match (&global.storage, module.types[global.ty]) {
-            (Storage::Resource(it), Type::Resource(buffer)) if it.origin == ResourceOrigin::Block => {
-                Some(buffer.element)
-            }
-            _ => None,
-        });
-        Self { target, loose_uniforms, blocks: blocks.chain(loose_uniforms).collect(), structs: FxHashMap::default() }
+    pub fn new(target: Target) -> Self {
+        Self { target, structs: FxHashMap::default() }
     }
 
     /// `order` is that of the matrix, or array of matrices, that `ty` is. An array without a length has size 0.
@@ -92,7 +79,14 @@ impl Layouts {
                 let is_padded = self.target == Target::Dxil && rules == Rules::ConstantRows && bytes(scalar) == 2;
                 Layout { size: layout.size + if is_padded { 2 * length } else { 0 }, ..layout }
             }
-            Type::Array(element, length) => array(self.of(types, element, rules, order), length.unwrap_or(0), rules),
+            Type::Array(element, length) => {
+                let mut element = self.of(types, element, rules, order);
+                // On Vulkan an empty element takes a row, where elements start rows.
+                if element.size == 0 && self.target == Target::Spirv && rules.pads_to_rows() {
+                    element.size = ROW;
+                }
+                array(element, length.unwrap_or(0), rules)
+            }
             Type::Struct(_) if let Some((size, alignment)) = types.spirv(ty).and_then(|inline| inline.layout) => {
                 Layout { size, alignment: alignment.max(1), stride: 0 }
             }
@@ -113,104 +107,6 @@ impl Layouts {
             Type::Struct(id) => &self.structure(types, ty, id, rules).offsets,
             _ => &[],
         }
-    }
-
-    /// Blames each member of the struct `ty` that lies on top of another.
-    pub fn overlaps(&mut self, types: &Types, ty: TypeId, rules: Rules, names: &Interner) -> Vec<Diagnostic> {
-        let Type::Struct(id) = types[ty] else { return Vec::new() };
-        let members = &types.structs[id].members;
-        let is_placed = |member: &Member| member.pack_offset.or(member.vulkan_offset).is_some();
-        if rules != Rules::ConstantRows && !members.iter().any(is_placed) {
-            return Vec::new();
-        }
-        let mut placed: Vec<_> = self.offsets(types, ty, rules).iter().copied().zip(members).collect();
-        placed.sort_by_key(|&(offset, _)| offset);
-        let mut errors = Vec::new();
-        // The member that reaches furthest so far, with its end, and its end as the target counts it.
-        let mut furthest: Option<(&Member, u32, u32)> = None;
-        for (offset, member) in placed {
-            let name = names.name(member.name);
-            match furthest {
-                Some((other, end, _)) if offset < end => {
-                    let error =
-                        Diagnostic::error(member.span, format!("'{name}' overlaps '{}'", names.name(other.name)));
-                    errors.push(error.with_note(other.span, "declared here"));
-                }
-                Some((other, _, end)) if offset < end => {
-                    let message =
-                        format!("'{name}' lies in the padding of a row-major matrix, which Vulkan does not allow");
-                    let error =
-                        Diagnostic::error(member.span, message).with_note(other.span, "the matrix ends this member");
-                    errors.push(error.with_help("move the member to the next multiple of 16 bytes"));
-                }
-                _ => {}
-            }
-            let size = self.of(types, member.ty, rules, member.order).size;
-            let extent = if self.target == Target::Spirv { self.vulkan_extent(types, member, rules) } else { size };
-            let own = (member, offset.saturating_add(size), offset.saturating_add(extent));
-            furthest = furthest.filter(|other| other.1 > own.1).or(Some(own));
-        }
-        errors
-    }
-
-    /// Blames a vector that the relaxed rules leave across two rows, as they do when its struct starts within a row.
-    pub fn straddle(&mut self, types: &Types, block: TypeId, rules: Rules, names: &Interner) -> Option<Diagnostic> {
-        let mut pending = vec![(block, 0)];
-        let mut seen = FxHashSet::default();
-        while let Some((ty, start)) = pending.pop().filter(|_| rules == Rules::RelaxedStd430) {
-            match types[ty] {
-                Type::Array(element, length) if seen.insert((ty, start)) => {
-                    let stride = self.array_stride(types, element, rules, MatrixOrder::default()) % ROW;
-                    pending.extend(
-                        (0..length.unwrap_or(1).min(ROW)).map(|index| (element, (start + index * stride) % ROW)),
-                    );
-                }
-                Type::Struct(id) if seen.insert((ty, start)) => {
-                    for (index, member) in types.structs[id].members.iter().enumerate() {
-                        let at = (start + self.offsets(types, ty, rules)[index] % ROW) % ROW;
-                        match types[member.ty] {
-                            Type::Vector(..) | Type::Matrix { rows: 1, .. } | Type::Matrix { columns: 1, .. }
-                                if at > 0 && at + self.of(types, member.ty, rules, member.order).size > ROW =>
-                            {
-                                let message = format!(
-                                    "'{}' would straddle 16 bytes, which Vulkan does not allow",
-                                    names.name(member.name)
-                                );
-                                let help = "pad its struct, or pass -fvk-use-scalar-layout or -fvk-use-gl-layout";
-                                return Some(Diagnostic::error(member.span, message).with_help(help));
-                            }
-                            Type::Array(..) | Type::Struct(_) => pending.push((member.ty, at)),
-                            _ => {}
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-        None
-    }
-
-    /// A member's size as Vulkan counts it, in which a row-major float matrix has its whole last row.
-    fn vulkan_extent(&mut self, types: &Types, member: &Member, rules: Rules) -> u32 {
-        let mut last = member.ty;
-        while let Type::Array(element, _) = types[last] {
-            last = element;
-        }
-        let own = self.of(types, last, rules, member.order);
-        let extent = match types[last] {
-            Type::Matrix { scalar, rows: rows @ 2.., columns: 2.. }
-                if scalar.is_float() && member.order == MatrixOrder::RowMajor =>
-            {
-                own.stride * u32::from(rows)
-            }
-            Type::Struct(id) => {
-                let placed = self.offsets(types, last, rules).iter().copied().zip(&types.structs[id].members);
-                let last = placed.max_by_key(|&(offset, _)| offset);
-                last.map_or(0, |(offset, member)| offset.saturating_add(self.vulkan_extent(types, member, rules)))
-            }
-            _ => own.size,
-        };
-        self.of(types, member.ty, rules, member.order).size.saturating_add(extent.saturating_sub(own.size))
     }
 
     /// The bytes from one row of the matrix `ty` to the next, and from one column to the next.
@@ -246,7 +142,8 @@ impl Layouts {
 
     fn place_members(&mut self, types: &Types, ty: TypeId, members: &[Member], rules: Rules) -> StructLayout {
         // Direct3D puts members without an offset after all those with one. Vulkan does so only in `$Globals`.
-        let fixed_come_first = self.target == Target::Dxil || self.loose_uniforms == Some(ty);
+        let fixed_come_first =
+            self.target == Target::Dxil || types.blocks.get(&ty) == Some(&ResourceOrigin::LooseUniforms);
         let mut cursor = 0u32;
         for member in members.iter().filter(|_| fixed_come_first) {
             if let Some(offset) = member.pack_offset {
@@ -255,30 +152,16 @@ impl Layouts {
         }
         let (mut end, mut alignment) = (cursor, 1);
         let mut offsets = Vec::with_capacity(members.len());
-        let (has_dxil_rows, is_block) =
-            (self.target == Target::Dxil && rules == Rules::ConstantRows, self.blocks.contains(&ty));
-        let mut is_row_min_precision = false;
+        let has_direct3d_rows = self.target == Target::Dxil && rules == Rules::ConstantRows;
+        let mut block = types.blocks.contains_key(&ty).then(rows::Block::default);
         for member in members {
             let layout = self.of(types, member.ty, rules, member.order);
-            let is_array = matches!(types[member.ty], Type::Array(..));
-            if has_dxil_rows && member.pack_offset.is_none() {
-                let starts_row = match is_block {
-                    // A block's min-precision members do not share a row with the others.
-                    true if layout.size > 0 && !is_array => {
-                        let is_min_precision = types.scalar_of(member.ty).is_some_and(Scalar::is_min_precision);
-                        std::mem::replace(&mut is_row_min_precision, is_min_precision) != is_min_precision
-                    }
-                    true => false,
-                    // Inside a struct, even an empty struct starts a row.
-                    false => matches!(types[member.ty], Type::Struct(_)) && !member.is_base,
-                };
-                cursor = align(cursor, if starts_row { ROW } else { 1 });
-            }
             let fixed = member.vulkan_offset.filter(|_| self.target == Target::Spirv).or(member.pack_offset);
-            let takes_no_room = has_dxil_rows && is_block && layout.size == 0;
-            let next =
-                if takes_no_room { cursor } else { next_offset(cursor, types[member.ty], member.order, layout, rules) };
-            let offset = fixed.unwrap_or(next);
+            let offset = fixed.unwrap_or_else(|| match &mut block {
+                _ if !has_direct3d_rows => next_offset(cursor, types[member.ty], member.order, layout, rules),
+                Some(block) => block.next(types, member, layout, cursor),
+                None => rows::in_struct(types, member, layout, cursor),
+            });
             if !(fixed_come_first && member.pack_offset.is_some()) {
                 cursor = offset.saturating_add(layout.size);
             }
@@ -301,10 +184,7 @@ pub fn bytes(scalar: Scalar) -> u32 {
 
 /// How many rows or columns a matrix is stored as, and the components in each.
 pub fn lines(rows: u8, columns: u8, order: MatrixOrder) -> (u32, u32) {
-    match order {
-        MatrixOrder::RowMajor => (rows.into(), columns.into()),
-        MatrixOrder::ColumnMajor => (columns.into(), rows.into()),
-    }
+    order.lines(rows, columns)
 }
 
 fn align(offset: u32, alignment: u32) -> u32 {
@@ -350,19 +230,13 @@ fn next_offset(cursor: u32, ty: Type, order: MatrixOrder, layout: Layout, rules:
 #[cfg(test)]
 mod tests {
     use super::*;
-    use hlslc_ir::Struct;
+    use hlslc_ir::{Module, Struct};
     use hlslc_source::{Span, Symbol};
 
     fn structure(types: &mut Types, members: &[(TypeId, Option<u32>)]) -> TypeId {
         let member = |&(ty, pack_offset): &(TypeId, Option<u32>)| Member {
-            name: Symbol::default(),
-            span: Span::NONE,
-            ty,
-            order: MatrixOrder::ColumnMajor,
-            is_base: false,
             pack_offset,
-            vulkan_offset: None,
-            bit_fields: Vec::new(),
+            ..Member::new(Symbol::default(), Span::NONE, ty)
         };
         types.add_struct(Struct { name: Symbol::default(), members: members.iter().map(member).collect() })
     }
@@ -376,7 +250,7 @@ mod tests {
         let matrix = types.intern(Type::Matrix { scalar: Scalar::F32, rows: 2, columns: 3 });
         let members = [TypeId::F32, float3, floats, TypeId::F32, matrix, TypeId::F32].map(|ty| (ty, None));
         let ty = structure(types, &members);
-        let mut layouts = Layouts::new(&module, Target::Spirv);
+        let mut layouts = Layouts::new(Target::Spirv);
         for (rules, offsets) in [
             (Rules::ConstantRows, [0, 4, 16, 36, 48, 88]),
             (Rules::Scalar, [0, 4, 16, 24, 28, 52]),
@@ -394,7 +268,7 @@ mod tests {
         let mut module = Module::default();
         let ty = structure(&mut module.types, &[(TypeId::F32, None), (TypeId::F32, Some(32))]);
         for (target, offsets) in [(Target::Dxil, [36, 32]), (Target::Spirv, [0, 32])] {
-            assert_eq!(Layouts::new(&module, target).offsets(&module.types, ty, Rules::ConstantRows), offsets);
+            assert_eq!(Layouts::new(target).offsets(&module.types, ty, Rules::ConstantRows), offsets);
         }
     }
 }
