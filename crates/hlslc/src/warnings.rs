@@ -31,6 +31,13 @@ const SUBGROUPS: &[(&str, &str)] = &[
     ("unused", "unused-variable"),
 ];
 
+/// The warnings that DXC lacks, apart from the linter's.
+const OWN: [&str; 3] = ["ignored-matrix-order", "inner-array-bounds", "target-layout"];
+
+fn is_own(group: &str) -> bool {
+    OWN.contains(&group) || hlslc_lint::GROUPS.contains(&group)
+}
+
 fn covers(name: &str, group: &str) -> bool {
     name == group || SUBGROUPS.contains(&(name, group))
 }
@@ -85,9 +92,7 @@ impl<'a> Levels<'a> {
             WarningLevel::Ignored => None,
             WarningLevel::Warning if self.options.silent => None,
             // `-WX` leaves alone the warnings that DXC lacks, so that a build that DXC passes still does.
-            WarningLevel::Warning if !self.options.as_errors || hlslc_lint::GROUPS.contains(&group) => {
-                Some(Severity::Warning)
-            }
+            WarningLevel::Warning if !self.options.as_errors || is_own(group) => Some(Severity::Warning),
             WarningLevel::Warning | WarningLevel::Error => {
                 Some(if is_exempt { Severity::Warning } else { Severity::Error })
             }

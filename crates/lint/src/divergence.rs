@@ -13,7 +13,7 @@ use hlslc_source::{Diagnostic, Interner, Span};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::parts::{ALL, Parts, Place, known_condition, operands, picked, place};
+use crate::parts::{ALL, Parts, Place, known_condition, picked, place};
 use crate::{DIVERGENT_BARRIER, DIVERGENT_DERIVATIVE};
 
 /// Calls that nest deeper are not followed.
@@ -267,7 +267,7 @@ impl Walk<'_> {
             ExprKind::Call(function, arguments) => self.call(id, function, program.bodies.expr_list(arguments)),
             _ => {
                 let mut parts = 0;
-                operands(program, id, |operand| parts |= self.value(operand));
+                program.bodies.operands(id, |operand| parts |= self.value(operand));
                 all_if(parts != 0)
             }
         }

@@ -48,25 +48,6 @@ pub(crate) fn place(program: &Program, mut expr: ExprId, mut index: impl FnMut(E
     }
 }
 
-/// Gives `visit` each operand of `expr`.
-#[inline]
-pub(crate) fn operands(program: &Program, expr: ExprId, visit: impl FnMut(ExprId)) {
-    use ExprKind::*;
-    let each = |operands: &[ExprId]| operands.iter().copied().for_each(visit);
-    match program.bodies.exprs[expr].kind {
-        Error | Constant(_) | Text(_) | Variable(_) => {}
-        Field(one, _) | Swizzle(one, _) | Contents(one) | Heap(one) | Unary(_, one) | Cast(one) => each(&[one]),
-        Index(first, second) | Binary(_, first, second) | Comma(first, second) => each(&[first, second]),
-        Assign { place, value } | Update { place, value, .. } => each(&[value, place]),
-        Texel { resource, position, detail: None } => each(&[resource, position]),
-        Texel { resource, position, detail: Some(detail) } => each(&[resource, position, detail]),
-        Conditional { condition, then, otherwise } | Select { condition, then, otherwise } => {
-            each(&[condition, then, otherwise])
-        }
-        Construct(list) | Call(_, list) | Print(list) => each(program.bodies.expr_list(list)),
-    }
-}
-
 /// The value of a condition that is the same whenever it is tested.
 pub(crate) fn known_condition(program: &Program, condition: ExprId) -> Option<bool> {
     Some(*program.constant_value(condition)?.first()? != 0)

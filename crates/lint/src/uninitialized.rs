@@ -7,7 +7,7 @@ use hlslc_source::{Diagnostic, Interner, Span};
 use smallvec::SmallVec;
 
 use crate::UNINITIALIZED;
-use crate::parts::{ALL, Parts, Place, known_condition, operands, place};
+use crate::parts::{ALL, Parts, Place, known_condition, place};
 
 /// How many variables are followed at once, which keeps each look-up short.
 const MAX_FOLLOWED: usize = 64;
@@ -213,11 +213,11 @@ impl Walk<'_> {
             }
             ExprKind::Conditional { .. } => {
                 self.branches += 1;
-                operands(program, id, |operand| self.expression(operand));
+                program.bodies.operands(id, |operand| self.expression(operand));
                 self.branches -= 1;
             }
             ExprKind::Cast(_) if program.types[expr.ty] == Type::Void => {}
-            _ => operands(program, id, |operand| self.expression(operand)),
+            _ => program.bodies.operands(id, |operand| self.expression(operand)),
         }
     }
 

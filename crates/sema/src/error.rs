@@ -79,7 +79,7 @@ errors! {
         InterfaceField = "an interface cannot have fields";
         InitializerMissing(name: Symbol) = "'{name}' needs an initialiser";
         DefaultMissing = "a parameter after one with a default argument needs one too";
-        LocalFunction = "a function cannot be defined inside another";
+        ResultNotDeduced(name: Symbol) = "'{name}' returns 'auto', so it cannot be called before the end of its definition";
         OperatorNotMember = "an overloaded operator must be a method that is not static";
         Rule(subject: Text, rule: Text) = "{subject} {rule}";
         Undefined(name: Symbol) = "'{name}' is used but never defined";
@@ -146,6 +146,8 @@ errors! {
         TemplateArity(name: Symbol, problem: Text) = "too {problem} template arguments for '{name}'";
         TemplateArgumentKind(expected: Text) = "this template argument must be {expected}";
         InvalidDefault(name: Symbol) = "the default argument of '{name}' is not valid with these template arguments";
+        TemplateRedeclared(name: Symbol, problem: Text) = "this declaration of '{name}' has too {problem} template parameters";
+        SpecializedLate(name: Symbol) = "'{name}' is specialised for these arguments after they have been used";
         AmbiguousSpecialization(name: Symbol) = "several specialisations of '{name}' match equally well";
     }
     Conversion {
@@ -211,12 +213,14 @@ warnings! {
     "conversion" Promoted(name: Text) = "'{name}' is promoted to a 16-bit type";
     "ignored-initializer" IgnoredInitializer(what: Text) = "the initialiser of {what} is ignored";
     "array-bounds" IndexOutOfRange(index: i64, ty: TypeId) = "the index {index} is out of range for '{ty}'";
+    "inner-array-bounds" InnerIndex(index: i64, ty: TypeId) = "the index {index} is out of range for '{ty}'";
     "packoffset-overridden" Overridden(what: Text) = "this {what} overrides an earlier one";
     "attribute-type" AttributeArgument(name: Text) = "the attribute '{name}' needs an unsigned integer, and is ignored";
     "for-redefinition" LoopVariableRedefined(name: Symbol) = "'{name}' hides the variable of an earlier loop, which is still in scope";
     "ambig-lit-shift" LiteralShift = "the type of this shifted literal is ambiguous; give it a suffix such as 'u'";
     "unknown-attributes" UnknownAttribute(name: String) = "the unknown attribute '{name}' is ignored";
     "ignored-attributes" IgnoredAttribute(name: Text) = "the attribute '{name}' has no effect here";
+    "ignored-matrix-order" OrderLostInTemplate(name: Symbol) = "the order of this matrix does not reach the template '{name}', where it has the default order";
     "return-type" MissingReturn(name: Symbol) = "control can reach the end of '{name}' without returning a value";
 }
 

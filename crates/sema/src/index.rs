@@ -1,8 +1,7 @@
 //! What an editor needs to know: what each name in the source stands for, and what could be written
 //! at the cursor.
 
-use crate::checker::Checker;
-use crate::scope::{Callable, Entity};
+use crate::declarations::{Callable, Context, Entity};
 use crate::*;
 use hlslc_source::{Span, Symbol};
 use hlslc_syntax::{self as ast, Ident};
@@ -69,23 +68,18 @@ pub struct Visible {
     pub receiver: Option<TypeId>,
 }
 
-impl Checker<'_> {
-    #[inline]
-    pub fn index(&mut self) -> Option<&mut Index> {
-        (self.options.records_index && !self.context.is_library).then_some(&mut self.program.index)
-    }
-
+impl Context<'_, '_> {
     pub fn item(&self, entity: Entity) -> Option<Item> {
         Some(match entity {
             Entity::Variable(id) => Item::Variable(id),
             Entity::Field(id, index) => Item::Field(id, index),
-            Entity::Functions(set) => match *self.scopes.overloads[set].first()? {
+            Entity::Functions(set) => match self.scopes.overloads[set].callables().next()? {
                 Callable::Function(id) => Item::Function(id),
                 template => Item::FunctionTemplate(self.syntax_of(template)),
             },
             Entity::Constant(ty, bits) => Item::Constant(ty, bits),
             Entity::Type(qualified) => Item::Type(qualified.ty),
-            Entity::Template(template) => Item::Template(self.templates.declaration(template)),
+            Entity::Template(template) => Item::Template(self.declaration_of(template)),
             Entity::Builtin(_) => Item::Builtin,
             Entity::Namespace(_) => Item::Namespace,
         })
@@ -94,11 +88,20 @@ impl Checker<'_> {
     /// Notes that `name` refers to `entity`. A function's name is noted once the overload is known.
     #[inline]
     pub fn note_use(&mut self, name: Ident, entity: Entity) {
-        if self.options.records_index
+        if self.options().records_index
             && !matches!(entity, Entity::Functions(_))
             && let Some(item) = self.item(entity)
         {
             self.note(name, item, false);
+        }
+    }
+
+    #[inline]
+    pub fn note_declaration(&mut self, name: Ident, entity: Entity) {
+        if self.options().records_index
+            && let Some(item) = self.item(entity)
+        {
+            self.note(name, item, true);
         }
     }
 
@@ -111,10 +114,12 @@ impl Checker<'_> {
             index.occurrences.push(Occurrence { name, item, definition: Span::NONE, is_declaration });
         }
     }
+}
 
+impl Program {
     /// Points each occurrence at its definition, now that all are known.
-    pub fn close_index(&mut self) {
-        let Program { index, variables, functions, types, .. } = &mut self.program;
+    pub(crate) fn close_index(&mut self) {
+        let Program { index, variables, functions, types, .. } = self;
         for occurrence in &mut index.occurrences {
             let declared = index.definitions.get(&(occurrence.name.symbol, occurrence.item)).copied();
             occurrence.definition = match occurrence.item {

@@ -1,40 +1,32 @@
 //! Resolves names, checks types and instantiates templates: syntax tree in, typed tree out.
 //!
-//! Checking goes on after an error, and one mistake gives one message. Every function that the
-//! author wrote is checked; templates and the stdlib are checked as they are used.
+//! Checking has two phases. `declarations` reads what a file declares, in order. Then `body` checks each function
+//! against those declarations, which it cannot change. Both use the `resolver` for names and types, and
+//! `expression` for values. Every function that the author wrote is checked; templates and the stdlib are checked as
+//! they are used.
+//!
+//! Checking goes on after an error, and one mistake gives one message.
 
-mod checker;
-mod constant;
+mod body;
 mod conversion;
-mod declaration;
+mod declarations;
 mod describe;
 mod error;
 mod expression;
-mod flow;
 mod index;
-mod library;
-mod lookup;
-mod object;
 mod overload;
 mod program;
-mod reach;
+mod resolver;
 mod rules;
-mod scope;
-mod statement;
-mod suggestion;
-mod template;
-mod type_spec;
-mod vulkan;
 
-pub use checker::Checkpoint;
+pub use declarations::builtin_name;
 pub use index::*;
-pub use library::builtin_name;
 pub use program::*;
 
-use checker::Checker;
+use declarations::Declarations;
 use hlslc_ir::{MatrixOrder, Profile, Target};
 use hlslc_source::{Diagnostic, Interner, LanguageVersion, SourceMap};
-use hlslc_syntax::{Decl, List, Tree, Unit};
+use hlslc_syntax::{Decl, List, Tree};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Options {
@@ -70,18 +62,6 @@ impl Options {
     }
 }
 
-/// Checks `unit`, to which the parts of the stdlib that it names are added. The program may be
-/// lowered only if no error was reported.
-pub fn check(
-    unit: &mut Unit,
-    options: &Options,
-    sources: &mut SourceMap,
-    names: &mut Interner,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Program {
-    Checkpoint::default().finish(unit.decls, Inputs { options, tree: &mut unit.tree, sources, names, diagnostics })
-}
-
 /// What checking reads and adds to. Each step after a [`Checkpoint`] needs the same options, and a tree,
 /// sources and names that only have grown.
 pub struct Inputs<'a> {
@@ -92,21 +72,21 @@ pub struct Inputs<'a> {
     pub diagnostics: &'a mut Vec<Diagnostic>,
 }
 
+/// Checking, paused between two top-level declarations. The default is the start of a file.
+#[derive(Clone, Default)]
+pub struct Checkpoint(Declarations);
+
 impl Checkpoint {
     /// Checks the next declarations of a file.
-    pub fn advance(self, decls: List<Decl>, inputs: Inputs) -> Self {
-        self.check(decls, inputs).pause()
+    pub fn advance(mut self, decls: List<Decl>, mut inputs: Inputs) -> Self {
+        self.0.extend(decls, &mut inputs);
+        self
     }
 
-    /// Checks the last declarations of a file, and then the program as a whole.
-    pub fn finish(self, decls: List<Decl>, inputs: Inputs) -> Program {
-        self.check(decls, inputs).finish()
-    }
-
-    fn check(self, decls: List<Decl>, inputs: Inputs) -> Checker {
-        let mut checker = Checker::resume(self, inputs);
-        checker.reserve();
-        checker.declarations(decls);
-        checker
+    /// Checks the last declarations of a file, and then the program as a whole. It may be lowered only if no error was
+    /// reported. The parts of the stdlib that it names are added to the tree.
+    pub fn finish(mut self, decls: List<Decl>, mut inputs: Inputs) -> Program {
+        self.0.extend(decls, &mut inputs);
+        self.0.finish(&mut inputs)
     }
 }

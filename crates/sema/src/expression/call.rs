@@ -1,38 +1,39 @@
 //! Calls of functions, methods and overloaded operators.
 
-use crate::checker::Checker;
-use crate::declaration::is_operator;
+use super::{ExprChecker, Purpose, is_operator};
+use crate::body::Use;
+use crate::declarations::{Entity, Wanted};
 use crate::error::Error;
-use crate::lookup::Wanted;
-use crate::object::Builtin;
-use crate::overload::{Call, OverloadSets};
-use crate::scope::{Callable, Entity, OverloadsId, ScopeId};
+use crate::overload::{self, Call, Candidates};
+use crate::resolver::{Builtin, Search};
 use crate::*;
 use hlslc_ir::{Family, Op};
 use hlslc_source::{Span, Symbol, operator};
 use hlslc_syntax::{self as ast, Ident};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 type Arguments = SmallVec<[ExprId; 8]>;
 
 /// The functions that a call may mean.
 struct Callee {
     segment: ast::Segment,
-    sets: OverloadSets,
+    candidates: Candidates,
     /// What stands before the dot.
     object: Option<ExprId>,
 }
 
-impl Checker<'_> {
+impl ExprChecker<'_, '_> {
     pub(super) fn call(&mut self, callee: ast::ExprId, arguments: ast::List<ast::Expr>, span: Span) -> ExprId {
-        let ast::Expr { kind, span: callee_span } = self.tree[callee];
-        let plain = |name| ast::Segment { name, args: None };
-        let (object, qualified) = match kind {
-            ast::ExprKind::Name(symbol) => (None, Some((None, plain(Ident { symbol, span: callee_span })))),
+        let ast::Expr { kind, span: callee_span } = self.cx.tree()[callee];
+        let plain = |name| Some((Search::Outwards, ast::Segment { name, args: None }));
+        let dependent_names = self.frame.dependent_names;
+        let (object, name) = match kind {
+            ast::ExprKind::Name(symbol) => (None, plain(Ident { symbol, span: callee_span })),
             ast::ExprKind::Path(path) => {
-                (None, self.qualifier(path, None).zip(path.segments.last().map(|last| self.tree[last])))
+                let last = path.segments.last().map(|last| self.cx.tree()[last]);
+                (None, self.resolver().qualifier(path, None).zip(last))
             }
-            ast::ExprKind::Member { base, name } => (Some(self.expression(base)), Some((None, plain(name)))),
+            ast::ExprKind::Member { base, name } => (Some(self.expression(base)), plain(name)),
             ast::ExprKind::MemberPath { base, path } => {
                 let base = self.expression(base);
                 (Some(base), self.member_path(base, path))
@@ -45,15 +46,16 @@ impl Checker<'_> {
             }
         };
         // The parser cannot tell that `T::U(x)` constructs something.
-        if let (None, Some((Some(scope), segment))) = (object, qualified)
-            && let Some(Entity::Type(named)) = self.lookup_in(scope, segment.name.symbol, Wanted::Anything)
+        if let (None, Some((Search::In(scope), segment))) = (object, name)
+            && let Some(Entity::Type(named)) = self.cx.lookup_in(scope, segment.name.symbol, Wanted::Anything)
         {
             return self.construct(named.ty, arguments, span);
         }
         let arguments = self.arguments(arguments);
-        let call = qualified.and_then(|(scope, segment)| match object {
-            Some(object) => self.call_method(object, scope, segment, &arguments, span),
-            None => self.call_function(scope, segment, &arguments, span),
+        let is_dependent = self.frame.dependent_names != dependent_names;
+        let call = name.and_then(|(search, segment)| match object {
+            Some(object) => self.call_method(object, search, segment, &arguments, span),
+            None => self.call_function(search, segment, &arguments, is_dependent, span),
         });
         call.unwrap_or_else(|| self.poison(span))
     }
@@ -62,109 +64,82 @@ impl Checker<'_> {
         arguments.into_iter().map(|argument| self.expression(argument)).collect()
     }
 
+    /// A call without a dot. It `is_dependent` if an argument depends on the arguments of a template.
     fn call_function(
         &mut self,
-        scope: Option<ScopeId>,
+        search: Search,
+        segment: ast::Segment,
+        arguments: &[ExprId],
+        is_dependent: bool,
+        span: Span,
+    ) -> Option<ExprId> {
+        let name = segment.name;
+        let found = match self.resolver().find(search, name.symbol, Wanted::Anything) {
+            Some(Entity::Functions(set)) => Some(set),
+            Some(other) => return self.call_entity(other, segment, arguments, span),
+            None => None,
+        };
+        let types = arguments.iter().map(|&argument| self.frame.code.exprs[argument].ty);
+        let candidates = Candidates::of_call(&mut self.cx, name.symbol, search, found, types, is_dependent);
+        if candidates.is_empty() {
+            self.resolver().report_undeclared(search, name, Wanted::Anything);
+            return None;
+        }
+        self.finish_call(Callee { segment, candidates, object: None }, arguments, span)
+    }
+
+    /// A call of a name that does not stand for functions.
+    fn call_entity(
+        &mut self,
+        entity: Entity,
         segment: ast::Segment,
         arguments: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
-        let name = segment.name;
-        let mut sets =
-            if scope.is_none() { self.associated_functions(name.symbol, arguments) } else { SmallVec::new() };
-        let entity = match sets.is_empty() {
-            true => Some(self.require(scope, name, Wanted::Anything)?),
-            false => self.lookup(name.symbol, Wanted::Anything),
-        };
+        self.cx.note_use(segment.name, entity);
         match entity {
-            Some(Entity::Functions(set)) => {
-                sets.retain(|other| *other != set);
-                sets.insert(0, set);
-                // Only methods hide the intrinsics.
-                if scope.is_none_or(|scope| scope == ScopeId::GLOBAL)
-                    && !self.is_member(set)
-                    && let Some(library) = self.intrinsic(name.symbol)
-                    && library != set
-                {
-                    sets.push(library);
-                }
+            Entity::Builtin(Builtin::Print) => Some(self.print(arguments, span)),
+            Entity::Builtin(builtin @ Builtin::Vulkan(template)) => {
+                let written = self.resolver().template_arguments(segment.args.unwrap_or_default())?;
+                let to = self.resolver().builtin_type(builtin, segment.name, &written)?.ty;
+                Some(self.pointer_cast(template, segment.name, to, arguments, span))
             }
-            Some(Entity::Builtin(Builtin::Print)) => return Some(self.print(arguments, span)),
-            Some(Entity::Builtin(builtin @ Builtin::Vulkan(template))) => {
-                let written = self.template_arguments(segment.args.unwrap_or_default())?;
-                let to = self.builtin_type(builtin, name, &written)?.ty;
-                return Some(self.pointer_cast(template, name, to, arguments, span));
-            }
-            Some(other) => {
-                let value = self.value_of(Some(other), name);
-                return Some(self.call_value(value, arguments, span));
-            }
-            None => {}
-        }
-        self.finish_call(Callee { segment, sets, object: None }, arguments, span)
-    }
-
-    /// The stdlib's functions called `name`, with those of its namespaces that are in use here.
-    fn intrinsic(&mut self, name: Symbol) -> Option<OverloadsId> {
-        let used =
-            self.scopes.enclosing(self.context.scope).flat_map(|scope| self.scopes[scope].imports.iter().copied());
-        let namespaces: SmallVec<[_; 2]> =
-            used.filter(|&scope| self.scopes[scope].library_prefix.is_some()).chain([ScopeId::LIBRARY]).collect();
-        namespaces.into_iter().find_map(|namespace| match self.lookup_in(namespace, name, Wanted::Anything)? {
-            Entity::Functions(set) => Some(set),
-            _ => None,
-        })
-    }
-
-    fn is_member(&self, set: OverloadsId) -> bool {
-        let scope = self.scopes.overloads[set].first().map(|&callable| match callable {
-            Callable::Function(function) => self.functions[function].scope,
-            Callable::Template(template) => self.templates.scope(template),
-        });
-        scope.is_some_and(|scope| self.scopes.enclosing(scope).any(|scope| self.scopes[scope].structure.is_some()))
-    }
-
-    /// The functions called `name` in the namespaces that the arguments' structs belong to.
-    fn associated_functions(&self, name: Symbol, arguments: &[ExprId]) -> OverloadSets {
-        let mut sets = OverloadSets::new();
-        let is_namespace = |&scope: &ScopeId| self.scopes[scope].structure.is_none() && !self.scopes[scope].is_instance;
-        for &argument in arguments {
-            if let Type::Struct(id) = self.kind_of(self.type_of(argument))
-                && let Some(scope) = self.scopes.enclosing(self.structs[id].scope).find(is_namespace)
-                && ![ScopeId::GLOBAL, ScopeId::LIBRARY].contains(&scope)
-                && let Some(Entity::Functions(set)) = self.scopes.get(scope, name)
-                && !sets.contains(&set)
-            {
-                sets.push(set);
+            _ => {
+                let value = self.value_of(Some(entity), segment.name);
+                Some(self.call_value(value, arguments, span))
             }
         }
-        sets
     }
 
     fn call_method(
         &mut self,
         object: ExprId,
-        scope: Option<ScopeId>,
+        search: Search,
         segment: ast::Segment,
         arguments: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
         let (object, name) = (self.open_block(object), segment.name);
         let ty = self.type_of(object);
-        let set = match self.kind_of(ty) {
-            Type::Object(class) if let Some(set) = self.library_methods(class.kind, name.symbol) => set,
-            Type::Pointer { pointee, .. } if self.names.name(name.symbol) == "Get" && arguments.is_empty() => {
+        let set = match self.cx.kind_of(ty) {
+            Type::Object(class) if let Some(set) = self.cx.library_methods(class.kind, name.symbol) => set,
+            Type::Pointer { pointee, .. } if self.cx.names().name(name.symbol) == "Get" && arguments.is_empty() => {
                 return self
+                    .cx
                     .require_complete(pointee, span)
                     .then(|| self.add(ExprKind::Contents(object), pointee, span));
             }
-            Type::Struct(_) if let Entity::Functions(set) = self.lookup_member(ty, scope, name)? => set,
+            Type::Struct(_) if let Entity::Functions(set) = self.lookup_member(ty, search, name)? => set,
             _ => {
-                let value = self.member(object, scope, name, name.span);
+                let value = self.member(object, search, name, name.span);
                 return Some(self.call_value(value, arguments, span));
             }
         };
-        self.finish_call(Callee { segment, sets: smallvec![set], object: Some(object) }, arguments, span)
+        self.finish_call(
+            Callee { segment, candidates: Candidates::of_methods(&self.cx, set), object: Some(object) },
+            arguments,
+            span,
+        )
     }
 
     fn call_value(&mut self, value: ExprId, arguments: &[ExprId], span: Span) -> ExprId {
@@ -182,17 +157,21 @@ impl Checker<'_> {
     ) -> Option<ExprId> {
         let object = self.open_block(object);
         let ty = self.type_of(object);
-        let sets = match self.kind_of(ty) {
-            Type::Object(class) => smallvec![self.library_methods(class.kind, name)?],
-            _ => match self.scope_of(ty, span).and_then(|scope| self.lookup_in(scope, name, Wanted::Anything))? {
-                Entity::Functions(set) => smallvec![set],
+        let set = match self.cx.kind_of(ty) {
+            Type::Object(class) => self.cx.library_methods(class.kind, name)?,
+            _ => match self.cx.scope_of(ty, span).and_then(|scope| self.cx.lookup_in(scope, name, Wanted::Anything))? {
+                Entity::Functions(set) => set,
                 _ => return None,
             },
         };
         let segment = ast::Segment { name: Ident { symbol: name, span }, args: None };
         Some(
-            self.finish_call(Callee { segment, sets, object: Some(object) }, arguments, span)
-                .unwrap_or_else(|| self.poison(span)),
+            self.finish_call(
+                Callee { segment, candidates: Candidates::of_methods(&self.cx, set), object: Some(object) },
+                arguments,
+                span,
+            )
+            .unwrap_or_else(|| self.poison(span)),
         )
     }
 
@@ -208,62 +187,95 @@ impl Checker<'_> {
         self.add(ExprKind::Print(list), TypeId::VOID, span)
     }
 
-    fn finish_call(&mut self, callee: Callee, arguments: &[ExprId], span: Span) -> Option<ExprId> {
-        let Callee { segment, sets, object } = callee;
-        let explicit: Option<SmallVec<[Entity; 3]>> = match segment.args {
-            Some(written) => Some(self.template_arguments(written)?.into_iter().map(|(entity, _)| entity).collect()),
+    /// The function that a call means.
+    fn choose_function(&mut self, callee: Callee, arguments: &[ExprId], span: Span) -> Option<FunctionId> {
+        let Callee { segment, candidates, object } = callee;
+        let explicit = match segment.args {
+            Some(written) => Some(self.resolver().template_entities(written)?),
             None => None,
         };
         let types: SmallVec<[TypeId; 8]> = arguments.iter().map(|&argument| self.type_of(argument)).collect();
         let builtin =
-            object.map(|object| self.type_of(object)).filter(|&ty| matches!(self.kind_of(ty), Type::Object(_)));
+            object.map(|object| self.type_of(object)).filter(|&ty| matches!(self.cx.kind_of(ty), Type::Object(_)));
         let is_object_const = match object {
-            Some(object) => {
-                builtin.is_none() && matches!(self.program.written_variable(object), Err(Error::ReadOnly(..)))
-            }
-            None => self.context.this.is_some_and(|this| self.program.variables[this].is_const),
+            Some(object) => builtin.is_none() && matches!(self.written_variable(object), Err(Error::ReadOnly(..))),
+            None => self.frame.this.is_some_and(|this| self.cx.program.variables[this].is_const),
         };
         let call = Call {
             name: segment.name,
-            sets,
+            candidates,
             object: builtin,
             is_object_const,
             explicit: explicit.as_deref(),
             arguments: &types,
+            result: None,
         };
-        if self.index().is_some() {
-            let candidates = self.candidates(&call).into_iter().map(|callable| self.syntax_of(callable)).collect();
-            let object = builtin.and_then(|ty| match self.kind_of(ty) {
-                Type::Object(object) => Some(object),
-                _ => None,
-            });
-            self.program.index.calls.push(CallSite { name: segment.name, span, object, candidates });
+        overload::note_call(&mut self.cx, &call, span);
+        let mut id = overload::resolve(self.cx.fork(), &call)?;
+        if let Some(settled) = self.with_large_literals(id, arguments) {
+            id = overload::resolve(self.cx.fork(), &Call { arguments: &settled, ..call })?;
         }
-        let id = self.resolve_overload(&call)?;
         if !is_operator(segment.name.symbol) {
-            self.note(segment.name, Item::Function(id), false);
+            self.cx.note(segment.name, Item::Function(id), false);
         }
+        Some(self.cx.specialize_lengths(id, &types))
+    }
+
+    /// An intrinsic takes a literal as an `int` when no other argument says otherwise. If that would change the value of
+    /// one, as in `firstbithigh(0xFF000000)`, gives the types with which to choose again.
+    fn with_large_literals(&mut self, function: FunctionId, arguments: &[ExprId]) -> Option<SmallVec<[TypeId; 8]>> {
+        let is_literal = |&argument: &ExprId| {
+            matches!(self.cx.kind_of(self.type_of(argument)), Type::Numeric(ScalarKind::LiteralInt, _))
+        };
+        if !self.cx.program.functions[function].is_library || !arguments.iter().any(is_literal) {
+            return None;
+        }
+        let kind = self.settled_kind(ScalarKind::LiteralInt, arguments);
+        if kind == ScalarKind::Int {
+            return None;
+        }
+        let Program { types, variables, functions, .. } = &self.cx.program;
+        let component = |ty: TypeId| types.as_numeric(ty).map(|(kind, _)| kind);
+        let mut as_int = SmallVec::<[usize; 4]>::new();
+        for (at, (&argument, &parameter)) in arguments.iter().zip(functions[function].written_parameters()).enumerate()
+        {
+            match (component(self.type_of(argument)), component(variables[parameter].ty)) {
+                (Some(ScalarKind::LiteralInt), Some(ScalarKind::Int)) => as_int.push(at),
+                (_, Some(ScalarKind::Int)) => return None,
+                _ => {}
+            }
+        }
+        let mut settled: SmallVec<[TypeId; 8]> = arguments.iter().map(|&argument| self.type_of(argument)).collect();
+        for &at in &as_int {
+            let (_, form) = self.cx.program.types.as_numeric(settled[at])?;
+            settled[at] = self.cx.numeric(kind, form);
+        }
+        (!as_int.is_empty()).then_some(settled)
+    }
+
+    fn finish_call(&mut self, callee: Callee, arguments: &[ExprId], span: Span) -> Option<ExprId> {
+        let Callee { segment, object, .. } = callee;
+        let id = self.choose_function(callee, arguments, span)?;
         if let Some(value) = self.fold_literal_call(id, arguments, span) {
             return Some(value);
         }
-        let id = self.specialize_lengths(id, &types);
-        self.request_body(id, span);
-        self.calls.add_call(self.context.function, id, span);
+        self.record(Use::Call(id, span));
 
         let mut converted = Arguments::new();
-        if self.program.functions[id].has_this {
+        if self.cx.program.functions[id].has_this {
             converted.push(self.this_argument(id, object, segment.name)?);
         }
         let first = converted.len();
-        for index in first..self.program.functions[id].parameters.len() {
-            let parameter = self.program.functions[id].parameters[index];
+        for index in first..self.cx.program.functions[id].parameters.len() {
+            let parameter = self.cx.program.functions[id].parameters[index];
             converted.push(match arguments.get(index - first) {
-                Some(&argument) => self.pass(argument, parameter, self.program.functions[id].is_library),
+                Some(&argument) => self.pass(argument, parameter, self.cx.program.functions[id].is_library),
                 None => self.default_argument(id, parameter, span),
             });
         }
-        let Function { result, has_this, .. } = self.program.functions[id];
-        let result = if self.require_complete(result, span) { result } else { TypeId::ERROR };
+        let has_this = self.cx.program.functions[id].has_this;
+        let result = self.cx.result_of(id, span);
+        let result = if self.cx.require_complete(result, span) { result } else { TypeId::ERROR };
         let list = self.list(&converted);
         let call = self.add(ExprKind::Call(id, list), result, span);
         Some(match object {
@@ -274,18 +286,20 @@ impl Checker<'_> {
 
     /// Math on literals alone gives a literal, so that `h * sqrt(2.0)` keeps the type of `h`.
     fn fold_literal_call(&mut self, function: FunctionId, arguments: &[ExprId], span: Span) -> Option<ExprId> {
-        let Function { alias, result, .. } = self.program.functions[function];
+        let Function { alias, result, .. } = self.cx.program.functions[function];
         let op = alias.filter(|op| op.family() == Family::Math)?;
         let is_literal = |&argument: &ExprId| {
             let Expr { kind, ty, .. } = self.node(argument);
-            matches!((kind, self.kind_of(ty)), (ExprKind::Constant(_), Type::Numeric(kind, _)) if kind.is_literal())
+            matches!((kind, self.cx.kind_of(ty)), (ExprKind::Constant(_), Type::Numeric(kind, _)) if kind.is_literal())
         };
         if arguments.is_empty() || !arguments.iter().all(is_literal) {
             return None;
         }
         let literal = TypeId::scalar(match result {
             TypeId::FLOAT if op != Op::HalfToFloat => ScalarKind::LiteralFloat,
-            TypeId::INT if matches!(op, Op::Abs | Op::Min | Op::Max | Op::Clamp) => ScalarKind::LiteralInt,
+            TypeId::INT | TypeId::UINT if matches!(op, Op::Abs | Op::Min | Op::Max | Op::Clamp) => {
+                ScalarKind::LiteralInt
+            }
             _ => return None,
         });
         let operands: Arguments = arguments.iter().map(|&argument| self.coerce(argument, literal)).collect();
@@ -293,35 +307,40 @@ impl Checker<'_> {
     }
 
     fn default_argument(&mut self, function: FunctionId, parameter: VariableId, span: Span) -> ExprId {
-        let Variable { name, initializer, .. } = self.program.variables[parameter];
-        let value = initializer.expect("a chosen overload has its defaults");
-        match self.type_of(value) == TypeId::ERROR && self.scopes[self.functions[function].scope].is_instance {
-            true => self.fail(span, Error::InvalidDefault(name)),
-            false => value,
+        let value = self.cx.initializer_of(parameter).expect("a chosen overload has its defaults");
+        let Expr { kind, ty, span: written } = self.cx.program.bodies.exprs[value];
+        if ty == TypeId::ERROR && self.cx.scopes[self.cx.functions[function].surroundings.scope].is_instance {
+            return self.fail(span, Error::InvalidDefault(self.cx.program.variables[parameter].name));
         }
+        if let ExprKind::Constant(_) = kind {
+            return self.add(kind, ty, written);
+        }
+        let stand_in = self.add(ExprKind::Error, ty, written);
+        self.frame.imports.push((stand_in, value));
+        stand_in
     }
 
     fn this_argument(&mut self, function: FunctionId, object: Option<ExprId>, name: Ident) -> Option<ExprId> {
-        let this = self.program.functions[function].parameters[0];
-        let Variable { ty, storage, .. } = self.program.variables[this];
+        let this = self.cx.program.functions[function].parameters[0];
+        let Variable { ty, storage, .. } = self.cx.program.variables[this];
         let object = object.or_else(|| self.implicit_this(ty, name.span)).map(|object| self.upcast(object, ty));
         let Some(object) = object.filter(|&object| self.type_of(object) == ty) else {
-            self.report(name.span, Error::NeedsObject(name.symbol));
+            self.cx.report(name.span, Error::NeedsObject(name.symbol));
             return None;
         };
         if storage == Storage::Parameter(Passing::Reference)
-            && let Ok(Some(variable)) = self.program.written_variable(object)
+            && let Ok(Some(variable)) = self.written_variable(object)
         {
-            self.calls.add_alias(this, variable);
+            self.record(Use::Alias { parameter: this, argument: variable });
         }
         Some(object)
     }
 
     fn pass(&mut self, argument: ExprId, parameter: VariableId, is_intrinsic: bool) -> ExprId {
-        let Variable { ty, storage, .. } = self.program.variables[parameter];
+        let Variable { ty, storage, .. } = self.cx.program.variables[parameter];
         if storage == Storage::Parameter(Passing::In) {
             let value = self.convert(argument, ty);
-            if !self.program.variables[parameter].annotations.attributes.has(AttributeKind::SpirvLiteral) {
+            if !self.cx.program.variables[parameter].annotations.attributes.has(AttributeKind::SpirvLiteral) {
                 return value;
             }
             let span = self.node(argument).span;
@@ -330,24 +349,27 @@ impl Checker<'_> {
                 None => self.fail(span, Error::NotConstant("the argument of a 'vk::ext_literal' parameter")),
             };
         }
-        let is_derived = self.program.types.derives_from(self.type_of(argument), ty);
+        let is_derived = self.cx.program.types.derives_from(self.type_of(argument), ty);
         let place = if is_derived { self.upcast(argument, ty) } else { argument };
         // A callee may take by reference what it only reads: a handle, or an operand of a SPIR-V instruction.
-        let is_read = self.program.variables[parameter].annotations.attributes.has(AttributeKind::SpirvReference);
-        if (is_read || !self.program.types.is_data(ty))
-            && matches!(self.program.written_variable(place), Err(Error::ReadOnly(..) | Error::ReadOnlyResource(_)))
+        let is_read = self.cx.program.variables[parameter].annotations.attributes.has(AttributeKind::SpirvReference);
+        if (is_read || !self.cx.program.types.is_data(ty))
+            && matches!(self.written_variable(place), Err(Error::ReadOnly(..) | Error::ReadOnlyResource(_)))
         {
             return place;
         }
-        if storage == Storage::Parameter(Passing::Reference) && self.program.is_bit_field(place) {
+        if storage == Storage::Parameter(Passing::Reference) && self.is_bit_field(place) {
             return self.fail(self.node(place).span, Error::Rule("a bit-field", "cannot be passed by reference"));
         }
-        let types = &self.program.types;
+        let types = &self.cx.program.types;
         if types.flat_count(self.type_of(place)) > types.flat_count(ty) && !is_intrinsic {
             return self.fail(self.node(place).span, Error::CannotConvert(self.type_of(place), ty));
         }
-        if let Some(variable) = self.write_to(place) {
-            self.calls.add_alias(parameter, variable);
+        // DXC looks for a place only in a call that is run, which the detection idiom relies on.
+        if self.purpose == Purpose::Code
+            && let Some(variable) = self.write_to(place)
+        {
+            self.record(Use::Alias { parameter, argument: variable });
         }
         place
     }

@@ -1,14 +1,15 @@
 //! Writes conversions into the tree.
 
-use crate::checker::Checker;
-use crate::constant::convert_bits;
+use super::ExprChecker;
 use crate::conversion::Mode;
 use crate::error::{Error, Warning};
+use crate::resolver::VulkanTemplate;
 use crate::*;
 use hlslc_ir::{Shape, Target};
 use hlslc_source::Span;
+use hlslc_syntax::Ident;
 
-impl Checker<'_> {
+impl ExprChecker<'_, '_> {
     /// An implicit conversion, checked.
     #[inline]
     pub fn convert(&mut self, expr: ExprId, to: TypeId) -> ExprId {
@@ -17,17 +18,17 @@ impl Checker<'_> {
 
     fn convert_to_another(&mut self, expr: ExprId, to: TypeId) -> ExprId {
         let Expr { ty: from, span, kind } = self.node(expr);
-        let types = &self.program.types;
-        if types.conversion(from, to, Mode::Implicit(self.language())).is_none() {
+        let types = &self.cx.program.types;
+        if types.conversion(from, to, Mode::Implicit(self.cx.language())).is_none() {
             let has_cast = types.conversion(from, to, Mode::Explicit).is_some();
             return self.fail(span, if has_cast { Error::NeedsCast(from, to) } else { Error::CannotConvert(from, to) });
         }
         if let (Type::Numeric(scalar, form), Type::Numeric(to_scalar, to_form)) = (types[from], types[to]) {
             let is_narrowing = (1..scalar.precision()).contains(&to_scalar.precision());
             if to_form.count() < form.count() {
-                self.warn(span, Warning::Truncation(from, to));
+                self.cx.warn(span, Warning::Truncation(from, to));
             } else if is_narrowing && !matches!(kind, ExprKind::Constant(_)) {
-                self.warn(span, Warning::Narrowing(from, to));
+                self.cx.warn(span, Warning::Narrowing(from, to));
             }
         }
         self.coerce(expr, to)
@@ -36,11 +37,11 @@ impl Checker<'_> {
     /// `(to)expr`.
     pub(super) fn cast(&mut self, expr: ExprId, to: TypeId, span: Span) -> ExprId {
         let from = self.type_of(expr);
-        if !self.require_complete(to, span) {
+        if !self.cx.require_complete(to, span) {
             return self.poison(span);
         }
-        match (self.kind_of(from), self.kind_of(to)) {
-            _ if self.program.types.conversion(from, to, Mode::Explicit).is_none() => {
+        match (self.cx.kind_of(from), self.cx.kind_of(to)) {
+            _ if self.cx.program.types.conversion(from, to, Mode::Explicit).is_none() => {
                 self.fail(span, Error::CannotConvert(from, to))
             }
             // The first components of a vector can still be assigned to.
@@ -60,23 +61,23 @@ impl Checker<'_> {
         if from == to {
             return expr;
         }
-        let numeric = (self.program.types.as_numeric(from), self.program.types.as_numeric(to));
-        let operand = match (self.kind_of(from), self.kind_of(to), numeric) {
+        let numeric = (self.cx.program.types.as_numeric(from), self.cx.program.types.as_numeric(to));
+        let operand = match (self.cx.kind_of(from), self.cx.kind_of(to), numeric) {
             (Type::Error, ..) | (_, Type::Error, _) => return self.poison(span),
-            (.., (Some((scalar, form)), Some((to_scalar, to_form)))) => match kind {
+            (.., (Some((scalar, _)), Some((to_scalar, to_form)))) => match kind {
                 ExprKind::Constant(bits)
                     if to_form == Form::Scalar
                         && let Some(bits) = convert_bits(bits, scalar.ir(), to_scalar.ir()) =>
                 {
                     // Each use of a constant has a node of its own.
-                    self.program.bodies.exprs[expr] = Expr { kind: ExprKind::Constant(bits), ty: to, span };
+                    self.frame.code.exprs[expr] = Expr { kind: ExprKind::Constant(bits), ty: to, span };
                     return expr;
                 }
                 ExprKind::Constant(_) if to_form != Form::Scalar => self.coerce(expr, TypeId::scalar(to_scalar)),
                 ExprKind::Constant(_) => expr,
                 _ if scalar.is_literal() && scalar != to_scalar => {
-                    let target = if to_scalar.is_literal() { scalar.settled() } else { to_scalar };
-                    let sunk = self.sink_conversion(expr, scalar, form, target);
+                    let target = if to_scalar.is_literal() { self.settled_kind(scalar, &[expr]) } else { to_scalar };
+                    let sunk = self.sink_conversion(expr, scalar, target);
                     return self.coerce(sunk, to);
                 }
                 _ => expr,
@@ -85,7 +86,7 @@ impl Checker<'_> {
                 let contents = self.open_block(expr);
                 return self.coerce(contents, to);
             }
-            (Type::Struct(_), Type::Struct(_), _) if self.program.types.derives_from(from, to) => {
+            (Type::Struct(_), Type::Struct(_), _) if self.cx.program.types.derives_from(from, to) => {
                 return self.upcast(expr, to);
             }
             (Type::HeapElement { is_sampler }, ..) => return self.type_heap_element(expr, is_sampler, to),
@@ -100,10 +101,10 @@ impl Checker<'_> {
         let Expr { kind, ty, span } = self.node(expr);
         // Vulkan's two heaps may be one array.
         let fits = |object: Object| {
-            is_sampler == (object.kind.shape() == Shape::Sampler) || self.options.target == Target::Spirv
+            is_sampler == (object.kind.shape() == Shape::Sampler) || self.cx.options().target == Target::Spirv
         };
         let kind = match kind {
-            ExprKind::Heap(_) if matches!(self.kind_of(to), Type::Object(object) if fits(object)) => kind,
+            ExprKind::Heap(_) if matches!(self.cx.kind_of(to), Type::Object(object) if fits(object)) => kind,
             ExprKind::Conditional { condition, then, otherwise } | ExprKind::Select { condition, then, otherwise } => {
                 ExprKind::Conditional { condition, then: self.coerce(then, to), otherwise: self.coerce(otherwise, to) }
             }
@@ -114,8 +115,8 @@ impl Checker<'_> {
 
     /// The same form, with other components.
     pub(super) fn with_scalar(&mut self, expr: ExprId, kind: ScalarKind) -> ExprId {
-        let Some((_, form)) = self.program.types.as_numeric(self.type_of(expr)) else { return expr };
-        let ty = self.numeric(kind, form);
+        let Some((_, form)) = self.cx.program.types.as_numeric(self.type_of(expr)) else { return expr };
+        let ty = self.cx.numeric(kind, form);
         self.coerce(expr, ty)
     }
 
@@ -123,7 +124,7 @@ impl Checker<'_> {
     pub(super) fn upcast(&mut self, mut expr: ExprId, to: TypeId) -> ExprId {
         while let Expr { ty, span, .. } = self.node(expr)
             && ty != to
-            && let Some((index, inner)) = self.program.types.way_into(ty, to)
+            && let Some((index, inner)) = self.cx.program.types.way_into(ty, to)
         {
             expr = self.add(ExprKind::Field(expr, index), inner, span);
         }
@@ -133,16 +134,41 @@ impl Checker<'_> {
     /// The struct in a `ConstantBuffer`; anything else as it is.
     pub(super) fn open_block(&mut self, expr: ExprId) -> ExprId {
         let Expr { ty, span, .. } = self.node(expr);
-        match self.kind_of(ty) {
+        match self.cx.kind_of(ty) {
             Type::Object(object) if object.is_block() => self.add(ExprKind::Contents(expr), object.element, span),
             _ => expr,
         }
     }
 
+    /// A static cast may only go to a base of the pointee, and may not promise more alignment.
+    pub(super) fn pointer_cast(
+        &mut self,
+        template: VulkanTemplate,
+        name: Ident,
+        to: TypeId,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> ExprId {
+        let types: Vec<_> = arguments.iter().map(|&argument| self.type_of(argument)).collect();
+        let (&[pointer], Some(Type::Pointer { pointee, alignment })) =
+            (arguments, types.first().map(|&ty| self.cx.kind_of(ty)))
+        else {
+            return self.fail(span, Error::NoOverload(name.symbol, types));
+        };
+        let Type::Pointer { pointee: target, alignment: promised } = self.cx.kind_of(to) else {
+            return self.poison(span);
+        };
+        let is_related = pointee == target || self.cx.program.types.derives_from(pointee, target);
+        if template == VulkanTemplate::StaticPointerCast && (!is_related || alignment != 0 && promised > alignment) {
+            return self.fail(span, Error::CannotConvert(types[0], to));
+        }
+        self.add(ExprKind::Cast(pointer), to, span)
+    }
+
     /// Converts what a branch or a loop tests.
     pub fn condition(&mut self, expr: ExprId) -> ExprId {
         let Expr { ty, span, .. } = self.node(expr);
-        match self.program.types.as_numeric(ty) {
+        match self.cx.program.types.as_numeric(ty) {
             Some((_, form)) if form.count() == 1 => self.convert(expr, TypeId::BOOL),
             _ => self.fail(span, Error::ConditionType(ty)),
         }

@@ -1,23 +1,24 @@
 //! Literals. Before HLSL 202x one without a suffix has 64 bits and no fixed type, and neither has
 //! arithmetic on such literals, until its context gives it one.
 
-use crate::checker::Checker;
+use super::ExprChecker;
 use crate::*;
 use hlslc_source::{LanguageVersion, Span};
 use hlslc_syntax::{FloatSuffix, IntSuffix};
+use smallvec::SmallVec;
 
-impl Checker<'_> {
+impl ExprChecker<'_, '_> {
     pub(super) fn integer_literal(&mut self, value: u64, suffix: IntSuffix, is_decimal: bool, span: Span) -> ExprId {
         use ScalarKind::{Int, Int64, LiteralInt, Uint, Uint64};
         let choices: &[ScalarKind] = match suffix {
-            IntSuffix::None if self.language() < LanguageVersion::V202x => &[LiteralInt],
+            IntSuffix::None if self.cx.language() < LanguageVersion::V202x => &[LiteralInt],
             IntSuffix::None if is_decimal => &[Int, Int64, Uint64],
             IntSuffix::None => &[Int, Uint, Int64, Uint64],
             IntSuffix::U => &[Uint, Uint64],
             // A `long` had 32 bits until HLSL 202x.
-            IntSuffix::L if self.language() < LanguageVersion::V202x && is_decimal => &[Int, Int64, Uint64],
-            IntSuffix::L if self.language() < LanguageVersion::V202x => &[Int, Uint, Int64, Uint64],
-            IntSuffix::UL if self.language() < LanguageVersion::V202x => &[Uint, Uint64],
+            IntSuffix::L if self.cx.language() < LanguageVersion::V202x && is_decimal => &[Int, Int64, Uint64],
+            IntSuffix::L if self.cx.language() < LanguageVersion::V202x => &[Int, Uint, Int64, Uint64],
+            IntSuffix::UL if self.cx.language() < LanguageVersion::V202x => &[Uint, Uint64],
             IntSuffix::L | IntSuffix::LL => &[Int64, Uint64],
             IntSuffix::UL | IntSuffix::ULL => &[Uint64],
         };
@@ -28,9 +29,9 @@ impl Checker<'_> {
 
     pub(super) fn float_literal(&mut self, value: f64, suffix: FloatSuffix, span: Span) -> ExprId {
         let kind = match suffix {
-            FloatSuffix::None if self.language() < LanguageVersion::V202x => ScalarKind::LiteralFloat,
+            FloatSuffix::None if self.cx.language() < LanguageVersion::V202x => ScalarKind::LiteralFloat,
             FloatSuffix::None | FloatSuffix::Float => ScalarKind::Float,
-            FloatSuffix::Half if self.options.has_16_bit_types => ScalarKind::Float16,
+            FloatSuffix::Half if self.cx.options().has_16_bit_types => ScalarKind::Float16,
             FloatSuffix::Half => ScalarKind::Float,
             FloatSuffix::Double => ScalarKind::Double,
         };
@@ -39,41 +40,73 @@ impl Checker<'_> {
 
     /// Gives a literal the type that it has when nothing says otherwise.
     pub fn settle_literal(&mut self, expr: ExprId) -> ExprId {
-        let node = self.node(expr);
-        let Type::Numeric(kind, form) = self.kind_of(node.ty) else { return expr };
-        let settled = match (kind, node.kind) {
-            (ScalarKind::LiteralInt, ExprKind::Constant(bits)) if i32::try_from(bits as i64).is_err() => {
-                if u32::try_from(bits).is_ok() {
-                    ScalarKind::Uint
-                } else {
-                    ScalarKind::Int64
+        match self.cx.kind_of(self.type_of(expr)) {
+            Type::Numeric(kind, _) if kind.is_literal() => self.with_scalar(expr, self.settled_kind(kind, &[expr])),
+            _ => expr,
+        }
+    }
+
+    /// The component of `operands`, which is `kind`, when nothing else gives literals a type. For integers it is the
+    /// first of `int`, `uint` and `int64_t` that holds all their constants, so `c ? 0x80000000 : 0` is not negative.
+    pub(super) fn settled_kind(&self, kind: ScalarKind, operands: &[ExprId]) -> ScalarKind {
+        if kind != ScalarKind::LiteralInt {
+            return kind.settled();
+        }
+        let (mut fits_int, mut fits_uint) = (true, true);
+        let mut pending = SmallVec::<[ExprId; 8]>::from_slice(operands);
+        while let Some(expr) = pending.pop() {
+            match self.node(expr) {
+                Expr { ty, .. } if !matches!(self.cx.kind_of(ty), Type::Numeric(ScalarKind::LiteralInt, _)) => {}
+                Expr { kind: ExprKind::Constant(bits), .. } => {
+                    fits_int &= i32::try_from(bits as i64).is_ok();
+                    fits_uint &= u32::try_from(bits).is_ok();
                 }
+                _ => self.frame.code.operands(expr, |operand| pending.push(operand)),
             }
-            _ => kind.settled(),
-        };
-        let ty = self.numeric(settled, form);
-        self.coerce(expr, ty)
+        }
+        match (fits_int, fits_uint) {
+            (true, _) => ScalarKind::Int,
+            (false, true) => ScalarKind::Uint,
+            (false, false) => ScalarKind::Int64,
+        }
     }
 
     /// Converts a literal that is not a single constant, such as `c ? 1 : 2`, to components of `target`.
     /// The conversion sinks to the constants, so that nothing is computed in 64 bits at run time.
-    pub(super) fn sink_conversion(
-        &mut self,
-        expr: ExprId,
-        literal: ScalarKind,
-        form: Form,
-        target: ScalarKind,
-    ) -> ExprId {
-        let Expr { kind, span, .. } = self.node(expr);
+    pub(super) fn sink_conversion(&mut self, expr: ExprId, literal: ScalarKind, target: ScalarKind) -> ExprId {
         // Choices can be made in the target's type, but arithmetic must keep the literal's meaning.
-        let working = match kind {
-            ExprKind::Conditional { .. } | ExprKind::Select { .. } | ExprKind::Comma(..) => target,
-            ExprKind::Swizzle(..) | ExprKind::Index(..) => target,
+        let working = match self.node(expr).kind {
+            ExprKind::Conditional { .. } | ExprKind::Select { .. } | ExprKind::Comma(..) => {
+                return self.rebuild(expr, target, Self::with_scalar);
+            }
+            ExprKind::Swizzle(..) | ExprKind::Index(..) => return self.rebuild(expr, target, Self::with_scalar),
             _ if literal.is_float() && target.is_float() => target,
             _ if !literal.is_float() && target.is_integer() && target.ir().bits() == 64 => ScalarKind::Int64,
-            _ => literal.settled(),
+            _ => self.settled_kind(literal, &[expr]),
         };
-        let mut sink = |operand| self.with_scalar(operand, working);
+        let computed = self.compute_in(expr, working);
+        self.with_scalar(computed, target)
+    }
+
+    /// Arithmetic on literals, with every step in components of `kind`.
+    fn compute_in(&mut self, expr: ExprId, kind: ScalarKind) -> ExprId {
+        let node = self.node(expr);
+        match (node.kind, self.cx.kind_of(node.ty)) {
+            (ExprKind::Constant(_), _) => self.with_scalar(expr, kind),
+            (_, Type::Numeric(own, _)) if own.is_literal() => self.rebuild(expr, kind, Self::compute_in),
+            _ => self.with_scalar(expr, kind),
+        }
+    }
+
+    /// The operation of `expr` on components of `to`, with each operand that carries its value put through `convert`.
+    fn rebuild(
+        &mut self,
+        expr: ExprId,
+        to: ScalarKind,
+        convert: fn(&mut Self, ExprId, ScalarKind) -> ExprId,
+    ) -> ExprId {
+        let Expr { kind, ty, span } = self.node(expr);
+        let mut sink = |operand| convert(self, operand, to);
         let kind = match kind {
             ExprKind::Conditional { condition, then, otherwise } => {
                 ExprKind::Conditional { condition, then: sink(then), otherwise: sink(otherwise) }
@@ -89,8 +122,8 @@ impl Checker<'_> {
             ExprKind::Cast(operand) => ExprKind::Cast(sink(operand)),
             other => other,
         };
-        let ty = self.numeric(working, form);
-        let sunk = self.add(kind, ty, span);
-        self.with_scalar(sunk, target)
+        let form = self.cx.program.types.as_numeric(ty).map_or(Form::Scalar, |(_, form)| form);
+        let ty = self.cx.numeric(to, form);
+        self.add(kind, ty, span)
     }
 }

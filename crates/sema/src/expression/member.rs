@@ -1,10 +1,9 @@
 //! Fields and swizzles.
 
-use crate::checker::Checker;
+use super::ExprChecker;
+use crate::declarations::{Entity, Wanted};
 use crate::error::Error;
-use crate::lookup::Wanted;
-use crate::scope::{Entity, ScopeId};
-use crate::suggestion::Searched;
+use crate::resolver::{Search, Searched};
 use crate::*;
 use hlslc_source::{Span, sym};
 use hlslc_syntax::{self as ast, Ident};
@@ -35,21 +34,23 @@ fn swizzle(name: &[u8], form: Form) -> Option<SmallVec<[u32; 4]>> {
     (components.len() <= 4).then_some(components)
 }
 
-impl Checker<'_> {
-    /// `base.name`, with `name` looked up in `scope` if it is qualified.
-    pub(super) fn member(&mut self, base: ExprId, scope: Option<ScopeId>, name: Ident, span: Span) -> ExprId {
+impl ExprChecker<'_, '_> {
+    /// `base.name`, with `name` looked up in the struct of `base` unless it is qualified.
+    pub(super) fn member(&mut self, base: ExprId, search: Search, name: Ident, span: Span) -> ExprId {
         let base = self.open_block(base);
         let ty = self.type_of(base);
-        match self.kind_of(ty) {
-            Type::Numeric(kind, form) => match swizzle(self.names.name(name.symbol).as_bytes(), form) {
+        match self.cx.kind_of(ty) {
+            Type::Numeric(kind, form) => match swizzle(self.cx.names().name(name.symbol).as_bytes(), form) {
                 Some(components) => {
-                    let ty = self.numeric(kind, Form::of_count(components.len() as u32));
+                    let ty = self.cx.numeric(kind, Form::of_count(components.len() as u32));
                     self.add(ExprKind::Swizzle(base, components.into_iter().collect()), ty, span)
                 }
                 None => self.missing_member(name, ty, Error::InvalidSwizzle(name.symbol, ty)),
             },
-            Type::Struct(_) => match self.lookup_member(ty, scope, name) {
-                Some(Entity::Field(owner, index)) if self.program.types.has_members_of(ty, self.structs[owner].ty) => {
+            Type::Struct(_) => match self.lookup_member(ty, search, name) {
+                Some(Entity::Field(owner, index))
+                    if self.cx.program.types.has_members_of(ty, self.cx.structs[owner].ty) =>
+                {
                     self.field(base, owner, index, span)
                 }
                 Some(Entity::Field(..)) => self.fail(name.span, Error::NoSuchMember(name.symbol, ty)),
@@ -59,7 +60,7 @@ impl Checker<'_> {
                 self.add(ExprKind::Constant(object.parameter.into()), TypeId::UINT, span)
             }
             Type::Array(_, Some(length))
-                if name.symbol == sym::Length && self.language() == hlslc_source::LanguageVersion::V2016 =>
+                if name.symbol == sym::Length && self.cx.language() == hlslc_source::LanguageVersion::V2016 =>
             {
                 self.add(ExprKind::Constant(length.into()), TypeId::UINT, span)
             }
@@ -68,31 +69,38 @@ impl Checker<'_> {
     }
 
     fn missing_member(&mut self, name: Ident, ty: TypeId, error: Error) -> ExprId {
-        self.report_missing(name, Searched::Receiver(ty), error);
+        self.resolver().report_missing(name, Searched::Receiver(ty), error);
         self.poison(name.span)
     }
 
     /// Finds a member of a struct, or reports that it has none.
-    pub(super) fn lookup_member(&mut self, ty: TypeId, scope: Option<ScopeId>, name: Ident) -> Option<Entity> {
-        let scope = scope.or_else(|| self.scope_of(ty, name.span))?;
-        let entity = self.lookup_in(scope, name.symbol, Wanted::Anything);
+    pub(super) fn lookup_member(&mut self, ty: TypeId, search: Search, name: Ident) -> Option<Entity> {
+        let scope = match search {
+            Search::In(scope) => scope,
+            Search::Outwards => self.cx.scope_of(ty, name.span)?,
+        };
+        let entity = self.cx.lookup_in(scope, name.symbol, Wanted::Anything);
         match entity {
-            Some(entity) => self.note_use(name, entity),
-            None => self.report_missing(name, Searched::Scope(scope), Error::NoSuchMember(name.symbol, ty)),
+            Some(entity) => self.cx.note_use(name, entity),
+            None => self.resolver().report_missing(
+                name,
+                Searched::Scopes(Search::In(scope)),
+                Error::NoSuchMember(name.symbol, ty),
+            ),
         }
         entity
     }
 
-    /// The scope that the qualifier of `base.Base::name` names, if there is one, and the last segment.
-    pub(super) fn member_path(&mut self, base: ExprId, path: ast::Path) -> Option<(Option<ScopeId>, ast::Segment)> {
+    /// Where the last segment of `base.Base::name` is looked for, and that segment.
+    pub(super) fn member_path(&mut self, base: ExprId, path: ast::Path) -> Option<(Search, ast::Segment)> {
         let Expr { ty, span, .. } = self.node(base);
-        let own = self.scope_of(ty, span);
-        Some((self.qualifier(path, own)?, self.tree[path.segments.last()?]))
+        let own = self.cx.scope_of(ty, span);
+        Some((self.resolver().qualifier(path, own)?, self.cx.tree()[path.segments.last()?]))
     }
 
     /// A field of `owner`, which is the struct of `base` or one of its bases.
     pub(super) fn field(&mut self, base: ExprId, owner: StructId, index: u32, span: Span) -> ExprId {
-        let base = self.upcast(base, self.structs[owner].ty);
-        self.add(ExprKind::Field(base, index), self.program.types.structs[owner].fields[index as usize].ty, span)
+        let base = self.upcast(base, self.cx.structs[owner].ty);
+        self.add(ExprKind::Field(base, index), self.cx.program.types.structs[owner].fields[index as usize].ty, span)
     }
 }

@@ -1,11 +1,15 @@
 //! Unary, binary, assignment and conditional operators.
 
-use crate::checker::Checker;
+use super::ExprChecker;
 use crate::error::{Error, Warning};
 use crate::*;
 use hlslc_ir::{Op, evaluate};
-use hlslc_source::{LanguageVersion, Span};
+use hlslc_source::{LanguageVersion, Span, Symbol, operator};
 use hlslc_syntax::{self as ast, BinaryOp, UnaryOp};
+
+pub(crate) fn is_operator(name: Symbol) -> bool {
+    (operator::Plus..=operator::Subscript).contains(&name)
+}
 
 /// What a binary operator asks of its operands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,12 +59,12 @@ impl Class {
     }
 }
 
-impl Checker<'_> {
+impl ExprChecker<'_, '_> {
     /// An operand as numbers. A scoped enum is not one.
     fn operand(&self, expr: ExprId) -> Option<(ScalarKind, Form)> {
         match self.type_of(expr) {
-            ty if matches!(self.kind_of(ty), Type::Enum(id) if self.program.types.enums[id].is_scoped) => None,
-            ty => self.program.types.as_numeric(ty),
+            ty if matches!(self.cx.kind_of(ty), Type::Enum(id) if self.cx.program.types.enums[id].is_scoped) => None,
+            ty => self.cx.program.types.as_numeric(ty),
         }
     }
 
@@ -71,7 +75,7 @@ impl Checker<'_> {
             let ExprKind::Constant(value) = self.node(operand).kind else { return None };
             *bits = value;
         }
-        let [result, operand] = [ty, self.type_of(operands[0])].map(|ty| self.program.types.as_numeric(ty));
+        let [result, operand] = [ty, self.type_of(operands[0])].map(|ty| self.cx.program.types.as_numeric(ty));
         let value = evaluate(op, result?.0.ir(), operand?.0.ir(), bits.get(..operands.len())?)?;
         Some(self.add(ExprKind::Constant(value), ty, span))
     }
@@ -92,7 +96,7 @@ impl Checker<'_> {
             UnaryOp::Not => (Op::Not, ScalarKind::Bool),
             UnaryOp::BitNot if !kind.is_float() => (Op::Not, number),
             UnaryOp::PreIncrement | UnaryOp::PostIncrement | UnaryOp::PreDecrement | UnaryOp::PostDecrement
-                if ty == self.numeric(number, form) =>
+                if ty == self.cx.numeric(number, form) =>
             {
                 let op =
                     if matches!(op, UnaryOp::PreIncrement | UnaryOp::PostIncrement) { Op::Add } else { Op::Subtract };
@@ -120,7 +124,7 @@ impl Checker<'_> {
         let (left_type, right_type) = (self.type_of(left), self.type_of(right));
         let numbers = match class {
             Class::Comparison if left_type == right_type => {
-                self.program.types.as_numeric(left_type).map(|both| (both, both))
+                self.cx.program.types.as_numeric(left_type).map(|both| (both, both))
             }
             _ => self.operand(left).zip(self.operand(right)),
         };
@@ -131,27 +135,27 @@ impl Checker<'_> {
             return call
                 .unwrap_or_else(|| self.fail(op_span, Error::InvalidOperands(op.spelling(), left_type, right_type)));
         };
-        if class == Class::Logical && self.language() >= LanguageVersion::V2021 {
+        if class == Class::Logical && self.cx.language() >= LanguageVersion::V2021 {
             return self.short_circuit(op, form, left, right, op_span, span);
         }
         if class == Class::Shift && left_kind.is_literal() && !kind.is_literal() {
-            self.warn(op_span, Warning::LiteralShift);
+            self.cx.warn(op_span, Warning::LiteralShift);
         }
         let is_constant = |expr| matches!(self.node(expr).kind, ExprKind::Constant(_));
         if class == Class::Comparison && !(is_constant(left) && is_constant(right)) {
-            kind = kind.settled();
+            kind = self.settled_kind(kind, &[left, right]);
         }
         // On bools, these give the same bit whether or not they widen first.
         let are_bools = numbers.is_some_and(|(left, right)| left.0 == ScalarKind::Bool && right.0 == ScalarKind::Bool);
         if are_bools && (class == Class::Bitwise || matches!(op, BinaryOp::Equal | BinaryOp::NotEqual)) {
             kind = ScalarKind::Bool;
         }
-        let operand_type = self.numeric(kind, form);
+        let operand_type = self.cx.numeric(kind, form);
         let operands = [left, right].map(|operand| self.widen(operand, operand_type));
-        let ty = if class == Class::Comparison { self.numeric(ScalarKind::Bool, form) } else { operand_type };
+        let ty = if class == Class::Comparison { self.cx.numeric(ScalarKind::Bool, form) } else { operand_type };
         let result = self.fold(ir_op, &operands, ty, span);
         let result = result.unwrap_or_else(|| self.add(ExprKind::Binary(ir_op, operands[0], operands[1]), ty, span));
-        match self.kind_of(left_type) {
+        match self.cx.kind_of(left_type) {
             _ if are_bools && class == Class::Bitwise => self.with_scalar(result, ScalarKind::Int),
             Type::Enum(_) if left_type == right_type && ty == operand_type && class != Class::Logical => {
                 self.coerce(result, left_type)
@@ -163,8 +167,8 @@ impl Checker<'_> {
     /// Converts an operand to the type that its operator works in.
     fn widen(&mut self, operand: ExprId, to: TypeId) -> ExprId {
         let Expr { ty, span, .. } = self.node(operand);
-        if ty != to && self.program.types.flat_count(to) < self.program.types.flat_count(ty) {
-            self.warn(span, Warning::Truncation(ty, to));
+        if ty != to && self.cx.program.types.flat_count(to) < self.cx.program.types.flat_count(ty) {
+            self.cx.warn(span, Warning::Truncation(ty, to));
         }
         self.coerce(operand, to)
     }
@@ -191,8 +195,8 @@ impl Checker<'_> {
     fn choose_arm(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, span: Span) -> ExprId {
         let ty = self.type_of(then);
         match self
-            .program
-            .bodies
+            .frame
+            .code
             .known_condition(condition)
             .map(|is_true| self.node(if is_true { then } else { otherwise }).kind)
         {
@@ -209,19 +213,19 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let condition = self.expression(condition);
-        let known = self.program.bodies.known_condition(condition);
+        let known = self.frame.code.known_condition(condition);
         let [then, otherwise] = [(then, false), (otherwise, true)].map(|(arm, dead_if)| {
-            let was_dead = self.context.is_dead;
-            self.context.is_dead |= known == Some(dead_if);
+            let was_dead = self.is_dead;
+            self.is_dead |= known == Some(dead_if);
             let arm = self.expression(arm);
-            self.context.is_dead = was_dead;
+            self.is_dead = was_dead;
             arm
         });
         let Expr { ty: condition_type, span: condition_span, .. } = self.node(condition);
         let Some((_, condition_form)) = self.operand(condition) else {
             return self.fail(condition_span, Error::ConditionType(condition_type));
         };
-        let short_circuits = self.language() >= LanguageVersion::V2021;
+        let short_circuits = self.cx.language() >= LanguageVersion::V2021;
         if short_circuits && condition_form != Form::Scalar {
             return self.fail(condition_span, Error::NeedsScalars("?:", "select"));
         }
@@ -230,24 +234,26 @@ impl Checker<'_> {
         };
         let [then, otherwise] = [then, otherwise].map(|arm| self.widen(arm, ty));
         let form = self
+            .cx
             .program
             .types
             .as_numeric(ty)
             .filter(|_| condition_form.count() > 1)
             .map_or(Form::Scalar, |(_, form)| form);
-        let bools = self.numeric(ScalarKind::Bool, form);
+        let bools = self.cx.numeric(ScalarKind::Bool, form);
         let condition = self.coerce(condition, bools);
         let are_constants = [then, otherwise].iter().all(|&arm| matches!(self.node(arm).kind, ExprKind::Constant(_)));
-        match short_circuits && !are_constants || known.is_some() && are_constants || ty == TypeId::VOID {
-            true => self.choose_arm(condition, then, otherwise, span),
-            false => self.add(ExprKind::Select { condition, then, otherwise }, ty, span),
+        let picks_one_arm = if are_constants { known.is_some() } else { short_circuits };
+        if picks_one_arm || ty == TypeId::VOID {
+            return self.choose_arm(condition, then, otherwise, span);
         }
+        self.add(ExprKind::Select { condition, then, otherwise }, ty, span)
     }
 
     fn common_arm_type(&mut self, then: ExprId, otherwise: ExprId, condition: Form) -> Option<TypeId> {
         let (one, other) = (self.type_of(then), self.type_of(otherwise));
         if one == other && condition.count() == 1 {
-            return (!matches!(self.kind_of(one), Type::Text)).then_some(one);
+            return (!matches!(self.cx.kind_of(one), Type::Text)).then_some(one);
         }
         let ((kind, form), (other_kind, other_form)) = self.operand(then).zip(self.operand(otherwise))?;
         let form = match form.common(other_form)? {
@@ -255,7 +261,7 @@ impl Checker<'_> {
             form if form.count() == 1 || form.count() == condition.count() => condition,
             _ => return None,
         };
-        Some(self.numeric(kind.common(other_kind), form))
+        Some(self.cx.numeric(kind.common(other_kind), form))
     }
 
     pub(super) fn assignment(
@@ -273,10 +279,10 @@ impl Checker<'_> {
             return self.assign(place, value, span);
         };
         let (ir_op, class) = meaning(op);
-        let working = match (self.kind_of(ty), self.operand(value)) {
+        let working = match (self.cx.kind_of(ty), self.operand(value)) {
             (Type::Numeric(ScalarKind::Bool, _), _) if class != Class::Bitwise => None,
             (Type::Numeric(kind, form), Some((other, _))) => {
-                class.scalar(kind, other).map(|kind| self.numeric(kind, form))
+                class.scalar(kind, other).map(|kind| self.cx.numeric(kind, form))
             }
             _ => None,
         };
@@ -285,37 +291,5 @@ impl Checker<'_> {
         };
         let value = self.convert(value, working);
         self.modify(place, span, |place| ExprKind::Update { op: ir_op, place, value, is_postfix: false })
-    }
-
-    /// An expression that writes to `target`. As in C++, `(a = b)`, `++a` and `(b, a)` are themselves `a`.
-    fn modify(&mut self, target: ExprId, span: Span, write: impl FnOnce(ExprId) -> ExprKind) -> ExprId {
-        let (ty, mut place) = (self.type_of(target), target);
-        while let ExprKind::Assign { place: inner, .. }
-        | ExprKind::Update { place: inner, is_postfix: false, .. }
-        | ExprKind::Comma(_, inner) = self.node(place).kind
-        {
-            place = inner;
-        }
-        // Only a plain variable can be named a second time without repeating effects.
-        if place == target || !matches!(self.node(place).kind, ExprKind::Variable(_)) {
-            self.write_to(target);
-            return self.add(write(target), ty, span);
-        }
-        self.write_to(place);
-        let second = self.add(write(place), ty, span);
-        self.add(ExprKind::Comma(target, second), ty, span)
-    }
-
-    /// `target = value`. A cast that keeps every component can be assigned through.
-    fn assign(&mut self, target: ExprId, value: ExprId, span: Span) -> ExprId {
-        let Expr { kind, ty, .. } = self.node(target);
-        if let ExprKind::Cast(inner) = kind
-            && self.program.types.flat_count(ty) == self.program.types.flat_count(self.type_of(inner))
-        {
-            let value = self.coerce(value, self.type_of(inner));
-            let assignment = self.assign(inner, value, span);
-            return self.coerce(assignment, ty);
-        }
-        self.modify(target, span, |place| ExprKind::Assign { place, value })
     }
 }

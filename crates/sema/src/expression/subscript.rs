@@ -1,60 +1,79 @@
 //! `base[index]`, on values and on resources.
 
-use crate::checker::Checker;
+use super::ExprChecker;
+use crate::declarations::{Entity, Wanted};
 use crate::error::{Error, Warning};
-use crate::lookup::Wanted;
-use crate::object::{Associated, Builtin};
-use crate::scope::Entity;
+use crate::resolver::{Associated, Builtin, Search};
 use crate::*;
 use hlslc_ir::{Access, ResourceKind, Shape, Target};
-use hlslc_source::{LanguageVersion, Span, operator, sym};
+use hlslc_source::{LanguageVersion, Span, Symbol, operator, sym};
 use hlslc_syntax as ast;
 
-impl Checker<'_> {
-    pub(super) fn subscript(&mut self, base: ast::ExprId, index: ast::ExprId, span: Span) -> ExprId {
-        let syntax = self.tree[base];
+/// Where a subscript stands in a chain such as `a[i].b[j]`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Step {
+    Inner,
+    Last,
+}
+
+impl ExprChecker<'_, '_> {
+    /// Checks an expression of which a member or an element is taken.
+    #[inline]
+    pub(super) fn whole(&mut self, syntax: ast::ExprId) -> ExprId {
+        match self.cx.tree()[syntax] {
+            ast::Expr { kind: ast::ExprKind::Index { base, index }, span } => {
+                self.subscript(base, index, Step::Inner, span)
+            }
+            _ => self.expression(syntax),
+        }
+    }
+
+    pub(super) fn subscript(&mut self, base: ast::ExprId, index: ast::ExprId, step: Step, span: Span) -> ExprId {
+        let syntax = self.cx.tree()[base];
         let base = match syntax {
             ast::Expr { kind: ast::ExprKind::Name(name), .. }
-                if let Some(Entity::Builtin(Builtin::Heap { is_sampler })) = self.lookup(name, Wanted::Anything) =>
+                if let Some(Entity::Builtin(Builtin::Heap { is_sampler })) =
+                    self.resolver().find(Search::Outwards, name, Wanted::Anything) =>
             {
                 return self.heap_element(is_sampler, index, span);
             }
             // `texture.mips[level][position]` and `texture.sample[index][position]` are single operations.
             ast::Expr { kind: ast::ExprKind::Index { base: inner, index: first }, span: first_span }
                 if let ast::Expr { kind: ast::ExprKind::Member { base: owner, name }, span: member_span } =
-                    self.tree[inner] =>
+                    self.cx.tree()[inner] =>
             {
-                let owner = self.expression(owner);
-                if let Type::Object(object) = self.kind_of(self.type_of(owner))
+                let owner = self.whole(owner);
+                if let Type::Object(object) = self.cx.kind_of(self.type_of(owner))
                     && self.has_detail(object, name.symbol)
                 {
                     let (detail, position) = (self.expression(first), self.expression(index));
                     let detail = self.convert(detail, TypeId::UINT);
                     return self.texel(owner, object, position, Some(detail), span);
                 }
-                let member = self.member(owner, None, name, member_span);
-                self.indexed(member, first, first_span)
+                let member = self.member(owner, Search::Outwards, name, member_span);
+                self.indexed(member, first, Step::Inner, first_span)
             }
-            _ => self.expression(base),
+            _ => self.whole(base),
         };
-        self.indexed(base, index, span)
+        self.indexed(base, index, step, span)
     }
 
-    fn has_detail(&self, object: Object, name: hlslc_source::Symbol) -> bool {
+    fn has_detail(&self, object: Object, name: Symbol) -> bool {
         let (Shape::Texture(dimension) | Shape::SampledTexture(dimension)) = object.kind.shape() else { return false };
         match dimension.is_multisampled() {
             true => name == sym::sample,
-            false => self.names.name(name) == "mips" && object.kind.access() == Access::Read && !dimension.is_cube(),
+            false => {
+                self.cx.names().name(name) == "mips" && object.kind.access() == Access::Read && !dimension.is_cube()
+            }
         }
     }
 
     fn heap_element(&mut self, is_sampler: bool, index: ast::ExprId, span: Span) -> ExprId {
-        if self.options.target == Target::Dxil && self.options.profile.model.minor < 6 {
-            self.report(span, Error::NeedsModel("a descriptor heap", 6));
+        if self.cx.options().target == Target::Dxil && self.cx.options().profile.model.minor < 6 {
+            self.cx.report(span, Error::NeedsModel("a descriptor heap", 6));
         }
         let index = self.expression(index);
-        let (index, ty) =
-            (self.convert(index, TypeId::UINT), self.program.types.intern(Type::HeapElement { is_sampler }));
+        let (index, ty) = (self.convert(index, TypeId::UINT), self.cx.intern(Type::HeapElement { is_sampler }));
         self.add(ExprKind::Heap(index), ty, span)
     }
 
@@ -66,28 +85,33 @@ impl Checker<'_> {
         detail: Option<ExprId>,
         span: Span,
     ) -> ExprId {
-        let ty = self.associated_type(object, Associated::Position);
+        let ty = self.resolver().associated_type(object, Associated::Position);
         let position = self.coordinates(position, ty);
         self.add(ExprKind::Texel { resource, position, detail }, object.element, span)
     }
 
     /// Converts a resource's subscript, which is neither spread nor truncated.
     fn coordinates(&mut self, position: ExprId, to: TypeId) -> ExprId {
-        let (Expr { ty, span, .. }, types) = (self.node(position), &self.program.types);
-        match types.as_numeric(ty).is_some() && types.flat_count(ty) != types.flat_count(to) {
-            true => self.fail(span, Error::Coordinates(to, ty)),
-            false => self.convert(position, to),
+        let Expr { ty, span, .. } = self.node(position);
+        let types = &self.cx.program.types;
+        if types.as_numeric(ty).is_some() && types.flat_count(ty) != types.flat_count(to) {
+            return self.fail(span, Error::Coordinates(to, ty));
         }
+        self.convert(position, to)
     }
 
-    fn indexed(&mut self, base: ExprId, index: ast::ExprId, span: Span) -> ExprId {
-        let (mut base, index) = (self.open_block(base), self.expression(index));
+    fn indexed(&mut self, base: ExprId, index: ast::ExprId, step: Step, span: Span) -> ExprId {
+        let mut base = self.open_block(base);
+        if let Expr { kind: ExprKind::Text(text), span, .. } = self.node(base) {
+            base = self.characters(text, span);
+        }
+        let index = self.expression(index);
         let ty = self.type_of(base);
-        let (element, length) = match self.kind_of(ty) {
+        let (element, length) = match self.cx.kind_of(ty) {
             Type::Array(element, length) => (element, length),
             Type::Numeric(kind, Form::Vector(length)) => (TypeId::scalar(kind), Some(length.into())),
             Type::Numeric(kind, Form::Matrix(rows, columns)) => {
-                (self.numeric(kind, Form::Vector(columns.into())), Some(rows.into()))
+                (self.cx.numeric(kind, Form::Vector(columns.into())), Some(rows.into()))
             }
             Type::Struct(_) if let Some(call) = self.overloaded_operator(operator::Subscript, base, &[index], span) => {
                 return call;
@@ -99,13 +123,13 @@ impl Checker<'_> {
                 Shape::TypedBuffer => return self.texel(base, object, index, None, span),
                 Shape::Patch => (object.element, Some(object.parameter)),
                 Shape::StructuredBuffer
-                    if self.context.is_library
+                    if self.cx.env.is_library
                         || !matches!(
                             object.kind,
                             ResourceKind::AppendStructuredBuffer | ResourceKind::ConsumeStructuredBuffer
                         ) =>
                 {
-                    let array = self.program.types.intern(Type::Array(object.element, None));
+                    let array = self.cx.intern(Type::Array(object.element, None));
                     base = self.add(ExprKind::Contents(base), array, span);
                     let index = self.coordinates(index, TypeId::UINT);
                     return self.add(ExprKind::Index(base, index), object.element, span);
@@ -117,14 +141,24 @@ impl Checker<'_> {
             },
             _ => return self.fail(span, Error::NotIndexable(ty)),
         };
-        let index = self.position(index, length, ty);
+        let index = self.position(index, length, ty, step);
         self.add(ExprKind::Index(base, index), element, span)
     }
 
+    /// A string as an array of its bytes, with a zero after them.
+    fn characters(&mut self, text: Symbol, span: Span) -> ExprId {
+        let bytes = self.cx.names().name(text).bytes().chain([0]);
+        let characters: Vec<_> =
+            bytes.map(|byte| self.frame.add(ExprKind::Constant(byte.into()), TypeId::INT, span)).collect();
+        let ty = self.cx.intern(Type::Array(TypeId::INT, Some(characters.len() as u32)));
+        let list = self.list(&characters);
+        self.add(ExprKind::Construct(list), ty, span)
+    }
+
     /// Makes `index` an integer, and checks it against `length` if both are known.
-    fn position(&mut self, index: ExprId, length: Option<u32>, indexed: TypeId) -> ExprId {
+    fn position(&mut self, index: ExprId, length: Option<u32>, indexed: TypeId, step: Step) -> ExprId {
         let Expr { ty, span, .. } = self.node(index);
-        let kind = match self.program.types.as_numeric(ty) {
+        let kind = match self.cx.program.types.as_numeric(ty) {
             Some((kind, form)) if form.count() == 1 && kind.ir().is_signed() => ScalarKind::Int,
             Some((_, form)) if form.count() == 1 => ScalarKind::Uint,
             _ => return self.fail(span, Error::IndexType(ty)),
@@ -132,15 +166,16 @@ impl Checker<'_> {
         let index = self.coerce(index, TypeId::scalar(kind));
         if let (ExprKind::Constant(bits), Some(length)) = (self.node(index).kind, length)
             && bits >= length.into()
-            && !self.context.is_dead
+            && !self.is_dead
         {
             let index = kind.ir().to_i64(bits);
-            match self.kind_of(indexed) {
-                Type::Numeric(_, Form::Matrix(..)) => self.warn(span, Warning::IndexOutOfRange(index, indexed)),
-                Type::Array(..) if self.language() == LanguageVersion::V2016 => {
-                    self.warn(span, Warning::IndexOutOfRange(index, indexed))
-                }
-                _ => self.report(span, Error::IndexOutOfRange(index, indexed)),
+            let is_legacy = self.cx.language() == LanguageVersion::V2016;
+            match self.cx.kind_of(indexed) {
+                Type::Numeric(_, Form::Matrix(..)) => self.cx.warn(span, Warning::IndexOutOfRange(index, indexed)),
+                Type::Array(..) if is_legacy => self.cx.warn(span, Warning::IndexOutOfRange(index, indexed)),
+                // DXC looks only at the last subscript of a chain, so there are shaders in use with the others.
+                Type::Array(..) if step == Step::Inner => self.cx.warn(span, Warning::InnerIndex(index, indexed)),
+                _ => self.cx.report(span, Error::IndexOutOfRange(index, indexed)),
             }
         }
         index

@@ -1,7 +1,7 @@
 //! Expressions and statements.
 
-use super::{FunctionId, TypeId, VariableId};
-use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
+use super::{ExprList, FunctionId, StmtList, TypeId, VariableId};
+use cranelift_entity::entity_impl;
 use hlslc_ir::{Components, Hint, Op};
 use hlslc_source::{Span, Symbol};
 
@@ -12,27 +12,6 @@ entity_impl!(ExprId, "expr");
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct StmtId(u32);
 entity_impl!(StmtId, "stmt");
-
-pub type ExprList = EntityList<ExprId>;
-pub type StmtList = EntityList<StmtId>;
-
-#[derive(Debug, Clone, Default)]
-pub struct Bodies {
-    pub exprs: PrimaryMap<ExprId, Expr>,
-    pub stmts: PrimaryMap<StmtId, Stmt>,
-    pub expr_lists: ListPool<ExprId>,
-    pub stmt_lists: ListPool<StmtId>,
-}
-
-impl Bodies {
-    pub fn expr_list(&self, list: ExprList) -> &[ExprId] {
-        list.as_slice(&self.expr_lists)
-    }
-
-    pub fn stmt_list(&self, list: StmtList) -> &[StmtId] {
-        list.as_slice(&self.stmt_lists)
-    }
-}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Expr {

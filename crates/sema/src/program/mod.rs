@@ -3,16 +3,20 @@
 //! Names are resolved, templates are instantiated and conversions are explicit, except those of `out`
 //! arguments and compound assignments, which follow from the types.
 
+mod arena;
 mod attribute;
 mod bit_fields;
 mod body;
+mod constant;
 mod flat;
 mod kinship;
 mod types;
 
+pub use arena::*;
 pub use attribute::*;
 pub use bit_fields::Word;
 pub use body::*;
+pub(crate) use constant::{Evaluator, convert_bits};
 pub use hlslc_syntax::PayloadStages;
 pub use types::*;
 
@@ -38,7 +42,8 @@ pub struct Program {
     pub variables: PrimaryMap<VariableId, Variable>,
     pub functions: PrimaryMap<FunctionId, Function>,
     pub blocks: PrimaryMap<BlockId, Block>,
-    /// Every variable that is not a parameter or a local, in declaration order. Static locals are here.
+    /// Every variable that is not a parameter or a local, in declaration order. The static locals of the
+    /// functions that a root reaches come last.
     pub globals: Vec<VariableId>,
     pub bodies: Bodies,
     /// The entry point; in a library, each function with `[shader]` or `export`. Whatever these reach is
@@ -57,11 +62,27 @@ pub struct Variable {
     /// Of type `ty`. For a parameter it is the default argument, which calls already spell out.
     pub initializer: Option<ExprId>,
     pub is_const: bool,
-    /// Some code assigns to it or to a part of it, or passes it to something that may.
+    /// Code that a root reaches assigns to it or to a part of it, or passes it to something that may.
     pub is_modified: bool,
     /// It, or a part of it, is passed as a [`Passing::Reference`] argument other than `this`, here or in
     /// a callee. A copy of it would not do.
     pub is_referenced: bool,
+}
+
+impl Variable {
+    pub(crate) fn new(name: hlslc_syntax::Ident, ty: TypeId, storage: Storage) -> Self {
+        Self {
+            name: name.symbol,
+            span: name.span,
+            ty,
+            storage,
+            annotations: Annotations::default(),
+            initializer: None,
+            is_const: false,
+            is_modified: false,
+            is_referenced: false,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -156,4 +177,11 @@ pub struct Function {
     pub alias: Option<Op>,
     pub is_library: bool,
     pub is_exported: bool,
+}
+
+impl Function {
+    /// The parameters without `this`.
+    pub fn written_parameters(&self) -> &[VariableId] {
+        &self.parameters[usize::from(self.has_this)..]
+    }
 }

@@ -303,6 +303,25 @@ impl Types {
         }
     }
 
+    /// Strings and subobjects exist only while compiling.
+    pub(crate) fn is_compile_time(&self, ty: TypeId) -> bool {
+        match self[ty] {
+            Type::Struct(id) => self.structs[id].attributes.has(super::AttributeKind::Subobject),
+            other => other == Type::Text,
+        }
+    }
+
+    /// Whether `ty` is an array of length 0. Only a variable that is never used has such a type.
+    pub(crate) fn is_empty_array(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Array(_, Some(0)))
+    }
+
+    /// Whether `ty` has a bit-field at any depth.
+    pub(crate) fn has_bit_fields(&self, ty: TypeId) -> bool {
+        let Type::Struct(id) = self[self.innermost(ty)] else { return false };
+        self.structs[id].fields.iter().any(|field| field.bit_width.is_some() || self.has_bit_fields(field.ty))
+    }
+
     /// The element of an array of any depth, or `ty` itself.
     pub fn innermost(&self, mut ty: TypeId) -> TypeId {
         while let Type::Array(element, _) = self[ty] {

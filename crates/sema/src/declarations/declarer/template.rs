@@ -1,0 +1,322 @@
+//! Declares templates, their specialisations, and the members that are defined outside them.
+
+use super::Declarer;
+use crate::declarations::template::{Instance, Partial, Pattern, Term, declared_name, own_arguments};
+use crate::declarations::{Arguments, Callable, Entity, ScopeId, Surroundings, TemplateId, Wanted};
+use crate::error::Error;
+use crate::overload::{Call, Candidates};
+use crate::resolver::{Resolver, Search};
+use crate::*;
+use hlslc_source::Symbol;
+use hlslc_syntax::{self as ast, DeclKind};
+
+impl Declarer<'_, '_> {
+    pub(super) fn template_declaration(&mut self, parameters: ast::List<ast::TemplateParam>, decl: ast::DeclId) {
+        let pattern = Pattern { parameters, decl, at: self.cx.surroundings() };
+        let ast::Decl { kind, span } = self.cx.tree()[decl];
+        let Some(name) = declared_name(self.cx.tree(), decl) else {
+            return self.cx.report(span, Error::Unsupported("this kind of template"));
+        };
+        if !parameters.is_empty()
+            && let Some((owner, arguments)) = self.templated_owner(name)
+        {
+            return self.add_outside_member(owner, arguments, pattern, name.ident);
+        }
+        match kind {
+            DeclKind::Function(function) if parameters.is_empty() => self.specialize_function(function),
+            DeclKind::Function(function) => self.function_template(pattern, function),
+            DeclKind::Variable(variable) if parameters.is_empty() && own_arguments(self.cx.tree(), name).is_none() => {
+                self.variable_declaration(variable);
+            }
+            // `template <> template <typename U> void S<int>::f(U)`.
+            DeclKind::Template { params, decl } if parameters.is_empty() && name.path.is_some() => {
+                self.template_declaration(params, decl);
+            }
+            DeclKind::Template { .. } => {
+                self.cx.report(span, Error::Rule("this declaration", "has too many lists of template parameters"));
+            }
+            _ => self.type_template(pattern, name),
+        }
+    }
+
+    /// A template of a struct, an alias or a variable.
+    fn type_template(&mut self, pattern: Pattern, name: ast::DeclName) {
+        let earlier = match name.path {
+            Some(path) => {
+                let path = self.cx.tree()[path];
+                let Some((entity, _)) = self.resolver().resolve_path(path, Wanted::Type) else { return };
+                Some(entity)
+            }
+            None => self.declared_here(name.ident),
+        };
+        let Some(Entity::Template(template)) = earlier else {
+            if name.path.is_some() {
+                return self.cx.report(name.ident.span, Error::NotA(name.ident.symbol, "a template"));
+            }
+            let template = self.cx.db.templates.add(pattern);
+            return self.declare(name.ident, Entity::Template(template));
+        };
+        let primary = self.cx.templates[template].definition;
+        let kind = |pattern: Pattern| std::mem::discriminant(&self.cx.tree()[pattern.decl].kind);
+        if kind(primary) != kind(pattern) {
+            return self.cx.report_redefinition_of(name.ident, self.cx.tree()[primary.decl].span);
+        }
+        match own_arguments(self.cx.tree(), name) {
+            Some(written) if pattern.parameters.is_empty() => self.add_explicit(template, pattern, written, name.ident),
+            Some(written) => self.add_partial(template, pattern, written, name.ident),
+            None if primary.parameters.len() != pattern.parameters.len() => {
+                let problem = if pattern.parameters.len() < primary.parameters.len() { "few" } else { "many" };
+                self.cx.report(name.ident.span, Error::TemplateRedeclared(name.ident.symbol, problem));
+            }
+            None => {
+                self.cx.db.templates[template].definition = self.definition_among(primary, pattern, name.ident);
+                self.cx.db.templates[template].redeclarations.push(pattern);
+            }
+        }
+    }
+
+    /// Of two declarations of one thing, the one that defines it, if either does.
+    fn definition_among(&mut self, earlier: Pattern, later: Pattern, name: ast::Ident) -> Pattern {
+        if !later.is_definition(self.cx.tree()) {
+            return earlier;
+        }
+        if !earlier.is_definition(self.cx.tree()) {
+            return later;
+        }
+        self.cx.report_redefinition_of(name, self.cx.tree()[earlier.decl].span);
+        earlier
+    }
+
+    /// `template <> struct S<int> {};`
+    fn add_explicit(
+        &mut self,
+        template: TemplateId,
+        mut pattern: Pattern,
+        written: ast::List<ast::TemplateArg>,
+        name: ast::Ident,
+    ) {
+        let Some(given) = self.resolver().template_entities(written) else { return };
+        let Some(arguments) = self.cx.complete_arguments(template, &given, name) else { return };
+        let instance = Instance { template, arguments };
+        let key = instance.canonical();
+        if let Some(&earlier) = self.cx.templates.explicit.get(&key) {
+            pattern = self.definition_among(earlier, pattern, name);
+        } else if self.cx.is_instantiated(&instance) {
+            return self.cx.report(name.span, Error::SpecializedLate(name.symbol));
+        }
+        self.cx.db.templates.explicit.insert(key, pattern);
+    }
+
+    /// `template <typename T> struct S<vector<T, 3> > {};`
+    fn add_partial(
+        &mut self,
+        template: TemplateId,
+        pattern: Pattern,
+        written: ast::List<ast::TemplateArg>,
+        name: ast::Ident,
+    ) {
+        if written.len() > self.cx.templates[template].first.parameters.len() {
+            return self.cx.report(name.span, Error::TemplateArity(name.symbol, "many"));
+        }
+        let terms = self.cx.argument_terms(pattern, written);
+        let partials = &self.cx.templates[template].partials;
+        let is_same =
+            |partial: &Partial| partial.terms == terms && partial.pattern.parameters.len() == pattern.parameters.len();
+        match partials.iter().position(is_same) {
+            Some(at) => {
+                let definition = self.definition_among(partials[at].pattern, pattern, name);
+                self.cx.db.templates[template].partials[at].pattern = definition;
+            }
+            None => {
+                self.cx.db.templates[template].partials.push(Partial { pattern, terms, since: pattern.at.position })
+            }
+        }
+    }
+
+    /// The template `S` and its arguments in a declaration named `S<T>::member`.
+    fn templated_owner(&mut self, name: ast::DeclName) -> Option<(TemplateId, ast::List<ast::TemplateArg>)> {
+        let path = self.cx.tree()[name.path?];
+        let owner = ast::Path { segments: path.segments.split_last()?.1, ..path };
+        let arguments = self.cx.tree()[owner.segments.last()?].args?;
+        let frame = &mut self.frame;
+        match self.cx.trial(|cx| Resolver::new(cx, frame).resolve_path(owner, Wanted::Type))? {
+            (Entity::Template(template), _) => Some((template, arguments)),
+            _ => None,
+        }
+    }
+
+    fn add_outside_member(
+        &mut self,
+        owner: TemplateId,
+        written: ast::List<ast::TemplateArg>,
+        member: Pattern,
+        name: ast::Ident,
+    ) {
+        let terms = self.cx.argument_terms(member, written);
+        // In `template <typename U> void S<int>::f(U)`, the parameters are the member's own.
+        if let DeclKind::Function(function) = self.cx.tree()[member.decl].kind
+            && terms.iter().all(|term| matches!(term, Term::Known(_)))
+        {
+            return self.function_template(member, function);
+        }
+        let Some(variant) = self.cx.templates[owner].variant_named(&terms) else {
+            return self.cx.report(name.span, Error::NoMatchingDeclaration(name.symbol));
+        };
+        self.cx.db.templates[owner].outside_members.push((variant, member));
+        for (id, chosen, arguments) in self.cx.defined_instances(owner) {
+            if chosen == variant {
+                self.cx.define_outside_member(id, &arguments, member);
+            }
+        }
+    }
+
+    /// Defines a member of the instance whose scope is `home`. The context binds the arguments of the instance.
+    pub fn outside_member(&mut self, decl: ast::DeclId, home: ScopeId) {
+        let ast::Decl { kind, span } = self.cx.tree()[decl];
+        match kind {
+            DeclKind::Function(function) => self.define_outside(function, home),
+            DeclKind::Variable(variable) => self.define_static_member(self.cx.tree()[variable], home),
+            DeclKind::Template { params, decl } if matches!(self.cx.tree()[decl].kind, DeclKind::Function(_)) => {
+                self.define_template_outside(Pattern { parameters: params, decl, at: self.cx.surroundings() }, home);
+            }
+            DeclKind::Struct(syntax) => {
+                let name = self.cx.tree()[syntax].name.ident;
+                match self.cx.scopes.member(home, name.symbol) {
+                    Some(Entity::Type(member)) if let Type::Struct(id) = self.cx.kind_of(member.ty) => {
+                        self.cx.db.scopes.move_into(self.cx.db.structs[id].scope, self.cx.env.scope);
+                        self.cx.db.structs[id].deferred = Some((syntax, self.cx.env.position));
+                    }
+                    _ => self.cx.report(name.span, Error::NoMatchingDeclaration(name.symbol)),
+                }
+            }
+            _ => self.cx.report(span, Error::Unsupported("defining this member outside its template")),
+        }
+    }
+
+    fn function_template(&mut self, pattern: Pattern, id: ast::Id<ast::Function>) {
+        let name = self.cx.tree()[id].name;
+        match self.resolver().home_of(name) {
+            Some(Search::In(home)) => {
+                let at = Surroundings { scope: home, ..pattern.at };
+                self.define_template_outside(Pattern { at, ..pattern }, home);
+            }
+            Some(Search::Outwards) => {
+                let candidates = self.namesakes(pattern, pattern.at.scope);
+                match candidates.into_iter().find(|&earlier| self.cx.is_same_function_template(earlier, pattern)) {
+                    Some(earlier) => self.redeclare_template(earlier, pattern, name.ident),
+                    None => {
+                        self.check_operator(name.ident, self.cx.this_type(id, pattern.at.scope).is_some());
+                        let template = self.cx.db.templates.add(pattern);
+                        self.cx.note(name.ident, Item::FunctionTemplate(id), true);
+                        self.add_overload(name.ident, Callable::Template(template));
+                    }
+                }
+            }
+            None => {}
+        }
+    }
+
+    /// The function templates in `home` that have the name of `pattern` and as many parameters of each kind.
+    fn namesakes(&self, pattern: Pattern, home: ScopeId) -> Vec<TemplateId> {
+        let tree = self.cx.tree();
+        let outline = |pattern: Pattern| {
+            let function = tree[pattern.function(tree)];
+            (pattern.parameters.len(), function.params.len(), function.is_const)
+        };
+        let name = tree[pattern.function(tree)].name.ident.symbol;
+        let Some(Entity::Functions(set)) = self.cx.scopes.member(home, name) else { return Vec::new() };
+        let templates = self.cx.scopes.overloads[set].callables().filter_map(|callable| match callable {
+            Callable::Template(template) => Some(template),
+            Callable::Function(_) => None,
+        });
+        templates.filter(|&template| outline(self.cx.templates[template].first) == outline(pattern)).collect()
+    }
+
+    fn define_template_outside(&mut self, pattern: Pattern, home: ScopeId) {
+        let name = self.cx.tree()[pattern.function(self.cx.tree())].name.ident;
+        let mut candidates = self.namesakes(pattern, home);
+        // Outside its struct, a type may be spelt in another way, so a lone candidate is taken as it is.
+        if candidates.len() > 1 {
+            candidates.retain(|&earlier| self.cx.is_same_function_template(earlier, pattern));
+        }
+        match candidates[..] {
+            // `template <> template <typename U> void S<int>::f(U) {}` replaces what the template of `S` gave.
+            [earlier] if self.cx.scopes[home].is_instance => self.cx.db.templates[earlier].definition = pattern,
+            [earlier] => self.redeclare_template(earlier, pattern, name),
+            _ => self.cx.report(name.span, Error::NoMatchingDeclaration(name.symbol)),
+        }
+    }
+
+    fn redeclare_template(&mut self, template: TemplateId, pattern: Pattern, name: ast::Ident) {
+        let definition = self.definition_among(self.cx.templates[template].definition, pattern, name);
+        self.cx.db.templates[template].definition = definition;
+        self.cx.db.templates[template].redeclarations.push(pattern);
+    }
+
+    /// `template <> float f<float>(float x) {}`.
+    fn specialize_function(&mut self, id: ast::Id<ast::Function>) {
+        let name = self.cx.tree()[id].name;
+        let written = own_arguments(self.cx.tree(), name).unwrap_or_default();
+        let Some(search) = self.resolver().home_of(name) else { return };
+        let Some(explicit) = self.resolver().template_entities(written) else { return };
+        let set = match self.resolver().require(search, name.ident, Wanted::Anything) {
+            Some(Entity::Functions(set)) => set,
+            Some(_) => return self.cx.report(name.ident.span, Error::NotA(name.ident.symbol, "a function template")),
+            None => return,
+        };
+        let home = if let Search::In(home) = search { home } else { self.cx.env.scope };
+        // The body is checked like any that is written out, unless it stands inside a struct.
+        let scope = self.cx.db.scopes.add(Symbol::default(), home);
+        self.cx.db.scopes[scope].is_instance = self.owner().is_some();
+        let mut inside = self.inside(scope);
+        let declared = inside.signature(id, None);
+        let callables: Vec<_> = inside.cx.scopes.overloads[set].callables().collect();
+        match inside.specialized_function(declared, &callables, &explicit, name.ident) {
+            Some(instance) => inside.redeclare(instance, declared),
+            None => inside.cx.report(name.ident.span, Error::NoMatchingDeclaration(name.ident.symbol)),
+        }
+    }
+
+    /// The function that `declared` specialises: an instance of a template, or else a method of an instance.
+    fn specialized_function(
+        &mut self,
+        declared: FunctionId,
+        callables: &[Callable],
+        explicit: &Arguments,
+        name: ast::Ident,
+    ) -> Option<FunctionId> {
+        let program = &self.cx.program;
+        let Function { parameters, result, .. } = &program.functions[declared];
+        let result = *result;
+        let arguments: Vec<_> = parameters.iter().map(|&parameter| program.variables[parameter].ty).collect();
+        let call = Call {
+            name,
+            candidates: Candidates::default(),
+            object: None,
+            is_object_const: false,
+            explicit: Some(explicit),
+            arguments: &arguments,
+            result: Some(result),
+        };
+        let mut method = None;
+        let mut instances = Vec::new();
+        for &callable in callables {
+            match callable {
+                Callable::Function(function) if self.cx.same_parameters(function, declared) => method = Some(function),
+                Callable::Function(_) => {}
+                Callable::Template(template) => {
+                    if let Some((function, _)) = self.cx.specialize_for_call(template, &call)
+                        && self.cx.same_parameters(function, declared)
+                    {
+                        instances.push((template, function));
+                    }
+                }
+            }
+        }
+        if instances.len() > 1 {
+            instances.retain(|&(_, function)| self.cx.program.functions[function].result == result);
+        }
+        let templates: Vec<_> = instances.iter().map(|&(template, _)| template).collect();
+        self.cx.most_specialized_function(&templates, arguments.len()).map(|at| instances[at].1).or(method)
+    }
+}

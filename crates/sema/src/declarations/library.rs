@@ -1,0 +1,155 @@
+//! Declares parts of the stdlib when a shader first names them.
+
+use super::scope::Overloads;
+use super::template::Pattern;
+use super::{Callable, Context, Declarer, Entity, OverloadsId, Position, ScopeId, Surroundings};
+use crate::resolver::{Builtin, VulkanTemplate};
+use hlslc_ir::{ResourceKind, Target};
+use hlslc_source::{Symbol, sym};
+use hlslc_syntax::{self as ast, NameKind, SnippetParser};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+const NAMESPACES: [&str; 3] = ["vk", "dx", "std"];
+
+/// How the stdlib lists `name` when it is in `namespace`, which may be empty.
+fn with_key<T>(namespace: &str, name: &str, work: impl FnOnce(&str) -> T) -> T {
+    if namespace.is_empty() {
+        return work(name);
+    }
+    let key: SmallVec<[u8; 64]> = [namespace, "::", name].into_iter().flat_map(str::bytes).collect();
+    work(str::from_utf8(&key).expect("joined strings are a string"))
+}
+
+#[derive(Clone)]
+pub(super) struct Library {
+    parser: SnippetParser,
+    asked: FxHashSet<(ScopeId, Symbol)>,
+    classes: FxHashMap<ResourceKind, ScopeId>,
+    methods: FxHashMap<(ResourceKind, Symbol), Option<OverloadsId>>,
+}
+
+impl Default for Library {
+    fn default() -> Self {
+        Self {
+            parser: SnippetParser::new(library_name),
+            asked: FxHashSet::default(),
+            classes: FxHashMap::default(),
+            methods: FxHashMap::default(),
+        }
+    }
+}
+
+/// Tells the parser which undeclared names are types and templates. A qualified name is asked for by
+/// its last part.
+pub fn builtin_name(name: &str) -> Option<NameKind> {
+    // Most names are the author's, and these are told apart without building a key.
+    let in_namespace = || match name {
+        "is_same" => Some(Builtin::IsSame),
+        _ if name.starts_with("SampledTexture") => with_key("vk", name, Builtin::from_name),
+        "HitObject" => with_key("dx", name, Builtin::from_name),
+        _ => VulkanTemplate::from_name(name).map(Builtin::Vulkan),
+    };
+    match Builtin::from_name(name).or_else(in_namespace) {
+        Some(builtin) => builtin.name_kind(),
+        None => hlslc_stdlib::is_type(name).then_some(NameKind::Type),
+    }
+}
+
+/// The same inside the stdlib, which has more.
+fn library_name(name: &str) -> Option<NameKind> {
+    Builtin::from_private_name(name).map_or_else(|| builtin_name(name), Builtin::name_kind)
+}
+
+impl Context<'_, '_> {
+    /// Declares in `scope` whatever the stdlib has under `name` there. Gives `false` if that has been done before.
+    pub(super) fn load_from_library(&mut self, scope: ScopeId, prefix: &str, name: Symbol) -> bool {
+        if !self.db.library.asked.insert((scope, name)) {
+            return false;
+        }
+        let find = |key: &str| (Builtin::from_name(key), hlslc_stdlib::declarations(key).collect::<SmallVec<[_; 8]>>());
+        let (builtin, texts) = with_key(prefix, self.names().name(name), find);
+        let mut entity = builtin.map(Entity::Builtin);
+        if entity.is_none() && prefix.is_empty() {
+            entity = self.library_namespace(name);
+        }
+        if let Some(entity) = entity {
+            self.db.scopes.bind(scope, name, entity);
+            return true;
+        }
+        let at = Surroundings { scope, position: Position::START };
+        for text in texts {
+            for decl in self.parse_snippet(text) {
+                match self.library_function(at, decl) {
+                    // The key may be a builtin's name rather than the function's own.
+                    Some(callable) => {
+                        self.db.scopes.add_overload(at, name, callable).ok().expect("a stdlib name has one kind");
+                    }
+                    None => Declarer::new(self.within(at)).declaration(decl),
+                }
+            }
+        }
+        true
+    }
+
+    fn library_namespace(&mut self, name: Symbol) -> Option<Entity> {
+        if name == sym::hlsl {
+            return Some(Entity::Namespace(ScopeId::LIBRARY));
+        }
+        let prefix = NAMESPACES.into_iter().find(|&namespace| namespace == self.names().name(name))?;
+        if name == sym::vk && self.options().target != Target::Spirv {
+            return None;
+        }
+        Some(Entity::Namespace(self.library_scope(name, prefix)))
+    }
+
+    fn library_scope(&mut self, name: Symbol, prefix: &'static str) -> ScopeId {
+        let scope = self.db.scopes.add(name, ScopeId::LIBRARY);
+        self.db.scopes[scope].library_prefix = Some(prefix);
+        scope
+    }
+
+    /// The overloads of a built-in class's method.
+    pub fn library_methods(&mut self, kind: ResourceKind, name: Symbol) -> Option<OverloadsId> {
+        if let Some(&overloads) = self.library.methods.get(&(kind, name)) {
+            return overloads;
+        }
+        let texts: Vec<_> = hlslc_stdlib::methods(kind.name(), self.names().name(name)).collect();
+        let at = Surroundings { scope: ScopeId::LIBRARY, position: Position::START };
+        let mut methods = Overloads { is_member: true, is_library: true, ..Overloads::default() };
+        for text in texts {
+            for decl in self.parse_snippet(text) {
+                methods.functions.extend(self.library_function(at, decl).map(|callable| (callable, at.position)));
+            }
+        }
+        let overloads = if methods.functions.is_empty() { None } else { Some(self.db.scopes.overloads.push(methods)) };
+        self.db.library.methods.insert((kind, name), overloads);
+        overloads
+    }
+
+    /// The scope of a built-in class's static methods, which the stdlib keys as `dx::HitObject::MakeNop`.
+    pub(super) fn static_methods(&mut self, kind: ResourceKind) -> ScopeId {
+        if let Some(&scope) = self.library.classes.get(&kind) {
+            return scope;
+        }
+        let name = self.inputs.names.intern(kind.name());
+        let scope = self.library_scope(name, kind.name());
+        self.db.library.classes.insert(kind, scope);
+        scope
+    }
+
+    fn parse_snippet(&mut self, text: &'static str) -> ast::List<ast::Decl> {
+        let inputs = &mut *self.inputs;
+        self.db.library.parser.parse(text, inputs.tree, inputs.sources, inputs.names, inputs.diagnostics)
+    }
+
+    /// Every stdlib function counts as a template, so that only the overloads that are tried get a signature.
+    fn library_function(&mut self, at: Surroundings, decl: ast::DeclId) -> Option<Callable> {
+        let (parameters, decl) = match self.tree()[decl].kind {
+            ast::DeclKind::Template { params, decl } => (params, decl),
+            _ => (ast::List::EMPTY, decl),
+        };
+        let ast::DeclKind::Function(_) = self.tree()[decl].kind else { return None };
+        Some(Callable::Template(self.db.templates.add(Pattern { parameters, decl, at })))
+    }
+}

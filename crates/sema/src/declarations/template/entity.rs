@@ -1,0 +1,174 @@
+//! Instantiates templates of structs, aliases and variables.
+
+use super::deduction::{Deduction, Mode};
+use super::{Arguments, Instance, Pattern, TemplateId, Variant, declared_name, own_arguments};
+use crate::declarations::{Context, Declarer, Entity, Surroundings};
+use crate::error::Error;
+use crate::*;
+use hlslc_source::Span;
+use hlslc_syntax::{DeclKind, Ident};
+use smallvec::SmallVec;
+
+/// The definition that an instance is made from.
+struct Choice {
+    variant: Variant,
+    pattern: Pattern,
+    /// For the parameters of `pattern`, which in a specialisation are not those of the template.
+    arguments: Arguments,
+}
+
+impl Context<'_, '_> {
+    /// The struct, type or variable that a template gives. A struct gets its members when they are needed.
+    pub(super) fn instantiate(&mut self, instance: Instance, name: Ident) -> Option<Entity> {
+        if let Some(&known) = self.instances.entities.get(&instance) {
+            return Some(known);
+        }
+        let primary = self.templates[instance.template].definition;
+        let entity = match self.tree()[primary.decl].kind {
+            DeclKind::Struct(syntax) => {
+                let id = self.new_struct(self.tree()[syntax].name.ident, primary.at.scope);
+                self.db.structs[id].instance = Some(instance.clone());
+                Entity::Type(self.structs[id].ty.into())
+            }
+            DeclKind::Alias { ty, attributes, .. } => {
+                let origin = self.env.origin.or(name.span);
+                let aliased = self.substitute(primary, &instance.arguments, name, |mut resolver| {
+                    resolver.cx.env.origin = origin;
+                    Some(resolver.aliased_type(ty, attributes))
+                })?;
+                if aliased.ty == TypeId::ERROR {
+                    return None;
+                }
+                Entity::Type(aliased)
+            }
+            _ => {
+                let choice = self.choose_definition(&instance, name.span);
+                let DeclKind::Variable(syntax) = self.tree()[choice.pattern.decl].kind else { return None };
+                let syntax = self.tree()[syntax];
+                let at = self.bind(choice.pattern, &choice.arguments);
+                Entity::Variable(Declarer::new(self.instantiating(at, name.span)?).global(syntax))
+            }
+        };
+        self.db.instances.entities.insert(instance, entity);
+        Some(entity)
+    }
+
+    /// Whether it is too late to specialise an instance.
+    pub(in crate::declarations) fn is_instantiated(&self, instance: &Instance) -> bool {
+        match self.instances.entities.get(instance) {
+            Some(Entity::Type(made)) if let Type::Struct(id) = self.kind_of(made.ty) => {
+                self.structs[id].defined_at.is_some()
+            }
+            made => made.is_some(),
+        }
+    }
+
+    pub(in crate::declarations) fn defined_instances(&self, id: TemplateId) -> Vec<(StructId, Variant, Arguments)> {
+        self.instances.defined.get(&id).cloned().unwrap_or_default()
+    }
+
+    /// Declares the members of `id`, if they come from a template and it does not have them yet.
+    #[inline]
+    pub(in crate::declarations) fn instantiate_struct(&mut self, id: StructId, span: Span) {
+        if self.structs[id].defined_at.is_none() {
+            self.declare_members(id, span);
+        }
+    }
+
+    fn declare_members(&mut self, id: StructId, span: Span) {
+        let own = self.structs[id].scope;
+        if let Some((syntax, position)) = self.structs[id].deferred {
+            if let Some(cx) = self.instantiating(Surroundings { scope: own, position }, span) {
+                Declarer::new(cx).define_struct(id, syntax);
+            }
+            return;
+        }
+        let Some(instance) = self.structs[id].instance.clone() else { return };
+        let Choice { variant, pattern, arguments } = self.choose_definition(&instance, span);
+        let DeclKind::Struct(syntax) = self.tree()[pattern.decl].kind else { return };
+        if !pattern.is_definition(self.tree()) {
+            return;
+        }
+        let at = self.bind(pattern, &arguments);
+        self.db.scopes.move_into(own, at.scope);
+        let Some(mut cx) = self.instantiating(at, span) else { return };
+        Declarer::new(cx.fork()).define_struct(id, syntax);
+        for (owner, member) in cx.templates[instance.template].outside_members.clone() {
+            if owner == variant {
+                cx.define_outside_member(id, &arguments, member);
+            }
+        }
+        self.db.instances.defined.entry(instance.template).or_default().push((id, variant, arguments));
+    }
+
+    /// Gives the instance `id` a member that is defined outside its template.
+    pub(in crate::declarations) fn define_outside_member(
+        &mut self,
+        id: StructId,
+        arguments: &[Entity],
+        member: Pattern,
+    ) {
+        let home = self.structs[id].scope;
+        let at = self.bind(Pattern { at: Surroundings { scope: home, ..member.at }, ..member }, arguments);
+        Declarer::new(self.within(at)).outside_member(member.decl, home);
+    }
+
+    /// The explicit specialisation for the instance, or else the most specialised partial one that fits it, or else
+    /// the primary template.
+    fn choose_definition(&mut self, instance: &Instance, span: Span) -> Choice {
+        let primary = self.templates[instance.template].definition;
+        // A specialisation may stand outside the template's namespace, and still looks names up there.
+        let at_home =
+            |pattern: Pattern| Pattern { at: Surroundings { scope: primary.at.scope, ..pattern.at }, ..pattern };
+        let name = declared_name(self.tree(), primary.decl).expect("a template has a name").ident;
+        if let Some(&explicit) = self.templates.explicit.get(&instance.canonical()) {
+            if explicit.at.position > self.env.point {
+                let late = declared_name(self.tree(), explicit.decl).map_or(span, |name| name.ident.span);
+                self.within(explicit.at).report_with(late, Error::SpecializedLate(name.symbol), |error| {
+                    error.with_note(span, "it is first used here")
+                });
+                return Choice { variant: Variant::Primary, pattern: primary, arguments: instance.arguments.clone() };
+            }
+            return Choice { variant: Variant::Explicit, pattern: at_home(explicit), arguments: Arguments::new() };
+        }
+        let mut fitting = SmallVec::<[(usize, Arguments); 2]>::new();
+        for index in 0..self.templates[instance.template].partials.len() {
+            if self.templates[instance.template].partials[index].since <= self.env.point
+                && let Some(arguments) = self.trial(|mut cx| cx.match_partial(instance, index, Ident { span, ..name }))
+            {
+                fitting.push((index, arguments));
+            }
+        }
+        if fitting.is_empty() {
+            return Choice { variant: Variant::Primary, pattern: primary, arguments: instance.arguments.clone() };
+        }
+        let terms: Vec<_> =
+            fitting.iter().map(|&(index, _)| self.templates[instance.template].partials[index].terms.clone()).collect();
+        let best = self.most_specialized(&terms).unwrap_or_else(|| {
+            self.report(span, Error::AmbiguousSpecialization(name.symbol));
+            0
+        });
+        let (index, arguments) = fitting.swap_remove(best);
+        let pattern = at_home(self.templates[instance.template].partials[index].pattern);
+        Choice { variant: Variant::Partial(index), pattern, arguments }
+    }
+
+    /// The values of a partial specialisation's parameters for which it is the instance. They are deduced, and then
+    /// put into its arguments, to check those parts that deduction passes over.
+    fn match_partial(&mut self, instance: &Instance, index: usize, name: Ident) -> Option<Arguments> {
+        let partial = &self.templates[instance.template].partials[index];
+        let (pattern, terms) = (partial.pattern, partial.terms.clone());
+        let mut deduction = Deduction::new(self.fork(), pattern, Mode::Exact);
+        if !deduction.match_all(&terms, &instance.arguments) {
+            return None;
+        }
+        let deduced = deduction.finish()?;
+        let arguments = self.fill_arguments(pattern, None, &deduced, name)?;
+        let written = own_arguments(self.tree(), declared_name(self.tree(), pattern.decl)?)?;
+        let produced =
+            self.substitute(pattern, &arguments, name, |mut resolver| resolver.template_entities(written))?;
+        let produced = self.complete_arguments(instance.template, &produced, name)?;
+        let is_same = produced.iter().zip(&instance.arguments).all(|(one, other)| one.canonical() == other.canonical());
+        is_same.then_some(arguments)
+    }
+}

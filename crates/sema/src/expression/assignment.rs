@@ -1,0 +1,114 @@
+//! Stores to what stands on the left of an assignment, which in HLSL may be a cast.
+
+use super::ExprChecker;
+use crate::body::Use;
+use crate::error::Error;
+use crate::*;
+use hlslc_source::Span;
+use hlslc_syntax::Ident;
+
+/// The most scalars that are stored one by one through a cast.
+const PIECE_LIMIT: u64 = 4096;
+
+impl ExprChecker<'_, '_> {
+    /// An expression that writes to `target`. As in C++, `(a = b)`, `++a` and `(b, a)` are themselves `a`.
+    pub(super) fn modify(&mut self, target: ExprId, span: Span, write: impl FnOnce(ExprId) -> ExprKind) -> ExprId {
+        let (ty, mut place) = (self.type_of(target), target);
+        while let ExprKind::Assign { place: inner, .. }
+        | ExprKind::Update { place: inner, is_postfix: false, .. }
+        | ExprKind::Comma(_, inner) = self.node(place).kind
+        {
+            place = inner;
+        }
+        // Only a plain variable can be named a second time without repeating effects.
+        if place == target || !matches!(self.node(place).kind, ExprKind::Variable(_)) {
+            self.write_to(target);
+            return self.add(write(target), ty, span);
+        }
+        self.write_to(place);
+        let second = self.add(write(place), ty, span);
+        self.add(ExprKind::Comma(target, second), ty, span)
+    }
+
+    /// `target = value`, where `value` has the type of `target`.
+    pub(super) fn assign(&mut self, target: ExprId, value: ExprId, span: Span) -> ExprId {
+        let Expr { kind, ty, .. } = self.node(target);
+        if let ExprKind::Cast(inner) = kind {
+            let types = &self.cx.program.types;
+            let whole = self.type_of(inner);
+            if types.flat_count(ty) == types.flat_count(whole) {
+                let value = self.coerce(value, whole);
+                let assignment = self.assign(inner, value, span);
+                return self.coerce(assignment, ty);
+            }
+            if types.flat_count(ty) < types.flat_count(whole)
+                && matches!(types[whole], Type::Array(..) | Type::Struct(_))
+            {
+                return self.assign_start(inner, value, span);
+            }
+        }
+        self.modify(target, span, |place| ExprKind::Assign { place, value })
+    }
+
+    /// Stores `value` over the first scalars of `whole` and leaves the others alone, so that `(float2)array = v` becomes
+    /// `t = v, array[0] = t[0], array[1] = t[1], t`.
+    fn assign_start(&mut self, whole: ExprId, value: ExprId, span: Span) -> ExprId {
+        let ty = self.type_of(value);
+        let types = &self.cx.program.types;
+        let count = types.flat_count(ty);
+        let is_plain = [ty, self.type_of(whole)].iter().all(|&ty| types.is_data(ty) && !types.has_bit_fields(ty));
+        if !is_plain || count > PIECE_LIMIT || self.frame.temporaries.is_none() || self.may_change_state(whole) {
+            return self.fail(span, Error::Unsupported("assigning through this cast, which drops elements,"));
+        }
+        self.write_to(whole);
+        let copy = self.cx.add_local(Variable::new(Ident { span, ..Ident::default() }, ty, Storage::Local));
+        self.frame.temporaries.get_or_insert_default().push(copy);
+        self.record(Use::Write(copy));
+        let copy = self.add(ExprKind::Variable(copy), ty, span);
+        let mut steps = self.add(ExprKind::Assign { place: copy, value }, ty, span);
+        for index in 0..count {
+            let place = self.scalar_at(whole, index);
+            let value = self.scalar_at(copy, index);
+            let scalar = self.type_of(place);
+            let value = self.coerce(value, scalar);
+            let store = self.add(ExprKind::Assign { place, value }, scalar, span);
+            steps = self.add(ExprKind::Comma(steps, store), scalar, span);
+        }
+        self.add(ExprKind::Comma(steps, copy), ty, span)
+    }
+
+    /// Whether evaluating `expr` again could do something again.
+    fn may_change_state(&self, expr: ExprId) -> bool {
+        let mut found =
+            matches!(self.node(expr).kind, ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Call(..));
+        self.frame.code.operands(expr, |operand| found |= self.may_change_state(operand));
+        found
+    }
+
+    /// The scalar of `expr` that comes at `index` when it is flattened.
+    fn scalar_at(&mut self, expr: ExprId, mut index: u64) -> ExprId {
+        let Expr { ty, span, .. } = self.node(expr);
+        let element = match self.cx.kind_of(ty) {
+            Type::Array(element, _) => element,
+            Type::Numeric(kind, Form::Vector(_)) => TypeId::scalar(kind),
+            Type::Numeric(kind, Form::Matrix(_, columns)) => self.cx.numeric(kind, Form::Vector(columns.into())),
+            Type::Struct(id) => {
+                let types = &self.cx.program.types;
+                let mut at = 0;
+                while let count = types.flat_count(types.structs[id].fields[at].ty)
+                    && index >= count
+                {
+                    index -= count;
+                    at += 1;
+                }
+                let field = self.field(expr, id, at as u32, span);
+                return self.scalar_at(field, index);
+            }
+            _ => return expr,
+        };
+        let count = self.cx.program.types.flat_count(element);
+        let position = self.add(ExprKind::Constant(index / count), TypeId::UINT, span);
+        let part = self.add(ExprKind::Index(expr, position), element, span);
+        self.scalar_at(part, index % count)
+    }
+}
