@@ -55,6 +55,13 @@ hlslc_status hlslc_result_status(const hlslc_result *result);
 
 /* The SPIR-V module or the DXIL container, aligned to four bytes; null, with size 0, if there is none. */
 const void *hlslc_result_object(const hlslc_result *result, size_t *size);
+/* A container with a DXIL shader's root signature; null, with size 0, if it has none. */
+const void *hlslc_result_root_signature(const hlslc_result *result, size_t *size);
+/* A DXIL shader's PDB, which -Zi and -Zs make, and the name by which a debugger looks for it; otherwise null. */
+const void *hlslc_result_pdb(const hlslc_result *result, size_t *size);
+const char *hlslc_result_pdb_name(const hlslc_result *result);
+/* The 16 bytes of a DXIL shader's hash, or null. */
+const unsigned char *hlslc_result_hash(const hlslc_result *result);
 /* Errors and warnings, in the form that -fdiagnostics-format= names. Empty if there are none. */
 const char *hlslc_result_messages(const hlslc_result *result);
 /* The reflection JSON, or null. */

@@ -3,6 +3,7 @@
 #![allow(unsafe_code, clippy::missing_safety_doc)]
 
 use std::ffi::{CStr, CString, c_char, c_uint, c_void};
+use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{ptr, slice};
 
@@ -14,6 +15,8 @@ const WANT_LISTING: c_uint = 2;
 
 type Compiler = hlslc::Compiler<Includes>;
 type File = Option<SourceText>;
+/// Where a size goes, if the caller wants it.
+type Size<'a> = Option<&'a mut MaybeUninit<usize>>;
 type Callback = unsafe extern "C" fn(*mut c_void, *const c_char, *mut File);
 
 pub struct Includes {
@@ -49,17 +52,14 @@ pub struct Compiled {
     reflection: Option<CString>,
     text: Option<CString>,
     dependencies: Vec<CString>,
+    pdb: Option<(CString, Vec<u8>)>,
+    hash: Option<[u8; 16]>,
+    root_signature: Option<Vec<u8>>,
 }
 
 impl Compiled {
     fn new(command: &Command, output: &Output) -> Self {
-        let report = &command.report;
-        let style = Style {
-            format: report.format,
-            terminal: report.color == Some(true),
-            show_codes: report.show_groups,
-            error_limit: report.error_limit,
-        };
+        let style = Style::from(&command.report);
         let words = |bytes: &Vec<u8>| bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)).collect();
         Self {
             status: match output.succeeded() {
@@ -72,6 +72,9 @@ impl Compiled {
             reflection: output.interface.as_ref().map(|interface| to_c(&interface.to_json())),
             text: output.text.as_deref().map(to_c),
             dependencies: output.dependencies().into_iter().map(to_c).collect(),
+            pdb: output.pdb.as_ref().map(|pdb| (to_c(&pdb.name), pdb.bytes.clone())),
+            hash: output.hash,
+            root_signature: output.root_signature.clone(),
         }
     }
 }
@@ -82,6 +85,13 @@ fn to_c(text: &str) -> CString {
 
 fn pointer_to(text: Option<&CString>) -> *const c_char {
     text.map_or(ptr::null(), |text| text.as_ptr())
+}
+
+fn pointer_and_size<T>(items: Option<&[T]>, size: Size) -> *const c_void {
+    if let Some(size) = size {
+        size.write(items.map_or(0, size_of_val));
+    }
+    items.map_or(ptr::null(), |items| items.as_ptr().cast())
 }
 
 /// `start` is null, or points to `length` items that outlive the result.
@@ -156,13 +166,28 @@ pub extern "C" fn hlslc_result_status(result: &Compiled) -> Status {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn hlslc_result_object(result: &Compiled, size: *mut usize) -> *const c_void {
-    let object = result.object.as_deref();
-    if !size.is_null() {
-        // SAFETY: the caller has room for a size there, which need not hold one yet.
-        unsafe { size.write(object.map_or(0, size_of_val)) };
-    }
-    object.map_or(ptr::null(), |words| words.as_ptr().cast())
+pub extern "C" fn hlslc_result_object(result: &Compiled, size: Size) -> *const c_void {
+    pointer_and_size(result.object.as_deref(), size)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hlslc_result_root_signature(result: &Compiled, size: Size) -> *const c_void {
+    pointer_and_size(result.root_signature.as_deref(), size)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hlslc_result_pdb(result: &Compiled, size: Size) -> *const c_void {
+    pointer_and_size(result.pdb.as_ref().map(|pdb| &pdb.1[..]), size)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hlslc_result_pdb_name(result: &Compiled) -> *const c_char {
+    pointer_to(result.pdb.as_ref().map(|pdb| &pdb.0))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn hlslc_result_hash(result: &Compiled) -> Option<&[u8; 16]> {
+    result.hash.as_ref()
 }
 
 #[unsafe(no_mangle)]

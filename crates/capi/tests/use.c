@@ -37,6 +37,17 @@ static void check_failure(hlslc_result *result, hlslc_status status, const char 
     hlslc_result_free(result);
 }
 
+static void check_side_products(const hlslc_compiler *compiler) {
+    const char *source = "[RootSignature(\"\")] void main() {}";
+    const char *arguments[] = {"-T", "ps_6_0", "-Zi", "-Fd", "a.pdb"};
+    hlslc_result *result = hlslc_compile(compiler, "a.hlsl", source, strlen(source), arguments, 5, 0);
+    size_t size;
+    CHECK(memcmp(hlslc_result_root_signature(result, &size), "DXBC", 4) == 0 && size > 32);
+    CHECK(memcmp(hlslc_result_pdb(result, &size), "Microsoft", 9) == 0 && size > 512);
+    CHECK(strcmp(hlslc_result_pdb_name(result), "a.pdb") == 0 && hlslc_result_hash(result));
+    hlslc_result_free(result);
+}
+
 int main(void) {
     const char *header = "#define TINT 0.25";
     hlslc_compiler *compiler = hlslc_compiler_new(include, &header);
@@ -51,7 +62,9 @@ int main(void) {
     CHECK(strstr(hlslc_result_reflection(result), "\"binding\": 5"));
     CHECK(strstr(hlslc_result_text(result), "0.25"));
     CHECK(strcmp(hlslc_result_dependency(result, 1), "lib/tint.hlsli") == 0 && !hlslc_result_dependency(result, 2));
+    CHECK(!hlslc_result_hash(result) && !hlslc_result_pdb(result, &size) && size == 0);
     hlslc_result_free(result);
+    check_side_products(bare);
 
     for (int i = 0; i < 4; i++) {
         CHECK(pthread_create(&threads[i], NULL, compile_dxil, compiler) == 0);

@@ -1,7 +1,6 @@
 //! The `hlslc` command: DXC's command line around [`hlslc::compile`].
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
-mod depfile;
 mod files;
 mod heap;
 mod help;

@@ -2,7 +2,6 @@
 
 use std::io::{IsTerminal, Write};
 
-use hlslc::source::Span;
 use hlslc::{Command, Output};
 use hlslc_diagnostics::{Log, Style};
 
@@ -33,19 +32,15 @@ impl<'a> Reporter<'a> {
                 && std::io::stderr().is_terminal()
                 && std::env::var_os("NO_COLOR").is_none()
         };
-        let terminal = report.color.unwrap_or_else(is_terminal);
-        let style =
-            Style { format: report.format, terminal, show_codes: report.show_groups, error_limit: report.error_limit };
+        let style = Style { terminal: report.color.unwrap_or_else(is_terminal), ..report.into() };
         Self { command, log: Log::new(style), status: Status::Succeeded, clash: None }
     }
 
     pub fn add(&mut self, output: &Output) {
         if self.command.report.show_includes {
-            list_includes(output);
+            tell(&hlslc_diagnostics::include_tree(output));
         }
-        for (stage, time) in &output.timings {
-            tell(&format!("{:>9.3} ms  {stage}\n", time.as_secs_f64() * 1e3));
-        }
+        tell(&hlslc_diagnostics::timings(output));
         if let Some(file) = &self.command.files.diagnostics
             && let Err(clash) = files::protect(&output.dependencies(), file)
         {
@@ -68,13 +63,5 @@ impl<'a> Reporter<'a> {
             None => tell(&text),
         }
         Ok(self.status)
-    }
-}
-
-fn list_includes(output: &Output) {
-    let includer = |&span: &Span| Some(output.sources.file(output.sources.resolve(span)?.file).included_from);
-    for (_, file) in output.sources.files().filter(|(_, file)| !file.included_from.is_none()) {
-        let depth = std::iter::successors(Some(file.included_from), includer).count() - 1;
-        tell(&format!("{} {}\n", ".".repeat(depth), file.name));
     }
 }

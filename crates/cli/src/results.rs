@@ -71,7 +71,7 @@ fn dependency_file(command: &Command, input: &str, sources: &[&str]) -> Result<F
     let wanted = &command.files;
     let target = wanted.object.as_deref().or(wanted.header.as_deref()).unwrap_or(input);
     let made = wanted.dependency_target.as_deref().unwrap_or(target);
-    let rule = crate::depfile::rule(made, sources, wanted.has_phony_headers)?;
+    let rule = hlslc_diagnostics::make_rule(made, sources, wanted.has_phony_headers)?;
     let path = match wanted.dependencies.as_deref() {
         Some("") => with_extension(target, "d"),
         path => path.unwrap_or(STANDARD_STREAM).to_owned(),

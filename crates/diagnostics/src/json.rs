@@ -68,12 +68,29 @@ pub(crate) fn sarif_log(results: Vec<Value>) -> Value {
     })
 }
 
-/// A path as a URI reference.
+/// A relative path as a URI reference, and an absolute one as a `file:` URI.
 fn uri(path: &str) -> String {
+    let (start, path) = match path.as_bytes() {
+        [b'/' | b'\\', b'/' | b'\\', ..] => ("file:".to_owned(), path),
+        [b'/', ..] => ("file://".to_owned(), path),
+        [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic() => {
+            (format!("file:///{}", &path[..2]), &path[2..])
+        }
+        _ => (String::new(), path),
+    };
     let escape = |byte: u8| match byte {
         b'\\' => "/".to_owned(),
         _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => char::from(byte).to_string(),
         _ => format!("%{byte:02X}"),
     };
-    path.bytes().map(escape).collect()
+    start + &path.bytes().map(escape).collect::<String>()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn absolute_paths_are_file_uris() {
+        let uris = ["lib/a b.hlsl", "/lib/a.hlsl", r"C:\lib\a.hlsl", r"\\host\a.hlsl"].map(super::uri);
+        assert_eq!(uris, ["lib/a%20b.hlsl", "file:///lib/a.hlsl", "file:///C:/lib/a.hlsl", "file://host/a.hlsl"]);
+    }
 }

@@ -1,11 +1,13 @@
 //! Renders diagnostics: plainly for logs and IDE panes, drawn for a terminal, and as JSON or SARIF for programs.
 //!
 //! The forms for people start with `file:line:column: error: message`, which is what
-//! build tools and editors look for.
+//! build tools and editors look for. The other reports on a compilation are here too: its includes and its times.
 
 mod explain;
 mod json;
+mod make_rule;
 mod plain;
+mod remarks;
 mod terminal;
 
 use std::fmt::Write;
@@ -14,6 +16,8 @@ use hlslc_source::{Code, Diagnostic, FileRange, Severity, SourceMap, Span};
 
 pub use explain::{Explanation, explanations};
 pub use hlslc_source::Format;
+pub use make_rule::make_rule;
+pub use remarks::{include_tree, timings};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Style {
@@ -24,6 +28,18 @@ pub struct Style {
     pub show_codes: bool,
     /// How many errors of one compilation to show; zero for all.
     pub error_limit: usize,
+}
+
+/// What a command line asks for, where there is no terminal unless it says so.
+impl From<&hlslc::arguments::Report> for Style {
+    fn from(report: &hlslc::arguments::Report) -> Self {
+        Self {
+            format: report.format,
+            terminal: report.color == Some(true),
+            show_codes: report.show_groups,
+            error_limit: report.error_limit,
+        }
+    }
 }
 
 /// How many macros of a nested expansion are shown.

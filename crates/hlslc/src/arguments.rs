@@ -25,8 +25,8 @@ pub struct Command {
     pub query: Option<Query>,
     /// Remarks on the arguments themselves.
     pub warnings: Vec<String>,
-    /// What the `-Q` flags say of debug information.
-    embeds_debug: Option<bool>,
+    /// Whether `-Qembed_debug` or `-Qstrip_debug` puts debug information in the container or keeps it out.
+    pub embeds_debug: Option<bool>,
 }
 
 /// How text is written to files.

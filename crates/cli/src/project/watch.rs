@@ -21,7 +21,7 @@ pub fn forever(manifest: &Path, mut build: impl FnMut() -> Option<Report>) -> Re
     let mut watcher = notify::recommended_watcher(sender).map_err(|error| fail(&error))?;
     let manifest = real(manifest);
     let mut interest = Interest { files: [manifest.clone()].into(), ..Interest::default() };
-    let mut watched = BTreeSet::new();
+    let mut watched = BTreeSet::<PathBuf>::new();
     loop {
         let start = SystemTime::now();
         match build() {
@@ -29,9 +29,17 @@ pub fn forever(manifest: &Path, mut build: impl FnMut() -> Option<Report>) -> Re
             // The manifest may be right, and waiting for a file.
             None => interest.searched.extend(manifest.parent().into_iter().flat_map(hlslc_build::folders_in)),
         }
-        // Editors save by renaming, so it is folders that are watched. One that was replaced needs a new watch.
+        // Editors save by renaming, so it is folders that are watched.
         let folders = interest.folders();
+        for folder in watched.difference(&folders) {
+            _ = watcher.unwatch(folder);
+        }
         for folder in &folders {
+            // A folder that was replaced needs a new watch. inotify knows one that it has already, and other systems
+            // would keep both.
+            if !cfg!(target_os = "linux") && watched.contains(folder) {
+                _ = watcher.unwatch(folder);
+            }
             match watcher.watch(folder, RecursiveMode::NonRecursive) {
                 Err(error) if folder.is_dir() => return Err(fail(&error)),
                 _ => {}

@@ -204,6 +204,7 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "Qsource_in_debug_module" [] "debug information always has the source" => ignore
     "Qstrip_priv" [] "the container has no private data" => ignore
     "Qstrip_reflect_from_dxil" [] "reflection data always has a part of its own" => ignore
+    "validator-version" ["<version>"] "hlslc signs the container itself, in the form of validator 1.9" => ignore
     "no-legacy-cbuf-layout" [] "DXC ignores it too" => ignore
     "not_use_legacy_cbuf_load" [] "DXC ignores it too" => ignore
     "enable-lifetime-markers" [] "it tunes LLVM" => ignore
@@ -222,7 +223,6 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
 
     "Qpdb_in_private" [] "use -Qembed_debug" => reject
     "Gec" [] "hlslc does not compile the syntax of Direct3D 9" => reject
-    "validator-version" ["<version>"] "containers are written for the current validator" => reject
     "precise-output" ["<semantic>"] "declare the output precise in the source" => reject
     "preserve-intermediate-values" [] "debug information has no variables" => reject
     "import-binding-table" JoinedOrSeparate ["<file>"] "give the registers in the source" => reject

@@ -1,7 +1,7 @@
 //! Rules that say which files a compilation read, in the form that Make, Ninja and CMake all take.
 
 /// `files` starts with the main file. With `has_phony_headers`, Make does not fail when a header is deleted.
-pub fn rule(target: &str, files: &[&str], has_phony_headers: bool) -> Result<String, String> {
+pub fn make_rule(target: &str, files: &[&str], has_phony_headers: bool) -> Result<String, String> {
     if let Some(path) = files.iter().chain([&target]).find(|path| path.contains(['\n', '\r'])) {
         return Err(format!("a make rule cannot name {path:?}, which has a line break"));
     }
@@ -32,8 +32,8 @@ fn escape(path: &str) -> String {
 mod tests {
     #[test]
     fn awkward_paths_are_escaped() {
-        let rule = super::rule(r"C:\out\a b.spv", &["#1$.hlsl", r"odd\ x:y.h"], true).unwrap();
+        let rule = super::make_rule(r"C:\out\a b.spv", &["#1$.hlsl", r"odd\ x:y.h"], true).unwrap();
         assert_eq!(rule, "C:\\out\\a\\ b.spv: \\#1$$.hlsl \\\n odd\\\\\\ x\\:y.h\n\nodd\\\\\\ x\\:y.h:\n");
-        assert!(super::rule("a\nb", &[], false).is_err());
+        assert!(super::make_rule("a\nb", &[], false).is_err());
     }
 }
