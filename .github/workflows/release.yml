@@ -18,7 +18,7 @@ jobs:
       - name: Check that the tag is the version
         if: github.ref_type == 'tag'
         run: grep --line-regexp --fixed-strings "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
-      - run: cargo package --locked --workspace --exclude xtask --exclude hlslc-tests --exclude hlslc-example-vulkan
+      - run: cargo package --locked --workspace --exclude xtask --exclude hlslc-tests --exclude hlslc-wasm-test --exclude hlslc-example-vulkan
 
   archive:
     strategy:
@@ -33,12 +33,13 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
+      - run: cargo test --locked --release --package hlslc-container --package hlslc-dxcompiler
       - run: cargo xtask dist
       - name: Compile a shader for both targets with the archive's command
         run: |
           folder=$(echo target/dist/*/)
           "$folder/bin/hlslc" -T ps_6_0 examples/lighting.hlsl -Fo target/lighting.dxil
-          "$folder/bin/hlslc" -T ps_6_0 examples/lighting.hlsl -Fo target/lighting.spv -spirv
+          "$folder/libexec/hlslc/dxc" -T ps_6_0 examples/lighting.hlsl -Fo target/lighting.spv -spirv
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}

@@ -55,4 +55,4 @@ jobs:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
-      - run: cargo test --locked --package hlslc-stack --package hlslc
+      - run: cargo test --locked --package hlslc-stack --package hlslc --package hlslc-dxcompiler

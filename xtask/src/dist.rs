@@ -24,14 +24,21 @@ const COMPLETIONS: [(&str, &str); 4] = [
     ("zsh", "share/zsh/site-functions/_hlslc"),
 ];
 
-/// What a C program links with, apart from the shared library itself.
-const LINK_LIBRARIES: &[&str] = if cfg!(target_env = "msvc") {
-    &["hlslc_c.lib", "hlslc_c.dll.lib"]
-} else if cfg!(windows) {
-    &["libhlslc_c.a", "libhlslc_c.dll.a"]
-} else {
-    &["libhlslc_c.a"]
-};
+const PACKAGES: [&str; 3] = ["hlslc-cli", "hlslc-capi", "hlslc-dxcompiler"];
+
+/// The folder of what stands in for DXC under its names. It is apart, so that installing hlslc hides no DXC.
+const AS_DXC: &str = "libexec/hlslc";
+
+/// What a program links with, apart from the shared library itself.
+fn link_libraries(library: &str) -> Vec<String> {
+    if cfg!(target_env = "msvc") {
+        vec![format!("{library}.lib"), format!("{library}.dll.lib")]
+    } else if cfg!(windows) {
+        vec![format!("lib{library}.a"), format!("lib{library}.dll.a")]
+    } else {
+        vec![format!("lib{library}.a")]
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Settings {
@@ -41,7 +48,9 @@ pub struct Settings {
 }
 
 pub fn build(Settings { profile }: &Settings) -> Result {
-    run(cargo("build").args(["--locked", "--package", "hlslc-cli", "--package", "hlslc-capi", "--profile", profile]))?;
+    run(cargo("build")
+        .args(["--locked", "--profile", profile])
+        .args(PACKAGES.iter().flat_map(|name| ["--package", name])))?;
     let built = target_folder()?.join(if profile == "dev" { "debug" } else { profile });
     let folder = target_folder()?.join("dist");
     let name = format!("hlslc-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
@@ -51,7 +60,9 @@ pub fn build(Settings { profile }: &Settings) -> Result {
         prefix.copy(Path::new(source), place)?;
     }
     prefix.add_command(&built)?;
-    prefix.add_libraries(&built)?;
+    // Windows looks for shared libraries on PATH.
+    prefix.add_library(&built, "hlslc_c", "lib", if cfg!(windows) { "bin" } else { "lib" })?;
+    prefix.add_stand_ins(&built)?;
 
     // The tar that comes with Windows writes zip files too.
     let archive = format!("{name}.{}", if cfg!(windows) { "zip" } else { "tar.gz" });
@@ -81,19 +92,25 @@ impl Prefix {
         run(Command::new(&hlslc).arg("manual").arg(self.0.join("share/man/man1")))
     }
 
-    fn add_libraries(&self, built: &Path) -> Result {
-        for name in LINK_LIBRARIES {
-            self.copy(&built.join(name), &format!("lib/{name}"))?;
+    fn add_stand_ins(&self, built: &Path) -> Result {
+        self.copy(&built.join(format!("hlslc{EXE_SUFFIX}")), &format!("{AS_DXC}/dxc{EXE_SUFFIX}"))?;
+        let library = self.add_library(built, "dxcompiler", AS_DXC, AS_DXC)?;
+        // Programs that sign for themselves load the validator under this name.
+        self.copy(&library, &format!("{AS_DXC}/{DLL_PREFIX}dxil{DLL_SUFFIX}")).map(drop)
+    }
+
+    /// Returns the path of the shared library.
+    fn add_library(&self, built: &Path, library: &str, link_folder: &str, shared_folder: &str) -> Result<PathBuf> {
+        for name in link_libraries(library) {
+            self.copy(&built.join(&name), &format!("{link_folder}/{name}"))?;
         }
-        let name = format!("{DLL_PREFIX}hlslc_c{DLL_SUFFIX}");
-        // Windows looks for shared libraries on PATH.
-        let folder = if cfg!(windows) { "bin" } else { "lib" };
-        let shared = self.copy(&built.join(&name), &format!("{folder}/{name}"))?;
+        let name = format!("{DLL_PREFIX}{library}{DLL_SUFFIX}");
+        let shared = self.copy(&built.join(&name), &format!("{shared_folder}/{name}"))?;
         if cfg!(target_os = "macos") {
             // Otherwise programs would look for it where it was built.
-            run(Command::new("install_name_tool").args(["-id", &format!("@rpath/{name}")]).arg(shared))?;
+            run(Command::new("install_name_tool").args(["-id", &format!("@rpath/{name}")]).arg(&shared))?;
         }
-        Ok(())
+        Ok(shared)
     }
 
     fn copy(&self, source: &Path, place: &str) -> Result<PathBuf> {

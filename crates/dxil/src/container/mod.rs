@@ -178,7 +178,6 @@ fn write_parts<'a>(out: &mut Bytes, parts: impl Iterator<Item = (u32, &'a [u8])>
 
 fn assemble(parts: &[Part], skips_signing: bool) -> Vec<u8> {
     const VERSION: u32 = 1;
-    const DIGEST: std::ops::Range<usize> = 4..20;
     const LENGTH: std::ops::Range<usize> = 24..28;
     let mut out = Bytes::with_capacity(128);
     out.padded(b"DXBC").words([0; 4]).words([VERSION, 0, parts.len() as u32]);
@@ -186,8 +185,20 @@ fn assemble(parts: &[Part], skips_signing: bool) -> Vec<u8> {
     let length = out.offset();
     out.0[LENGTH].copy_from_slice(&length.to_le_bytes());
     if !skips_signing {
-        let digest = digest::digest(&out.0[DIGEST.end..]);
-        out.0[DIGEST].copy_from_slice(&digest);
+        sign(&mut out.0);
     }
     out.0
+}
+
+/// Fills in the digest of a whole container.
+pub fn sign(container: &mut [u8]) {
+    const DIGEST: std::ops::Range<usize> = 4..20;
+    let digest = digest::digest(&container[DIGEST.end..]);
+    container[DIGEST].copy_from_slice(&digest);
+}
+
+/// The features that a container records for these flags of an entry point's metadata.
+pub fn feature_bits(flags: u64) -> u64 {
+    let [low, high] = features::feature_words(crate::flags::ShaderFlags::from_bits_truncate(flags));
+    u64::from(high) << 32 | u64::from(low)
 }

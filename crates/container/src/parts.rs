@@ -1,0 +1,106 @@
+//! The container: a header with a digest, a table of offsets, and parts that each start with a name and a length.
+
+use hlslc_dxil::container::sign;
+
+use crate::bytes::Fields;
+use crate::{Malformed, Result};
+
+const MAGIC: &[u8; 4] = b"DXBC";
+const VERSION: u32 = 1;
+/// The offsets of the header's fields.
+const VERSION_AT: usize = 20;
+const LENGTH_AT: usize = 24;
+const COUNT_AT: usize = 28;
+const HEADER_BYTES: usize = 32;
+const PART_HEADER_BYTES: usize = 8;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Part<'a> {
+    pub name: [u8; 4],
+    pub bytes: &'a [u8],
+}
+
+impl<'a> Part<'a> {
+    /// The part that `bytes` starts with, and what follows it.
+    pub(crate) fn split(bytes: &'a [u8]) -> Option<(Self, &'a [u8])> {
+        let (contents, rest) = bytes.get(PART_HEADER_BYTES..)?.split_at_checked(bytes.size(4)?)?;
+        Some((Self { name: *bytes.first_chunk()?, bytes: contents }, rest))
+    }
+
+    /// The parts that a count at `offset`, and the offsets after it, lead to.
+    pub(crate) fn list(bytes: &'a [u8], offset: usize) -> Option<Vec<Self>> {
+        let part = |index: usize| Some(Self::split(bytes.get(bytes.size(offset + 4 + 4 * index)?..)?)?.0);
+        (0..bytes.size(offset)?).map(part).collect()
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Container<'a> {
+    /// Without any bytes past the length that the header gives.
+    pub bytes: &'a [u8],
+    pub parts: Vec<Part<'a>>,
+}
+
+impl<'a> Container<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let parse = || {
+            let bytes = bytes.get(..bytes.size(LENGTH_AT)?)?;
+            if !bytes.starts_with(MAGIC) || bytes.word(VERSION_AT)? != VERSION {
+                return None;
+            }
+            Some(Self { bytes, parts: Part::list(bytes, COUNT_AT)? })
+        };
+        parse().ok_or(Malformed("the container"))
+    }
+
+    /// The contents of the first part with this name.
+    pub fn part(&self, name: &[u8; 4]) -> Option<&'a [u8]> {
+        self.parts.iter().find(|part| part.name == *name).map(|part| part.bytes)
+    }
+
+    /// Whether the header has the digest that Direct3D asks for.
+    pub fn is_signed(&self) -> bool {
+        let mut signed = self.bytes.to_vec();
+        sign(&mut signed);
+        signed == self.bytes
+    }
+
+    /// Makes a container of `parts`, each with its exact length.
+    pub fn write(parts: &[Part], is_signed: bool) -> Vec<u8> {
+        let mut offsets = Vec::new();
+        let mut length = HEADER_BYTES + 4 * parts.len();
+        for part in parts {
+            offsets.push(length as u32);
+            length += PART_HEADER_BYTES + part.bytes.len();
+        }
+        let mut bytes = MAGIC.to_vec();
+        bytes.resize(VERSION_AT, 0);
+        bytes
+            .extend([VERSION, length as u32, parts.len() as u32].into_iter().chain(offsets).flat_map(u32::to_le_bytes));
+        for part in parts {
+            bytes.extend(part.name.into_iter().chain((part.bytes.len() as u32).to_le_bytes()));
+            bytes.extend_from_slice(part.bytes);
+        }
+        if is_signed {
+            sign(&mut bytes);
+        }
+        bytes
+    }
+}
+
+/// What the `DXIL`, `STAT` and `ILDB` parts hold.
+pub(crate) struct Program<'a> {
+    /// The kind of shader in the upper half, and a hexadecimal digit for each number of the shader model.
+    pub version: u32,
+    pub bitcode: &'a [u8],
+}
+
+impl<'a> Program<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let parse = || {
+            let header = bytes.get(8..).filter(|header| header.starts_with(b"DXIL"))?;
+            Some(Self { version: bytes.word(0)?, bitcode: header.range(header.size(8)?, header.size(12)?)? })
+        };
+        parse().ok_or(Malformed("the program's header"))
+    }
+}
