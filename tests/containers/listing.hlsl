@@ -4,7 +4,9 @@
 // check: ; Output signature:
 // check: ; SV_Target 0 xyzw 0 TARGET float xyzw
 // check: ; SV_Depth 0 N/A oDepth DEPTH float YES
+// check: ;PSVRuntimeInfo:
 // check: ; DepthOutput=1
+// check: ; SampleFrequency=0
 // check: ; TEXCOORD 3 centroid
 
 struct Light {
@@ -13,11 +15,12 @@ struct Light {
 };
 
 cbuffer Scene : register(b2, space1) { // check: ; cbuffer Scene
+    // check: struct hostlayout.Scene
     float exposure; // check: float exposure; ; Offset: 0
-    // check: struct Light
+    // check: struct hostlayout.struct.Light
     // check: row_major float2x3 frame; ; Offset: 32
-    Light lights[2]; // check: } lights[2]; ; Offset: 16
-};
+    Light lights[2]; // check: } lights[2];; ; Offset: 16
+}; // check: } Scene; ; Offset: 0 Size: 108
 // check: ; Scene cbuffer NA NA CB0 cb2,space1 1
 Texture2DMS<int4, 4> Samples[3]; // check: ; Samples texture i32 2dMS4 T0 t0 3
 

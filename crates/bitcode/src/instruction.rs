@@ -55,7 +55,7 @@ operations! {
 }
 
 impl Predicate {
-    pub(crate) fn is_float(self) -> bool {
+    pub fn is_float(self) -> bool {
         self.code() < Self::Eq.code()
     }
 }

@@ -52,7 +52,7 @@ pub fn assemble(
     let entries = entries.map(|(entry, signatures)| assembly.entry(entry, signatures)).collect();
     let mut functions = assembly.exports();
     let payloads = assembly.qualified_payloads();
-    let Writer { code: Code { mut llvm, errors, .. }, memory, mut internal_facts, .. } = assembly.writer;
+    let Writer { code: Code { mut llvm, errors, facts, .. }, memory, mut internal_facts, .. } = assembly.writer;
     functions.extend(usage.internal_functions.iter().filter_map(|id| internal_facts.remove(id)));
     diagnostics.extend(errors);
     let subobject_root_signatures = root_signature::serialize_subobjects(module, options, names, diagnostics);
@@ -67,6 +67,7 @@ pub fn assemble(
         entries,
         functions,
         subobject_root_signatures,
+        counters: facts.counters,
     };
     let mut symbols: Vec<_> = memory.symbols.iter().map(|symbol| symbol.typed).collect();
     if options.profile.stage.is_none() {

@@ -108,7 +108,7 @@ impl Signatures {
 }
 
 /// The number of the input primitive that is a patch of one control point.
-const FIRST_PATCH_PRIMITIVE: u32 = 8;
+pub const FIRST_PATCH_PRIMITIVE: u32 = 8;
 
 pub fn stage_state(entry: &EntryPoint) -> StageState {
     let mut state = StageState::default();

@@ -13,6 +13,7 @@ mod assemble;
 mod assignments;
 mod check;
 pub mod container;
+mod counters;
 mod entry;
 mod expand;
 mod features;

@@ -3,6 +3,9 @@
 //! An operation is a call to `dx.op.<class>.<overload>` whose first argument is its number. The stages and shader
 //! models that have it are those of the IR's op that it is written for.
 
+/// What the name of every operation's function starts with.
+pub const PREFIX: &str = "dx.op.";
+
 /// What a class's functions are declared to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Behavior {
@@ -57,7 +60,7 @@ macro_rules! operations {
         pub enum DxOp { $($($op = $number,)*)* }
 
         impl DxOp {
-            pub fn from_number(number: u64) -> Option<Self> {
+            fn from_number(number: u64) -> Option<Self> {
                 match number { $($($number => Some(Self::$op),)*)* _ => None }
             }
 
@@ -80,8 +83,8 @@ macro_rules! operations {
 }
 
 /// The name and parameters of the operation with this number.
-pub fn describe(number: u32) -> Option<&'static str> {
-    DxOp::from_number(number.into()).map(DxOp::description)
+pub fn describe(number: u64) -> Option<&'static str> {
+    DxOp::from_number(number).map(DxOp::description)
 }
 
 impl DxOp {

@@ -6,7 +6,7 @@ use hlslc_bitcode::{self as llvm, Metadata};
 use hlslc_interface::direct3d::Binding;
 use hlslc_interface::layout::{Layouts, Rules, lines};
 use hlslc_ir::{
-    self as ir, GlobalId, MatrixOrder, Resource, ResourceOrigin, Scalar, Shape, Storage, Target, Type, TypeId,
+    self as ir, Declared, GlobalId, MatrixOrder, Resource, ResourceOrigin, Scalar, Shape, Storage, Target, Type, TypeId,
 };
 use hlslc_source::{Interner, Symbol};
 use rustc_hash::FxHashMap;
@@ -21,6 +21,23 @@ pub struct Field<'a> {
     pub order: MatrixOrder,
     pub offset: u32,
     pub bit_fields: &'a [(Symbol, u32)],
+    pub declared: Declared,
+}
+
+impl Field<'_> {
+    /// The component type of the numbers that it holds, unless it holds structs.
+    pub fn scalar(&self, types: &ir::Types) -> Option<Scalar> {
+        let scalar = types.scalar_of(types.innermost(self.ty))?;
+        Some(if self.declared.is_unsigned_enum { Scalar::U32 } else { scalar })
+    }
+
+    /// The length of the vectors that it holds, if it holds any.
+    pub fn vector_length(&self, types: &ir::Types) -> Option<u32> {
+        match types[types.innermost(self.ty)] {
+            Type::Vector(_, length) => Some(length.into()),
+            _ => self.declared.is_vector.then_some(1),
+        }
+    }
 }
 
 /// What a named LLVM struct stands for.
@@ -66,36 +83,63 @@ impl<'a> ResourceTypes<'a> {
         if let Some(&ty) = self.made.get(&subject) {
             return ty;
         }
-        let kind = resource.kind.name();
+        let name = self.resource_name(binding);
         if resource.element == TypeId::VOID {
-            // The validator knows objects by these names.
-            let name = match resource.kind.shape() {
-                Shape::FeedbackTexture(_) => format!("class.{kind}<{}>", resource.parameter),
-                _ => format!("struct.{kind}"),
-            };
             return module.types.named_struct(&name, &[llvm::TypeId::I32]);
         }
-        let name = match subject {
-            Subject::Buffer(global) => self.names.name(self.ir.globals[global].name).to_owned(),
-            _ => format!("class.{kind}<{}>", self.type_name(resource.element)),
-        };
         let fields = self.contents(binding);
         self.make_struct(module, subject, name, fields)
     }
 
+    /// The name of that struct. The validator and reflection know objects by these.
+    pub fn resource_name(&self, binding: &Binding) -> String {
+        let Resource { kind, element, parameter, .. } = binding.resource;
+        let class = |arguments: &str| {
+            let space = if arguments.ends_with('>') { " " } else { "" };
+            format!("class.{}<{arguments}{space}>", kind.name())
+        };
+        match kind.shape() {
+            Shape::ConstantBuffer | Shape::TextureBuffer => {
+                self.host_name(element, self.names.name(self.ir.globals[binding.global].name))
+            }
+            Shape::FeedbackTexture(_) => class(&parameter.to_string()),
+            _ if element == TypeId::VOID => format!("struct.{}", kind.name()),
+            Shape::StructuredBuffer => self.host_name(element, &class(&self.argument_name(element))),
+            Shape::Texture(dimension) if dimension.is_multisampled() => {
+                class(&format!("{}, {parameter}", self.argument_name(element)))
+            }
+            _ => class(&self.argument_name(element)),
+        }
+    }
+
+    pub fn struct_name(&self, ty: TypeId) -> String {
+        self.host_name(ty, &format!("struct.{}", self.argument_name(ty)))
+    }
+
+    /// Marks the `name` of a type whose `contents` lie otherwise in a buffer than in registers, as DXC does. Reflection
+    /// takes an unmarked struct such as `ConstantBufferData` for an object.
+    fn host_name(&self, contents: TypeId, name: &str) -> String {
+        let is_marked = !self.ir.types.packing.has_16_bit_types && has_host_layout(&self.ir.types, contents);
+        [if is_marked { "hostlayout." } else { "" }, name].concat()
+    }
+
     /// The members of a `cbuffer` or `tbuffer` block, or the one element of any other resource.
     pub fn contents(&mut self, binding: &Binding) -> Vec<Field<'a>> {
-        let (global, resource) = (&self.ir.globals[binding.global], binding.resource);
+        let global = &self.ir.globals[binding.global];
+        let resource = binding.resource;
+        // DXC declares the element of every other resource as a member `h`.
+        let is_buffer = matches!(resource.kind.shape(), Shape::ConstantBuffer | Shape::TextureBuffer);
         match &global.storage {
             Storage::Resource(it) if matches!(it.origin, ResourceOrigin::Block | ResourceOrigin::LooseUniforms) => {
                 self.fields(resource.element, Rules::ConstantRows)
             }
             _ => vec![Field {
-                name: self.names.name(global.name),
+                name: if is_buffer { self.names.name(global.name) } else { "h" },
                 ty: resource.element,
                 order: resource.order,
                 offset: 0,
                 bit_fields: &[],
+                declared: Declared::default(),
             }],
         }
     }
@@ -105,14 +149,15 @@ impl<'a> ResourceTypes<'a> {
         let types = &self.ir.types;
         let Type::Struct(id) = types[ty] else { return Vec::new() };
         let members = types.structs[id].members.iter().zip(self.layouts.offsets(types, ty, rules));
-        let members = members.filter(|(member, _)| !matches!(types[innermost(types, member.ty)], Type::Resource(_)));
+        let members = members.filter(|(member, _)| !matches!(types[types.innermost(member.ty)], Type::Resource(_)));
         members
             .map(|(it, &offset)| Field {
-                name: self.names.name(it.name),
+                name: if it.bit_fields.is_empty() { self.names.name(it.name) } else { "" },
                 ty: it.ty,
                 order: it.order,
                 offset,
                 bit_fields: &it.bit_fields,
+                declared: it.declared,
             })
             .collect()
     }
@@ -123,13 +168,17 @@ impl<'a> ResourceTypes<'a> {
         field.offset..field.offset.saturating_add(size)
     }
 
-    /// A type's name in HLSL, without its array lengths.
-    pub fn type_name(&self, ty: TypeId) -> String {
-        match self.ir.types[innermost(&self.ir.types, ty)] {
+    /// A type as DXC spells it in a template's arguments.
+    fn argument_name(&self, ty: TypeId) -> String {
+        match self.ir.types[ty] {
             Type::Scalar(scalar) => scalar_name(scalar).to_owned(),
-            Type::Vector(scalar, length) => format!("{}{length}", scalar_name(scalar)),
-            Type::Matrix { scalar, rows, columns } => format!("{}{rows}x{columns}", scalar_name(scalar)),
-            Type::Struct(id) => self.names.name(self.ir.types.structs[id].name).to_owned(),
+            Type::Vector(scalar, length) => format!("vector<{}, {length}>", scalar_name(scalar)),
+            Type::Matrix { scalar, rows, columns } => format!("matrix<{}, {rows}, {columns}>", scalar_name(scalar)),
+            Type::Array(element, length) => format!("{} [{}]", self.argument_name(element), length.unwrap_or(0)),
+            Type::Struct(id) => {
+                let name = self.names.name(self.ir.types.structs[id].name);
+                if name.is_empty() || name.ends_with(':') { "anon" } else { name }.to_owned()
+            }
             ty => unreachable!("no buffer holds {ty:?}"),
         }
     }
@@ -163,15 +212,15 @@ impl<'a> ResourceTypes<'a> {
             Type::Matrix { scalar, rows, columns } => {
                 let (count, length) = lines(rows, columns, order);
                 let line = module.types.vector(stored_type(scalar), length);
-                module.types.array(line, count)
+                if count == 1 { line } else { module.types.array(line, count) }
             }
             Type::Array(element, length) => {
                 let element = self.data_type(module, element, order);
                 module.types.array(element, length.unwrap_or(0))
             }
             Type::Struct(_) => self.made.get(&Subject::Struct(ty)).copied().unwrap_or_else(|| {
-                let (name, fields) = (format!("struct.{}", self.type_name(ty)), self.fields(ty, Rules::ConstantRows));
-                self.make_struct(module, Subject::Struct(ty), name, fields)
+                let fields = self.fields(ty, Rules::ConstantRows);
+                self.make_struct(module, Subject::Struct(ty), self.struct_name(ty), fields)
             }),
             ty => unreachable!("no buffer holds {ty:?}"),
         }
@@ -240,15 +289,18 @@ fn annotate_field(
     const IS_READ: u32 = 9;
     const BIT_FIELDS: u32 = 11;
     const BIT_WIDTH: u32 = 12;
+    const VECTOR_SIZE: u32 = 13;
     let mut pairs = smallvec::SmallVec::<[Metadata; 10]>::new();
-    pairs.extend([module.md_i32(NAME), module.md_string(field.name)]);
-    let element = innermost(types, field.ty);
+    if !field.name.is_empty() {
+        pairs.extend([module.md_i32(NAME), module.md_string(field.name)]);
+    }
+    let element = types.innermost(field.ty);
     if let Type::Matrix { rows, columns, .. } = types[element] {
         let orientation = if field.order == MatrixOrder::RowMajor { 1 } else { 2 };
         pairs.extend([module.md_i32(MATRIX), module.md_i32_node(&[rows.into(), columns.into(), orientation])]);
     }
     pairs.extend([module.md_i32(OFFSET), module.md_i32(field.offset)]);
-    if let Some(scalar) = types.scalar_of(element) {
+    if let Some(scalar) = field.scalar(types) {
         let component = [module.md_i32(COMPONENT_TYPE), module.md_i32(component_type(scalar, None).into())];
         pairs.extend(component);
         let describe = |&(name, width): &(Symbol, u32)| {
@@ -265,15 +317,17 @@ fn annotate_field(
         let yes = module.i1(true);
         pairs.extend([module.md_i32(IS_READ), module.md_value(yes)]);
     }
+    if let Some(length) = field.vector_length(types) {
+        pairs.extend([module.md_i32(VECTOR_SIZE), module.md_i32(length)]);
+    }
     module.md_node(&pairs)
 }
 
-/// The element of an array of any rank; any other type is its own.
-pub fn innermost(types: &ir::Types, mut ty: TypeId) -> TypeId {
-    while let Type::Array(element, _) = types[ty] {
-        ty = element;
-    }
-    ty
+fn has_host_layout(types: &ir::Types, ty: TypeId) -> bool {
+    let element = types.innermost(ty);
+    matches!(types[element], Type::Matrix { .. })
+        || types.scalar_of(element).is_some_and(Scalar::is_min_precision)
+        || types.members(element).iter().any(|member| has_host_layout(types, member.ty))
 }
 
 fn stored_type(scalar: Scalar) -> llvm::TypeId {
@@ -290,12 +344,12 @@ fn stored_type(scalar: Scalar) -> llvm::TypeId {
 fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
         Scalar::Bool => "bool",
-        Scalar::I16 => "int16_t",
-        Scalar::U16 => "uint16_t",
+        Scalar::I16 => "short",
+        Scalar::U16 => "unsigned short",
         Scalar::I32 => "int",
-        Scalar::U32 => "uint",
-        Scalar::I64 => "int64_t",
-        Scalar::U64 => "uint64_t",
+        Scalar::U32 => "unsigned int",
+        Scalar::I64 => "long",
+        Scalar::U64 => "unsigned long",
         Scalar::F16 => "half",
         Scalar::F32 => "float",
         Scalar::F64 => "double",

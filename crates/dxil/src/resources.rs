@@ -45,6 +45,7 @@ pub fn properties_of(types: &Types, layouts: &mut Layouts, resource: Resource) -
         is_writable: kind.access() != Access::Read,
         is_rasterizer_ordered: kind.access() == Access::RasterizerOrdered,
         is_globally_coherent: false,
+        is_reorder_coherent: false,
         has_counter: false,
         is_comparison_sampler: kind == ResourceKind::SamplerComparisonState,
         component_type: 0,
@@ -92,8 +93,9 @@ pub fn bind(
         let global = &module.globals[binding.global];
         let mut properties = properties_of(&module.types, layouts, binding.resource);
         properties.has_counter = usage.with_counters.contains(binding.global);
-        properties.is_globally_coherent =
-            properties.is_writable && matches!(&global.storage, Storage::Resource(it) if it.is_globally_coherent);
+        if let Storage::Resource(declared) = &global.storage {
+            properties.set_coherence(declared.is_globally_coherent, declared.is_reorder_coherent);
+        }
         let name = names.name(global.name).to_owned();
         if let Some(problem) = problem(binding.resource, &properties, options) {
             diagnostics.push(Diagnostic::error(global.span, format!("'{name}' {problem}")));
@@ -105,7 +107,8 @@ pub fn bind(
 
 fn problem(resource: Resource, properties: &ResourceProperties, options: &Options) -> Option<String> {
     use ResourceShape::*;
-    let (size, profile) = (properties.size, options.profile);
+    let size = properties.size;
+    let profile = options.profile;
     Some(match properties.shape {
         _ if shape_of(resource).is_none() => format!("is a {}, which DXIL does not have", resource.kind.name()),
         ConstantBuffer if size > LARGEST_CONSTANT_BUFFER => {
@@ -119,6 +122,12 @@ fn problem(resource: Resource, properties: &ResourceProperties, options: &Option
         }
         _ if properties.has_counter && properties.is_globally_coherent => {
             "cannot both have a counter and be globallycoherent".to_owned()
+        }
+        _ if properties.has_counter && properties.is_reorder_coherent => {
+            "cannot both have a counter and be reordercoherent".to_owned()
+        }
+        _ if properties.is_reorder_coherent && profile.model.minor < 9 => {
+            "is reordercoherent, which needs shader model 6.9".to_owned()
         }
         _ if properties.is_rasterizer_ordered && profile.stage.is_some_and(|it| it != hlslc_ir::Stage::Pixel) => {
             "is rasterizer-ordered, which only a pixel shader's resources can be".to_owned()

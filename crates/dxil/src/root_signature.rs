@@ -77,7 +77,7 @@ fn visibility(stage: Stage) -> Visibility {
 
 fn binding<'a>(module: &Module, resource: &'a BoundResource) -> Binding<'a> {
     use ResourceShape::{AccelerationStructure, ConstantBuffer, RawBuffer, StructuredBuffer};
-    let (registers, properties) = (&resource.binding, &resource.properties);
+    let BoundResource { binding: registers, properties, .. } = resource;
     let is_plain = matches!(properties.shape, AccelerationStructure | ConstantBuffer | RawBuffer | StructuredBuffer);
     Binding {
         name: &resource.name,

@@ -3,6 +3,7 @@
 //! The metadata, the container's parts and the listing's tables all say the same things in different forms, and the
 //! validator compares them. Each is written from this one description.
 
+use crate::counters::Counters;
 use crate::flags::ShaderFlags;
 use hlslc_bitcode::Value;
 use hlslc_interface::direct3d::{Binding, Signature};
@@ -26,6 +27,7 @@ pub struct Shader {
     pub functions: Vec<FunctionFacts>,
     /// For each subobject of the module, its serialised root signature or nothing.
     pub subobject_root_signatures: Vec<Vec<u8>>,
+    pub counters: Counters,
 }
 
 impl Shader {
@@ -58,6 +60,7 @@ pub struct ResourceProperties {
     pub is_writable: bool,
     pub is_rasterizer_ordered: bool,
     pub is_globally_coherent: bool,
+    pub is_reorder_coherent: bool,
     pub has_counter: bool,
     pub is_comparison_sampler: bool,
     /// Of a texture or typed buffer: a [`component_type`]. 0 otherwise.
@@ -69,6 +72,14 @@ pub struct ResourceProperties {
     pub size: u32,
     /// Of a structured buffer of structs.
     pub alignment_log2: u8,
+}
+
+impl ResourceProperties {
+    /// Only a writable resource is coherent, and global coherence includes the other kind.
+    pub fn set_coherence(&mut self, is_global: bool, is_across_reordering: bool) {
+        self.is_globally_coherent = self.is_writable && is_global;
+        self.is_reorder_coherent = self.is_writable && is_across_reordering && !is_global;
+    }
 }
 
 /// With DXIL's numbers.

@@ -96,6 +96,8 @@ pub struct ResourceBinding {
     pub image_format: Option<Symbol>,
     pub is_combined_sampler: bool,
     pub is_globally_coherent: bool,
+    /// A thread sees its own writes after it has been reordered.
+    pub is_reorder_coherent: bool,
     /// The element is a min-precision type, or `half` where that has 32 bits. Vulkan's format then has 16.
     pub has_narrow_texels: bool,
     pub decorations: Vec<SpirvDecoration>,

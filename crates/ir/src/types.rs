@@ -134,6 +134,16 @@ pub struct Member {
     pub bit_fields: Vec<(Symbol, u32)>,
     /// One of those that the other target puts in another word.
     pub unportable_bit_field: Option<(Symbol, Span)>,
+    pub declared: Declared,
+}
+
+/// What reflection tells of a member's declaration, and its type in the IR does not.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Declared {
+    /// True of a vector of one component too.
+    pub is_vector: bool,
+    /// It is an enum that names no underlying type and has no negative enumerator.
+    pub is_unsigned_enum: bool,
 }
 
 impl Member {
@@ -149,6 +159,7 @@ impl Member {
             vulkan_offset: None,
             bit_fields: Vec::new(),
             unportable_bit_field: None,
+            declared: Declared::default(),
         }
     }
 }

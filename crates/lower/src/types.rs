@@ -2,7 +2,8 @@
 
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{
-    MatrixOrder, Member, Resource, Scalar, Shape, SpirvDecoration, SpirvOperand, SpirvType, Struct, Type, TypeId, Types,
+    Declared, MatrixOrder, Member, Resource, Scalar, Shape, SpirvDecoration, SpirvOperand, SpirvType, Struct, Type,
+    TypeId, Types,
 };
 use hlslc_sema::{self as sema, Annotations, AttributeKind, Attributes, ExprId, ExprKind, Form, Program, Word};
 use hlslc_source::{Interner, Span, Symbol, sym};
@@ -127,6 +128,7 @@ impl<'a> TypeMap<'a> {
                 members.push(Member {
                     is_base,
                     is_word_aligned,
+                    declared: self.declared(field.ty),
                     ..member(field.name, field.span, word, &field.annotations)
                 });
             }
@@ -153,6 +155,15 @@ impl<'a> TypeMap<'a> {
             self.slots.insert(ty, slots);
         }
         ty
+    }
+
+    pub fn declared(&self, ty: sema::TypeId) -> Declared {
+        let element = self.source.innermost(ty);
+        let is_open_enum = matches!(self.source[element], sema::Type::Enum(id) if !self.source.enums[id].is_fixed);
+        Declared {
+            is_vector: matches!(self.source[element], sema::Type::Numeric(_, Form::Vector(_))),
+            is_unsigned_enum: is_open_enum && !self.source.is_signed_bit_field(element),
+        }
     }
 
     /// See [`Member::is_word_aligned`].

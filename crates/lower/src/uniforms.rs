@@ -158,7 +158,9 @@ impl Uniforms<'_, '_> {
         }
         let data_type =
             if self.context.program.types.is_data(variable.ty) { Some(ty) } else { self.without_resources(ty) };
-        let data = data_type.map(|ty| self.add_member(member(name, span, ty, annotations), block));
+        let declared = self.context.types.declared(variable.ty);
+        let data =
+            data_type.map(|ty| self.add_member(Member { declared, ..member(name, span, ty, annotations) }, block));
         if data_type == Some(ty) {
             return data.map(|(buffer, index)| Home::Member(buffer, index));
         }
@@ -277,6 +279,7 @@ impl Uniforms<'_, '_> {
         binding.is_in_block = path.variable.storage != sema::Storage::Uniform(None);
         binding.origin = ResourceOrigin::Part { first: path.first };
         binding.is_globally_coherent |= field.qualifiers.contains(Qualifiers::GLOBALLY_COHERENT);
+        binding.is_reorder_coherent |= field.qualifiers.contains(Qualifiers::REORDER_COHERENT);
         binding.image_format = image_format(field).or(binding.image_format);
         let name = self.context.names.intern(&path.name);
         let global = self.add(name, path.variable.span, ty, Storage::Resource(binding.into()));
@@ -308,6 +311,7 @@ fn binding(annotations: &Annotations, kind: ResourceKind) -> ResourceBinding {
         image_format: image_format(annotations),
         is_combined_sampler: attributes.has(AttributeKind::CombinedImageSampler),
         is_globally_coherent: annotations.qualifiers.contains(Qualifiers::GLOBALLY_COHERENT),
+        is_reorder_coherent: annotations.qualifiers.contains(Qualifiers::REORDER_COHERENT),
         ..ResourceBinding::default()
     }
 }

@@ -61,6 +61,7 @@ pub fn write(
     let mut reflection = None;
     if options.wants_reflection || !options.strips_reflection {
         types.annotate(module, shader);
+        shader.counters.annotate(module);
         parts.push((b"STAT", program(shader.profile, &module.to_bitcode(Bodies::Omitted))));
         reflection = options.wants_reflection.then(|| reflection_file(&parts));
         if options.strips_reflection {
@@ -75,14 +76,14 @@ pub fn write(
     let hashed_source = debug_bitcode.as_ref().filter(|_| options.hashes_source);
     let digest = Md5::digest(hashed_source.unwrap_or(&bitcode)).into();
     let hash = ShaderHash { digest, includes_source: hashed_source.is_some() };
-    let pdb_name = || {
+    let pdb_name = (options.debug.is_some() || options.names_pdb).then(|| {
         let given = options.debug.as_ref().and_then(|debug| debug.pdb_name.clone());
         given.unwrap_or_else(|| default_pdb_name(digest))
-    };
+    });
 
     let mut pdb = None;
-    if let Some((debug, debug_bitcode)) = options.debug.as_ref().zip(debug_bitcode) {
-        let kept = [name_part(&pdb_name()), hash_part(hash), (b"ILDB", program(shader.profile, &debug_bitcode))];
+    if let (Some(debug), Some(debug_bitcode), Some(name)) = (&options.debug, debug_bitcode, &pdb_name) {
+        let kept = [name_part(name), hash_part(hash), (b"ILDB", program(shader.profile, &debug_bitcode))];
         pdb = Some(pdb::write(&assemble(&kept, true), digest));
         let [_, _, debug_module] = kept;
         if debug.is_embedded {
@@ -90,13 +91,12 @@ pub fn write(
             assembly = assembly.map(|_| listing::assembly(module));
         }
     }
-    if options.debug.is_some() || options.names_pdb {
-        parts.push(name_part(&pdb_name()));
-    }
+    parts.extend(pdb_name.as_deref().map(name_part));
 
     parts.push(hash_part(hash));
     parts.push((b"DXIL", program(shader.profile, &bitcode)));
-    let listing = assembly.map(|assembly| listing::tables(shader, &mut types, hash, names) + &assembly);
+    let listing =
+        assembly.map(|assembly| listing::tables(shader, &mut types, hash, pdb_name.as_deref(), names) + &assembly);
     let assignments = options.wants_assignments.then(|| crate::assignments::of(shader));
     let container = assemble(&parts, options.skips_signing);
     Output { container, hash: hash.digest, listing, reflection, root_signature, pdb, assignments }

@@ -78,7 +78,7 @@ pub fn runs_per_sample(entry: &Entry) -> bool {
         || entry.inputs.elements.iter().any(|element| element.interpolation.is_per_sample())
 }
 
-fn wave_sizes(entry: &Entry) -> [u32; 2] {
+pub fn wave_sizes(entry: &Entry) -> [u32; 2] {
     match entry.state.wave_size {
         [0, ..] => [0, u32::MAX],
         [least, most, _] => [least, most.max(least)],
@@ -86,7 +86,7 @@ fn wave_sizes(entry: &Entry) -> [u32; 2] {
 }
 
 fn resource(resource: &BoundResource) -> [u32; 6] {
-    let (binding, properties) = (&resource.binding, &resource.properties);
+    let BoundResource { binding, properties, .. } = resource;
     // The types of each class run typed, raw, structured, and structured with a counter.
     let variant = match properties.shape {
         ResourceShape::RawBuffer | ResourceShape::AccelerationStructure => 1,

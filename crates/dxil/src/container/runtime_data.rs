@@ -57,12 +57,13 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn resource(&mut self, resource: &'a BoundResource) -> [u32; 8] {
-        let (binding, properties) = (&resource.binding, &resource.properties);
+        let BoundResource { binding, properties, .. } = resource;
         let class = class_number(binding.class).into();
         let flags = u32::from(properties.is_globally_coherent)
             | u32::from(properties.has_counter) << 1
             | u32::from(properties.is_rasterizer_ordered) << 2
-            | u32::from(resource.has_64_bit_atomics) << 4;
+            | u32::from(resource.has_64_bit_atomics) << 4
+            | u32::from(properties.is_reorder_coherent) << 5;
         let name = self.pools.string(&resource.name);
         [class, properties.shape as u32, binding.id, binding.space, binding.first, binding.last(), name, flags]
     }

@@ -55,7 +55,8 @@ pub struct Writer<'a> {
 impl Writer<'_> {
     /// `symbols` has a pointer for each of the shader's resources.
     pub fn write(&mut self, symbols: &[Value]) {
-        let (shader, model) = (self.shader, self.shader.profile.model);
+        let shader = self.shader;
+        let model = shader.profile.model;
         let compiler = self.llvm.md_string(concat!("hlslc ", env!("CARGO_PKG_VERSION")));
         let stage = self.llvm.md_string(profile_prefix(shader.profile.stage));
         self.set("llvm.ident", &[compiler]);
@@ -106,10 +107,14 @@ impl Writer<'_> {
 
     /// A list of the keys and values that are given.
     fn pairs(&mut self, pairs: &[(u32, Option<u32>)]) -> Metadata {
+        let fields = self.pair_fields(pairs);
+        self.list(&fields)
+    }
+
+    fn pair_fields(&mut self, pairs: &[(u32, Option<u32>)]) -> Fields {
         let given: SmallVec<[u32; 8]> =
             pairs.iter().filter_map(|&(key, value)| Some([key, value?])).flatten().collect();
-        let fields = self.integers(&given);
-        self.list(&fields)
+        self.integers(&given)
     }
 
     /// A node that holds an array of `element`s.
@@ -136,9 +141,8 @@ impl Writer<'_> {
 
     fn resource(&mut self, resource: &BoundResource, symbol: Value) -> Metadata {
         use ResourceShape::*;
-        let (binding, properties) = (&resource.binding, &resource.properties);
-        let is_named =
-            !self.options.strips_reflection || self.options.wants_reflection || self.shader.profile.stage.is_none();
+        let BoundResource { binding, properties, .. } = resource;
+        let is_named = !self.options.strips_reflection || self.shader.profile.stage.is_none();
         let mut fields = self.integers(&[binding.id, binding.space, binding.first, binding.count]);
         fields.insert_many(
             1,
@@ -164,7 +168,11 @@ impl Writer<'_> {
             TextureBuffer => (0, Some(component_type(hlslc_ir::Scalar::U32, None).into())),
             _ => (0, Some(properties.component_type.into())),
         };
-        fields.push(self.pairs(&[detail, (3, resource.has_64_bit_atomics.then_some(1))]));
+        let mut extras = self.pair_fields(&[detail, (3, resource.has_64_bit_atomics.then_some(1))]);
+        if properties.is_reorder_coherent {
+            extras.extend([self.llvm.md_i32(4), self.scalar(TypeId::I1, true)]);
+        }
+        fields.push(self.list(&extras));
         self.llvm.md_node(&fields)
     }
 
@@ -233,7 +241,8 @@ impl Writer<'_> {
     }
 
     fn properties(&mut self, entry: &Entry, mut flags: ShaderFlags) -> Fields {
-        let (state, is_library) = (&entry.state, self.shader.profile.stage.is_none());
+        let state = &entry.state;
+        let is_library = self.shader.profile.stage.is_none();
         flags.set(ShaderFlags::EARLY_DEPTH_STENCIL, state.has_early_depth_stencil);
         let mut properties = self.flags(flags);
         if is_library {
@@ -320,7 +329,8 @@ impl Writer<'_> {
 
     /// Each table has a bit for each output component, in whole words.
     fn dependencies(&mut self, entry: &Entry) {
-        let (found, uses_view_id) = (&entry.dependencies, self.shader.flags.contains(ShaderFlags::VIEW_ID));
+        let found = &entry.dependencies;
+        let uses_view_id = self.shader.flags.contains(ShaderFlags::VIEW_ID);
         let mut words = vec![entry.inputs.scalars(0)];
         let mut table = |count: u32, outputs: u32, view_id: Option<Components>, sets: &[Components]| {
             words.push(count);

@@ -6,10 +6,11 @@
 
 use super::callees::hit_type;
 use super::code::{Code, Scalars};
-use super::facts::Global;
+use super::facts::{Fact, Global};
 use super::linear::Linear;
 use super::records::size_and_alignment;
 use super::values::{constant_part, scalar_constant};
+use crate::counters::Counter;
 use crate::scalars::{register_type, stored};
 use hlslc_bitcode::{Linkage, TypeId as LlvmType, Value, Variable};
 use hlslc_ir::{Constant, Module, Scalar, Shape, Type, TypeId, Types};
@@ -23,6 +24,18 @@ pub enum Home<'a> {
     Table(&'a str),
     /// A variable that keeps its value between calls.
     Static(&'a str),
+}
+
+impl Home<'_> {
+    /// What counts the bytes of arrays in this memory, and what counts the accesses to them.
+    fn counters(self) -> Option<(Counter, Counter)> {
+        match self {
+            Self::Local => Some((Counter::LocalArrayBytes, Counter::LocalArrayAccesses)),
+            Self::GroupShared(_) => Some((Counter::GroupSharedArrayBytes, Counter::GroupSharedArrayAccesses)),
+            Self::Static(_) => Some((Counter::StaticArrayBytes, Counter::StaticArrayAccesses)),
+            Self::Table(_) => None,
+        }
+    }
 }
 
 struct Root<'a> {
@@ -182,7 +195,11 @@ impl<'a> Arrays<'a> {
 
     pub fn load(&mut self, code: &mut Code, place: ArrayPlace, scalar: Scalar) -> Value {
         match self.address(code, place) {
-            Some(address) => load(code, address, scalar),
+            Some(address) => {
+                let value = load(code, address, scalar);
+                self.count_access(code, place, value);
+                value
+            }
             None => {
                 let is_hit_object = self.columns[place.column as usize].is_hit_object;
                 let ty = if is_hit_object { hit_type(&mut code.llvm) } else { register_type(scalar) };
@@ -193,7 +210,15 @@ impl<'a> Arrays<'a> {
 
     pub fn store(&mut self, code: &mut Code, place: ArrayPlace, scalar: Scalar, value: Value) {
         if let Some(address) = self.address(code, place) {
-            store(code, address, scalar, value);
+            let store = store(code, address, scalar, value);
+            self.count_access(code, place, store);
+        }
+    }
+
+    fn count_access(&self, code: &mut Code, place: ArrayPlace, access: Value) {
+        let counters = self.roots[place.root as usize].home.counters();
+        if let Some(((_, accesses), _)) = counters.zip(self.columns[place.column as usize].length) {
+            code.facts.record(access, Fact::Count(accesses, 1));
         }
     }
 }
@@ -206,9 +231,14 @@ impl Column {
 
     /// The address of the whole column. `number` tells it from the others of its variable.
     fn start(&mut self, code: &mut Code, home: Home, number: u32) -> Value {
-        let address = self.address.unwrap_or_else(|| self.create(code, home, number));
-        self.address = Some(address);
-        address
+        if let Some(address) = self.address {
+            return address;
+        }
+        let address = self.create(code, home, number);
+        if let Some(((bytes, _), length)) = home.counters().zip(self.length) {
+            code.facts.record(address, Fact::Count(bytes, length.saturating_mul(alignment(self.scalar))));
+        }
+        *self.address.insert(address)
     }
 
     fn create(&self, code: &mut Code, home: Home, number: u32) -> Value {
@@ -255,7 +285,7 @@ pub fn load(code: &mut Code, address: Value, scalar: Scalar) -> Value {
     code.convert(value, stored(scalar), scalar)
 }
 
-pub fn store(code: &mut Code, address: Value, scalar: Scalar, value: Value) {
+pub fn store(code: &mut Code, address: Value, scalar: Scalar, value: Value) -> Value {
     let value = code.convert(value, scalar, stored(scalar));
-    code.store(address, value, alignment(scalar));
+    code.store(address, value, alignment(scalar))
 }

@@ -230,7 +230,7 @@ impl<'a, 'm> Body<'a, 'm> {
         let Type::Resource(resource) = self.module.types[inst.ty] else { unreachable!("a heap holds resources") };
         let mut properties = properties_of(&self.module.types, &mut self.memory.layouts, resource);
         properties.has_counter = self.usage.counters.contains(&id.into());
-        properties.is_globally_coherent = inst.immediate == 1 && properties.is_writable;
+        properties.set_coherence(inst.immediate == 1, inst.immediate == 2 && self.code.has_model(9));
         let is_non_uniform = self.usage.non_uniform.contains(self.function.operands(id)[0]);
         let index = self.index(id, 0);
         smallvec![handles::from_heap(self.code, index, is_non_uniform, properties)]

@@ -1,6 +1,6 @@
 //! Declares the function behind each DXIL operation, and the structs that those return.
 
-use crate::ops::{Behavior, DxOp, Returns};
+use crate::ops::{Behavior, DxOp, PREFIX, Returns};
 use hlslc_bitcode::{Attributes, Linkage, Module, Type, TypeId, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -71,7 +71,7 @@ impl Callees {
         let suffix = overload_suffix(llvm, overload);
         let mut parameters = SmallVec::<[TypeId; 20]>::from_slice(&[TypeId::I32]);
         parameters.extend(arguments.iter().map(|&argument| llvm.type_of(argument)));
-        let name = ["dx.op.", row.class, if suffix.is_empty() { "" } else { "." }, &suffix].concat();
+        let name = [PREFIX, row.class, if suffix.is_empty() { "" } else { "." }, &suffix].concat();
         let result = self.result_type(llvm, row.returns, overload, &suffix);
         let ty = llvm.types.function(result, &parameters);
         let attributes = match row.behavior {

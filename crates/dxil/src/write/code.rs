@@ -5,6 +5,7 @@
 
 use super::callees::{Callees, overload_names};
 use super::facts::{Fact, Recorder, flags_of};
+use crate::counters::Counter;
 use crate::flags::ShaderFlags;
 use crate::ops::{DxOp, Returns};
 use crate::scalars::{register_bits, register_type};
@@ -216,6 +217,9 @@ impl Code {
             self.facts.number(call, self.llvm.type_of(value));
         }
         self.facts.flag(call, flags_of(op));
+        if let Some(counter) = Counter::of_operation(op) {
+            self.facts.record(call, Fact::Count(counter, 1));
+        }
         if let Some((stages, minor)) = self.source.availability {
             self.facts.record(call, Fact::Availability(stages, minor));
         }
@@ -336,9 +340,9 @@ impl Code {
         self.using(result, result)
     }
 
-    pub fn store(&mut self, address: Value, value: Value, align: u32) {
+    pub fn store(&mut self, address: Value, value: Value, align: u32) -> Value {
         let store = self.llvm.store(address, value, align);
-        self.using(value, store);
+        self.using(value, store)
     }
 
     pub fn cast(&mut self, op: CastOp, value: Value, to: TypeId) -> Value {

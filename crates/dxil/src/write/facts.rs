@@ -4,6 +4,7 @@
 //! The writer makes some values before it knows of a use, such as all four components of a texel. Each fact is therefore
 //! tied to the value that it is about, and counts only if that value is left when dead code has been removed.
 
+use crate::counters::{Counter, Counters};
 use crate::entry::{Port, Signatures};
 use crate::flags::ShaderFlags;
 use crate::ops::DxOp;
@@ -28,6 +29,8 @@ pub enum Fact {
         column: u32,
         is_indexed: bool,
     },
+    /// What the value adds to a counter.
+    Count(Counter, u32),
 }
 
 /// A global whose use is a fact about a function.
@@ -44,6 +47,8 @@ pub struct Recorder {
     facts: Vec<(Value, Fact)>,
     /// Of the whole module, in the order of their declarations.
     globals: Vec<(Value, Global)>,
+    /// Of all the functions that are finished.
+    pub counters: Counters,
 }
 
 impl Recorder {
@@ -84,6 +89,7 @@ impl Recorder {
             match fact {
                 Fact::Flags(flags) => function.flags |= flags,
                 Fact::Availability(stages, minor) => function.narrow(stages, minor),
+                Fact::Count(counter, amount) => self.counters.add(counter, amount),
                 Fact::Handle(resource) => function.resources.push(resource),
                 Fact::WideAtomic(resource) => resources[resource as usize].has_64_bit_atomics = true,
                 Fact::Read(resource, bytes) => resources[resource as usize].read_bytes.push(bytes),

@@ -122,6 +122,7 @@ fn encode(properties: ResourceProperties) -> [u32; 2] {
         properties.is_rasterizer_ordered,
         properties.is_globally_coherent,
         properties.has_counter || properties.is_comparison_sampler,
+        properties.is_reorder_coherent,
     ];
     let flags = flags.into_iter().zip(12..).fold(0, |bits, (flag, at)| bits | u32::from(flag) << at);
     let details = match shape {

@@ -188,6 +188,9 @@ impl<'m> Writer<'m> {
     /// Removes what was written and not used, and gives the facts about the rest.
     fn finish(&mut self, function: Value, id: FunctionId, symbol: &str, signatures: &mut Signatures) -> FunctionFacts {
         let live = self.code.llvm.remove_dead_instructions(function);
+        for (_, opcode) in self.code.llvm.instructions(function) {
+            self.code.facts.counters.add_instruction(opcode);
+        }
         let mut facts = FunctionFacts::new(function, symbol);
         self.code.facts.finish(&live, &mut facts, &mut self.memory.resources, signatures);
         if self.options.resources_may_alias || !self.code.has_model(7) {

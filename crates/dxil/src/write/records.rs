@@ -142,7 +142,8 @@ impl RecordPlace {
     pub fn store(&self, code: &mut Code, scalar: Scalar, values: &[Value]) {
         let address = self.address(code);
         if let &[value] = values {
-            return arrays::store(code, address, scalar, value);
+            arrays::store(code, address, scalar, value);
+            return;
         }
         let components: Scalars = values.iter().map(|&value| code.convert(value, scalar, stored(scalar))).collect();
         let vector = code.vector(code.llvm.types.element(code.llvm.type_of(address)), &components);

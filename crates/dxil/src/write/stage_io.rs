@@ -4,7 +4,7 @@ use super::code::{Argument, Arguments, Code, arguments};
 use super::facts::Fact;
 use super::linear::Linear;
 use crate::entry::{Port, Side, row_stride};
-use crate::ops::DxOp;
+use crate::ops::{DxOp, Returns};
 use crate::pointer::{Axis, Orientation};
 use crate::scalars::{register_type, stored};
 use hlslc_bitcode::Value;
@@ -48,8 +48,8 @@ impl StagePlace {
         list.push(self.column as u8);
         list.extend(rest);
         let call = code.op_as(op, register_type(stored(scalar)), &list);
-        // The masks of an output tell what is written.
-        if op != DxOp::LoadOutputControlPoint {
+        // As with DXC, an input's masks leave out what is only evaluated, and an output's tell only what is written.
+        if matches!(op, DxOp::LoadInput | DxOp::LoadPatchConstant) || op.row().returns == Returns::Void {
             code.facts.record(call, Fact::Column { port, column: self.column, is_indexed: constant_row.is_none() });
         }
         call
