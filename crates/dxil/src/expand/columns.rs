@@ -65,10 +65,11 @@ impl Choices {
             let candidates = components(builder, first);
             return Some(select(builder, index, &candidates));
         }
-        if !picks_column(builder, value) {
+        // A matrix of one line need not start a register, so even the index of that line must be constant.
+        let count = builder.module.types.element_count(builder.pointee(first))?;
+        if axis_of(builder, value)? == Axis::Row && count > 1 {
             return None;
         }
-        let count = builder.module.types.element_count(builder.pointee(first))?;
         let candidates = (0..count).map(|column| builder.access_at(first, column)).collect();
         Some(self.add(Choice { index, candidates }))
     }
@@ -107,11 +108,13 @@ impl Choices {
     }
 }
 
-fn picks_column(builder: &Builder, pointer: Value) -> bool {
+/// The axis of the last index of a pointer, if that points into registers.
+fn axis_of(builder: &Builder, pointer: Value) -> Option<Axis> {
     let root = Root::of(builder.module, &builder.function, pointer);
-    root.has_registers(builder.module)
-        && pointer::steps(builder.module, &builder.function, root, pointer).last().map(|step| step.axis)
-            == Some(Axis::Column)
+    if !root.has_registers(builder.module) {
+        return None;
+    }
+    pointer::steps(builder.module, &builder.function, root, pointer).last().map(|step| step.axis)
 }
 
 fn equals(builder: &mut Builder, mut index: Value, number: u64) -> Value {

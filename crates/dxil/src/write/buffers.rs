@@ -8,7 +8,7 @@ use crate::ops::DxOp;
 use crate::scalars::{full_precision, register_type, stored};
 use crate::shader::ResourceShape;
 use crate::values::scalar_count;
-use hlslc_bitcode::{CastOp, TypeId as LlvmType, Value};
+use hlslc_bitcode::{BinaryOp, CastOp, TypeId as LlvmType, Value};
 use hlslc_interface::layout::{Layouts, ROW, Rules, bytes, lines};
 use hlslc_ir::{MatrixOrder, Scalar, Type, TypeId, Types};
 
@@ -86,6 +86,10 @@ impl BufferPlace {
         let value = if self.shape == ResourceShape::TextureBuffer {
             let texel = code.shared_op(DxOp::BufferLoad, LlvmType::I32, &[self.handle, row], arguments![None]);
             from_words(code, texel, start, scalar)
+        } else if !start.is_multiple_of(bytes(scalar)) {
+            // Direct3D's layout can leave a matrix of one line misaligned.
+            let words = code.shared_op(DxOp::CBufferLoadLegacy, LlvmType::I32, &[self.handle, row], &[]);
+            from_words(code, words, start, scalar)
         } else {
             let row = code.shared_op(DxOp::CBufferLoadLegacy, register_type(stored(scalar)), &[self.handle, row], &[]);
             let value = code.shared_member(row, start / bytes(scalar));
@@ -190,19 +194,35 @@ fn carrier(code: &Code, scalar: Scalar) -> Scalar {
 
 /// The `scalar` at byte `start` of four words.
 fn from_words(code: &mut Code, words: Value, start: u32, scalar: Scalar) -> Value {
-    let word = code.shared_member(words, start / 4);
-    let whole = full_precision(stored(scalar));
     let bits = match scalar.bits() {
         64 => {
-            let high = code.shared_member(words, start / 4 + 1);
-            return code.join(word, high, scalar);
+            let [low, high] = [start, start + 4].map(|start| word_at(code, words, start));
+            return code.join(low, high, scalar);
         }
         16 => {
-            let shifted = code.binary_with(hlslc_bitcode::BinaryOp::LShr, word, (start % 4 * 8).into());
-            code.cast(CastOp::Trunc, shifted, LlvmType::I16)
+            let low = rest_of_word(code, words, start);
+            code.cast(CastOp::Trunc, low, LlvmType::I16)
         }
-        _ => word,
+        _ => word_at(code, words, start),
     };
+    let whole = full_precision(stored(scalar));
     let value = code.cast(CastOp::Bitcast, bits, register_type(whole));
     code.convert(value, whole, scalar)
+}
+
+/// The bytes of four words from `start` to the end of the word that it is in.
+fn rest_of_word(code: &mut Code, words: Value, start: u32) -> Value {
+    let word = code.shared_member(words, start / 4);
+    if start.is_multiple_of(4) { word } else { code.binary_with(BinaryOp::LShr, word, 16) }
+}
+
+/// The four bytes from `start`, which is even.
+fn word_at(code: &mut Code, words: Value, start: u32) -> Value {
+    let low = rest_of_word(code, words, start);
+    if start.is_multiple_of(4) {
+        return low;
+    }
+    let next = code.shared_member(words, start / 4 + 1);
+    let high = code.binary_with(BinaryOp::Shl, next, 16);
+    code.binary(BinaryOp::Or, low, high)
 }
