@@ -115,7 +115,9 @@ impl Bitstream {
         self.fixed(UNABBREVIATED, ID_WIDTH);
         self.operand(code.into());
         self.operand(operands.len() as u64);
-        operands.iter().for_each(|&operand| self.operand(operand.into()));
+        for &operand in operands {
+            self.operand(operand.into());
+        }
     }
 
     fn define(&mut self, fields: &[Field]) {
@@ -130,7 +132,9 @@ impl Bitstream {
                 Field::Array => ((3 << 1, 4), None),
             };
             self.fixed(tag, tag_width);
-            argument.into_iter().for_each(|(value, width)| self.variable(value.into(), width));
+            if let Some((value, width)) = argument {
+                self.variable(value.into(), width);
+            }
         }
     }
 
@@ -157,7 +161,9 @@ impl Bitstream {
         if abbreviations[index].count.is_none() {
             self.operand(rest.len() as u64);
         }
-        rest.iter().for_each(|&operand| self.operand(operand.into()));
+        for &operand in rest {
+            self.operand(operand.into());
+        }
     }
 
     /// Lets the current block hold [`Self::text`] records: a code, a number if `numbered`, and an array of bytes.
@@ -168,11 +174,17 @@ impl Bitstream {
     pub fn text(&mut self, code: u32, number: Option<u32>, text: &str) {
         self.fixed(FIRST_ABBREVIATION, ID_WIDTH);
         self.variable(code.into(), 6);
-        number.into_iter().for_each(|number| self.variable(number.into(), 6));
+        if let Some(number) = number {
+            self.variable(number.into(), 6);
+        }
         self.variable(text.len() as u64, 6);
         let (words, rest) = text.as_bytes().as_chunks();
-        words.iter().for_each(|&word| self.fixed(u32::from_le_bytes(word), 32));
-        rest.iter().for_each(|&byte| self.fixed(byte.into(), 8));
+        for &word in words {
+            self.fixed(u32::from_le_bytes(word), 32);
+        }
+        for &byte in rest {
+            self.fixed(byte.into(), 8);
+        }
     }
 }
 

@@ -143,7 +143,8 @@ impl Module {
             unreachable!("a block's value is a block")
         };
         let entry = self.functions[function as usize].blocks[0];
-        let (pointer, one) = (self.types.pointer(ty, 0), self.i32(1));
+        let pointer = self.types.pointer(ty, 0);
+        let one = self.i32(1);
         self.insert_after(entry, entry.0, pointer, Opcode::Alloca { align }, &[one])
     }
 

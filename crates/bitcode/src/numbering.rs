@@ -62,10 +62,16 @@ impl<'a> Marker<'a> {
     fn mark_roots(&mut self) {
         let module = self.module;
         let exported = module.functions.iter().filter(|it| !it.blocks.is_empty() && it.linkage != Linkage::Internal);
-        exported.for_each(|function| self.mark_value(function.value));
+        for function in exported {
+            self.mark_value(function.value);
+        }
         let appended = module.variables.iter().filter(|variable| variable.data.linkage == Linkage::Appending);
-        appended.for_each(|variable| self.mark_value(variable.value));
-        module.metadata.named.iter().flat_map(|list| &list.1).for_each(|&node| self.mark_metadata(node));
+        for variable in appended {
+            self.mark_value(variable.value);
+        }
+        for &node in module.metadata.named.iter().flat_map(|list| &list.1) {
+            self.mark_metadata(node);
+        }
     }
 
     fn mark_value(&mut self, value: Value) {
@@ -81,7 +87,8 @@ impl<'a> Marker<'a> {
     }
 
     fn propagate(&mut self) {
-        let (mut globals_done, mut nodes_done) = (0, 0);
+        let mut globals_done = 0;
+        let mut nodes_done = 0;
         loop {
             if let Some(&value) = self.globals.get(globals_done) {
                 globals_done += 1;
@@ -90,7 +97,11 @@ impl<'a> Marker<'a> {
                 nodes_done += 1;
                 match self.module.metadata.get(id) {
                     Item::Value(value) => self.mark_value(value),
-                    item => item.operands().into_iter().flatten().for_each(|&operand| self.mark_metadata(operand)),
+                    item => {
+                        for &operand in item.operands().into_iter().flatten() {
+                            self.mark_metadata(operand);
+                        }
+                    }
                 }
             } else {
                 return;
@@ -103,17 +114,27 @@ impl<'a> Marker<'a> {
         self.types.insert(module.type_of(value));
         match module.values[value].kind {
             Kind::Variable(index) => {
-                module.variables[index as usize].data.initializer.into_iter().for_each(|it| self.mark_value(it));
+                if let Some(it) = module.variables[index as usize].data.initializer {
+                    self.mark_value(it);
+                }
             }
             Kind::Function(_) if self.bodies == Bodies::Kept => {
                 for (instruction, _) in module.instructions(value) {
                     self.types.insert(module.type_of(instruction));
-                    module.operands(instruction).iter().for_each(|&operand| self.mark_value(operand));
-                    module.attachments(instruction).iter().for_each(|it| self.mark_metadata(it.1));
+                    for &operand in module.operands(instruction) {
+                        self.mark_value(operand);
+                    }
+                    for it in module.attachments(instruction) {
+                        self.mark_metadata(it.1);
+                    }
                 }
             }
             Kind::Constant(Constant::Aggregate) if module.is_plain_data(value) => {}
-            _ => module.operands(value).iter().for_each(|&part| self.mark_value(part)),
+            _ => {
+                for &part in module.operands(value) {
+                    self.mark_value(part);
+                }
+            }
         }
     }
 
@@ -152,7 +173,9 @@ impl<K: EntityRef> Numbers<K> {
     /// Numbers `entities` from `first` up, out of `total` that exist. The others have the number 0.
     pub fn new(total: usize, first: u32, entities: impl Iterator<Item = K>) -> Self {
         let mut numbers = Self { numbers: vec![0; total], key: std::marker::PhantomData };
-        entities.zip(first..).for_each(|(entity, number)| numbers.set(entity, number));
+        for (entity, number) in entities.zip(first..) {
+            numbers.set(entity, number);
+        }
         numbers
     }
 

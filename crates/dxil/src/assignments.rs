@@ -10,7 +10,10 @@ use crate::shader::{BoundResource, ResourceShape, Shader};
 pub fn of(shader: &Shader) -> Assignments {
     let elements = shader.entries.iter().filter(|it| it.stage == Stage::Vertex).flat_map(|it| &it.inputs.elements);
     let inputs = elements.filter(|element| element.system_value.is_none()).filter_map(|element| {
-        let (global, scalar, components, rows) = (element.global, element.scalar, element.columns, element.rows);
+        let global = element.global;
+        let scalar = element.scalar;
+        let components = element.columns;
+        let rows = element.rows;
         Some(AssignedInput { global, location: element.location?.row, scalar, components, rows })
     });
     let resources = shader.resources.iter().map(resource).collect();

@@ -50,7 +50,8 @@ fn port_record(types: &Types, layouts: &mut Layouts, port: &NodePort) -> NodeRec
     let mut record = record_of(types, layouts, resource);
     record.flags |= if port.tracks_sharing { flags::TRACKS_SHARING } else { 0 };
     record.flags |= if port.is_globally_coherent { flags::GLOBALLY_COHERENT } else { 0 };
-    let (mut offset, mut ty) = (0, resource.element);
+    let mut offset = 0;
+    let mut ty = resource.element;
     for &member in &port.dispatch_grid {
         offset += layouts.offsets(types, ty, Rules::Scalar)[member as usize];
         ty = types.element(ty, member);

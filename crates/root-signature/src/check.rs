@@ -47,12 +47,18 @@ impl<'a> RootSignature<'a> {
         };
         for &(ref parameter, visibility) in &self.parameters {
             match parameter {
-                Parameter::Table(ranges) => ranges.iter().for_each(|range| add(range.registers, visibility, false)),
+                Parameter::Table(ranges) => {
+                    for range in ranges {
+                        add(range.registers, visibility, false);
+                    }
+                }
                 Parameter::Constants { register, .. } => add(*register, visibility, false),
                 Parameter::Descriptor { register, .. } => add(*register, visibility, true),
             }
         }
-        self.samplers.iter().for_each(|(sampler, visibility)| add(sampler.register, *visibility, false));
+        for (sampler, visibility) in &self.samplers {
+            add(sampler.register, *visibility, false);
+        }
         bound.sort_by_key(Bound::start);
         bound
     }
@@ -64,7 +70,8 @@ impl<'a> RootSignature<'a> {
             let (class, space, first) = bound.start();
             let mut rivals = latest.iter().flatten().filter(|other| other.visibility.meets(bound.visibility));
             if let Some(other) = rivals.find(|other| other.reaches(class, space, first)) {
-                let (letter, clause) = (class.letter(), other.registers.clause);
+                let letter = class.letter();
+                let clause = other.registers.clause;
                 let message = format!("register {letter}{first} of space {space} is also bound by `{clause}`");
                 return Err(Error::new(bound.registers.clause, message));
             }

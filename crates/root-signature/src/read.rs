@@ -72,7 +72,8 @@ impl<'c, 'a> Reader<'c, 'a> {
 
     /// Takes the operand of the argument `key`, or of the bare argument.
     fn take(&mut self, key: Option<&str>) -> Result<'a, Option<&'c Operand<'a>>> {
-        let (mut operand, mut count) = (None, 0);
+        let mut operand = None;
+        let mut count = 0;
         self.unread.retain(|argument| {
             operand = match (argument, key) {
                 (Argument::Bare(operand), None) => Some(operand),

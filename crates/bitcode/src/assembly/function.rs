@@ -60,7 +60,8 @@ fn predecessors(module: &Module, function: &Function) -> FxHashMap<Value, Vec<Va
 
 fn print_instruction(out: &mut String, syntax: &Syntax, instruction: Value, opcode: Opcode) -> fmt::Result {
     let args = syntax.module.operands(instruction);
-    let (ty, all) = (syntax.ty(syntax.module.type_of(instruction)), syntax.typed_list(args));
+    let ty = syntax.ty(syntax.module.type_of(instruction));
+    let all = syntax.typed_list(args);
     match opcode {
         Opcode::Binary(op, flags) => {
             out.push_str(op.word());

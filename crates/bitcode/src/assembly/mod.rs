@@ -24,7 +24,9 @@ impl Module {
             slots: Numbers::new(self.values.len(), 0, std::iter::empty()),
             nodes: Numbers::new(self.metadata.len(), 0, nodes.iter().copied()),
         };
-        reachable.functions.iter().for_each(|function| syntax.number_locals(function));
+        for function in &reachable.functions {
+            syntax.number_locals(function);
+        }
         let printer = Printer { module: self, reachable: &reachable, syntax: &syntax, comment };
         let mut text = String::new();
         printer.print(&mut text, &nodes).expect("a string takes any text");
@@ -140,7 +142,8 @@ impl Printer<'_> {
             writeln!(out, "; Function Attrs: {}", words.join(" "))?;
         }
         let signature = self.module.types[function.ty].parts();
-        let (result, name) = (self.syntax.ty(signature[0]), name(&function.name));
+        let result = self.syntax.ty(signature[0]);
+        let name = name(&function.name);
         let parameters = list(&signature[1..], |&ty| self.syntax.ty(ty));
         let group = self.reachable.attribute_index(function).map_or(String::new(), |index| format!(" #{index}"));
         if function.blocks.is_empty() {

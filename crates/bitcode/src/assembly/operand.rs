@@ -23,7 +23,9 @@ impl Syntax<'_> {
             std::iter::once(block.0).chain(module.block_instructions(block).map(|instruction| instruction.0))
         });
         let locals = module.parameters(function).chain(body.filter(|&value| module.type_of(value) != TypeId::VOID));
-        locals.zip(0..).for_each(|(value, slot)| self.slots.set(value, slot));
+        for (value, slot) in locals.zip(0..) {
+            self.slots.set(value, slot);
+        }
     }
 
     pub fn ty(&self, ty: TypeId) -> impl Display {
@@ -78,7 +80,8 @@ impl Syntax<'_> {
     }
 
     fn write_constant(&self, f: &mut Formatter, value: Value, constant: Constant) -> fmt::Result {
-        let (ty, parts) = (self.module.type_of(value), self.module.operands(value));
+        let ty = self.module.type_of(value);
+        let parts = self.module.operands(value);
         let members = self.typed_list(parts);
         match (constant, &self.module.types[ty]) {
             (Constant::Undef, _) => f.write_str("undef"),

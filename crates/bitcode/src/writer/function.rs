@@ -65,8 +65,12 @@ impl<'a> FunctionWriter<'a> {
         let module = self.module;
         let results = module.instructions(function.value).map(|it| it.0);
         let results = results.filter(|&value| module.type_of(value) != TypeId::VOID);
-        module.parameters(function).chain(results).zip(first..).for_each(|(value, id)| self.ids.values.set(value, id));
-        function.blocks.iter().zip(0..).for_each(|(block, id)| self.ids.values.set(block.0, id));
+        for (value, id) in module.parameters(function).chain(results).zip(first..) {
+            self.ids.values.set(value, id);
+        }
+        for (block, id) in function.blocks.iter().zip(0..) {
+            self.ids.values.set(block.0, id);
+        }
         self.next_id = first + module.parameters(function).count() as u32;
     }
 
@@ -140,7 +144,8 @@ impl<'a> FunctionWriter<'a> {
         const ALLOCA_EXPLICIT_TYPE: u32 = 1 << 6;
 
         let module = self.module;
-        let (ty, args) = (module.type_of(instruction), module.operands(instruction));
+        let ty = module.type_of(instruction);
+        let args = module.operands(instruction);
         match opcode {
             Opcode::Binary(op, flags) => {
                 self.typed(args[0]).value(args[1]).number(op.code()).flags(flags).of(code::BINARY)

@@ -125,7 +125,9 @@ impl ModuleWriter<'_> {
         self.out.exit(open);
 
         let open = self.out.enter(block::ATTRIBUTE_LISTS);
-        (1..=sets.len() as u32).for_each(|id| self.out.record(codes::attribute::LIST, &[id]));
+        for id in 1..=sets.len() as u32 {
+            self.out.record(codes::attribute::LIST, &[id]);
+        }
         self.out.exit(open);
     }
 
@@ -238,7 +240,9 @@ impl ModuleWriter<'_> {
             }
             Constant::GetElementPtr { in_bounds } => {
                 self.record.push(self.ids.types.get(module.types.element(module.type_of(parts[0]))).into());
-                parts.iter().for_each(|&part| self.push_typed(part));
+                for &part in parts {
+                    self.push_typed(part);
+                }
                 if in_bounds { code::IN_BOUNDS_ELEMENT_POINTER } else { code::ELEMENT_POINTER }
             }
         }

@@ -18,7 +18,9 @@ impl Bytes {
     }
 
     pub fn words(&mut self, words: impl IntoIterator<Item = u32>) -> &mut Self {
-        words.into_iter().for_each(|word| self.0.extend_from_slice(&word.to_le_bytes()));
+        for word in words {
+            self.0.extend_from_slice(&word.to_le_bytes());
+        }
         self
     }
 

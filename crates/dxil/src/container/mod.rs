@@ -155,7 +155,8 @@ fn version_word(stage: Option<Stage>, minor: u8) -> u32 {
 fn program(profile: Profile, bitcode: &[u8]) -> Bytes {
     const HEADER_WORDS: u32 = 6;
     const BYTES_FROM_MAGIC_TO_BITCODE: u32 = 16;
-    let (minor, length) = (profile.model.minor, bitcode.len() as u32);
+    let minor = profile.model.minor;
+    let length = bitcode.len() as u32;
     let mut out = Bytes::with_capacity(bitcode.len() + 4 * HEADER_WORDS as usize);
     out.words([version_word(profile.stage, minor), HEADER_WORDS + length / 4]).padded(b"DXIL");
     out.words([1 << 8 | u32::from(minor), BYTES_FROM_MAGIC_TO_BITCODE, length]).padded(bitcode);

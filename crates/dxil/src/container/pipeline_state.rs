@@ -144,15 +144,20 @@ fn write_dependencies(out: &mut Bytes, entry: &Entry, uses_view_id: bool) {
         }
     };
     let dependencies = &entry.dependencies;
-    let (input_components, patch_rows) = (4 * entry.inputs.rows(0), entry.patch.rows(0));
+    let input_components = 4 * entry.inputs.rows(0);
+    let patch_rows = entry.patch.rows(0);
     let output_rows = STREAMS.map(|stream| entry.outputs.rows(stream));
     if uses_view_id {
-        dependencies.view_id_to_outputs.iter().zip(output_rows).for_each(|(&set, rows)| table(&[set], 1, rows));
+        for (&set, rows) in dependencies.view_id_to_outputs.iter().zip(output_rows) {
+            table(&[set], 1, rows);
+        }
         if entry.stage != Stage::Domain {
             table(&[dependencies.view_id_to_patch], 1, patch_rows);
         }
     }
-    dependencies.inputs_to_outputs.iter().zip(output_rows).for_each(|(sets, rows)| table(sets, input_components, rows));
+    for (sets, rows) in dependencies.inputs_to_outputs.iter().zip(output_rows) {
+        table(sets, input_components, rows);
+    }
     if entry.stage == Stage::Domain {
         table(&dependencies.patch_to_outputs, 4 * patch_rows, output_rows[0]);
     } else {

@@ -17,7 +17,8 @@ pub fn write(shader: &Shader, declared: &[Subobject], names: &Interner) -> Bytes
     let mut writer =
         Writer { names, pools: Pools::default(), nodes: NodeTables::default(), functions: Table::default() };
     writer.pools.string("");
-    let (mut resources, mut subobjects) = (Table::default(), Table::default());
+    let mut resources = Table::default();
+    let mut subobjects = Table::default();
     for resource in &shader.resources {
         resources.insert(writer.resource(resource));
     }

@@ -124,7 +124,9 @@ fn sort_as_validator<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
         if run.len() <= LONGEST_RUN {
             continue;
         }
-        let (a, b, c) = (1, run.len() / 2, run.len() - 1);
+        let a = 1;
+        let b = run.len() / 2;
+        let c = run.len() - 1;
         let less = |x: usize, y: usize| key(&run[x]) < key(&run[y]);
         let median = match (less(a, b), less(b, c), less(a, c)) {
             (true, true, _) | (false, false, false) => b,
@@ -132,7 +134,9 @@ fn sort_as_validator<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
             _ => a,
         };
         run.swap(0, median);
-        let (pivot, mut low, mut high) = (key(&run[0]), 1, run.len());
+        let pivot = key(&run[0]);
+        let mut low = 1;
+        let mut high = run.len();
         loop {
             low += run[low..].iter().take_while(|item| key(item) < pivot).count();
             high -= 1 + run[..high].iter().rev().take_while(|item| pivot < key(item)).count();

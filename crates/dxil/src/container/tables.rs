@@ -17,7 +17,8 @@ impl<const WORDS: usize> Table<WORDS> {
 
     /// Nothing if there are no records.
     pub fn finish(self) -> Bytes {
-        let (records, mut out) = (self.0.bytes, Bytes::default());
+        let records = self.0.bytes;
+        let mut out = Bytes::default();
         if !records.0.is_empty() {
             out.words([records.offset() / Self::STRIDE, Self::STRIDE]).padded(&records.0);
         }

@@ -29,7 +29,9 @@ impl Writer<'_> {
             (Property::NodeOutputs, (!outputs.is_empty()).then(|| self.llvm.md_node(&outputs))),
         ];
         for (key, value) in values {
-            value.inspect(|&value| self.add(properties, key, value));
+            if let Some(value) = value {
+                self.add(properties, key, value);
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! Ops that compute a result from their operands alone. The optimiser has split the component-wise ones into scalars.
 
-use super::code::{Arguments, Code, Scalars, arguments};
+use super::arguments::{Arguments, arguments};
+use super::code::{Code, Scalars};
 use super::instruction::Instruction;
 use crate::ops::DxOp;
 use crate::scalars::{register_bits, register_type};

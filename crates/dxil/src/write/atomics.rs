@@ -1,6 +1,7 @@
 //! Atomic ops. Their operands are integers, whatever type the memory has.
 
-use super::code::{Arguments, Code};
+use super::arguments::Arguments;
+use super::code::Code;
 use super::facts::Fact;
 use crate::flags::ShaderFlags;
 use crate::ops::DxOp;

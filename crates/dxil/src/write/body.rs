@@ -1,9 +1,10 @@
 //! The state of the function that is being written, and the ops that need more of it than their operands' scalars.
 
+use super::arguments::Arguments;
 use super::arrays::Home;
 use super::buffers::BufferPlace;
 use super::calls::{Convention, Functions, Passed};
-use super::code::{Arguments, Code, Scalars, Source};
+use super::code::{Code, Scalars, Source};
 use super::instruction::Instruction;
 use super::memory::{Memory, Place};
 use super::ray::{self, RayInstruction};

@@ -1,6 +1,7 @@
 //! Constant, texture, structured and byte-address buffers.
 
-use super::code::{Arguments, Code, Scalars, arguments};
+use super::arguments::{Arguments, arguments};
+use super::code::{Code, Scalars};
 use super::facts::Fact;
 use super::image::{pack, unpack};
 use super::linear::Linear;

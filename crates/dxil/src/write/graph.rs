@@ -1,6 +1,7 @@
 //! The ops of work-graph nodes.
 
-use super::code::{Code, Scalars, arguments};
+use super::arguments::arguments;
+use super::code::{Code, Scalars};
 use super::instruction::Instruction;
 use crate::node::record_of;
 use crate::ops::DxOp;

@@ -1,7 +1,8 @@
 //! Handles to resources: from registers, from a library's symbols, and from the descriptor heaps.
 
+use super::arguments::arguments;
 use super::callees::handle_type;
-use super::code::{Code, Handle, arguments};
+use super::code::{Code, Handle};
 use super::facts::Fact;
 use super::linear::Linear;
 use crate::flags::ShaderFlags;

@@ -1,6 +1,7 @@
 //! Sampling, texel access and queries of resources.
 
-use super::code::{Arguments, Code, Scalars, arguments};
+use super::arguments::{Arguments, arguments};
+use super::code::{Code, Scalars};
 use super::instruction::Instruction;
 use crate::flags::ShaderFlags;
 use crate::ops::DxOp;

@@ -1,6 +1,7 @@
 //! An IR instruction with the scalars of its operands, and the plain ways to write one as an operation.
 
-use super::code::{Arguments, Code, Scalars};
+use super::arguments::Arguments;
+use super::code::{Code, Scalars};
 use super::values::{Values, flatten};
 use crate::ops::DxOp;
 use crate::pointer::resource_of;

@@ -1,6 +1,7 @@
 //! Ops that involve other lanes: wave and quad ops, derivatives and barriers.
 
-use super::code::{Argument, Arguments, Code, Scalars, arguments};
+use super::arguments::{Argument, Arguments, arguments};
+use super::code::{Code, Scalars};
 use super::facts::Fact;
 use super::instruction::Instruction;
 use crate::flags::ShaderFlags;

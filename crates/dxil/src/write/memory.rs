@@ -1,9 +1,10 @@
 //! Pointers. DXIL has few, so each is followed to its root, and every load and store becomes what that memory needs.
 
+use super::arguments::arguments;
 use super::arrays::{self, ArrayPlace, Arrays, Home};
 use super::atomics;
 use super::buffers::BufferPlace;
-use super::code::{Code, Scalars, arguments};
+use super::code::{Code, Scalars};
 use super::graph::NODE_RECORD_SPACE;
 use super::handles::{self, ResourcePlace, Symbol};
 use super::linear::Linear;

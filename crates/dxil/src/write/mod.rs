@@ -4,6 +4,7 @@
 //! [`select`] says what each op becomes, [`memory`] follows pointers to the memory that they stand for, and [`control`]
 //! turns regions into blocks. What the container must say about the code is recorded on the way, as [`facts`].
 
+mod arguments;
 mod arithmetic;
 mod arrays;
 mod atomics;

@@ -1,6 +1,7 @@
 //! Ray tracing (the pipeline's stages, ray queries and hit objects), and the other ops that pass a payload.
 
-use super::code::{Argument, Arguments, Code, Scalars, arguments};
+use super::arguments::{Argument, Arguments, arguments};
+use super::code::{Code, Scalars};
 use super::facts::Fact;
 use super::instruction::Instruction;
 use crate::ops::DxOp as Dx;

@@ -1,6 +1,7 @@
 //! Reads and writes of a stage's inputs and outputs.
 
-use super::code::{Argument, Arguments, Code, arguments};
+use super::arguments::{Argument, Arguments, arguments};
+use super::code::Code;
 use super::facts::Fact;
 use super::linear::Linear;
 use crate::entry::{Port, Side, row_stride};
