@@ -306,7 +306,8 @@ impl<'a> Expander<'a> {
         // Where the left operand of a `##` would start: it has no tokens if the output ends there.
         let mut operand_start = start;
         let mut pasting = false;
-        for index in body.clone() {
+        let mut indices = body.clone();
+        while let Some(index) = indices.next() {
             let mut token = self.macros.bodies[index];
             token.span = Span::new(token.span.start() + shift, token.span.end() + shift);
             let right = self.output.len();
@@ -314,6 +315,13 @@ impl<'a> Expander<'a> {
                 TokenKind::HashHash => {
                     pasting = true;
                     continue;
+                }
+                TokenKind::Optional => {
+                    let length = token.symbol.index();
+                    if length > 0 && arguments.last_mut().is_some_and(|rest| !self.expansion_of(rest).is_empty()) {
+                        continue;
+                    }
+                    indices.start += length;
                 }
                 TokenKind::Parameter => {
                     let is_left = definition.pastes
@@ -359,17 +367,17 @@ impl<'a> Expander<'a> {
     }
 
     fn push_argument(&mut self, parameter: Token, argument: &mut Argument, as_written: bool) {
-        let range = match &argument.expanded {
-            _ if as_written => argument.written.clone(),
-            Some(expanded) => expanded.clone(),
-            None => argument.expanded.insert(self.expand_argument(argument.written.clone())).clone(),
-        };
+        let range = if as_written { argument.written.clone() } else { self.expansion_of(argument) };
         self.spend(range.len(), parameter.span);
         let first = self.output.len();
         self.output.extend_from_slice(&self.arguments[range]);
         if let Some(first) = self.output.get_mut(first) {
             first.space_before = parameter.space_before;
         }
+    }
+
+    fn expansion_of(&mut self, argument: &mut Argument) -> Range<usize> {
+        argument.expanded.get_or_insert_with(|| self.expand_argument(argument.written.clone())).clone()
     }
 
     fn expand_argument(&mut self, written: Range<usize>) -> Range<usize> {

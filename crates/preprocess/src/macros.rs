@@ -115,14 +115,12 @@ impl Macros {
             }
             _ => (Form::Object, line),
         };
-        if let Some(paste) = [body.first(), body.last()].into_iter().flatten().find(|t| t.kind == TokenKind::HashHash) {
-            return Err(Diagnostic::error(paste.span, "'##' cannot appear at either end of a macro expansion"));
-        }
+        check_pastes(body)?;
         let body_start = self.bodies.len() as u32;
         if form == Form::Object {
             self.bodies.extend_from_slice(body);
         } else {
-            self.push_function_body(body, &parameters)?;
+            self.push_function_body(body, &parameters, matches!(form, Form::Function { variadic: true, .. }))?;
         }
         let pastes = body.iter().any(|token| token.kind == TokenKind::HashHash);
         let body_end = self.bodies.len() as u32;
@@ -139,10 +137,24 @@ impl Macros {
         }
     }
 
-    fn push_function_body(&mut self, body: &[Token], parameters: &Parameters) -> Result<(), Diagnostic> {
+    fn push_function_body(
+        &mut self,
+        body: &[Token],
+        parameters: &Parameters,
+        is_variadic: bool,
+    ) -> Result<(), Diagnostic> {
         let number = |token: &Token| parameters.iter().position(|&name| token.is(name)).map(Symbol::from_index);
         let mut tokens = body.iter();
         while let Some(&token) = tokens.next() {
+            if is_variadic && token.is(sym::__VA_OPT__) {
+                let (contents, rest) = optional_contents(token, tokens.as_slice())?;
+                let marker = self.bodies.len();
+                self.bodies.push(Token { kind: TokenKind::Optional, ..token });
+                self.push_function_body(contents, parameters, false)?;
+                self.bodies[marker].symbol = Symbol::from_index(self.bodies.len() - marker - 1);
+                tokens = rest.iter();
+                continue;
+            }
             self.bodies.push(if let Some(symbol) = number(&token) {
                 Token { kind: TokenKind::Parameter, symbol, ..token }
             } else if token.kind == TokenKind::Hash {
@@ -160,6 +172,27 @@ impl Macros {
     fn are_same(&self, a: &Macro, b: &Macro) -> bool {
         let tokens = |definition: &Macro| self.bodies[definition.body()].iter().map(|token| (token.kind, token.symbol));
         a.form == b.form && tokens(a).eq(tokens(b))
+    }
+}
+
+/// Splits the `tokens` after a `__VA_OPT__` into those in its parentheses and those after them.
+fn optional_contents(word: Token, tokens: &[Token]) -> Result<(&[Token], &[Token]), Diagnostic> {
+    let mut open = 0;
+    let close = tokens.iter().position(|token| {
+        open += i32::from(token.kind == TokenKind::LParen) - i32::from(token.kind == TokenKind::RParen);
+        open <= 0
+    });
+    let Some(close @ 1..) = close else {
+        return Err(Diagnostic::error(word.span, "'__VA_OPT__' needs tokens in parentheses after it"));
+    };
+    check_pastes(&tokens[1..close])?;
+    Ok((&tokens[1..close], &tokens[close + 1..]))
+}
+
+fn check_pastes(body: &[Token]) -> Result<(), Diagnostic> {
+    match [body.first(), body.last()].into_iter().flatten().find(|token| token.kind == TokenKind::HashHash) {
+        Some(paste) => Err(Diagnostic::error(paste.span, "'##' cannot appear at either end of a macro expansion")),
+        None => Ok(()),
     }
 }
 

@@ -84,6 +84,8 @@ macro_rules! token_kinds {
             Parameter,
             /// The same after `#`.
             QuotedParameter,
+            /// `__VA_OPT__`, without its parentheses. The symbol's index counts the tokens that were in them.
+            Optional,
             /// Follows the expansion of the macro that the symbol names.
             EndOfMacro,
             /// `_Pragma`; the symbol is its string literal.

@@ -72,7 +72,7 @@ names! {
         globallycoherent reordercoherent
         // Directives and pragmas.
         define defined elif endif error ifdef ifndef include pragma undef warning once pack_matrix message
-        __VA_ARGS__
+        __VA_ARGS__ __VA_OPT__
         dxc diagnostic push pop ignored fatal hlsl_vk_buffer_pointer
         // Macros that the preprocessor computes.
         __LINE__ __FILE__ __BASE_FILE__ __COUNTER__ __INCLUDE_LEVEL__ _Pragma __has_include __has_feature
