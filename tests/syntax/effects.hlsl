@@ -6,3 +6,6 @@ SamplerState sharp = sampler_state { Filter = POINT; }; // warning: effect sampl
 float main() : SV_Target { return gain; }
 
 technique11 Draw { pass { SetPixelShader(CompileShader(ps_5_0, main())); } } // warning: effect technique ignored
+
+BlendState Additive { BlendEnable[0] = TRUE; }; // warning: effect object ignored
+static const PixelShader shaders[2];            // warning: effect object ignored

@@ -9,6 +9,9 @@ use smallvec::SmallVec;
 
 use crate::{BuiltinNames, NameKind, ScalarKeyword, Shape};
 
+/// Bounds the search of imports, which may form long chains and cycles.
+const MAX_SEARCHED: usize = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct ScopeId(u32);
 
@@ -123,7 +126,8 @@ impl Scopes {
     pub fn import(&mut self, scope: ScopeId, imported: ScopeId) {
         self.scopes[scope.0 as usize].is_empty = false;
         let imports = self.imports.entry(scope).or_default();
-        if !imports.contains(&imported) {
+        // A template may have thousands of specialisations, and no search goes through them all.
+        if imports.len() < MAX_SEARCHED && !imports.contains(&imported) {
             imports.push(imported);
         }
     }
@@ -232,15 +236,13 @@ impl Scopes {
     }
 
     fn find_imported(&self, imports: &[ScopeId], name: Symbol) -> Option<Meaning> {
-        /// Bounds the search of imports, which may form long chains and cycles.
-        const MAX_SEARCHED: usize = 256;
-        let mut queue = SmallVec::<[ScopeId; 8]>::from_slice(&imports[..imports.len().min(MAX_SEARCHED)]);
+        let mut queue = SmallVec::<[ScopeId; 8]>::from_slice(imports);
         for next in 0..MAX_SEARCHED {
             let scope = *queue.get(next)?;
             if let Some(&meaning) = self.entries.get(&(scope, name)) {
                 return Some(meaning);
             }
-            for &import in self.imports.get(&scope).into_iter().flatten().take(MAX_SEARCHED) {
+            for &import in self.imports.get(&scope).into_iter().flatten() {
                 if !queue.contains(&import) {
                     queue.push(import);
                 }

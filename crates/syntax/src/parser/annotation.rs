@@ -5,6 +5,7 @@ use hlslc_source::{Diagnostic, kw, sym};
 use smallvec::SmallVec;
 
 use super::{Parsed, Parser};
+use crate::scopes::Meaning;
 use crate::tree::*;
 
 type Attributes = SmallVec<[Attribute; 4]>;
@@ -14,6 +15,27 @@ const PAYLOAD_STAGES: [(&str, PayloadStages); 4] = [
     ("closesthit", PayloadStages::CLOSEST_HIT),
     ("miss", PayloadStages::MISS),
     ("anyhit", PayloadStages::ANY_HIT),
+];
+
+/// The types that only effects had. DXC skips the variables that have them.
+const EFFECT_TYPES: [&str; 17] = [
+    "texture",
+    "Texture",
+    "pixelshader",
+    "PixelShader",
+    "vertexshader",
+    "VertexShader",
+    "pixelfragment",
+    "vertexfragment",
+    "ComputeShader",
+    "DomainShader",
+    "GeometryShader",
+    "HullShader",
+    "BlendState",
+    "DepthStencilState",
+    "DepthStencilView",
+    "RasterizerState",
+    "RenderTargetView",
 ];
 
 impl Parser<'_> {
@@ -182,6 +204,28 @@ impl Parser<'_> {
         }
         let later = self.annotations();
         self.join(earlier, later)
+    }
+
+    /// Skips a declaration such as `BlendState Additive { .. };`, if that is what comes after the modifiers.
+    #[inline]
+    pub(super) fn skip_effect_object(&mut self) -> bool {
+        let is_effect = self.at_identifier()
+            && self.scopes.lookup(self.token.symbol, self.names) == Meaning::Value
+            && self.peek(1).kind == TokenKind::Identifier
+            && EFFECT_TYPES.contains(&self.token.spelling(self.names));
+        if !is_effect {
+            return false;
+        }
+        self.ignore_effect("object");
+        while !matches!(self.token.kind, TokenKind::Semicolon | TokenKind::RBrace | TokenKind::End) {
+            match self.token.kind {
+                TokenKind::LBrace => self.skip_braces(),
+                TokenKind::Less => _ = self.skip_effect_annotations(List::EMPTY),
+                _ => _ = self.bump(),
+            }
+        }
+        self.semicolon("the declaration");
+        true
     }
 
     pub(super) fn ignore_effect(&mut self, what: &str) {

@@ -105,6 +105,9 @@ impl Parser<'_> {
     fn typed_declaration(&mut self, place: Place, attributes: List<Attribute>, decls: &mut Decls) -> Parsed<()> {
         let start = self.token.span;
         let modifiers = self.modifiers(Modifiers::empty());
+        if self.skip_effect_object() {
+            return Ok(());
+        }
         let is_typedef = self.eat_word(kw::Typedef);
         let attributes = self.more_attributes(attributes);
         let specifier = self.specifier(modifiers)?;
