@@ -6,6 +6,7 @@
 mod binding;
 mod divergence;
 mod layout;
+mod order;
 mod parts;
 mod uninitialized;
 
@@ -19,11 +20,21 @@ use crate::divergence::Hazard;
 const UNINITIALIZED: &str = "uninitialized";
 const DIVERGENT_BARRIER: &str = "divergent-barrier";
 const DIVERGENT_DERIVATIVE: &str = "divergent-derivative";
+const EVALUATION_ORDER: &str = "evaluation-order";
+const ALIASED_ARGUMENT: &str = "aliased-argument";
 const SHARED_BINDING: &str = "shared-binding";
 const CBUFFER_LAYOUT: &str = "cbuffer-layout";
 
 /// The `-W` name of each warning here.
-pub const GROUPS: [&str; 5] = [UNINITIALIZED, DIVERGENT_BARRIER, DIVERGENT_DERIVATIVE, SHARED_BINDING, CBUFFER_LAYOUT];
+pub const GROUPS: [&str; 7] = [
+    UNINITIALIZED,
+    DIVERGENT_BARRIER,
+    DIVERGENT_DERIVATIVE,
+    EVALUATION_ORDER,
+    ALIASED_ARGUMENT,
+    SHARED_BINDING,
+    CBUFFER_LAYOUT,
+];
 
 pub struct Shader<'a> {
     pub program: &'a Program,
@@ -49,6 +60,9 @@ impl Shader<'_> {
             if wanted(group) {
                 divergence::check(program, hazard, stage, names, diagnostics);
             }
+        }
+        if wanted(EVALUATION_ORDER) || wanted(ALIASED_ARGUMENT) {
+            order::check(program, names, diagnostics);
         }
         if let Some((module, options)) = module.zip(bindings).filter(|_| wanted(SHARED_BINDING)) {
             binding::check(module, options, names, diagnostics);
