@@ -10,6 +10,18 @@ int stride(Axis axis) {
     }
 } // error: control can reach the end of 'stride' without returning a value
 
+struct Light {
+    const float range;                      // error: 'const' is not allowed on a field
+    linear float reach() { return range; } // error: 'linear' is not allowed on a method
+};
+
+template <int N> void sized() {
+    int cells[N]; // error: an array's length must be from 1
+}
+template void sized<-1>();
+
+void share(groupshared int cell) {}
+
 auto later();
 int next();
 
@@ -19,6 +31,7 @@ void main() {
     cells[2] = 1;                  // error: the index 2 is out of range for 'int[2]'
     __decltype(cells[0]) cell = 1; // error: a variable cannot be a reference
     later();                       // error: 'later' returns 'auto', so it cannot be called before
+    share(cells[0]);               // error: a groupshared parameter needs a groupshared argument
     int rows[2][3];
     (int2)rows[next()] = 1;        // error: assigning through this cast, which drops elements, is not supported
 }

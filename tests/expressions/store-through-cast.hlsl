@@ -17,4 +17,10 @@ void main() {
     put(three[1].a); // expect: 7.0
     put(three[1].b); // expect: 8 6
     put(stored.y);   // expect: 8
+
+    int3x3 m = hide(0);
+    (int2x2)m = int2x2(1, 2, 3, 4);
+    ((int2x2)m)[index].x = 5;
+    ((int3x2)m)._32 = 6;
+    put(m); // expect: 1 2 0 5 4 0 0 6 0
 }

@@ -124,7 +124,7 @@ impl Context<'_, '_> {
     }
 
     /// Notes a use of `function`, whose body must then be checked if it comes from a template.
-    fn request_body(&mut self, function: FunctionId, span: Span) {
+    pub(super) fn request_body(&mut self, function: FunctionId, span: Span) {
         if self.program.functions[function].is_library {
             return;
         }

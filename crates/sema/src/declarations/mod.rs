@@ -62,11 +62,14 @@ pub(crate) struct Declarations {
     instances: Instances,
     library: Library,
     choices: Choices,
-    spirv_types: FxHashMap<(u32, Option<(u32, u32)>, Vec<TypeId>), SpirvTypeId>,
+    spirv_types: FxHashMap<SpirvKey, SpirvTypeId>,
 
     definitions: Definitions,
     failures: Failures,
 }
+
+/// The opcode, the layout and the operands of a SPIR-V type.
+type SpirvKey = (u32, Option<(u32, u32)>, Vec<TypeId>);
 
 /// Where a function comes from.
 #[derive(Clone)]

@@ -42,7 +42,7 @@ impl ExprChecker<'_, '_> {
                 return self.coerce(assignment, ty);
             }
             if types.flat_count(ty) < types.flat_count(whole)
-                && matches!(types[whole], Type::Array(..) | Type::Struct(_))
+                && (matches!(types[whole], Type::Array(..) | Type::Struct(_)) || self.uncut_matrix(target).is_some())
             {
                 return self.assign_start(inner, value, span);
             }
@@ -66,8 +66,15 @@ impl ExprChecker<'_, '_> {
         self.record(Use::Write(copy));
         let copy = self.add(ExprKind::Variable(copy), ty, span);
         let mut steps = self.add(ExprKind::Assign { place: copy, value }, ty, span);
+        // A matrix is cut to its corner, so each row starts anew.
+        let (kept, pitch): (u64, u64) = match [ty, self.type_of(whole)].map(|ty| self.cx.kind_of(ty)) {
+            [Type::Numeric(_, Form::Matrix(_, kept)), Type::Numeric(_, Form::Matrix(_, pitch))] => {
+                (kept.into(), pitch.into())
+            }
+            _ => (1, 1),
+        };
         for index in 0..count {
-            let place = self.scalar_at(whole, index);
+            let place = self.scalar_at(whole, index / kept * pitch + index % kept);
             let value = self.scalar_at(copy, index);
             let scalar = self.type_of(place);
             let value = self.coerce(value, scalar);
@@ -75,6 +82,21 @@ impl ExprChecker<'_, '_> {
             steps = self.add(ExprKind::Comma(steps, store), scalar, span);
         }
         self.add(ExprKind::Comma(steps, copy), ty, span)
+    }
+
+    /// If `expr` cuts a corner from a matrix, as `(float3x3)m` does, that matrix and the type of its rows. A part of the
+    /// corner is taken from the matrix itself, so that it can be stored to.
+    pub(super) fn uncut_matrix(&mut self, expr: ExprId) -> Option<(ExprId, TypeId)> {
+        let Expr { kind: ExprKind::Cast(matrix), ty, .. } = self.node(expr) else { return None };
+        match (self.cx.kind_of(ty), self.cx.kind_of(self.type_of(matrix))) {
+            (
+                Type::Numeric(kind, Form::Matrix(kept_rows, kept_columns)),
+                Type::Numeric(own, Form::Matrix(rows, columns)),
+            ) if kind == own && kept_rows <= rows && kept_columns <= columns => {
+                Some((matrix, self.cx.numeric(kind, Form::Vector(columns.into()))))
+            }
+            _ => None,
+        }
     }
 
     /// Whether evaluating `expr` again could do something again.

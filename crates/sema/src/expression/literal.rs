@@ -32,6 +32,7 @@ impl ExprChecker<'_, '_> {
             FloatSuffix::None if self.cx.language() < LanguageVersion::V202x => ScalarKind::LiteralFloat,
             FloatSuffix::None | FloatSuffix::Float => ScalarKind::Float,
             FloatSuffix::Half if self.cx.options().has_16_bit_types => ScalarKind::Float16,
+            FloatSuffix::Half if self.cx.language() >= LanguageVersion::V202x => ScalarKind::Half,
             FloatSuffix::Half => ScalarKind::Float,
             FloatSuffix::Double => ScalarKind::Double,
         };

@@ -43,6 +43,7 @@ impl ExprChecker<'_, '_> {
             Type::Numeric(kind, form) => match swizzle(self.cx.names().name(name.symbol).as_bytes(), form) {
                 Some(components) => {
                     let ty = self.cx.numeric(kind, Form::of_count(components.len() as u32));
+                    let base = self.uncut_matrix(base).map_or(base, |(matrix, _)| matrix);
                     self.add(ExprKind::Swizzle(base, components.into_iter().collect()), ty, span)
                 }
                 None => self.missing_member(name, ty, Error::InvalidSwizzle(name.symbol, ty)),

@@ -1,5 +1,6 @@
 //! Checks expressions.
 
+mod argument;
 mod assignment;
 mod call;
 mod construct;

@@ -142,7 +142,11 @@ impl ExprChecker<'_, '_> {
             _ => return self.fail(span, Error::NotIndexable(ty)),
         };
         let index = self.position(index, length, ty, step);
-        self.add(ExprKind::Index(base, index), element, span)
+        let Some((matrix, row)) = self.uncut_matrix(base) else {
+            return self.add(ExprKind::Index(base, index), element, span);
+        };
+        let row = self.add(ExprKind::Index(matrix, index), row, span);
+        self.cast(row, element, span)
     }
 
     /// A string as an array of its bytes, with a zero after them.

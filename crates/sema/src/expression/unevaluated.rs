@@ -62,6 +62,7 @@ impl ExprChecker<'_, '_> {
             ExprKind::Field(base, index) if is_name => {
                 (false, self.field_of(base, index).is_some_and(|field| field.is_const))
             }
+            ExprKind::Update { is_postfix, .. } => (!is_postfix, false),
             ExprKind::Error | ExprKind::Call(..) => (false, false),
             _ => match self.written_variable(expr) {
                 Ok(_) => (true, false),

@@ -30,6 +30,8 @@ pub(crate) struct Call<'a> {
     pub explicit: Option<&'a [Entity]>,
     /// Without `this`.
     pub arguments: &'a [TypeId],
+    /// The positions of arguments that are known not to be writable.
+    pub read_only: &'a [usize],
     /// Known only where the "call" is the signature of a specialisation.
     pub result: Option<TypeId>,
 }
@@ -87,7 +89,7 @@ impl Resolution<'_, '_> {
         if call.arguments.contains(&TypeId::ERROR) {
             return None;
         }
-        if call.explicit.is_some() || call.is_object_const {
+        if call.explicit.is_some() || call.is_object_const || !call.read_only.is_empty() {
             return self.choose();
         }
         let mut types = SmallVec::from_slice(&[call.object.unwrap_or(TypeId::VOID)]);
@@ -148,7 +150,15 @@ impl Resolution<'_, '_> {
                 self.cx.specialize_for_call(template, call)?
             }
         };
-        let is_own = !self.cx.program.functions[function].is_library;
+        let Program { functions, variables, .. } = &self.cx.program;
+        let is_written = |&at: &usize| {
+            let parameter = functions[function].written_parameters().get(at);
+            parameter.is_some_and(|&id| variables[id].storage != Storage::Parameter(Passing::In))
+        };
+        if call.read_only.iter().any(is_written) {
+            return None;
+        }
+        let is_own = !functions[function].is_library;
         let rank = Rank {
             is_own,
             cost: self.call_cost(function, call.arguments)?,

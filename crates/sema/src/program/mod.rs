@@ -23,6 +23,7 @@ pub use types::*;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hlslc_ir::{Interpolation, MatrixOrder, Op, Register};
 use hlslc_source::{Span, Symbol};
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct VariableId(u32);
@@ -45,6 +46,8 @@ pub struct Program {
     /// Every variable that is not a parameter or a local, in declaration order. The static locals of the
     /// functions that a root reaches come last.
     pub globals: Vec<VariableId>,
+    /// The namespaces around each uniform that is in any, outermost first.
+    pub uniform_owners: FxHashMap<VariableId, Vec<Symbol>>,
     pub bodies: Bodies,
     /// The entry point; in a library, each function with `[shader]` or `export`. Whatever these reach is
     /// checked, has a body or an alias, and is not recursive.

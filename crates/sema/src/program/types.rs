@@ -153,6 +153,10 @@ pub struct Struct {
     /// The namespaces and structs that it is in, outermost first.
     pub owners: Vec<Symbol>,
     pub span: Span,
+    /// Those of the template that it is an instance of, defaults included.
+    pub arguments: Option<Vec<TemplateArgument>>,
+    /// It is declared with the keyword `class`.
+    pub is_class: bool,
     /// Bases come first.
     pub fields: Vec<Field>,
     pub is_complete: bool,
@@ -161,6 +165,18 @@ pub struct Struct {
     pub(super) depth: u32,
     pub(super) is_data: bool,
     pub(super) natural_layout: Option<(u64, u64)>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum TemplateArgument {
+    Type {
+        ty: TypeId,
+        is_const: bool,
+    },
+    /// An integer, a bool or an enumerator, and its bits.
+    Value(TypeId, u64),
+    /// The name of a template.
+    Template(Symbol),
 }
 
 #[derive(Debug, Clone)]

@@ -62,7 +62,7 @@ impl Site {
             Self::Parameter => {
                 of_values | M::INOUT | M::UNIFORM | M::GROUPSHARED | M::INTERPOLATION | M::GEOMETRY_PRIMITIVE | M::MESH
             }
-            Self::Field => of_values | M::INTERPOLATION,
+            Self::Field => (of_values | M::INTERPOLATION) - M::CONST,
             Self::Function => of_values | M::STATIC | M::INLINE | M::EXPORT | M::INTERPOLATION,
             Self::Block => M::empty(),
             Self::Alias => of_types | M::GLOBALLYCOHERENT | M::REORDERCOHERENT,
@@ -138,16 +138,18 @@ impl<'r, 'a> Annotator<'r, 'a> {
         if modifiers.is_empty() {
             return modifiers;
         }
-        let stray = modifiers - site.modifiers();
+        let cx = &self.resolver.cx;
+        let is_member = cx.scopes[cx.env.scope].structure.is_some();
+        let mut stray = modifiers - site.modifiers();
+        if is_member && site == Site::Function {
+            stray |= modifiers & Modifiers::INTERPOLATION;
+        }
         if !stray.is_empty() {
-            self.resolver.cx.report(span, Error::ModifierMisplaced(stray.spelling(), site.name()));
+            let place = if is_member && site == Site::Function { "a method" } else { site.name() };
+            self.resolver.cx.report(span, Error::ModifierMisplaced(stray.spelling(), place));
         }
         let modifiers = modifiers - stray;
-        let cx = &self.resolver.cx;
-        if modifiers.contains(Modifiers::GROUPSHARED)
-            && site == Site::Global
-            && cx.scopes[cx.env.scope].structure.is_some()
-        {
+        if modifiers.contains(Modifiers::GROUPSHARED) && site == Site::Global && is_member {
             self.resolver
                 .cx
                 .report(span, Error::ModifierMisplaced(Modifiers::GROUPSHARED.spelling(), Site::Field.name()));

@@ -1,10 +1,16 @@
 //! Declares enums.
 
 use super::Declarer;
-use crate::declarations::Entity;
+use crate::declarations::{Entity, ScopeId};
 use crate::error::Error;
 use crate::*;
 use hlslc_syntax as ast;
+
+/// The type of an enum that does not name one. As in DXC it is signed even above `INT_MAX`, as long as 32 bits do.
+fn kind_for(values: impl IntoIterator<Item = i64>) -> ScalarKind {
+    let fits = |value: i64| i32::try_from(value).is_ok() || u32::try_from(value).is_ok();
+    if values.into_iter().all(fits) { ScalarKind::Int } else { ScalarKind::Int64 }
+}
 
 impl Declarer<'_, '_> {
     /// `earlier` is what the enum's name has meant so far in its scope.
@@ -24,18 +30,12 @@ impl Declarer<'_, '_> {
         let ty = self.cx.intern(Type::Enum(id));
         self.declare(name, Entity::Type(ty.into()));
 
-        // Until the enum closes, an enumerator is a plain integer to those after it.
         let own = self.cx.enum_scopes[id];
-        let open = self.cx.db.scopes.add(name.symbol, own);
-        let mut next = 0i64;
-        for enumerator in enumerators.unwrap_or_default() {
-            let ast::Enumerator { name, value } = self.cx.tree()[enumerator];
-            let mut inside = self.inside(open);
-            let value = value.and_then(|value| inside.resolver().integer(value, "an enumerator")).unwrap_or(next);
+        let values = self.enumerator_values(enumerators.unwrap_or_default(), own, is_fixed.then_some(underlying));
+        let underlying = if is_fixed { underlying } else { kind_for(values.iter().map(|&(_, value)| value)) };
+        self.cx.db.program.types.enums[id].underlying = underlying;
+        for (name, value) in values {
             let bits = underlying.ir().from_i64(value);
-            inside.declare(name, Entity::Constant(TypeId::scalar(underlying), bits));
-            next = value.wrapping_add(1);
-
             self.cx.db.program.types.enums[id].values.push(bits);
             self.cx.note(name, Item::Constant(ty, bits), true);
             self.cx.db.scopes.bind(own, name.symbol, Entity::Constant(ty, bits));
@@ -44,6 +44,28 @@ impl Declarer<'_, '_> {
             }
         }
         ty
+    }
+
+    /// Until the enum closes, an enumerator is a plain integer to those after it, of the `fixed` type if there is one.
+    fn enumerator_values(
+        &mut self,
+        enumerators: ast::List<ast::Enumerator>,
+        own: ScopeId,
+        fixed: Option<ScalarKind>,
+    ) -> Vec<(ast::Ident, i64)> {
+        let open = self.cx.db.scopes.add(Default::default(), own);
+        let mut inside = self.inside(open);
+        let mut values = Vec::with_capacity(enumerators.len());
+        let mut next = 0i64;
+        for enumerator in enumerators {
+            let ast::Enumerator { name, value } = inside.cx.tree()[enumerator];
+            let value = value.and_then(|value| inside.resolver().integer(value, "an enumerator")).unwrap_or(next);
+            let kind = fixed.unwrap_or_else(|| kind_for([value]));
+            inside.declare(name, Entity::Constant(TypeId::scalar(kind), kind.ir().from_i64(value)));
+            values.push((name, value));
+            next = value.wrapping_add(1);
+        }
+        values
     }
 
     fn underlying_type(&mut self, spec: ast::TypeSpecId) -> ScalarKind {

@@ -2,6 +2,7 @@
 
 mod enumeration;
 mod function;
+mod function_template;
 mod structure;
 mod template;
 mod variable;
@@ -82,8 +83,7 @@ impl<'d, 'a> Declarer<'d, 'a> {
             }
             DeclKind::Using(path) => self.use_name(path),
             DeclKind::Template { params, decl } => self.template_declaration(params, decl),
-            // Instances are made when they are used, and have no linkage that this could change.
-            DeclKind::Instantiation(_) => {}
+            DeclKind::Instantiation(decl) => self.explicit_instantiation(decl),
             DeclKind::StaticAssert { condition, message } => self.resolver().static_assertion(condition, message, span),
         }
         self.frame.clear();

@@ -73,6 +73,7 @@ impl Declarer<'_, '_> {
         let source = &mut self.cx.db.structs[id];
         source.defined_at = Some(self.cx.env.position);
         source.is_interface = syntax.keyword == ast::StructKeyword::Interface;
+        self.cx.db.program.types.structs[id].is_class = syntax.keyword == ast::StructKeyword::Class;
         let mut inside = self.inside(self.cx.structs[id].scope);
         inside.cx.db.program.types.structs[id].attributes =
             inside.resolver().attributes(syntax.attributes, Subjects::STRUCT);
@@ -139,6 +140,9 @@ impl Declarer<'_, '_> {
             self.cx.report(name.span, Error::InterfaceField);
         }
         let declared = self.resolver().resolve_type(syntax.ty);
+        if declared.is_reference {
+            self.cx.report(name.span, Error::Rule("a field", "cannot be a reference, which this '__decltype' gives"));
+        }
         let annotations =
             self.annotator(Site::Field).declarator(syntax.ty, declared, syntax.annotations, syntax.attributes);
         let mut ty = self.resolver().storable(declared.ty, name, Site::Field);

@@ -1,13 +1,11 @@
-//! Declares templates, their specialisations, and the members that are defined outside them.
+//! Declares templates of structs, aliases and variables, with their specialisations and outside members.
 
 use super::Declarer;
+use crate::Type;
 use crate::declarations::template::{Instance, Partial, Pattern, Term, declared_name, own_arguments};
-use crate::declarations::{Arguments, Callable, Entity, ScopeId, Surroundings, TemplateId, Wanted};
+use crate::declarations::{Entity, ScopeId, TemplateId, Wanted};
 use crate::error::Error;
-use crate::overload::{Call, Candidates};
-use crate::resolver::{Resolver, Search};
-use crate::*;
-use hlslc_source::Symbol;
+use crate::resolver::Resolver;
 use hlslc_syntax::{self as ast, DeclKind};
 
 impl Declarer<'_, '_> {
@@ -76,7 +74,7 @@ impl Declarer<'_, '_> {
     }
 
     /// Of two declarations of one thing, the one that defines it, if either does.
-    fn definition_among(&mut self, earlier: Pattern, later: Pattern, name: ast::Ident) -> Pattern {
+    pub(super) fn definition_among(&mut self, earlier: Pattern, later: Pattern, name: ast::Ident) -> Pattern {
         if !later.is_definition(self.cx.tree()) {
             return earlier;
         }
@@ -191,132 +189,5 @@ impl Declarer<'_, '_> {
             }
             _ => self.cx.report(span, Error::Unsupported("defining this member outside its template")),
         }
-    }
-
-    fn function_template(&mut self, pattern: Pattern, id: ast::Id<ast::Function>) {
-        let name = self.cx.tree()[id].name;
-        match self.resolver().home_of(name) {
-            Some(Search::In(home)) => {
-                let at = Surroundings { scope: home, ..pattern.at };
-                self.define_template_outside(Pattern { at, ..pattern }, home);
-            }
-            Some(Search::Outwards) => {
-                let candidates = self.namesakes(pattern, pattern.at.scope);
-                match candidates.into_iter().find(|&earlier| self.cx.is_same_function_template(earlier, pattern)) {
-                    Some(earlier) => self.redeclare_template(earlier, pattern, name.ident),
-                    None => {
-                        self.check_operator(name.ident, self.cx.this_type(id, pattern.at.scope).is_some());
-                        let template = self.cx.db.templates.add(pattern);
-                        self.cx.note(name.ident, Item::FunctionTemplate(id), true);
-                        self.add_overload(name.ident, Callable::Template(template));
-                    }
-                }
-            }
-            None => {}
-        }
-    }
-
-    /// The function templates in `home` that have the name of `pattern` and as many parameters of each kind.
-    fn namesakes(&self, pattern: Pattern, home: ScopeId) -> Vec<TemplateId> {
-        let tree = self.cx.tree();
-        let outline = |pattern: Pattern| {
-            let function = tree[pattern.function(tree)];
-            (pattern.parameters.len(), function.params.len(), function.is_const)
-        };
-        let name = tree[pattern.function(tree)].name.ident.symbol;
-        let Some(Entity::Functions(set)) = self.cx.scopes.member(home, name) else { return Vec::new() };
-        let templates = self.cx.scopes.overloads[set].callables().filter_map(|callable| match callable {
-            Callable::Template(template) => Some(template),
-            Callable::Function(_) => None,
-        });
-        templates.filter(|&template| outline(self.cx.templates[template].first) == outline(pattern)).collect()
-    }
-
-    fn define_template_outside(&mut self, pattern: Pattern, home: ScopeId) {
-        let name = self.cx.tree()[pattern.function(self.cx.tree())].name.ident;
-        let mut candidates = self.namesakes(pattern, home);
-        // Outside its struct, a type may be spelt in another way, so a lone candidate is taken as it is.
-        if candidates.len() > 1 {
-            candidates.retain(|&earlier| self.cx.is_same_function_template(earlier, pattern));
-        }
-        match candidates[..] {
-            // `template <> template <typename U> void S<int>::f(U) {}` replaces what the template of `S` gave.
-            [earlier] if self.cx.scopes[home].is_instance => self.cx.db.templates[earlier].definition = pattern,
-            [earlier] => self.redeclare_template(earlier, pattern, name),
-            _ => self.cx.report(name.span, Error::NoMatchingDeclaration(name.symbol)),
-        }
-    }
-
-    fn redeclare_template(&mut self, template: TemplateId, pattern: Pattern, name: ast::Ident) {
-        let definition = self.definition_among(self.cx.templates[template].definition, pattern, name);
-        self.cx.db.templates[template].definition = definition;
-        self.cx.db.templates[template].redeclarations.push(pattern);
-    }
-
-    /// `template <> float f<float>(float x) {}`.
-    fn specialize_function(&mut self, id: ast::Id<ast::Function>) {
-        let name = self.cx.tree()[id].name;
-        let written = own_arguments(self.cx.tree(), name).unwrap_or_default();
-        let Some(search) = self.resolver().home_of(name) else { return };
-        let Some(explicit) = self.resolver().template_entities(written) else { return };
-        let set = match self.resolver().require(search, name.ident, Wanted::Anything) {
-            Some(Entity::Functions(set)) => set,
-            Some(_) => return self.cx.report(name.ident.span, Error::NotA(name.ident.symbol, "a function template")),
-            None => return,
-        };
-        let home = if let Search::In(home) = search { home } else { self.cx.env.scope };
-        // The body is checked like any that is written out, unless it stands inside a struct.
-        let scope = self.cx.db.scopes.add(Symbol::default(), home);
-        self.cx.db.scopes[scope].is_instance = self.owner().is_some();
-        let mut inside = self.inside(scope);
-        let declared = inside.signature(id, None);
-        let callables: Vec<_> = inside.cx.scopes.overloads[set].callables().collect();
-        match inside.specialized_function(declared, &callables, &explicit, name.ident) {
-            Some(instance) => inside.redeclare(instance, declared),
-            None => inside.cx.report(name.ident.span, Error::NoMatchingDeclaration(name.ident.symbol)),
-        }
-    }
-
-    /// The function that `declared` specialises: an instance of a template, or else a method of an instance.
-    fn specialized_function(
-        &mut self,
-        declared: FunctionId,
-        callables: &[Callable],
-        explicit: &Arguments,
-        name: ast::Ident,
-    ) -> Option<FunctionId> {
-        let program = &self.cx.program;
-        let Function { parameters, result, .. } = &program.functions[declared];
-        let result = *result;
-        let arguments: Vec<_> = parameters.iter().map(|&parameter| program.variables[parameter].ty).collect();
-        let call = Call {
-            name,
-            candidates: Candidates::default(),
-            object: None,
-            is_object_const: false,
-            explicit: Some(explicit),
-            arguments: &arguments,
-            result: Some(result),
-        };
-        let mut method = None;
-        let mut instances = Vec::new();
-        for &callable in callables {
-            match callable {
-                Callable::Function(function) if self.cx.same_parameters(function, declared) => method = Some(function),
-                Callable::Function(_) => {}
-                Callable::Template(template) => {
-                    if let Some((function, _)) = self.cx.specialize_for_call(template, &call)
-                        && self.cx.same_parameters(function, declared)
-                    {
-                        instances.push((template, function));
-                    }
-                }
-            }
-        }
-        if instances.len() > 1 {
-            instances.retain(|&(_, function)| self.cx.program.functions[function].result == result);
-        }
-        let templates: Vec<_> = instances.iter().map(|&(template, _)| template).collect();
-        self.cx.most_specialized_function(&templates, arguments.len()).map(|at| instances[at].1).or(method)
     }
 }

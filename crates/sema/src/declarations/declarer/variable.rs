@@ -47,6 +47,10 @@ impl Declarer<'_, '_> {
         let variable = Variable { annotations, is_const, ..Variable::new(name, ty, storage) };
         let id = self.cx.db.program.variables.push(variable);
         self.declare(name, Entity::Variable(id));
+        if matches!(storage, Storage::Uniform(_)) && self.cx.env.scope != ScopeId::GLOBAL {
+            let owners = self.cx.scopes.path(self.cx.env.scope);
+            self.cx.db.program.uniform_owners.insert(id, owners);
+        }
         if self.owner().is_some() {
             self.cx.db.static_members.insert(id);
         }
@@ -59,6 +63,10 @@ impl Declarer<'_, '_> {
             (None, None) => self.check_without_value(id, name),
         }
         if self.cx.program.types.is_empty_array(ty) {
+            // A member of a constant buffer is there even if nothing uses it.
+            if matches!(storage, Storage::Uniform(_)) && self.cx.program.types.is_data(ty) {
+                self.cx.report(name.span, Error::ArrayLength(0));
+            }
             return id;
         }
         if let Storage::Uniform(Some(block)) = storage {

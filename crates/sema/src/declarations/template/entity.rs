@@ -27,6 +27,8 @@ impl Context<'_, '_> {
         let entity = match self.tree()[primary.decl].kind {
             DeclKind::Struct(syntax) => {
                 let id = self.new_struct(self.tree()[syntax].name.ident, primary.at.scope);
+                let arguments = instance.arguments.iter().map(|&argument| self.public_argument(argument)).collect();
+                self.db.program.types.structs[id].arguments = Some(arguments);
                 self.db.structs[id].instance = Some(instance.clone());
                 Entity::Type(self.structs[id].ty.into())
             }
@@ -51,6 +53,19 @@ impl Context<'_, '_> {
         };
         self.db.instances.entities.insert(instance, entity);
         Some(entity)
+    }
+
+    fn public_argument(&self, argument: Entity) -> TemplateArgument {
+        match argument {
+            Entity::Type(qualified) => TemplateArgument::Type { ty: qualified.ty, is_const: qualified.is_const },
+            Entity::Constant(ty, bits) => TemplateArgument::Value(ty, bits),
+            Entity::Template(template) => TemplateArgument::Template(self.template_name(template).symbol),
+            _ => unreachable!("a template's argument is a type, a value or a template"),
+        }
+    }
+
+    fn template_name(&self, template: TemplateId) -> Ident {
+        declared_name(self.tree(), self.templates[template].definition.decl).expect("a template has a name").ident
     }
 
     /// Whether it is too late to specialise an instance.
@@ -120,7 +135,7 @@ impl Context<'_, '_> {
         // A specialisation may stand outside the template's namespace, and still looks names up there.
         let at_home =
             |pattern: Pattern| Pattern { at: Surroundings { scope: primary.at.scope, ..pattern.at }, ..pattern };
-        let name = declared_name(self.tree(), primary.decl).expect("a template has a name").ident;
+        let name = self.template_name(instance.template);
         if let Some(&explicit) = self.templates.explicit.get(&instance.canonical()) {
             if explicit.at.position > self.env.point {
                 let late = declared_name(self.tree(), explicit.decl).map_or(span, |name| name.ident.span);

@@ -1,0 +1,17 @@
+// run: -T cs_6_0
+#include "put.hlsli"
+
+enum Wide { Low = 1, High = 0x100000000ull, Higher };
+enum Kind { Point, Spot, Area, Sun };
+enum Slope { Down = -1, Up = 1 };
+enum class Mode { A, B, C, D };
+struct Packed { Kind kind : 2; Slope slope : 2; Mode mode : 2; };
+
+[numthreads(1, 1, 1)]
+void main() {
+    put(sizeof(Wide));     // expect: 8
+    put((uint64_t)Higher); // expect: 1 1
+    // Only a plain enum without negative values is unsigned in a bit-field.
+    Packed packed = { (Kind)hide(3), (Slope)hide(-1), (Mode)hide(3) };
+    put(int3((int)packed.kind, (int)packed.slope, (int)packed.mode)); // expect: 3 -1 -1
+}
