@@ -32,7 +32,7 @@ fn substitutions(text: &str) -> Vec<String> {
 }
 
 /// One overload for each number of optional parameters. A parameter that is left out is also left out of the
-/// argument lists in the body.
+/// lists in the attributes and in the body.
 fn overloads(text: &str, is_absent: impl Fn(&str) -> bool) -> Vec<String> {
     let (head, rest) = text.split_at(head_length(text));
     let Some((list, tail)) = rest.strip_prefix('(').and_then(|rest| rest.split_once(')')) else {
@@ -41,15 +41,19 @@ fn overloads(text: &str, is_absent: impl Fn(&str) -> bool) -> Vec<String> {
     let parameters = split_parameters(list);
     let required = parameters.iter().take_while(|parameter| !parameter.starts_with(OPTIONAL)).count();
     let overload = |count: usize| {
-        let (mut kept, mut tail) = (Vec::new(), tail.to_string());
+        let mut kept = Vec::new();
+        let mut around = [head, tail].map(str::to_owned);
         for (position, parameter) in parameters.iter().enumerate() {
             let name = parameter.rsplit_once(' ').expect("parameters have names").1;
             if position < count && !is_absent(name) {
                 kept.push(parameter.trim_start_matches(OPTIONAL));
             } else {
-                tail = tail.replace(&format!(", {name},"), ",").replace(&format!(", {name})"), ")");
+                for end in [',', ')', '"'] {
+                    around = around.map(|text| text.replace(&format!(", {name}{end}"), &end.to_string()));
+                }
             }
         }
+        let [head, tail] = around;
         format!("{head}({}){tail}", kept.join(", "))
     };
     (required..=parameters.len()).map(overload).collect()

@@ -81,39 +81,39 @@ uint4 msad4(uint reference, uint2 source, uint4 sum) {
 }
 
 /// `sum` plus the dot product of two sets of four unsigned bytes.
-[[alias(__builtin_hlsl_dot4_add_packed), model(6, 4)]] uint dot4add_u8packed(uint x, uint y, uint sum);
+[[alias(__builtin_hlsl_dot4_add_packed)]] uint dot4add_u8packed(uint x, uint y, uint sum);
 
 /// `sum` plus the dot product of two sets of four signed bytes.
-[[alias(__builtin_hlsl_dot4_add_packed), model(6, 4)]] int dot4add_i8packed(uint x, uint y, int sum);
+[[alias(__builtin_hlsl_dot4_add_packed)]] int dot4add_i8packed(uint x, uint y, int sum);
 
 /// Four signed bytes, each widened to 16 bits.
-[[alias(__builtin_hlsl_unpack4x8), model(6, 6)]]
+[[alias(__builtin_hlsl_unpack4x8)]]
 int16_t4 unpack_s8s16(int8_t4_packed packed) { return (int16_t4)__signed_bytes((uint)packed); }
 
 /// Four signed bytes, each widened to 32 bits.
-[[alias(__builtin_hlsl_unpack4x8), model(6, 6)]]
+[[alias(__builtin_hlsl_unpack4x8)]]
 int4 unpack_s8s32(int8_t4_packed packed) { return (int4)__signed_bytes((uint)packed); }
 
 /// Four unsigned bytes, each widened to 16 bits.
-[[alias(__builtin_hlsl_unpack4x8), model(6, 6)]]
+[[alias(__builtin_hlsl_unpack4x8)]]
 uint16_t4 unpack_u8u16(uint8_t4_packed packed) { return (uint16_t4)__bytes((uint)packed); }
 
 /// Four unsigned bytes, each widened to 32 bits.
-[[alias(__builtin_hlsl_unpack4x8), model(6, 6)]]
+[[alias(__builtin_hlsl_unpack4x8)]]
 uint4 unpack_u8u32(uint8_t4_packed packed) { return (uint4)__bytes((uint)packed); }
 
 /// The low byte of each component.
-template <Integer S> [[alias(__builtin_hlsl_pack4x8), model(6, 6)]]
+template <Integer S> [[alias(__builtin_hlsl_pack4x8)]]
 int8_t4_packed pack_s8(vector<S, 4> x) { return (int8_t4_packed)__join_bytes((uint4)x); }
 
 /// The low byte of each component.
-template <Integer S> [[alias(__builtin_hlsl_pack4x8), model(6, 6)]]
+template <Integer S> [[alias(__builtin_hlsl_pack4x8)]]
 uint8_t4_packed pack_u8(vector<S, 4> x) { return (uint8_t4_packed)__join_bytes((uint4)x); }
 
 /// Each component, brought into the range from -128 to 127, as a byte.
-template <Signed S> [[alias(__builtin_hlsl_pack4x8_clamp_signed), model(6, 6)]]
+template <Signed S> [[alias(__builtin_hlsl_pack4x8_clamp_signed)]]
 int8_t4_packed pack_clamp_s8(vector<S, 4> x) { return pack_s8(clamp((int4)x, -128, 127)); }
 
 /// Each component, brought into the range from 0 to 255, as a byte.
-template <Signed S> [[alias(__builtin_hlsl_pack4x8_clamp_unsigned), model(6, 6)]]
+template <Signed S> [[alias(__builtin_hlsl_pack4x8_clamp_unsigned)]]
 uint8_t4_packed pack_clamp_u8(vector<S, 4> x) { return pack_u8(clamp((int4)x, 0, 255)); }

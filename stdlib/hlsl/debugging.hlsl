@@ -1,4 +1,4 @@
 // Aids to debugging.
 
 /// Stops in the debugger, if one is attached.
-[[alias(__builtin_hlsl_debug_break), model(6, 10)]] void DebugBreak();
+[[alias(__builtin_hlsl_debug_break)]] void DebugBreak();

@@ -9,9 +9,9 @@ template <Anys T> [[alias(__builtin_hlsl_all)]] bool all(T x);
 /// The sum of the products of the components.
 template <Numeric S, int N> [[alias(__builtin_hlsl_dot)]] S dot(vector<S, N> x, vector<S, N> y);
 
-/// `sum` plus the dot product of two pairs of halves.
-[[alias(__builtin_hlsl_dot2_add), model(6, 4)]]
-float dot2add(half2 x, half2 y, float sum) { return (float)dot(x, y) + sum; }
+/// `sum` plus the dot product of two pairs of halves, which is computed in 32 bits.
+[[alias(__builtin_hlsl_dot2_add)]]
+float dot2add(half2 x, half2 y, float sum) { return dot((float2)x, (float2)y) + sum; }
 
 /// The vector at right angles to both, as long as the area that they span.
 template <Float S> [[alias(__builtin_hlsl_cross)]] vector<S, 3> cross(vector<S, 3> x, vector<S, 3> y) {

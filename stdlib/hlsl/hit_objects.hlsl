@@ -2,52 +2,37 @@
 
 namespace dx::HitObject {
     /// Neither a hit nor a miss.
-    [[alias(__builtin_hlsl_hit_nop), model(6, 9), target(dxil), stages(raygeneration, closesthit, miss)]]
+    [[alias(__builtin_hlsl_hit_nop)]]
     dx::HitObject MakeNop();
 
     /// A miss that runs the miss shader `miss_index`.
-    [[model(6, 9), target(dxil), stages(raygeneration, closesthit, miss)]]
-    dx::HitObject MakeMiss(uint flags, uint miss_index, RayDesc ray) {
-        return __hit_miss(flags, miss_index, ray.Origin, ray.TMin, ray.Direction, ray.TMax);
-    }
+    [[alias(__builtin_hlsl_hit_miss)]] dx::HitObject MakeMiss(uint flags, uint miss_index, RayDesc ray);
 
     /// The hit that a query has committed, with the kind and attributes of a procedural one.
     template <typename Q>
-    [[alias(__builtin_hlsl_hit_from_query), model(6, 9), target(dxil), stages(raygeneration, closesthit, miss)]]
+    [[alias(__builtin_hlsl_hit_from_query)]]
     dx::HitObject FromRayQuery([[reference]] inout Q query);
     template <typename Q, Record T>
-    [[alias(__builtin_hlsl_hit_from_query), model(6, 9), target(dxil), stages(raygeneration, closesthit, miss)]]
+    [[alias(__builtin_hlsl_hit_from_query)]]
     dx::HitObject FromRayQuery([[reference]] inout Q query, uint kind, T payload);
 
     /// Sends a ray into a scene, and gives what it hits without shading that.
-    template <Record T> [[model(6, 9), target(dxil), stages(raygeneration, closesthit, miss)]]
+    template <Record T> [[alias(__builtin_hlsl_hit_trace)]]
     dx::HitObject TraceRay(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hit_group_offset,
-                           uint hit_group_stride, uint miss_index, RayDesc ray, inout T payload) {
-        return __hit_trace(scene, flags, mask, hit_group_offset, hit_group_stride, miss_index, ray.Origin, ray.TMin,
-                           ray.Direction, ray.TMax, payload);
-    }
+                           uint hit_group_stride, uint miss_index, RayDesc ray, inout T payload);
 
     /// Runs the closest-hit or miss shader.
     template <Record T>
-    [[alias(__builtin_hlsl_hit_invoke), model(6, 9), target(dxil), stages(raygeneration, closesthit, miss)]]
+    [[alias(__builtin_hlsl_hit_invoke)]]
     void Invoke(dx::HitObject hit, inout T payload);
 }
 
-[[alias(__builtin_hlsl_hit_miss)]]
-dx::HitObject __hit_miss(uint flags, uint miss_index, float3 origin, float t_min, float3 direction, float t_max);
-
-template <Record T> [[alias(__builtin_hlsl_hit_trace)]]
-dx::HitObject __hit_trace(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hit_group_offset,
-                          uint hit_group_stride, uint miss_index, float3 origin, float t_min, float3 direction,
-                          float t_max, inout T payload);
-
 namespace dx {
     /// Lets the device group this thread with others that have a similar hit, or the same low bits of `hint`.
-    [[alias(__builtin_hlsl_reorder_thread), model(6, 9), target(dxil), stages(raygeneration)]]
+    [[alias(__builtin_hlsl_reorder_thread)]]
     void MaybeReorderThread(dx::HitObject hit);
-    [[alias(__builtin_hlsl_reorder_thread), model(6, 9), target(dxil), stages(raygeneration)]]
+    [[alias(__builtin_hlsl_reorder_thread)]]
     void MaybeReorderThread(dx::HitObject hit, uint hint, uint hint_bits);
-    [[model(6, 9), target(dxil), stages(raygeneration)]]
     void MaybeReorderThread(uint hint, uint hint_bits) {
         dx::MaybeReorderThread(dx::HitObject::MakeNop(), hint, hint_bits);
     }

@@ -2,15 +2,15 @@
 
 interface Stream : PointStream, LineStream, TriangleStream {
     /// Adds a vertex to the current strip.
-    [[alias(__builtin_hlsl_emit_vertex), stages(geometry)]] void Append(Element vertex);
+    [[alias(__builtin_hlsl_emit_vertex)]] void Append(Element vertex);
 
     /// Ends the current strip.
-    [[alias(__builtin_hlsl_end_primitive), stages(geometry)]] void RestartStrip();
+    [[alias(__builtin_hlsl_end_primitive)]] void RestartStrip();
 }
 
 /// Says how many vertices and primitives the group makes. It comes before any of them is written.
-[[alias(__builtin_hlsl_set_mesh_output_counts), stages(mesh)]] void SetMeshOutputCounts(uint vertices, uint primitives);
+[[alias(__builtin_hlsl_set_mesh_output_counts)]] void SetMeshOutputCounts(uint vertices, uint primitives);
 
 /// Launches a grid of mesh shader groups, each of which gets `payload`.
-template <Record T> [[alias(__builtin_hlsl_dispatch_mesh), stages(amplification)]]
+template <Record T> [[alias(__builtin_hlsl_dispatch_mesh)]]
 void DispatchMesh(uint x, uint y, uint z, T payload);

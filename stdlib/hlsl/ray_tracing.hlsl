@@ -65,83 +65,75 @@ static const uint RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES = 0x100;
 static const uint RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES = 0x200;
 static const uint RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS = 0x400;
 
-template <Record T> [[alias(__builtin_hlsl_trace_ray)]]
-void __trace_ray(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hit_group_offset,
-                 uint hit_group_stride, uint miss_index, float3 origin, float t_min, float3 direction, float t_max,
-                 inout T payload);
-
 /// Sends a ray into a scene, and runs the shaders of what it hits or misses.
-template <Record T> [[stages(raygeneration, closesthit, miss)]]
+template <Record T> [[alias(__builtin_hlsl_trace_ray)]]
 void TraceRay(RaytracingAccelerationStructure scene, uint flags, uint mask, uint hit_group_offset,
-              uint hit_group_stride, uint miss_index, RayDesc ray, inout T payload) {
-    __trace_ray(scene, flags, mask, hit_group_offset, hit_group_stride, miss_index, ray.Origin, ray.TMin,
-                ray.Direction, ray.TMax, payload);
-}
+              uint hit_group_stride, uint miss_index, RayDesc ray, inout T payload);
 
 /// Runs a callable shader.
-template <Record T> [[alias(__builtin_hlsl_call_shader), stages(raygeneration, closesthit, miss, callable)]]
+template <Record T> [[alias(__builtin_hlsl_call_shader)]]
 void CallShader(uint index, inout T payload);
 
 /// Reports a hit at distance `t`, and tells whether it was accepted.
-template <Record T> [[alias(__builtin_hlsl_report_hit), stages(intersection)]]
+template <Record T> [[alias(__builtin_hlsl_report_hit)]]
 bool ReportHit(float t, uint kind, T payload);
 
 /// Rejects the hit and ends the shader.
-[[alias(__builtin_hlsl_ignore_hit), stages(anyhit)]] void IgnoreHit();
+[[alias(__builtin_hlsl_ignore_hit)]] void IgnoreHit();
 
 /// Accepts the hit as the closest and ends the shader.
-[[alias(__builtin_hlsl_accept_hit_and_end_search), stages(anyhit)]] void AcceptHitAndEndSearch();
+[[alias(__builtin_hlsl_accept_hit_and_end_search)]] void AcceptHitAndEndSearch();
 
 /// This thread's position in the dispatch.
-[[alias(__builtin_hlsl_launch_index), stages(raygeneration, intersection, anyhit, closesthit, miss, callable)]]
+[[alias(__builtin_hlsl_launch_index)]]
 uint3 DispatchRaysIndex();
 
 /// The size of the dispatch.
-[[alias(__builtin_hlsl_launch_size), stages(raygeneration, intersection, anyhit, closesthit, miss, callable)]]
+[[alias(__builtin_hlsl_launch_size)]]
 uint3 DispatchRaysDimensions();
 
 /// The flags that the ray is traced with.
-[[alias(__builtin_hlsl_ray_flags), stages(intersection, anyhit, closesthit, miss)]] uint RayFlags();
+[[alias(__builtin_hlsl_ray_flags)]] uint RayFlags();
 
 /// The distance where hits start to count.
-[[alias(__builtin_hlsl_ray_t_min), stages(intersection, anyhit, closesthit, miss)]] float RayTMin();
+[[alias(__builtin_hlsl_ray_t_min)]] float RayTMin();
 
 /// The ray's origin in world space.
-[[alias(__builtin_hlsl_world_ray_origin), stages(intersection, anyhit, closesthit, miss)]] float3 WorldRayOrigin();
+[[alias(__builtin_hlsl_world_ray_origin)]] float3 WorldRayOrigin();
 
 /// The ray's direction in world space.
-[[alias(__builtin_hlsl_world_ray_direction), stages(intersection, anyhit, closesthit, miss)]]
+[[alias(__builtin_hlsl_world_ray_direction)]]
 float3 WorldRayDirection();
 
 /// The distance of the closest hit so far, or else the end of the ray.
-[[alias(__builtin_hlsl_ray_t_current), stages(intersection, anyhit, closesthit, miss)]] float RayTCurrent();
+[[alias(__builtin_hlsl_ray_t_current)]] float RayTCurrent();
 
 /// What `ReportHit` was given, or which face of a triangle was hit.
-[[alias(__builtin_hlsl_hit_kind), stages(anyhit, closesthit)]] uint HitKind();
+[[alias(__builtin_hlsl_hit_kind)]] uint HitKind();
 
 /// The ray's origin in the instance's space.
-[[alias(__builtin_hlsl_object_ray_origin), stages(intersection, anyhit, closesthit)]] float3 ObjectRayOrigin();
+[[alias(__builtin_hlsl_object_ray_origin)]] float3 ObjectRayOrigin();
 
 /// The ray's direction in the instance's space.
-[[alias(__builtin_hlsl_object_ray_direction), stages(intersection, anyhit, closesthit)]] float3 ObjectRayDirection();
+[[alias(__builtin_hlsl_object_ray_direction)]] float3 ObjectRayDirection();
 
 /// The instance's position in the scene.
-[[alias(__builtin_hlsl_instance_index), stages(intersection, anyhit, closesthit)]] uint InstanceIndex();
+[[alias(__builtin_hlsl_instance_index)]] uint InstanceIndex();
 
 /// The number that the application gave the instance.
-[[alias(__builtin_hlsl_instance_id), stages(intersection, anyhit, closesthit)]] uint InstanceID();
+[[alias(__builtin_hlsl_instance_id)]] uint InstanceID();
 
 /// The geometry's position in its instance.
-[[alias(__builtin_hlsl_geometry_index), stages(intersection, anyhit, closesthit), model(6, 5)]] uint GeometryIndex();
+[[alias(__builtin_hlsl_geometry_index)]] uint GeometryIndex();
 
 /// The primitive's position in its geometry.
-[[alias(__builtin_hlsl_primitive_index), stages(intersection, anyhit, closesthit)]] uint PrimitiveIndex();
+[[alias(__builtin_hlsl_primitive_index)]] uint PrimitiveIndex();
 
 /// The instance's transform, for row vectors.
-[[alias(__builtin_hlsl_object_to_world), stages(intersection, anyhit, closesthit)]] float4x3 ObjectToWorld4x3();
+[[alias(__builtin_hlsl_object_to_world)]] float4x3 ObjectToWorld4x3();
 
 /// The inverse of the instance's transform, for row vectors.
-[[alias(__builtin_hlsl_world_to_object), stages(intersection, anyhit, closesthit)]] float4x3 WorldToObject4x3();
+[[alias(__builtin_hlsl_world_to_object)]] float4x3 WorldToObject4x3();
 
 /// `ObjectToWorld4x3`, for column vectors.
 float3x4 ObjectToWorld3x4() { return transpose(ObjectToWorld4x3()); }
@@ -156,14 +148,9 @@ float3x4 WorldToObject3x4() { return transpose(WorldToObject4x3()); }
 float3x4 WorldToObject() { return transpose(WorldToObject4x3()); }
 
 interface Query : RayQuery {
-    [[alias(__builtin_hlsl_query_start)]]
-    void __Start(RaytracingAccelerationStructure scene, uint flags, uint mask, float3 origin, float t_min,
-                 float3 direction, float t_max);
-
     /// Starts a search along a ray.
-    [[model(6, 5)]] void TraceRayInline(RaytracingAccelerationStructure scene, uint flags, uint mask, RayDesc ray) {
-        this.__Start(scene, flags, mask, ray.Origin, ray.TMin, ray.Direction, ray.TMax);
-    }
+    [[alias(__builtin_hlsl_query_start)]]
+    void TraceRayInline(RaytracingAccelerationStructure scene, uint flags, uint mask, RayDesc ray);
 
     /// Searches on, and tells whether it stopped at a candidate.
     [[alias(__builtin_hlsl_query_proceed)]] bool Proceed();

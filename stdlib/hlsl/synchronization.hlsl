@@ -1,11 +1,11 @@
 // Barriers and atomics.
 
 /// Waits until this thread's earlier groupshared accesses are visible to its group.
-[[alias(__builtin_hlsl_group_memory_barrier), stages(compute, mesh, amplification, node)]]
+[[alias(__builtin_hlsl_group_memory_barrier)]]
 void GroupMemoryBarrier();
 
 /// `GroupMemoryBarrier`, and waits for every thread of the group to get here.
-[[alias(__builtin_hlsl_group_memory_barrier_with_group_sync), stages(compute, mesh, amplification, node)]]
+[[alias(__builtin_hlsl_group_memory_barrier_with_group_sync)]]
 void GroupMemoryBarrierWithGroupSync();
 
 /// Waits until this thread's earlier accesses to resources are visible to other threads.
@@ -13,15 +13,15 @@ void GroupMemoryBarrierWithGroupSync();
 void DeviceMemoryBarrier();
 
 /// `DeviceMemoryBarrier`, and waits for every thread of the group to get here.
-[[alias(__builtin_hlsl_device_memory_barrier_with_group_sync), stages(compute, mesh, amplification, node)]]
+[[alias(__builtin_hlsl_device_memory_barrier_with_group_sync)]]
 void DeviceMemoryBarrierWithGroupSync();
 
 /// Waits until this thread's earlier accesses to any memory are visible to other threads.
-[[alias(__builtin_hlsl_all_memory_barrier), stages(compute, mesh, amplification, node)]]
+[[alias(__builtin_hlsl_all_memory_barrier)]]
 void AllMemoryBarrier();
 
 /// `AllMemoryBarrier`, and waits for every thread of the group to get here.
-[[alias(__builtin_hlsl_all_memory_barrier_with_group_sync), stages(compute, mesh, amplification, node)]]
+[[alias(__builtin_hlsl_all_memory_barrier_with_group_sync)]]
 void AllMemoryBarrierWithGroupSync();
 
 /// The memory that a `Barrier` orders.
@@ -40,8 +40,8 @@ static const uint DEVICE_SCOPE = 4;
 static const uint REORDER_SCOPE = 8;
 
 /// Orders this thread's accesses to some kinds of memory, or to one resource.
-[[alias(__builtin_hlsl_memory_type_barrier), model(6, 8)]] void Barrier(uint memory, uint semantics);
-template <typename T> [[alias(__builtin_hlsl_resource_barrier), model(6, 8)]] void Barrier(T resource, uint semantics);
+[[alias(__builtin_hlsl_memory_type_barrier)]] void Barrier(uint memory, uint semantics);
+template <typename T> [[alias(__builtin_hlsl_resource_barrier)]] void Barrier(T resource, uint semantics);
 
 /// Adds to `destination`, atomically.
 template <Atomic T> [[alias(__builtin_hlsl_atomic_add)]]

@@ -1,6 +1,6 @@
 // Turning raw tessellation factors into those that the tessellator uses.
 
-[[alias(__builtin_hlsl_partitioning), stages(hull)]] uint __partitioning();
+[[alias(__builtin_hlsl_partitioning)]] uint __partitioning();
 
 static const uint __INTEGER = 0;
 static const uint __POWER_OF_TWO = 1;

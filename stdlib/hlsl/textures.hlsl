@@ -2,7 +2,7 @@
 
 interface Mipped : Texture1D, Texture1DArray, Texture2D, Texture2DArray, Texture3D, vk::SampledTexture1D,
                    vk::SampledTexture1DArray, vk::SampledTexture2D, vk::SampledTexture2DArray, vk::SampledTexture3D {
-    [[alias(__builtin_hlsl_texel_load)]]
+    [[alias(__builtin_hlsl_texel_load), operands("texture, position, level, offset")]]
     Element __Load(SignedPosition position, int level, [[optional]] Offset offset, [[optional]] out uint status);
 
     /// The texel at a position, whose last component is the level.
@@ -20,13 +20,13 @@ interface Storage : RWTexture1D, RasterizerOrderedTexture1D, RWTexture1DArray, R
 
 interface SampledSamples : Texture2DMS, Texture2DMSArray, vk::SampledTexture2DMS, vk::SampledTexture2DMSArray {
     /// A sample of the texel at a position.
-    [[alias(__builtin_hlsl_texel_load)]]
+    [[alias(__builtin_hlsl_texel_load), operands("texture, position, sample, offset")]]
     Element Load(SignedPosition position, int sample, [[optional]] Offset offset, [[optional]] out uint status);
 }
 
 interface StorageSamples : RWTexture2DMS, RWTexture2DMSArray {
     /// A sample of the texel at a position.
-    [[alias(__builtin_hlsl_texel_load), model(6, 7)]]
+    [[alias(__builtin_hlsl_texel_load), operands("texture, position, sample")]]
     Element Load(SignedPosition position, int sample, [[optional]] out uint status);
 }
 

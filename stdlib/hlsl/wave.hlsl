@@ -61,50 +61,50 @@ template <Numerics T> [[alias(__builtin_hlsl_wave_prefix_sum)]] T WavePrefixSum(
 template <Numerics T> [[alias(__builtin_hlsl_wave_prefix_product)]] T WavePrefixProduct(T x);
 
 /// A bit for each active lane with the same `x` as this one.
-template <Anys T> [[alias(__builtin_hlsl_wave_match), model(6, 5)]] uint4 WaveMatch(T x);
+template <Anys T> [[alias(__builtin_hlsl_wave_match)]] uint4 WaveMatch(T x);
 
 /// The sum of `x` over the lanes of `mask` below this one.
-template <Numerics T> [[alias(__builtin_hlsl_wave_multi_prefix_sum), model(6, 5)]]
+template <Numerics T> [[alias(__builtin_hlsl_wave_multi_prefix_sum)]]
 T WaveMultiPrefixSum(T x, uint4 mask);
 
 /// The product of `x` over the lanes of `mask` below this one.
-template <Numerics T> [[alias(__builtin_hlsl_wave_multi_prefix_product), model(6, 5)]]
+template <Numerics T> [[alias(__builtin_hlsl_wave_multi_prefix_product)]]
 T WaveMultiPrefixProduct(T x, uint4 mask);
 
 /// The `&` of `x` over the lanes of `mask` below this one.
-template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_and), model(6, 5)]]
+template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_and)]]
 T WaveMultiPrefixBitAnd(T x, uint4 mask);
 
 /// The `|` of `x` over the lanes of `mask` below this one.
-template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_or), model(6, 5)]]
+template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_or)]]
 T WaveMultiPrefixBitOr(T x, uint4 mask);
 
 /// The `^` of `x` over the lanes of `mask` below this one.
-template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_xor), model(6, 5)]]
+template <Integers T> [[alias(__builtin_hlsl_wave_multi_prefix_bit_xor)]]
 T WaveMultiPrefixBitXor(T x, uint4 mask);
 
 /// In how many lanes of `mask` below this one `x` holds.
-[[alias(__builtin_hlsl_wave_multi_prefix_count_bits), model(6, 5)]]
+[[alias(__builtin_hlsl_wave_multi_prefix_count_bits)]]
 uint WaveMultiPrefixCountBits(bool x, uint4 mask) { return WaveMultiPrefixSum((uint)x, mask); }
 
 /// `x` in another lane of the quad.
-template <Anys T> [[alias(__builtin_hlsl_quad_read_lane_at), stages(pixel, compute, mesh, amplification, node)]]
+template <Anys T> [[alias(__builtin_hlsl_quad_read_lane_at)]]
 T QuadReadLaneAt(T x, uint lane);
 
 /// `x` in the lane of the quad that is beside this one.
-template <Anys T> [[alias(__builtin_hlsl_quad_read_across_x), stages(pixel, compute, mesh, amplification, node)]]
+template <Anys T> [[alias(__builtin_hlsl_quad_read_across_x)]]
 T QuadReadAcrossX(T x);
 
 /// `x` in the lane of the quad that is above or below this one.
-template <Anys T> [[alias(__builtin_hlsl_quad_read_across_y), stages(pixel, compute, mesh, amplification, node)]]
+template <Anys T> [[alias(__builtin_hlsl_quad_read_across_y)]]
 T QuadReadAcrossY(T x);
 
 /// `x` in the lane of the quad that is diagonally opposite this one.
-template <Anys T> [[alias(__builtin_hlsl_quad_read_across_diagonal), stages(pixel, compute, mesh, amplification, node)]]
+template <Anys T> [[alias(__builtin_hlsl_quad_read_across_diagonal)]]
 T QuadReadAcrossDiagonal(T x);
 
 /// Whether `x` holds in some lane of the quad.
-[[alias(__builtin_hlsl_quad_any), stages(pixel, compute, mesh, amplification, node)]] bool QuadAny(bool x);
+[[alias(__builtin_hlsl_quad_any)]] bool QuadAny(bool x);
 
 /// Whether `x` holds in every lane of the quad.
-[[alias(__builtin_hlsl_quad_all), stages(pixel, compute, mesh, amplification, node)]] bool QuadAll(bool x);
+[[alias(__builtin_hlsl_quad_all)]] bool QuadAll(bool x);

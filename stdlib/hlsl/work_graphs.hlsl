@@ -1,7 +1,7 @@
 // Work graphs.
 
 /// How many more times this node may feed itself.
-[[alias(__builtin_hlsl_remaining_recursion_levels), stages(node)]] uint GetRemainingRecursionLevels();
+[[alias(__builtin_hlsl_remaining_recursion_levels)]] uint GetRemainingRecursionLevels();
 
 interface OneRecord : DispatchNodeInputRecord, RWDispatchNodeInputRecord, ThreadNodeInputRecord,
                       RWThreadNodeInputRecord, ThreadNodeOutputRecords, GroupNodeOutputRecords,

@@ -52,6 +52,11 @@ pub fn methods(owner: &str, name: &str) -> impl Iterator<Item = &'static str> + 
     declarations.iter().map(|declaration| declaration.text())
 }
 
+/// The name of the op that a declaration is an alias of.
+pub fn alias(declaration: &str) -> Option<&str> {
+    Some(declaration.split_once("alias(__builtin_hlsl_")?.1.split_once(')')?.0)
+}
+
 /// Whether `name`, without any namespace, is a struct or a typedef.
 pub fn is_type(name: &str) -> bool {
     find("", name).is_some_and(|entry| entry.is_type)

@@ -11,6 +11,6 @@ void tooMany(out indices uint3 triangles[1], out vertices Vertex corners[3]) {
 
 [shader("raygeneration")]
 void hits() {
-    dx::HitObject hit; // error: Vulkan has no equivalent
-    Out.Store(0, hit.GetRayFlags()); // error: Vulkan has no equivalent of dx::HitObject
+    dx::HitObject hit; // error: 'dx::HitObject' is only available in DXIL
+    Out.Store(0, hit.GetRayFlags()); // error: 'GetRayFlags' is only available in DXIL
 }

@@ -34,7 +34,8 @@ mod write;
 
 pub use options::{Denormals, Options};
 
-use hlslc_ir::{Module, Target};
+use hlslc_ir::{Module, Op, Target};
+use hlslc_opt::TargetDescription;
 use hlslc_source::{Diagnostic, Interner};
 
 /// What a compilation to DXIL makes.
@@ -55,26 +56,18 @@ pub struct Output {
     pub assignments: Option<hlslc_interface::assignments::Assignments>,
 }
 
-/// Optimises and compiles a module. `None` means that `diagnostics` got an error.
-pub fn compile(
-    module: &mut Module,
-    options: &Options,
-    names: &Interner,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Output> {
-    let passes = hlslc_opt::Options {
-        target: Target::Dxil,
-        optimize: !options.skips_optimization,
-        all_precise: options.is_ieee_strict,
-    };
-    hlslc_opt::optimize(module, &passes).map_err(|error| diagnostics.push(error)).ok()?;
-    if !module.check_restrictions(diagnostics) {
-        return None;
-    }
-    expand(module, options);
-    hlslc_opt::finish(module, &passes).map_err(|error| diagnostics.push(error)).ok()?;
-    write(module, options, names, diagnostics)
-}
+/// DXIL is scalar LLVM with unstructured jumps.
+pub const TARGET: TargetDescription = TargetDescription {
+    has_op: |op| op.exists_on(Target::Dxil),
+    ends_invocation: |op| matches!(op, Op::IgnoreHit | Op::AcceptHitAndEndSearch),
+    has_vectors: false,
+    has_matrices: false,
+    has_unroll_hint: false,
+    has_far_jumps: true,
+    carries_invariant_bools: true,
+    needs_every_output: true,
+    reflects_dead_values: false,
+};
 
 /// Spells out the ops that DXIL lacks, between the optimiser's two phases.
 pub fn expand(module: &mut Module, options: &Options) {

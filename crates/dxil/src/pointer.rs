@@ -14,8 +14,8 @@ pub enum Root {
     /// The contents of a buffer, or a node's records.
     Contents(Resource),
     /// A place in a byte-address buffer.
-    Bytes(Resource),
-    Texel(Resource),
+    Bytes,
+    Texel,
 }
 
 impl Root {
@@ -28,8 +28,8 @@ impl Root {
         let resource = || resource_of(module, function, function.list(inst.operands)[0]);
         match inst.op {
             Op::BufferContents => Self::Contents(resource()),
-            Op::BufferAt => Self::Bytes(resource()),
-            Op::TexelAt => Self::Texel(resource()),
+            Op::BufferAt => Self::Bytes,
+            Op::TexelAt => Self::Texel,
             _ => Self::Local,
         }
     }
@@ -39,7 +39,7 @@ impl Root {
         match self {
             Self::Global(global) => matches!(module.globals[global].storage, Storage::Input(_) | Storage::Output(_)),
             Self::Contents(buffer) => matches!(buffer.kind.shape(), Shape::ConstantBuffer | Shape::TextureBuffer),
-            Self::Local | Self::Bytes(_) | Self::Texel(_) => false,
+            Self::Local | Self::Bytes | Self::Texel => false,
         }
     }
 }
@@ -110,7 +110,7 @@ pub fn steps(module: &Module, function: &Function, root: Root, pointer: Value) -
     let mut orientation = Orientation::new(match root {
         Root::Global(global) => module.globals[global].order,
         Root::Contents(buffer) => buffer.order,
-        Root::Local | Root::Bytes(_) | Root::Texel(_) => MatrixOrder::default(),
+        Root::Local | Root::Bytes | Root::Texel => MatrixOrder::default(),
     });
     let (start, indices) = function.path_of(pointer);
     let mut aggregate = pointee(module, function, start);

@@ -1,13 +1,14 @@
 //! From a checked program to the object: lowering, the optimiser and the back end of the target.
 
 use hlslc_dxil::container::{DebugOptions, default_pdb_name, root_signature_container};
-use hlslc_ir::Module;
+use hlslc_ir::{Hint, Module};
+use hlslc_opt::TargetDescription;
 use hlslc_sema::Program;
-use hlslc_source::{Code, Span};
+use hlslc_source::{Code, Diagnostic, Span};
 
 use crate::reflection::describe;
 use crate::session::{Reported, Session};
-use crate::{Emit, Options, Pdb, Target};
+use crate::{ControlFlow, Emit, Options, Pdb, Target};
 
 /// The text of a root signature, and where it was written.
 pub(crate) type RootSignatureText = (String, Span);
@@ -43,7 +44,12 @@ pub(crate) fn write_root_signature(session: &mut Session, (text, span): RootSign
 fn lower(session: &mut Session, mut program: Program) -> Result<Module, Reported> {
     select_exports(session, &mut program)?;
     let Options { profile, target, matrix_order, has_16_bit_types, .. } = *session.options;
-    let options = hlslc_lower::Options { profile, target, matrix_order };
+    let branch_hint = match session.options.control_flow {
+        Some(ControlFlow::Avoid) if target == Target::Dxil => Hint::Flatten,
+        Some(ControlFlow::Prefer) if target == Target::Dxil => Hint::Branch,
+        _ => Hint::None,
+    };
+    let options = hlslc_lower::Options { profile, matrix_order, branch_hint };
     let mut module = hlslc_lower::lower(&program, &options, &mut session.names, &mut session.output.diagnostics);
     if let Some(module) = &mut module {
         let settings = hlslc_interface::Settings {
@@ -76,8 +82,34 @@ fn select_exports(session: &mut Session, program: &mut Program) -> Result<(), Re
         .map_err(|error| session.report(error))
 }
 
+/// Runs the optimiser. Between its two phases the code is checked, and the back end expands what its format lacks.
+fn optimize(
+    session: &mut Session,
+    module: &mut Module,
+    target: &'static TargetDescription,
+    expand: impl FnOnce(&mut Module) -> Result<(), Vec<Diagnostic>>,
+) -> Result<(), Reported> {
+    let options = session.options;
+    let optimizer = hlslc_opt::Options {
+        target,
+        optimize: options.optimize,
+        all_precise: options.ieee_strict,
+        all_resources_bound: options.dxil.all_resources_bound,
+    };
+    hlslc_opt::optimize(module, &optimizer, &mut session.output.diagnostics).map_err(|error| session.report(error))?;
+    hlslc_validate::check(module, options.target, options.profile.model, &session.names)
+        .and_then(|()| expand(module))
+        .map_err(|errors| report_all(session, errors))?;
+    hlslc_opt::finish(module, &optimizer).map_err(|error| session.report(error))
+}
+
+fn report_all(session: &mut Session, errors: Vec<Diagnostic>) -> Reported {
+    session.output.diagnostics.extend(errors);
+    Reported
+}
+
 fn write_spirv(session: &mut Session, mut module: Module) -> Result<(), Reported> {
-    let Session { options, names, output, .. } = session;
+    let options = session.options;
     let mut own = hlslc_spirv::Options {
         skip_optimization: !options.optimize,
         ieee_strict: options.ieee_strict,
@@ -87,8 +119,13 @@ fn write_spirv(session: &mut Session, mut module: Module) -> Result<(), Reported
     if let Some(tool) = own.debug.tool.as_mut().filter(|tool| tool.is_empty()) {
         *tool = options.recorded_arguments.join(" ");
     }
-    let (words, assignments) =
-        hlslc_spirv::compile(&mut module, &own, names, &output.sources, &mut output.diagnostics).ok_or(Reported)?;
+    let mut backend = hlslc_spirv::Backend::declare(&mut module, &own, &session.names)
+        .map_err(|errors| report_all(session, errors))?;
+    optimize(session, &mut module, &hlslc_spirv::TARGET, |module| backend.expand(module))?;
+    let (words, assignments) = backend
+        .write(&module, &session.names, &session.output.sources)
+        .map_err(|errors| report_all(session, errors))?;
+    let Session { names, output, .. } = session;
     output.interface = assignments.map(|it| describe(&module, &it, options, names));
     output.object = Some(words.iter().flat_map(|word| word.to_le_bytes()).collect());
     if options.listing {
@@ -104,9 +141,9 @@ fn write_dxil(
     mut module: Module,
     root_signature: Option<RootSignatureText>,
 ) -> Result<(), Reported> {
-    let Session { options, names, output, .. } = session;
+    let options = session.options;
     let debug = options.dxil_debug.as_ref().map(|debug| DebugOptions {
-        sources: output.sources.clone(),
+        sources: session.output.sources.clone(),
         arguments: options.recorded_arguments.clone(),
         defines: options.defines.clone(),
         is_embedded: debug.is_embedded,
@@ -122,7 +159,12 @@ fn write_dxil(
         debug,
         ..options.dxil.for_backend(options.profile)
     };
-    let made = hlslc_dxil::compile(&mut module, &own, names, &mut output.diagnostics).ok_or(Reported)?;
+    optimize(session, &mut module, &hlslc_dxil::TARGET, |module| {
+        hlslc_dxil::expand(module, &own);
+        Ok(())
+    })?;
+    let Session { names, output, .. } = session;
+    let made = hlslc_dxil::write(&mut module, &own, names, &mut output.diagnostics).ok_or(Reported)?;
     let pdb_name = || own.debug.and_then(|debug| debug.pdb_name).unwrap_or_else(|| default_pdb_name(made.hash));
     output.pdb = made.pdb.map(|bytes| Pdb { name: pdb_name(), bytes });
     output.interface = made.assignments.map(|it| describe(&module, &it, options, names));

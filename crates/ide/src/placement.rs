@@ -54,8 +54,11 @@ impl<'a> Placement<'a> {
             return None;
         }
         let (program, mut names) = (Program { roots: Vec::new(), ..unit.program.clone() }, unit.names.clone());
-        let options =
-            hlslc_lower::Options { profile: unit.options.profile, target, matrix_order: unit.options.matrix_order };
+        let options = hlslc_lower::Options {
+            profile: unit.options.profile,
+            matrix_order: unit.options.matrix_order,
+            branch_hint: Default::default(),
+        };
         let module = hlslc_lower::lower(&program, &options, &mut names, &mut Vec::new())?;
         Some(Self { unit, target, module, names, build })
     }

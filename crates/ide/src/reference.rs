@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use hlslc_ir::ResourceKind;
+use hlslc_ir::{Availability, Family, Op, ResourceKind, Stage, Stages, Target};
 
 use crate::declaration::library_signatures;
 
@@ -52,17 +52,38 @@ pub fn intrinsics_reference() -> String {
 
 fn entry(owner: &str, name: &str) -> String {
     let labels: Vec<_> = library_signatures(owner, name).into_iter().map(|signature| signature.label).collect();
-    let arguments = |attribute: &str| {
-        let each =
-            hlslc_stdlib::methods(owner, name).map(|text| Some(text.split_once(attribute)?.1.split_once(')')?.0));
-        each.reduce(|first, next| first.filter(|_| first == next)).flatten()
-    };
-    let limits = [
-        arguments("stages(").map(|stages| format!("Stages: {stages}.")),
-        arguments("model(").map(|model| format!("Shader model {} on DXIL.", model.replace(", ", "."))),
-        arguments("target(").map(|target| format!("Only on {}.", if target == "spirv" { "SPIR-V" } else { "DXIL" })),
-    ];
-    let sentences =
-        hlslc_stdlib::documentation(owner, name).map(str::to_owned).into_iter().chain(limits.into_iter().flatten());
+    let sentences = hlslc_stdlib::documentation(owner, name).map(str::to_owned).into_iter().chain(limits(owner, name));
     format!("\n```hlsl\n{}\n```\n\n{}\n", labels.join("\n"), sentences.collect::<Vec<_>>().join(" "))
+}
+
+/// A sentence for each limit of the op that all the declarations of a name stand for.
+fn limits(owner: &str, name: &str) -> Vec<String> {
+    let Some(Availability { stages, model, only_on }) = availability(owner, name) else { return Vec::new() };
+    let mut sentences = Vec::new();
+    if stages != Stages::ALL {
+        let listed = Stage::ALL.iter().filter(|&&stage| stages.contains(Some(stage)));
+        sentences.push(format!("Stages: {}.", listed.map(|stage| stage.name()).collect::<Vec<_>>().join(", ")));
+    }
+    if model.minor > 0 {
+        sentences.push(format!("Shader model {}.{} on DXIL.", model.major, model.minor));
+    }
+    // A body serves the other target.
+    let has_fallback = hlslc_stdlib::methods(owner, name).all(|text| text.ends_with('}'));
+    if let Some(target) = only_on.filter(|_| !has_fallback) {
+        sentences.push(format!("Only on {}.", if target == Target::Spirv { "SPIR-V" } else { "DXIL" }));
+    }
+    sentences
+}
+
+fn availability(owner: &str, name: &str) -> Option<Availability> {
+    let mut ops = hlslc_stdlib::methods(owner, name).filter_map(hlslc_stdlib::alias).filter_map(Op::from_name);
+    let op = ops.next()?;
+    // As a method, an op that tells of a ray has the limits of its object.
+    let asks_object = op.family() == Family::RayState && !owner.is_empty();
+    let op = match ResourceKind::from_name(owner) {
+        Some(ResourceKind::HitObject) if asks_object => Op::HitT,
+        _ if asks_object => Op::QueryProceed,
+        _ => op,
+    };
+    Some(op.availability())
 }

@@ -32,6 +32,24 @@ impl Module {
         }
     }
 
+    /// What a variable of any type holds until it is assigned. An object is undefined.
+    pub fn unset(&mut self, ty: TypeId) -> Value {
+        match self.types[ty] {
+            Type::Void => Value::ABSENT,
+            Type::Pointer(_) | Type::Resource(_) => self.constants.undefined(ty),
+            _ if self.types.spirv(ty).is_some() => self.constants.undefined(ty),
+            _ => self.constants.intern(ty, Constant::Unset),
+        }
+    }
+
+    /// The global that a pointer of `function` leads into.
+    pub fn global_behind(&self, function: &Function, pointer: Value) -> Option<GlobalId> {
+        match self.constants.get(function.root_of(pointer))? {
+            &Constant::Address(global) => Some(global),
+            _ => None,
+        }
+    }
+
     /// The pointer to a global.
     pub fn address(&mut self, global: GlobalId) -> Value {
         let pointer = self.types.pointer(self.globals[global].ty);
@@ -100,6 +118,16 @@ impl<'m> Builder<'m> {
     pub fn extract(&mut self, aggregate: Value, index: u32) -> Value {
         let ty = self.module.types.element(self.type_of(aggregate), index);
         self.emit_with(Op::Extract, ty, index, &[aggregate])
+    }
+
+    /// The part of an aggregate at an index that may or may not be a constant.
+    pub fn element(&mut self, aggregate: Value, index: Value) -> Value {
+        let ty = self.type_of(aggregate);
+        let count = self.module.types.element_count(ty);
+        match self.module.constants.bits(index) {
+            Some(index) if count.is_none_or(|count| index < count.into()) => self.extract(aggregate, index as u32),
+            _ => self.emit(Op::ExtractDynamic, self.module.types.element(ty, 0), &[aggregate, index]),
+        }
     }
 
     /// Components of a vector; one gives a scalar.

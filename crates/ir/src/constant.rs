@@ -15,7 +15,10 @@ entity_impl!(ConstantId, "constant");
 pub enum Constant {
     /// An optional operand that is not given.
     Absent,
+    /// Any value will do, because nothing depends on it.
     Undefined,
+    /// What a variable holds until it is assigned. It reads as zero, but an output that gets it counts as unwritten.
+    Unset,
     /// The value's bits, zero-extended from [`Scalar::bits`]. A bool is 0 or 1.
     Scalar(u64),
     /// One constant for each component, row, element or member.
@@ -78,6 +81,11 @@ impl Constants {
     #[inline]
     pub fn get(&self, value: Value) -> Option<&Constant> {
         value.as_constant().map(|id| &self[id])
+    }
+
+    /// Whether `value` is a constant that is numbers through and through.
+    pub fn is_data(&self, value: Value) -> bool {
+        matches!(self.get(value), Some(Constant::Scalar(_) | Constant::Composite(_) | Constant::Zero))
     }
 
     /// The bits of `value`, if it is a scalar constant.

@@ -10,9 +10,8 @@ pub use node::*;
 pub use spirv::*;
 pub use system_value::*;
 
-use crate::{Function, FunctionId, GlobalId, Module, Op, Storage, TypeId};
-use hlslc_source::{Diagnostic, Interner, Span, Symbol};
-use rustc_hash::FxHashMap;
+use crate::{FunctionId, GlobalId, Module, Storage, TypeId};
+use hlslc_source::{Interner, Span, Symbol};
 
 macro_rules! stages {
     ($($stage:ident $name:literal)*) => {
@@ -83,45 +82,10 @@ pub struct EntryPoint {
     /// The incoming [`Storage::Ray`](crate::Storage::Ray) globals in the order of their parameters, or the
     /// `MeshPayload` and `PrimitiveIndices` globals.
     pub payloads: Vec<GlobalId>,
-    pub restrictions: Restrictions,
     /// The name that Direct3D's linker knows it by: mangled for a ray-tracing shader, and otherwise `name`.
     pub link_name: Symbol,
     pub node: Option<Box<Node>>,
     pub spirv: SpirvNeeds,
-}
-
-/// Errors that count only if the instruction that they blame, known by its op and span, survives optimisation.
-///
-/// Engines share functions between stages and rely on that: a vertex shader may call one that samples a texture, as
-/// long as it ignores the result.
-pub type Restrictions = FxHashMap<(Op, Span), Diagnostic>;
-
-impl Module {
-    /// Reports the [`Restrictions`] that the optimised module still breaks, and tells whether there are none.
-    pub fn check_restrictions(&self, diagnostics: &mut Vec<Diagnostic>) -> bool {
-        let entries = self.entry_points.iter().flat_map(|entry| {
-            [entry.function].into_iter().chain(entry.patch_function).map(|function| (function, &entry.restrictions))
-        });
-        let exports = self.exports.iter().map(|export| (export.function, &export.restrictions));
-        let mut found: Vec<&Diagnostic> = Vec::new();
-        for (function, restrictions) in entries.chain(exports).filter(|(_, restrictions)| !restrictions.is_empty()) {
-            let function = &self.functions[function];
-            let mut regions = vec![Function::BODY];
-            while let Some(region) = regions.pop() {
-                for &id in &function.regions[region].insts {
-                    let inst = &function.insts[id];
-                    if inst.op == Op::Control {
-                        regions.extend(function.construct(id).kind.regions());
-                    }
-                    found.extend(restrictions.get(&(inst.op, inst.span)));
-                }
-            }
-        }
-        found.sort_by_key(|diagnostic| diagnostic.span.start());
-        found.dedup();
-        diagnostics.extend(found.iter().copied().cloned());
-        found.is_empty()
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -268,6 +268,21 @@ impl Function {
         }
     }
 
+    /// The same function with no parameters and no code. It keeps its source scopes, for the code that replaces that.
+    pub fn without_body(&self) -> Self {
+        Self {
+            link_name: self.link_name,
+            is_noinline: self.is_noinline,
+            source_scopes: self.source_scopes.clone(),
+            ..Self::new(self.name, self.span, self.result)
+        }
+    }
+
+    /// Frees the code of a function that nothing calls any more.
+    pub fn clear(&mut self) {
+        *self = Self::new(self.name, self.span, self.result);
+    }
+
     /// False once the function has been inlined everywhere.
     pub fn has_body(&self) -> bool {
         let body = &self.regions[Self::BODY];

@@ -86,6 +86,7 @@ impl<'a> Printer<'a> {
         match self.module.constants[id] {
             Constant::Absent => write!(f, "_"),
             Constant::Undefined => write!(f, "undefined"),
+            Constant::Unset => write!(f, "unset"),
             Constant::Zero => write!(f, "zero"),
             Constant::Scalar(bits) => match self.module.types.scalar_of(self.module.constants.type_of(id)) {
                 Some(scalar) if scalar.is_float() => write!(f, "{:?}", scalar.to_f64(bits)),

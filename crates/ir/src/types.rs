@@ -269,6 +269,15 @@ impl Types {
         matches!(self[ty], Type::Resource(resource) if !matches!(resource.kind.shape(), Shape::RayQuery | Shape::HitObject))
     }
 
+    /// Whether a value of one type may stand where the other is expected. A resource keeps the matrix order and the
+    /// normalisation that its global was declared with, whatever the variables and parameters that it passes through say.
+    pub fn are_interchangeable(&self, first: TypeId, second: TypeId) -> bool {
+        match (self[first], self[second]) {
+            (Type::Resource(first), Type::Resource(second)) => first.kind == second.kind,
+            _ => first == second,
+        }
+    }
+
     /// The component type of a scalar, vector or matrix.
     #[inline]
     pub fn scalar_of(&self, ty: TypeId) -> Option<Scalar> {

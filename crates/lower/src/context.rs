@@ -5,10 +5,7 @@ use crate::error::Error;
 use crate::types::TypeMap;
 use crate::value::Scatter;
 use cranelift_entity::SecondaryMap;
-use hlslc_ir::{
-    FunctionId, GlobalId, Op, Partitioning, RayData, Restrictions, ShaderModel, SpirvNeeds, Stage, Target, TypeId,
-    Value,
-};
+use hlslc_ir::{FunctionId, GlobalId, RayData, SpirvNeeds, TypeId, Value};
 use hlslc_sema::{self as sema, Program, VariableId};
 use hlslc_source::{Diagnostic, Interner, Span, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,15 +22,14 @@ pub enum Home {
     Scattered(Rc<Scatter>),
 }
 
-/// What is known of the function that is called from outside. Each has its own copy of all that it calls, so the
-/// stage is known wherever code is lowered.
+/// What is known of the function that is called from outside. Each has its own copy of the shader's functions that it
+/// calls, since those reach its statics, its streams and its payloads.
 pub struct Root {
     pub function: FunctionId,
-    /// Absent for a library's export.
-    pub stage: Option<Stage>,
-    /// Threads run in groups, or may.
-    pub has_group: bool,
-    pub partitioning: Option<Partitioning>,
+    /// It is a library's export, and not an entry point.
+    pub is_export: bool,
+    /// The author's function that an entry point's wrapper calls.
+    pub entry_function: Option<sema::FunctionId>,
     pub callees: FxHashMap<sema::FunctionId, FunctionId>,
     /// The statics that are reached. A static local that is initialised on first use has a flag that says so.
     pub statics: FxHashMap<VariableId, Option<GlobalId>>,
@@ -46,13 +42,12 @@ pub struct Root {
 }
 
 impl Root {
-    pub fn new(function: FunctionId, stage: Option<Stage>) -> Self {
+    pub fn new(function: FunctionId) -> Self {
         Self {
             function,
-            stage,
-            has_group: stage.is_none_or(Stage::has_group),
+            is_export: false,
+            entry_function: None,
             persistent: Vec::new(),
-            partitioning: None,
             callees: FxHashMap::default(),
             statics: FxHashMap::default(),
             pending: Vec::new(),
@@ -75,14 +70,13 @@ pub struct Context<'a> {
     pub types: TypeMap<'a>,
     pub homes: SecondaryMap<VariableId, Option<Home>>,
     pub root: Root,
+    /// The functions of the standard library so far, which all roots share.
+    pub library: FxHashMap<sema::FunctionId, FunctionId>,
     /// Of the entry point or export that is being lowered.
-    pub restrictions: Restrictions,
     pub spirv: SpirvNeeds,
     pub applied_decorations: Vec<Span>,
     /// The globals that stand for SPIR-V built-ins, of those that it reaches.
     pub builtins: Vec<GlobalId>,
-    /// Some code evaluates an input somewhere else than the pixel's centre, so values must be traceable to inputs.
-    pub traces_inputs: bool,
     reported: FxHashSet<Diagnostic>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
@@ -94,19 +88,17 @@ impl<'a> Context<'a> {
         names: &'a mut Interner,
         diagnostics: &'a mut Vec<Diagnostic>,
     ) -> Self {
-        let mut aliases = program.functions.values().filter_map(|function| function.alias);
         Self {
             program,
             options,
             names,
             types: TypeMap::new(&program.types),
             homes: SecondaryMap::new(),
-            root: Root::new(FunctionId::from_u32(0), None),
-            restrictions: Restrictions::default(),
+            root: Root::new(FunctionId::from_u32(0)),
+            library: FxHashMap::default(),
             spirv: SpirvNeeds::default(),
             builtins: Vec::new(),
             applied_decorations: Vec::new(),
-            traces_inputs: aliases.any(crate::body::takes_input),
             reported: FxHashSet::default(),
             diagnostics,
         }
@@ -115,15 +107,10 @@ impl<'a> Context<'a> {
     #[cold]
     pub fn fail(&mut self, span: Span, error: Error) {
         let diagnostic = error.at(span);
-        // Code is lowered once for each entry point and for each place where it is expanded.
+        // Code is lowered once for each entry point.
         if self.reported.insert(diagnostic.clone()) {
             self.diagnostics.push(diagnostic);
         }
-    }
-
-    /// Makes `error` count if an `op` with this span survives optimisation.
-    pub fn restrict(&mut self, op: Op, span: Span, error: Error) {
-        self.restrictions.insert((op, span), error.at(span));
     }
 
     pub fn has_failed(&self) -> bool {
@@ -132,15 +119,5 @@ impl<'a> Context<'a> {
 
     pub fn name(&self, symbol: Symbol) -> String {
         self.names.name(symbol).into()
-    }
-
-    pub fn is_dxil(&self) -> bool {
-        self.options.target == Target::Dxil
-    }
-
-    /// The error for `what` if the profile is older than model 6.`minor`. Vulkan has capabilities instead.
-    pub fn lacks_model(&self, minor: u8, what: &str) -> Option<Error> {
-        let model = ShaderModel { major: 6, minor };
-        (self.is_dxil() && self.options.profile.model < model).then(|| Error::NeedsModel { what: what.into(), model })
     }
 }

@@ -1,29 +1,16 @@
 //! What lowering can find wrong with a program.
 
-use hlslc_ir::{ShaderModel, Stage, Target};
+use hlslc_ir::Stage;
 use hlslc_source::{Code, Diagnostic, Span};
 use std::fmt;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Error {
-    WrongStage {
-        what: String,
-        stage: Stage,
-    },
-    WrongTarget {
-        what: String,
-        only: Target,
-    },
-    NeedsModel {
-        what: String,
-        model: ShaderModel,
-    },
     NotConstant(&'static str),
     TooMany(&'static str, u32),
     Unsupported(&'static str),
     Undefined(String),
     NotAtomic,
-    NotAnInput(String),
     ReadOnly,
     /// A subject, and the rest of the sentence.
     Rule(&'static str, &'static str),
@@ -43,13 +30,11 @@ pub enum Error {
 impl Error {
     pub fn at(&self, span: Span) -> Diagnostic {
         Diagnostic::error(span, self.to_string()).with_code(match self {
-            Self::WrongStage { .. } | Self::NoStream => Code::Stage,
-            Self::WrongTarget { .. } => Code::Target,
-            Self::NeedsModel { .. } => Code::NeedsModel,
+            Self::NoStream => Code::Stage,
             Self::NotConstant(_) => Code::NotConstant,
             Self::TooMany(..) => Code::Limit,
             Self::Unsupported(_) => Code::Unsupported,
-            Self::Undefined(_) | Self::NotAtomic | Self::NotAnInput(_) | Self::Rule(..) => Code::Call,
+            Self::Undefined(_) | Self::NotAtomic | Self::Rule(..) => Code::Call,
             Self::ReadOnly => Code::NotAssignable,
             Self::NotAStageValue(_) => Code::Semantic,
             Self::UnknownChoice { .. } | Self::EntryRule { .. } => Code::EntryPoint,
@@ -60,18 +45,11 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::WrongStage { what, stage } => write!(f, "'{what}' is not available in {} shaders", stage.name()),
-            Self::WrongTarget { what, only: Target::Spirv } => write!(f, "'{what}' is only available in SPIR-V"),
-            Self::WrongTarget { what, only: Target::Dxil } => write!(f, "'{what}' is only available in DXIL"),
-            Self::NeedsModel { what, model } => {
-                write!(f, "'{what}' needs shader model {}.{} or later", model.major, model.minor)
-            }
             Self::NotConstant(what) => write!(f, "{what} must be a constant"),
             Self::TooMany(what, limit) => write!(f, "there are more than {limit} {what}"),
             Self::Unsupported(what) => write!(f, "{what} is not supported"),
             Self::Undefined(name) => write!(f, "'{name}' is called but never defined"),
             Self::NotAtomic => f.write_str("an atomic's destination must be groupshared or in a writable resource"),
-            Self::NotAnInput(name) => write!(f, "the argument of '{name}' must come straight from a shader input"),
             Self::ReadOnly => f.write_str("this cannot be written to"),
             Self::NoStream => f.write_str("this stream is not a parameter of the entry point"),
             Self::Rule(subject, rule) => write!(f, "{subject} {rule}"),

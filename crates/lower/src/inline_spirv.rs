@@ -27,9 +27,7 @@ pub fn note_needs(context: &mut Context, attributes: &Attributes) {
         match attribute.kind {
             AttributeKind::SpirvCapability => add(&mut context.spirv.capabilities, attribute.integer(0)),
             AttributeKind::SpirvExtension => add(&mut context.spirv.extensions, attribute.text(0)),
-            AttributeKind::SpirvStorageClass
-                if !context.is_dxil() && attribute.integer(0) != Some(UNIFORM_CONSTANT) =>
-            {
+            AttributeKind::SpirvStorageClass if attribute.integer(0) != Some(UNIFORM_CONSTANT) => {
                 context.fail(attribute.span, Error::Unsupported("a storage class other than a resource's"));
             }
             _ => {}
@@ -54,7 +52,7 @@ pub fn note_types(context: &mut Context) {
 fn refuse_decorations(context: &mut Context, attributes: &Attributes, allowed: &[u32]) {
     for attribute in attributes.0.iter().filter(|attribute| is_decoration(attribute)) {
         let is_allowed = attribute.integer(0).is_some_and(|number| allowed.contains(&number));
-        if !is_allowed && !context.is_dxil() && !context.applied_decorations.contains(&attribute.span) {
+        if !is_allowed && !context.applied_decorations.contains(&attribute.span) {
             context.fail(attribute.span, Error::Unsupported("decorating anything but a resource or a stage variable"));
         }
     }
@@ -62,7 +60,6 @@ fn refuse_decorations(context: &mut Context, attributes: &Attributes, allowed: &
 
 pub fn decorations(context: &mut Context, module: &mut Module, attributes: &Attributes) -> Vec<SpirvDecoration> {
     note_needs(context, attributes);
-    let is_spirv = !context.is_dxil();
     let decoration = |attribute: &Attribute| {
         context.applied_decorations.push(attribute.span);
         let rest = 1..attribute.arguments.len();
@@ -87,5 +84,5 @@ pub fn decorations(context: &mut Context, module: &mut Module, attributes: &Attr
         };
         Some(SpirvDecoration { number: attribute.integer(0)?, operands })
     };
-    attributes.0.iter().filter(|attribute| is_spirv && is_decoration(attribute)).filter_map(decoration).collect()
+    attributes.0.iter().filter(|attribute| is_decoration(attribute)).filter_map(decoration).collect()
 }

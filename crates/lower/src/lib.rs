@@ -1,13 +1,14 @@
 //! Lowers the typed tree to IR.
 //!
-//! Only what an entry point reaches is lowered. The tree has no errors and its conversions are explicit, so nothing
-//! here checks a type. What is checked is what depends on the entry point: semantics, stage attributes, and which
-//! intrinsics a stage may use.
+//! This is a plain translation, the same for every target. Calls stay calls, variables keep their names, intrinsics
+//! become abstract ops, and each instruction has its span and its source scope. Inlining, folding and every check that
+//! depends on what is left afterwards belong to later layers.
 //!
-//! The output is naive. Variables that never change are SSA values and constants are folded, since that is cheaper
-//! than emitting them; the rest is left to the optimiser.
+//! Only what an entry point reaches is lowered. The tree has no errors and its conversions are explicit, so nothing
+//! here checks a type.
 
 mod body;
+mod constant;
 mod context;
 mod effects;
 mod entry;
@@ -22,16 +23,17 @@ mod value;
 pub use library::select_exports;
 
 use context::Context;
-use hlslc_ir::{MatrixOrder, Module, Profile, Target};
+use hlslc_ir::{Hint, MatrixOrder, Module, Profile};
 use hlslc_sema::Program;
 use hlslc_source::{Diagnostic, Interner};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
     pub profile: Profile,
-    pub target: Target,
     /// Of a matrix that has no declaration, such as one loaded from a byte-address buffer.
     pub matrix_order: MatrixOrder,
+    /// For an `if` that has no attribute.
+    pub branch_hint: Hint,
 }
 
 /// Gives nothing if it reports an error.
@@ -44,7 +46,7 @@ pub fn lower(
     let mut module = Module::default();
     let mut context = Context::new(program, *options, names, diagnostics);
     uniforms::declare(&mut context, &mut module);
-    if context.is_dxil() && options.profile.stage.is_none() {
+    if options.profile.stage.is_none() {
         library::declare(&mut context, &mut module);
     }
     for &root in &program.roots {

@@ -11,9 +11,6 @@ use std::fmt::Write;
 const BACK_REFERENCES: usize = 10;
 
 pub fn link_name(context: &mut Context, function: &sema::Function) -> Symbol {
-    if !context.is_dxil() {
-        return function.name;
-    }
     let mut mangler = Mangler::new(context.program, context.names);
     mangler.function(function);
     let text = mangler.text;

@@ -98,7 +98,7 @@ impl Uniforms<'_, '_> {
             AttributeKind::ShaderRecordNv | AttributeKind::ShaderRecordExt => Some(Storage::ShaderRecord),
             _ => None,
         };
-        annotations.attributes.0.iter().find_map(storage).filter(|_| !self.context.is_dxil())
+        annotations.attributes.0.iter().find_map(storage)
     }
 
     /// A block's resources take their bindings before it does, and without data it takes none.
@@ -139,9 +139,7 @@ impl Uniforms<'_, '_> {
         if let Some(storage) = self.vulkan_storage(annotations) {
             let ty = if let Type::Resource(buffer) = self.module.types[ty] { buffer.element } else { ty };
             return Some(Home::Global(self.add(name, span, ty, storage)));
-        } else if let Some(attribute) = annotations.attributes.get(AttributeKind::ConstantId)
-            && !self.context.is_dxil()
-        {
+        } else if let Some(attribute) = annotations.attributes.get(AttributeKind::ConstantId) {
             let Some(default) = variable.initializer.and_then(|value| constant_value(self.context, self.module, value))
             else {
                 self.context.fail(span, Error::NotConstant("a specialisation constant's default"));

@@ -1,9 +1,9 @@
 //! Finds the label parameters that only ever hold one constant, or nothing.
 //!
-//! The walk sees this at an ordinary label, but not around a loop, whose parameters it meets before their arguments.
+//! A rebuild sees this at an ordinary label, but not around a loop, whose parameters it meets before their arguments.
 
-use crate::aliases::Aliases;
 use crate::graph::Graph;
+use crate::replacements::Replacements;
 use hlslc_ir::{Constant, ConstructKind, FunctionId, InstId, Module, Op, Value};
 
 use smallvec::{SmallVec, smallvec};
@@ -13,16 +13,16 @@ const LARGEST_WEB: usize = 24;
 
 pub fn replace(module: &mut Module, id: FunctionId, graph: &Graph) {
     let function = &module.functions[id];
-    let mut aliases = Aliases::default();
+    let mut replacements = Replacements::default();
     for construct in graph.regions.iter().filter_map(|&(_, owner)| Some(function.construct(owner?))) {
         let ConstructKind::Loop { header, .. } = construct.kind else { continue };
         for &parameter in &function.labels[header].parameters {
             if let Some(constant) = only_constant(module, id, graph, parameter) {
-                aliases.add(parameter, constant);
+                replacements.add(parameter, constant);
             }
         }
     }
-    aliases.apply(&mut module.functions[id]);
+    replacements.apply(&mut module.functions[id]);
 }
 
 fn only_constant(module: &Module, id: FunctionId, graph: &Graph, start: InstId) -> Option<Value> {

@@ -107,6 +107,11 @@ impl Graph {
         self.incoming.get(label)
     }
 
+    /// The ways into a parameter's label; none for a function's parameter.
+    pub fn ways_to(&self, parameter: InstId) -> impl Iterator<Item = Incoming> {
+        self.places.get(&parameter).into_iter().flat_map(|&(label, _)| self.incoming(label))
+    }
+
     /// The values that a label's parameter gets; none for a function's.
     pub fn arguments(&self, function: &Function, parameter: InstId) -> impl Iterator<Item = Value> {
         let place = self.places.get(&parameter).into_iter();

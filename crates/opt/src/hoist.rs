@@ -1,6 +1,6 @@
 //! Moves what both arms of an `If` begin by computing to before the branch.
 
-use crate::aliases::Aliases;
+use crate::replacements::Replacements;
 use hlslc_ir::{ConstructKind, Effects, Function, InstId, Op, RegionId, TypeId, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,14 +8,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 type Key = (Op, TypeId, u32, Option<Value>, Option<Value>);
 
 pub fn hoist(function: &mut Function) {
-    let mut hoister = Hoister { function, aliases: Aliases::default(), candidates: FxHashMap::default() };
+    let mut hoister = Hoister { function, replacements: Replacements::default(), candidates: FxHashMap::default() };
     hoister.region(Function::BODY);
-    hoister.aliases.apply(hoister.function);
+    hoister.replacements.apply(hoister.function);
 }
 
 struct Hoister<'a> {
     function: &'a mut Function,
-    aliases: Aliases,
+    replacements: Replacements,
     candidates: FxHashMap<Key, InstId>,
 }
 
@@ -54,15 +54,15 @@ impl Hoister<'_> {
             return Vec::new();
         }
         self.candidates.clear();
-        self.candidates.extend(movable(function, then).map(|inst| (key(function, &self.aliases, inst), inst)));
+        self.candidates.extend(movable(function, then).map(|inst| (key(function, &self.replacements, inst), inst)));
         let (mut common, mut gone) = (Vec::new(), FxHashSet::default());
         for copy in movable(function, otherwise) {
-            let operands = |inst| function.operands(inst).iter().map(|&operand| self.aliases.resolve(operand));
-            if let Some(&original) = self.candidates.get(&key(function, &self.aliases, copy))
+            let operands = |inst| function.operands(inst).iter().map(|&operand| self.replacements.resolve(operand));
+            if let Some(&original) = self.candidates.get(&key(function, &self.replacements, copy))
                 && function.insts[original].flags == function.insts[copy].flags
                 && operands(original).eq(operands(copy))
             {
-                self.aliases.add(copy, original.into());
+                self.replacements.add(copy, original.into());
                 gone.insert(copy);
                 common.extend(gone.insert(original).then_some(original));
             }
@@ -76,8 +76,8 @@ impl Hoister<'_> {
     }
 }
 
-fn key(function: &Function, aliases: &Aliases, id: InstId) -> Key {
+fn key(function: &Function, replacements: &Replacements, id: InstId) -> Key {
     let (inst, operands) = (&function.insts[id], function.operands(id));
-    let resolved = |operand: Option<&Value>| operand.map(|&operand| aliases.resolve(operand));
+    let resolved = |operand: Option<&Value>| operand.map(|&operand| replacements.resolve(operand));
     (inst.op, inst.ty, inst.immediate, resolved(operands.first()), resolved(operands.get(2).or(operands.get(1))))
 }

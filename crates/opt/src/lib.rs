@@ -1,191 +1,227 @@
 //! Optimises the IR and makes it legal for a target.
 //!
-//! A back end calls [`optimize`], then [`expand`] if it has ops to spell out, then [`finish`]. Nearly all the work
-//! is done by one rebuilding walk, which runs a fixed, small number of times with a sweep after each.
+//! The pipeline calls [`optimize`], checks what is left, lets the back end [`expand`] what its format cannot say, and
+//! calls [`finish`]. All that this crate knows of the target is its [`TargetDescription`].
+//!
+//! Nearly all the work is done by one pass, `rebuild`, which copies a function and on the way inlines, builds SSA form,
+//! folds, numbers values and unrolls. It runs twice for most shaders and never more than six times, with dead-code
+//! elimination after each. It runs at `-Od` too, because resources are values and only inlining makes them legal.
 //!
 //! At every level, what [`finish`] leaves has:
 //!
-//! - no calls and no [`Op::Precise`](hlslc_ir::Op::Precise);
-//! - no private globals but the statics of exports, and every variable at the top of its function;
+//! - no calls but those of `[noinline]` functions, whose pointer arguments are whole variables;
+//! - no `Declare`, `Combine`, `Interleave` or `Precise`, no `Unset` constant, and no op that has a fallback;
+//! - no private globals but those that outlive a call, and every variable at the top of its function;
 //! - no resource in a variable, aggregate, select or label parameter;
 //! - selects of scalars and vectors only, and dynamic indices on memory and vectors only;
-//! - for SPIR-V, no `Scope`, and no jump out of more than the innermost loop or switch;
-//! - for DXIL, scalars in every component-wise op, select and label parameter, and in every load and store but those
-//!   of buffers, ray payloads, primitive indices and parameters, which may be of vectors and matrices.
+//! - without [far jumps](TargetDescription::has_far_jumps), no `Scope`, and no jump out of more than the innermost loop
+//!   or switch;
+//! - without [vectors](TargetDescription::has_vectors), scalars in every component-wise op, select and label parameter,
+//!   and in every load and store but those of buffers, ray payloads, primitive indices and parameters.
 
-mod aliases;
 mod coherence;
 mod constant_parameters;
+mod dead_code;
+mod early_exits;
 mod error;
-mod exits;
 mod final_form;
 mod fold;
+mod footprint;
 mod graph;
 mod hoist;
-mod nest;
+mod interpolants;
+mod invariant_bools;
+mod noinline;
 mod precise;
+mod rebuild;
+mod replacements;
 mod resource_choice;
 mod rewrite;
 mod spill;
-mod sweep;
+mod structured_jumps;
+mod target;
+mod uniformity;
 mod unroll_policy;
 mod usage;
-mod walk;
 
+pub use noinline::INLINED_NOINLINE;
 pub use rewrite::{edit, rewrite};
+pub use target::TargetDescription;
 
-use fold::Rules;
-use hlslc_ir::{Builder, Flags, FunctionId, InstId, Module, Target, Value};
+use dead_code::Leftovers;
+use error::Result;
+use hlslc_ir::{Builder, FunctionId, InstId, Module, Value};
 use hlslc_source::Diagnostic;
-use sweep::Remains;
-use unroll_policy::Round;
-use usage::{Tables, Usage};
-use walk::{Settings, Unroll};
+use rebuild::{Phase, Unroll};
+use unroll_policy::{Loops, Round};
+use usage::Usage;
 
-/// How often [`optimize`] walks again because unrolling has made more indices constant.
-const MOST_EXTRA_WALKS: usize = 3;
+/// How often [`optimize`] rebuilds again because unrolling has made more indices constant.
+const MOST_EXTRA_REBUILDS: usize = 3;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
-    pub target: Target,
+    pub target: &'static TargetDescription,
     /// False at `-Od`, which keeps branches and makes no inexact rewrite.
     pub optimize: bool,
     /// `-Gis`.
     pub all_precise: bool,
+    /// `-all-resources-bound`: a constant buffer may be read where the source does not read it.
+    pub all_resources_bound: bool,
 }
 
-impl Options {
-    /// For the walks after the first, when it is known what is precise and what is dead.
-    fn settings(&self) -> Settings<'static> {
-        Settings {
-            rules: Rules { inexact: self.optimize, scalarize: false },
-            tables: Tables::BecomeValues,
-            flags: if self.all_precise { Flags::PRECISE } else { Flags::empty() },
-            flatten: self.optimize,
-            keeps_precise: false,
-            unroll: Unroll::Nothing,
-        }
-    }
-}
-
-/// Inlines every call, builds SSA and unrolls loops. Afterwards each use of a resource names its global.
-pub fn optimize(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
-    let (mut passes, later) = (Passes::new(module, options, "lowering"), options.settings());
-    let unroll = if options.target == Target::Dxil { Unroll::Hinted } else { Unroll::Nothing };
-    let first = Settings {
-        rules: Rules::default(),
-        tables: Tables::StayInMemory,
-        flatten: false,
-        keeps_precise: true,
-        unroll,
-        ..later
-    };
-    let (_, mut remains) = passes.walk(first)?;
-    let mut loops = passes.study_loops(remains, Round::First, options);
-    passes.each("nesting", |builder| {
-        if remains.contains(Remains::PRECISE) {
-            precise::spread(&mut builder.function);
-        }
-        nest::nest(builder);
-        if options.optimize {
-            hoist::hoist(&mut builder.function);
-        }
-        Ok(())
-    })?;
-    for _ in 0..MOST_EXTRA_WALKS {
-        let is_useful = !loops.is_empty()
-            || remains.intersects(Remains::RESOURCE_CHOICE | Remains::PRECISE)
-            || remains.contains(Remains::VARIABLE) && Usage::can_promote(passes.module)?;
-        if !is_useful {
-            break;
-        }
-        let outcome;
-        (outcome, remains) = passes.walk(Settings { unroll: Unroll::Chosen(&loops), ..later })?;
-        if !outcome.has_unrolled {
-            break;
-        }
-        loops = passes.study_loops(remains, Round::Later, options);
-    }
-    if remains.contains(Remains::RESOURCE_CHOICE) {
-        for &root in &passes.roots {
-            rewrite::edit(passes.module, root, resource_choice::remove)?;
-            sweep::sweep(passes.module, root, options.target);
-        }
-        passes.verify("removing choices of resource");
-        passes.walk(later)?;
-    }
-    Ok(())
+/// Inlines calls, builds SSA form, unrolls loops and removes dead code. Afterwards each use of a resource names its
+/// global. Ops that the target lacks are still there, so that they can be checked by their own names.
+pub fn optimize(
+    module: &mut Module,
+    options: &Options,
+    warnings: &mut Vec<Diagnostic>,
+) -> std::result::Result<(), Diagnostic> {
+    let mut passes = Passes { module, options };
+    passes.verify("lowering");
+    noinline::decide(passes.module, warnings)?;
+    Ok(passes.optimize()?)
 }
 
 /// Offers each instruction to `rule`, in order and with its operands already replaced. The rule may append code
 /// and give the value that replaces the instruction ([`Value::ABSENT`] for one without a result).
+///
+/// Before [`finish`], the rule also sees the fallback functions, which are as lowering made them.
 pub fn expand(module: &mut Module, rule: &mut dyn FnMut(&mut Builder, InstId) -> Option<Value>) {
-    for root in module.roots().collect::<Vec<_>>() {
-        rewrite::edit(module, root, |builder| rewrite::rewrite(builder, rule));
+    for id in [module.functions_in_use(), footprint::fallback_functions(module)].concat() {
+        edit(module, id, |builder| rewrite(builder, rule));
     }
 }
 
-/// Folds what [`expand`] made and leaves only what the target can say.
-pub fn finish(module: &mut Module, options: &Options) -> Result<(), Diagnostic> {
-    let (mut passes, later) = (Passes::new(module, options, "expansion"), options.settings());
-    passes.each("spilling", |builder| {
-        spill::spill(builder);
-        Ok(())
-    })?;
-    let rules = Rules { scalarize: options.target == Target::Dxil, ..later.rules };
-    passes.walk(Settings { rules, tables: Tables::StayInMemory, ..later })?;
-    passes.each("legalising", |builder| {
-        if options.target == Target::Spirv {
-            exits::legalize(builder);
+/// Inlines the fallbacks of the ops that the target lacks, folds what [`expand`] made, and leaves only what the target
+/// can say.
+pub fn finish(module: &mut Module, options: &Options) -> std::result::Result<(), Diagnostic> {
+    let mut passes = Passes { module, options };
+    passes.verify("expansion");
+    Ok(passes.finish()?)
+}
+
+struct Passes<'a> {
+    module: &'a mut Module,
+    options: &'a Options,
+}
+
+impl Passes<'_> {
+    fn optimize(&mut self) -> Result<()> {
+        let unroll = if self.options.target.has_unroll_hint { Unroll::Nothing } else { Unroll::Hinted };
+        let mut leftovers = self.rebuild(Phase::First, unroll)?.leftovers;
+        let mut loops = self.choose_loops(leftovers, Round::First);
+        let hoists = self.options.optimize;
+        self.each_function("shaping", |builder| {
+            if leftovers.contains(Leftovers::PRECISE) {
+                precise::spread(&mut builder.function);
+            }
+            early_exits::nest(builder);
+            if hoists {
+                hoist::hoist(&mut builder.function);
+            }
+            Ok(())
+        })?;
+        for _ in 0..MOST_EXTRA_REBUILDS {
+            let is_useful = !loops.is_empty()
+                || leftovers.intersects(Leftovers::RESOURCE_CHOICE | Leftovers::PRECISE)
+                || leftovers.contains(Leftovers::VARIABLE) && Usage::can_promote(self.module)?;
+            if !is_useful {
+                break;
+            }
+            let rebuilt = self.rebuild(Phase::Middle, Unroll::Chosen(&loops))?;
+            leftovers = rebuilt.leftovers;
+            if !rebuilt.has_unrolled {
+                break;
+            }
+            loops = self.choose_loops(leftovers, Round::Later);
         }
-        final_form::settle(builder)
-    })?;
-    Ok(())
-}
+        if leftovers.contains(Leftovers::RESOURCE_CHOICE) {
+            for id in self.module.functions_in_use() {
+                edit(self.module, id, resource_choice::remove)?;
+            }
+            self.remove_dead_code();
+            self.rebuild(Phase::Middle, Unroll::Nothing)?;
+        }
+        if leftovers.contains(Leftovers::INTERPOLANT) {
+            self.each_function("tracing interpolants", |builder| {
+                interpolants::trace(builder);
+                Ok(())
+            })?;
+            self.remove_dead_code();
+        }
+        Ok(())
+    }
 
-struct Passes<'m> {
-    module: &'m mut Module,
-    roots: Vec<FunctionId>,
-    target: Target,
-}
-
-impl<'m> Passes<'m> {
-    fn new(module: &'m mut Module, options: &Options, after: &str) -> Self {
-        let passes = Self { roots: module.roots().collect(), module, target: options.target };
-        passes.verify(after);
-        passes
+    fn finish(&mut self) -> Result<()> {
+        self.each_function("spilling", |builder| {
+            spill::spill(builder);
+            Ok(())
+        })?;
+        self.rebuild(Phase::Last, Unroll::Nothing)?;
+        self.module.fallbacks = Default::default();
+        let has_far_jumps = self.options.target.has_far_jumps;
+        self.each_function("legalising", |builder| {
+            if !has_far_jumps {
+                structured_jumps::legalize(builder);
+            }
+            final_form::settle(builder)
+        })?;
+        if !self.options.target.carries_invariant_bools {
+            invariant_bools::carry_invariant_bools_as_integers(self.module);
+            self.verify("widening bools");
+        }
+        Ok(())
     }
 
     fn verify(&self, pass: &str) {
         debug_assert_eq!(self.module.verify(), Ok(()), "the IR is broken after {pass}");
     }
 
-    fn walk(&mut self, settings: Settings) -> error::Result<(walk::Outcome, Remains)> {
-        let outcome = walk::rebuild(self.module, settings)?;
-        self.verify("a walk");
-        let remains = self.roots.iter().map(|&root| sweep::sweep(self.module, root, self.target)).collect();
-        self.verify("a sweep");
-        Ok((outcome, remains))
+    /// Rebuilds every function in use, and removes the dead code that this leaves.
+    fn rebuild(&mut self, phase: Phase, unroll: Unroll) -> Result<Rebuilt> {
+        let has_unrolled = rebuild::rebuild(self.module, self.options, phase, unroll)?;
+        self.verify("rebuilding");
+        Ok(Rebuilt { has_unrolled, leftovers: self.remove_dead_code() })
+    }
+
+    fn remove_dead_code(&mut self) -> Leftovers {
+        let mut leftovers = Leftovers::empty();
+        for id in self.module.functions_in_use() {
+            leftovers |= dead_code::eliminate(self.module, id, self.options.target);
+        }
+        self.verify("dead-code elimination");
+        leftovers
     }
 
     /// Looks over the loops, and gives those to unroll.
-    fn study_loops(&mut self, remains: Remains, round: Round, options: &Options) -> unroll_policy::Loops {
-        let mut loops = unroll_policy::Loops::default();
-        if remains.contains(Remains::LOOP) {
-            for &root in &self.roots {
-                let graph = graph::Graph::of(&self.module.functions[root]);
-                if self.target == Target::Dxil {
-                    constant_parameters::replace(self.module, root, &graph);
-                }
-                unroll_policy::choose(self.module, root, &graph, round, options, &mut loops);
+    fn choose_loops(&mut self, leftovers: Leftovers, round: Round) -> Loops {
+        let mut loops = Loops::default();
+        if !leftovers.contains(Leftovers::LOOP) {
+            return loops;
+        }
+        for id in self.module.functions_in_use() {
+            let graph = graph::Graph::of(&self.module.functions[id]);
+            if !self.options.target.reflects_dead_values {
+                constant_parameters::replace(self.module, id, &graph);
             }
+            unroll_policy::choose(self.module, id, &graph, round, self.options, &mut loops);
         }
         loops
     }
 
-    fn each(&mut self, name: &str, mut pass: impl FnMut(&mut Builder) -> error::Result<()>) -> error::Result<()> {
-        self.roots.iter().try_for_each(|&root| rewrite::edit(self.module, root, &mut pass))?;
+    fn each_function(&mut self, name: &str, mut pass: impl FnMut(&mut Builder) -> Result<()>) -> Result<()> {
+        let functions: Vec<FunctionId> = self.module.functions_in_use();
+        for id in functions {
+            edit(self.module, id, &mut pass)?;
+        }
         self.verify(name);
         Ok(())
     }
+}
+
+/// What a rebuild came across, which decides the passes after it.
+struct Rebuilt {
+    has_unrolled: bool,
+    leftovers: Leftovers,
 }

@@ -1,13 +1,23 @@
-//! Removes selects and label parameters that are resources.
+//! Removes selects and label parameters that are resources, since no target can choose between two.
 //!
-//! What is chosen becomes a list of numbers: which global, and the indices into it. Each use loads the resource
-//! anew, in a branch for each global that the choice can name. The next walk folds what is constant.
+//! What is chosen becomes a list of numbers: which global, and the indices into it. Each use loads the resource anew, in
+//! a branch for each global that the choice can name. The next rebuild folds what is constant, so a choice within one
+//! array leaves only a choice of index.
+//!
+//! ```text
+//! t = c ? A : B[i]              which, index = c ? (0, 0) : (1, i)
+//! r = t.Load(p)           =>    r = which < 1 ? A.Load(p) : B[index].Load(p)
+//! ```
+//!
+//! If the lanes of a quad may choose differently, those branches are divergent, and no derivative may be taken in them.
+//! A `Sample` then takes its derivatives first and becomes a `SampleGrad`.
 
 use crate::coherence::resource_behind;
 use crate::error::{Error, Result};
 use crate::graph::{Graph, labels_of};
 use crate::rewrite::rewrite;
-use hlslc_ir::{Builder, Function, Inst, InstId, Op, Scalar, Type, TypeId, Value, Values};
+use crate::uniformity::{are_uniform, choosing_conditions};
+use hlslc_ir::{Builder, Function, Inst, InstId, NonUniformValues, Op, Scalar, Shape, Type, TypeId, Value, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most dimensions of an array of resources that can be chosen from.
@@ -28,7 +38,10 @@ struct Origin {
 struct Choice {
     ty: TypeId,
     origins: Vec<Origin>,
+    /// Whether the author has marked an index, or what chooses, as non-uniform.
     is_non_uniform: bool,
+    /// Whether lanes may choose differently.
+    may_diverge: bool,
 }
 
 pub fn remove(builder: &mut Builder) -> Result<()> {
@@ -39,8 +52,9 @@ pub fn remove(builder: &mut Builder) -> Result<()> {
     let parameters = labels.iter().flat_map(|&label| function.labels[label].parameters.iter().copied());
     let selects = graph.insts(function).filter(|&inst| function.insts[inst].op == Op::Select);
     let chosen: Vec<InstId> = parameters.chain(selects).filter(|&inst| is_resource(builder, inst.into())).collect();
-    let choices =
-        chosen.iter().map(|&inst| Ok((inst.into(), choice_of(builder, &graph, inst)?))).collect::<Result<_>>()?;
+    let marked = NonUniformValues::of(function);
+    let choice = |&inst: &InstId| Ok((inst.into(), choice_of(builder, &graph, &marked, inst)?));
+    let choices = chosen.iter().map(choice).collect::<Result<_>>()?;
 
     let code = builder.module.types.intern(Type::Array(TypeId::U32, Some(1 + MOST_INDICES as u32)));
     let mut remover = Remover { choices, codes: FxHashMap::default(), code };
@@ -74,25 +88,40 @@ fn path_of(function: &Function, resource: InstId) -> Option<(Value, Values)> {
     (pointer.as_inst().is_none() && indices.len() <= MOST_INDICES).then_some((pointer, indices))
 }
 
-fn choice_of(builder: &Builder, graph: &Graph, start: InstId) -> Result<Choice> {
+fn choice_of(builder: &Builder, graph: &Graph, marked: &NonUniformValues, start: InstId) -> Result<Choice> {
     let function = &builder.function;
     let unknown = Error::UnknownResource(function.insts[start].span);
-    let mut choice = Choice { ty: function.insts[start].ty, origins: Vec::new(), is_non_uniform: false };
-    let (mut pending, mut seen) = (vec![Value::from(start)], FxHashSet::default());
+    let mut choice =
+        Choice { ty: function.insts[start].ty, origins: Vec::new(), is_non_uniform: false, may_diverge: false };
+    let mut conditions = Vec::new();
+    let mut pending = vec![Value::from(start)];
+    let mut seen = FxHashSet::default();
     while let Some(value) = pending.pop() {
         let Some(inst) = value.as_inst().filter(|&inst| seen.insert(inst)) else { continue };
-        match function.insts[inst].op {
-            Op::Select => pending.extend_from_slice(&function.operands(inst)[1..]),
-            Op::Parameter if graph.owner(inst).is_some() => pending.extend(graph.arguments(function, inst)),
+        match (function.insts[inst].op, function.operands(inst)) {
+            (Op::Select, &[condition, then, otherwise]) => {
+                conditions.push(condition);
+                pending.extend([then, otherwise]);
+            }
+            (Op::Parameter, _) if graph.owner(inst).is_some() => {
+                match choosing_conditions(function, graph, inst) {
+                    Some(found) => conditions.extend(found),
+                    None => choice.may_diverge = true,
+                }
+                pending.extend(graph.arguments(function, inst));
+            }
             _ => {
                 let (root, indices) = path_of(function, inst).ok_or(unknown)?;
                 let origin = Origin { root, indices: indices.len(), immediate: function.insts[inst].immediate };
-                choice.origins.extend((!choice.origins.contains(&origin)).then_some(origin));
-                choice.is_non_uniform |=
-                    indices.iter().any(|&index| function.operands_if(Op::NonUniform, index).is_some());
+                if !choice.origins.contains(&origin) {
+                    choice.origins.push(origin);
+                }
+                choice.is_non_uniform |= indices.iter().any(|&index| marked.contains(index));
             }
         }
     }
+    choice.is_non_uniform |= conditions.iter().any(|&condition| marked.contains(condition));
+    choice.may_diverge |= !are_uniform(builder.module, function, graph, &conditions);
     if choice.origins.is_empty() { Err(unknown) } else { Ok(choice) }
 }
 
@@ -107,6 +136,28 @@ fn tag(builder: &mut Builder, root: Value) -> Value {
     builder.u32(root.as_constant().expect("a root is a constant").as_u32())
 }
 
+/// The operands of the `SampleExplicit` that does what a `Sample` with these operands does.
+fn with_gradients(builder: &mut Builder, operands: &[Value]) -> Values {
+    let &[texture, sampler, location, compare, bias, offset, clamp] = operands else { unreachable!("not a sample") };
+    let Type::Resource(resource) = builder.module.types[builder.type_of(texture)] else { unreachable!("no texture") };
+    let position = match resource.kind.shape() {
+        Shape::Texture(form) | Shape::SampledTexture(form) if form.is_array() => {
+            builder.swizzle(location, &[0, 1, 2][..form.axes() as usize])
+        }
+        _ => location,
+    };
+    let [ddx, ddy] = [Op::Ddx, Op::Ddy].map(|op| {
+        let gradient = builder.apply(op, &[position]);
+        let Some(bias) = bias.present() else { return gradient };
+        // Adding 1 to the level doubles the gradients.
+        let factor = builder.apply(Op::Exp2, &[bias]);
+        let count = builder.module.types.element_count(builder.type_of(gradient)).unwrap_or(1);
+        let factors = builder.vector(&vec![factor; count as usize]);
+        builder.apply(Op::Multiply, &[gradient, factors])
+    });
+    Values::from_slice(&[texture, sampler, location, compare, Value::ABSENT, ddx, ddy, offset, clamp])
+}
+
 impl Remover {
     fn rule(&mut self, builder: &mut Builder, id: InstId) -> Option<Value> {
         let (inst, mut operands) = (builder.function.insts[id], Values::from_slice(builder.function.operands(id)));
@@ -118,9 +169,17 @@ impl Remover {
             self.codes.insert(id.into(), builder.emit(Op::Construct, self.code, &numbers));
             return None;
         }
-        let is_pointer = builder.module.types.pointee(inst.ty).is_some();
-        (!is_pointer && self.first_choice(builder, &operands).is_some())
-            .then(|| self.repeat(builder, &inst, &mut operands))
+        // A pointer into a chosen resource is made anew where it is used.
+        if builder.module.types.pointee(inst.ty).is_some() || self.first_choice(builder, &operands).is_none() {
+            return None;
+        }
+        let diverges =
+            |operand: &Value| self.choices.get(operand).is_some_and(|it| it.may_diverge && it.origins.len() > 1);
+        if inst.op == Op::Sample && operands.iter().any(diverges) {
+            let mut operands = with_gradients(builder, &operands);
+            return Some(self.repeat(builder, &Inst { op: Op::SampleExplicit, ..inst }, &mut operands));
+        }
+        Some(self.repeat(builder, &inst, &mut operands))
     }
 
     /// The position of the first operand that is a chosen resource or points into one, and that resource.
@@ -155,6 +214,11 @@ impl Remover {
         let (low, high) = origins.split_at(origins.len() / 2);
         let compared = [builder.emit_with(Op::Extract, TypeId::U32, 0, &[chosen]), tag(builder, high[0].root)];
         let is_low = builder.emit(Op::Less, TypeId::BOOL, &compared);
+        // A query of the level has no form with gradients. It reads no texel, so it can be made of every candidate.
+        if inst.op.takes_derivatives() && self.choices[&chosen].may_diverge {
+            let [if_low, if_high] = [low, high].map(|half| self.branch(builder, inst, operands, (at, chosen), half));
+            return builder.select(is_low, if_low, if_high);
+        }
         let results: &[TypeId] = if inst.ty == TypeId::VOID { &[] } else { &[inst.ty] };
         let half = |builder: &mut Builder, origins| {
             Values::from_elem(self.branch(builder, inst, operands, (at, chosen), origins), results.len())

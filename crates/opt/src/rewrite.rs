@@ -1,6 +1,6 @@
 //! Replaces instructions in place, by a rule.
 
-use crate::aliases::Aliases;
+use crate::replacements::Replacements;
 use hlslc_ir::{Builder, Flags, Function, FunctionId, InstId, Module, Op, RegionId, Value};
 
 /// Looks at an instruction, may append code in its place, and gives the value that replaces it, if any does.
@@ -16,16 +16,17 @@ pub fn edit<T>(module: &mut Module, id: FunctionId, change: impl FnOnce(&mut Bui
     result
 }
 
+/// Offers each instruction that has no regions to `rule`, in the order of the text and with its operands replaced.
 pub fn rewrite(builder: &mut Builder, rule: &mut Rule) {
-    let mut rewriter = Rewriter { builder, rule, aliases: Aliases::default() };
+    let mut rewriter = Rewriter { builder, rule, replacements: Replacements::default() };
     rewriter.region(Function::BODY);
-    rewriter.aliases.apply(&mut rewriter.builder.function);
+    rewriter.replacements.apply(&mut rewriter.builder.function);
 }
 
 struct Rewriter<'a, 'm, 'r> {
     builder: &'a mut Builder<'m>,
     rule: &'a mut Rule<'r>,
-    aliases: Aliases,
+    replacements: Replacements,
 }
 
 impl Rewriter<'_, '_, '_> {
@@ -45,13 +46,15 @@ impl Rewriter<'_, '_, '_> {
     fn is_replaced(&mut self, region: RegionId, id: InstId) -> bool {
         let function = &mut self.builder.function;
         let (inst, count) = (function.insts[id], function.insts.len());
-        function.list_mut(inst.operands).iter_mut().for_each(|operand| *operand = self.aliases.resolve(*operand));
-        (self.builder.region, self.builder.span) = (region, inst.span);
+        function.list_mut(inst.operands).iter_mut().for_each(|operand| *operand = self.replacements.resolve(*operand));
+        self.builder.region = region;
+        self.builder.span = inst.span;
+        self.builder.scope = inst.scope;
         let Some(value) = (self.rule)(self.builder, id) else { return false };
         if inst.flags.contains(Flags::PRECISE) {
             self.builder.function.insts.values_mut().skip(count).for_each(|new| new.flags |= Flags::PRECISE);
         }
-        self.aliases.add(id, value);
+        self.replacements.add(id, value);
         true
     }
 }

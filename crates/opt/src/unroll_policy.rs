@@ -1,14 +1,17 @@
-//! Chooses the loops that the next walk tries to unroll.
+//! Chooses the loops that the next rebuild tries to unroll.
 //!
-//! DXIL has no way to ask a driver for unrolling, so there the first walk unrolls every `[unroll]` loop. SPIR-V has,
-//! and a loop with early exits or an unusual counter keeps its hint and its size. A loop is unrolled whatever
-//! its hint if a constant depends on it and, for DXIL, if it is short and that takes an array out of memory.
+//! | Loop | If a driver can be asked to unroll | If not |
+//! |---|---|---|
+//! | One whose counter gives a texel offset, which must be a constant | Unrolled | Unrolled |
+//! | `[unroll]`, counting in equal steps with one way out | Unrolled | Unrolled |
+//! | Any other `[unroll]` | Keeps its hint and its size | Unrolled |
+//! | A short one without a hint, where unrolling takes an array out of memory | Stays | Unrolled |
 
 use crate::graph::Graph;
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{
-    ConstructId, ConstructKind, Family, Function, FunctionId, Hint, InstId, Module, Op, Target, Terminator, Type,
-    Value, evaluate,
+    ConstructId, ConstructKind, Family, Function, FunctionId, Hint, InstId, Kind, Module, Op, Terminator, Type, Value,
+    evaluate,
 };
 use rustc_hash::FxHashSet;
 
@@ -87,9 +90,8 @@ impl Policy<'_> {
         let (function, inst, operands) = (self.function, &self.function.insts[id], self.function.operands(id));
         let is_dynamic = |at: usize| operands[at].as_inst().is_some();
         let lacks_constant = inst.op.family() == Family::Image && {
-            let immediate = if inst.op == Op::Gather { "channel" } else { "offset" };
-            let position = inst.op.operands().and_then(|all| all.iter().position(|operand| operand.name == immediate));
-            position.is_some_and(is_dynamic)
+            let constant = if inst.op == Op::Gather { Kind::Channel } else { Kind::TexelOffset };
+            inst.op.position_of(constant).is_some_and(is_dynamic)
         };
         let indexes_variable = match inst.op {
             Op::Access => is_dynamic(1) && function.operands_if(Op::Variable, function.root_of(operands[0])).is_some(),
@@ -106,11 +108,11 @@ impl Policy<'_> {
     fn wants(&self, control: InstId, contents: Contents, options: &crate::Options) -> bool {
         match self.function.construct(control).hint {
             _ if contents.lacks_constant => true,
-            Hint::Unroll(_) if options.target == Target::Dxil => true,
+            Hint::Unroll(_) if !options.target.has_unroll_hint => true,
             Hint::Unroll(_) => self.round == Round::First && !contents.has_kept_loop && self.is_plain(control),
             Hint::None
                 if options.optimize
-                    && options.target == Target::Dxil
+                    && !options.target.has_unroll_hint
                     && contents.indexes_variable
                     && !contents.has_kept_loop =>
             {

@@ -1,7 +1,7 @@
 //! File names, source text and line numbers.
 //!
 //! The plain form is `OpSource` and `OpLine`. The rich form is `NonSemantic.Shader.DebugInfo.100`, which debuggers such
-//! as RenderDoc step through. Every call is inlined, so it describes one function for each entry point.
+//! as RenderDoc step through. It describes one function for each that is left after inlining.
 
 use crate::binary::{Id, Section, Words, string_words};
 use crate::writer::Writer;
@@ -121,8 +121,8 @@ impl<'a> Debug<'a> {
         self.has_lines
     }
 
-    /// Describes an entry point, whose function comes next.
-    pub fn enter(&mut self, writer: &mut Writer, name: Symbol, span: Span) {
+    /// Describes the function that comes next.
+    pub fn enter_callee(&mut self, writer: &mut Writer, name: Symbol, span: Span) {
         self.function = 0;
         let Some(unit) = self.unit else { return };
         let Some((file, line, column)) = self.locate(writer, span) else { return };
@@ -132,6 +132,12 @@ impl<'a> Debug<'a> {
         let ty = rich(writer, None, Rich::DebugTypeFunction, &[flags, void]);
         self.function =
             rich(writer, None, Rich::DebugFunction, &[name, ty, file.source, line, column, unit, name, flags, line]);
+    }
+
+    /// Describes an entry point, whose function comes next.
+    pub fn enter(&mut self, writer: &mut Writer, name: Symbol, span: Span) {
+        self.enter_callee(writer, name, span);
+        let Some(unit) = self.unit.filter(|_| self.function != 0) else { return };
         let command = writer.options.debug.tool.as_deref().unwrap_or_default();
         let [compiler, command] =
             [concat!("hlslc ", env!("CARGO_PKG_VERSION")), command].map(|text| writer.binary.string(text));

@@ -1,7 +1,7 @@
 //! Turns IR into a SPIR-V module that is valid for Vulkan.
 //!
 //! The work has two halves. [`expand`] rewrites, as IR, whatever SPIR-V cannot say, so that the optimiser's last
-//! walk can fold the result. The rest only writes: types, constants and variables are declared when code first
+//! rebuild can fold the result. The rest only writes: types, constants and variables are declared when code first
 //! names them, so a module holds nothing that it does not use, capabilities included.
 
 mod binary;
@@ -25,50 +25,75 @@ pub use listing::disassemble;
 pub use options::*;
 
 use hlslc_interface::assignments::Assignments;
-use hlslc_interface::vulkan::Bindings;
-use hlslc_ir::{Module, Target};
+use hlslc_interface::vulkan::{Bindings, Usage};
+use hlslc_ir::{Module, Op, Target};
+use hlslc_opt::TargetDescription;
 use hlslc_source::{Code, Diagnostic, Interner, SourceMap, Span};
 
 /// The highest id that every Vulkan driver must accept.
 const DEFAULT_MAX_ID: u32 = 0x3f_ffff;
 
-/// Optimises `module` and writes it. Gives nothing if it reports an error.
-pub fn compile(
-    module: &mut Module,
-    options: &Options,
-    names: &Interner,
-    sources: &SourceMap,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Option<(Vec<u32>, Option<Assignments>)> {
-    translate(module, options, names, sources).map_err(|errors| diagnostics.extend(errors)).ok()
+/// SPIR-V has vectors and matrices, and its control flow is structured.
+pub const TARGET: TargetDescription = TargetDescription {
+    has_op: |op| op.exists_on(Target::Spirv),
+    ends_invocation: |op| matches!(op, Op::IgnoreHit | Op::AcceptHitAndEndSearch | Op::DispatchMesh),
+    has_vectors: true,
+    has_matrices: true,
+    has_unroll_hint: true,
+    has_far_jumps: false,
+    // NVIDIA's driver crashes on these.
+    carries_invariant_bools: false,
+    needs_every_output: false,
+    reflects_dead_values: true,
+};
+
+/// The translation of one module. Its three steps come before, between and after the optimiser's two phases.
+pub struct Backend<'a> {
+    options: &'a Options,
+    signatures: signature::Signatures,
+    usage: Usage,
 }
 
-fn translate(
-    module: &mut Module,
-    options: &Options,
+impl<'a> Backend<'a> {
+    /// Checks and places the declarations, which count whether or not the code uses them.
+    pub fn declare(module: &mut Module, options: &'a Options, names: &Interner) -> Result<Self, Vec<Diagnostic>> {
+        if !links(options) {
+            module.exports.clear();
+        }
+        check::declarations(module, names)?;
+        let signatures = signature::Signatures::new(module, options, names)?;
+        Ok(Self { options, signatures, usage: Usage::default() })
+    }
+
+    /// Rewrites, as IR, what SPIR-V cannot say.
+    pub fn expand(&mut self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+        self.usage = expand::run(module, &mut self.signatures, self.options)?;
+        Ok(())
+    }
+
+    /// Writes a module that the optimiser has finished.
+    pub fn write(
+        self,
+        module: &Module,
+        names: &Interner,
+        sources: &SourceMap,
+    ) -> Result<(Vec<u32>, Option<Assignments>), Vec<Diagnostic>> {
+        write(module, self, names, sources)
+    }
+}
+
+/// Vulkan does not link modules.
+fn links(options: &Options) -> bool {
+    options.target_env == TargetEnv::Universal1_5
+}
+
+fn write(
+    module: &Module,
+    Backend { options, signatures, usage }: Backend,
     names: &Interner,
     sources: &SourceMap,
 ) -> Result<(Vec<u32>, Option<Assignments>), Vec<Diagnostic>> {
     let one = |error: Diagnostic| vec![error];
-    let optimizer = hlslc_opt::Options {
-        target: Target::Spirv,
-        optimize: !options.skip_optimization,
-        all_precise: options.ieee_strict,
-    };
-    // Vulkan does not link modules.
-    let links = options.target_env == TargetEnv::Universal1_5;
-    if !links {
-        module.exports.clear();
-    }
-    check::declarations(module, names)?;
-    let mut signatures = signature::Signatures::new(module, options, names)?;
-    hlslc_opt::optimize(module, &optimizer).map_err(one)?;
-    let mut errors = Vec::new();
-    if !module.check_restrictions(&mut errors) {
-        return Err(errors);
-    }
-    let usage = expand::run(module, &mut signatures, options)?;
-    hlslc_opt::finish(module, &optimizer).map_err(one)?;
     let bindings =
         Bindings::assign(module, &usage, &options.bindings).map_err(|error| one(error.with_code(Code::Binding)))?;
 
@@ -81,7 +106,7 @@ fn translate(
     for export in &module.exports {
         entry::export(&mut writer, &mut variables, &mut debug, export);
     }
-    if links && (module.entry_points.is_empty() || !module.exports.is_empty()) {
+    if links(options) && (module.entry_points.is_empty() || !module.exports.is_empty()) {
         writer.require(spirv::Capability::Linkage);
     } else if module.entry_points.is_empty() {
         let message = "a library for Vulkan needs a function with a [shader] attribute";

@@ -227,6 +227,7 @@ impl<'a> Writer<'a> {
                 self.binary.intern(Op::ConstantNull, Some(ty), &[])
             }
             Constant::Undefined => self.undefined(ty),
+            Constant::Unset => unreachable!("the optimiser has made it zero"),
             &Constant::Text(text) => self.binary.string(self.names.name(text)),
             Constant::Absent | Constant::Address(_) => self.fail("this value cannot be expressed in SPIR-V"),
         }

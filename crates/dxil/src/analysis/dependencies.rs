@@ -255,7 +255,7 @@ impl<'a> Analysis<'a> {
                 _ => 0,
             },
             Root::Local => self.memory(root, pointer, written),
-            Root::Contents(_) | Root::Bytes(_) | Root::Texel(_) => 0,
+            Root::Contents(_) | Root::Bytes | Root::Texel => 0,
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Checked, Context, forbid, linkable, memory};
 use crate::pointer::{Root, pointee, resource_of};
 use crate::values::scalar_count;
 use hlslc_interface::direct3d::InterpolationMode;
-use hlslc_ir::{Barrier, Family, InstId, Mode, Op, Shape, Storage, SystemValue, Target, Type, TypeId, Value};
+use hlslc_ir::{Family, InstId, Mode, Op, Shape, Storage, SystemValue, Type, TypeId, Value};
 
 const TEXEL_OFFSETS: std::ops::RangeInclusive<i32> = -8..=7;
 
@@ -14,7 +14,6 @@ pub fn check(context: &Context, id: InstId) -> Checked {
     if inst.op.is_component_wise() {
         return Ok(());
     }
-    availability(context, id)?;
     memory::globals(context, operands)?;
     match (inst.op, operands) {
         (Op::Access, &[pointer, index]) => memory::access(context, pointer, index),
@@ -25,12 +24,12 @@ pub fn check(context: &Context, id: InstId) -> Checked {
         (Op::IsHelperLane, _) if context.entry.is_none() => {
             context.require_model(6, "IsHelperLane in an exported function")
         }
-        (Op::Sample, &[texture, _, _, compare, _, offset, _]) => {
+        (Op::Sample, &[texture, _, _, _, _, offset, _]) => {
             quads(context)?;
-            sample(context, texture, compare, offset)
+            sample(context, texture, offset)
         }
-        (Op::SampleExplicit, &[texture, _, _, compare, _, _, _, offset, _])
-        | (Op::SampleCompareLevelZero, &[texture, _, _, compare, offset]) => sample(context, texture, compare, offset),
+        (Op::SampleExplicit, &[texture, _, _, _, _, _, _, offset, _])
+        | (Op::SampleCompareLevelZero, &[texture, _, _, _, offset]) => sample(context, texture, offset),
         (Op::Gather, _) => texel_size(context, inst.ty),
         (Op::TexelLoad, &[_, _, _, _, offset]) => {
             texel_offset(context, offset)?;
@@ -60,30 +59,9 @@ pub fn check(context: &Context, id: InstId) -> Checked {
     }
 }
 
-fn availability(context: &Context, id: InstId) -> Checked {
-    let op = context.function.insts[id].op;
-    let availability = context.module.availability(context.function, id);
-    if availability.only_on == Some(Target::Spirv) {
-        return forbid(format!("'{}' is not available in DXIL", op.name()));
-    }
-    if op.family() == Family::Barrier {
-        let barrier = Barrier::of(context.module, context.function, id);
-        if barrier.is_none_or(|it| (it.memory.bits() | it.semantics.bits()) > 15) {
-            return forbid("a barrier's flags must be constants, made of the flags that HLSL defines");
-        }
-    }
-    context.require_model(availability.model.minor, op.name())?;
-    if !availability.stages.contains(context.stage()) {
-        let place = context.stage().map_or("an exported function".to_owned(), |it| format!("a {} shader", it.name()));
-        return forbid(format!("{} is not available in {place}", op.name()));
-    }
-    Ok(())
-}
-
 /// Outside a pixel shader, the shape of the thread group decides which lanes form a quad.
 fn quads(context: &Context) -> Checked {
     let Some((entry, _)) = context.entry.filter(|(entry, _)| entry.stage.has_group()) else { return Ok(()) };
-    context.require_model(6, "a derivative outside a pixel shader")?;
     for &mode in &entry.modes {
         if let Mode::ThreadGroupSize([x, y, z]) = mode {
             let is_line = x % 4 == 0 && y == 1 && z == 1;
@@ -96,13 +74,10 @@ fn quads(context: &Context) -> Checked {
     Ok(())
 }
 
-fn sample(context: &Context, texture: Value, compare: Value, offset: Value) -> Checked {
+fn sample(context: &Context, texture: Value, offset: Value) -> Checked {
     let element = resource_of(context.module, context.function, texture).element;
-    match context.module.types.scalar_of(element) {
-        Some(scalar) if scalar.bits() == 64 => forbid("a texture of 64-bit components cannot be sampled")?,
-        Some(scalar) if scalar.is_float() => {}
-        _ if compare == Value::ABSENT => context.require_model(7, "sampling a texture of integers")?,
-        _ => forbid("only a texture of floats can be sampled with a comparison")?,
+    if context.module.types.scalar_of(element).is_some_and(|scalar| scalar.bits() == 64) {
+        return forbid("a texture of 64-bit components cannot be sampled");
     }
     texel_offset(context, offset)
 }

@@ -7,7 +7,7 @@ use crate::pointer::{self, Root, pointee, resource_of};
 use crate::values::contains;
 use crate::write::query_flags;
 use hlslc_interface::direct3d::Role;
-use hlslc_ir::{Access, GlobalId, InstId, Op, Scalar, Shape, Stage, Storage, Type, Value};
+use hlslc_ir::{GlobalId, InstId, Op, Scalar, Shape, Stage, Storage, Type, Value};
 use hlslc_source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
@@ -19,7 +19,7 @@ impl Context<'_> {
     fn storage(&self, root: Root) -> Option<&Storage> {
         match root {
             Root::Global(global) => Some(&self.module.globals[global].storage),
-            Root::Local | Root::Contents(_) | Root::Bytes(_) | Root::Texel(_) => None,
+            Root::Local | Root::Contents(_) | Root::Bytes | Root::Texel => None,
         }
     }
 
@@ -77,10 +77,10 @@ pub fn access(context: &Context, pointer: Value, index: Value) -> Checked {
         (_, Some(Storage::Input(_) | Storage::Output(_))) if is_past_end => {
             forbid("the index is past the end of the stage's input or output")
         }
-        (Root::Contents(_) | Root::Bytes(_), _) if is_vector && is_past_end => {
+        (Root::Contents(_) | Root::Bytes, _) if is_vector && is_past_end => {
             forbid("the index is past the end of the vector")
         }
-        (Root::Texel(_), _) | (_, Some(Storage::PrimitiveIndices)) if is_vector => {
+        (Root::Texel, _) | (_, Some(Storage::PrimitiveIndices)) if is_vector => {
             forbid("only the whole of this value can be used here")
         }
         _ => Ok(()),
@@ -95,7 +95,7 @@ pub fn load(context: &Context, pointer: Value) -> Checked {
             forbid("this stage cannot read its outputs")
         }
         storage => {
-            let is_write_only = matches!(root, Root::Texel(_)) || matches!(storage, Some(Storage::PrimitiveIndices));
+            let is_write_only = matches!(root, Root::Texel) || matches!(storage, Some(Storage::PrimitiveIndices));
             if is_write_only || context.holds_handle(pointer) {
                 return forbid("this value cannot be read or copied in DXIL");
             }
@@ -108,19 +108,12 @@ pub fn store(context: &Context, pointer: Value) -> Checked {
     if context.holds_handle(pointer) {
         return forbid("a resource cannot be stored here");
     }
-    let root = context.root(pointer);
-    let is_writable = match root {
-        Root::Local => true,
-        Root::Contents(resource) | Root::Bytes(resource) => resource.kind.access() != Access::Read,
-        Root::Texel(_) => false,
-        Root::Global(global) => match context.module.globals[global].storage {
-            Storage::Input(_) => return forbid("a stage's input cannot be written"),
-            Storage::Output(_) => return output(context, global, pointer),
-            Storage::MeshPayload => context.stage() != Some(Stage::Mesh),
-            _ => true,
-        },
-    };
-    if is_writable { Ok(()) } else { forbid("this cannot be written to") }
+    match context.root(pointer) {
+        Root::Global(global) if matches!(context.module.globals[global].storage, Storage::Output(_)) => {
+            output(context, global, pointer)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Each render target is an element of its own, and an operation names its element by a constant.
@@ -147,24 +140,11 @@ pub fn texel_address(context: &Context, texture: Value) -> Checked {
 
 pub fn atomic(context: &Context, op: Op, destination: Value) -> Checked {
     let scalar = context.module.types.scalar_of(pointee(context.module, context.function, destination));
-    if scalar.is_some_and(|scalar| scalar.bits() == 64) {
-        context.require_model(6, "a 64-bit atomic operation")?;
-    }
     let is_exchange = matches!(op, Op::AtomicExchange | Op::AtomicCompareExchange);
     match scalar {
         Some(Scalar::I32 | Scalar::U32 | Scalar::I64 | Scalar::U64) => {}
         Some(Scalar::F32 | Scalar::F64) if is_exchange => {}
         _ => return forbid("an atomic operation needs a 32-bit or 64-bit integer, or a float to exchange"),
-    }
-    let root = context.root(destination);
-    let is_shared = match root {
-        Root::Contents(resource) | Root::Bytes(resource) | Root::Texel(resource) => {
-            resource.kind.access() != Access::Read
-        }
-        Root::Global(_) | Root::Local => matches!(context.storage(root), Some(Storage::Workgroup)),
-    };
-    if !is_shared {
-        return forbid("the destination of an atomic operation must be groupshared or in a writable resource");
     }
     Ok(())
 }

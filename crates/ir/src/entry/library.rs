@@ -1,6 +1,6 @@
 //! What a library holds besides entry points.
 
-use super::{Restrictions, SpirvNeeds};
+use super::SpirvNeeds;
 use crate::{FunctionId, GlobalId, TypeId, Value};
 use hlslc_source::{Span, Symbol};
 
@@ -11,7 +11,6 @@ pub struct Export {
     pub function: FunctionId,
     /// The name that the target's linker knows it by.
     pub link_name: Symbol,
-    pub restrictions: Restrictions,
     /// The `Private` globals that it changes, with the constants that they start as. They keep their values between
     /// calls, so no code stores these.
     pub statics: Vec<(GlobalId, Value)>,

@@ -124,8 +124,9 @@ ops! {
         AtomicAnd "atomic_and" (destination: Pointer, value: Pointee) -> Pointee, Writes;
         AtomicOr "atomic_or" (destination: Pointer, value: Pointee) -> Pointee, Writes;
         AtomicXor "atomic_xor" (destination: Pointer, value: Pointee) -> Pointee, Writes;
-        AtomicMin "atomic_min" (destination: Pointer, value: Pointee) -> Pointee, Writes;
-        AtomicMax "atomic_max" (destination: Pointer, value: Pointee) -> Pointee, Writes;
+        /// Like the next, compares as its value's type says, whose sign may differ from the memory's.
+        AtomicMin "atomic_min" (destination: Pointer, value: Numbers) -> Numbers, Writes;
+        AtomicMax "atomic_max" (destination: Pointer, value: Numbers) -> Numbers, Writes;
         AtomicExchange "atomic_exchange" (destination: Pointer, value: Pointee) -> Pointee, Writes;
         /// Floats compare as bits.
         AtomicCompareExchange "atomic_compare_exchange" (destination: Pointer, compare: Pointee, value: Pointee)
@@ -279,7 +280,8 @@ ops! {
         IncrementCounter "increment_counter" (buffer: Resource) -> U32, Writes;
         /// Gives the new count.
         DecrementCounter "decrement_counter" (buffer: Resource) -> U32, Writes;
-        /// A resource or sampler from its descriptor heap. Immediate: 1 if it is globally coherent.
+        /// A resource or sampler from its descriptor heap. Immediate: 1 if it is `globallycoherent`, and 2 if it is
+        /// `reordercoherent`.
         FromHeap "from_heap" (index: Integer) -> Resource, Pure, since(6);
     }
     Pixel {

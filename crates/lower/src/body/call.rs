@@ -1,25 +1,31 @@
-//! Calls: passing arguments, and expanding a callee in place.
+//! Calls, and how their arguments are passed.
 //!
-//! Most callees become functions, which the optimiser inlines. Library code is expanded here, and so is a function
-//! that is handed something with no single address, such as a mesh shader's vertices.
+//! Every call of a function with a body becomes an [`Op::Call`], those of the standard library too. What is not passed by
+//! value is passed as a pointer, and the callee's parameter says whether that stands for a copy. Only an argument that
+//! has no address, or another type than its parameter, gets a temporary here.
 
 use super::expression::qualifiers;
-use super::{Body, reserve_function, root_variable};
+use super::{Body, lower_function, reserve_function};
 use crate::context::Pending;
 use crate::error::Error;
 use crate::inline_spirv::note_undecorated;
 use crate::mangle::link_name;
 use crate::value::Place;
-use hlslc_ir::{Constant, Op, Shape, TypeId, Value, Values};
-use hlslc_sema::{self as sema, AttributeKind, ExprId, FunctionId, Passing, Qualifiers, Storage, Variable};
+use hlslc_ir::{self as ir, Constant, Op, Shape, TypeId, Value, Values};
+use hlslc_sema::{self as sema, AttributeKind, ExprId, FunctionId, Passing, Program, Qualifiers, Storage, Variable};
 use hlslc_source::Span;
 use smallvec::SmallVec;
-use std::mem::replace;
 
-const MAX_EXPANSION_DEPTH: u32 = 128;
-
-pub const MESH_OUTPUTS: Qualifiers = Qualifiers::VERTICES.union(Qualifiers::PRIMITIVES).union(Qualifiers::INDICES);
-const STAGE_DATA: Qualifiers = MESH_OUTPUTS.union(Qualifiers::PAYLOAD);
+/// What marks a parameter as a stage's own data, which no function ever gets a copy of.
+const STAGE_DATA: Qualifiers = Qualifiers::VERTICES
+    .union(Qualifiers::PRIMITIVES)
+    .union(Qualifiers::INDICES)
+    .union(Qualifiers::PAYLOAD)
+    .union(Qualifiers::POINT)
+    .union(Qualifiers::LINE)
+    .union(Qualifiers::TRIANGLE)
+    .union(Qualifiers::LINE_ADJACENT)
+    .union(Qualifiers::TRIANGLE_ADJACENT);
 
 pub fn passing(parameter: &Variable) -> Passing {
     match parameter.storage {
@@ -28,46 +34,74 @@ pub fn passing(parameter: &Variable) -> Passing {
     }
 }
 
-/// What a callee's parameters name, and what is left to do when it returns.
-#[derive(Default)]
-struct Arguments {
-    places: SmallVec<[Place; 4]>,
-    /// An argument, its place, and the pointer to the copy that the callee has.
-    copies: Vec<(ExprId, Place, Value)>,
-    needs_expansion: bool,
+fn has_shape(program: &Program, ty: sema::TypeId, shape: Shape) -> bool {
+    matches!(program.types[program.types.innermost(ty)], sema::Type::Object(object) if object.kind.shape() == shape)
 }
 
-impl Body<'_, '_> {
-    pub(super) fn is_ray_query(&self, ty: sema::TypeId) -> bool {
-        let types = &self.context.program.types;
-        matches!(types[types.innermost(ty)], sema::Type::Object(object) if object.kind.shape() == Shape::RayQuery)
-    }
+pub fn is_ray_query(program: &Program, ty: sema::TypeId) -> bool {
+    has_shape(program, ty, Shape::RayQuery)
+}
 
+/// How a parameter is passed as a pointer, unless it is passed by value.
+pub fn pointer_passing(program: &Program, parameter: &Variable) -> Option<ir::Passing> {
+    let has_identity = parameter.annotations.qualifiers.intersects(STAGE_DATA)
+        || is_ray_query(program, parameter.ty)
+        || has_shape(program, parameter.ty, Shape::Patch);
+    match passing(parameter) {
+        _ if has_identity => Some(ir::Passing::Direct),
+        Passing::In => None,
+        Passing::Reference => Some(ir::Passing::Direct),
+        // An atomic must work on the argument itself.
+        Passing::Out | Passing::InOut if parameter.is_referenced => Some(ir::Passing::Direct),
+        Passing::Out => Some(ir::Passing::Out),
+        Passing::InOut => Some(ir::Passing::InOut),
+    }
+}
+
+/// An argument that is passed through a temporary, and gets that back after the call.
+struct WriteBack {
+    argument: ExprId,
+    place: Place,
+    temporary: Value,
+}
+
+type WriteBacks = SmallVec<[WriteBack; 1]>;
+
+impl Body<'_, '_> {
     pub(super) fn call(&mut self, id: FunctionId, arguments: &[ExprId], span: Span) -> Value {
-        let function = &self.context.program.functions[id];
-        if let Some(op) =
-            function.alias.filter(|op| op.exists_on(self.context.options.target) || function.body.is_none())
-        {
-            return self.call_alias(op, function, arguments, span);
+        let program = self.context.program;
+        let function = &program.functions[id];
+        if let Some(op) = function.alias {
+            return self.call_alias(op, id, arguments, span);
         }
-        let Arguments { places, copies, needs_expansion } = self.arguments(function, arguments);
+        let mut write_backs = WriteBacks::new();
+        let mut operands = Values::new();
+        for (&parameter, &argument) in function.parameters.iter().zip(arguments) {
+            operands.push(self.argument(function, &program.variables[parameter], argument, &mut write_backs));
+        }
         self.at(span);
-        let ty = self.ty(function.result);
-        note_undecorated(self.context, &function.annotations.attributes);
-        let result = if function.body.is_none() {
-            self.call_external(function, ty, &places)
-        } else if function.is_library {
-            self.expand_library(function, places)
-        } else if needs_expansion || self.context.traces_inputs {
-            self.expand(function, places)
-        } else {
-            self.call_function(id, ty, &places)
-        };
-        self.at(span);
-        for (argument, place, copy) in copies {
-            let value = self.emit.load(copy);
+        let result = self.emit_call(id, operands);
+        for WriteBack { argument, place, temporary } in write_backs {
+            let value = self.emit.load(temporary);
             self.copy_out(argument, &place, value);
         }
+        result
+    }
+
+    /// Calls the function of an entry point, whose arguments are what the stage supplies.
+    pub fn call_entry(&mut self, id: FunctionId, places: Vec<Place>) -> Value {
+        let program = self.context.program;
+        let operand = |(&parameter, place): (&sema::VariableId, Place)| match pointer_passing(
+            program,
+            &program.variables[parameter],
+        ) {
+            Some(_) => place.stage_pointer(&mut self.emit),
+            None => place.load(&mut self.emit),
+        };
+        let operands = program.functions[id].parameters.iter().zip(places).map(operand).collect();
+        let result = self.emit_call(id, operands);
+        // `[noinline]` means nothing on the entry point, which only its wrapper calls.
+        self.context.root.entry_function = Some(id);
         result
     }
 
@@ -77,178 +111,104 @@ impl Body<'_, '_> {
         self.assign(argument, place, value);
     }
 
-    fn arguments(&mut self, function: &sema::Function, exprs: &[ExprId]) -> Arguments {
-        let mut arguments = Arguments::default();
-        for (position, (&parameter, &expr)) in function.parameters.iter().zip(exprs).enumerate() {
-            let parameter = &self.context.program.variables[parameter];
-            let passing = passing(parameter);
-            let is_shared = parameter.annotations.qualifiers.intersects(STAGE_DATA)
-                || self.is_ray_query(parameter.ty)
-                || (parameter.is_referenced && passing != Passing::In);
-            if passing == Passing::In && !is_shared {
-                let (value, ty) = (self.value(expr), self.ty(parameter.ty));
-                arguments.needs_expansion |= self.emit.type_of(value) != ty;
-                arguments.places.push(Place::Value(value));
-                continue;
-            }
-            let (place, ty) = (self.place(expr), self.ty(parameter.ty));
-            let has_type = place.ty(&mut self.emit) == ty;
-            let is_direct = match place {
-                _ if is_shared => true,
-                // Another library gets a variable of its own.
-                Place::Pointer(_) if function.body.is_none() => false,
-                Place::Pointer(_) => passing == Passing::Reference || self.is_unaliased(function, exprs, position),
-                Place::Scattered(..) => passing == Passing::Reference || self.is_mesh_output(expr),
-                _ => false,
-            };
-            if has_type && is_direct {
-                arguments.needs_expansion |= is_shared || !matches!(place, Place::Pointer(_));
-                arguments.places.push(place);
-                continue;
-            }
-            let copy = self.emit.variable(ty);
-            if passing != Passing::Out {
-                let value = place.load(&mut self.emit);
-                let value = self.cast(value, ty);
-                self.emit.store(copy, value);
-            }
-            arguments.places.push(Place::Pointer(copy));
-            if (passing != Passing::Reference || parameter.is_modified) && self.takes_results(&place) {
-                arguments.copies.push((expr, place, copy));
+    fn argument(
+        &mut self,
+        function: &sema::Function,
+        parameter: &Variable,
+        argument: ExprId,
+        write_backs: &mut WriteBacks,
+    ) -> Value {
+        let program = self.context.program;
+        let Some(way) = pointer_passing(program, parameter) else { return self.value(argument) };
+        let place = self.place(argument);
+        let ty = self.ty(parameter.ty);
+        let is_uniform = self.is_resource_global(&place);
+        if let Place::Pointer(pointer) = place
+            && self.emit.pointee(pointer) == ty
+        {
+            // Another library gets a variable of its own, and the write-back is where a `precise` variable marks its value.
+            let is_precise = qualifiers(program, argument).contains(Qualifiers::PRECISE);
+            if way == ir::Passing::Direct || function.body.is_some() && !is_precise && !is_uniform {
+                return pointer;
             }
         }
-        arguments
-    }
-
-    /// A uniform may be a method's object, or a resource that is passed as `inout`. It stays as it is.
-    fn takes_results(&self, place: &Place) -> bool {
-        let &Place::Pointer(pointer) = place else { return place.is_writable() };
-        !matches!(self.emit.storage_of(pointer), Some(hlslc_ir::Storage::Resource(_)))
-    }
-
-    fn is_mesh_output(&self, expr: ExprId) -> bool {
-        let program = self.context.program;
-        root_variable(program, expr)
-            .is_some_and(|id| program.variables[id].annotations.qualifiers.intersects(STAGE_DATA))
-    }
-
-    /// Whether the callee can reach an argument only through its parameter, so that it needs no copy.
-    fn is_unaliased(&self, function: &sema::Function, arguments: &[ExprId], position: usize) -> bool {
-        let program = self.context.program;
-        let Some(root) = root_variable(program, arguments[position]) else { return false };
-        let variable = &program.variables[root];
-        let is_private = match variable.storage {
-            Storage::Local | Storage::Parameter(Passing::In) => true,
-            Storage::Parameter(Passing::Out | Passing::InOut) => !variable.is_referenced,
-            _ => false,
+        let temporary = self.emit.variable(ty);
+        if passing(parameter) != Passing::Out {
+            let value = place.load(&mut self.emit);
+            let value = self.cast(value, ty);
+            self.emit.store(temporary, value);
+        }
+        let gives_back = match passing(parameter) {
+            Passing::In => false,
+            Passing::Reference => parameter.is_modified,
+            Passing::Out | Passing::InOut => true,
         };
-        let shares_root = |(other, (&parameter, &argument)): (usize, (&sema::VariableId, &ExprId))| {
-            other != position
-                && passing(&program.variables[parameter]) != Passing::In
-                && root_variable(program, argument) == Some(root)
-        };
-        // The copy back is where a `precise` variable marks its value.
-        is_private
-            && !qualifiers(program, arguments[position]).contains(Qualifiers::PRECISE)
-            && !function.parameters.iter().zip(arguments).enumerate().any(shares_root)
+        // A resource may be passed as `inout`, and stays as it is.
+        if gives_back && place.is_writable() && !is_uniform {
+            write_backs.push(WriteBack { argument, place, temporary });
+        }
+        temporary
     }
 
-    fn call_function(&mut self, id: FunctionId, ty: TypeId, places: &[Place]) -> Value {
-        let (root, function) = (&mut self.context.root, &self.context.program.functions[id]);
-        let callee = *root.callees.entry(id).or_insert_with(|| {
-            let callee = reserve_function(self.emit.module, function.name, function.span);
-            root.pending.push(Pending::Function(id, callee));
-            callee
-        });
-        let operand = |place: &Place| match *place {
-            Place::Value(operand) | Place::Pointer(operand) => operand,
-            _ => unreachable!("other places make the call expand"),
+    fn is_resource_global(&self, place: &Place) -> bool {
+        matches!(*place, Place::Pointer(it) if matches!(self.emit.storage_of(it), Some(ir::Storage::Resource(_))))
+    }
+
+    fn emit_call(&mut self, id: FunctionId, operands: Values) -> Value {
+        let function = &self.context.program.functions[id];
+        let ty = self.ty(function.result);
+        note_undecorated(self.context, &function.annotations.attributes);
+        let result = if function.body.is_some() {
+            let callee = self.callee(id);
+            self.emit.emit_with(Op::Call, ty, callee.as_u32(), &operands)
+        } else {
+            self.call_external(function, ty, operands)
         };
-        let operands: Values = places.iter().map(operand).collect();
-        let result = self.emit.emit_with(Op::Call, ty, callee.as_u32(), &operands);
         if ty == TypeId::VOID { Value::ABSENT } else { result }
+    }
+
+    /// The IR function for a function that has a body.
+    pub(super) fn callee(&mut self, id: FunctionId) -> ir::FunctionId {
+        let function = &self.context.program.functions[id];
+        let known = if function.is_library { &self.context.library } else { &self.context.root.callees };
+        if let Some(&callee) = known.get(&id) {
+            return callee;
+        }
+        if function.is_library {
+            // These nest only a few deep, and a constant's initialiser may need them at once.
+            let lowered = lower_function(self.context, self.emit.module, id);
+            let callee = self.emit.module.functions.push(lowered);
+            self.context.library.insert(id, callee);
+            return callee;
+        }
+        let callee = reserve_function(self.emit.module, function.name, function.span);
+        self.context.root.callees.insert(id, callee);
+        self.context.root.pending.push(Pending::Function(id, callee));
+        callee
     }
 
     /// A function without a body: a SPIR-V instruction, or another library's export.
-    fn call_external(&mut self, function: &sema::Function, ty: TypeId, places: &[Place]) -> Value {
+    fn call_external(&mut self, function: &sema::Function, ty: TypeId, mut operands: Values) -> Value {
         let program = self.context.program;
         let parameters = function.parameters.iter().map(|&id| &program.variables[id]);
-        let operand = |(parameter, place): (&Variable, &Place)| match (passing(parameter), place) {
-            (Passing::In, _) => place.load(&mut self.emit),
-            (_, &Place::Pointer(pointer)) => pointer,
-            _ => {
-                let value = place.load(&mut self.emit);
-                self.emit.spill(value)
+        for (parameter, operand) in parameters.clone().zip(&mut operands) {
+            if passing(parameter) == Passing::In && pointer_passing(program, parameter).is_some() {
+                *operand = self.emit.load(*operand);
             }
-        };
-        let mut operands: Values = parameters.clone().zip(places).map(operand).collect();
+        }
         let mut text = |text| self.emit.0.module.constants.intern(TypeId::VOID, Constant::Text(text));
-        let result = match function.annotations.attributes.get(AttributeKind::SpirvInstruction) {
-            Some(instruction) if !self.context.is_dxil() => {
-                let is_literal =
-                    |parameter: &Variable| parameter.annotations.attributes.has(AttributeKind::SpirvLiteral);
-                let literals = parameters.rfold(0, |bits, parameter| bits << 1 | u32::from(is_literal(parameter)));
-                operands
-                    .insert_from_slice(0, &[instruction.text(1).map_or(Value::ABSENT, text), self.emit.u32(literals)]);
-                self.emit.emit_with(Op::SpirvInstruction, ty, instruction.integer(0).unwrap_or(0), &operands)
-            }
-            _ if self.context.options.profile.stage.is_none() => {
-                operands.insert(0, text(link_name(self.context, function)));
-                self.emit.emit(Op::CallImport, ty, &operands)
-            }
-            _ => {
-                self.context.fail(self.emit.span, Error::Undefined(self.context.name(function.name)));
-                self.emit.undefined(ty)
-            }
-        };
-        if ty == TypeId::VOID { Value::ABSENT } else { result }
-    }
-
-    fn expand_library(&mut self, function: &sema::Function, places: SmallVec<[Place; 4]>) -> Value {
-        let outer = self.library_call;
-        self.library_call = outer.or(Some((function.name, self.emit.span)));
-        self.site(function.name).check_body(function);
-        let result = match (function.alias, places.as_slice()) {
-            (Some(Op::Pow), &[Place::Value(x), Place::Value(y)]) => self.square(x, y),
-            _ => None,
-        };
-        let result = result.unwrap_or_else(|| self.expand(function, places));
-        self.library_call = outer;
-        result
-    }
-
-    /// Lowers the body of `function` here. An `in` parameter that it changes gets a copy of its place.
-    pub fn expand(&mut self, function: &sema::Function, places: impl IntoIterator<Item = Place>) -> Value {
-        let ty = self.ty(function.result);
-        if self.depth >= MAX_EXPANSION_DEPTH {
-            self.context
-                .fail(self.emit.span, Error::TooMany("nested calls that pass on stage data", MAX_EXPANSION_DEPTH));
+        if let Some(instruction) = function.annotations.attributes.get(AttributeKind::SpirvInstruction) {
+            let is_literal = |parameter: &Variable| parameter.annotations.attributes.has(AttributeKind::SpirvLiteral);
+            let literals = parameters.rfold(0, |bits, parameter| bits << 1 | u32::from(is_literal(parameter)));
+            let set = instruction.text(1).map_or(Value::ABSENT, text);
+            operands.insert_from_slice(0, &[set, self.emit.u32(literals)]);
+            return self.emit.emit_with(Op::SpirvInstruction, ty, instruction.integer(0).unwrap_or(0), &operands);
         }
-        let Some(code) = function.body.filter(|_| self.depth < MAX_EXPANSION_DEPTH) else {
+        if self.context.options.profile.stage.is_some() {
+            self.context.fail(self.emit.span, Error::Undefined(self.context.name(function.name)));
             return self.emit.undefined(ty);
-        };
-        for (&id, place) in function.parameters.iter().zip(places) {
-            let parameter = &self.context.program.variables[id];
-            let is_copied =
-                matches!(place, Place::Value(_)) || (parameter.is_modified && !self.is_ray_query(parameter.ty));
-            let place = if passing(parameter) == Passing::In && is_copied {
-                let value = place.load(&mut self.emit);
-                self.local_place(id, value)
-            } else {
-                place
-            };
-            self.locals.insert(id, place);
         }
-        let outer = (self.flow.on_return, replace(&mut self.flow.result_qualifiers, function.annotations.qualifiers));
-        self.depth += 1;
-        let result = self.scope(ty, |body, end| {
-            body.flow.on_return = Some(end);
-            body.statement(code);
-        });
-        self.depth -= 1;
-        (self.flow.on_return, self.flow.result_qualifiers) = outer;
-        // The expression around the call is still to be lowered, even if the callee never returns.
-        self.flow.has_ended = false;
-        result
+        operands.insert(0, text(link_name(self.context, function)));
+        self.emit.emit(Op::CallImport, ty, &operands)
     }
 }

@@ -1,12 +1,11 @@
 //! Expressions, as values and as places.
 
 use super::Body;
-use super::call::MESH_OUTPUTS;
 use crate::context::Home;
 use crate::error::Error;
-use crate::types::{BitField, innermost, scalar_alignment};
+use crate::types::{BitField, scalar_alignment};
 use crate::value::{Place, Reshape, Texel};
-use hlslc_ir::{Access, Constant, Hint, Op, Scalar, Shape, Stage, Target, Type, TypeId, Value, Values};
+use hlslc_ir::{Access, Constant, Hint, Op, ResourceKind, Scalar, Shape, SourceScopeKind, Type, TypeId, Value, Values};
 use hlslc_sema::{self as sema, Expr, ExprId, ExprKind, Form, Program, Qualifiers, Storage, VariableId};
 use smallvec::SmallVec;
 
@@ -49,12 +48,6 @@ impl Body<'_, '_> {
             Place::Value(value) => value,
             place => {
                 self.at(self.expr(id).span);
-                if self.context.root.stage == Some(Stage::Mesh)
-                    && self.context.is_dxil()
-                    && qualifiers(self.context.program, id).intersects(MESH_OUTPUTS)
-                {
-                    self.context.fail(self.emit.span, Error::Rule("a mesh shader's outputs", "cannot be read"));
-                }
                 place.load(&mut self.emit)
             }
         }
@@ -77,7 +70,8 @@ impl Body<'_, '_> {
         match kind {
             ExprKind::Variable(variable) => self.variable(variable, false),
             ExprKind::Field(base, field) => {
-                let (structure, place) = (self.ty(self.expr(base).ty), self.place(base));
+                let structure = self.ty(self.expr(base).ty);
+                let place = self.place(base);
                 let slot = self.context.types.slot(structure, field);
                 let member = place.member(&mut self.emit, slot.member);
                 match slot.bits {
@@ -86,7 +80,8 @@ impl Body<'_, '_> {
                 }
             }
             ExprKind::Index(base, index) => {
-                let (place, index) = (self.place(base), self.index(index));
+                let place = self.place(base);
+                let index = self.index(index);
                 self.at(span);
                 match self.context.program.types[self.expr(base).ty] {
                     sema::Type::Numeric(_, Form::Scalar | Form::Vector(1)) => place,
@@ -147,9 +142,11 @@ impl Body<'_, '_> {
 
     fn contents(&mut self, buffer: ExprId, ty: sema::TypeId) -> Place {
         if let sema::Type::Pointer { alignment, .. } = self.context.program.types[self.expr(buffer).ty] {
-            let (address, ty) = (self.value(buffer), self.ty(ty));
+            let address = self.value(buffer);
+            let ty = self.ty(ty);
             let alignment = if alignment == 0 { scalar_alignment(&self.emit.module.types, ty) } else { alignment };
-            let (alignment, pointer) = (self.emit.u32(alignment), self.emit.module.types.pointer(ty));
+            let alignment = self.emit.u32(alignment);
+            let pointer = self.emit.module.types.pointer(ty);
             return Place::Pointer(self.emit.emit(Op::AddressAt, pointer, &[address, alignment]));
         }
         let place = match self.expr(buffer).kind {
@@ -167,7 +164,8 @@ impl Body<'_, '_> {
     }
 
     fn texel(&mut self, resource: ExprId, position: ExprId, detail: Option<ExprId>, ty: sema::TypeId) -> Place {
-        let (resource, position) = (self.value(resource), self.value(position));
+        let resource = self.value(resource);
+        let position = self.value(position);
         let detail = match detail {
             Some(detail) => self.value(detail),
             None => self.emit.u32(0),
@@ -193,9 +191,6 @@ impl Body<'_, '_> {
             ExprKind::Heap(index) => {
                 let index = self.value(index);
                 self.at(span);
-                if let Some(error) = self.context.lacks_model(6, "a descriptor heap") {
-                    self.context.restrict(Op::FromHeap, self.emit.span, error);
-                }
                 self.emit.emit(Op::FromHeap, ty, &[index])
             }
             ExprKind::Unary(op, operand) => {
@@ -217,12 +212,14 @@ impl Body<'_, '_> {
                 if ty == TypeId::VOID { Value::ABSENT } else { self.emit.select(condition, then, otherwise) }
             }
             ExprKind::Assign { place: target, value } => {
-                let (value, place) = (self.value(value), self.place(target));
+                let value = self.value(value);
+                let place = self.place(target);
                 self.at(span);
                 self.assign(target, &place, value)
             }
             ExprKind::Update { op, place: target, value, is_postfix } => {
-                let (operand, place) = (self.value(value), self.place(target));
+                let operand = self.value(value);
+                let place = self.place(target);
                 self.at(span);
                 let old = place.load(&mut self.emit);
                 let widened = self.cast(old, self.emit.type_of(operand));
@@ -240,7 +237,9 @@ impl Body<'_, '_> {
                 self.at(span);
                 self.cast(value, ty)
             }
-            ExprKind::Construct(operands) if operands.is_empty() => self.fresh(ty),
+            ExprKind::Construct(operands) if operands.is_empty() => {
+                self.default_value(ty).unwrap_or_else(|| self.emit.module.unset(ty))
+            }
             ExprKind::Construct(operands) => {
                 let operands = self.values(operands);
                 self.at(span);
@@ -252,10 +251,8 @@ impl Body<'_, '_> {
             ExprKind::Print(operands) => {
                 let operands = self.values(operands);
                 self.at(span);
-                if self.context.is_dxil() {
-                    self.context.fail(span, Error::WrongTarget { what: "printf".into(), only: Target::Spirv });
-                }
-                self.emit.emit(Op::Print, TypeId::VOID, &operands)
+                let name = SourceScopeKind::Intrinsic(self.context.names.intern("printf"));
+                self.in_scope(name, |body| body.emit.emit(Op::Print, TypeId::VOID, &operands))
             }
             ExprKind::Comma(first, second) => {
                 self.discard_value(first);
@@ -271,16 +268,15 @@ impl Body<'_, '_> {
         }
     }
 
-    /// What a variable holds before it is given a value. Only a hit object holds anything.
-    pub(super) fn fresh(&mut self, ty: TypeId) -> Value {
-        let element = innermost(&self.emit.module.types, ty);
-        match self.emit.module.types[element] {
-            Type::Resource(object) if object.kind.shape() == Shape::HitObject => {
-                let nop = self.emit.emit(Op::HitNop, element, &[]);
-                self.emit.splat(ty, nop)
-            }
-            _ => self.emit.undefined(ty),
+    /// What a variable starts as if it has no initialiser. Only a hit object starts as anything.
+    pub(super) fn default_value(&mut self, ty: TypeId) -> Option<Value> {
+        let element = self.emit.module.types.innermost(ty);
+        if !matches!(self.emit.module.types[element], Type::Resource(it) if it.kind.shape() == Shape::HitObject) {
+            return None;
         }
+        let name = SourceScopeKind::Intrinsic(self.context.names.intern(ResourceKind::HitObject.name()));
+        let nop = self.in_scope(name, |body| body.emit.emit(Op::HitNop, element, &[]));
+        Some(self.emit.splat(ty, nop))
     }
 
     /// A long sum leans to the left, and is walked without recursion.
@@ -292,26 +288,17 @@ impl Body<'_, '_> {
         }
         let first = self.value(id);
         chain.into_iter().rfold(first, |left, (id, op, right)| {
-            let (right, ty) = (self.value(right), self.ty(self.expr(id).ty));
+            let right = self.value(right);
+            let ty = self.ty(self.expr(id).ty);
             self.at(self.expr(id).span);
             self.emit.map(op, ty, &[left, right])
         })
-    }
-
-    /// Whether a place is part of a vector.
-    fn is_component(&self, place: ExprId) -> bool {
-        let is_vector =
-            |expr| matches!(self.context.program.types[self.expr(expr).ty], sema::Type::Numeric(_, Form::Vector(2..)));
-        matches!(self.expr(place).kind, ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) if is_vector(base))
     }
 
     /// Stores to `place`, which `target` names, and gives what it then holds.
     pub(super) fn assign(&mut self, target: ExprId, place: &Place, value: Value) -> Value {
         let qualifiers = qualifiers(self.context.program, target);
         let value = self.held(qualifiers, value);
-        if qualifiers.contains(Qualifiers::INDICES) && self.context.is_dxil() && self.is_component(target) {
-            self.context.fail(self.emit.span, Error::Rule("a primitive's indices", "must be written all at once"));
-        }
         if !place.is_writable() {
             self.context.fail(self.emit.span, Error::ReadOnly);
             return value;

@@ -2,9 +2,9 @@
 
 use super::Body;
 use cranelift_entity::SecondaryMap;
-use hlslc_ir::{ConstructKind, Hint, LabelId, Region, RegionId, Terminator, TypeId, Value};
+use hlslc_ir::{ConstructKind, Hint, LabelId, RegionId, TypeId, Value};
 use hlslc_sema::Qualifiers;
-use std::mem::{replace, take};
+use std::mem::replace;
 
 #[derive(Default)]
 pub struct Flow {
@@ -12,8 +12,6 @@ pub struct Flow {
     pub has_ended: bool,
     pub on_break: Option<LabelId>,
     pub on_continue: Option<LabelId>,
-    /// In an expanded call.
-    pub on_return: Option<LabelId>,
     pub result_qualifiers: Qualifiers,
     /// How many jumps go to each label.
     jumps: SecondaryMap<LabelId, u32>,
@@ -39,7 +37,8 @@ impl Body<'_, '_> {
         let outer = replace(&mut self.emit.region, inner);
         let value = fill(self);
         self.jump(next, value);
-        (self.emit.region, self.flow.has_ended) = (outer, false);
+        self.emit.region = outer;
+        self.flow.has_ended = false;
         inner
     }
 
@@ -58,35 +57,20 @@ impl Body<'_, '_> {
         hint: Hint,
         mut arm: impl FnMut(&mut Self, bool) -> Value,
     ) -> Value {
-        if let Some(bits) = self.emit.bits(condition) {
-            return arm(self, bits != 0);
-        }
-        let (merge, span) = (self.label(ty), self.emit.span);
+        let merge = self.label(ty);
+        let span = self.emit.span;
         let [then, otherwise] = [true, false].map(|holds| self.region(merge, |body| arm(body, holds)));
         self.emit.span = span;
         self.control(ConstructKind::If { then, otherwise }, merge, hint, condition)
     }
 
-    /// Runs `fill`, which may leave early through the label that it is given. Only if it does is there a construct.
-    pub(super) fn scope(&mut self, ty: TypeId, fill: impl FnOnce(&mut Self, LabelId)) -> Value {
-        let (region, merge) = (self.emit.region, self.label(ty));
-        let start = self.emit.function.regions[region].insts.len();
-        fill(self, merge);
-        if !self.flow.has_ended {
-            let undefined = self.emit.undefined(ty);
-            self.jump(merge, undefined);
-        }
-        let function = &mut self.emit.function;
-        let terminator = take(&mut function.regions[region].terminator);
-        if let Terminator::Jump(target, arguments) = terminator
-            && target == merge
-            && self.flow.jumps[merge] == 1
-        {
-            self.flow.has_ended = false;
-            return function.list(arguments).first().copied().unwrap_or(Value::ABSENT);
-        }
-        let insts = function.regions[region].insts.split_off(start);
-        let body = function.regions.push(Region { insts, terminator });
-        self.control(ConstructKind::Scope { body }, merge, Hint::None, Value::ABSENT)
+    /// Lowers what `fill` does, which may leave early through the label that it is given.
+    pub(super) fn scope(&mut self, fill: impl FnOnce(&mut Self, LabelId)) {
+        let merge = self.label(TypeId::VOID);
+        let body = self.region(merge, |body| {
+            fill(body, merge);
+            Value::ABSENT
+        });
+        self.control(ConstructKind::Scope { body }, merge, Hint::None, Value::ABSENT);
     }
 }

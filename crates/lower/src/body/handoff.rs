@@ -12,15 +12,14 @@ pub fn payload(context: &mut Context, emit: &mut Emitter, op: Op, place: &Place)
     if op == Op::DispatchMesh
         && let &Place::Pointer(pointer) = place
         && let Some(&Constant::Address(global)) = emit.module.constants.get(pointer)
-        && let storage @ (Storage::Workgroup | Storage::MeshPayload) = &mut emit.module.globals[global].storage
+        && matches!(emit.module.globals[global].storage, Storage::Workgroup | Storage::MeshPayload)
     {
-        if !context.is_dxil() {
-            *storage = Storage::MeshPayload;
-        }
         return pointer;
     }
-    let (value, span) = (place.load(emit), emit.span);
-    let (ty, name) = (emit.type_of(value), context.names.intern("payload"));
+    let value = place.load(emit);
+    let ty = emit.type_of(value);
+    let name = context.names.intern("payload");
+    let span = emit.span;
     let globals = &mut emit.module.globals;
     let mut add = |storage| globals.push(Global { name, span, ty, order: MatrixOrder::default(), storage });
     let kind = match op {
@@ -51,17 +50,20 @@ pub fn use_stream(body: &mut Body, op: Op, method: &sema::Function, stream: Valu
         body.context.fail(body.emit.span, Error::NoStream);
     }
     for (number, (_, outputs)) in &streams {
-        let operands = [stream, body.emit.u32(*number)];
-        let is_this = match streams.len() {
-            1 => body.emit.module.constants.bool(true),
-            _ => body.emit.map(Op::Equal, TypeId::BOOL, &operands),
+        let emit_op = |body: &mut Body| {
+            if let Some(vertex) = vertex {
+                outputs.place(&mut body.emit, Values::new()).store(&mut body.emit, vertex);
+            }
+            body.emit.emit_with(op, TypeId::VOID, *number, &[]);
         };
+        if streams.len() == 1 {
+            return emit_op(body);
+        }
+        let operands = [stream, body.emit.u32(*number)];
+        let is_this = body.emit.emit(Op::Equal, TypeId::BOOL, &operands);
         body.branch(is_this, TypeId::VOID, Hint::None, |body, is_this| {
             if is_this {
-                if let Some(vertex) = vertex {
-                    outputs.place(&mut body.emit, Values::new()).store(&mut body.emit, vertex);
-                }
-                body.emit.emit_with(op, TypeId::VOID, *number, &[]);
+                emit_op(body);
             }
             Value::ABSENT
         });

@@ -1,209 +1,209 @@
 //! Calls of library functions that are aliases of ops.
+//!
+//! The arguments fill the op's operands in order, or in the order that the declaration's `operands` attribute gives. If
+//! the declaration has a body too, that is lowered as the op's fallback.
 
-use super::Body;
 use super::call::passing;
-use super::interpolant::{Interpolant, takes_input};
-use super::{barrier, handoff};
+use super::{Body, handoff};
 use crate::error::Error;
 use crate::types::{has_resources, stored_order};
-use crate::value::{self, Place};
-use hlslc_ir::{Family, MatrixOrder, Op, Scalar, Shape, Storage, Type, TypeId, Value, Values};
-use hlslc_sema::{self as sema, ExprId, Passing};
-use hlslc_source::{Span, Symbol};
+use crate::value::Place;
+use hlslc_ir::{Family, Kind, MatrixOrder, Op, Scalar, Shape, SourceScopeKind, Type, TypeId, Value, Values};
+use hlslc_sema::{self as sema, AttributeKind, ExprId, FunctionId, Passing};
+use hlslc_source::Span;
 use smallvec::SmallVec;
 
+type Operands = SmallVec<[Value; 12]>;
+
+/// An argument that gets a value from the op.
+struct Output {
+    argument: ExprId,
+    place: Place,
+    /// The parameter's.
+    ty: TypeId,
+}
+
 /// A call's evaluated arguments.
-struct Call<'p> {
-    op: Op,
-    function: &'p sema::Function,
+#[derive(Default)]
+struct Arguments {
+    inputs: Operands,
+    outputs: SmallVec<[Output; 1]>,
+    /// An argument that comes back in the global through which the op has handed it to another shader.
+    payload: Option<(Output, Value)>,
     /// Of a matrix that goes to a byte-address buffer.
     order: MatrixOrder,
-    /// By the name of their parameters.
-    inputs: SmallVec<[(Symbol, Value); 8]>,
-    /// An argument, its place and its parameter's type.
-    outputs: SmallVec<[(ExprId, Place, TypeId); 1]>,
 }
 
 impl Body<'_, '_> {
-    pub(super) fn call_alias(&mut self, op: Op, function: &sema::Function, arguments: &[ExprId], span: Span) -> Value {
-        let order = stored_order(self.context.program, function, arguments, self.context.options.matrix_order);
-        let mut call = Call { op, function, order, inputs: SmallVec::new(), outputs: SmallVec::new() };
-        let mut payload = None;
-        for (position, (&parameter, &argument)) in function.parameters.iter().zip(arguments).enumerate() {
+    pub(super) fn call_alias(&mut self, op: Op, id: FunctionId, arguments: &[ExprId], span: Span) -> Value {
+        let function = &self.context.program.functions[id];
+        let arguments = self.alias_arguments(op, function, arguments);
+        self.at(span);
+        if op.is_component_wise() {
+            return self.apply_alias(op, id, arguments);
+        }
+        // Other ops may turn out to be unavailable, and the message should name what the shader called.
+        self.in_scope(SourceScopeKind::Intrinsic(function.name), |body| body.apply_alias(op, id, arguments))
+    }
+
+    fn alias_arguments(&mut self, op: Op, function: &sema::Function, exprs: &[ExprId]) -> Arguments {
+        let order = stored_order(self.context.program, function, exprs, self.context.options.matrix_order);
+        let mut arguments = Arguments { order, ..Arguments::default() };
+        for (&parameter, &argument) in function.parameters.iter().zip(exprs) {
             let parameter = &self.context.program.variables[parameter];
-            let is_payload =
-                op.operands().and_then(|slots| slots.get(position)).is_some_and(|slot| slot.name == "payload");
-            let value = match passing(parameter) {
-                _ if is_payload => {
+            let ty = self.ty(parameter.ty);
+            let operand = op.operands().and_then(|operands| operands.get(arguments.inputs.len()));
+            match (passing(parameter), operand.map(|operand| operand.kind)) {
+                (Passing::Out, _) => arguments.outputs.push(Output { argument, place: self.place(argument), ty }),
+                (passing, Some(Kind::Payload)) => {
                     let place = self.place(argument);
                     let pointer = handoff::payload(self.context, &mut self.emit, op, &place);
-                    payload = (passing(parameter) != Passing::In).then_some((argument, place, pointer));
-                    pointer
+                    arguments.inputs.push(pointer);
+                    if passing != Passing::In {
+                        arguments.payload = Some((Output { argument, place, ty }, pointer));
+                    }
                 }
-                Passing::In => self.value(argument),
-                Passing::Reference | Passing::InOut => self.reference(op, argument),
-                Passing::Out => {
-                    call.outputs.push((argument, self.place(argument), self.ty(parameter.ty)));
-                    continue;
+                // A `RayDesc` stands for its members.
+                (Passing::In, Some(Kind::F32x3)) if matches!(self.emit.module.types[ty], Type::Struct(_)) => {
+                    let ray = self.value(argument);
+                    arguments.inputs.extend(self.emit.parts(ray));
                 }
-            };
-            call.inputs.push((parameter.name, value));
+                (Passing::In, _) => arguments.inputs.push(self.value(argument)),
+                (Passing::Reference | Passing::InOut, _) => arguments.inputs.push(self.reference(op, argument)),
+            }
         }
-        self.at(span);
-        let inputs: Values = call.inputs.iter().map(|&(_, value)| value).collect();
-        self.site(function.name).check_alias(function, op, &inputs);
-        let result = self.apply_call(call);
-        if let Some((argument, place, pointer)) = payload {
-            let value = self.emit.load(pointer);
-            self.copy_out(argument, &place, value);
-        }
-        result
+        arguments
     }
 
     /// A pointer to an atomic's destination or to a ray query.
     fn reference(&mut self, op: Op, argument: ExprId) -> Value {
-        let (place, is_atomic) = (self.place(argument), op.family() == Family::Atomic);
+        let place = self.place(argument);
         match place {
-            Place::Pointer(pointer) if !is_atomic || self.is_shared(pointer) => return pointer,
+            Place::Pointer(pointer) => return pointer,
             Place::Texel(texel) => return texel.pointer(&mut self.emit),
-            _ if is_atomic => self.context.fail(self.emit.span, Error::NotAtomic),
-            _ => self.context.fail(self.emit.span, Error::Unsupported("a ray query that is not in a variable")),
+            _ if op.family() == Family::Atomic => self.context.fail(self.emit.span, Error::NotAtomic),
+            _ => {}
         }
         let value = place.load(&mut self.emit);
         self.emit.spill(value)
     }
 
-    fn is_shared(&self, pointer: Value) -> bool {
-        match self.emit.storage_of(pointer) {
-            Some(storage) => matches!(storage, Storage::Workgroup | Storage::MeshPayload),
-            None => self.emit.function.operands_if(Op::Variable, self.emit.function.root_of(pointer)).is_none(),
-        }
-    }
-
-    fn take_input(&self, call: &mut Call, name: &str) -> Option<Value> {
-        let position = call.inputs.iter().position(|&(parameter, _)| self.context.names.name(parameter) == name)?;
-        Some(call.inputs.remove(position).1)
-    }
-
-    /// Replaces a buffer and a position in it, or a device address, with a pointer.
-    fn form_pointer(&mut self, call: &mut Call, result: TypeId) {
-        let (name, first) = call.inputs[0];
-        let alignment = self.take_input(call, "alignment").unwrap_or(Value::ABSENT);
-        let gives_value = matches!(call.op, Op::Load | Op::LoadWithStatus);
-        let ty = if gives_value { result } else { self.emit.type_of(call.inputs[call.inputs.len() - 1].1) };
-        if has_resources(&self.emit.module.types, ty) {
-            self.context.fail(self.emit.span, Error::Rule("a resource", "cannot be kept in a buffer"));
-        }
-        let ty = self.emit.module.types.pointer(ty);
-        let pointer = match self.emit.shape(first) {
-            Type::Pointer(_) => first,
-            Type::Resource(buffer) if buffer.kind.shape() == Shape::StructuredBuffer => {
-                let contents = self.emit.contents(first);
-                self.emit.access(contents, call.inputs.remove(1).1)
-            }
-            Type::Resource(_) => {
-                let is_row_major = call.order == MatrixOrder::RowMajor;
-                self.emit.emit_with(Op::BufferAt, ty, is_row_major.into(), &[first, call.inputs.remove(1).1])
-            }
-            _ => {
-                if alignment.present().is_some_and(|it| self.emit.bits(it).is_none_or(|bits| !bits.is_power_of_two())) {
-                    self.context.fail(self.emit.span, Error::Rule("an alignment", "must be a constant power of two"));
-                }
-                self.emit.emit(Op::AddressAt, ty, &[first, alignment])
-            }
-        };
-        call.inputs[0] = (name, pointer);
-    }
-
-    /// Puts each input in the operand of its name, and the others in the operands that are left, in order.
-    fn operands(&self, call: &Call) -> SmallVec<[Value; 12]> {
-        let slots = call.op.operands().expect("an alias has fixed operands");
-        let mut operands = SmallVec::from_elem(Value::ABSENT, slots.len());
-        let mut unnamed = Values::new();
-        for &(name, value) in &call.inputs {
-            let name = self.context.names.name(name);
-            match slots.iter().position(|slot| slot.name == name) {
-                Some(position) => operands[position] = value,
-                None => unnamed.push(value),
-            }
-        }
-        let free = operands.iter_mut().filter(|operand: &&mut Value| operand.present().is_none());
-        free.zip(unnamed).for_each(|(operand, value)| *operand = value);
-        operands
-    }
-
-    fn apply_call(&mut self, mut call: Call) -> Value {
-        let (op, ty) = (call.op, self.ty(call.function.result));
-        if matches!(op.family(), Family::Memory | Family::Atomic) {
-            self.form_pointer(&mut call, ty);
-        } else if matches!(op, Op::EmitVertex | Op::EndPrimitive) {
-            let vertex = call.inputs.get(1).map(|&(_, vertex)| vertex);
-            handoff::use_stream(self, op, call.function, call.inputs[0].1, vertex);
+    fn apply_alias(&mut self, op: Op, id: FunctionId, arguments: Arguments) -> Value {
+        let Arguments { mut inputs, outputs, payload, order } = arguments;
+        let function = &self.context.program.functions[id];
+        let ty = self.ty(function.result);
+        if matches!(op, Op::EmitVertex | Op::EndPrimitive) {
+            handoff::use_stream(self, op, function, inputs[0], inputs.get(1).copied());
             return Value::ABSENT;
         }
-        let operands = self.operands(&call);
+        if matches!(op.family(), Family::Memory | Family::Atomic) {
+            self.form_pointer(op, &mut inputs, ty, order);
+        }
+        let operands = self.operands(op, function, inputs);
+
+        // With `out` parameters, the op gives a struct of the result and those, or the one lone value.
         let mut types: SmallVec<[TypeId; 4]> = (ty != TypeId::VOID).then_some(ty).into_iter().collect();
-        types.extend(call.outputs.iter().map(|&(_, _, ty)| ty));
+        types.extend(outputs.iter().map(|output| output.ty));
         let whole_type = match *types {
             [] if op.family() == Family::Atomic => self.emit.pointee(operands[0]),
             [] => TypeId::VOID,
             [only] => only,
             _ => self.context.types.tuple(&mut self.emit.module.types, &types),
         };
-        let whole = self.apply_op(&call, whole_type, &operands);
+        let whole = match function.body {
+            Some(_) => self.apply_with_fallback(op, id, whole_type, &operands),
+            None => self.apply_op(op, whole_type, &operands),
+        };
         let parts = if types.len() > 1 { self.emit.parts(whole) } else { Values::from_elem(whole, 1) };
-        for ((argument, place, _), &value) in call.outputs.iter().zip(&parts[usize::from(ty != TypeId::VOID)..]) {
-            self.copy_out(*argument, place, value);
+        for (output, &value) in outputs.iter().zip(&parts[usize::from(ty != TypeId::VOID)..]) {
+            self.copy_out(output.argument, &output.place, value);
+        }
+        if let Some((output, pointer)) = payload {
+            let value = self.emit.load(pointer);
+            self.copy_out(output.argument, &output.place, value);
         }
         if ty == TypeId::VOID { Value::ABSENT } else { parts[0] }
     }
 
-    /// `pow(x, 2)`, which shaders rely on for a negative `x` too.
-    pub(super) fn square(&mut self, x: Value, exponent: Value) -> Option<Value> {
-        let (ty, two) = (self.emit.type_of(x), self.emit.scalar_of(x).from_f64(2.0));
-        let is_two = exponent.as_constant().is_some() && exponent == self.emit.module.splat_constant(ty, two);
-        is_two.then(|| self.emit.apply(Op::Multiply, &[x, x]))
+    /// Replaces a buffer and a position in it, or a device address and its alignment, with a pointer.
+    fn form_pointer(&mut self, op: Op, inputs: &mut Operands, result: TypeId, order: MatrixOrder) {
+        let first = inputs[0];
+        let place = match self.emit.shape(first) {
+            Type::Pointer(_) => return,
+            Type::Resource(_) => inputs.remove(1),
+            _ if op.operands().is_some_and(|operands| inputs.len() > operands.len()) => inputs.remove(inputs.len() - 1),
+            _ => Value::ABSENT,
+        };
+        let ty = if inputs.len() == 1 { result } else { self.emit.type_of(inputs[inputs.len() - 1]) };
+        if has_resources(&self.emit.module.types, ty) {
+            self.context.fail(self.emit.span, Error::Rule("a resource", "cannot be kept in a buffer"));
+        }
+        let pointer = self.emit.module.types.pointer(ty);
+        inputs[0] = match self.emit.shape(first) {
+            Type::Resource(buffer) if buffer.kind.shape() == Shape::StructuredBuffer => {
+                let contents = self.emit.contents(first);
+                self.emit.access(contents, place)
+            }
+            Type::Resource(_) => {
+                self.emit.emit_with(Op::BufferAt, pointer, (order == MatrixOrder::RowMajor).into(), &[first, place])
+            }
+            _ => self.emit.emit(Op::AddressAt, pointer, &[first, place]),
+        };
     }
 
-    /// Emits the op, or what stands for it with these operands.
-    fn apply_op(&mut self, call: &Call, ty: TypeId, operands: &[Value]) -> Value {
-        let (emit, target) = (&mut self.emit, self.context.options.target);
-        match (call.op, operands) {
-            (Op::MatrixMultiply, &[x, y]) => value::multiply(emit, target, ty, x, y),
-            (Op::Transpose, &[x]) => value::transpose(emit, target, ty, x),
-            (Op::Dot, &[x, y]) => value::dot(emit, x, y),
+    /// Puts each input in its operand. The others are absent.
+    fn operands(&self, op: Op, function: &sema::Function, mut inputs: Operands) -> Operands {
+        let declared = op.operands().expect("an alias has fixed operands");
+        let Some(order) = function.annotations.attributes.get(AttributeKind::Operands).and_then(|it| it.text(0)) else {
+            inputs.resize(declared.len(), Value::ABSENT);
+            return inputs;
+        };
+        let mut operands = Operands::from_elem(Value::ABSENT, declared.len());
+        for (name, input) in self.context.names.name(order).split(", ").zip(inputs) {
+            let position = declared.iter().position(|operand| operand.name == name);
+            operands[position.expect("`operands` names operands of the op")] = input;
+        }
+        operands
+    }
+
+    /// A fallback is made for the declaration's own types, so the op takes even a matrix whole.
+    fn apply_with_fallback(&mut self, op: Op, id: FunctionId, ty: TypeId, operands: &[Value]) -> Value {
+        let first = self.emit.type_of(operands[0]);
+        if self.emit.module.fallbacks.get(op, first, ty).is_none() {
+            let fallback = self.callee(id);
+            self.emit.module.fallbacks.insert(op, first, ty, fallback);
+        }
+        self.emit.emit(op, ty, operands)
+    }
+
+    /// Emits the op, in the shapes that the op table allows.
+    fn apply_op(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Value {
+        let emit = &mut self.emit;
+        match (op, operands) {
+            (Op::Dot, &[x, y]) if emit.type_of(x) == ty => emit.emit(Op::Multiply, ty, &[x, y]),
             (Op::Select, &[condition, then, otherwise]) => emit.select(condition, then, otherwise),
-            (Op::Pow, &[x, y]) => self.square(x, y).unwrap_or_else(|| self.emit.map(Op::Pow, ty, operands)),
-            (Op::Abs, &[x]) if emit.scalar_of(x).is_unsigned() => x,
-            (Op::Bitcast, &[x]) if emit.type_of(x) == ty => x,
-            (Op::Sign, &[x]) => {
-                let is_unsigned = emit.scalar_of(x).is_unsigned();
-                let sign = if is_unsigned { emit.convert(x, Scalar::Bool) } else { emit.apply(Op::Sign, &[x]) };
-                emit.convert(sign, Scalar::I32)
-            }
-            (op @ (Op::Any | Op::All), &[x]) => {
+            (Op::Any | Op::All, &[x]) => {
                 let bools = emit.convert(x, Scalar::Bool);
                 let joined = emit.join_rows(if op == Op::Any { Op::Or } else { Op::And }, bools, |_, row| row);
                 if emit.type_of(joined) == ty { joined } else { emit.emit(op, ty, &[joined]) }
             }
+            // The overload for a resource also takes flags that are not plain `uint`s.
+            (Op::ResourceBarrier, &[memory, semantics]) if matches!(emit.shape(memory), Type::Scalar(_)) => {
+                let memory = emit.convert(memory, Scalar::U32);
+                emit.emit(Op::MemoryTypeBarrier, ty, &[memory, semantics])
+            }
             (Op::WaveMatch, &[x]) => emit.join_rows(Op::And, x, |emit, row| emit.emit(Op::WaveMatch, ty, &[row])),
             (Op::QueryStart, &[query, _, flags, ..]) => {
                 let Type::Resource(object) = emit.module.types[emit.pointee(query)] else { unreachable!("a query") };
-                let (fixed, mut operands) = (emit.u32(object.parameter & 0xffff), Values::from(operands));
+                let fixed = emit.u32(object.parameter & 0xffff);
+                let mut operands = Values::from(operands);
                 operands[2] = emit.apply(Op::Or, &[flags, fixed]);
                 emit.emit(Op::QueryStart, ty, &operands)
             }
-            (op, &[input, ..]) if takes_input(op) => {
-                let interpolant =
-                    Interpolant::new(emit, &mut self.traces, call.function.name, op, operands.get(1).copied());
-                interpolant.evaluate_checked(self.context, input)
+            _ if matches!(op.family(), Family::Memory | Family::RayState | Family::Geometry) => {
+                emit.emit(op, ty, operands)
             }
-            (Op::Partitioning, []) => emit.u32(self.context.root.partitioning.map_or(0, |mode| mode as u32)),
-            (Op::MemoryTypeBarrier | Op::ResourceBarrier, &[memory, semantics]) => {
-                barrier::emit(self.context, emit, memory, semantics)
-            }
-            (op, _) if matches!(op.family(), Family::Memory | Family::RayState) => emit.emit(op, ty, operands),
-            (op, _) => emit.map(op, ty, operands),
+            _ => emit.map(op, ty, operands),
         }
     }
 }

@@ -1,27 +1,30 @@
 //! Lowers the code of one function.
+//!
+//! A variable that is assigned to is memory. One that never changes is simply its value. Either way an [`Op::Declare`]
+//! gives it its name.
 
-mod availability;
-mod barrier;
 mod call;
 mod expression;
 mod flow;
 mod handoff;
-mod interpolant;
 mod intrinsic;
 mod statement;
 mod statics;
 
 pub use call::passing;
 pub use expression::root_variable;
-pub use interpolant::takes_input;
 pub use statics::{constant_value, reach_statics_with_effects};
 
 use crate::context::{Context, Pending};
+use crate::mangle::link_name;
 use crate::value::{Emitter, Place, Reshape};
-use availability::Site;
+use call::{is_ray_query, pointer_passing};
 use flow::Flow;
-use hlslc_ir::{Builder, Function, FunctionId, Module, Op, Terminator, TypeId, Value};
-use hlslc_sema::{self as sema, Passing, Qualifiers, Storage, VariableId};
+use hlslc_ir::{
+    Builder, Function, FunctionId, Local, Module, Op, SourceScope, SourceScopeId, SourceScopeKind, Terminator, TypeId,
+    Value,
+};
+use hlslc_sema::{self as sema, AttributeKind, Passing, Qualifiers, VariableId};
 use hlslc_source::{Span, Symbol};
 use rustc_hash::FxHashMap;
 
@@ -36,25 +39,22 @@ pub struct Body<'a, 'c> {
     /// Variables that are made ahead of their declarations.
     hoisted: FxHashMap<VariableId, Value>,
     flow: Flow,
-    traces: Vec<interpolant::Trace>,
-    /// The shader's own call, while library code is being expanded in its place.
-    library_call: Option<(Symbol, Span)>,
-    /// How many calls and static initialisers are being lowered on the stack.
-    depth: u32,
+    /// Code of the standard library has no spans or names, so that it is blamed on its caller.
+    is_library: bool,
+    /// How many initialisers of constants are being evaluated around this code.
+    constant_depth: u32,
 }
 
 impl<'a, 'c> Body<'a, 'c> {
     pub fn new(context: &'a mut Context<'c>, module: &'a mut Module, function: Function) -> Self {
-        let emit = Emitter(Builder::new(module, function));
         Self {
             context,
-            emit,
+            emit: Emitter(Builder::new(module, function)),
             locals: FxHashMap::default(),
             hoisted: FxHashMap::default(),
             flow: Flow::default(),
-            traces: Vec::new(),
-            library_call: None,
-            depth: 0,
+            is_library: false,
+            constant_depth: 0,
         }
     }
 
@@ -69,14 +69,21 @@ impl<'a, 'c> Body<'a, 'c> {
         self.context.types.lower(&mut self.emit.module.types, ty)
     }
 
-    /// Blames what follows on `span`, unless that is in the library.
+    /// Blames what follows on `span`.
     fn at(&mut self, span: Span) {
-        self.emit.span = self.library_call.map_or(span, |(_, call)| call);
+        if !self.is_library {
+            self.emit.span = span;
+        }
     }
 
-    /// The call of the library function `name` that is being lowered.
-    fn site(&mut self, name: Symbol) -> Site<'_, 'c, 'a> {
-        Site { name: self.library_call.map_or(name, |(outer, _)| outer), context: self.context, emit: &self.emit }
+    /// Puts what `fill` emits in a new source scope.
+    fn in_scope<T>(&mut self, kind: SourceScopeKind, fill: impl FnOnce(&mut Self) -> T) -> T {
+        let parent = self.emit.scope;
+        let scope = SourceScope { kind, span: self.emit.span, parent };
+        self.emit.scope = self.emit.function.source_scopes.push(scope);
+        let result = fill(self);
+        self.emit.scope = parent;
+        result
     }
 
     fn cast(&mut self, value: Value, ty: TypeId) -> Value {
@@ -89,20 +96,48 @@ impl<'a, 'c> Body<'a, 'c> {
     /// What a declaration with these qualifiers holds when it is given `value`.
     fn held(&mut self, qualifiers: Qualifiers, value: Value) -> Value {
         // A heap's element has no declaration of its own to say that it is coherent.
-        if qualifiers.contains(Qualifiers::GLOBALLY_COHERENT)
+        if qualifiers.intersects(Qualifiers::GLOBALLY_COHERENT | Qualifiers::REORDER_COHERENT)
             && let Some(&[index]) = self.emit.function.operands_if(Op::FromHeap, value)
         {
             let ty = self.emit.type_of(value);
-            return self.emit.emit_with(Op::FromHeap, ty, 1, &[index]);
+            let coherence = if qualifiers.contains(Qualifiers::GLOBALLY_COHERENT) { 1 } else { 2 };
+            return self.emit.emit_with(Op::FromHeap, ty, coherence, &[index]);
         }
         if qualifiers.contains(Qualifiers::PRECISE) { self.emit.precise(value) } else { value }
     }
 
-    /// A variable that starts with `value`.
-    fn local_place(&mut self, id: VariableId, value: Value) -> Place {
-        let variable = &self.context.program.variables[id];
+    /// Says where a local or a parameter is from here on.
+    fn bind(&mut self, id: VariableId, place: Place) {
+        if let Place::Value(operand) | Place::Pointer(operand) = place
+            && !self.is_library
+        {
+            let sema::Variable { name, span, ty, .. } = self.context.program.variables[id];
+            let local = Local { name, span, ty: self.ty(ty) };
+            let local = self.emit.function.locals.push(local);
+            self.emit.emit_with(Op::Declare, TypeId::VOID, local.as_u32(), &[operand]);
+        }
+        self.locals.insert(id, place);
+    }
+
+    fn add_parameter(&mut self, id: VariableId) {
+        let program = self.context.program;
+        let variable = &program.variables[id];
+        let ty = self.ty(variable.ty);
+        let way = pointer_passing(program, variable);
+        let ty = if way.is_some() { self.emit.module.types.pointer(ty) } else { ty };
+        let parameter = self.emit.parameter(ty);
+        self.emit.function.insts[parameter].immediate = way.map_or(0, |way| way as u32);
+        self.emit.function.parameters.push(parameter);
+
+        let given = if way.is_some() { Place::Pointer(parameter.into()) } else { Place::Value(parameter.into()) };
+        let is_own = passing(variable) == Passing::In && !is_ray_query(program, variable.ty);
+        if !is_own || way.is_some() && !variable.is_modified {
+            return self.bind(id, given);
+        }
+        let value = given.load(&mut self.emit);
         let value = self.held(variable.annotations.qualifiers, value);
-        if variable.is_modified { Place::Pointer(self.emit.spill(value)) } else { Place::Value(value) }
+        let place = if variable.is_modified { Place::Pointer(self.emit.spill(value)) } else { Place::Value(value) };
+        self.bind(id, place);
     }
 }
 
@@ -111,27 +146,24 @@ pub fn reserve_function(module: &mut Module, name: Symbol, span: Span) -> Functi
     module.functions.push(Function::new(name, span, TypeId::VOID))
 }
 
-/// Lowers a function as it is called from others: what is not an `in` parameter is a pointer.
 pub fn lower_function(context: &mut Context, module: &mut Module, id: sema::FunctionId) -> Function {
-    let program = context.program;
-    let source = &program.functions[id];
+    let source = &context.program.functions[id];
     let result = context.types.lower(&mut module.types, source.result);
-    let mut body = Body::new(context, module, Function::new(source.name, source.span, result));
-    body.emit.function.reserve(USUAL_INSTRUCTIONS);
+    let mut function = Function::new(source.name, if source.is_library { Span::NONE } else { source.span }, result);
+    if source.is_library {
+        function.source_scopes[SourceScopeId::OUTERMOST].kind = SourceScopeKind::Intrinsic(source.name);
+    } else {
+        function.reserve(USUAL_INSTRUCTIONS);
+    }
+    let mut body = Body { is_library: source.is_library, ..Body::new(context, module, function) };
     body.locals.reserve(USUAL_LOCALS);
-    for &id in &source.parameters {
-        let variable = &program.variables[id];
-        let is_value = variable.storage == Storage::Parameter(Passing::In);
-        let ty = body.ty(variable.ty);
-        let ty = if is_value { ty } else { body.emit.module.types.pointer(ty) };
-        let parameter = body.emit.parameter(ty);
-        body.emit.function.parameters.push(parameter);
-        let place = if is_value { body.local_place(id, parameter.into()) } else { Place::Pointer(parameter.into()) };
-        body.locals.insert(id, place);
+    for &parameter in &source.parameters {
+        body.add_parameter(parameter);
     }
     body.flow.result_qualifiers = source.annotations.qualifiers;
     body.statement(source.body.expect("only defined functions are lowered"));
-    let result = body.emit.undefined(result);
+    // Control gets here if no case of a switch over all of an enum's values matches.
+    let result = body.emit.module.unset(result);
     body.finish(result)
 }
 
@@ -140,7 +172,7 @@ pub fn complete_root(context: &mut Context, module: &mut Module, mut root: Funct
     let mut initializers = Vec::new();
     while let Some(pending) = context.root.pending.pop() {
         match pending {
-            Pending::Function(source, id) => module.functions[id] = lower_function(context, module, source),
+            Pending::Function(source, id) => module.functions[id] = lower_callee(context, module, source),
             Pending::Initializer(variable) => {
                 let function = statics::initializer(context, module, variable);
                 initializers.push((variable, module.functions.push(function)));
@@ -152,4 +184,14 @@ pub fn complete_root(context: &mut Context, module: &mut Module, mut root: Funct
     let calls: Vec<_> = initializers.into_iter().map(call).collect();
     root.regions[Function::BODY].insts.splice(0..0, calls);
     module.functions[context.root.function] = root;
+}
+
+fn lower_callee(context: &mut Context, module: &mut Module, id: sema::FunctionId) -> Function {
+    let source = &context.program.functions[id];
+    let mut function = lower_function(context, module, id);
+    if source.annotations.attributes.has(AttributeKind::NoInline) && context.root.entry_function != Some(id) {
+        function.is_noinline = true;
+        function.link_name = link_name(context, source);
+    }
+    function
 }

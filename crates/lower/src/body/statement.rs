@@ -1,10 +1,10 @@
 //! Statements.
 
 use super::Body;
-use crate::error::Error;
+use super::call::is_ray_query;
 use crate::inline_spirv::note_undecorated;
 use crate::value::Place;
-use hlslc_ir::{Case, Constant, ConstructKind, Hint, LabelId, List, Op, Stage, Terminator, TypeId, Value};
+use hlslc_ir::{Case, ConstructKind, Hint, LabelId, List, Op, SourceScopeKind, Terminator, TypeId, Value};
 use hlslc_sema::{ExprId, Stmt, StmtId, StmtKind, Storage, Variable, VariableId};
 use std::mem::replace;
 
@@ -17,23 +17,21 @@ impl Body<'_, '_> {
         let Stmt { kind, span } = bodies.stmts[id];
         self.at(span);
         match kind {
-            StmtKind::Block(list) => bodies.stmt_list(list).iter().for_each(|&stmt| self.statement(stmt)),
-            StmtKind::Expr(expr) => {
-                self.discard_value(expr);
-                self.flow.has_ended = self.has_ended_invocation();
-            }
+            StmtKind::Block(list) => self.block(bodies.stmt_list(list)),
+            StmtKind::Expr(expr) => self.discard_value(expr),
             StmtKind::Declare(variable) => self.declare(variable),
             StmtKind::If { condition, then, otherwise, hint } => {
                 let condition = self.value(condition);
+                let hint = if hint == Hint::None { self.context.options.branch_hint } else { hint };
                 self.branch(condition, TypeId::VOID, hint, |body, holds| {
-                    if holds { Some(then) } else { otherwise }.into_iter().for_each(|arm| body.statement(arm));
+                    if let Some(arm) = if holds { Some(then) } else { otherwise } {
+                        body.statement(arm);
+                    }
                     Value::ABSENT
                 });
             }
             StmtKind::Loop { condition, step, body, tests_first, hint } => {
-                let start = self.emit.function.insts.len();
                 self.repeat(condition, step, body, tests_first, hint);
-                super::interpolant::check_loop(self.context, &self.emit.function, &self.traces, start);
             }
             StmtKind::Switch { selector, body, hint } => self.switch(selector, bodies.stmt_list(body), hint),
             StmtKind::Case(_) => {}
@@ -44,12 +42,15 @@ impl Body<'_, '_> {
         }
     }
 
-    fn has_ended_invocation(&self) -> bool {
-        let function = &self.emit.function;
-        function.regions[self.emit.region].insts.last().is_some_and(|&last| match function.insts[last].op {
-            Op::DispatchMesh => !self.context.is_dxil(),
-            op => matches!(op, Op::IgnoreHit | Op::AcceptHitAndEndSearch),
-        })
+    /// Only a block that declares something is a scope of its own.
+    fn block(&mut self, statements: &[StmtId]) {
+        let stmts = &self.context.program.bodies.stmts;
+        let lower_all = |body: &mut Self| statements.iter().for_each(|&statement| body.statement(statement));
+        if !self.is_library && statements.iter().any(|&it| matches!(stmts[it].kind, StmtKind::Declare(_))) {
+            self.in_scope(SourceScopeKind::Block, lower_all);
+        } else {
+            lower_all(self);
+        }
     }
 
     fn declare(&mut self, id: VariableId) {
@@ -59,30 +60,26 @@ impl Body<'_, '_> {
         }
         let ty = self.ty(variable.ty);
         note_undecorated(self.context, &variable.annotations.attributes);
-        let needs_memory = variable.is_modified || self.is_ray_query(variable.ty);
+        let needs_memory = variable.is_modified || is_ray_query(self.context.program, variable.ty);
         let storage = self.hoisted.remove(&id);
         let storage = storage.or_else(|| needs_memory.then(|| self.emit.variable(ty)));
         // The variable is in scope in its own initialiser.
-        let place = storage.map_or_else(|| Place::Value(self.emit.undefined(ty)), Place::Pointer);
-        self.locals.insert(id, place);
+        let place = storage.map_or_else(|| Place::Value(self.emit.module.unset(ty)), Place::Pointer);
+        self.locals.insert(id, place.clone());
         let value = match variable.initializer {
-            Some(initializer) => self.value(initializer),
-            None => self.fresh(ty),
+            Some(initializer) => Some(self.value(initializer)),
+            None => self.default_value(ty),
         };
-        if self.emit.module.constants.get(value) == Some(&Constant::Undefined) {
-            return;
+        let value = value.map(|value| self.held(variable.annotations.qualifiers, value));
+        match (storage, value) {
+            (None, Some(value)) => return self.bind(id, Place::Value(value)),
+            (Some(pointer), Some(value)) => self.emit.store(pointer, value),
+            (_, None) => {}
         }
-        let value = self.held(variable.annotations.qualifiers, value);
-        match storage {
-            Some(pointer) => self.emit.store(pointer, value),
-            None => _ = self.locals.insert(id, Place::Value(value)),
-        }
+        self.bind(id, place);
     }
 
     fn discard(&mut self) {
-        if let Some(stage) = self.context.root.stage.filter(|&stage| stage != Stage::Pixel) {
-            self.context.restrict(Op::Discard, self.emit.span, Error::WrongStage { what: "discard".into(), stage });
-        }
         let always = self.emit.module.constants.bool(true);
         self.emit.emit(Op::Discard, TypeId::VOID, &[always]);
     }
@@ -91,13 +88,8 @@ impl Body<'_, '_> {
         let value = value.map_or(Value::ABSENT, |value| self.value(value));
         let value = if self.emit.type_of(value) == TypeId::VOID { Value::ABSENT } else { value };
         let value = self.held(self.flow.result_qualifiers, value);
-        match self.flow.on_return {
-            Some(label) => self.jump(label, value),
-            None => {
-                self.emit.terminate(Terminator::Return(value));
-                self.flow.has_ended = true;
-            }
-        }
+        self.emit.terminate(Terminator::Return(value));
+        self.flow.has_ended = true;
     }
 
     fn exit_unless(&mut self, condition: Option<ExprId>, exit: LabelId) {
@@ -120,7 +112,7 @@ impl Body<'_, '_> {
                 body.exit_unless(condition, merge);
                 body.statement(code);
             } else {
-                body.scope(TypeId::VOID, |body, end| {
+                body.scope(|body, end| {
                     body.flow.on_continue = Some(end);
                     body.statement(code);
                 });
@@ -130,7 +122,9 @@ impl Body<'_, '_> {
         });
         (self.flow.on_break, self.flow.on_continue) = outer;
         let continuing = self.region(header, |body| {
-            step.into_iter().for_each(|step| body.discard_value(step));
+            if let Some(step) = step {
+                body.discard_value(step);
+            }
             Value::ABSENT
         });
         self.emit.span = span;
@@ -159,7 +153,8 @@ impl Body<'_, '_> {
 
     fn switch(&mut self, selector: ExprId, statements: &[StmtId], hint: Hint) {
         let stmts = &self.context.program.bodies.stmts;
-        let (span, selector) = (self.emit.span, self.value(selector));
+        let span = self.emit.span;
+        let selector = self.value(selector);
         self.hoist(statements, true);
         let merge = self.label(TypeId::VOID);
         let outer = self.flow.on_break.replace(merge);
@@ -187,7 +182,8 @@ impl Body<'_, '_> {
             });
         }
         if !cases.iter().any(|case| case.is_default) {
-            let (label, body) = (self.label(TypeId::VOID), self.region(merge, |_| Value::ABSENT));
+            let label = self.label(TypeId::VOID);
+            let body = self.region(merge, |_| Value::ABSENT);
             cases.push(Case {
                 values: [].into_iter().collect(),
                 is_default: true,
@@ -196,7 +192,8 @@ impl Body<'_, '_> {
                 body,
             });
         }
-        (self.flow.on_break, self.emit.span) = (outer, span);
+        self.flow.on_break = outer;
+        self.emit.span = span;
         self.control(ConstructKind::Switch { cases }, merge, hint, selector);
     }
 }

@@ -13,19 +13,20 @@ use hlslc_ir::{
 use hlslc_sema::{self as sema, AttributeKind, ExprId, Variable, VariableId};
 use hlslc_source::sym;
 
-/// How many initialisers may be folded within each other. Deeper ones run at start-up, and the optimiser folds them.
-const MAX_FOLDING_DEPTH: u32 = 32;
+/// How many initialisers may be evaluated within each other. Deeper ones run at start-up, and the optimiser folds them.
+const MAX_CONSTANT_DEPTH: u32 = 32;
 
-/// The value of `expr`, if it folds to a constant.
+/// The value of `expr`, if it is a constant.
 pub fn constant_value(context: &mut Context, module: &mut Module, expr: ExprId) -> Option<Value> {
-    fold(context, module, expr, 0)
+    evaluate(context, module, expr, 0)
 }
 
-fn fold(context: &mut Context, module: &mut Module, expr: ExprId, depth: u32) -> Option<Value> {
+fn evaluate(context: &mut Context, module: &mut Module, expr: ExprId, constant_depth: u32) -> Option<Value> {
     let scratch = Function::new(sym::EMPTY, context.program.bodies.exprs[expr].span, TypeId::VOID);
-    let mut body = Body { depth, ..Body::new(context, module, scratch) };
+    let mut body = Body { constant_depth, ..Body::new(context, module, scratch) };
     let value = body.value(expr);
-    (value.as_constant().is_some() && body.emit.function.regions[Function::BODY].insts.is_empty()).then_some(value)
+    let function = body.finish(value);
+    crate::constant::run(module, &function, &[])
 }
 
 pub fn reach_statics_with_effects(body: &mut Body) {
@@ -71,10 +72,13 @@ impl Body<'_, '_> {
     fn plan_initialization(&mut self, id: VariableId, global: GlobalId) {
         let variable = &self.context.program.variables[id];
         self.context.root.statics.insert(id, None);
-        if self.context.root.stage.is_none() && !variable.is_const {
+        if self.context.root.is_export && !variable.is_const {
             let ty = self.ty(variable.ty);
-            let first =
-                if variable.initializer.is_some() { self.folded(variable) } else { Some(self.emit.module.zero(ty)) };
+            let first = if variable.initializer.is_some() {
+                self.first_constant(variable)
+            } else {
+                Some(self.emit.module.zero(ty))
+            };
             match first {
                 Some(first) => return self.context.root.persistent.push((global, first)),
                 None if variable.is_modified || self.holds_resource(ty) => {
@@ -85,7 +89,7 @@ impl Body<'_, '_> {
             }
         } else if variable.storage == sema::Storage::StaticLocal
             && variable.initializer.is_some()
-            && self.folded(variable).is_none()
+            && self.first_constant(variable).is_none()
         {
             let flag = self.add_global(variable, TypeId::BOOL, Storage::Private);
             self.context.root.statics.insert(id, Some(flag));
@@ -99,7 +103,7 @@ impl Body<'_, '_> {
 
     /// The storage of a static that stands for a SPIR-V built-in.
     fn builtin(&self, variable: &Variable) -> Option<Storage> {
-        variable.annotations.attributes.0.iter().filter(|_| !self.context.is_dxil()).find_map(|attribute| {
+        variable.annotations.attributes.0.iter().find_map(|attribute| {
             let storage = match attribute.kind {
                 AttributeKind::SpirvBuiltinInput => Storage::Input,
                 AttributeKind::SpirvBuiltinOutput => Storage::Output,
@@ -111,18 +115,19 @@ impl Body<'_, '_> {
         })
     }
 
-    fn folded(&mut self, variable: &Variable) -> Option<Value> {
-        let initializer = variable.initializer.filter(|_| self.depth < MAX_FOLDING_DEPTH)?;
-        fold(self.context, self.emit.module, initializer, self.depth + 1)
+    /// The first value of a static, if that is a constant.
+    fn first_constant(&mut self, variable: &Variable) -> Option<Value> {
+        let initializer = variable.initializer.filter(|_| self.constant_depth < MAX_CONSTANT_DEPTH)?;
+        evaluate(self.context, self.emit.module, initializer, self.constant_depth + 1)
     }
 
     fn make_home(&mut self, id: VariableId) -> Home {
         let variable = &self.context.program.variables[id];
         let ty = self.ty(variable.ty);
         let is_shared = variable.storage == sema::Storage::GroupShared;
-        // An initialiser that names its own variable must not start another attempt to fold it.
+        // An initialiser that names its own variable must not start another attempt to evaluate it.
         self.context.homes[id] = Some(Home::Constant(self.emit.module.zero(ty)));
-        let constant = if is_shared || variable.is_modified { None } else { self.folded(variable) };
+        let constant = if is_shared || variable.is_modified { None } else { self.first_constant(variable) };
         let storage = self.builtin(variable).unwrap_or(if is_shared { Storage::Workgroup } else { Storage::Private });
         let home = constant.map_or_else(|| Home::Global(self.add_global(variable, ty, storage)), Home::Constant);
         self.context.homes[id] = Some(home.clone());
@@ -135,7 +140,8 @@ impl Body<'_, '_> {
     }
 
     fn set_flag(&mut self, flag: GlobalId, value: bool) {
-        let (flag, value) = (self.emit.module.address(flag), self.emit.module.constants.bool(value));
+        let flag = self.emit.module.address(flag);
+        let value = self.emit.module.constants.bool(value);
         self.emit.store(flag, value);
     }
 
@@ -147,7 +153,8 @@ impl Body<'_, '_> {
             None if self.holds_resource(ty) => return,
             None => self.emit.module.zero(ty),
         };
-        let (home, value) = (self.reach(id), self.held(variable.annotations.qualifiers, value));
+        let home = self.reach(id);
+        let value = self.held(variable.annotations.qualifiers, value);
         self.home(home).store(&mut self.emit, value);
     }
 

@@ -9,7 +9,7 @@ use crate::body::{self, Body};
 use crate::context::{Context, Root};
 use crate::inline_spirv::{note_needs, note_types};
 use crate::mangle::link_name;
-use hlslc_ir::{EntryPoint, Export, Function, Mode, Module, NodeLaunch, Stage, Storage, TypeId, Value};
+use hlslc_ir::{EntryPoint, Export, Function, Module, Stage, Storage, TypeId, Value};
 use hlslc_sema::{self as sema, Argument, AttributeKind};
 use parameters::{Interface, Parameters};
 use std::mem::take;
@@ -25,12 +25,12 @@ pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
     let mut interface = Interface::new(stage, modes::read(context, function, stage), node);
     let patch_source = attributes.get(AttributeKind::PatchConstantFunction).and_then(|attribute| {
         attribute.arguments.iter().find_map(|&argument| match argument {
-            Argument::Function(id) if stage == Stage::Hull => Some(&context.program.functions[id]),
+            Argument::Function(id) if stage == Stage::Hull => Some(id),
             _ => None,
         })
     });
-    let main = wrapper(context, module, function, &mut interface, |body, interface| {
-        Parameters::new(body, interface, false).call(function);
+    let main = wrapper(context, module, id, &mut interface, |body, interface| {
+        Parameters::new(body, interface, false).call(id);
     });
     let patch_function = patch_source.map(|source| {
         wrapper(context, module, source, &mut interface, |body, interface| {
@@ -65,24 +65,19 @@ pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
         link_name: if is_ray_tracing { link_name(context, function) } else { function.name },
         node,
         spirv: take(&mut context.spirv),
-        restrictions: take(&mut context.restrictions),
     });
 }
 
 fn wrapper(
     context: &mut Context,
     module: &mut Module,
-    source: &sema::Function,
+    source: sema::FunctionId,
     interface: &mut Interface,
     fill: impl FnOnce(&mut Body, &mut Interface),
 ) -> hlslc_ir::FunctionId {
+    let source = &context.program.functions[source];
     let id = body::reserve_function(module, source.name, source.span);
-    context.root = Root::new(id, Some(interface.stage));
-    context.root.has_group &= interface.node.as_ref().is_none_or(|node| node.launch != NodeLaunch::Thread);
-    context.root.partitioning = interface.modes.iter().find_map(|mode| match *mode {
-        Mode::Partitioning(partitioning) => Some(partitioning),
-        _ => None,
-    });
+    context.root = Root::new(id);
     let mut body = Body::new(context, module, Function::new(source.name, source.span, TypeId::VOID));
     body::reach_statics_with_effects(&mut body);
     fill(&mut body, interface);
@@ -94,7 +89,7 @@ fn wrapper(
 fn export(context: &mut Context, module: &mut Module, source: sema::FunctionId) {
     let function = &context.program.functions[source];
     let id = body::reserve_function(module, function.name, function.span);
-    context.root = Root::new(id, None);
+    context.root = Root { is_export: true, ..Root::new(id) };
     let lowered = body::lower_function(context, module, source);
     body::complete_root(context, module, lowered);
     note_types(context);
@@ -103,6 +98,5 @@ fn export(context: &mut Context, module: &mut Module, source: sema::FunctionId) 
         link_name: link_name(context, function),
         statics: take(&mut context.root.persistent),
         spirv: take(&mut context.spirv),
-        restrictions: take(&mut context.restrictions),
     });
 }

@@ -50,9 +50,10 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         Self { body, interface, is_patch_phase, results: Vec::new() }
     }
 
-    /// Expands the author's function between its inputs and its outputs.
-    pub fn call(mut self, function: &sema::Function) {
+    /// Calls the author's function between its inputs and its outputs.
+    pub fn call(mut self, id: sema::FunctionId) {
         let program = self.body.context.program;
+        let function = &program.functions[id];
         self.interface.signature.start_phase();
         let sema::Function { name, span, result, ref annotations, .. } = *function;
         let declared = Declared { name, span, ty: result, annotations };
@@ -69,8 +70,7 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         if self.body.context.has_failed() {
             return;
         }
-        let result = self.body.expand(function, places);
-        self.body.emit.span = span;
+        let result = self.body.call_entry(id, places);
         if let Some(output) = output {
             self.store(output, result);
         }

@@ -183,7 +183,7 @@ impl<'a, 'c> Flattener<'a, 'c> {
         if is_own_semantic {
             semantic.index = semantic.index.saturating_add(inherited.element.saturating_mul(indices));
         }
-        let vulkan = |kind| annotations.attributes.get(kind).filter(|_| !self.context.is_dxil());
+        let vulkan = |kind| annotations.attributes.get(kind);
         let mut variable = StageVariable {
             point: self.point,
             semantic: semantic.name,

@@ -1,8 +1,9 @@
-//! A builder that folds constants and splits matrices into rows.
+//! A builder that takes matrices a row at a time.
+//!
+//! It computes nothing. But a literal takes the type that it is converted to, and a list of literals is a constant.
 
 use crate::types::BitField;
-use hlslc_ir::{Builder, Constant, Family, Flags, Op, Scalar, Shape, Storage, Type, TypeId, Value, Values, evaluate};
-use smallvec::SmallVec;
+use hlslc_ir::{Builder, Constant, Flags, Op, Scalar, Shape, Storage, Type, TypeId, Value, Values, evaluate};
 use std::ops::{Deref, DerefMut};
 
 pub struct Emitter<'m>(pub Builder<'m>);
@@ -36,10 +37,7 @@ impl Emitter<'_> {
 
     /// The storage of the global that a pointer points into.
     pub fn storage_of(&self, pointer: Value) -> Option<&Storage> {
-        match self.module.constants.get(self.function.root_of(pointer))? {
-            &Constant::Address(global) => Some(&self.module.globals[global].storage),
-            _ => None,
-        }
+        Some(&self.module.globals[self.module.global_behind(&self.function, pointer)?].storage)
     }
 
     pub fn undefined(&mut self, ty: TypeId) -> Value {
@@ -56,12 +54,7 @@ impl Emitter<'_> {
 
     /// The inverse of [`Self::parts`].
     pub fn construct(&mut self, ty: TypeId, parts: &[Value]) -> Value {
-        let is_known = |&part: &Value| {
-            matches!(
-                self.module.constants.get(part),
-                Some(Constant::Scalar(_) | Constant::Composite(_) | Constant::Zero)
-            )
-        };
+        let is_known = |&part: &Value| self.module.constants.is_data(part);
         match self.module.types[ty] {
             Type::Scalar(_) => parts[0],
             _ if parts.is_empty() => self.module.zero(ty),
@@ -81,26 +74,7 @@ impl Emitter<'_> {
         match self.module.constants.get(aggregate) {
             Some(Constant::Composite(parts)) => parts[index as usize],
             Some(Constant::Zero) => self.module.zero(ty),
-            Some(_) => self.undefined(ty),
-            None => match self.function.operands_if(Op::Construct, aggregate) {
-                Some(parts) => parts[index as usize],
-                None => self.0.extract(aggregate, index),
-            },
-        }
-    }
-
-    /// The part at an index that may not be constant, or in range.
-    pub fn element(&mut self, aggregate: Value, index: Value) -> Value {
-        let (types, ty) = (&self.module.types, self.type_of(aggregate));
-        match self.bits(index) {
-            Some(index) if types.element_count(ty).is_none_or(|count| index < count.into()) => {
-                self.extract(aggregate, index as u32)
-            }
-            Some(_) => self.undefined(types.element(ty, 0)),
-            None => {
-                let element = types.element(ty, 0);
-                self.emit(Op::ExtractDynamic, element, &[aggregate, index])
-            }
+            _ => self.0.extract(aggregate, index),
         }
     }
 
@@ -136,16 +110,7 @@ impl Emitter<'_> {
 
     /// An op that works by component. Matrices are taken a row at a time, beside the other operands whole.
     pub fn map(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Value {
-        let is_matrix = matches!(self.module.types[ty], Type::Matrix { .. });
-        let folds = !is_matrix
-            && matches!(op.family(), Family::Arithmetic | Family::Math)
-            && operands.iter().all(|operand| operand.as_constant().is_some());
-        if folds && let Some(folded) = self.fold(op, ty, operands) {
-            return folded;
-        } else if !is_matrix {
-            return self.emit(op, ty, operands);
-        }
-        let count = self.module.types.element_count(ty).unwrap_or(0);
+        let Type::Matrix { rows, .. } = self.module.types[ty] else { return self.emit(op, ty, operands) };
         let row = |index| {
             let operand = |&operand: &Value| match self.shape(operand) {
                 Type::Matrix { .. } => self.extract(operand, index),
@@ -154,24 +119,8 @@ impl Emitter<'_> {
             let operands: Values = operands.iter().map(operand).collect();
             self.map(op, self.module.types.element(ty, 0), &operands)
         };
-        let rows: Values = (0..count).map(row).collect();
+        let rows: Values = (0..rows.into()).map(row).collect();
         self.construct(ty, &rows)
-    }
-
-    fn fold(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {
-        if let Some(count) = self.module.types.element_count(ty) {
-            let element = self.module.types.element(ty, 0);
-            let component = |index| {
-                let operands: Values = operands.iter().map(|&operand| self.extract(operand, index)).collect();
-                self.fold(op, element, &operands)
-            };
-            let components: Values = (0..count).map(component).collect::<Option<_>>()?;
-            return Some(self.construct(ty, &components));
-        }
-        let bits: SmallVec<[u64; 4]> = operands.iter().map(|&operand| self.bits(operand)).collect::<Option<_>>()?;
-        let result = self.module.types.scalar_of(ty)?;
-        let bits = evaluate(op, result, self.scalar_of(operands[0]), &bits)?;
-        Some(self.module.constants.scalar(result, bits))
     }
 
     /// [`Self::map`], for an op whose result has the type of its first operand.
@@ -190,14 +139,19 @@ impl Emitter<'_> {
     pub fn convert(&mut self, value: Value, scalar: Scalar) -> Value {
         let from = self.type_of(value);
         let ty = self.module.types.with_scalar(from, scalar);
-        if ty == from { value } else { self.map(Op::Convert, ty, &[value]) }
+        if ty == from {
+            return value;
+        }
+        match self.bits(value).and_then(|bits| evaluate(Op::Convert, scalar, self.scalar_of(value), &[bits])) {
+            Some(bits) => self.module.constants.scalar(scalar, bits),
+            None => self.map(Op::Convert, ty, &[value]),
+        }
     }
 
     pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
-        match (self.bits(condition), self.shape(condition)) {
-            (Some(bits), _) => [otherwise, then][usize::from(bits != 0)],
-            (None, Type::Scalar(_)) => self.0.select(condition, then, otherwise),
-            (None, _) => self.map(Op::Select, self.type_of(then), &[condition, then, otherwise]),
+        match self.shape(condition) {
+            Type::Scalar(_) => self.0.select(condition, then, otherwise),
+            _ => self.map(Op::Select, self.type_of(then), &[condition, then, otherwise]),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Emitter, Scatter};
 use crate::types::BitField;
-use hlslc_ir::{Op, Storage, Type, TypeId, Value, Values};
+use hlslc_ir::{Op, Type, TypeId, Value, Values};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -152,9 +152,7 @@ impl Place {
             }
             Self::Scattered(..) | Self::Components(..) => {
                 for (index, part) in (0..).zip(emit.parts(value)) {
-                    let place = self.clone().member(emit, index);
-                    let part = if place.is_precise_output(emit) { emit.precise(part) } else { part };
-                    place.store(emit, part);
+                    self.clone().member(emit, index).store(emit, part);
                 }
             }
             &Self::Texel(Texel { resource, position, sample, .. }) => {
@@ -169,9 +167,16 @@ impl Place {
         }
     }
 
-    fn is_precise_output(&self, emit: &Emitter) -> bool {
-        let &Self::Pointer(pointer) = self else { return false };
-        matches!(emit.storage_of(pointer), Some(Storage::Output(output)) if output.is_precise)
+    /// A pointer to what an entry point's parameter is bound to.
+    pub fn stage_pointer(&self, emit: &mut Emitter) -> Value {
+        match self {
+            &Self::Pointer(pointer) => pointer,
+            Self::Scattered(scatter, _) => scatter.pointer(emit, None),
+            _ => {
+                let value = self.load(emit);
+                emit.spill(value)
+            }
+        }
     }
 
     /// Changes a copy, and writes it back.

@@ -1,7 +1,7 @@
 //! Aggregates whose parts are separate globals: stage inputs and outputs, and uniform structs with resources.
 
 use super::{Emitter, Place};
-use hlslc_ir::{GlobalId, TypeId, Value, Values};
+use hlslc_ir::{GlobalId, Op, Type, TypeId, Value, Values};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -49,6 +49,27 @@ impl Scatter {
             }
             Self::Leaf(..) => unreachable!("a leaf's place is a pointer"),
         }
+    }
+
+    /// One pointer for all the parts of a stage's inputs or outputs. With a `count`, each has that many values, one for
+    /// each vertex or primitive, and the pointer is to an array.
+    pub(super) fn pointer(&self, emit: &mut Emitter, count: Option<u32>) -> Value {
+        let (op, element, parts): (_, _, Values) = match (self, count) {
+            (Self::Array(ty, element), _) => return element.pointer(emit, emit.module.types.element_count(*ty)),
+            // All the vertices of a primitive share its `SV_PrimitiveID`.
+            (Self::Leaf(global, steps), Some(count)) if steps.is_empty() => {
+                let address = emit.module.address(*global);
+                (Op::Combine, emit.pointee(address), Values::from_elem(address, count as usize))
+            }
+            (Self::Leaf(global, _), _) => return emit.module.address(*global),
+            (Self::Parts(ty, parts), _) => {
+                let op = if count.is_some() { Op::Interleave } else { Op::Combine };
+                (op, *ty, parts.iter().map(|part| part.pointer(emit, count)).collect())
+            }
+        };
+        let ty = if count.is_some() { emit.module.types.intern(Type::Array(element, count)) } else { element };
+        let pointer = emit.module.types.pointer(ty);
+        emit.emit(op, pointer, &parts)
     }
 
     pub(super) fn ty(&self) -> TypeId {

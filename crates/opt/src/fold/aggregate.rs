@@ -1,5 +1,12 @@
-//! Building aggregates and taking them apart. A changed aggregate is always a `Construct`, so reading a part
-//! of it costs nothing.
+//! Building aggregates and taking them apart.
+//!
+//! A changed aggregate is always a `Construct` of its elements, so reading a part of it costs nothing, and a struct whose
+//! parts are only ever read one by one disappears:
+//!
+//! ```text
+//! t = insert s, 0, x        is        t = construct(x, extract s 1)
+//! y = extract t 0           is        x
+//! ```
 
 use super::Folder;
 use crate::error::MAX_PARTS;
@@ -8,11 +15,13 @@ use smallvec::smallvec;
 
 impl Folder<'_> {
     pub fn construct(&mut self, ty: TypeId, elements: &[Value]) -> Value {
-        if elements.iter().all(|element| element.as_inst().is_none()) {
-            match elements.iter().filter(|&&element| self.is_undefined(element)).count() {
-                0 => return self.out.module.constants.intern(ty, Constant::Composite(elements.into())),
-                undefined if undefined == elements.len() => return self.undefined(ty),
-                _ => {}
+        if elements.iter().all(|element| element.as_constant().is_some()) {
+            let undefined = elements.iter().filter(|&&element| self.is_undefined(element)).count();
+            let unset = elements.iter().filter(|&&element| self.is_unset(element)).count();
+            if undefined + unset == 0 {
+                return self.out.module.constants.intern(ty, Constant::Composite(elements.into()));
+            } else if undefined + unset == elements.len() {
+                return if unset == 0 { self.undefined(ty) } else { self.out.module.unset(ty) };
             }
         } else if let Some(whole) = self.reassemble(ty, elements) {
             return whole;
@@ -48,12 +57,11 @@ impl Folder<'_> {
         let is_short_vector = |ty| matches!(self.types()[ty], Type::Vector(_, ..=4));
         // A splat stays a `Construct`, so that ops on it can see the one scalar.
         let is_splat = elements.iter().all(|&element| element == elements[0]);
-        (!self.rules.scalarize && !is_splat && is_short_vector(ty) && is_short_vector(self.type_of(source))).then(
-            || {
-                let components: Components = components[..elements.len()].iter().copied().collect();
-                self.number(Op::Swizzle, ty, components.0, &[source])
-            },
-        )
+        if self.rules.scalarize || is_splat || !is_short_vector(ty) || !is_short_vector(self.type_of(source)) {
+            return None;
+        }
+        let components: Components = components[..elements.len()].iter().copied().collect();
+        Some(self.number(Op::Swizzle, ty, components.0, &[source]))
     }
 
     pub fn splat(&mut self, ty: TypeId, scalar: Value) -> Value {
@@ -83,6 +91,7 @@ impl Folder<'_> {
             return match self.out.module.constants.get(aggregate) {
                 Some(Constant::Composite(elements)) => elements[index as usize],
                 Some(Constant::Zero) => self.out.module.zero(ty),
+                Some(Constant::Unset) => self.out.module.unset(ty),
                 _ => self.undefined(ty),
             };
         };
@@ -125,7 +134,10 @@ impl Folder<'_> {
         }
         let whole = self.type_of(aggregate);
         let ty = self.types().element(whole, 0);
-        if matches!(self.out.module.constants.get(aggregate), Some(Constant::Zero | Constant::Undefined)) {
+        if matches!(
+            self.out.module.constants.get(aggregate),
+            Some(Constant::Zero | Constant::Unset | Constant::Undefined)
+        ) {
             return self.extract(aggregate, 0);
         }
         let kind = self.types()[whole];
@@ -174,12 +186,14 @@ impl Folder<'_> {
             let [indices, bools] = [scalar, Scalar::Bool].map(|scalar| self.out.module.types.vector(scalar, count));
             let positions: Values = (0..count).map(|at| self.out.module.constants.scalar(scalar, at.into())).collect();
             let operands = [self.splat(indices, index), self.construct(indices, &positions)];
-            let (is_chosen, values) = (self.component_wise(Op::Equal, bools, &operands), self.splat(ty, value));
+            let is_chosen = self.component_wise(Op::Equal, bools, &operands);
+            let values = self.splat(ty, value);
             return self.select(is_chosen, values, aggregate);
         }
         let mut elements = self.elements(aggregate);
         for (at, element) in elements.iter_mut().enumerate() {
-            let (is_chosen, new) = (self.is_index(index, at), changed(self, at as u32));
+            let is_chosen = self.is_index(index, at);
+            let new = changed(self, at as u32);
             *element = self.select(is_chosen, new, *element);
         }
         self.construct(ty, &elements)

@@ -1,26 +1,35 @@
-//! What holds for every component-wise op: constants fold, vectors split, and splats stay scalar.
+//! What holds for every component-wise op: constants fold, matrices and vectors split, and splats stay scalar.
 
 use super::Folder;
-use hlslc_ir::{Constant, Flags, Op, Scalar, TypeId, Value, Values, evaluate};
+use hlslc_ir::{Constant, Flags, Op, Scalar, Type, TypeId, Value, Values, evaluate};
 
 impl Folder<'_> {
     pub(super) fn scalar_of(&self, ty: TypeId) -> Scalar {
         self.types().scalar_of(ty).expect("arithmetic is on scalars, vectors and matrices")
     }
 
+    /// Whether the instruction that is being emitted may be rewritten in a way that changes its last bits.
     pub(super) fn is_inexact(&self) -> bool {
         self.rules.inexact && !self.flags.contains(Flags::PRECISE)
     }
 
-    /// The bits that every component of a constant has. Undefined counts as zero.
+    /// The bits that every component of a constant has. What is unset or undefined counts as zero.
     pub fn uniform_bits(&self, value: Value) -> Option<u64> {
         match self.out.module.constants.get(value)? {
             &Constant::Scalar(bits) => Some(bits),
-            Constant::Undefined => Some(0),
+            Constant::Undefined | Constant::Unset => Some(0),
             Constant::Composite(elements) if elements.iter().all(|&element| element == elements[0]) => {
-                self.bits(elements[0])
+                self.uniform_bits(*elements.first()?)
             }
             _ => None,
+        }
+    }
+
+    /// `value`, or zero if it has none. Validators reject arithmetic on what is undefined.
+    pub(super) fn or_zero(&mut self, value: Value) -> Value {
+        match self.out.module.constants.get(value) {
+            Some(Constant::Undefined | Constant::Unset) => self.out.module.zero(self.type_of(value)),
+            _ => value,
         }
     }
 
@@ -34,35 +43,44 @@ impl Folder<'_> {
     }
 
     pub fn component_wise(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Value {
-        let is_constant = operands.iter().all(|operand| operand.as_inst().is_none());
-        if self.is_vector(ty) {
-            if self.rules.scalarize || is_constant {
-                return self.by_component(ty, operands, |folder, ty, parts| folder.component_wise(op, ty, parts));
-            }
-            if self.uniform_component(operands[0]).is_some()
-                && let Some(scalars) =
-                    operands.iter().map(|&operand| self.uniform_component(operand)).collect::<Option<Values>>()
-            {
-                let scalar = self.component_wise(op, self.types().element(ty, 0), &scalars);
-                return self.splat(ty, scalar);
-            }
-        } else if is_constant && let Some(constant) = self.evaluate(op, ty, operands) {
-            return constant;
+        let is_constant = operands.iter().all(|operand| operand.as_constant().is_some());
+        // A fallback is made for one type, so an op that will need its fallback keeps its shape.
+        let is_reshapable = is_constant || self.has_op(op);
+        let simplified = match self.types()[ty] {
+            Type::Scalar(_) if is_constant => self.evaluate(op, ty, operands),
+            Type::Scalar(_) => None,
+            _ if !is_reshapable => None,
+            Type::Vector(..) if !self.rules.scalarize && !is_constant => self.on_splats(op, ty, operands),
+            _ => Some(self.by_component(ty, operands, |folder, ty, parts| folder.component_wise(op, ty, parts))),
+        };
+        if let Some(value) = simplified {
+            return value;
         }
-        let mut copy = [0, 1, 2].map(|at| operands.get(at).copied().unwrap_or(Value::ABSENT));
-        let operands = &mut copy[..operands.len()];
+
+        // A non-uniform mark moves from the operands to the result, where it hides nothing from the peepholes.
+        let mut copy = [Value::ABSENT; 3];
         let mut is_non_uniform = false;
-        for operand in &mut *operands {
-            if self.is_undefined(*operand) {
-                // Authors who leave a variable unset expect zero, and validators reject arithmetic on nothing.
-                *operand = self.out.module.zero(self.type_of(*operand));
-            } else if let Some([index]) = self.matching(Op::NonUniform, *operand) {
-                (*operand, is_non_uniform) = (index, true);
-            }
+        for (plain, &operand) in copy.iter_mut().zip(operands) {
+            *plain = match self.matching(Op::NonUniform, operand) {
+                Some([index]) if is_reshapable => {
+                    is_non_uniform = true;
+                    index
+                }
+                _ => self.or_zero(operand),
+            };
         }
+        let operands = &mut copy[..operands.len()];
         let op = put_in_order(op, operands);
         let value = self.peephole(op, ty, operands).unwrap_or_else(|| self.number(op, ty, 0, operands));
-        if is_non_uniform && self.scalar_of(ty) != Scalar::Bool { self.mark(Op::NonUniform, value) } else { value }
+        if is_non_uniform { self.mark(Op::NonUniform, value) } else { value }
+    }
+
+    /// If every operand repeats one scalar, so does the result.
+    fn on_splats(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {
+        self.uniform_component(operands[0])?;
+        let scalars: Values = operands.iter().map(|&operand| self.uniform_component(operand)).collect::<Option<_>>()?;
+        let scalar = self.component_wise(op, self.types().element(ty, 0), &scalars);
+        Some(self.splat(ty, scalar))
     }
 
     fn evaluate(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {
@@ -70,8 +88,8 @@ impl Folder<'_> {
         for (argument, &operand) in arguments.iter_mut().zip(operands) {
             *argument = self.uniform_bits(operand)?;
         }
-        let (result, operand) = (self.scalar_of(ty), self.scalar_of(self.type_of(operands[0])));
-        let bits = evaluate(op, result, operand, arguments.get(..operands.len())?)?;
+        let result = self.scalar_of(ty);
+        let bits = evaluate(op, result, self.scalar_of(self.type_of(operands[0])), &arguments[..operands.len()])?;
         Some(self.out.module.constants.scalar(result, bits))
     }
 }

@@ -1,13 +1,25 @@
 //! A builder that folds, simplifies and numbers what it is given.
+//!
+//! [`Folder::emit`] is asked for an op on operands that are already in the output. It tries three things in turn:
+//!
+//! 1. *Constant folding*: `2 + 3` is `5`.
+//! 2. *Peepholes*, which look at the instructions that gave the operands: `(x + 1) + 2` is `x + 3`.
+//! 3. *Value numbering*: if an equal instruction is visible, that is the result. Otherwise a new one is appended.
+//!
+//! An instruction is visible from its definition to the end of its region, which in structured control flow is just
+//! where it dominates. A load or a convergent op also has a *version*, which stands for the state of memory or the set
+//! of active lanes, and equals another only if their versions are equal too.
 
 mod aggregate;
 mod component_wise;
 mod geometry;
+mod matrix;
 mod peephole;
 mod pointer;
 
-pub use pointer::Memory;
+pub use pointer::{Memory, paths_diverge};
 
+use crate::TargetDescription;
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashTable;
 use hlslc_ir::{
@@ -18,8 +30,9 @@ use rustc_hash::{FxHashMap, FxHasher};
 use std::hash::{Hash, Hasher};
 
 /// Which rewrites apply.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Rules {
+    pub target: &'static TargetDescription,
     /// Float rewrites that can change a result's last bits, except on precise instructions.
     pub inexact: bool,
     /// Vectors are taken apart wherever an op allows it.
@@ -47,7 +60,7 @@ pub struct Contents {
 
 /// A point in the output, for hiding what comes after it when its region ends.
 #[derive(Debug, Clone, Copy)]
-pub struct Horizon {
+pub struct VisibilityMark {
     insts: usize,
     assumptions: usize,
 }
@@ -107,15 +120,14 @@ impl<'m> Folder<'m> {
 
     pub fn finish(self) -> Function {
         let mut function = self.out.function;
-        if !self.anchored.is_empty() {
-            let followers =
-                |inst: &InstId| (function.insts[*inst].op == Op::Load).then(|| self.anchored.get(inst)).flatten();
-            for region in
-                function.regions.values_mut().filter(|region| region.insts.iter().any(|inst| followers(inst).is_some()))
-            {
-                let with_followers = |inst| std::iter::once(inst).chain(followers(inst).into_iter().flatten());
-                region.insts = region.insts.iter().flat_map(with_followers).copied().collect();
-            }
+        if self.anchored.is_empty() {
+            return function;
+        }
+        let followers = |inst: &InstId| self.anchored.get(inst);
+        let is_anchor = |inst: &InstId| function.insts[*inst].op == Op::Load && self.anchored.contains_key(inst);
+        for region in function.regions.values_mut().filter(|region| region.insts.iter().any(is_anchor)) {
+            let with_followers = |inst| std::iter::once(inst).chain(followers(inst).into_iter().flatten());
+            region.insts = region.insts.iter().flat_map(with_followers).copied().collect();
         }
         function
     }
@@ -130,6 +142,10 @@ impl<'m> Folder<'m> {
             Op::Swizzle => self.swizzle(ty, operands[0], immediate),
             Op::Select => self.select(operands[0], operands[1], operands[2]),
             Op::Access => self.access(ty, operands[0], operands[1]),
+            Op::Combine | Op::Interleave => {
+                let pointer = self.create(op, ty, 0, operands);
+                self.set_memory(pointer, Memory::Scattered)
+            }
             Op::Precise | Op::NonUniform => self.mark(op, operands[0]),
             Op::BufferContents | Op::BufferAt | Op::TexelAt | Op::AddressAt => {
                 self.point_into(op, ty, immediate, operands)
@@ -142,14 +158,19 @@ impl<'m> Folder<'m> {
 
     /// The value of an op that depends on the active lanes.
     pub fn convergent(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> Value {
-        if self.rules.scalarize && self.is_vector(ty) && keeps_components_apart(op) {
+        let is_split = match self.types()[ty] {
+            Type::Vector(..) => self.rules.scalarize,
+            Type::Matrix { .. } => self.has_op(op),
+            _ => false,
+        };
+        if is_split && keeps_components_apart(op) {
             let mut own = Values::from_slice(operands);
             return self.by_component(ty, &operands[..1], |folder, ty, parts| {
                 own[0] = parts[0];
                 folder.convergent(op, ty, immediate, &own)
             });
         }
-        let lanes = self.lanes.unwrap_or_else(|| self.token());
+        let lanes = self.lanes.unwrap_or_else(|| self.new_version());
         self.lanes = Some(lanes);
         self.number_at(lanes, op, ty, immediate, operands)
     }
@@ -171,7 +192,9 @@ impl<'m> Folder<'m> {
         let mut hasher = FxHasher::default();
         (u64::from(ty.as_u32()) << 40 ^ (op as u64) << 32 ^ u64::from(immediate), version).hash(&mut hasher);
         operands.iter().for_each(|operand| operand.hash(&mut hasher));
-        let (hash, flags, function) = (hasher.finish() as u32, self.flags_for(op), &self.out.function);
+        let hash = hasher.finish() as u32;
+        let flags = self.flags_for(op);
+        let function = &self.out.function;
         let new = InstId::from_u32(function.insts.len() as u32);
         let is_equal = |&(other_hash, other): &(u32, InstId)| {
             other_hash == hash && {
@@ -208,6 +231,7 @@ impl<'m> Folder<'m> {
     pub fn create(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> InstId {
         let inst = self.out.function.add_inst(op, ty, immediate, operands, self.out.span);
         self.out.function.insts[inst].flags = self.flags_for(op);
+        self.out.function.insts[inst].scope = self.out.scope;
         self.facts.push(Facts { truth: None, memory: Memory::INTERFACE, version: Value::ABSENT });
         self.is_visible.push(true);
         inst
@@ -218,7 +242,7 @@ impl<'m> Folder<'m> {
     }
 
     /// A version that equals no other.
-    pub fn token(&mut self) -> Value {
+    pub fn new_version(&mut self) -> Value {
         self.parameter(TypeId::VOID).into()
     }
 
@@ -226,14 +250,14 @@ impl<'m> Folder<'m> {
         self.facts[inst.as_u32() as usize].version
     }
 
-    pub fn horizon(&self) -> Horizon {
-        Horizon { insts: self.is_visible.len(), assumptions: self.assumptions.len() }
+    pub fn visibility(&self) -> VisibilityMark {
+        VisibilityMark { insts: self.is_visible.len(), assumptions: self.assumptions.len() }
     }
 
-    /// Ends a region that began at `horizon`.
-    pub fn hide(&mut self, horizon: Horizon) {
-        self.is_visible[horizon.insts..].fill(false);
-        for condition in self.assumptions.drain(horizon.assumptions..) {
+    /// Ends a region that began at `mark`.
+    pub fn hide_since(&mut self, mark: VisibilityMark) {
+        self.is_visible[mark.insts..].fill(false);
+        for condition in self.assumptions.drain(mark.assumptions..) {
             self.facts[condition.as_u32() as usize].truth = None;
         }
         self.change_lanes();
@@ -248,21 +272,23 @@ impl<'m> Folder<'m> {
                 Op::Control => &function.labels[function.construct(inst).merge].parameters[..],
                 _ => &[inst],
             };
-            results.iter().for_each(|result| self.is_visible[result.as_u32() as usize] = true);
+            for result in results {
+                self.is_visible[result.as_u32() as usize] = true;
+            }
         }
         function.regions[self.out.region].insts.extend(insts);
     }
 
     /// Adds to the end of a region other than the current one.
-    pub fn elsewhere<T>(&mut self, region: RegionId, fill: impl FnOnce(&mut Self) -> T) -> T {
-        let (horizon, current) = (self.horizon(), std::mem::replace(&mut self.out.region, region));
+    pub fn at_end_of(&mut self, region: RegionId, fill: impl FnOnce(&mut Self)) {
+        let mark = self.visibility();
+        let current = std::mem::replace(&mut self.out.region, region);
         // What is visible now may be defined after that region.
         self.is_numbering = false;
-        let result = fill(self);
+        fill(self);
         self.is_numbering = true;
         self.out.region = current;
-        self.hide(horizon);
-        result
+        self.hide_since(mark);
     }
 
     pub fn is_visible(&self, value: Value) -> bool {
@@ -271,9 +297,12 @@ impl<'m> Folder<'m> {
 
     /// Takes a condition's value as known, to the end of the current region.
     pub fn assume(&mut self, condition: Value, truth: bool) {
-        let Some(inst) = condition.as_inst().filter(|_| self.truth(condition).is_none()) else { return };
-        self.facts[inst.as_u32() as usize].truth = Some(truth);
-        self.assumptions.push(inst);
+        if let Some(inst) = condition.as_inst()
+            && self.truth(condition).is_none()
+        {
+            self.facts[inst.as_u32() as usize].truth = Some(truth);
+            self.assumptions.push(inst);
+        }
     }
 
     /// The value of a scalar condition, if it is known. An undefined one is false.
@@ -282,6 +311,10 @@ impl<'m> Folder<'m> {
             Some(inst) => self.facts[inst.as_u32() as usize].truth,
             None => self.uniform_bits(condition).map(|bits| bits != 0),
         }
+    }
+
+    pub fn has_op(&self, op: Op) -> bool {
+        (self.rules.target.has_op)(op)
     }
 
     pub fn types(&self) -> &Types {
@@ -303,6 +336,10 @@ impl<'m> Folder<'m> {
 
     pub fn is_undefined(&self, value: Value) -> bool {
         matches!(self.out.module.constants.get(value), Some(Constant::Undefined))
+    }
+
+    pub fn is_unset(&self, value: Value) -> bool {
+        matches!(self.out.module.constants.get(value), Some(Constant::Unset))
     }
 
     pub fn undefined(&mut self, ty: TypeId) -> Value {

@@ -1,4 +1,9 @@
-//! Algebraic identities. Operands that commute arrive with their constant last.
+//! Peepholes: algebraic identities of component-wise ops.
+//!
+//! [`Folder::peephole`] picks a function by the number and the type of the operands, and each function is one `match` on
+//! the op. An arm gives the simpler value, which it builds with `component_wise` so that it is simplified in its turn.
+//! Operands that commute arrive with their constant last, and [`Folder::matching`] looks at the instruction behind one.
+//! A rule that can change a float's last bits, or what a NaN gives, must ask `is_inexact`.
 
 use super::Folder;
 use hlslc_ir::{Flags, Op, Scalar, TypeId, Value};
@@ -41,13 +46,17 @@ impl Folder<'_> {
         if matches!(op, Op::Convert | Op::Bitcast) && from == to {
             return Some(x);
         }
+        if op == Op::Abs && from.is_unsigned() {
+            return Some(x);
+        }
         let is_plain_integer = |scalar: Scalar| scalar.is_integer() && !scalar.is_min_precision();
         if op == Op::Convert && is_plain_integer(from) && is_plain_integer(to) && from.bits() == to.bits() {
             return Some(self.component_wise(Op::Bitcast, ty, &[x]));
         }
         let inner = *self.out.function.definition(x)?;
         let inner_operands = self.out.function.list(inner.operands);
-        let (&source, second) = (inner_operands.first()?, inner_operands.get(1).copied());
+        let &source = inner_operands.first()?;
+        let second = inner_operands.get(1).copied();
         let original = self.types().scalar_of(self.type_of(source))?;
         Some(match (op, inner.op) {
             (Op::Negate, Op::Negate) | (Op::Not, Op::Not) => source,
@@ -144,7 +153,9 @@ impl Folder<'_> {
             Op::And | Op::Or | Op::Xor | Op::Min | Op::Max => self.regroup(op, ty, x, y),
             Op::ShiftLeft | Op::ShiftRight if self.uniform_bits(x) == Some(0) => Some(x),
             Op::ShiftLeft | Op::ShiftRight => {
-                let ([count, mask], needed) = (self.matching(Op::And, y)?, u64::from(scalar.bits() - 1));
+                // The op masks its count, so the author need not.
+                let [count, mask] = self.matching(Op::And, y)?;
+                let needed = u64::from(scalar.bits() - 1);
                 (self.uniform_bits(mask)? & needed == needed).then(|| self.component_wise(op, ty, &[x, count]))
             }
             _ => None,
@@ -159,7 +170,8 @@ impl Folder<'_> {
         [x, y]: [Value; 2],
         bits: u64,
     ) -> Option<Value> {
-        let (all_ones, width) = (scalar.mask(), u64::from(scalar.bits()));
+        let all_ones = scalar.mask();
+        let width = u64::from(scalar.bits());
         let is_unsigned_power = scalar.is_unsigned() && bits.is_power_of_two();
         Some(match (op, bits) {
             (Op::Add | Op::Subtract | Op::Or | Op::Xor | Op::ShiftLeft | Op::ShiftRight, 0) => x,
@@ -244,7 +256,8 @@ impl Folder<'_> {
             (Op::Min | Op::Max, _) if x == y => x,
             (Op::Add | Op::Subtract, Some(0.0)) | (Op::Pow, Some(1.0)) if is_inexact => x,
             (Op::Multiply, Some(0.0)) if is_inexact => self.out.module.zero(ty),
-            (Op::Pow, Some(2.0)) if is_inexact => self.component_wise(Op::Multiply, ty, &[x, x]),
+            // Shaders rely on this for a negative `x`, so it holds at every level.
+            (Op::Pow, Some(2.0)) => self.component_wise(Op::Multiply, ty, &[x, x]),
             (Op::Subtract, _) if is_inexact && self.number_in(x, scalar) == Some(0.0) => {
                 self.component_wise(Op::Negate, ty, &[y])
             }

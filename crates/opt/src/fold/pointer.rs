@@ -1,9 +1,9 @@
 //! Pointers, and the kinds of memory behind them.
 
 use super::Folder;
-use crate::coherence::may_be_coherent;
-use crate::walk::Slot;
-use hlslc_ir::{Access, Constant, Global, InstId, MatrixOrder, Op, ResourceKind, Scalar, Storage, Type, TypeId, Value};
+use crate::coherence::{may_be_coherent, resource_behind};
+use crate::rebuild::SsaVariable;
+use hlslc_ir::{Access, Global, InstId, MatrixOrder, Op, ResourceKind, Scalar, Storage, Type, TypeId, Value, Values};
 use hlslc_source::sym;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,14 +11,21 @@ pub enum Memory {
     ReadOnly,
     /// Others may write it at any time, so every load stays.
     Volatile,
-    /// The slot holds its version: the last store, or a token.
-    Tracked(Slot),
-    /// A variable that has become SSA values. The slot holds its value, and pointers to it are in no region.
-    Promoted(Slot),
+    /// The SSA variable holds its version: the last store, or an anonymous one.
+    Versioned(SsaVariable),
+    /// A variable that has become SSA values. The SSA variable holds its value, and pointers to it are in no region.
+    Promoted(SsaVariable),
+    /// Parts that live apart, behind an [`Op::Combine`] or an [`Op::Interleave`]. These pointers are in no region either.
+    Scattered,
 }
 
 impl Memory {
-    pub const INTERFACE: Self = Self::Tracked(Slot::INTERFACE);
+    pub const INTERFACE: Self = Self::Versioned(SsaVariable::INTERFACE);
+}
+
+/// Whether two lists of indices from one root certainly lead to different places.
+pub fn paths_diverge(first: &[Value], second: &[Value]) -> bool {
+    first.iter().zip(second).any(|(x, y)| x != y && x.as_constant().is_some() && y.as_constant().is_some())
 }
 
 impl Folder<'_> {
@@ -28,14 +35,14 @@ impl Folder<'_> {
             return match resource.kind.access() {
                 Access::Read => Memory::ReadOnly,
                 _ if may_be_coherent(self.out.module, &self.out.function, value) => Memory::Volatile,
-                _ => Memory::Tracked(Slot::DEVICE),
+                _ => Memory::Versioned(SsaVariable::DEVICE),
             };
         }
         if let Some(inst) = value.as_inst() {
             return self.facts[inst.as_u32() as usize].memory;
         }
         match self.global_of(value).map(|global| &global.storage) {
-            Some(Storage::Workgroup) => Memory::Tracked(Slot::WORKGROUP),
+            Some(Storage::Workgroup) => Memory::Versioned(SsaVariable::WORKGROUP),
             Some(
                 Storage::Constant(_)
                 | Storage::Resource(_)
@@ -55,14 +62,37 @@ impl Folder<'_> {
 
     /// The global that a pointer points into.
     pub fn global_of(&self, pointer: Value) -> Option<&Global> {
-        match self.out.module.constants.get(self.out.function.root_of(pointer))? {
-            &Constant::Address(global) => Some(&self.out.module.globals[global]),
-            _ => None,
+        let global = self.out.module.global_behind(&self.out.function, pointer)?;
+        Some(&self.out.module.globals[global])
+    }
+
+    /// Whether two pointers may lead to some of the same memory.
+    pub fn may_overlap(&self, first: Value, second: Value) -> bool {
+        let function = &self.out.function;
+        for (one, other) in [(first, second), (second, first)] {
+            if self.memory_of(one) == Memory::Scattered {
+                let root = function.root_of(one).as_inst().expect("a scattered pointer starts at an instruction");
+                return function.operands(root).iter().any(|&part| self.may_overlap(part, other));
+            }
         }
+        let (first_root, first_path) = function.path_of(first);
+        let (second_root, second_path) = function.path_of(second);
+        if first_root == second_root {
+            return !paths_diverge(&first_path, &second_path);
+        }
+        if !self.is_in_buffer(first) || !self.is_in_buffer(second) {
+            return false;
+        }
+        let global_of = |pointer| {
+            let source = function.operands_if(Op::Load, resource_behind(function, pointer))?;
+            self.out.module.global_behind(function, source[0])
+        };
+        global_of(first).zip(global_of(second)).is_none_or(|(first, second)| first == second)
     }
 
     pub(super) fn point_into(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> Value {
-        let memory = if op == Op::AddressAt { Memory::Tracked(Slot::DEVICE) } else { self.memory_of(operands[0]) };
+        let memory =
+            if op == Op::AddressAt { Memory::Versioned(SsaVariable::DEVICE) } else { self.memory_of(operands[0]) };
         let pointer = self.number(op, ty, immediate, operands);
         self.set_memory(pointer.as_inst().expect("numbering gives an instruction"), memory)
     }
@@ -83,18 +113,29 @@ impl Folder<'_> {
     }
 
     pub(super) fn access(&mut self, ty: TypeId, pointer: Value, index: Value) -> Value {
-        // A struct that is partly in memory is a list of pointers to its members.
-        if let Some(members) = self.out.function.operands_if(Op::Construct, pointer) {
-            return members[self.bits(index).expect("a member's index is a constant") as usize];
+        let index = self.plain_index(index);
+        let memory = self.memory_of(pointer);
+        if memory == Memory::Scattered
+            && let Some(part) = self.scattered_part(ty, pointer, index)
+        {
+            return part;
         }
-        let operands = [pointer, self.plain_index(index)];
-        match self.memory_of(pointer) {
-            memory @ Memory::Promoted(_) => {
-                let part = self.create(Op::Access, ty, 0, &operands);
-                self.set_memory(part, memory)
-            }
-            _ => self.point_into(Op::Access, ty, 0, &operands),
+        if let Memory::Promoted(_) | Memory::Scattered = memory {
+            let part = self.create(Op::Access, ty, 0, &[pointer, index]);
+            return self.set_memory(part, memory);
         }
+        self.point_into(Op::Access, ty, 0, &[pointer, index])
+    }
+
+    /// The pointer to a part of something scattered, unless a dynamic index has to pick among the parts.
+    fn scattered_part(&mut self, ty: TypeId, pointer: Value, index: Value) -> Option<Value> {
+        let function = &self.out.function;
+        if let Some(parts) = function.operands_if(Op::Combine, pointer) {
+            return parts.get(self.bits(index)? as usize).copied();
+        }
+        let arrays = Values::from_slice(function.operands_if(Op::Interleave, pointer)?);
+        let parts: Values = arrays.into_iter().map(|array| self.element_pointer(array, index)).collect();
+        Some(self.emit(Op::Combine, ty, 0, &parts))
     }
 
     pub fn element_pointer(&mut self, pointer: Value, index: Value) -> Value {
@@ -119,11 +160,13 @@ impl Folder<'_> {
     /// the whole was, since its use may be in a loop or in several branches.
     pub(super) fn load_member(&mut self, whole: Value, source: Value, index: u32) -> Value {
         let index = self.out.u32(index);
-        let anchor = whole.as_inst().filter(|_| self.is_slow_to_read(source));
-        let Some(anchor) = anchor.map(|load| self.version_of(load).as_inst().unwrap_or(load)) else {
+        if !self.is_slow_to_read(source) {
             let pointer = self.element_pointer(source, index);
             return self.load_read_only(pointer);
-        };
+        }
+        // If the whole is itself an element, it has the anchor of the outermost load as its version.
+        let load = whole.as_inst().expect("a load is an instruction");
+        let anchor = self.version_of(load).as_inst().unwrap_or(load);
         let placed = self.out.function.regions[self.out.region].insts.len();
         let ty = self.types().element(self.type_of(whole), self.bits(index).unwrap_or(0) as u32);
         let pointer_type = self.out.module.types.pointer(ty);
@@ -168,7 +211,7 @@ impl Folder<'_> {
         (self.memory_of(pointer) == Memory::ReadOnly).then_some(pointer)
     }
 
-    /// Whether DXIL loads and stores the vectors behind a pointer a component at a time.
+    /// Whether a target without vectors loads and stores those behind a pointer a component at a time.
     pub fn holds_scalars(&self, pointer: Value) -> bool {
         let storage = self.global_of(pointer).map(|global| &global.storage);
         let is_parameter = self.matching::<0>(Op::Parameter, self.out.function.root_of(pointer)).is_some();
@@ -180,7 +223,7 @@ impl Folder<'_> {
     /// Whether a pointer points into a buffer, whose layout only the back end knows.
     pub fn is_in_buffer(&self, pointer: Value) -> bool {
         match self.out.function.definition(self.out.function.root_of(pointer)) {
-            Some(root) => !matches!(root.op, Op::Variable | Op::Parameter),
+            Some(root) => !matches!(root.op, Op::Variable | Op::Parameter | Op::Combine | Op::Interleave),
             None => self
                 .global_of(pointer)
                 .is_some_and(|global| matches!(global.storage, Storage::PushConstant | Storage::ShaderRecord)),

@@ -50,7 +50,6 @@ pub fn program(seed: u64) -> Module {
         link_name: sym::main,
         node: None,
         spirv: Default::default(),
-        restrictions: Default::default(),
         payloads: Vec::new(),
     });
     module

@@ -94,7 +94,9 @@ impl Machine<'_> {
             }
             Constant::Address(global) => Datum::Pointer(global.as_u32() as usize, Vec::new()),
             Constant::Zero => fill(self.module, ty, &mut || 0),
-            Constant::Undefined | Constant::Absent | Constant::Text(_) => fill(self.module, ty, &mut || 0xbad),
+            Constant::Unset | Constant::Undefined | Constant::Absent | Constant::Text(_) => {
+                fill(self.module, ty, &mut || 0xbad)
+            }
         }
     }
 

@@ -213,7 +213,5 @@ attribute_kinds! {
     Subobject                    "subobject"                             ""        LIBRARY;
     Alias                        "alias"                                 "n"       LIBRARY;
     Reference                    "reference"                             ""        LIBRARY;
-    Stages                       "stages"                                "nNNNNNNNNNNNNNN" LIBRARY;
-    Model                        "model"                                 "ii"      LIBRARY;
-    OnlyOn                       "target"                                "n"       LIBRARY;
+    Operands                     "operands"                              "t"       LIBRARY;
 }

@@ -20,11 +20,6 @@ pub(super) fn expand(builder: &mut Builder, subject: &Subject) -> Outcome {
             *texel = shift(builder, *texel, std::mem::replace(offset, Value::ABSENT));
             Ok(Some(read(builder, subject, &operands)))
         }
-        (Op::Gather, [_, _, _, channel, compare, ..])
-            if compare.present().is_some() && builder.module.constants.bits(*channel) != Some(0) =>
-        {
-            Err("Vulkan can gather comparisons only of the red channel")
-        }
         (Op::Gather, [.., first, second, third, fourth])
             if second.present().is_some() && ![*first, *second, *third, *fourth].iter().all(is_constant) =>
         {

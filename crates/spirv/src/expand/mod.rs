@@ -1,4 +1,4 @@
-//! Rewrites, as IR, what SPIR-V cannot say. The optimiser's last walk folds what comes out.
+//! Rewrites, as IR, what SPIR-V cannot say. The optimiser's last rebuild folds what comes out.
 
 mod buffer;
 mod descriptor;
@@ -6,6 +6,7 @@ mod image;
 mod numeric;
 mod nvidia_mesh;
 mod raw_buffer;
+mod ray_query;
 mod stage;
 mod stage_types;
 
@@ -14,7 +15,7 @@ use crate::path::{Path, Root};
 use crate::signature::Signatures;
 use hlslc_interface::layout::Layouts;
 use hlslc_interface::vulkan::Usage;
-use hlslc_ir::{Builder, Family, Inst, Module, Op, Scalar, Storage, Target, TypeId, Value, Values};
+use hlslc_ir::{Builder, Family, Inst, Module, Op, Scalar, Stage, Storage, Target, TypeId, Value, Values};
 use hlslc_source::Diagnostic;
 
 /// An instruction that is up for replacement.
@@ -38,6 +39,10 @@ struct Expander<'a> {
 
 /// Also finds out which counters and heaps the code uses.
 pub fn run(module: &mut Module, signatures: &mut Signatures, options: &Options) -> Result<Usage, Vec<Diagnostic>> {
+    for id in module.functions_in_use() {
+        hlslc_opt::edit(module, id, ray_query::merge_copies).map_err(|error| vec![error])?;
+    }
+    claim_mesh_payloads(module);
     let mut adapters = stage_types::adapt(module, signatures, options).map_err(|error| vec![error])?;
     let payloads =
         if options.uses_nvidia_mesh() { nvidia_mesh::adapt(module, &mut adapters) } else { Default::default() };
@@ -53,6 +58,20 @@ pub fn run(module: &mut Module, signatures: &mut Signatures, options: &Options) 
     signatures.read_per_vertex = expander.stages.read_per_vertex;
     expander.errors.dedup();
     if expander.errors.is_empty() { Ok(expander.usage) } else { Err(expander.errors) }
+}
+
+/// The groupshared variable that an amplification shader hands on has a storage class of its own on Vulkan.
+fn claim_mesh_payloads(module: &mut Module) {
+    let amplifiers = module.entry_points.iter().filter(|entry| entry.stage == Stage::Amplification);
+    let mut payloads = Vec::new();
+    for function in amplifiers.map(|entry| &module.functions[entry.function]) {
+        for inst in function.instructions().filter(|&inst| function.insts[inst].op == Op::DispatchMesh) {
+            payloads.extend(module.global_behind(function, function.operands(inst)[3]));
+        }
+    }
+    for payload in payloads {
+        module.globals[payload].storage = Storage::MeshPayload;
+    }
 }
 
 impl Expander<'_> {

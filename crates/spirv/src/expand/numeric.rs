@@ -23,6 +23,12 @@ pub(super) fn expand(builder: &mut Builder, subject: &Subject) -> Option<Value> 
             let multiple = builder.apply(Op::Multiply, &[quotient, subject.operands[1]]);
             builder.apply(Op::Subtract, &[x, multiple])
         }
+        // Vulkan's sign has the type of its operand, and takes nothing unsigned.
+        Op::Sign => {
+            let sign =
+                if scalar.is_unsigned() { convert(builder, x, Scalar::Bool) } else { builder.apply(Op::Sign, &[x]) };
+            convert(builder, sign, Scalar::I32)
+        }
         Op::Mad if !scalar.is_float() => {
             let product = builder.apply(Op::Multiply, &subject.operands[..2]);
             builder.apply(Op::Add, &[product, subject.operands[2]])

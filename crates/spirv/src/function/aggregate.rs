@@ -3,7 +3,7 @@
 use super::Body;
 use crate::binary::{Id, Words};
 use crate::form::{Form, is_single_row};
-use hlslc_ir::{Components, Inst, InstId, Op, Scalar, Type, TypeId, Value};
+use hlslc_ir::{Components, Inst, InstId, Op, Scalar, Type, TypeId, Value, family};
 use smallvec::SmallVec;
 use spirv::Op as Spv;
 
@@ -16,38 +16,32 @@ enum Source {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn aggregate(&mut self, id: InstId, inst: &Inst, operands: &[Value]) -> Id {
+    pub(super) fn aggregate(&mut self, op: family::Aggregate, id: InstId, inst: &Inst, operands: &[Value]) -> Id {
+        use family::Aggregate::*;
         let types = &self.module.types;
-        match (inst.op, operands) {
-            (Op::Construct, &[row]) | (Op::Insert, &[_, row]) if is_single_row(types, inst.ty) => self.value(row),
-            (Op::Construct, _) if matches!(types[inst.ty], Type::Vector(..)) => {
-                self.construct_vector(inst.ty, operands)
-            }
-            (Op::Construct, _) => {
+        match op {
+            Construct if is_single_row(types, inst.ty) => self.value(operands[0]),
+            Construct if matches!(types[inst.ty], Type::Vector(..)) => self.construct_vector(inst.ty, operands),
+            Construct => {
                 let parts = self.values(operands);
                 self.emit(Spv::CompositeConstruct, inst.ty, &parts)
             }
-            (Op::Extract, _) => {
+            Extract => {
                 let (part, form) = self.extract(id);
                 self.change_form(part, form, Form::plain(inst.ty))
             }
-            (Op::Insert, &[whole, part]) => {
-                let operands = [self.value(part), self.value(whole), inst.immediate];
-                self.emit(Spv::CompositeInsert, inst.ty, &operands)
+            ExtractDynamic => {
+                let words = [self.value(operands[0]), self.either_sign(operands[1])];
+                self.emit(Spv::VectorExtractDynamic, inst.ty, &words)
             }
-            (Op::ExtractDynamic, &[vector, index]) => {
-                let operands = [self.value(vector), self.either_sign(index)];
-                self.emit(Spv::VectorExtractDynamic, inst.ty, &operands)
-            }
-            (Op::Swizzle, &[vector]) => {
-                let mut words = Words::from_elem(self.value(vector), 2);
-                words.extend(
-                    (0..types.element_count(inst.ty).unwrap_or(1)).map(|at| Components(inst.immediate).get(at)),
-                );
+            Swizzle => {
+                let mut words = Words::from_elem(self.value(operands[0]), 2);
+                let count = types.element_count(inst.ty).unwrap_or(1);
+                words.extend((0..count).map(|at| Components(inst.immediate).get(at)));
                 self.emit(Spv::VectorShuffle, inst.ty, &words)
             }
-            (Op::Select, &[condition, then, otherwise]) => self.select(inst.ty, condition, then, otherwise),
-            _ => self.unsupported(inst.op),
+            Select => self.select(inst.ty, operands[0], operands[1], operands[2]),
+            Insert => super::replaced_earlier(inst.op),
         }
     }
 

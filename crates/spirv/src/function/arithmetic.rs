@@ -1,9 +1,9 @@
-//! Operators, conversions and the math library.
+//! Operators and conversions.
 
 use super::Body;
 use crate::binary::{Id, Words};
-use hlslc_ir::{Constant, Inst, Op, Scalar, Type, TypeId, Value};
-use spirv::{Capability, GlslStd450Op as Glsl, Op as Spv, PackedVectorFormat};
+use hlslc_ir::{Constant, Inst, Op, Scalar, TypeId, Value, family};
+use spirv::Op as Spv;
 
 /// Picks among the instructions for floats, signed integers and unsigned integers.
 pub fn by_kind<T>(scalar: Scalar, [float, signed, unsigned]: [T; 3]) -> T {
@@ -11,100 +11,6 @@ pub fn by_kind<T>(scalar: Scalar, [float, signed, unsigned]: [T; 3]) -> T {
         _ if scalar.is_float() => float,
         _ if scalar.is_signed() => signed,
         _ => unsigned,
-    }
-}
-
-fn operator(op: Op, scalar: Scalar) -> Option<Spv> {
-    use Spv::*;
-    if scalar == Scalar::Bool {
-        return Some(match op {
-            Op::Not => LogicalNot,
-            Op::And => LogicalAnd,
-            Op::Or => LogicalOr,
-            Op::Xor | Op::NotEqual => LogicalNotEqual,
-            Op::Equal => LogicalEqual,
-            _ => return None,
-        });
-    }
-    let choices = match op {
-        Op::Negate => [FNegate, SNegate, SNegate],
-        Op::Not => [Not; 3],
-        Op::Add => [FAdd, IAdd, IAdd],
-        Op::Subtract => [FSub, ISub, ISub],
-        Op::Multiply => [FMul, IMul, IMul],
-        Op::Divide => [FDiv, SDiv, UDiv],
-        Op::Remainder => [FRem, SRem, UMod],
-        Op::And => [BitwiseAnd; 3],
-        Op::Or => [BitwiseOr; 3],
-        Op::Xor => [BitwiseXor; 3],
-        Op::ShiftLeft => [ShiftLeftLogical; 3],
-        Op::ShiftRight => [ShiftRightLogical, ShiftRightArithmetic, ShiftRightLogical],
-        Op::Equal => [FOrdEqual, IEqual, IEqual],
-        Op::NotEqual => [FUnordNotEqual, INotEqual, INotEqual],
-        Op::Less => [FOrdLessThan, SLessThan, ULessThan],
-        Op::LessEqual => [FOrdLessThanEqual, SLessThanEqual, ULessThanEqual],
-        Op::Greater => [FOrdGreaterThan, SGreaterThan, UGreaterThan],
-        Op::GreaterEqual => [FOrdGreaterThanEqual, SGreaterThanEqual, UGreaterThanEqual],
-        _ => return None,
-    };
-    Some(by_kind(scalar, choices))
-}
-
-fn library_function(op: Op, scalar: Scalar, ignores_nan: bool) -> Option<Glsl> {
-    use Glsl::*;
-    let float = |careful, careless| if ignores_nan { careless } else { careful };
-    Some(match op {
-        Op::Abs => by_kind(scalar, [FAbs, SAbs, SAbs]),
-        Op::Min => by_kind(scalar, [float(NMin, FMin), SMin, UMin]),
-        Op::Max => by_kind(scalar, [float(NMax, FMax), SMax, UMax]),
-        Op::Clamp | Op::Saturate => by_kind(scalar, [float(NClamp, FClamp), SClamp, UClamp]),
-        Op::Sign => by_kind(scalar, [FSign, SSign, SSign]),
-        Op::FirstBitHigh => by_kind(scalar, [FindUMsb, FindSMsb, FindUMsb]),
-        Op::FirstBitLow => FindILsb,
-        Op::Floor => Floor,
-        Op::Ceil => Ceil,
-        Op::Round => RoundEven,
-        Op::Trunc => Trunc,
-        Op::Frac => Fract,
-        Op::Sqrt => Sqrt,
-        Op::Rsqrt => InverseSqrt,
-        Op::Exp => Exp,
-        Op::Exp2 => Exp2,
-        Op::Log => Log,
-        Op::Log2 => Log2,
-        Op::Pow => Pow,
-        Op::Sin => Sin,
-        Op::Cos => Cos,
-        Op::Tan => Tan,
-        Op::Asin => Asin,
-        Op::Acos => Acos,
-        Op::Atan => Atan,
-        Op::Atan2 => Atan2,
-        Op::Sinh => Sinh,
-        Op::Cosh => Cosh,
-        Op::Tanh => Tanh,
-        Op::Mad | Op::Fma => Fma,
-        Op::Lerp => FMix,
-        Op::Step => Step,
-        Op::Smoothstep => SmoothStep,
-        Op::Cross => Cross,
-        Op::Length => Length,
-        Op::Distance => Distance,
-        Op::Normalize => Normalize,
-        Op::Reflect => Reflect,
-        Op::Refract => Refract,
-        Op::Determinant => Determinant,
-        _ => return None,
-    })
-}
-
-/// The bits of 1.
-fn one(scalar: Scalar) -> u64 {
-    match (scalar.is_float(), scalar.bits()) {
-        (false, _) => 1,
-        (true, 16) => 0x3c00,
-        (true, 32) => 1f32.to_bits().into(),
-        (true, _) => 1f64.to_bits(),
     }
 }
 
@@ -128,14 +34,37 @@ impl Body<'_, '_> {
         }
     }
 
-    pub(super) fn arithmetic(&mut self, inst: &Inst, operands: &[Value]) -> Id {
+    pub(super) fn arithmetic(&mut self, op: family::Arithmetic, inst: &Inst, operands: &[Value]) -> Id {
+        use {Spv::*, family::Arithmetic as Operator};
         let scalar = self.scalar(self.type_of(operands[0]));
-        let Some(op) = operator(inst.op, scalar) else {
-            return match inst.op {
-                Op::Convert => self.convert(inst.ty, operands[0]),
-                Op::Bitcast => self.bitcast(inst.ty, operands[0]),
-                _ => self.unsupported(inst.op),
-            };
+        let is_bool = scalar == Scalar::Bool;
+        let op = match op {
+            Operator::Convert => return self.convert(inst.ty, operands[0]),
+            Operator::Bitcast => return self.bitcast(inst.ty, operands[0]),
+            Operator::Not if is_bool => LogicalNot,
+            Operator::And if is_bool => LogicalAnd,
+            Operator::Or if is_bool => LogicalOr,
+            Operator::Xor | Operator::NotEqual if is_bool => LogicalNotEqual,
+            Operator::Equal if is_bool => LogicalEqual,
+            Operator::Negate => by_kind(scalar, [FNegate, SNegate, SNegate]),
+            Operator::Not => Not,
+            Operator::Add => by_kind(scalar, [FAdd, IAdd, IAdd]),
+            Operator::Subtract => by_kind(scalar, [FSub, ISub, ISub]),
+            Operator::Multiply => by_kind(scalar, [FMul, IMul, IMul]),
+            Operator::Divide => by_kind(scalar, [FDiv, SDiv, UDiv]),
+            Operator::Remainder => by_kind(scalar, [FRem, SRem, UMod]),
+            Operator::And => BitwiseAnd,
+            Operator::Or => BitwiseOr,
+            Operator::Xor => BitwiseXor,
+            Operator::ShiftLeft => ShiftLeftLogical,
+            Operator::ShiftRight if scalar.is_signed() => ShiftRightArithmetic,
+            Operator::ShiftRight => ShiftRightLogical,
+            Operator::Equal => by_kind(scalar, [FOrdEqual, IEqual, IEqual]),
+            Operator::NotEqual => by_kind(scalar, [FUnordNotEqual, INotEqual, INotEqual]),
+            Operator::Less => by_kind(scalar, [FOrdLessThan, SLessThan, ULessThan]),
+            Operator::LessEqual => by_kind(scalar, [FOrdLessThanEqual, SLessThanEqual, ULessThanEqual]),
+            Operator::Greater => by_kind(scalar, [FOrdGreaterThan, SGreaterThan, UGreaterThan]),
+            Operator::GreaterEqual => by_kind(scalar, [FOrdGreaterThanEqual, SGreaterThanEqual, UGreaterThanEqual]),
         };
         let ids = match (op, operands) {
             (_, &[x]) => Words::from_slice(&[self.either_sign(x)]),
@@ -209,7 +138,7 @@ impl Body<'_, '_> {
         }
         let x = self.either_sign(value);
         if from == Scalar::Bool {
-            let operands = [x, self.writer.splat(ty, one(to)), self.writer.splat(ty, 0)];
+            let operands = [x, self.writer.splat(ty, to.from_i64(1)), self.writer.splat(ty, 0)];
             return self.emit(Spv::Select, ty, &operands);
         }
         if to == Scalar::Bool {
@@ -230,76 +159,5 @@ impl Body<'_, '_> {
             }
         };
         self.emit(op, ty, &[x])
-    }
-
-    pub(super) fn math(&mut self, inst: &Inst, operands: &[Value]) -> Id {
-        let scalar = self.scalar(self.type_of(operands[0]));
-        let mut ids = self.values(operands);
-        if inst.op == Op::Saturate {
-            ids.extend([0, one(scalar)].map(|bits| self.writer.splat(inst.ty, bits)));
-        }
-        if inst.op == Op::Mad && self.is_precise(inst) {
-            let product = self.emit_exact(Spv::FMul, inst, &ids[..2]);
-            return self.emit_exact(Spv::FAdd, inst, &[product, ids[2]]);
-        }
-        if let Some(function) = library_function(inst.op, scalar, self.writer.options.finite_math_only) {
-            return self.glsl(function, inst.ty, &ids);
-        }
-        let op = match inst.op {
-            Op::IsNan => Spv::IsNan,
-            Op::IsInf => Spv::IsInf,
-            Op::CountBits => Spv::BitCount,
-            Op::ReverseBits => Spv::BitReverse,
-            Op::Any => Spv::Any,
-            Op::All => Spv::All,
-            Op::Transpose => Spv::Transpose,
-            Op::Dot => return self.emit_exact(Spv::Dot, inst, &ids),
-            // Matrices are transposed, so the factors change places.
-            Op::MatrixMultiply => {
-                let op = match [0, 1].map(|at| self.module.types[self.type_of(operands[at])]) {
-                    [Type::Vector(..), _] => Spv::MatrixTimesVector,
-                    [_, Type::Vector(..)] => Spv::VectorTimesMatrix,
-                    _ => Spv::MatrixTimesMatrix,
-                };
-                return self.emit_exact(op, inst, &[ids[1], ids[0]]);
-            }
-            _ => return self.packed(inst, &ids),
-        };
-        self.emit(op, inst.ty, &ids)
-    }
-
-    /// Ops on several numbers in one word, or on one in two. Their operands are scalars.
-    fn packed(&mut self, inst: &Inst, ids: &[Id]) -> Id {
-        match inst.op {
-            Op::HalfToFloat => {
-                let (pair, set) = (self.writer.vector(Scalar::F32, 2), self.writer.binary.import("GLSL.std.450"));
-                let halves = self.emit_as(Spv::ExtInst, pair, &[set, Glsl::UnpackHalf2x16 as u32, ids[0]]);
-                self.emit(Spv::CompositeExtract, inst.ty, &[halves, 0])
-            }
-            Op::FloatToHalf => {
-                let (pair, zero) = (self.writer.vector(Scalar::F32, 2), self.writer.splat(TypeId::F32, 0));
-                let floats = self.emit_as(Spv::CompositeConstruct, pair, &[ids[0], zero]);
-                self.glsl(Glsl::PackHalf2x16, inst.ty, &[floats])
-            }
-            Op::MakeDouble => {
-                let pair = self.writer.vector(Scalar::U32, 2);
-                let words = self.emit_as(Spv::CompositeConstruct, pair, ids);
-                self.emit(Spv::Bitcast, inst.ty, &[words])
-            }
-            Op::DoubleLow | Op::DoubleHigh => {
-                let pair = self.writer.vector(Scalar::U32, 2);
-                let words = self.emit_as(Spv::Bitcast, pair, ids);
-                self.emit(Spv::CompositeExtract, inst.ty, &[words, (inst.op == Op::DoubleHigh).into()])
-            }
-            Op::Dot4AddPacked => {
-                self.writer.require(Capability::DotProduct);
-                self.writer.require(Capability::DotProductInput4x8BitPacked);
-                let op = if self.scalar(inst.ty).is_signed() { Spv::SDot } else { Spv::UDot };
-                let product =
-                    self.emit(op, inst.ty, &[ids[0], ids[1], PackedVectorFormat::PackedVectorFormat4x8Bit as u32]);
-                self.emit(Spv::IAdd, inst.ty, &[product, ids[2]])
-            }
-            _ => self.unsupported(inst.op),
-        }
     }
 }

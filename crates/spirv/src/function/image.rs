@@ -4,7 +4,7 @@ use super::Body;
 use super::pointer::Descriptor;
 use crate::binary::{Id, Words};
 use crate::variables::Aspect;
-use hlslc_ir::{Access, Dimension, Inst, Op, Scalar, Shape, Stage, Type, TypeId, Value};
+use hlslc_ir::{Access, Dimension, Inst, Op, Scalar, Shape, Stage, Type, TypeId, Value, family};
 use spirv::{Capability, ImageFormat, ImageOperands, Op as Spv, StorageClass};
 
 /// The optional operands of an image instruction, which are added in the order of their bits.
@@ -53,55 +53,67 @@ fn has_levels(image: &Descriptor) -> bool {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn image(&mut self, inst: &Inst, operands: &[Value]) -> Id {
-        match inst.op {
-            Op::IncrementCounter | Op::DecrementCounter => return self.count(inst, operands[0]),
-            Op::IsResident => {
+    pub(super) fn image(&mut self, op: family::Image, inst: &Inst, operands: &[Value]) -> Id {
+        use family::Image::*;
+        let write: fn(&mut Self, &Inst, &Descriptor, &[Value]) -> Id = match op {
+            Sample | SampleExplicit | SampleCompareLevelZero => Self::sample,
+            Gather => Self::gather,
+            TexelLoad => Self::fetch,
+            TexelStore => Self::write_texel,
+            QueryLod | QueryLodUnclamped => Self::query_lod,
+            QuerySize | QueryLevels | QuerySamples => Self::query_size,
+            IncrementCounter | DecrementCounter => return self.count(inst, operands[0]),
+            IsResident => {
                 self.writer.require(Capability::SparseResidency);
                 let status = self.value(operands[0]);
                 return self.emit(Spv::ImageSparseTexelsResident, inst.ty, &[status]);
             }
-            Op::GatherRaw | Op::WriteFeedback | Op::QuerySamplePosition => return self.unsupported(inst.op),
-            _ => {}
-        }
+            GatherRaw | WriteFeedback | QuerySamplePosition | QueryStride | FromHeap => {
+                super::replaced_earlier(inst.op)
+            }
+        };
         let Some(image) = self.descriptor(operands[0], Aspect::Whole) else { return self.writer.binary.id() };
-        match (inst.op, operands) {
-            (Op::Sample | Op::SampleExplicit | Op::SampleCompareLevelZero, _) => self.sample(inst, &image, operands),
-            (Op::Gather, _) => self.gather(inst, &image, operands),
-            (Op::TexelLoad, _) => self.fetch(inst, &image, operands),
-            (Op::TexelStore, &[texture, position, sample, value]) => {
-                let words = Words::from_slice(&[self.value(texture), self.either_sign(position), self.value(value)]);
-                let mut optional = Optional::new();
-                self.add(&mut optional, ImageOperands::SAMPLE, sample);
-                self.storage_access(&mut optional, &image, ImageOperands::MAKE_TEXEL_AVAILABLE);
-                self.effect(Spv::ImageWrite, &optional.after(words))
-            }
-            (Op::QueryLod | Op::QueryLodUnclamped, &[texture, sampler, location]) => {
-                self.writer.require(Capability::ImageQuery);
-                self.needs.derivatives = true;
-                let (location, pair) = (self.value(location), self.writer.vector(Scalar::F32, 2));
-                let sampled = self.sampled_image(&image, texture, sampler);
-                let levels = self.emit_as(Spv::ImageQueryLod, pair, &[sampled, location]);
-                self.emit(Spv::CompositeExtract, inst.ty, &[levels, (inst.op == Op::QueryLodUnclamped).into()])
-            }
-            (Op::QuerySize, _) if image.variable.image.is_none() => self.buffer_size(inst.ty, &image),
-            (Op::QuerySize | Op::QueryLevels | Op::QuerySamples, _) => {
-                self.writer.require(Capability::ImageQuery);
-                let mut words = Words::from_slice(&[self.bare_image(&image, operands[0])]);
-                let op = match inst.op {
-                    Op::QueryLevels => Spv::ImageQueryLevels,
-                    Op::QuerySamples => Spv::ImageQuerySamples,
-                    // Vulkan allows a size query on a sampled image only with a level.
-                    _ if has_levels(&image) => {
-                        words.push(self.or_zero(operands[1]));
-                        Spv::ImageQuerySizeLod
-                    }
-                    _ => Spv::ImageQuerySize,
-                };
-                self.emit(op, inst.ty, &words)
-            }
-            _ => self.unsupported(inst.op),
+        write(self, inst, &image, operands)
+    }
+
+    fn write_texel(&mut self, _: &Inst, image: &Descriptor, operands: &[Value]) -> Id {
+        let &[texture, position, sample, value] = operands else { unreachable!("a store has four operands") };
+        let words = Words::from_slice(&[self.value(texture), self.either_sign(position), self.value(value)]);
+        let mut optional = Optional::new();
+        self.add(&mut optional, ImageOperands::SAMPLE, sample);
+        self.storage_access(&mut optional, image, ImageOperands::MAKE_TEXEL_AVAILABLE);
+        self.effect(Spv::ImageWrite, &optional.after(words))
+    }
+
+    fn query_lod(&mut self, inst: &Inst, image: &Descriptor, operands: &[Value]) -> Id {
+        let &[texture, sampler, location] = operands else { unreachable!("the query has three operands") };
+        self.writer.require(Capability::ImageQuery);
+        self.needs.derivatives = true;
+        let location = self.value(location);
+        let pair = self.writer.vector(Scalar::F32, 2);
+        let sampled = self.sampled_image(image, texture, sampler);
+        let levels = self.emit_as(Spv::ImageQueryLod, pair, &[sampled, location]);
+        self.emit(Spv::CompositeExtract, inst.ty, &[levels, (inst.op == Op::QueryLodUnclamped).into()])
+    }
+
+    /// Asks for the size, the levels or the samples.
+    fn query_size(&mut self, inst: &Inst, image: &Descriptor, operands: &[Value]) -> Id {
+        if image.variable.image.is_none() {
+            return self.buffer_size(inst.ty, image);
         }
+        self.writer.require(Capability::ImageQuery);
+        let mut words = Words::from_slice(&[self.bare_image(image, operands[0])]);
+        let op = match inst.op {
+            Op::QueryLevels => Spv::ImageQueryLevels,
+            Op::QuerySamples => Spv::ImageQuerySamples,
+            // Vulkan allows a size query on a sampled image only with a level.
+            _ if has_levels(image) => {
+                words.push(self.or_zero(operands[1]));
+                Spv::ImageQuerySizeLod
+            }
+            _ => Spv::ImageQuerySize,
+        };
+        self.emit(op, inst.ty, &words)
     }
 
     fn or_zero(&mut self, value: Value) -> Id {
@@ -159,16 +171,10 @@ impl Body<'_, '_> {
         self.emit(Spv::CompositeConstruct, ty, &parts)
     }
 
-    fn check_comparison(&mut self, image: &Descriptor, compare: Value) {
-        if compare != Value::ABSENT && !self.module.types.scalar_of(image.resource.element).is_none_or(Scalar::is_float)
-        {
-            self.writer.fail("only a texture of floats can be sampled with a comparison");
-        }
-    }
-
     fn sample(&mut self, inst: &Inst, image: &Descriptor, operands: &[Value]) -> Id {
-        let &[texture, sampler, location, compare, ref rest @ ..] = operands else { return self.unsupported(inst.op) };
-        self.check_comparison(image, compare);
+        let &[texture, sampler, location, compare, ref rest @ ..] = operands else {
+            unreachable!("the verifier counts operands")
+        };
         let mut optional = Optional::new();
         let (offset, clamp) = match *rest {
             [bias, offset, clamp] => {
@@ -205,9 +211,8 @@ impl Body<'_, '_> {
 
     fn gather(&mut self, inst: &Inst, image: &Descriptor, operands: &[Value]) -> Id {
         let &[texture, sampler, location, channel, compare, ref offsets @ ..] = operands else {
-            return self.unsupported(inst.op);
+            unreachable!("the verifier counts operands");
         };
-        self.check_comparison(image, compare);
         let mut optional = Optional::new();
         if offsets[1] != Value::ABSENT {
             let (pair, parts) = (self.writer.ty(self.type_of(offsets[0])), self.values(offsets));
@@ -230,7 +235,9 @@ impl Body<'_, '_> {
     }
 
     fn fetch(&mut self, inst: &Inst, image: &Descriptor, operands: &[Value]) -> Id {
-        let &[texture, position, level, sample, offset] = operands else { return self.unsupported(inst.op) };
+        let &[texture, position, level, sample, offset] = operands else {
+            unreachable!("the verifier counts operands")
+        };
         // A subpass input is read at no distance from the pixel.
         let position = match position.present() {
             Some(position) => self.either_sign(position),

@@ -6,9 +6,11 @@
 
 mod aggregate;
 mod arithmetic;
+mod barrier;
 mod code;
 mod control;
 mod image;
+mod math;
 mod memory;
 mod pointer;
 mod ray;
@@ -22,11 +24,17 @@ use crate::variables::Variables;
 use crate::writer::Writer;
 use code::Code;
 use hlslc_ir::{
-    EntryPoint, Family, Flags, Function, Inst, InstId, Mode, Module, NonUniformValues, Op, Scalar, Stage, Type, TypeId,
-    Value, ValueKind,
+    EntryPoint, Flags, Function, FunctionId, InFamily, Inst, InstId, Module, NonUniformValues, Op, Scalar, Stage, Type,
+    TypeId, Value, ValueKind, family,
 };
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, FunctionControl, Op as Spv, StorageClass};
+
+/// For the ops that never get here: the optimiser or the expansion has replaced them, or the checks have refused them.
+#[cold]
+fn replaced_earlier(op: Op) -> ! {
+    unreachable!("'{}' is left in a finished module", op.name())
+}
 
 /// What a body turned out to need of its entry point.
 #[derive(Debug, Clone, Default)]
@@ -52,7 +60,8 @@ pub struct Body<'w, 'a> {
     module: &'a Module,
     function: &'a Function,
     stage: Stage,
-    modes: &'w [Mode],
+    /// The id of each `[noinline]` function that the entry point reaches.
+    callees: &'w FxHashMap<FunctionId, Id>,
     writer: &'w mut Writer<'a>,
     variables: &'w mut Variables<'a>,
     debug: &'w mut Debug<'a>,
@@ -70,51 +79,53 @@ pub struct Body<'w, 'a> {
     needs: Needs,
 }
 
-/// Writes an entry point's or an export's function as `id`.
+/// Writes an entry point's or an export's function as `id`, and then the `[noinline]` functions that it reaches.
 pub fn write<'a>(
     writer: &mut Writer<'a>,
     variables: &mut Variables<'a>,
     debug: &mut Debug<'a>,
-    function: &'a Function,
+    root: FunctionId,
     entry: Option<&EntryPoint>,
     id: Id,
 ) -> Needs {
-    let first_block = writer.binary.id();
-    let mut body = Body {
-        module: writer.module,
-        function,
-        stage: entry.map_or(Stage::Compute, |entry| entry.stage),
-        modes: entry.map_or(&[], |entry| &entry.modes),
-        writer,
-        variables,
-        debug,
-        code: Code::new(function.insts.len()),
-        flow: control::Flow::new(function, first_block),
-        written: vec![Written::default(); function.insts.len()],
-        sequence: 0,
-        non_uniform: NonUniformValues::of(function),
-        picks_vertex: false,
-        loaded: FxHashMap::default(),
-        killer: None,
-        needs: Needs::default(),
-    };
-    body.header(id);
-    body.debug.begin_function(body.writer, &mut body.code.section, id);
-    body.region(Function::BODY);
-    if let Some(entry) = entry {
-        body.touch_ignored(entry);
+    let module = writer.module;
+    let call_tree = module.call_tree(root);
+    let callees = call_tree.iter().filter(|&&it| it != root).map(|&callee| (callee, writer.binary.id())).collect();
+    let mut needs = Needs::default();
+    for &current in call_tree.iter().rev() {
+        let function = &module.functions[current];
+        if current != root {
+            debug.enter_callee(writer, function.name, function.span);
+        }
+        let first_block = writer.binary.id();
+        let mut body = Body {
+            module,
+            function,
+            stage: entry.map_or(Stage::Compute, |entry| entry.stage),
+            callees: &callees,
+            writer,
+            variables,
+            debug,
+            code: Code::new(function.insts.len()),
+            flow: control::Flow::new(function, first_block),
+            written: vec![Written::default(); function.insts.len()],
+            sequence: 0,
+            non_uniform: NonUniformValues::of(function),
+            picks_vertex: false,
+            loaded: FxHashMap::default(),
+            killer: None,
+            needs,
+        };
+        if current == root {
+            body.code_of(id, entry);
+        } else {
+            let id = body.callees[&current];
+            body.writer.binary.name(id, body.writer.names.name(function.name));
+            body.code_of(id, None);
+        }
+        needs = body.finish(first_block);
     }
-    if body.needs.interlock {
-        body.interlock();
-    }
-    let functions = &mut body.writer.binary.functions;
-    functions.write(Spv::Label, &[first_block]);
-    body.code.finish(functions);
-    functions.write(Spv::FunctionEnd, &[]);
-    if let Some(id) = body.killer {
-        write_killer(body.writer, id);
-    }
-    body.needs
+    needs
 }
 
 fn write_killer(writer: &mut Writer, id: Id) {
@@ -128,7 +139,31 @@ fn write_killer(writer: &mut Writer, id: Id) {
 }
 
 impl<'a> Body<'_, 'a> {
-    /// Opens the function. Only an export has parameters.
+    /// `entry` is the entry point whose own function this is.
+    fn code_of(&mut self, id: Id, entry: Option<&EntryPoint>) {
+        self.header(id);
+        self.debug.begin_function(self.writer, &mut self.code.section, id);
+        self.region(Function::BODY);
+        if let Some(entry) = entry {
+            self.touch_ignored(entry);
+        }
+        if self.needs.interlock && !self.function.is_noinline {
+            self.interlock();
+        }
+    }
+
+    fn finish(self, first_block: Id) -> Needs {
+        let functions = &mut self.writer.binary.functions;
+        functions.write(Spv::Label, &[first_block]);
+        self.code.finish(functions);
+        functions.write(Spv::FunctionEnd, &[]);
+        if let Some(id) = self.killer {
+            write_killer(self.writer, id);
+        }
+        self.needs
+    }
+
+    /// Opens the function. An entry point's has no parameters.
     fn header(&mut self, id: Id) {
         let mut types = Words::from_slice(&[self.writer.ty(self.function.result)]);
         for &parameter in &self.function.parameters {
@@ -136,7 +171,8 @@ impl<'a> Body<'_, 'a> {
         }
         let binary = &mut self.writer.binary;
         let signature = binary.intern(Spv::TypeFunction, None, &types);
-        binary.functions.result(Spv::Function, types[0], id, &[FunctionControl::NONE.bits(), signature]);
+        let control = if self.function.is_noinline { FunctionControl::DONT_INLINE } else { FunctionControl::NONE };
+        binary.functions.result(Spv::Function, types[0], id, &[control.bits(), signature]);
         for (&parameter, &ty) in self.function.parameters.iter().zip(&types[1..]) {
             let id = binary.id();
             binary.functions.result(Spv::FunctionParameter, ty, id, &[]);
@@ -178,31 +214,44 @@ impl<'a> Body<'_, 'a> {
 
     /// Gives the result's id, or 0 if there is none yet.
     fn translate(&mut self, id: InstId, inst: &Inst, operands: &'a [Value]) -> Id {
-        match inst.op.family() {
-            Family::Structure => match inst.op {
-                Op::Control => self.control(id, operands),
-                Op::Precise | Op::NonUniform => self.value(operands[0]),
-                _ => self.unsupported(inst.op),
-            },
-            Family::Aggregate => self.aggregate(id, inst, operands),
-            Family::Memory => self.memory(id, inst, operands),
-            Family::Atomic => self.atomic(inst, operands),
-            Family::Arithmetic => self.arithmetic(inst, operands),
-            Family::Math | Family::Geometry => self.math(inst, operands),
-            Family::Image => self.image(inst, operands),
-            Family::Pixel => self.pixel(inst, operands),
-            Family::Barrier => self.barrier(inst.op, operands),
-            Family::Wave => self.wave(inst, operands),
-            Family::Primitive => self.primitive(inst, operands),
-            Family::RayTracing | Family::RayState | Family::RayQuery => self.ray(inst, operands),
-            Family::Vulkan => self.vulkan(inst, operands),
-            Family::HitObject | Family::Node => self.unsupported(inst.op),
+        match inst.op.in_family() {
+            InFamily::Structure(op) => self.structure(op, id, inst, operands),
+            InFamily::Aggregate(op) => self.aggregate(op, id, inst, operands),
+            InFamily::Memory(op) => self.memory(op, id, inst, operands),
+            InFamily::Atomic(op) => self.atomic(op, inst, operands),
+            InFamily::Arithmetic(op) => self.arithmetic(op, inst, operands),
+            InFamily::Math(op) => self.math(op, inst, operands),
+            InFamily::Geometry(op) => self.geometry(op, inst, operands),
+            InFamily::Image(op) => self.image(op, inst, operands),
+            InFamily::Pixel(op) => self.pixel(op, inst, operands),
+            InFamily::Barrier(op) => self.barrier(op, id),
+            InFamily::Wave(op) => self.wave(op, inst, operands),
+            InFamily::Primitive(op) => self.primitive(op, inst, operands),
+            InFamily::RayTracing(op) => self.ray_tracing(op, inst, operands),
+            InFamily::RayState(op) => self.ray_state(op, inst, operands),
+            InFamily::RayQuery(op) => self.ray_query(op, inst, operands),
+            InFamily::Vulkan(op) => self.vulkan(op, inst, operands),
+            InFamily::HitObject(_) => replaced_earlier(inst.op),
+            InFamily::Node(_) => self.writer.fail("work-graph nodes are not supported on SPIR-V"),
         }
     }
 
-    #[cold]
-    fn unsupported(&mut self, op: Op) -> Id {
-        self.writer.fail(format!("Vulkan has no equivalent of this operation ({})", op.name()))
+    fn structure(&mut self, op: family::Structure, id: InstId, inst: &Inst, operands: &'a [Value]) -> Id {
+        use family::Structure::*;
+        match op {
+            Control => self.control(id, operands),
+            Call => {
+                let mut words = Words::from_slice(&[self.callees[&self.function.callee(id)]]);
+                for &argument in operands {
+                    let is_pointer = self.module.types.pointee(self.type_of(argument)).is_some();
+                    words.push(if is_pointer { self.pointer(argument).0 } else { self.value(argument) });
+                }
+                self.emit(Spv::FunctionCall, inst.ty, &words)
+            }
+            CallImport => self.writer.fail("SPIR-V cannot call a function that the library does not define"),
+            NonUniform => self.value(operands[0]),
+            Parameter | Declare | Precise => replaced_earlier(inst.op),
+        }
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::Body;
 use crate::binary::{Id, Words};
 use crate::form::Form;
 use crate::variables::Key;
-use hlslc_ir::{Constant, EntryPoint, Inst, Mode, Op, Rate, RayData, Scalar, Storage, Type, TypeId, Value};
+use hlslc_ir::{Constant, EntryPoint, Inst, Op, Rate, RayData, Scalar, Storage, Type, TypeId, Value, family};
 use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, MemoryAccess, Op as Spv};
 
 impl Body<'_, '_> {
@@ -41,33 +41,34 @@ impl Body<'_, '_> {
         self.effect(Spv::Store, &[variable.id, count])
     }
 
-    pub(super) fn pixel(&mut self, inst: &Inst, operands: &[Value]) -> Id {
-        let op = match inst.op {
-            Op::Ddx => Spv::DPdx,
-            Op::Ddy => Spv::DPdy,
-            Op::Fwidth => Spv::Fwidth,
-            Op::DdxCoarse => Spv::DPdxCoarse,
-            Op::DdyCoarse => Spv::DPdyCoarse,
-            Op::DdxFine => Spv::DPdxFine,
-            Op::DdyFine => Spv::DPdyFine,
-            Op::Discard => return self.only_if(operands[0], Self::discard),
-            Op::IsHelperLane if self.stage != hlslc_ir::Stage::Pixel => return self.writer.splat(TypeId::BOOL, 0),
-            Op::IsHelperLane if self.demotes() && self.writer.options.target_env.spirv_minor() < 6 => {
+    pub(super) fn pixel(&mut self, op: family::Pixel, inst: &Inst, operands: &[Value]) -> Id {
+        use family::Pixel::*;
+        let op = match op {
+            Ddx => Spv::DPdx,
+            Ddy => Spv::DPdy,
+            Fwidth => Spv::Fwidth,
+            DdxCoarse => Spv::DPdxCoarse,
+            DdyCoarse => Spv::DPdyCoarse,
+            DdxFine => Spv::DPdxFine,
+            DdyFine => Spv::DPdyFine,
+            Discard => return self.only_if(operands[0], Self::discard),
+            IsHelperLane if self.stage != hlslc_ir::Stage::Pixel => return self.writer.splat(TypeId::BOOL, 0),
+            IsHelperLane if self.demotes() && self.writer.options.target_env.spirv_minor() < 6 => {
                 self.writer.require(Capability::DemoteToHelperInvocation);
                 return self.emit(Spv::IsHelperInvocationEXT, inst.ty, &[]);
             }
-            Op::IsHelperLane => return self.built_in(BuiltIn::HelperInvocation, inst.ty),
-            Op::AttributeAtVertex => {
+            IsHelperLane => return self.built_in(BuiltIn::HelperInvocation, inst.ty),
+            AttributeAtVertex => {
                 let vertex = self.either_sign(operands[1]);
                 let place = self.place(operands[0], Some(vertex));
                 let pointee = self.writer.form(place.form);
                 let pointer = self.access_chain(&place, pointee);
                 return self.load(pointer, &place);
             }
-            Op::EvaluateAtCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped => {
+            EvaluateAtCentroid | EvaluateAtSample | EvaluateSnapped => {
                 return self.interpolate(inst, operands);
             }
-            _ => return self.unsupported(inst.op),
+            RenderTargetSampleCount | RenderTargetSamplePosition => super::replaced_earlier(inst.op),
         };
         self.needs.derivatives = true;
         if !matches!(op, Spv::DPdx | Spv::DPdy | Spv::Fwidth) {
@@ -125,44 +126,35 @@ impl Body<'_, '_> {
         self.glsl(Glsl::InterpolateAtOffset, inst.ty, &[input, offset])
     }
 
-    pub(super) fn primitive(&mut self, inst: &Inst, operands: &[Value]) -> Id {
+    pub(super) fn primitive(&mut self, op: family::Primitive, inst: &Inst, operands: &[Value]) -> Id {
+        use family::Primitive::*;
         let has_streams = self.writer.binary.features.has(Capability::GeometryStreams);
-        match inst.op {
-            Op::EmitVertex | Op::EndPrimitive if has_streams => {
+        match op {
+            EmitVertex | EndPrimitive if has_streams => {
                 let stream = self.u32(inst.immediate);
-                self.effect(
-                    if inst.op == Op::EmitVertex { Spv::EmitStreamVertex } else { Spv::EndStreamPrimitive },
-                    &[stream],
-                )
+                self.effect(if op == EmitVertex { Spv::EmitStreamVertex } else { Spv::EndStreamPrimitive }, &[stream])
             }
-            Op::EmitVertex => self.effect(Spv::EmitVertex, &[]),
-            Op::EndPrimitive => self.effect(Spv::EndPrimitive, &[]),
-            Op::SetMeshOutputCounts if self.writer.options.uses_nvidia_mesh() => {
+            EmitVertex => self.effect(Spv::EmitVertex, &[]),
+            EndPrimitive => self.effect(Spv::EndPrimitive, &[]),
+            SetMeshOutputCounts if self.writer.options.uses_nvidia_mesh() => {
                 let count = self.value(operands[1]);
                 self.set_built_in(BuiltIn::PrimitiveCountNV, count)
             }
-            Op::DispatchMesh if self.writer.options.uses_nvidia_mesh() => {
+            DispatchMesh if self.writer.options.uses_nvidia_mesh() => {
                 let counts = self.values(&operands[..3]).into_iter();
                 let count =
                     counts.reduce(|product, count| self.emit(Spv::IMul, TypeId::U32, &[product, count])).unwrap_or(0);
                 self.set_built_in(BuiltIn::TaskCountNV, count);
                 self.end_invocation(Spv::Return, &[])
             }
-            Op::SetMeshOutputCounts => {
-                let exceeds = |at: usize, most: u32| self.module.constants.bits(operands[at]) > Some(most.into());
-                if self.modes.iter().any(|&mode| match mode {
-                    Mode::OutputVertices(most) => exceeds(0, most),
-                    Mode::OutputPrimitives(most) => exceeds(1, most),
-                    _ => false,
-                }) {
-                    return self.writer.fail("a count is larger than the array of outputs that it is for");
-                }
+            SetMeshOutputCounts => {
                 let counts = self.values(operands);
                 self.effect(Spv::SetMeshOutputsEXT, &counts)
             }
-            _ => {
+            Partitioning => super::replaced_earlier(inst.op),
+            DispatchMesh => {
                 // The payload must be complete before any mesh shader starts.
-                self.barrier(Op::GroupMemoryBarrierWithGroupSync, &[]);
+                self.group_barrier();
                 let mut words = self.values(&operands[..3]);
                 words.push(self.pointer(operands[3]).0);
                 self.end_invocation(Spv::EmitMeshTasksEXT, &words)
@@ -223,21 +215,21 @@ impl Body<'_, '_> {
         0
     }
 
-    pub(super) fn vulkan(&mut self, inst: &Inst, operands: &[Value]) -> Id {
-        match inst.op {
-            Op::SpirvInstruction => return self.inline_instruction(inst, operands),
-            Op::SpirvMode | Op::SpirvModeId => return self.inline_mode(inst.op, operands),
-            _ => {}
-        }
-        let ids = self.values(operands);
-        match inst.op {
-            Op::DebugBreak => self.extended("NonSemantic.DebugBreak", 1, TypeId::VOID, &[]),
-            Op::Print => self.extended("NonSemantic.DebugPrintf", 1, TypeId::VOID, &ids),
-            Op::ReadClock => {
-                self.writer.require(Capability::ShaderClockKHR);
-                self.emit(Spv::ReadClockKHR, inst.ty, &ids)
+    pub(super) fn vulkan(&mut self, op: family::Vulkan, inst: &Inst, operands: &[Value]) -> Id {
+        use family::Vulkan::*;
+        match op {
+            SpirvInstruction => self.inline_instruction(inst, operands),
+            SpirvMode | SpirvModeId => self.inline_mode(inst.op, operands),
+            DebugBreak => self.extended("NonSemantic.DebugBreak", 1, TypeId::VOID, &[]),
+            Print => {
+                let ids = self.values(operands);
+                self.extended("NonSemantic.DebugPrintf", 1, TypeId::VOID, &ids)
             }
-            _ => self.unsupported(inst.op),
+            ReadClock => {
+                self.writer.require(Capability::ShaderClockKHR);
+                let scope = self.value(operands[0]);
+                self.emit(Spv::ReadClockKHR, inst.ty, &[scope])
+            }
         }
     }
 }

@@ -1,12 +1,24 @@
-//! Removes what no effect depends on: instructions, constructs, label parameters, stores to variables that
-//! are never read, and the unread components of vectors.
+//! Dead-code elimination, of the *aggressive* kind: everything is dead until an effect is shown to depend on it.
+//!
+//! Marking starts from stores, other effects and returns. An instruction needs its operands and the construct that it is
+//! in. A construct needs its condition and the jumps to its labels, a label's parameter needs its arguments, and a
+//! variable needs the stores to it. Whatever has no mark in the end is removed, whole loops included.
+//!
+//! Marks are kept for each component of a vector, so the work for an unread one goes too:
+//!
+//! ```text
+//! v = construct(a, sample(..))              v = construct(a, undefined)
+//! w = v * 2                          =>     w = v * 2
+//! store out, extract w 0                    store out, extract w 0
+//! ```
 
+use crate::TargetDescription;
 use crate::coherence::{may_be_coherent, resource_behind};
 use crate::graph::{Graph, labels_of, selector_of, variable_of};
 use cranelift_entity::EntityRef;
 use hlslc_ir::{
-    Components, Constant, ConstructKind, Effects, Function, FunctionId, InstId, LabelId, List, Module, Op, Scalar,
-    Target, Terminator, Type, Value,
+    Components, Constant, ConstructKind, Effects, Family, Function, FunctionId, InstId, LabelId, List, Module, Op,
+    Scalar, Storage, Terminator, Type, Value,
 };
 
 /// A bit for each of the first components or rows that is read. The last bit stands for all the others too.
@@ -20,30 +32,31 @@ fn bit(index: u32) -> Mask {
 bitflags::bitflags! {
     /// What is left in a function that another pass has to deal with.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-    pub struct Remains: u8 {
+    pub struct Leftovers: u8 {
         const VARIABLE = 1;
         const LOOP = 2;
         /// A select or a label parameter that is a resource.
         const RESOURCE_CHOICE = 4;
         const PRECISE = 8;
-
+        /// An op that evaluates an input.
+        const INTERPOLANT = 16;
     }
 }
 
-pub fn sweep(module: &mut Module, id: FunctionId, target: Target) -> Remains {
+pub fn eliminate(module: &mut Module, id: FunctionId, target: &TargetDescription) -> Leftovers {
     let function = &module.functions[id];
     let graph = Graph::of(function);
     let mut marker =
         Marker { module, target, function, graph: &graph, live: vec![0; function.insts.len()], pending: Vec::new() };
     marker.mark_effects();
     let live = marker.live;
-    let mut remover = Remover { module, id, live: &live, remains: Remains::empty() };
+    let mut remover = Remover { module, id, live: &live, leftovers: Leftovers::empty() };
     remover.remove(&graph);
-    remover.remains
+    remover.leftovers
 }
 
 struct Marker<'a> {
-    target: Target,
+    target: &'a TargetDescription,
     module: &'a Module,
     function: &'a Function,
     graph: &'a Graph,
@@ -96,10 +109,18 @@ impl Marker<'_> {
         }
     }
 
-    /// An output that is never assigned is no part of a Vulkan shader's interface. DXIL's validator wants the store.
+    /// Whether a store gives an output no value, on a target where the output can then stay untouched.
     fn is_idle_store(&self, store: InstId) -> bool {
-        self.target == Target::Spirv
-            && self.module.constants.get(self.function.operands(store)[1]) == Some(&Constant::Undefined)
+        let &[pointer, value] = self.function.operands(store) else { unreachable!("a store has two operands") };
+        match self.module.constants.get(value) {
+            _ if self.target.needs_every_output => false,
+            Some(Constant::Undefined) => true,
+            Some(Constant::Unset) => {
+                let global = self.module.global_behind(self.function, pointer);
+                global.is_some_and(|global| matches!(self.module.globals[global].storage, Storage::Output(_)))
+            }
+            _ => false,
+        }
     }
 
     fn need(&mut self, value: Value, mask: Mask) {
@@ -120,8 +141,7 @@ impl Marker<'_> {
         let (inst, operands, mask) = (&function.insts[id], function.operands(id), self.live[id.index()]);
         match inst.op {
             Op::Parameter => {
-                // Vulkan applications reflect on the descriptors in use, and DXC counts all that feeds a vector here.
-                let mask = if self.target == Target::Spirv { ALL } else { mask };
+                let mask = if self.target.reflects_dead_values { ALL } else { mask };
                 graph.arguments(function, id).for_each(|argument| self.need(argument, mask));
             }
             Op::Variable => graph.stores(id).for_each(|store| self.need(store.into(), ALL)),
@@ -165,7 +185,7 @@ struct Remover<'a> {
     module: &'a mut Module,
     id: FunctionId,
     live: &'a [Mask],
-    remains: Remains,
+    leftovers: Leftovers,
 }
 
 impl Remover<'_> {
@@ -189,7 +209,7 @@ impl Remover<'_> {
             parameters.retain(|parameter| is_live(parameter));
             let is_resource = |&parameter: &InstId| self.module.types.is_handle(function.insts[parameter].ty);
             if parameters.iter().any(is_resource) {
-                self.remains |= Remains::RESOURCE_CHOICE;
+                self.leftovers |= Leftovers::RESOURCE_CHOICE;
             }
         }
     }
@@ -211,9 +231,10 @@ impl Remover<'_> {
                 labels.extend(labels_of(function, id));
                 self.trim_construct(id);
             }
-            Op::Variable => self.remains |= Remains::VARIABLE,
-            Op::Precise => self.remains |= Remains::PRECISE,
-            Op::Select if types.is_handle(inst.ty) => self.remains |= Remains::RESOURCE_CHOICE,
+            Op::Variable => self.leftovers |= Leftovers::VARIABLE,
+            Op::Precise => self.leftovers |= Leftovers::PRECISE,
+            Op::Select if types.is_handle(inst.ty) => self.leftovers |= Leftovers::RESOURCE_CHOICE,
+            op if op.family() == Family::Pixel && op.evaluates_input() => self.leftovers |= Leftovers::INTERPOLANT,
             _ => {}
         }
     }
@@ -223,7 +244,7 @@ impl Remover<'_> {
         let (operands, construct) = (function.insts[id].operands, function.construct_mut(id));
         match &mut construct.kind {
             &mut ConstructKind::Loop { header, .. } => {
-                self.remains |= Remains::LOOP;
+                self.leftovers |= Leftovers::LOOP;
 
                 let operands = self.live_arguments(header, operands);
                 self.module.functions[self.id].insts[id].operands = operands;

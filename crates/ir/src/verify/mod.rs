@@ -1,8 +1,8 @@
 //! Checks the rules that the crate's documentation states. A failure is a fault of the compiler.
 
-use crate::{
-    ConstructKind, Function, FunctionId, InstId, LabelId, Module, Op, RegionId, Scalar, Terminator, Type, TypeId, Value,
-};
+mod typing;
+
+use crate::{ConstructKind, Function, InstId, LabelId, Module, Op, RegionId, Terminator, TypeId, Value};
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 macro_rules! ensure {
@@ -50,7 +50,8 @@ impl Verifier<'_> {
         self.check_visible(arguments)?;
         let expected = parameters.iter().map(|&parameter| of.insts[parameter].ty);
         let given = arguments.iter().map(|&argument| self.type_of(argument));
-        ensure!(expected.eq(given), "the arguments do not match the parameters {parameters:?}");
+        let fit = expected.zip(given).all(|(expected, given)| self.module.types.are_interchangeable(expected, given));
+        ensure!(fit && parameters.len() == arguments.len(), "the arguments do not match the parameters {parameters:?}");
         Ok(())
     }
 
@@ -87,7 +88,10 @@ impl Verifier<'_> {
             }
             Terminator::Return(value) => {
                 self.check_visible(&[value])?;
-                ensure!(self.type_of(value) == function.result, "{id} returns the wrong type");
+                ensure!(
+                    self.module.types.are_interchangeable(self.type_of(value), function.result),
+                    "{id} returns the wrong type"
+                );
             }
             Terminator::Unreachable => {}
         }
@@ -131,50 +135,11 @@ impl Verifier<'_> {
     }
 
     fn inst(&self, id: InstId) -> Checked {
-        let (inst, operands, types) = (&self.function.insts[id], self.function.operands(id), &self.module.types);
-        if let Some(declared) = inst.op.operands() {
-            ensure!(declared.len() == operands.len(), "takes {} operands", declared.len());
-            for (declared, operand) in declared.iter().zip(operands) {
-                ensure!(declared.is_optional || operand.present().is_some(), "lacks its {}", declared.name);
-            }
+        typing::check(self.module, self.function, id)?;
+        if self.function.insts[id].op == Op::Call {
+            let callee = &self.module.functions[self.function.callee(id)];
+            self.check_arguments(&callee.parameters, self.function.operands(id), callee)?;
         }
-        let ty = |at: usize| self.type_of(operands[at]);
-        let element = |aggregate, index| {
-            let is_unsized = matches!(types[aggregate], Type::Array(_, None));
-            (is_unsized || index < types.element_count(aggregate)?).then(|| types.element(aggregate, index))
-        };
-        let is_typed_well = match inst.op {
-            Op::Parameter => false,
-            Op::Call => {
-                let callee = &self.module.functions[FunctionId::from_u32(inst.immediate)];
-                self.check_arguments(&callee.parameters, operands, callee)?;
-                inst.ty == callee.result
-            }
-            Op::Construct => {
-                types.element_count(inst.ty) == Some(operands.len() as u32)
-                    && (0..operands.len()).all(|at| element(inst.ty, at as u32) == Some(ty(at)))
-            }
-            Op::Extract => element(ty(0), inst.immediate) == Some(inst.ty),
-            Op::Insert => ty(0) == inst.ty && element(ty(0), inst.immediate) == Some(ty(1)),
-            Op::ExtractDynamic => element(ty(0), 0) == Some(inst.ty),
-            Op::Swizzle => matches!((types[ty(0)], types[inst.ty]), (Type::Vector(x, _), Type::Vector(y, _)) if x == y),
-            Op::Select => types.scalar_of(ty(0)) == Some(Scalar::Bool) && ty(1) == inst.ty && ty(2) == inst.ty,
-            Op::Access => types.pointee(ty(0)).is_some_and(|aggregate| {
-                let is_struct = matches!(types[aggregate], Type::Struct(_));
-                let index = if is_struct { self.module.constants.bits(operands[1]) } else { Some(0) };
-                index.and_then(|index| element(aggregate, index as u32)) == types.pointee(inst.ty)
-            }),
-            Op::Load => types.pointee(ty(0)) == Some(inst.ty),
-            Op::Store => types.pointee(ty(0)) == Some(ty(1)),
-            op if op.is_component_wise() => {
-                matches!(types[inst.ty], Type::Scalar(_) | Type::Vector(..))
-                    && (0..operands.len())
-                        .all(|at| ty(at) == ty(0) && types.element_count(ty(at)) == types.element_count(inst.ty))
-            }
-            _ => true,
-        };
-        let operand_types = || (0..operands.len()).map(|at| types[ty(at)]).collect::<Vec<_>>();
-        ensure!(is_typed_well, "cannot give {:?} from {:?}", types[inst.ty], operand_types());
         Ok(())
     }
 }

@@ -4,11 +4,11 @@ use cranelift_entity::SecondaryMap;
 use hlslc_ir::{Function, InstId, Value};
 
 #[derive(Default)]
-pub struct Aliases {
+pub struct Replacements {
     targets: SecondaryMap<InstId, Option<Value>>,
 }
 
-impl Aliases {
+impl Replacements {
     pub fn add(&mut self, inst: InstId, value: Value) {
         self.targets[inst] = Some(value);
     }

@@ -6,7 +6,7 @@
 //!
 //! Most inlined functions then need no `Scope`, and their branches can become selects.
 
-use crate::aliases::Aliases;
+use crate::replacements::Replacements;
 use hlslc_ir::{Builder, ConstructKind, Function, InstId, LabelId, Op, RegionId, Terminator};
 
 use smallvec::SmallVec;
@@ -15,14 +15,14 @@ use smallvec::SmallVec;
 const DEEPEST: u32 = 24;
 
 pub fn nest(builder: &mut Builder) {
-    let mut nester = Nester { builder, aliases: Aliases::default() };
+    let mut nester = Nester { builder, replacements: Replacements::default() };
     nester.region(Function::BODY, 0);
-    nester.aliases.apply(&mut nester.builder.function);
+    nester.replacements.apply(&mut nester.builder.function);
 }
 
 struct Nester<'a, 'm> {
     builder: &'a mut Builder<'m>,
-    aliases: Aliases,
+    replacements: Replacements,
 }
 
 impl Nester<'_, '_> {
@@ -69,7 +69,7 @@ impl Nester<'_, '_> {
         if let Some(arm) = staying {
             if let Terminator::Jump(_, arguments) = function.regions[arm].terminator {
                 let pairs = function.labels[merge].parameters.iter().zip(function.list(arguments));
-                pairs.for_each(|(&parameter, &argument)| self.aliases.add(parameter, argument));
+                pairs.for_each(|(&parameter, &argument)| self.replacements.add(parameter, argument));
             }
             function.regions[arm].terminator = function.regions[region].terminator;
             function.regions[arm].insts.extend(rest);
