@@ -141,7 +141,7 @@ pub unsafe extern "C" fn hlslc_compile(
         (string(name), items(source, source_size), items(arguments, argument_count).and_then(strings))
     };
     let compile = || {
-        let mut command = Command::parse(arguments.ok_or("an argument is null, or is not UTF-8")?)?;
+        let mut command = Command::parse_for_library(arguments.ok_or("an argument is null, or is not UTF-8")?)?;
         if let Some(word) = &command.input {
             return Err(format!("'{word}' is not a flag"));
         }

@@ -30,14 +30,18 @@ impl IncludeResolver for Includes {
     }
 }
 
-pub fn read_input(path: &str) -> Result<SourceText, String> {
-    let text = if path == STANDARD_STREAM {
+pub fn read(path: &str) -> Result<Vec<u8>, String> {
+    let bytes = if path == STANDARD_STREAM {
         let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| SourceText::decode(bytes))
+        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
     } else {
-        fs::read(path).map(SourceText::decode)
+        fs::read(path)
     };
-    text.inspect(|text| heap::note_file(text.len())).map_err(|error| format!("cannot read '{path}': {error}"))
+    bytes.map_err(|error| format!("cannot read '{path}': {error}"))
+}
+
+pub fn read_input(path: &str) -> Result<SourceText, String> {
+    read(path).map(SourceText::decode).inspect(|text| heap::note_file(text.len()))
 }
 
 /// Prints `text` as a command's whole result.

@@ -1,6 +1,7 @@
 //! The `hlslc` command: DXC's command line around [`hlslc::compile`].
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
+mod container;
 mod files;
 mod heap;
 mod help;
@@ -50,11 +51,17 @@ fn compile(command: &Command) -> Result<Status, String> {
         });
     }
     let input = command.input.as_deref().ok_or("no input file; see --help")?;
+    if command.files.edits.reads_container {
+        return container::edit_file(command, input);
+    }
     let mut reporter = Reporter::new(command);
-    let output = hlslc::compile(input, files::read_input(input)?, &command.options, &files::Includes);
+    let mut output = hlslc::compile(input, files::read_input(input)?, &command.options, &files::Includes);
     reporter.add(&output);
     let status = reporter.finish()?;
     if output.succeeded() {
+        if !command.files.edits.is_empty() {
+            container::edit_output(command, input, &mut output)?;
+        }
         results::write(command, input, &output)?;
     }
     Ok(status)

@@ -276,3 +276,40 @@ fn a_library_exports_what_it_is_told_to() {
     assert_eq!(exported("-export-shaders-only"), [false; 3]);
     assert!(project.fails("-T lib_6_3 l.hlsl -exports missing").contains("'missing'"));
 }
+
+#[test]
+fn a_container_takes_a_root_signature_that_suits_it() {
+    let project = Project::new();
+    let macros = "#define GOOD \"DescriptorTable(SRV(t0, numDescriptors = 2))\"\n#define BAD \"SRV(t1)\"\n";
+    project.write(
+        "r.hlsl",
+        format!("{macros}Buffer<float> B : register(t1); float main() : SV_Target {{ return B[0]; }}"),
+    );
+    for line in ["-T rootsig_1_0 -E GOOD -Fo good", "-T rootsig_1_1 -E BAD -Fo bad", "-T ps_6_0 -Fo bare"] {
+        project.succeeds(&format!("r.hlsl {line}"));
+    }
+    project.succeeds("-dumpbin bare -verifyrootsignature good");
+    assert!(
+        project.fails("-dumpbin bare -verifyrootsignature bad").contains("'B' (t1, space0) needs a descriptor table")
+    );
+    assert!(project.fails("-T ps_6_0 r.hlsl -setrootsignature bad -Fo whole").contains("needs a descriptor table"));
+    assert!(project.fails("-dumpbin bare -extractrootsignature -Fo again").contains("has no root signature"));
+
+    project.succeeds("-dumpbin bare -setrootsignature good -Fo whole");
+    project.succeeds("-dumpbin whole -extractrootsignature -Fo again");
+    assert_eq!(project.read("again"), project.read("good"));
+    project.succeeds("-dumpbin whole -Qstrip_rootsignature -Fo whole");
+    assert_eq!(project.read("whole"), project.read("bare"));
+}
+
+#[test]
+fn a_container_carries_private_data() {
+    let project = Project::new();
+    project.write("value.h", "#define VALUE 1");
+    project.succeeds("-T ps_6_0 a.hlsl -setprivate value.h -Fo noted");
+    project.succeeds("-dumpbin noted -getprivate note");
+    assert_eq!(project.text("note"), "#define VALUE 1");
+    assert!(project.fails("-dumpbin noted -Qstrip_priv -getprivate note").contains("has no private data"));
+    assert!(project.fails("-dumpbin noted").contains("cannot disassemble"));
+    assert!(project.fails("-dumpbin a.hlsl -Fo copy").contains("'a.hlsl' is not a DXIL container"));
+}

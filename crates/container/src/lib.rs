@@ -18,14 +18,18 @@
 mod bitstream;
 mod bytes;
 mod debug;
+mod draft;
 mod module;
 mod parts;
 pub mod pdb;
 pub mod reflection;
+mod root_signature;
 mod signing;
 
 pub use debug::DebugInfo;
+pub use draft::Draft;
 pub use parts::{Container, Part};
+pub use root_signature::check_root_signature;
 pub use signing::vouch_for;
 
 /// The bytes are not what they should be. It says which structure is at fault.

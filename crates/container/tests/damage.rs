@@ -3,12 +3,13 @@
 //! `DAMAGE_COUNT` sets how many damaged files are read, and `DAMAGE_FOLDER` names a folder of further originals.
 
 use hlslc_container::reflection::Reflection;
-use hlslc_container::{Container, DebugInfo, pdb, vouch_for};
+use hlslc_container::{Container, DebugInfo, check_root_signature, pdb, vouch_for};
 
 const SOURCE: &str = "
     struct Inner { float2x3 m[2]; uint bits : 3; uint more : 5; };
     cbuffer Frame { Inner inner[2]; float4 tint; };
     StructuredBuffer<Inner> Items; Texture2D Maps[4]; SamplerState Linear;
+    [RootSignature(\"CBV(b0), SRV(t0), DescriptorTable(SRV(t1, numDescriptors = 4)), StaticSampler(s0)\")]
     [shader(\"pixel\")] float4 main(float2 uv[2] : UV) : SV_Target {
         return Maps[inner[1].bits].Sample(Linear, uv[1]) * tint * Items[0].m[1][0].x;
     }";
@@ -35,6 +36,7 @@ fn read_everything(bytes: &[u8]) -> bool {
     let Ok(container) = Container::parse(bytes) else { return Reflection::of_parts(bytes).is_ok() };
     _ = DebugInfo::of(&container);
     _ = vouch_for(bytes);
+    _ = check_root_signature(&container);
     Reflection::of_container(&container).is_ok()
 }
 

@@ -30,6 +30,7 @@ pub const DXC_E_IR_VERIFICATION_FAILED: HRESULT = code(0x80aa_0009);
 pub const DXC_E_CONTAINER_INVALID: HRESULT = code(0x80aa_000d);
 pub const DXC_E_DUPLICATE_PART: HRESULT = code(0x80aa_0011);
 pub const DXC_E_MISSING_PART: HRESULT = code(0x80aa_0012);
+pub const DXC_E_INCORRECT_ROOT_SIGNATURE: HRESULT = code(0x80aa_0014);
 
 cfg_select! {
     windows => {

@@ -231,9 +231,8 @@ enum Debug {
 }
 
 fn compile(source: SourceText, words: &[String], includes: Option<&IDxcIncludeHandler>, debug: Debug) -> Results {
-    let mut command = match Command::parse(words) {
-        Ok(command) if command.query.is_none() => command,
-        Ok(_) => return Results::of_object(Err((E_INVALIDARG, "the library has no -help or -version".into()))),
+    let mut command = match Command::parse_for_library(words) {
+        Ok(command) => command,
         Err(message) => return Results::of_object(Err((E_INVALIDARG, message))),
     };
     let options = &mut command.options;

@@ -4,18 +4,13 @@ use std::ffi::c_void;
 use std::sync::Mutex;
 
 use hlslc_container::reflection::Reflection;
-use hlslc_container::{Container, Part, pdb};
+use hlslc_container::{Container, Draft, Part, pdb};
 use windows_core::{GUID, HRESULT, IUnknown, Ref, implement, interface};
 
 use crate::abi::*;
 use crate::blob::{self, IDxcBlob};
 use crate::reflection;
 use crate::result::{IDxcOperationResult, Results};
-
-const PRIVATE_DATA: &[u8; 4] = b"PRIV";
-const ROOT_SIGNATURE: &[u8; 4] = b"RTS0";
-/// The parts that a container is valid without.
-const OPTIONAL_PARTS: [&[u8; 4]; 5] = [b"ILDB", b"ILDN", b"STAT", ROOT_SIGNATURE, PRIVATE_DATA];
 
 #[interface("d2c21b26-8350-4bdc-976a-331ce6f4c54c")]
 pub unsafe trait IDxcContainerReflection: IUnknown {
@@ -103,34 +98,18 @@ impl IDxcContainerReflection_Impl for Reader_Impl {
 
 #[implement(IDxcContainerBuilder)]
 #[derive(Default)]
-pub(crate) struct Builder(Mutex<Draft>);
-
-#[derive(Default)]
-struct Draft {
-    parts: Vec<([u8; 4], IDxcBlob)>,
-    is_loaded: bool,
-    /// The result is signed if the loaded container was.
-    is_signed: bool,
-}
-
-impl Draft {
-    fn position(&self, name: &[u8; 4]) -> Option<usize> {
-        self.parts.iter().position(|part| part.0 == *name)
-    }
-}
+pub(crate) struct Builder(Mutex<Option<Draft>>);
 
 fn optional_part(name: u32) -> Outcome<&'static [u8; 4]> {
-    OPTIONAL_PARTS.into_iter().find(|&&optional| optional == name.to_le_bytes()).ok_or(E_INVALIDARG)
+    Draft::OPTIONAL_PARTS.into_iter().find(|&&optional| optional == name.to_le_bytes()).ok_or(E_INVALIDARG)
 }
 
 impl IDxcContainerBuilder_Impl for Builder_Impl {
     unsafe fn Load(&self, container: Ref<IDxcBlob>) -> HRESULT {
         guard(|| {
             let mut draft = lock(&self.0);
-            let blob = container.as_ref().filter(|_| !draft.is_loaded).ok_or(E_INVALIDARG)?;
-            let container = parse(blob)?;
-            let parts = container.parts.iter().map(|part| (part.name, blob::slice(blob, part.bytes))).collect();
-            *draft = Draft { parts, is_loaded: true, is_signed: container.is_signed() };
+            let blob = container.as_ref().filter(|_| draft.is_none()).ok_or(E_INVALIDARG)?;
+            *draft = Some(Draft::new(&parse(blob)?));
             Ok(())
         })
     }
@@ -140,35 +119,30 @@ impl IDxcContainerBuilder_Impl for Builder_Impl {
             let name = optional_part(name)?;
             let content = content.as_ref().filter(|content| parse(content).is_err()).ok_or(E_INVALIDARG)?;
             let mut draft = lock(&self.0);
-            if draft.position(name).is_some() {
+            let draft = draft.get_or_insert_default();
+            if draft.has(name) {
                 return Err(DXC_E_DUPLICATE_PART);
             }
-            // A root signature would have to be checked against the finished shader.
-            if name == ROOT_SIGNATURE {
-                return Err(E_NOTIMPL);
-            }
-            // Private data may have any length, so it stays last and leaves the other parts aligned.
-            let place = draft.position(PRIVATE_DATA).unwrap_or(draft.parts.len());
-            draft.parts.insert(place, (*name, content.clone()));
+            draft.set(name, content.bytes());
             Ok(())
         })
     }
 
     unsafe fn RemovePart(&self, name: u32) -> HRESULT {
         guard(|| {
-            let mut draft = lock(&self.0);
-            let index = draft.position(optional_part(name)?).ok_or(DXC_E_MISSING_PART)?;
-            draft.parts.remove(index);
+            let name = optional_part(name)?;
+            lock(&self.0).as_mut().filter(|draft| draft.has(name)).ok_or(DXC_E_MISSING_PART)?.remove(name);
             Ok(())
         })
     }
 
     unsafe fn SerializeContainer(&self, result: Out<Option<IDxcOperationResult>>) -> HRESULT {
         give_object(result, || {
-            let draft = lock(&self.0);
-            let parts: Vec<_> =
-                draft.parts.iter().map(|(name, blob)| Part { name: *name, bytes: blob.bytes() }).collect();
-            Ok(Results::of_object(Ok(blob::binary(&Container::write(&parts, draft.is_signed)))).into_operation())
+            let outcome = match lock(&self.0).as_ref().ok_or(E_NOT_VALID_STATE)?.finish() {
+                Ok(bytes) => Ok(blob::binary(&bytes)),
+                Err(reason) => Err((DXC_E_INCORRECT_ROOT_SIGNATURE, reason)),
+            };
+            Ok(Results::of_object(outcome).into_operation())
         })
     }
 }

@@ -27,6 +27,8 @@ pub struct Command {
     pub warnings: Vec<String>,
     /// Whether `-Qembed_debug` or `-Qstrip_debug` puts debug information in the container or keeps it out.
     pub embeds_debug: Option<bool>,
+    /// `-Qstrip_priv`. Only a container that is read can have private data to strip.
+    pub strips_private_data: bool,
 }
 
 /// How text is written to files.
@@ -66,6 +68,27 @@ pub struct OutputFiles {
     /// What the rule makes, if not the object.
     pub dependency_target: Option<String>,
     pub has_phony_headers: bool,
+    pub edits: ContainerEdits,
+}
+
+/// What to do with a finished DXIL container. Each of the paths is a file.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct ContainerEdits {
+    /// `-dumpbin`: the input is the container.
+    pub reads_container: bool,
+    /// The object file gets the root signature alone.
+    pub extracts_root_signature: bool,
+    pub new_root_signature: Option<String>,
+    pub root_signature_to_verify: Option<String>,
+    pub new_private_data: Option<String>,
+    /// Where the private data goes.
+    pub private_data: Option<String>,
+}
+
+impl ContainerEdits {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// How diagnostics are shown.
@@ -207,7 +230,8 @@ fn recognise(argument: &str) -> Result<Option<(&'static Flag, &str)>, String> {
 type Input<'a> = (&'a str, Option<&'static Flag>);
 
 /// Flags that cannot be given together.
-const EXCLUSIVE: [&[&str]; 7] = [
+const EXCLUSIVE: [&[&str]; 8] = [
+    &["Qstrip_priv", "setprivate"],
     &["Zss", "Zsb"],
     &["Qkeep_reflect_in_dxil", "Qstrip_reflect_from_dxil"],
     &["Zpr", "Zpc"],
@@ -218,7 +242,18 @@ const EXCLUSIVE: [&[&str]; 7] = [
 ];
 
 /// Flags that mean nothing for SPIR-V.
-const DXIL_ONLY: [&str; 4] = ["Fre", "Frs", "Fsh", "Fd"];
+const DXIL_ONLY: [&str; 10] = [
+    "Fre",
+    "Frs",
+    "Fsh",
+    "Fd",
+    "dumpbin",
+    "extractrootsignature",
+    "setrootsignature",
+    "verifyrootsignature",
+    "setprivate",
+    "getprivate",
+];
 
 impl Command {
     /// Reads the arguments after the program's name. Response files must have been expanded.
@@ -228,6 +263,15 @@ impl Command {
         let inputs = command.read(&arguments)?;
         command.take_inputs(&inputs);
         command.complete();
+        Ok(command)
+    }
+
+    /// The same for a caller that only compiles, and so has no files to edit and nowhere to print help.
+    pub fn parse_for_library<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Result<Self, String> {
+        let command = Self::parse(arguments)?;
+        if command.query.is_some() || !command.files.edits.is_empty() {
+            return Err("only the command has -help, -version and the flags that edit a container".into());
+        }
         Ok(command)
     }
 
@@ -298,6 +342,7 @@ impl Command {
             query: None,
             warnings: Vec::new(),
             embeds_debug: None,
+            strips_private_data: false,
         }
     }
 
@@ -342,7 +387,13 @@ impl Command {
         if !bindings.shifts.is_empty() && !bindings.registers.is_empty() {
             return Err("-fvk-bind-register cannot be used with a shift".into());
         }
-        if !has("T") && !matches!(self.options.emit, Emit::Preprocessed | Emit::Tokens | Emit::Ast | Emit::Analysis) {
+        if has("extractrootsignature") && !has("Fo") {
+            return Err("-extractrootsignature needs -Fo".into());
+        }
+        if !has("T")
+            && !has("dumpbin")
+            && !matches!(self.options.emit, Emit::Preprocessed | Emit::Tokens | Emit::Ast | Emit::Analysis)
+        {
             return Err("no target profile; give one as in -T ps_6_0".into());
         }
         Ok(())

@@ -4,6 +4,7 @@
 //! several string literals in a macro, so an error blames the span that it is given and quotes the faulty clause.
 
 mod check;
+mod deserialize;
 mod model;
 mod read;
 mod serialize;
@@ -11,6 +12,7 @@ mod syntax;
 mod words;
 
 pub use check::Binding;
+pub use deserialize::check_serialized;
 pub use model::{Class, RootSignature, Scope, Version, Visibility};
 
 use hlslc_source::{Code, Diagnostic, Span};

@@ -12,6 +12,7 @@ mod types;
 use std::cell::Cell;
 
 pub use library::{Function, Library};
+pub(crate) use resources::input;
 pub use resources::{Binding, Buffer, BufferKind, Resources, Variable};
 pub use shader::{Shader, Statistics};
 pub use signature::Parameter;

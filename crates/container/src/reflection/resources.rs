@@ -19,7 +19,7 @@ mod kind {
 }
 
 /// `D3D_SHADER_INPUT_TYPE`.
-mod input {
+pub(crate) mod input {
     pub const CONSTANT_BUFFER: u32 = 0;
     pub const TEXTURE_BUFFER: u32 = 1;
     pub const TEXTURE: u32 = 2;

@@ -4,7 +4,7 @@ use dxcompiler::abi::*;
 use dxcompiler::container::{IDxcContainerBuilder, IDxcContainerReflection};
 use dxcompiler::pdb::{IDxcPdbUtils, IDxcPdbUtils2};
 use dxcompiler::result::kind;
-use dxcompiler::validator::{IDxcValidator, IN_PLACE};
+use dxcompiler::validator::{IDxcValidator, IN_PLACE, ROOT_SIGNATURE_ONLY};
 use hlslc_container::{Container, Part};
 
 use crate::*;
@@ -48,12 +48,25 @@ fn a_rebuilt_container_is_signed_again() {
         assert_eq!(builder.RemovePart(name(b"DXIL")), E_INVALIDARG);
         assert_eq!([(); 2].map(|()| builder.RemovePart(name(b"STAT"))), [S_OK, DXC_E_MISSING_PART]);
         assert_eq!([(); 2].map(|()| builder.AddPart(name(b"PRIV"), &note)), [S_OK, DXC_E_DUPLICATE_PART]);
-        assert_eq!(builder.AddPart(name(b"RTS0"), &note), E_NOTIMPL);
     }
     let rebuilt = product(&object(|out| unsafe { builder.SerializeContainer(out) }));
     let container = Container::parse(rebuilt.bytes()).unwrap();
     assert!(container.is_signed() && container.part(b"STAT").is_none());
     assert_eq!(container.part(b"PRIV").unwrap(), b"note!");
+}
+
+#[test]
+fn a_root_signature_is_checked_when_it_is_added() {
+    let with_signature = |text: &str| {
+        let signature = product(&compile(&format!("#define main \"{text}\""), "-T rootsig_1_1"));
+        let serialized = new_blob(Container::parse(signature.bytes()).unwrap().part(b"RTS0").unwrap(), 0);
+        let builder: IDxcContainerBuilder = create(dxcompiler::CONTAINER_BUILDER);
+        assert_eq!(unsafe { [builder.Load(&compiled("-O3")), builder.AddPart(name(b"RTS0"), &serialized)] }, [S_OK; 2]);
+        object(|out| unsafe { builder.SerializeContainer(out) })
+    };
+    product(&validate(&product(&with_signature("CBV(b0)")), ROOT_SIGNATURE_ONLY));
+    let result = with_signature("CBV(b0, visibility = SHADER_VISIBILITY_VERTEX)");
+    assert!(status(&result) == DXC_E_INCORRECT_ROOT_SIGNATURE && errors(&result).contains("'$Globals' (b0"));
 }
 
 #[test]

@@ -145,6 +145,17 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "Qstrip_rootsignature" [] "Leave the root signature out of the object" => { c.options.dxil.strips_root_signature = true }
     "Vd" [] "Do not sign the container" => { c.options.dxil.skips_signing = true }
 
+    // Editing a container.
+    "dumpbin" [] "The input is a DXIL container, to edit and not to disassemble" => { c.files.edits.reads_container = true }
+    "extractrootsignature" [] "Write only the root signature to the object file" => { c.files.edits.extracts_root_signature = true }
+    "setrootsignature" JoinedOrSeparate ["<file>"] "Give the shader the root signature in that container" =>
+        { c.files.edits.new_root_signature = Some(v[0].into()) }
+    "verifyrootsignature" JoinedOrSeparate ["<file>"] "Check the shader against the root signature in that container" =>
+        { c.files.edits.root_signature_to_verify = Some(v[0].into()) }
+    "setprivate" JoinedOrSeparate ["<file>"] "Add that file as private data" => { c.files.edits.new_private_data = Some(v[0].into()) }
+    "getprivate" JoinedOrSeparate ["<file>"] "Write the private data" => { c.files.edits.private_data = Some(v[0].into()) }
+    "Qstrip_priv" [] "Remove the private data" => { c.strips_private_data = true }
+
     // Vulkan.
     "fspv-target-env=" Joined ["<env>"] "vulkan1.0 (the default) to vulkan1.4, vulkan1.1spirv1.4 or universal1.5" =>
         { c.options.spirv.target_env = target_env(v[0])? }
@@ -202,7 +213,6 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "Lx" [] "listings have one style" => ignore
     "Ges" [] "the language is always strict" => ignore
     "Qsource_in_debug_module" [] "debug information always has the source" => ignore
-    "Qstrip_priv" [] "the container has no private data" => ignore
     "Qstrip_reflect_from_dxil" [] "reflection data always has a part of its own" => ignore
     "validator-version" ["<version>"] "hlslc signs the container itself, in the form of validator 1.9" => ignore
     "no-legacy-cbuf-layout" [] "DXC ignores it too" => ignore
@@ -235,11 +245,5 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "ftime-trace" Joined [] "use --timings" => reject
     "verify" Joined [] "it is for DXC's own tests" => reject
     "link" [] "hlslc reads source only" => reject
-    "dumpbin" [] "hlslc reads source only" => reject
     "recompile" [] "hlslc reads source only" => reject
-    "extractrootsignature" [] "hlslc reads source only; use -Frs" => reject
-    "setrootsignature" JoinedOrSeparate ["<file>"] "hlslc reads source only; use -rootsig-define" => reject
-    "verifyrootsignature" JoinedOrSeparate ["<file>"] "hlslc reads source only" => reject
-    "setprivate" JoinedOrSeparate ["<file>"] "the container has no private data" => reject
-    "getprivate" JoinedOrSeparate ["<file>"] "the container has no private data" => reject
 };
