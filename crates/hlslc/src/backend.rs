@@ -110,20 +110,17 @@ fn report_all(session: &mut Session, errors: Vec<Diagnostic>) -> Reported {
 
 fn write_spirv(session: &mut Session, mut module: Module) -> Result<(), Reported> {
     let options = session.options;
-    let mut own = hlslc_spirv::Options {
+    let request = hlslc_spirv::Request {
         skip_optimization: !options.optimize,
         ieee_strict: options.ieee_strict,
         wants_assignments: options.describe,
-        ..options.spirv.clone()
+        arguments: &options.recorded_arguments,
     };
-    if let Some(tool) = own.debug.tool.as_mut().filter(|tool| tool.is_empty()) {
-        *tool = options.recorded_arguments.join(" ");
-    }
-    let mut backend = hlslc_spirv::Backend::declare(&mut module, &own, &session.names)
+    let mut backend = hlslc_spirv::Backend::declare(&mut module, &options.spirv, &session.names)
         .map_err(|errors| report_all(session, errors))?;
     optimize(session, &mut module, &hlslc_spirv::TARGET, |module| backend.expand(module))?;
     let (words, assignments) = backend
-        .write(&module, &session.names, &session.output.sources)
+        .write(&module, request, &session.names, &session.output.sources)
         .map_err(|errors| report_all(session, errors))?;
     let Session { names, output, .. } = session;
     output.interface = assignments.map(|it| describe(&module, &it, options, names));

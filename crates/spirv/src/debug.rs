@@ -76,7 +76,8 @@ impl<'a> Debug<'a> {
                 [100, 4, SourceLanguage::HLSL as u32].map(|number| writer.binary.u32(number));
             debug.unit = Some(rich(writer, None, Rich::DebugCompilationUnit, &[version, dwarf, main.source, language]));
         }
-        if let Some(command) = options.tool.as_ref().filter(|_| writer.options.target_env.spirv_minor() >= 1) {
+        if options.tool && writer.options.target_env.spirv_minor() >= 1 {
+            let command = writer.request.arguments.join(" ");
             writer.binary.processes.write_text(Op::ModuleProcessed, &[], &format!("hlslc {command}"));
         }
         debug
@@ -138,9 +139,9 @@ impl<'a> Debug<'a> {
     pub fn enter(&mut self, writer: &mut Writer, name: Symbol, span: Span) {
         self.enter_callee(writer, name, span);
         let Some(unit) = self.unit.filter(|_| self.function != 0) else { return };
-        let command = writer.options.debug.tool.as_deref().unwrap_or_default();
+        let command = if writer.options.debug.tool { writer.request.arguments.join(" ") } else { String::new() };
         let [compiler, command] =
-            [concat!("hlslc ", env!("CARGO_PKG_VERSION")), command].map(|text| writer.binary.string(text));
+            [concat!("hlslc ", env!("CARGO_PKG_VERSION")), &command].map(|text| writer.binary.string(text));
         rich(writer, None, Rich::DebugEntryPoint, &[self.function, unit, compiler, command]);
     }
 

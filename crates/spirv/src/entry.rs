@@ -88,7 +88,7 @@ pub fn export<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug:
 /// Declares the variables that matter even if the code never names them.
 fn declare_interface(writer: &mut Writer, variables: &mut Variables, entry: &EntryPoint) {
     let (module, options) = (writer.module, writer.options);
-    let keeps_all = options.preserve_interface || options.skip_optimization;
+    let keeps_all = options.preserve_interface || writer.request.skip_optimization;
     let inputs = entry.inputs.iter().filter(|&&input| {
         let variable = module.stage_variable(input);
         // These make a pixel shader run for each sample.
@@ -207,7 +207,7 @@ impl Modes<'_, '_> {
         if options.maximal_reconvergence {
             self.add(MaximallyReconvergesKHR, &[]);
         }
-        if options.ieee_strict {
+        if self.writer.request.ieee_strict {
             self.add(SignedZeroInfNanPreserve, &[32]);
         }
         match options.denormals {

@@ -75,10 +75,11 @@ impl<'a> Backend<'a> {
     pub fn write(
         self,
         module: &Module,
+        request: Request,
         names: &Interner,
         sources: &SourceMap,
     ) -> Result<(Vec<u32>, Option<Assignments>), Vec<Diagnostic>> {
-        write(module, self, names, sources)
+        write(module, self, request, names, sources)
     }
 }
 
@@ -90,6 +91,7 @@ fn links(options: &Options) -> bool {
 fn write(
     module: &Module,
     Backend { options, signatures, usage }: Backend,
+    request: Request,
     names: &Interner,
     sources: &SourceMap,
 ) -> Result<(Vec<u32>, Option<Assignments>), Vec<Diagnostic>> {
@@ -97,7 +99,7 @@ fn write(
     let bindings =
         Bindings::assign(module, &usage, &options.bindings).map_err(|error| one(error.with_code(Code::Binding)))?;
 
-    let mut writer = writer::Writer::new(module, names, options);
+    let mut writer = writer::Writer::new(module, names, options, request);
     let mut variables = variables::Variables::new(&mut writer, &bindings, &signatures, &usage);
     let mut debug = debug::Debug::new(&mut writer, sources);
     for entry in &module.entry_points {
@@ -121,6 +123,6 @@ fn write(
         refuse(Code::Limit, "a constant, name or switch is too large for one SPIR-V instruction");
     }
     errors.dedup();
-    let assignments = options.wants_assignments.then(|| variables.assignments(&writer));
+    let assignments = request.wants_assignments.then(|| variables.assignments(&writer));
     if errors.is_empty() { Ok((writer.binary.finish(), assignments)) } else { Err(errors) }
 }

@@ -54,8 +54,8 @@ pub struct DebugInfo {
     /// Embeds the text of the files.
     pub source: bool,
     pub line: bool,
-    /// The command line to record, for `tool`.
-    pub tool: Option<String>,
+    /// Records the command line.
+    pub tool: bool,
     /// `rich` and `vulkan`: the `NonSemantic.Shader.DebugInfo.100` instructions.
     pub rich: bool,
 }
@@ -63,8 +63,6 @@ pub struct DebugInfo {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
     pub target_env: TargetEnv,
-    /// `-Od` or `-O0`.
-    pub skip_optimization: bool,
     pub layout: BufferLayout,
     pub bindings: BindingOptions,
     pub locations: LocationOptions,
@@ -84,8 +82,6 @@ pub struct Options {
     pub subtract_base_instance: bool,
     /// `-fvk-support-nonzero-base-vertex`.
     pub subtract_base_vertex: bool,
-    /// Whether to tell where everything was placed.
-    pub wants_assignments: bool,
     /// `-fspv-reflect`.
     pub reflect: bool,
     /// `-fspv-preserve-bindings`.
@@ -100,10 +96,21 @@ pub struct Options {
     pub unknown_image_format: bool,
     /// `-fspv-use-legacy-buffer-matrix-order`: matrices in byte-address buffers are row-major.
     pub legacy_buffer_matrix_order: bool,
-    /// `-Gis`: no arithmetic is contracted.
-    pub ieee_strict: bool,
     /// `-ffinite-math-only`: `min`, `max` and `clamp` need not handle NaN.
     pub finite_math_only: bool,
+}
+
+/// What the writer needs to know of the compilation, beyond the settings for SPIR-V.
+#[derive(Debug, Clone, Copy)]
+pub struct Request<'a> {
+    /// `-Od` or `-O0`.
+    pub skip_optimization: bool,
+    /// `-Gis`: no arithmetic is contracted.
+    pub ieee_strict: bool,
+    /// Whether to tell where everything was placed.
+    pub wants_assignments: bool,
+    /// The command line, for [`DebugInfo::tool`].
+    pub arguments: &'a [String],
 }
 
 impl Options {

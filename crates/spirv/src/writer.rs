@@ -1,9 +1,8 @@
 //! Declares the IR's types and constants, each when it is first needed.
 
-use crate::Options;
 use crate::binary::{Binary, Id, Words};
 use crate::form::{Form, is_scattered, is_single_row, is_true_matrix};
-use crate::names;
+use crate::{Options, Request, names};
 use cranelift_entity::SecondaryMap;
 use hlslc_interface::layout::{Layouts, Rules};
 use hlslc_ir::{Constant, ConstantId, MatrixOrder, Module, Scalar, Shape, StructId, Target, Type, TypeId, Value};
@@ -16,6 +15,7 @@ pub struct Writer<'a> {
     pub module: &'a Module,
     pub names: &'a Interner,
     pub options: &'a Options,
+    pub request: Request<'a>,
     pub binary: Binary<'a>,
     pub layouts: Layouts,
     plain_types: SecondaryMap<TypeId, Id>,
@@ -24,11 +24,12 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(module: &'a Module, names: &'a Interner, options: &'a Options) -> Self {
+    pub fn new(module: &'a Module, names: &'a Interner, options: &'a Options, request: Request<'a>) -> Self {
         Self {
             module,
             names,
             options,
+            request,
             binary: Binary::new(options),
             layouts: Layouts::new(Target::Spirv),
             plain_types: SecondaryMap::with_capacity(128),

@@ -97,9 +97,7 @@ pub(super) fn spirv_debug(command: &mut Command, kind: &str) -> Result<(), Strin
     debug.source |= source;
     debug.line |= line;
     debug.rich |= rich;
-    if kind == "tool" {
-        debug.tool = Some(String::new());
-    }
+    debug.tool |= kind == "tool";
     Ok(())
 }
 

@@ -329,7 +329,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn is_precise(&self, inst: &Inst) -> bool {
-        inst.flags.contains(Flags::PRECISE) || self.writer.options.ieee_strict
+        inst.flags.contains(Flags::PRECISE) || self.writer.request.ieee_strict
     }
 
     /// An instruction without a result. Gives 0.
