@@ -10,7 +10,7 @@ use crate::flags::ShaderFlags;
 use crate::reflection::ResourceTypes;
 use crate::shader::{BoundResource, Dependencies, Entry, FunctionFacts, Shader};
 use crate::write::{Code, Memory, Symbol, Writer};
-use crate::{Options, Output, container, metadata, node, resources, root_signature};
+use crate::{Options, Output, container, node, resources, root_signature};
 use hlslc_bitcode::{Linkage, TypeId};
 use hlslc_interface::layout::Layouts;
 use hlslc_ir::{EntryPoint, Module, Stages, Storage, Target};
@@ -51,7 +51,7 @@ pub fn assemble(
     let entries = module.entry_points.iter().zip(signatures.into_iter().flatten());
     let entries = entries.map(|(entry, signatures)| assembly.entry(entry, signatures)).collect();
     let mut functions = assembly.exports();
-    let payloads = assembly.qualified_payloads();
+    let qualified_payloads = assembly.qualified_payloads();
     let Writer { code: Code { mut llvm, errors, facts, .. }, memory, mut internal_facts, .. } = assembly.writer;
     functions.extend(usage.internal_functions.iter().filter_map(|id| internal_facts.remove(id)));
     diagnostics.extend(errors);
@@ -64,20 +64,17 @@ pub fn assemble(
         profile: options.profile,
         flags: ShaderFlags::empty(),
         resources: memory.resources,
+        resource_symbols: memory.symbols.iter().map(|symbol| symbol.typed).collect(),
         entries,
         functions,
         subobject_root_signatures,
+        qualified_payloads,
         counters: facts.counters,
     };
-    let mut symbols: Vec<_> = memory.symbols.iter().map(|symbol| symbol.typed).collect();
     if options.profile.stage.is_none() {
-        let kept = drop_unused_resources(&mut shader);
-        symbols = kept.into_iter().map(|resource| symbols[resource as usize]).collect();
+        drop_unused_resources(&mut shader);
     }
     shader.flags = module_flags(&shader, options);
-    let mut writer = metadata::Writer { llvm: &mut llvm, shader: &shader, options, names };
-    writer.write(&symbols);
-    writer.payload_access(&payloads);
     Some(container::write(&shader, &mut llvm, types, options, names))
 }
 
@@ -95,14 +92,15 @@ fn symbols<'r>(code: &mut Code, types: &mut ResourceTypes, resources: &'r [Bound
     resources.iter().map(symbol).collect()
 }
 
-/// The validator rejects a library with a resource that no instruction uses. Gives the places that the others had.
-fn drop_unused_resources(shader: &mut Shader) -> Vec<u32> {
+/// The validator rejects a library with a resource that no instruction uses.
+fn drop_unused_resources(shader: &mut Shader) {
     let mut used: Vec<u32> = shader.all_functions().flat_map(|function| &function.resources).copied().collect();
     used.sort_unstable();
     used.dedup();
     for resource in shader.all_functions_mut().flat_map(|function| &mut function.resources) {
         *resource = used.partition_point(|it| it < resource) as u32;
     }
+    shader.resource_symbols = used.iter().map(|&place| shader.resource_symbols[place as usize]).collect();
     let mut places = 0..;
     shader.resources.retain(|_| places.next().is_some_and(|place| used.binary_search(&place).is_ok()));
     for class in shader.resources.chunk_by_mut(|a, b| a.binding.class == b.binding.class) {
@@ -110,7 +108,6 @@ fn drop_unused_resources(shader: &mut Shader) -> Vec<u32> {
             resource.binding.id = id;
         }
     }
-    used
 }
 
 struct Assembly<'a, 'm> {
@@ -191,10 +188,12 @@ impl<'m> Assembly<'_, 'm> {
         (sizes.next().unwrap_or(0), sizes.next().unwrap_or(0))
     }
 
-    /// The structs with access qualifiers, each with its members' masks.
-    fn qualified_payloads(&mut self) -> Vec<(TypeId, &'m [u32])> {
+    fn qualified_payloads(&mut self) -> Vec<(TypeId, Vec<u32>)> {
         let Writer { code, memory, .. } = &mut self.writer;
         let payloads = if code.is_library() && code.has_model(6) { &self.module.ray_payloads[..] } else { &[] };
-        payloads.iter().map(|it| (memory.records.get(&mut code.llvm, it.ty, <_>::default()), &it.access[..])).collect()
+        payloads
+            .iter()
+            .map(|it| (memory.records.get(&mut code.llvm, it.ty, <_>::default()), it.access.clone()))
+            .collect()
     }
 }

@@ -5,7 +5,7 @@
 
 use crate::counters::Counters;
 use crate::flags::ShaderFlags;
-use hlslc_bitcode::Value;
+use hlslc_bitcode::{TypeId, Value};
 use hlslc_interface::direct3d::{Binding, Signature};
 use hlslc_ir::{Normalization, Profile, RegisterClass, Scalar, Stage, Stages};
 use hlslc_source::Span;
@@ -21,16 +21,25 @@ pub struct Shader {
     pub flags: ShaderFlags,
     /// Constant buffers, samplers, shader resources, then unordered-access views; each class in the order of its ids.
     pub resources: Vec<BoundResource>,
+    /// For each resource, a pointer whose type tells what it holds.
+    pub resource_symbols: Vec<Value>,
     /// One, unless this is a library.
     pub entries: Vec<Entry>,
     /// Those that are not of an entry point: a library's exports, and the functions that were not inlined.
     pub functions: Vec<FunctionFacts>,
     /// For each subobject of the module, its serialised root signature or nothing.
     pub subobject_root_signatures: Vec<Vec<u8>>,
+    /// The structs with access qualifiers, each with its members' masks.
+    pub qualified_payloads: Vec<(TypeId, Vec<u32>)>,
     pub counters: Counters,
 }
 
 impl Shader {
+    /// Absent in a library.
+    pub fn only_entry(&self) -> Option<&Entry> {
+        self.entries.first().filter(|_| self.profile.stage.is_some())
+    }
+
     pub fn all_functions(&self) -> impl Iterator<Item = &FunctionFacts> {
         let entries = self.entries.iter().flat_map(|it| it.state.patch_constant_function.iter().chain([&it.function]));
         entries.chain(&self.functions)

@@ -13,14 +13,14 @@ mod subobjects;
 mod tables;
 
 use hlslc_bitcode::{Bodies, Module};
-use hlslc_ir::{Profile, Stage};
+use hlslc_ir::{Profile, Stage, Subobject};
 use hlslc_source::Interner;
 use md5::{Digest, Md5};
 
 use crate::listing;
 use crate::reflection::ResourceTypes;
 use crate::shader::{Shader, shader_kind};
-use crate::{Options, Output};
+use crate::{Options, Output, metadata};
 use bytes::Bytes;
 pub use debug::DebugOptions;
 use signature::Direction;
@@ -35,33 +35,27 @@ pub fn write(
     options: &Options,
     names: &Interner,
 ) -> Output {
+    let is_stripped = options.strips_reflection && shader.profile.stage.is_some();
+    metadata::Writer { llvm: module, shader, options, names, names_resources: !is_stripped }.write();
     let bitcode = module.to_bitcode(Bodies::Kept);
     let mut assembly = options.wants_listing.then(|| listing::assembly(module));
 
-    let mut parts: Vec<Part> = Vec::with_capacity(9);
-    add(&mut parts, b"SFI0").words(features::feature_words(shader.flags));
-    let entry = shader.entries.first().filter(|_| shader.profile.stage.is_some());
-    if let Some(entry) = entry {
-        let write = |signature, direction| signature::write(signature, direction, entry.state.domain, names);
-        parts.push((b"ISG1", write(&entry.inputs, Direction::In)));
-        parts.push((b"OSG1", write(&entry.outputs, Direction::Out)));
-        if !entry.patch.elements.is_empty() {
-            let direction = if entry.stage == Stage::Domain { Direction::In } else { Direction::Out };
-            parts.push((b"PSG1", write(&entry.patch, direction)));
-        }
-        parts.push((b"PSV0", pipeline_state::write(shader, entry, names)));
-    } else {
-        parts.push((b"RDAT", runtime_data::write(shader, &types.ir.subobjects, names)));
-    }
-    let root_signature = entry.and_then(|entry| entry.root_signature.clone());
+    let mut parts = interface_parts(shader, &types.ir.subobjects, names);
+    let root_signature = shader.only_entry().and_then(|entry| entry.root_signature.clone());
     if let Some(serialized) = root_signature.as_ref().filter(|_| !options.strips_root_signature) {
         add(&mut parts, b"RTS0").padded(serialized);
     }
 
     let mut reflection = None;
-    if options.wants_reflection || !options.strips_reflection {
+    let needs_reflection = options.wants_reflection || !options.strips_reflection;
+    if needs_reflection || options.debug.is_some() {
+        if is_stripped {
+            metadata::Writer { llvm: module, shader, options, names, names_resources: true }.write();
+        }
         types.annotate(module, shader);
         shader.counters.annotate(module);
+    }
+    if needs_reflection {
         parts.push((b"STAT", program(shader.profile, &module.to_bitcode(Bodies::Omitted))));
         reflection = options.wants_reflection.then(|| reflection_file(&parts));
         if options.strips_reflection {
@@ -100,6 +94,25 @@ pub fn write(
     let assignments = options.wants_assignments.then(|| crate::assignments::of(shader));
     let container = assemble(&parts, options.skips_signing);
     Output { container, hash: hash.digest, listing, reflection, root_signature, pdb, assignments }
+}
+
+/// The parts from which Direct3D checks a pipeline without reading any bitcode.
+fn interface_parts(shader: &Shader, subobjects: &[Subobject], names: &Interner) -> Vec<Part> {
+    let mut parts: Vec<Part> = Vec::with_capacity(9);
+    add(&mut parts, b"SFI0").words(features::feature_words(shader.flags));
+    if let Some(entry) = shader.only_entry() {
+        let write = |signature, direction| signature::write(signature, direction, entry.state.domain, names);
+        parts.push((b"ISG1", write(&entry.inputs, Direction::In)));
+        parts.push((b"OSG1", write(&entry.outputs, Direction::Out)));
+        if !entry.patch.elements.is_empty() {
+            let direction = if entry.stage == Stage::Domain { Direction::In } else { Direction::Out };
+            parts.push((b"PSG1", write(&entry.patch, direction)));
+        }
+        parts.push((b"PSV0", pipeline_state::write(shader, entry, names)));
+    } else {
+        parts.push((b"RDAT", runtime_data::write(shader, subobjects, names)));
+    }
+    parts
 }
 
 /// What tools know a shader and its PDB by.

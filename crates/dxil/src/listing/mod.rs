@@ -52,7 +52,7 @@ pub fn tables(
     names: &Interner,
 ) -> String {
     let out = &mut Listing::default();
-    let entry = shader.entries.first().filter(|_| shader.profile.stage.is_some());
+    let entry = shader.only_entry();
     required_features(out, shader);
     if let Some(entry) = entry {
         signatures::registers(out, entry, names);

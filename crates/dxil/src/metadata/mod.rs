@@ -50,11 +50,13 @@ pub struct Writer<'a> {
     pub shader: &'a Shader,
     pub options: &'a Options,
     pub names: &'a Interner,
+    /// Whether resources have their names. Drivers need none, but a linker and reflection do.
+    pub names_resources: bool,
 }
 
 impl Writer<'_> {
-    /// `symbols` has a pointer for each of the shader's resources.
-    pub fn write(&mut self, symbols: &[Value]) {
+    /// Replaces what an earlier call wrote.
+    pub fn write(&mut self) {
         let shader = self.shader;
         let model = shader.profile.model;
         let compiler = self.llvm.md_string(concat!("hlslc ", env!("CARGO_PKG_VERSION")));
@@ -66,7 +68,7 @@ impl Writer<'_> {
         self.set("dx.valver", &version);
         let profile = [stage, self.llvm.md_i32(model.major.into()), self.llvm.md_i32(model.minor.into())];
         self.set("dx.shaderModel", &profile);
-        let resources = self.resources(symbols);
+        let resources = self.resources();
         if resources != Metadata::NULL {
             self.llvm.set_named_metadata("dx.resources", &[resources]);
         }
@@ -84,6 +86,7 @@ impl Writer<'_> {
             entries.extend(sorted.into_iter().map(|entry| self.entry(entry, Metadata::NULL, <_>::default())));
         }
         self.llvm.set_named_metadata("dx.entryPoints", &entries);
+        self.payload_access();
     }
 
     fn set(&mut self, name: &'static str, fields: &[Metadata]) {
@@ -126,8 +129,9 @@ impl Writer<'_> {
         self.llvm.md_node(&[array])
     }
 
-    fn resources(&mut self, symbols: &[Value]) -> Metadata {
+    fn resources(&mut self) -> Metadata {
         use RegisterClass::*;
+        let symbols = &self.shader.resource_symbols;
         if symbols.is_empty() {
             return Metadata::NULL;
         }
@@ -142,11 +146,10 @@ impl Writer<'_> {
     fn resource(&mut self, resource: &BoundResource, symbol: Value) -> Metadata {
         use ResourceShape::*;
         let BoundResource { binding, properties, .. } = resource;
-        let is_named = !self.options.strips_reflection || self.shader.profile.stage.is_none();
         let mut fields = self.integers(&[binding.id, binding.space, binding.first, binding.count]);
         fields.insert_many(
             1,
-            [self.llvm.md_value(symbol), self.llvm.md_string(if is_named { &resource.name } else { "" })],
+            [self.llvm.md_value(symbol), self.llvm.md_string(if self.names_resources { &resource.name } else { "" })],
         );
         match binding.class {
             RegisterClass::ConstantBuffer => fields.push(self.llvm.md_i32(properties.size)),
@@ -315,9 +318,10 @@ impl Writer<'_> {
     }
 
     /// Says which stages read and write each member of the structs that have `[raypayload]`.
-    pub fn payload_access(&mut self, payloads: &[(TypeId, &[u32])]) {
+    fn payload_access(&mut self) {
+        let payloads = &self.shader.qualified_payloads;
         let mut fields = self.integers(&[0]);
-        for &(ty, access) in payloads {
+        for &(ty, ref access) in payloads {
             let members: Fields = access.iter().map(|&mask| self.llvm.md_i32_node(&[0, mask])).collect();
             let instance = self.llvm.undef(ty);
             fields.extend([self.llvm.md_value(instance), self.llvm.md_node(&members)]);
