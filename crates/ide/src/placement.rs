@@ -6,8 +6,8 @@ use hlslc::Target;
 use hlslc::reflect::Reflection;
 use hlslc_interface::direct3d::{Binding, RegisterOptions, assign_registers};
 use hlslc_interface::layout::{Layouts, Rules};
-use hlslc_interface::vulkan::{Bindings, Usage};
-use hlslc_ir::{Global, MatrixOrder, Module, RegisterClass, Shape, Storage, Type, TypeId};
+use hlslc_interface::vulkan::{Bindings, BufferLayout, Usage};
+use hlslc_ir::{Global, MatrixOrder, Module, Shape, Storage, Type, TypeId};
 use hlslc_sema::{self as sema, Item, Program};
 use hlslc_source::{Interner, Span};
 
@@ -59,7 +59,16 @@ impl<'a> Placement<'a> {
             matrix_order: unit.options.matrix_order,
             branch_hint: Default::default(),
         };
-        let module = hlslc_lower::lower(&program, &options, &mut names, &mut Vec::new())?;
+        let mut module = hlslc_lower::lower(&program, &options, &mut names, &mut Vec::new())?;
+        let settings = hlslc_interface::Settings {
+            profile: options.profile,
+            target,
+            matrix_order: options.matrix_order,
+            has_16_bit_types: unit.options.has_16_bit_types,
+            vulkan_layout: unit.options.spirv.layout,
+            vulkan_raw_order: unit.options.spirv.raw_matrix_order(),
+        };
+        hlslc_interface::establish(&mut module, &settings, &mut names, &mut Vec::new());
         Some(Self { unit, target, module, names, build })
     }
 
@@ -121,18 +130,17 @@ impl<'a> Placement<'a> {
     /// What a buffer holds, and whether it holds an array of that.
     fn contents(&self, global: &Global) -> Option<(Region, bool)> {
         let layout = self.unit.options.spirv.layout;
-        let rules = |direct3d, vulkan| if self.target == Target::Dxil { direct3d } else { vulkan };
         let region = |ty, rules, order| Region { ty, rules, order, offset: 0 };
         if matches!(global.storage, Storage::PushConstant | Storage::ShaderRecord) {
             return Some((region(global.ty, layout.storage_buffers(), global.order), false));
         }
         let (buffer, _) = hlslc_interface::direct3d::resource_of(&self.module.types, global.ty)?;
-        let (rules, is_array) = match buffer.kind.shape() {
-            Shape::ConstantBuffer => (rules(Rules::ConstantRows, layout.constant_buffers()), false),
-            Shape::TextureBuffer => (rules(Rules::ConstantRows, layout.texture_buffers()), false),
-            Shape::StructuredBuffer => (rules(Rules::Scalar, layout.storage_buffers()), true),
+        let is_array = match buffer.kind.shape() {
+            Shape::ConstantBuffer | Shape::TextureBuffer => false,
+            Shape::StructuredBuffer => true,
             _ => return None,
         };
+        let rules = if self.target == Target::Dxil { BufferLayout::Direct3d } else { layout }.rules_of(buffer);
         Some((region(buffer.element, rules, buffer.order), is_array))
     }
 
@@ -181,12 +189,7 @@ impl<'a> Placement<'a> {
 }
 
 fn register(binding: &Binding) -> String {
-    let letter = match binding.class {
-        RegisterClass::ConstantBuffer => 'b',
-        RegisterClass::ShaderResource => 't',
-        RegisterClass::UnorderedAccess => 'u',
-        RegisterClass::Sampler => 's',
-    };
+    let letter = binding.class.letter();
     let Binding { first, space, count, .. } = *binding;
     match count {
         _ if first == Binding::OPEN => format!("the first free `{letter}` register, if it is used"),

@@ -36,10 +36,7 @@ pub fn check(module: &Module, settings: &Settings, names: &Interner, diagnostics
     for global in module.named_globals().map(|id| &module.globals[id]) {
         let Type::Resource(buffer) = module.types[module.types.innermost(global.ty)] else { continue };
         has_raw_buffers |= buffer.kind.shape() == Shape::ByteAddressBuffer;
-        let rules = match buffer.kind.shape() {
-            Shape::ConstantBuffer => settings.vulkan_layout.constant_buffers(),
-            _ => settings.vulkan_layout.storage_buffers(),
-        };
+        let rules = settings.vulkan_layout.rules_of(buffer);
         if buffer.order != settings.matrix_order && has_order(module, buffer.element) {
             survey.element_order(global.span, buffer.order);
         }

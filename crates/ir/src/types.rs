@@ -132,6 +132,8 @@ pub struct Member {
     pub vulkan_offset: Option<u32>,
     /// The bit-fields that share this member, for reflection: each one's name and width, lowest first.
     pub bit_fields: Vec<(Symbol, u32)>,
+    /// How often Vulkan counts this member in the size of its struct, which is once unless it holds bit-fields.
+    pub times_counted: u32,
     /// One of those that the other target puts in another word.
     pub unportable_bit_field: Option<(Symbol, Span)>,
     pub declared: Declared,
@@ -158,6 +160,7 @@ impl Member {
             pack_offset: None,
             vulkan_offset: None,
             bit_fields: Vec::new(),
+            times_counted: 1,
             unportable_bit_field: None,
             declared: Declared::default(),
         }

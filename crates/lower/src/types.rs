@@ -150,6 +150,14 @@ impl<'a> TypeMap<'a> {
                 });
             }
         }
+        if has_bit_fields {
+            members.iter_mut().for_each(|member| member.times_counted = 0);
+            for (slot, is_counted) in slots.iter().zip(self.source.counted_words(&structure.fields)) {
+                if let Some(member) = members.get_mut(slot.member as usize) {
+                    member.times_counted += u32::from(is_counted);
+                }
+            }
+        }
         let ty = types.add_struct(Struct { name: structure.name, members });
         if has_bit_fields {
             self.slots.insert(ty, slots);

@@ -3,10 +3,9 @@
 //! An HLSL matrix is the transposed SPIR-V matrix, so that its rows are what SPIR-V indexes. A matrix of one
 //! row or column is a vector, and any other of bools or integers is an array of vectors.
 
-use crate::BufferLayout;
 pub use hlslc_interface::layout::Form;
 use hlslc_interface::layout::Rules;
-use hlslc_ir::{MatrixOrder, Resource, Scalar, Shape, Type, TypeId, Types};
+use hlslc_ir::{MatrixOrder, Resource, Scalar, Type, TypeId, Types};
 
 /// Whether `form` is a matrix that lies in memory as an array whose elements are not its rows, or as an array although
 /// its values are vectors. Only its single components can be loaded and stored.
@@ -23,7 +22,7 @@ pub fn is_scattered(types: &Types, form: Form) -> bool {
 pub fn needs_rebuilding(types: &Types, form: Form) -> bool {
     match types[form.ty] {
         Type::Scalar(scalar) | Type::Vector(scalar, _) => scalar == Scalar::Bool,
-        Type::Matrix { scalar, .. } => scalar == Scalar::Bool || is_scattered(types, form),
+        Type::Matrix { scalar, .. } => scalar == Scalar::Bool || form.lends_padding || is_scattered(types, form),
         Type::Array(..) => is_empty(types, form.ty) || needs_rebuilding(types, form.part(types, 0)),
         Type::Struct(id) => {
             (0..types.structs[id].members.len() as u32).any(|index| needs_rebuilding(types, form.part(types, index)))
@@ -45,9 +44,10 @@ pub fn is_single_row(types: &Types, ty: TypeId) -> bool {
     matches!(types[ty], Type::Matrix { rows: 1, .. })
 }
 
-/// Whether `ty` becomes an `OpTypeMatrix`.
-pub fn is_true_matrix(types: &Types, ty: TypeId) -> bool {
-    matches!(types[ty], Type::Matrix { scalar, rows: 2.., columns: 2.. } if scalar.is_float())
+/// Whether `form` becomes an `OpTypeMatrix`, or an array of those.
+pub fn is_true_matrix(types: &Types, form: Form) -> bool {
+    matches!(types[types.innermost(form.ty)], Type::Matrix { scalar, rows: 2.., columns: 2.. } if scalar.is_float())
+        && !form.lends_padding
 }
 
 /// The resource that `ty` is, or is an array of.
@@ -55,15 +55,6 @@ pub fn resource_in(types: &Types, ty: TypeId) -> Option<Resource> {
     match types[types.innermost(ty)] {
         Type::Resource(resource) => Some(resource),
         _ => None,
-    }
-}
-
-/// The rules for the contents of a buffer.
-pub fn rules_of(buffer: Resource, layout: BufferLayout) -> Rules {
-    match buffer.kind.shape() {
-        Shape::ConstantBuffer => layout.constant_buffers(),
-        Shape::TextureBuffer => layout.texture_buffers(),
-        _ => layout.storage_buffers(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Traces a pointer back to where it points.
 
 use crate::Options;
-use crate::form::{Form, rules_of};
+use crate::form::Form;
 use hlslc_ir::{Constant, Function, GlobalId, MatrixOrder, Module, Op, Storage, Type, Value, Values};
 
 #[derive(Debug, Clone, Copy)]
@@ -73,7 +73,7 @@ impl Path {
         let stored = Form::stored(ty, options.layout.storage_buffers(), MatrixOrder::default());
         match self.root {
             Root::Contents(buffer) => match module.types[module.type_of(function, buffer)] {
-                Type::Resource(it) => Form::in_buffer(&module.types, ty, it, rules_of(it, options.layout)),
+                Type::Resource(it) => Form::in_buffer(&module.types, ty, it, options.layout.rules_of(it)),
                 other => unreachable!("{other:?} is not a buffer"),
             },
             Root::Global(global) if is_block(&module.globals[global].storage, options) => stored,

@@ -103,7 +103,7 @@ impl<'a> Writer<'a> {
                 let (count, length) =
                     if is_scattered { form.order } else { MatrixOrder::RowMajor }.lines(rows, columns);
                 let line = self.vector(stored(scalar), length);
-                if is_true_matrix(types, form.ty) {
+                if is_true_matrix(types, form) {
                     return self.binary.intern(Op::TypeMatrix, None, &[line, count]);
                 }
                 let stride = self.stride(form);
@@ -173,11 +173,18 @@ impl<'a> Writer<'a> {
         id
     }
 
+    /// `form` is all that lies in a buffer or at an address.
+    pub fn check_straddling(&mut self, form: Form) {
+        if let Some(rules) = form.rules {
+            self.binary.features.errors.extend(self.layouts.straddle(&self.module.types, form.ty, rules, self.names));
+        }
+    }
+
     pub fn lay_out_member(&mut self, structure: Id, index: u32, offset: u32, member: Form, rules: Rules) {
         let types = &self.module.types;
         self.binary.decorate_member(structure, index, Decoration::Offset, &[offset]);
         let element = types.innermost(member.ty);
-        if is_true_matrix(types, element) {
+        if is_true_matrix(types, member) {
             let stride = self.layouts.of(types, element, rules, member.order).stride;
             self.binary.decorate_member(structure, index, Decoration::MatrixStride, &[stride]);
             let transposed = match member.order {

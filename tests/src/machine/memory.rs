@@ -24,6 +24,8 @@ pub enum Root {
     Descriptor,
     Heap,
     PushConstants,
+    /// Then the device address.
+    Device,
     /// Which thread group this is.
     Group,
     /// Then the variable, and the thread.
@@ -36,9 +38,9 @@ pub enum Root {
 }
 
 impl Root {
-    const ALL: [Self; 8] = {
+    const ALL: [Self; 9] = {
         use Root::*;
-        [Descriptor, Heap, PushConstants, Group, Input, Output, SharedOutput, Event]
+        [Descriptor, Heap, PushConstants, Device, Group, Input, Output, SharedOutput, Event]
     };
 }
 

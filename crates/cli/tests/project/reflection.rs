@@ -110,7 +110,7 @@ fn random_shader(random: &mut fastrand::Rng) -> String {
         _ = write!(text, "struct S{index} {{");
         for name in ["type", "b", "c", "_pad4", "b_last"].iter().take(random.usize(1..=5)) {
             let scalar = random.choice(["float", "float", "uint", "bool", "half", "double", "int64_t"]).unwrap();
-            let order = random.choice(["ROWS", "column_major"]).unwrap();
+            let order = random.choice(["row_major", "column_major"]).unwrap();
             let ty = match random.u8(..6) {
                 0 if index > 0 => format!("S{}", random.usize(..index)),
                 1 => format!(
@@ -138,9 +138,7 @@ fn random_project(generated: &str) -> Project {
     for (index, flag) in layouts.iter().enumerate() {
         let targets = if index == 0 { "['spirv', 'dxil']" } else { "'spirv'" };
         _ = writeln!(manifest, "[[shader]]\npath = '*.hlsl'\nprofile = 'cs_6_2'\ntargets = {targets}");
-        // Vulkan cannot have a member in the padding of a row-major matrix, where Direct3D's rules may put one.
-        let rows = if *flag == "-fvk-use-dx-layout" { "column_major" } else { "row_major" };
-        _ = writeln!(manifest, "suffix = 'v{index}'\nspirv.flags = ['{flag}']\ndefines.ROWS = '{rows}'");
+        _ = writeln!(manifest, "suffix = 'v{index}'\nspirv.flags = ['{flag}']");
     }
     let (project, mut random) = (Project::new(&[("hlslc.toml", &manifest)]), fastrand::Rng::with_seed(3));
     (0..12).for_each(|index| project.write(&format!("s{index}.hlsl"), random_shader(&mut random)));

@@ -1,7 +1,7 @@
 //! Layouts that no API takes.
 
 use super::{Layouts, ROW, Rules};
-use hlslc_ir::{MatrixOrder, Member, Target, Type, TypeId, Types};
+use hlslc_ir::{MatrixOrder, Member, Type, TypeId, Types};
 use hlslc_source::{Diagnostic, Interner};
 use rustc_hash::FxHashSet;
 
@@ -11,35 +11,21 @@ impl Layouts {
         let Type::Struct(id) = types[ty] else { return Vec::new() };
         let members = &types.structs[id].members;
         let is_placed = |member: &Member| member.pack_offset.or(member.vulkan_offset).is_some();
-        if rules != Rules::ConstantRows && !members.iter().any(is_placed) {
+        if !members.iter().any(is_placed) {
             return Vec::new();
         }
         let mut placed: Vec<_> = self.offsets(types, ty, rules).iter().copied().zip(members).collect();
         placed.sort_by_key(|&(offset, _)| offset);
         let mut errors = Vec::new();
-        // The member that reaches furthest so far, with its end, and its end as the target counts it.
-        let mut furthest: Option<(&Member, u32, u32)> = None;
+        // The member that reaches furthest so far, with its end.
+        let mut furthest: Option<(&Member, u32)> = None;
         for (offset, member) in placed {
-            let name = names.name(member.name);
-            match furthest {
-                Some((other, end, _)) if offset < end => {
-                    let error =
-                        Diagnostic::error(member.span, format!("'{name}' overlaps '{}'", names.name(other.name)));
-                    errors.push(error.with_note(other.span, "declared here"));
-                }
-                Some((other, _, end)) if offset < end => {
-                    let message =
-                        format!("'{name}' lies in the padding of a row-major matrix, which Vulkan does not allow");
-                    let error =
-                        Diagnostic::error(member.span, message).with_note(other.span, "the matrix ends this member");
-                    errors.push(error.with_help("move the member to the next multiple of 16 bytes"));
-                }
-                _ => {}
+            if let Some((other, _)) = furthest.filter(|&(_, end)| offset < end) {
+                let message = format!("'{}' overlaps '{}'", names.name(member.name), names.name(other.name));
+                errors.push(Diagnostic::error(member.span, message).with_note(other.span, "declared here"));
             }
-            let size = self.of(types, member.ty, rules, member.order).size;
-            let extent = if self.target == Target::Spirv { self.vulkan_extent(types, member, rules) } else { size };
-            let own = (member, offset.saturating_add(size), offset.saturating_add(extent));
-            furthest = furthest.filter(|other| other.1 > own.1).or(Some(own));
+            let end = offset.saturating_add(self.of(types, member.ty, rules, member.order).size);
+            furthest = furthest.filter(|&(_, other_end)| other_end > end).or(Some((member, end)));
         }
         errors
     }
@@ -79,25 +65,5 @@ impl Layouts {
             }
         }
         None
-    }
-
-    /// A member's size as Vulkan counts it, in which a row-major float matrix has its whole last row.
-    fn vulkan_extent(&mut self, types: &Types, member: &Member, rules: Rules) -> u32 {
-        let last = types.innermost(member.ty);
-        let own = self.of(types, last, rules, member.order);
-        let extent = match types[last] {
-            Type::Matrix { scalar, rows: rows @ 2.., columns: 2.. }
-                if scalar.is_float() && member.order == MatrixOrder::RowMajor =>
-            {
-                own.stride * u32::from(rows)
-            }
-            Type::Struct(id) => {
-                let placed = self.offsets(types, last, rules).iter().copied().zip(&types.structs[id].members);
-                let last = placed.max_by_key(|&(offset, _)| offset);
-                last.map_or(0, |(offset, member)| offset.saturating_add(self.vulkan_extent(types, member, rules)))
-            }
-            _ => own.size,
-        };
-        self.of(types, member.ty, rules, member.order).size.saturating_add(extent.saturating_sub(own.size))
     }
 }

@@ -1,7 +1,7 @@
 //! A type together with the way that it lies in memory.
 
-use super::{Layouts, Rules, bytes};
-use hlslc_ir::{MatrixOrder, Resource, Shape, Target, Type, TypeId, Types};
+use super::{Layouts, ROW, Rules, bytes};
+use hlslc_ir::{MatrixOrder, Member, Resource, Shape, Target, Type, TypeId, Types};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Form {
@@ -12,15 +12,18 @@ pub struct Form {
     pub order: MatrixOrder,
     /// Matrices of integers and bools in it may lie by rows in spite of their order: see [`Form::ignores_order`].
     pub has_integer_rows: bool,
+    /// This ends in a `row_major` matrix of floats, and another member lies in the padding of its last row. Vulkan
+    /// counts that padding as a part of a matrix, but not of an array of rows.
+    pub lends_padding: bool,
 }
 
 impl Form {
     pub fn plain(ty: TypeId) -> Self {
-        Self { ty, rules: None, order: MatrixOrder::default(), has_integer_rows: false }
+        Self { ty, rules: None, order: MatrixOrder::default(), has_integer_rows: false, lends_padding: false }
     }
 
     pub fn stored(ty: TypeId, rules: Rules, order: MatrixOrder) -> Self {
-        Self { ty, rules: Some(rules), order, has_integer_rows: false }
+        Self { ty, rules: Some(rules), order, has_integer_rows: false, lends_padding: false }
     }
 
     /// Of `ty`, which is the contents of `buffer` or one element of them.
@@ -42,7 +45,24 @@ impl Form {
             }
             whole => (self.order, matches!((whole, types[ty]), (Type::Array(..), Type::Array(..)))),
         };
-        Self { ty, rules: self.rules, order, has_integer_rows: self.has_integer_rows || escapes_check }
+        let lends_padding = match types[self.ty] {
+            Type::Struct(_) => self.rules == Some(Rules::ConstantRows) && self.member_lends_padding(types, index),
+            Type::Array(..) => self.lends_padding,
+            _ => false,
+        };
+        Self { ty, rules: self.rules, order, has_integer_rows: self.has_integer_rows || escapes_check, lends_padding }
+    }
+
+    fn member_lends_padding(self, types: &Types, index: u32) -> bool {
+        let members = types.members(self.ty);
+        let member = &members[index as usize];
+        let Some(padding @ 1..) = trailing_padding(types, member) else { return false };
+        let mut layouts = Layouts::new(Target::Spirv);
+        let size = layouts.of(types, member.ty, Rules::ConstantRows, member.order).size;
+        let offsets = layouts.offsets(types, self.ty, Rules::ConstantRows);
+        let end = offsets[index as usize].saturating_add(size);
+        let is_last = index as usize + 1 == members.len();
+        is_last && self.lends_padding || offsets.iter().any(|&offset| offset >= end && offset - end < padding)
     }
 
     /// Whether this is a `column_major` matrix that lies by rows on Vulkan.
@@ -61,5 +81,19 @@ impl Form {
             && !scalar.is_float()
             && rows <= columns
             && u32::from(columns) * bytes(scalar) <= stride()
+    }
+}
+
+/// The bytes that are left in the last row of the `row_major` matrix of floats that `member` ends in.
+fn trailing_padding(types: &Types, member: &Member) -> Option<u32> {
+    let last = types.innermost(member.ty);
+    match types[last] {
+        Type::Matrix { scalar, rows: 2.., columns: columns @ 2.. }
+            if scalar.is_float() && member.order == MatrixOrder::RowMajor =>
+        {
+            let row = u32::from(columns) * bytes(scalar);
+            Some(row.next_multiple_of(ROW) - row)
+        }
+        _ => trailing_padding(types, types.members(last).last()?),
     }
 }

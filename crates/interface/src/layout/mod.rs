@@ -140,6 +140,18 @@ impl Layouts {
         &self.structs[&(id, rules)]
     }
 
+    /// Where a struct would end if each member were there as often as [`Member::times_counted`] says.
+    fn counted_size(&mut self, types: &Types, members: &[Member], rules: Rules) -> u32 {
+        let mut cursor = 0;
+        for member in members {
+            let layout = self.of(types, member.ty, rules, member.order);
+            for _ in 0..member.times_counted {
+                cursor = next_offset(cursor, types[member.ty], member.order, layout, rules).saturating_add(layout.size);
+            }
+        }
+        cursor
+    }
+
     fn place_members(&mut self, types: &Types, ty: TypeId, members: &[Member], rules: Rules) -> StructLayout {
         // Direct3D puts members without an offset after all those with one. Vulkan does so only in `$Globals`.
         let fixed_come_first =
@@ -168,6 +180,9 @@ impl Layouts {
             end = end.max(cursor);
             alignment = alignment.max(layout.alignment);
             offsets.push(offset);
+        }
+        if self.target == Target::Spirv && members.iter().any(|member| member.times_counted != 1) {
+            end = end.max(self.counted_size(types, members, rules));
         }
         if rules.pads_to_rows() && (end > 0 || self.target == Target::Spirv) {
             alignment = alignment.max(ROW);

@@ -1,7 +1,7 @@
 //! The settings that move bindings, offsets and locations.
 
 use crate::layout::Rules;
-use hlslc_ir::RegisterClass;
+use hlslc_ir::{RegisterClass, Resource, Shape};
 
 /// A descriptor's place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -69,8 +69,13 @@ impl BufferLayout {
         }
     }
 
-    pub fn texture_buffers(self) -> Rules {
-        if self == Self::Direct3d { Rules::ConstantRows } else { self.storage_buffers() }
+    /// For the contents of `buffer`.
+    pub fn rules_of(self, buffer: Resource) -> Rules {
+        match buffer.kind.shape() {
+            Shape::ConstantBuffer => self.constant_buffers(),
+            Shape::TextureBuffer if self == Self::Direct3d => Rules::ConstantRows,
+            _ => self.storage_buffers(),
+        }
     }
 
     /// Also for push constants and shader records.

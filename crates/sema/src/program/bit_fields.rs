@@ -4,7 +4,7 @@
 //! Vulkan of one sign too: `struct { uint a : 16; int b : 8; }` is one word there and two here. This is settled with
 //! the declaration, because casts show it.
 
-use super::{Field, Type, Types};
+use super::{Field, Type, TypeId, Types};
 use hlslc_ir::{Scalar, Target};
 
 /// Where a field lies among the words of its struct. One that is not a bit-field has a word of its own.
@@ -42,6 +42,21 @@ impl Types {
                     Word::Own
                 }
             }
+        })
+    }
+
+    /// For each field, whether it adds a word to the size of its struct on Vulkan. DXC counts that size apart from the
+    /// offsets, and there lets only bit-fields of the very same type share a word. So an enum and an `int` lie in one
+    /// word, and their struct is as large as if they took two.
+    pub fn counted_words<'a>(&'a self, fields: &'a [Field]) -> impl Iterator<Item = bool> + 'a {
+        let mut open = None;
+        fields.iter().map(move |field| {
+            let bits = self.as_numeric(field.ty).map_or(0, |(kind, _)| kind.ir().bits());
+            let shared = open.zip(field.bit_width).and_then(|((ty, taken), width): ((TypeId, u32), u32)| {
+                Some(taken.saturating_add(width)).filter(|&end| ty == field.ty && end <= bits)
+            });
+            open = shared.or(field.bit_width).map(|taken| (field.ty, taken));
+            shared.is_none()
         })
     }
 

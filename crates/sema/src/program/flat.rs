@@ -1,6 +1,6 @@
 //! Types seen as flat runs of scalars and resources, as casts and initialiser lists see them.
 
-use super::{Object, Type, TypeId, Types, Word};
+use super::{Form, Object, Type, TypeId, Types, Word};
 use hlslc_ir::{Shape, Target};
 use smallvec::{SmallVec, smallvec};
 
@@ -90,7 +90,9 @@ impl Types {
     /// The size and alignment in bytes that `sizeof` reports: each scalar is aligned to its own size.
     pub(crate) fn natural_layout(&self, ty: TypeId) -> Option<(u64, u64)> {
         if let Some((kind, form)) = self.as_numeric(ty) {
-            let size = u64::from(kind.ir().bits() / 8);
+            // As in DXC, a lone scalar of a minimum precision counts two bytes, though it takes four in a buffer.
+            let size =
+                if form == Form::Scalar && kind.ir().is_min_precision() { 2 } else { u64::from(kind.ir().bits() / 8) };
             return (!kind.is_literal()).then_some((size * u64::from(form.count()), size));
         }
         match self[ty] {

@@ -2,7 +2,7 @@
 
 use super::{Subject, gather, scatter};
 use crate::Options;
-use crate::form::{Form, is_empty, is_scattered, needs_rebuilding, rules_of};
+use crate::form::{Form, is_empty, is_scattered, needs_rebuilding};
 use crate::path::{Path, Root};
 use hlslc_interface::layout::Layouts;
 use hlslc_ir::{Builder, Op, Type, Value};
@@ -10,7 +10,7 @@ use hlslc_ir::{Builder, Op, Type, Value};
 pub(super) fn stride(builder: &mut Builder, layouts: &mut Layouts, buffer: Value, options: &Options) -> Option<Value> {
     let types = &builder.module.types;
     let Type::Resource(buffer) = types[builder.type_of(buffer)] else { return None };
-    let stride = layouts.array_stride(types, buffer.element, rules_of(buffer, options.layout), buffer.order);
+    let stride = layouts.array_stride(types, buffer.element, options.layout.rules_of(buffer), buffer.order);
     Some(builder.u32(stride))
 }
 

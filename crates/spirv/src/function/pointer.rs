@@ -251,7 +251,7 @@ impl Body<'_, '_> {
 
     /// A matrix has its stride and order only as a struct's member.
     fn needs_wrapper(&self, form: Form) -> bool {
-        is_true_matrix(&self.module.types, self.module.types.innermost(form.ty))
+        is_true_matrix(&self.module.types, form)
     }
 
     /// The pointer to a device address.
@@ -265,6 +265,7 @@ impl Body<'_, '_> {
         let pointee = if self.needs_wrapper(form) {
             block(self.writer, form, "type.Address", false)
         } else {
+            self.writer.check_straddling(form);
             self.writer.form(form)
         };
         let ty = self.writer.binary.pointer_type(StorageClass::PhysicalStorageBuffer, pointee);

@@ -1,7 +1,7 @@
 //! Tells reflection which variables the module declares, and where they are.
 
 use super::{Aspect, Key, Variables, View, descriptor_count};
-use crate::form::{resource_in, rules_of};
+use crate::form::resource_in;
 use crate::signature::Placement;
 use crate::writer::Writer;
 use hlslc_interface::assignments::{AssignedInput, AssignedResource, Assignments};
@@ -68,7 +68,7 @@ impl Variables<'_> {
             slot: Some((slot.set, slot.binding.wrapping_add(view.element.unwrap_or(0)))),
             class: None,
             count: descriptor_count(types, global.ty).filter(|_| view.element.is_none()).unwrap_or(Some(1)),
-            rules: rules_of(resource, writer.options.layout),
+            rules: writer.options.layout.rules_of(resource),
             is_counter,
             is_combined_sampler: is_combined,
         })

@@ -2,7 +2,7 @@
 
 use super::{Aspect, Key, Variable, Variables, View, bind, block, descriptor_count, is_coherent, require_if_narrow};
 use crate::binary::{Id, string_words};
-use crate::form::{Form, resource_in, rules_of};
+use crate::form::{Form, resource_in};
 use crate::image_type::image_type;
 use crate::names;
 use crate::writer::Writer;
@@ -138,7 +138,7 @@ impl Variables<'_> {
             Aspect::Whole if shape == Shape::ByteAddressBuffer => (TypeId::U32, shape),
             Aspect::Whole => (buffer.element, shape),
         };
-        let rules = rules_of(buffer, writer.options.layout);
+        let rules = writer.options.layout.rules_of(buffer);
         let form = match aspect {
             Aspect::Counter => Form::stored(ty, rules, MatrixOrder::default()),
             Aspect::Whole | Aspect::Elements(_) => Form::in_buffer(&writer.module.types, ty, buffer, rules),

@@ -255,7 +255,7 @@ pub fn descriptor_count(types: &Types, ty: TypeId) -> Option<Option<u32>> {
 pub fn block(writer: &mut Writer, form: Form, name: &str, is_array: bool) -> Id {
     let types = &writer.module.types;
     let rules = form.rules.expect("a block has a layout");
-    writer.binary.features.errors.extend(writer.layouts.straddle(types, form.ty, rules, writer.names));
+    writer.check_straddling(form);
     if let (Type::Struct(id), false) = (types[form.ty], is_array) {
         return writer.struct_type(id, form, name);
     }

@@ -1,41 +1,40 @@
 //! Searches for data that lies in a buffer somewhere else than it should.
 //!
 //! A seed gives one shader with [`LAYOUTS`] buffers, each of a random type, and random layout flags. The shader copies
-//! scalars between each buffer and a plain one, and [`machine`] runs it on random bytes. For each target:
+//! scalars between each buffer and a plain one, and [`machine`](crate::machine) runs it on random bytes. For each target:
 //!
 //! - the module must be valid, and must read each scalar from the offset that its reflection gives;
 //! - DXC's module must write the same words, and on Direct3D list the same offsets and sizes;
-//! - a layout that we refuse must be one that DXC refuses.
+//! - we may refuse a layout only for where its members lie, and only if DXC fails on it too.
 //!
-//! A shader that fails is halved until one layout is left.
+//! DXC fails on a few layouts in a hundred, so its shader is split until each part agrees or is one layout.
 
+mod judge;
 mod reflected;
 mod shader;
 mod types;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fmt, fs};
 
-use fastrand::Rng;
 use hlslc::reflect::Reflection;
 
 use crate::directives::Target;
-use crate::machine::{self, Inputs, Outcome, Program};
+use crate::machine::Program;
 use crate::tools::Tools;
 use crate::{Result, shifts};
-use shader::{Batch, Buffer, Layout, OUTPUT_WORDS};
+use judge::Subject;
+use shader::{Batch, Buffer, Layout};
 
 /// Starting a compiler costs as much as several layouts.
 const LAYOUTS: u32 = 40;
 
-/// A bool shows only one bit of where it was read, so each shader runs on several sets of bytes.
-const ROUNDS: u64 = 3;
+const SOURCE: &str = "layouts.hlsl";
 
 pub struct Layouts<'a> {
     tools: &'a Tools,
-    has_peer: bool,
+    asks_dxc: bool,
     folder: PathBuf,
     /// For SPIR-V and for DXIL.
     counts: [Counts; 2],
@@ -44,10 +43,13 @@ pub struct Layouts<'a> {
 #[derive(Default)]
 struct Counts {
     passed: usize,
-    /// Scalars that were checked against reflection.
-    reflected: usize,
+    refused: usize,
+    /// On the others that passed, DXC fails or makes an invalid module.
     agreed: usize,
-    refused_by_peer: usize,
+    /// Scalars that were read where reflection puts them.
+    reflected: usize,
+    /// Scalars that DXC reads somewhere else than its own listing puts them.
+    misread: usize,
 }
 
 /// Something, or the messages of a compiler that refuses the shader.
@@ -57,6 +59,7 @@ type Refusable<T> = std::result::Result<T, String>;
 struct Module {
     object: Vec<u8>,
     program: Program,
+    /// Only of DXIL.
     listing: String,
 }
 
@@ -68,8 +71,8 @@ struct Trial {
 }
 
 impl<'a> Layouts<'a> {
-    pub fn new(tools: &'a Tools, has_peer: bool, folder: PathBuf) -> Self {
-        Self { tools, has_peer, folder, counts: Default::default() }
+    pub fn new(tools: &'a Tools, asks_dxc: bool, folder: PathBuf) -> Self {
+        Self { tools, asks_dxc, folder, counts: Default::default() }
     }
 
     pub fn check(&mut self, seed: u64) -> Result<Option<String>> {
@@ -82,78 +85,77 @@ impl<'a> Layouts<'a> {
             }
             let trial = Trial { seed, target, arguments: flags.split_whitespace().map(str::to_owned).collect() };
             let layouts = batch.layouts.iter().filter(|it| target == Target::Spirv || it.buffer != Buffer::Address);
-            if let Some(fault) = self.search(&trial, layouts.collect())? {
-                return Ok(Some(fault));
+            let mut layouts = layouts.collect();
+            if let Err(problem) = self.check_target(&trial, &mut layouts) {
+                let path = self.folder.join(format!("layout-{seed}.hlsl"));
+                let source = fs::read_to_string(self.folder.join(SOURCE))?;
+                fs::write(&path, format!("// compile({}): {flags}\n{source}", target.name()))?;
+                return Ok(Some(format!("{}: {problem}", path.display())));
             }
         }
         Ok(None)
     }
 
-    fn search(&mut self, trial: &Trial, layouts: Vec<&Layout>) -> Result<Option<String>> {
-        let source = shader::source(&layouts);
-        fs::write(self.path("layouts.hlsl"), &source)?;
-        let Err(problem) = self.judge(trial, &layouts) else { return Ok(None) };
-        if let [layout] = layouts[..] {
-            let path = self.path(&format!("layout-{}-{}.hlsl", trial.seed, layout.number));
-            fs::write(&path, format!("// compile({}): {}\n{source}", trial.target.name(), trial.arguments.join(" ")))?;
-            return Ok(Some(format!("{}:{}: {problem}", path.display(), trial.target.name())));
-        }
-        // A layout that a message blames is tried by itself, which saves halving.
-        let problem = problem.to_string();
-        let (mut first, mut second): (Vec<_>, Vec<_>) = layouts.iter().partition(|layout| layout.is_named_in(&problem));
-        if first.is_empty() || second.is_empty() {
-            first = layouts;
-            second = first.split_off(first.len() / 2);
-        }
-        match self.search(trial, first)? {
-            None => self.search(trial, second),
-            fault => Ok(fault),
-        }
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.join(name)
-    }
-
-    /// Fails unless all is well with the shader that has been written for `layouts`.
-    fn judge(&mut self, trial: &Trial, layouts: &[&Layout]) -> Result {
-        let is_alone = layouts.len() == 1;
-        let verdict = self.compare(trial, layouts);
-        if verdict.is_err() && is_alone && self.has_peer && self.compile_with_peer(trial, true).is_err() {
-            // Nothing can have relied on DXC here, but what we make must still be right by itself.
-            _ = self.check_alone(trial, layouts)?;
-            self.counts[trial.target as usize].refused_by_peer += 1;
-            return Ok(());
-        }
-        verdict
-    }
-
-    fn compare(&mut self, trial: &Trial, layouts: &[&Layout]) -> Result {
-        let ours = match self.check_alone(trial, layouts)? {
-            Ok(ours) => ours,
-            Err(_) if !self.has_peer && layouts.len() == 1 => return Ok(()),
-            Err(messages) => return Err(messages.into()),
+    /// If it fails, the last shader that was written shows why.
+    fn check_target(&mut self, trial: &Trial, layouts: &mut Vec<&Layout>) -> Result {
+        let (ours, reflection) = loop {
+            self.write(layouts)?;
+            match self.compile_ours(trial)? {
+                Ok(compiled) => break compiled,
+                Err(messages) => self.drop_refused(trial, layouts, messages)?,
+            }
         };
-        if self.has_peer {
-            let theirs = self.compile_with_peer(trial, false)?;
-            for round in 0..ROUNDS {
-                let (mut inputs, _) = fill_buffers(&ours.1, trial.seed * ROUNDS + round);
-                let [own, other] =
-                    [&ours.0, &theirs].map(|it| machine::run(&it.program, &mut inputs, Default::default()));
-                compare_outcomes(&own?, &other?, &mut inputs)?;
-            }
-            if trial.target == Target::Dxil {
-                compare_offsets(&ours.0.listing, &theirs.listing)?;
-            }
-            self.counts[trial.target as usize].agreed += layouts.len();
+        let mut subject = Subject::run(trial.seed, &ours, &reflection)?;
+        let reflected = subject.check_reflection(layouts)?;
+        let counts = &mut self.counts[trial.target as usize];
+        counts.passed += layouts.len();
+        counts.reflected += reflected;
+        if self.asks_dxc { self.compare(trial, &mut subject, layouts) } else { Ok(()) }
+    }
+
+    fn drop_refused(&mut self, trial: &Trial, layouts: &mut Vec<&Layout>, messages: String) -> Result {
+        let is_about_places = messages.contains("straddle") || messages.contains("overlaps");
+        let Some(index) = layouts.iter().position(|layout| is_about_places && layout.is_named_in(&messages)) else {
+            return Err(messages.into());
+        };
+        self.write(&[layouts.remove(index)])?;
+        if self.asks_dxc && self.dxc_accepts(trial) {
+            return Err(messages.into());
         }
-        self.counts[trial.target as usize].passed += layouts.len();
+        self.counts[trial.target as usize].refused += 1;
         Ok(())
     }
 
-    /// Gives our module if it is valid and keeps to its reflection, or the messages with which we refuse the shader.
-    fn check_alone(&mut self, trial: &Trial, layouts: &[&Layout]) -> Result<Refusable<(Module, Reflection)>> {
-        let json = self.path("layouts.json");
+    fn compare(&mut self, trial: &Trial, subject: &mut Subject, layouts: &[&Layout]) -> Result {
+        self.write(layouts)?;
+        // Without its validator, DXC fails on fewer shaders of many layouts.
+        let theirs = self.compile_with_dxc(trial, &["-Vd"]);
+        let (agreeing, doubtful, problem) = match theirs.and_then(|theirs| subject.differences(&theirs, layouts)) {
+            Ok(differences) => {
+                let (agreeing, doubtful): (Vec<_>, Vec<_>) =
+                    layouts.iter().partition(|layout| !differences.contains_key(&layout.number));
+                (agreeing, doubtful, differences.into_values().collect::<String>())
+            }
+            Err(problem) => (Vec::new(), layouts.to_vec(), problem.to_string()),
+        };
+        let counts = &mut self.counts[trial.target as usize];
+        counts.agreed += agreeing.len();
+        counts.misread += agreeing.iter().map(|layout| subject.misread_words(layout).count()).sum::<usize>();
+        if let ([_], [_]) = (layouts, &doubtful[..]) {
+            return if self.dxc_accepts(trial) { Err(problem.into()) } else { Ok(()) };
+        }
+        // The layouts that the problem names are tried one by one, which saves halving.
+        let (named, others): (Vec<_>, Vec<_>) = doubtful.iter().partition(|layout| layout.is_named_in(&problem));
+        let size = if named.is_empty() { others.len().div_ceil(3) } else { others.len() };
+        named.chunks(1).chain(others.chunks(size.max(1))).try_for_each(|part| self.compare(trial, subject, part))
+    }
+
+    fn write(&self, layouts: &[&Layout]) -> Result {
+        Ok(fs::write(self.folder.join(SOURCE), shader::source(layouts))?)
+    }
+
+    fn compile_ours(&self, trial: &Trial) -> Result<Refusable<(Module, Reflection)>> {
+        let json = self.folder.join("layouts.json");
         let level = if trial.seed.is_multiple_of(4) { "-Od" } else { "-O3" };
         let arguments = [level, "--reflect", json.to_str().ok_or("the folder's name is not text")?];
         let module = match self.compile(self.tools.compiler(), trial, &arguments)? {
@@ -161,47 +163,28 @@ impl<'a> Layouts<'a> {
             Err(messages) => return Ok(Err(messages)),
         };
         self.tools.validate(trial.target, &module.object, &trial.arguments)?;
-        let reflection = Reflection::from_json(&fs::read(json)?)?;
-        let (mut inputs, buffers) = fill_buffers(&reflection, trial.seed);
-        let outcome = machine::run(&module.program, &mut inputs, Default::default())?;
-        let output = inputs.descriptor(shifts::U, 0);
-        for layout in layouts {
-            let mut word = layout.number * OUTPUT_WORDS;
-            for leaf in &layout.reads {
-                let found = outcome.written.get(&(output + 4 * u64::from(word))).map(|word| word.bits);
-                word += leaf.scalar.words.len() as u32;
-                let Some((buffer, offset)) =
-                    reflected::locate(&reflection, layout, leaf).filter(|_| !leaf.is_bit_field)
-                else {
-                    continue;
-                };
-                let bytes = buffers[&buffer].get(offset as usize..).and_then(|bytes| bytes.first_chunk());
-                if found != bytes.map(|&bytes| leaf.scalar.first_word(u32::from_le_bytes(bytes))) {
-                    return Err(
-                        format!("B{} is not read at offset {offset}, where reflection puts it", layout.number).into()
-                    );
-                }
-                self.counts[trial.target as usize].reflected += 1;
-            }
-        }
-        Ok(Ok((module, reflection)))
+        Ok(Ok((module, Reflection::from_json(&fs::read(json)?)?)))
     }
 
-    /// Unless it `validates`, DXC also gives the modules that it would refuse as invalid.
-    fn compile_with_peer(&self, trial: &Trial, validates: bool) -> Result<Module> {
-        let module = self.compile(Path::new("dxc"), trial, if validates { &[] } else { &["-Vd"] })?;
-        Ok(module.map_err(|messages| format!("DXC refuses it: {messages}"))?)
+    fn compile_with_dxc(&self, trial: &Trial, arguments: &[&str]) -> Result<Module> {
+        Ok(self.compile(Path::new("dxc"), trial, arguments)??)
+    }
+
+    /// DXC's own check lets some invalid modules through.
+    fn dxc_accepts(&self, trial: &Trial) -> bool {
+        let is_valid = |module: Module| self.tools.validate(trial.target, &module.object, &trial.arguments).is_ok();
+        self.compile_with_dxc(trial, &[]).is_ok_and(|module| trial.target == Target::Dxil || is_valid(module))
     }
 
     fn compile(&self, compiler: &Path, trial: &Trial, arguments: &[&str]) -> Result<Refusable<Module>> {
-        let (object, listing) = (self.path("layouts.object"), self.path("layouts.txt"));
+        let (object, listing) = (self.folder.join("layouts.object"), self.folder.join("layouts.txt"));
         let mut command = Command::new("timeout");
-        command.arg("20s").arg(compiler).arg("-no-warnings").args(&trial.arguments).args(arguments);
+        command.arg("60s").arg(compiler).arg("-no-warnings").args(&trial.arguments).args(arguments);
         match trial.target {
             Target::Spirv => command.arg("-spirv"),
             Target::Dxil => command.arg("-Fc").arg(&listing),
         };
-        let output = command.arg(self.path("layouts.hlsl")).arg("-Fo").arg(&object).output()?;
+        let output = command.arg(self.folder.join(SOURCE)).arg("-Fo").arg(&object).output()?;
         let messages = String::from_utf8_lossy(&output.stderr).into_owned();
         match output.status.code() {
             Some(0) => {}
@@ -216,62 +199,15 @@ impl<'a> Layouts<'a> {
 
 impl fmt::Display for Layouts<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for (target, Counts { passed, reflected, agreed, refused_by_peer }) in
-            ["SPIR-V", "DXIL"].iter().zip(&self.counts)
-        {
-            writeln!(f, "{target}: {passed} layouts passed, with {reflected} reads at their reflected offsets")?;
-            writeln!(f, "{target}: {agreed} agreed with DXC, and DXC refused {refused_by_peer} more")?;
+        for (target, counts) in ["SPIR-V", "DXIL"].iter().zip(&self.counts) {
+            let Counts { passed, refused, agreed, reflected, misread } = counts;
+            writeln!(f, "{target}: {passed} layouts passed and {refused} were refused")?;
+            writeln!(f, "  {reflected} scalars were read where reflection puts them")?;
+            if self.asks_dxc {
+                writeln!(f, "  {agreed} layouts agreed with DXC, which fails on the other {}", passed - agreed)?;
+                writeln!(f, "  {misread} scalars were left out, since DXC does not read them where it lists them")?;
+            }
         }
         Ok(())
-    }
-}
-
-/// Random contents for every buffer, by name. A quarter of the words are 0, and no float of any width is a NaN.
-fn fill_buffers(reflection: &Reflection, seed: u64) -> (Inputs, HashMap<String, Vec<u8>>) {
-    let (mut inputs, mut random) = (Inputs::random(seed), Rng::with_seed(seed));
-    let mut buffers = HashMap::new();
-    for binding in &reflection.bindings {
-        let size = binding.contents.as_ref().map_or(0, |contents| 2 * contents.size) + 256;
-        let word = |_| if random.u32(..4) == 0 { 0 } else { random.u32(..) & 0xbfff_bfff | 0x2000_2000 };
-        let mut bytes: Vec<_> = (0..size / 4).map(word).flat_map(u32::to_le_bytes).collect();
-        if binding.name == "Source" {
-            bytes[..4].fill(0);
-        }
-        let shift = match binding.register {
-            Some('t') => shifts::T,
-            Some('u') => shifts::U,
-            _ => shifts::B,
-        };
-        inputs.bind(shift + binding.binding.unwrap_or(0), 0, &bytes);
-        buffers.insert(binding.name.clone(), bytes);
-    }
-    (inputs, buffers)
-}
-
-fn compare_outcomes(ours: &Outcome, theirs: &Outcome, inputs: &mut Inputs) -> Result {
-    let output = inputs.descriptor(shifts::U, 0);
-    for &address in ours.written.keys().chain(theirs.written.keys()) {
-        let [own, other] =
-            [ours, theirs].map(|it| it.written.get(&address).map(|word| (word.bits & !word.undefined, word.undefined)));
-        if own != other {
-            let place = match address.checked_sub(output).filter(|&offset| offset < 1 << 32) {
-                Some(offset) => format!("Out[{}], read from B{}", offset / 4, offset / 4 / u64::from(OUTPUT_WORDS)),
-                None => inputs.describe(address),
-            };
-            return Err(format!("{place} is {own:x?}, but {other:x?} with DXC").into());
-        }
-    }
-    Ok(())
-}
-
-/// Compares the offsets and sizes in the buffer definitions of two DXIL listings.
-fn compare_offsets(ours: &str, theirs: &str) -> Result {
-    fn figures(listing: &str) -> impl Iterator<Item = (&str, Vec<&str>)> {
-        listing.lines().filter_map(|line| Some((line, line.split_once("; Offset:")?.1.split_whitespace().collect())))
-    }
-    match figures(ours).zip(figures(theirs)).find(|(own, other)| own.1 != other.1) {
-        Some(((own, _), (other, _))) => Err(format!("the listing has\n{own}\nwhere DXC's has\n{other}").into()),
-        None if figures(ours).count() != figures(theirs).count() => Err("the listings have different members".into()),
-        None => Ok(()),
     }
 }

@@ -1,10 +1,11 @@
 //! Puts random types in buffers, and writes a shader that reads or writes scalars of each.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::types::{Declarer, Kind, Leaf, PRELUDE, Step, Type};
+use super::types::{Declarer, Kind, Leaf, PRELUDE, Scalar, Step, Type, plain};
 
 /// The words of the output that one layout has to itself.
 pub const OUTPUT_WORDS: u32 = 2 * MOST_LEAVES as u32 + 2;
@@ -35,7 +36,7 @@ pub struct Layout {
     pub number: u32,
     pub buffer: Buffer,
     /// The scalars that it reads, in the order of their words in the output.
-    pub reads: Vec<Leaf>,
+    reads: Vec<Leaf>,
     text: String,
 }
 
@@ -105,6 +106,26 @@ pub fn source(layouts: &[&Layout]) -> String {
 }
 
 impl Layout {
+    /// What reflection calls the buffer that holds it.
+    pub fn buffer_name(&self) -> String {
+        match self.buffer {
+            Buffer::Globals | Buffer::PushConstants => "$Globals".to_owned(),
+            _ => format!("B{}", self.number),
+        }
+    }
+
+    pub fn register(&self) -> u32 {
+        FIRST_REGISTER + self.number
+    }
+
+    /// Each scalar that it reads, with the words of the output that it goes to.
+    pub fn outputs(&self) -> impl Iterator<Item = (&Leaf, Range<u32>)> {
+        self.reads.iter().scan(self.number * OUTPUT_WORDS, |next, leaf| {
+            let first = std::mem::replace(next, *next + leaf.scalar.words.len() as u32);
+            Some((leaf, first..*next))
+        })
+    }
+
     /// Whether a message has the name of this layout's buffer, or of a type or a member in it.
     pub fn is_named_in(&self, message: &str) -> bool {
         let mut words = message.split(|letter: char| !letter.is_ascii_alphanumeric());
@@ -126,7 +147,8 @@ impl Layout {
         }
         let (name, element) = (format!("B{number}"), &ty.name);
         let mut lines = Vec::new();
-        let is_copied = random.bool();
+        // On Vulkan, DXC mixes up the members when it copies a struct that has bit-fields.
+        let is_copied = random.bool() && !ty.has_bit_fields();
         let whole = match buffer {
             Cbuffer | Tbuffer | Globals => String::new(),
             Structured | WritableStructured => format!("{name}[1]"),
@@ -142,9 +164,27 @@ impl Layout {
         }
         let mut word = number * OUTPUT_WORDS;
         for (index, leaf) in leaves.iter().enumerate() {
-            let place = spell(if has_copy { "copy" } else { &whole }, leaf, !has_copy && random.u32(..3) == 0);
+            let root = if has_copy { "copy" } else { &whole };
+            // DXC takes a hidden index into one component for a read of something else.
+            let has_one_component = matches!(leaf.kind, Kind::Vector(_, 1) | Kind::Matrix(_, 1, 1));
+            let hides_indices = !has_copy && !has_one_component && random.u32(..3) == 0;
+            let mut place = spell(root, &leaf.path, hides_indices);
+            let mut write_back = None;
+            if let Kind::Matrix(scalar, rows, columns) = leaf.kind {
+                // On Direct3D, DXC picks the wrong cell of a 16-bit matrix and of one that `Load` gave.
+                let is_narrow = scalar.bytes == 2 || scalar.name == "min16uint";
+                if is_narrow || has_copy || random.bool() {
+                    let (path, cell) = leaf.path.split_at(leaf.path.len() - 1);
+                    let matrix = &spell(root, path, hides_indices);
+                    let start = if is_written { "0" } else { matrix };
+                    lines.push(format!("{}{rows}x{columns} matrix{index} = {start}", scalar.name));
+                    write_back = Some(format!("{matrix} = matrix{index}"));
+                    place = spell(&format!("matrix{index}"), cell, false);
+                }
+            }
             if is_written {
                 lines.push(format!("{place} = {}", leaf.scalar.value.replace('@', &format!("Source[{}]", index + 1))));
+                lines.extend(write_back);
                 continue;
             }
             for expression in leaf.scalar.words {
@@ -180,7 +220,7 @@ fn declare(declarer: &mut Declarer, number: u32, buffer: Buffer) -> (Type, Strin
         return (ty, declaration);
     }
     let may_be_bare = matches!(buffer, Structured | WritableStructured | Raw | WritableRaw);
-    let ty = if may_be_bare && declarer.random.u32(..4) == 0 { declarer.matrix() } else { declarer.structure(2) };
+    let ty = if may_be_bare && declarer.random.u32(..4) == 0 { declarer.matrix(true) } else { declarer.structure(2) };
     let element = &ty.name;
     let declaration = match buffer {
         ConstantBuffer => format!("ConstantBuffer<{element} > {name} : register(b{register});"),
@@ -205,19 +245,22 @@ fn block_members(declarer: &mut Declarer, buffer: Buffer) -> (Type, String) {
         let offset = match buffer {
             _ if !has_offsets || declarer.random.u32(..4) == 0 => String::new(),
             Buffer::Globals => format!(" : register(c{row})"),
+            _ if matches!(ty.kind, Kind::Scalar(Scalar { bytes: 4, .. })) && ty.lengths.is_empty() => {
+                format!(" : packoffset(c{row}.{})", ["x", "y", "z", "w"][declarer.random.usize(..4)])
+            }
             _ => format!(" : packoffset(c{row})"),
         };
         _ = writeln!(text, "    {}{offset};", ty.declare(&name));
         members.push((name, ty));
     }
-    (Type { name: String::new(), lengths: Vec::new(), kind: Kind::Struct(members) }, text)
+    (plain(String::new(), Kind::Struct(members)), text)
 }
 
-/// The expression for a leaf of `whole`, which is empty for a block.
-fn spell(whole: &str, leaf: &Leaf, hides_indices: bool) -> String {
+/// The expression for a part of `whole`, which is empty for a block.
+fn spell(whole: &str, path: &[Step], hides_indices: bool) -> String {
     let hidden = if hides_indices { " + Source[0]" } else { "" };
     let mut text = whole.to_owned();
-    for step in &leaf.path {
+    for step in path {
         _ = match step {
             Step::Member(name) if text.is_empty() => write!(text, "{name}"),
             Step::Member(name) => write!(text, ".{name}"),

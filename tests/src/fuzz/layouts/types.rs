@@ -38,7 +38,7 @@ const fn float(name: &'static str, bytes: u32, words: &'static [&'static str], v
 const FLOAT: Scalar = float("float", 4, &["asuint(@)"], "asfloat(@)");
 const UINT: Scalar = scalar("uint", 4, &["@"], "@");
 const INT: Scalar = scalar("int", 4, &["(uint)@"], "(int)@");
-const BOOL: Scalar = scalar("bool", 4, &["(uint)@"], "((@ & 256) != 0)");
+const BOOL: Scalar = scalar("bool", 4, &["min((uint)@, 1u)"], "((@ & 256) != 0)");
 const DOUBLE: Scalar = float("double", 8, &["low(@)", "high(@)"], "asdouble(@, @)");
 const UINT64: Scalar = scalar("uint64_t", 8, &["(uint)@", "(uint)(@ >> 32)"], "((uint64_t)@ << 20)");
 const HALF: Scalar = float("half", 2, &["(uint)asuint16(@)"], "asfloat16((uint16_t)@)");
@@ -59,6 +59,8 @@ pub struct Type {
     /// As a declaration starts, with any qualifier.
     pub name: String,
     pub lengths: Vec<u32>,
+    /// How many of them its name stands for.
+    pub aliased_lengths: usize,
     pub kind: Kind,
 }
 
@@ -85,14 +87,22 @@ pub enum Step {
 pub struct Leaf {
     pub path: Vec<Step>,
     pub scalar: &'static Scalar,
-    pub is_bit_field: bool,
+    /// Of the member that it is, or is a component of.
+    pub kind: Kind,
 }
 
 impl Type {
     pub fn declare(&self, name: &str) -> String {
-        let lengths: String = self.lengths.iter().map(|length| format!("[{length}]")).collect();
+        let lengths: String = self.lengths[self.aliased_lengths..].iter().map(|length| format!("[{length}]")).collect();
         let width = if let Kind::BitField(_, width) = self.kind { format!(" : {width}") } else { String::new() };
         format!("{} {name}{lengths}{width}", self.name)
+    }
+
+    pub fn has_bit_fields(&self) -> bool {
+        match &self.kind {
+            Kind::Struct(members) => members.iter().any(|(_, member)| member.has_bit_fields()),
+            kind => matches!(kind, Kind::BitField(..)),
+        }
     }
 
     fn has_scalars(&self) -> bool {
@@ -123,7 +133,7 @@ impl Type {
                 return;
             }
         };
-        leaves.push(Leaf { path, scalar, is_bit_field: matches!(self.kind, Kind::BitField(..)) });
+        leaves.push(Leaf { path, scalar, kind: self.kind.clone() });
     }
 }
 
@@ -174,7 +184,10 @@ impl Declarer<'_> {
     pub fn any(&mut self, depth: u32) -> Type {
         let mut ty = match self.random.u32(..12) {
             0..=2 if depth > 0 => self.structure(depth - 1),
-            3..=5 => self.matrix(),
+            3..=5 => {
+                let is_float = self.random.bool();
+                self.matrix(is_float)
+            }
             6 if self.one_in(3) => plain(ENUM.name.into(), Kind::Scalar(&ENUM)),
             6..=8 => {
                 let scalar = self.scalar();
@@ -189,14 +202,21 @@ impl Declarer<'_> {
         while ty.has_scalars() && ty.lengths.len() < 2 && self.one_in(5) {
             ty.lengths.push(self.random.u32(1..=3));
         }
+        if !ty.lengths.is_empty() && self.one_in(5) {
+            let alias = self.name('A');
+            _ = writeln!(self.text, "typedef {};", ty.declare(&alias));
+            ty.aliased_lengths = ty.lengths.len();
+            ty.name = alias;
+        }
         ty
     }
 
-    pub fn matrix(&mut self) -> Type {
-        let scalar = if self.random.bool() { &FLOAT } else { self.scalar() };
+    pub fn matrix(&mut self, is_float: bool) -> Type {
+        let scalar = if is_float { &FLOAT } else { self.scalar() };
         let (rows, columns) = (self.random.u32(1..=4), self.random.u32(1..=4));
         let order = match self.random.u32(..4) {
-            _ if self.orders_integers && !scalar.is_float => "row_major ",
+            // By columns, DXC's SPIR-V for a tall one reads past its end.
+            _ if !scalar.is_float && (self.orders_integers || rows > columns) => "row_major ",
             0 => "row_major ",
             1 => "column_major ",
             _ => "",
@@ -216,7 +236,7 @@ impl Declarer<'_> {
     pub fn structure(&mut self, depth: u32) -> Type {
         let base = (depth > 0 && self.one_in(8)).then(|| self.structure(depth - 1));
         let mut members = Vec::new();
-        let count = if self.one_in(30) { 0 } else { self.random.u32(1..=4) };
+        let count = if depth < 2 && self.one_in(20) { 0 } else { self.random.u32(1..=4) };
         for _ in 0..count {
             let types = if self.one_in(8) { self.bit_fields() } else { vec![self.any(depth)] };
             members.extend(types.into_iter().map(|ty| (self.name('m'), ty)));
@@ -273,6 +293,6 @@ impl Declarer<'_> {
     }
 }
 
-fn plain(name: String, kind: Kind) -> Type {
-    Type { name, lengths: Vec::new(), kind }
+pub fn plain(name: String, kind: Kind) -> Type {
+    Type { name, lengths: Vec::new(), aliased_lengths: 0, kind }
 }

@@ -12,6 +12,7 @@ use crate::shifts;
 
 const RAW_BUFFER: u64 = 11;
 const STRUCTURED_BUFFER: u64 = 12;
+const TEXTURE_BUFFER: u64 = 15;
 
 /// How a resource is addressed.
 #[derive(Clone, Copy, Default)]
@@ -80,6 +81,7 @@ impl Translator {
         let resource = self.resource(handle)?;
         Some(match shape.kind {
             RAW_BUFFER => (self.builder.element(resource, coordinates[0], 1, None), ty.bytes()),
+            TEXTURE_BUFFER => (self.builder.element(resource, coordinates[0], 16, None), 4),
             STRUCTURED_BUFFER => {
                 let element = self.builder.element(resource, coordinates[0], shape.stride, None);
                 (self.builder.element(element, coordinates[1], 1, None), ty.bytes())

@@ -24,6 +24,13 @@ impl Translator {
             (Op::AccessChain | Op::InBoundsAccessChain, &[ty, id, base, ref indices @ ..]) => {
                 self.values[id as usize] = Value { ty, ..self.access_chain(base, indices)? };
             }
+            (Op::ConvertUToPtr | Op::Bitcast, &[ty, id, address])
+                if matches!(self.types.get(ty), Type::Pointer(..)) =>
+            {
+                let pointer = self.builder.root(Root::Device, &[self.scalar(address)]);
+                self.define(ty, id, vec![pointer]);
+                self.give_layout(id);
+            }
             (Op::CopyObject | Op::CopyLogical, &[ty, id, value]) => {
                 self.values[id as usize] = Value { ty, ..self.value(value).clone() };
             }
