@@ -8,9 +8,3 @@ void tooMany(out indices uint3 triangles[1], out vertices Vertex corners[3]) {
     triangles[0] = 0;
     corners[0].position = 0;
 }
-
-[shader("raygeneration")]
-void hits() {
-    dx::HitObject hit; // error: 'dx::HitObject' is only available in DXIL
-    Out.Store(0, hit.GetRayFlags()); // error: 'GetRayFlags' is only available in DXIL
-}

@@ -96,6 +96,8 @@ fn optimize(
         all_precise: options.ieee_strict,
         all_resources_bound: options.dxil.all_resources_bound,
     };
+    hlslc_validate::check_reached(module, options.target, options.profile.model, &session.names)
+        .map_err(|errors| report_all(session, errors))?;
     hlslc_opt::optimize(module, &optimizer, &mut session.output.diagnostics).map_err(|error| session.report(error))?;
     hlslc_validate::check(module, options.target, options.profile.model, &session.names)
         .and_then(|()| expand(module))

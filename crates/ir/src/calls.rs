@@ -94,6 +94,25 @@ impl Module {
         }
     }
 
+    /// In a module as it was lowered, `starts` and all the functions that they call.
+    pub fn reached_from(&self, starts: impl IntoIterator<Item = FunctionId>) -> Vec<FunctionId> {
+        let mut seen = EntitySet::new();
+        let mut found: Vec<_> = starts.into_iter().filter(|&id| seen.insert(id)).collect();
+        let mut next = 0;
+        while let Some(&id) = found.get(next) {
+            next += 1;
+            let function = &self.functions[id];
+            let calls = function.insts.keys().filter(|&inst| function.insts[inst].op == Op::Call);
+            found.extend(calls.map(|call| function.callee(call)).filter(|&callee| seen.insert(callee)));
+        }
+        found
+    }
+
+    /// The fallbacks, and the functions that they call.
+    pub fn fallback_functions(&self) -> Vec<FunctionId> {
+        self.reached_from(self.fallbacks.all().into_iter().map(|(_, id)| id))
+    }
+
     /// The function that stands in for an instruction's op, if there is one.
     pub fn fallback_for(&self, function: &Function, inst: InstId) -> Option<FunctionId> {
         let &first = function.operands(inst).first()?;

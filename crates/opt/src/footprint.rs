@@ -2,7 +2,7 @@
 //!
 //! Few shaders need this, so it is worked out only for the functions that are asked about.
 
-use cranelift_entity::{EntitySet, PrimaryMap};
+use cranelift_entity::PrimaryMap;
 use hlslc_ir::{Access, Constant, Function, FunctionId, GlobalId, InstId, Module, Op, Storage, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -70,19 +70,4 @@ impl Footprint {
         self.uses_unnamed_buffer |=
             !source.is_some_and(|it| matches!(module.globals[it].storage, Storage::Resource(_)));
     }
-}
-
-/// The fallbacks, and the functions that they call.
-pub fn fallback_functions(module: &Module) -> Vec<FunctionId> {
-    let mut seen = EntitySet::new();
-    let mut found: Vec<_> =
-        module.fallbacks.all().into_iter().map(|(_, id)| id).filter(|&id| seen.insert(id)).collect();
-    let mut next = 0;
-    while let Some(&id) = found.get(next) {
-        next += 1;
-        let function = &module.functions[id];
-        let calls = function.insts.keys().filter(|&inst| function.insts[inst].op == Op::Call);
-        found.extend(calls.map(|call| function.callee(call)).filter(|&callee| seen.insert(callee)));
-    }
-    found
 }

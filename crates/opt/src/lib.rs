@@ -43,6 +43,7 @@ mod target;
 mod uniformity;
 mod unroll_policy;
 mod usage;
+mod zero_fill;
 
 pub use noinline::INLINED_NOINLINE;
 pub use rewrite::{edit, rewrite};
@@ -88,7 +89,7 @@ pub fn optimize(
 ///
 /// Before [`finish`], the rule also sees the fallback functions, which are as lowering made them.
 pub fn expand(module: &mut Module, rule: &mut dyn FnMut(&mut Builder, InstId) -> Option<Value>) {
-    for id in [module.functions_in_use(), footprint::fallback_functions(module)].concat() {
+    for id in [module.functions_in_use(), module.fallback_functions()].concat() {
         edit(module, id, |builder| rewrite(builder, rule));
     }
 }
@@ -154,8 +155,12 @@ impl Passes<'_> {
     }
 
     fn finish(&mut self) -> Result<()> {
+        let has_vectors = self.options.target.has_vectors;
         self.each_function("spilling", |builder| {
             spill::spill(builder);
+            if !has_vectors {
+                zero_fill::use_loops(builder);
+            }
             Ok(())
         })?;
         self.rebuild(Phase::Last, Unroll::Nothing)?;

@@ -10,7 +10,8 @@
 //! ```
 //!
 //! If the lanes of a quad may choose differently, those branches are divergent, and no derivative may be taken in them.
-//! A `Sample` then takes its derivatives first and becomes a `SampleGrad`.
+//! A `Sample` then takes its derivatives first and becomes a `SampleGrad`. A query of the level has no form with
+//! gradients, and before shader model 6.8 nor has a comparison, so these are made of every candidate.
 
 use crate::coherence::resource_behind;
 use crate::error::{Error, Result};
@@ -138,7 +139,7 @@ fn tag(builder: &mut Builder, root: Value) -> Value {
 
 /// The operands of the `SampleExplicit` that does what a `Sample` with these operands does.
 fn with_gradients(builder: &mut Builder, operands: &[Value]) -> Values {
-    let &[texture, sampler, location, compare, bias, offset, clamp] = operands else { unreachable!("not a sample") };
+    let &[texture, sampler, location, _, bias, offset, clamp] = operands else { unreachable!("not a sample") };
     let Type::Resource(resource) = builder.module.types[builder.type_of(texture)] else { unreachable!("no texture") };
     let position = match resource.kind.shape() {
         Shape::Texture(form) | Shape::SampledTexture(form) if form.is_array() => {
@@ -155,7 +156,7 @@ fn with_gradients(builder: &mut Builder, operands: &[Value]) -> Values {
         let factors = builder.vector(&vec![factor; count as usize]);
         builder.apply(Op::Multiply, &[gradient, factors])
     });
-    Values::from_slice(&[texture, sampler, location, compare, Value::ABSENT, ddx, ddy, offset, clamp])
+    Values::from_slice(&[texture, sampler, location, Value::ABSENT, Value::ABSENT, ddx, ddy, offset, clamp])
 }
 
 impl Remover {
@@ -175,7 +176,8 @@ impl Remover {
         }
         let diverges =
             |operand: &Value| self.choices.get(operand).is_some_and(|it| it.may_diverge && it.origins.len() > 1);
-        if inst.op == Op::Sample && operands.iter().any(diverges) {
+        let compares = operands.get(3).is_some_and(|&compare| compare != Value::ABSENT);
+        if inst.op == Op::Sample && !compares && operands.iter().any(diverges) {
             let mut operands = with_gradients(builder, &operands);
             return Some(self.repeat(builder, &Inst { op: Op::SampleExplicit, ..inst }, &mut operands));
         }
@@ -214,7 +216,6 @@ impl Remover {
         let (low, high) = origins.split_at(origins.len() / 2);
         let compared = [builder.emit_with(Op::Extract, TypeId::U32, 0, &[chosen]), tag(builder, high[0].root)];
         let is_low = builder.emit(Op::Less, TypeId::BOOL, &compared);
-        // A query of the level has no form with gradients. It reads no texel, so it can be made of every candidate.
         if inst.op.takes_derivatives() && self.choices[&chosen].may_diverge {
             let [if_low, if_high] = [low, high].map(|half| self.branch(builder, inst, operands, (at, chosen), half));
             return builder.select(is_low, if_low, if_high);

@@ -1,7 +1,7 @@
 //! What an op's operands must be, beyond their types: where a pointer leads, and which values are constants.
 
-use crate::{Checked, Site, forbid};
-use hlslc_ir::{Access, Family, Interpolation, Mode, Op, Stage, Storage, Type, Value};
+use crate::{Broken, Checked, Site, forbid};
+use hlslc_ir::{Access, Family, Interpolation, Op, Stage, Storage, Type, Value};
 use hlslc_source::Code;
 
 /// Who may write the memory behind a pointer.
@@ -33,7 +33,6 @@ pub fn check(site: &Site) -> Checked {
         {
             forbid(Code::Call, "only a texture of floats can be sampled with a comparison")
         }
-        (Op::SetMeshOutputCounts, &[vertices, primitives]) => mesh_counts(site, vertices, primitives),
         (_, &[input, ..]) if op.family() == Family::Pixel && op.evaluates_input() => interpolant(site, op, input),
         _ => Ok(()),
     }
@@ -73,19 +72,6 @@ fn writers(site: &Site, pointer: Value) -> Writers {
     }
 }
 
-fn mesh_counts(site: &Site, vertices: Value, primitives: Value) -> Checked {
-    let exceeds = |count: Value, most: u32| site.module.constants.bits(count) > Some(most.into());
-    let is_broken = |mode: &Mode| match *mode {
-        Mode::OutputVertices(most) => exceeds(vertices, most),
-        Mode::OutputPrimitives(most) => exceeds(primitives, most),
-        _ => false,
-    };
-    if site.entry.is_some_and(|entry| entry.modes.iter().any(is_broken)) {
-        return forbid(Code::Call, "a count is larger than the array of outputs that it is for");
-    }
-    Ok(())
-}
-
 /// The optimiser has made the operand a pointer if it could trace it to an input.
 fn interpolant(site: &Site, op: Op, input: Value) -> Checked {
     let storage = site.module.global_behind(site.function, input).map(|global| &site.module.globals[global].storage);
@@ -93,7 +79,9 @@ fn interpolant(site: &Site, op: Op, input: Value) -> Checked {
         return forbid(Code::Call, format!("the argument of '{}' must come straight from a shader input", site.name()));
     };
     if op == Op::AttributeAtVertex && !variable.interpolation.contains(Interpolation::FLAT) {
-        return forbid(Code::Call, "an input that is read at a vertex must be 'nointerpolation'");
+        // The entry point picks the input, even if a function that it calls has the intrinsic.
+        let message = "an input that is read at a vertex must be 'nointerpolation'".to_owned();
+        return Err(Broken { code: Code::Call, message, span: site.calls().last().map(|(_, call)| call) });
     }
     Ok(())
 }

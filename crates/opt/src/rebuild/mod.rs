@@ -124,7 +124,7 @@ fn drop_inlined(module: &mut Module, phase: Phase) {
     if phase == Phase::Middle {
         return;
     }
-    let needed = if phase == Phase::First { crate::footprint::fallback_functions(module) } else { Vec::new() };
+    let needed = if phase == Phase::First { module.fallback_functions() } else { Vec::new() };
     for (id, function) in &mut module.functions {
         if function.has_body() && !needed.contains(&id) {
             function.clear();

@@ -24,8 +24,8 @@ use crate::variables::Variables;
 use crate::writer::Writer;
 use code::Code;
 use hlslc_ir::{
-    EntryPoint, Flags, Function, FunctionId, InFamily, Inst, InstId, Module, NonUniformValues, Op, Scalar, Stage, Type,
-    TypeId, Value, ValueKind, family,
+    EntryPoint, Flags, Function, FunctionId, InFamily, Inst, InstId, Mode, Module, NonUniformValues, Op, Scalar, Stage,
+    Type, TypeId, Value, ValueKind, family,
 };
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, FunctionControl, Op as Spv, StorageClass};
@@ -60,6 +60,7 @@ pub struct Body<'w, 'a> {
     module: &'a Module,
     function: &'a Function,
     stage: Stage,
+    modes: &'w [Mode],
     /// The id of each `[noinline]` function that the entry point reaches.
     callees: &'w FxHashMap<FunctionId, Id>,
     writer: &'w mut Writer<'a>,
@@ -102,6 +103,7 @@ pub fn write<'a>(
             module,
             function,
             stage: entry.map_or(Stage::Compute, |entry| entry.stage),
+            modes: entry.map_or(&[], |entry| &entry.modes),
             callees: &callees,
             writer,
             variables,

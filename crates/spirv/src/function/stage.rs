@@ -4,7 +4,7 @@ use super::Body;
 use crate::binary::{Id, Words};
 use crate::form::Form;
 use crate::variables::Key;
-use hlslc_ir::{Constant, EntryPoint, Inst, Op, Rate, RayData, Scalar, Storage, Type, TypeId, Value, family};
+use hlslc_ir::{Constant, EntryPoint, Inst, Mode, Op, Rate, RayData, Scalar, Storage, Type, TypeId, Value, family};
 use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, MemoryAccess, Op as Spv};
 
 impl Body<'_, '_> {
@@ -148,6 +148,14 @@ impl Body<'_, '_> {
                 self.end_invocation(Spv::Return, &[])
             }
             SetMeshOutputCounts => {
+                let exceeds = |at: usize, most: u32| self.module.constants.bits(operands[at]) > Some(most.into());
+                if self.modes.iter().any(|&mode| match mode {
+                    Mode::OutputVertices(most) => exceeds(0, most),
+                    Mode::OutputPrimitives(most) => exceeds(1, most),
+                    _ => false,
+                }) {
+                    return self.writer.fail("a count is larger than the array of outputs that it is for");
+                }
                 let counts = self.values(operands);
                 self.effect(Spv::SetMeshOutputsEXT, &counts)
             }
