@@ -55,7 +55,8 @@ pub fn measure(program: &Path, arguments: &[&str], folder: &Path) -> Result<Meas
     command.args(["-f", "%U %S %M"]).arg(program).args(arguments).current_dir(folder).env_remove("HLSLC_CACHE");
     let start = Instant::now();
     let output = command.output().map_err(|error| format!("cannot start GNU time: {error}"))?;
-    let (seconds, text) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
+    let seconds = start.elapsed().as_secs_f64();
+    let text = String::from_utf8_lossy(&output.stderr);
     if !output.status.success() {
         return Err(format!("{command:?} failed:\n{}{text}", String::from_utf8_lossy(&output.stdout)).into());
     }
@@ -116,7 +117,8 @@ fn median(measure: impl Fn() -> Result<Measure>) -> Result<Measure> {
 }
 
 fn against_ninja(hlslc: &Path, manifest: &Path) -> Result {
-    let (scratch, root) = (tempfile::tempdir()?, manifest.parent().ok_or("a manifest is a file")?);
+    let scratch = tempfile::tempdir()?;
+    let root = manifest.parent().ok_or("a manifest is a file")?;
     let [ours, processes, theirs] =
         ["ours", "processes", "theirs"].map(|name| format!("{}/{name}", scratch.path().display()));
     let manifest = manifest.to_string_lossy();

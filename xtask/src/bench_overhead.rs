@@ -45,7 +45,8 @@ pub fn print(built: &Path, scratch: &Path) -> Result {
             let arguments = [vec![PERMUTATIONS, runner], arguments(&headers, flag)].concat();
             Ok(measure(&built.join("examples/permutations"), &arguments, Path::new("."))?.processor_seconds)
         };
-        let (shared, apart) = (seconds("library")?, seconds(&hlslc.to_string_lossy())?);
+        let shared = seconds("library")?;
+        let apart = seconds(&hlslc.to_string_lossy())?;
         println!("| {target} | {shared:.2} s | {apart:.2} s | {:.2} |", shared / apart);
     }
     Ok(())

@@ -12,10 +12,12 @@ const HEADING: &str = "# Written by `cargo xtask hot-functions`, and read by bui
 
 pub fn run() -> Result {
     crate::run(cargo("build").arg("--release"))?;
-    let (mut list, mut listed) = (String::from(HEADING), HashSet::new());
+    let mut list = String::from(HEADING);
+    let mut listed = HashSet::new();
     // The smallest shader comes first, and what both targets run lies between what each runs alone.
     for shader in &SHADERS {
-        let (spirv, dxil) = (functions(shader, &["-spirv"])?, functions(shader, &[])?);
+        let spirv = functions(shader, &["-spirv"])?;
+        let dxil = functions(shader, &[])?;
         for name in spirv.difference(&dxil).chain(spirv.intersection(&dxil)).chain(dxil.difference(&spirv)) {
             if listed.insert(name.clone()) {
                 list.extend([name, "\n"]);

@@ -39,7 +39,8 @@ impl Cache {
 
     /// A cache that cannot be written only makes builds slower, so that is not a reason to stop.
     pub fn put(&self, key: Key, record: &impl Serialize, attachment: &[u8]) {
-        let (path, bytes) = (self.path(key), seal(key, record, attachment));
+        let path = self.path(key);
+        let bytes = seal(key, record, attachment);
         match with_folder(&path, || fs::write(&path, &bytes)) {
             Ok(()) => _ = self.added_bytes.fetch_add((bytes.len() as u64).next_multiple_of(BLOCK), Ordering::Relaxed),
             Err(error) => {

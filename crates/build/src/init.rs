@@ -45,7 +45,8 @@ pub fn draft(root: &Path) -> Result<Draft, Error> {
     files.sort_unstable();
     let compiler = Compiler::new(Disk(root));
     let mut survey = Survey { compiler, files: &files, include: Vec::new() };
-    let (mut groups, mut skipped) = (BTreeMap::<Recipe, Vec<&str>>::new(), Vec::new());
+    let mut groups = BTreeMap::<Recipe, Vec<&str>>::new();
+    let mut skipped = Vec::new();
     let is_shader = |file: &&String| file.rsplit_once('.').is_some_and(|name| EXTENSIONS.contains(&name.1));
     let shaders: Vec<_> = files.iter().filter(is_shader).collect();
     shaders.iter().for_each(|file| survey.find_headers(file));
@@ -165,7 +166,9 @@ impl<R: IncludeResolver> Survey<'_, R> {
 
     fn compile(&self, file: &str, arguments: &[&str], emit: Emit) -> Output {
         let mut options = Command::parse([arguments, &["-spirv"]].concat()).expect("these flags are valid").options;
-        (options.emit, options.listing, options.include_dirs) = (emit, false, self.include.clone());
+        options.emit = emit;
+        options.listing = false;
+        options.include_dirs = self.include.clone();
         self.compiler.compile(file, self.compiler.load(file).unwrap_or("".into()), &options)
     }
 }
@@ -178,7 +181,8 @@ fn first_error(output: &Output) -> Option<String> {
 /// Its name and the start of its profile, if `function` looks like an entry point.
 fn entry_point<'a>(analysis: &'a Analysis, function: &Function) -> Option<(&'a str, &'static str)> {
     let Analysis { program, names, .. } = analysis;
-    let (name, has) = (names.name(function.name), |kind| function.annotations.attributes.has(kind));
+    let name = names.name(function.name);
+    let has = |kind| function.annotations.attributes.has(kind);
     let parameters = || function.parameters.iter().map(|&id| &program.variables[id]);
     let mut outputs = semantics(analysis, function.result, &function.annotations);
     for parameter in parameters().filter(|it| matches!(it.storage, Storage::Parameter(Passing::Out | Passing::InOut))) {

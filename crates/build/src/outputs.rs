@@ -83,7 +83,8 @@ impl<'a> OutputFolder<'a> {
 
     pub fn record(&self, plan: Key, sources: &Sources, shaders: u64) -> Result<(), Error> {
         let Some((outputs, _)) = self.stamps() else { return Ok(()) };
-        let (path, last) = (self.path(LAST_BUILD), LastBuild { inputs: sources.all_dependencies(), outputs, shaders });
+        let path = self.path(LAST_BUILD);
+        let last = LastBuild { inputs: sources.all_dependencies(), outputs, shaders };
         fs::write(&path, seal(plan, &last, &[])).map_err(Error::io("write", &path))
     }
 

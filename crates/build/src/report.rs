@@ -157,12 +157,15 @@ impl Problems {
         };
         let macros: Vec<_> = job.variant.shader.axes.iter().map(|axis| state(&axis.name)).collect();
         for (position, Message { is_error, identity, text }) in messages.iter().enumerate() {
-            let Gathered { problem, first } = self.0.entry(identity.clone()).or_insert_with(|| {
-                let (text, outputs, common_macros) = (text.clone(), Vec::new(), macros.clone());
-                Gathered {
-                    problem: Problem { is_error: *is_error, text, count: 0, outputs, common_macros },
-                    first: (job.number, position),
-                }
+            let Gathered { problem, first } = self.0.entry(identity.clone()).or_insert_with(|| Gathered {
+                problem: Problem {
+                    is_error: *is_error,
+                    text: text.clone(),
+                    count: 0,
+                    outputs: Vec::new(),
+                    common_macros: macros.clone(),
+                },
+                first: (job.number, position),
             });
             if job.number < first.0 {
                 (*first, problem.text) = ((job.number, position), text.clone());

@@ -61,8 +61,16 @@ impl<'a> Worker<'a> {
         cache: &'a Cache,
         outputs: &'a OutputFolder,
     ) -> Self {
-        let (in_flight, tally) = Default::default();
-        Self { build, plan, sources, cache, outputs, compiler: Compiler::new(hlslc::no_includes), in_flight, tally }
+        Self {
+            build,
+            plan,
+            sources,
+            cache,
+            outputs,
+            compiler: Compiler::new(hlslc::no_includes),
+            in_flight: InFlight::default(),
+            tally: Mutex::default(),
+        }
     }
 
     pub fn run(&self, job: &Job) -> Result<(), Error> {
@@ -127,13 +135,15 @@ impl<'a> Worker<'a> {
         own: Key,
     ) -> Result<(Outcome, Option<(Dependencies, Key)>), Error> {
         let mut command = Command::parse(arguments).map_err(Error::Other)?;
-        (command.options.listing, command.options.describe) = (false, self.plan.manifest.reflection);
+        command.options.listing = false;
+        command.options.describe = self.plan.manifest.reflection;
         let unreadable = || Error::Other(format!("cannot read '{}'", self.sources.locate(job.source).display()));
         let reader = Reader::new(self.sources);
         let text = reader.load(job.source).ok_or_else(unreadable)?;
 
         let may_share = !job.variant.shader.axes.is_empty() && !records_its_source(&command.options);
-        let (mut twin, mut found) = (None, None);
+        let mut twin = None;
+        let mut found = None;
         let mut gate = |tokens: Tokens| {
             if may_share {
                 let common = &arguments[..arguments.len() - 2 * job.variant.defines().count()];
@@ -175,13 +185,15 @@ impl<'a> Worker<'a> {
         let terminal = self.build.terminal && !output.succeeded();
         let style = Style { format, terminal, show_codes: command.report.show_groups, error_limit: 0 };
         let limit = if command.report.error_limit == 0 { usize::MAX } else { command.report.error_limit };
-        let (mut seen, mut errors) = (FxHashSet::default(), 0);
+        let mut seen = FxHashSet::default();
+        let mut errors = 0;
         let within_limit = output.diagnostics.iter().take_while(|diagnostic| {
             errors += usize::from(diagnostic.is_error());
             errors <= limit
         });
         let messages = within_limit.filter_map(|diagnostic| {
-            let (is_error, place) = (diagnostic.is_error(), output.sources.location(diagnostic.span));
+            let is_error = diagnostic.is_error();
+            let place = output.sources.location(diagnostic.span);
             let identity =
                 format!("{} {is_error} {}", place.map(|it| it.to_string()).unwrap_or_default(), diagnostic.message);
             if !seen.insert(identity.clone()) {

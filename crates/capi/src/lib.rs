@@ -26,7 +26,9 @@ pub struct Includes {
 
 impl IncludeResolver for Includes {
     fn load(&self, path: &str) -> File {
-        let (callback, path, mut file) = (self.callback?, CString::new(path).ok()?, None);
+        let callback = self.callback?;
+        let path = CString::new(path).ok()?;
+        let mut file = None;
         // SAFETY: the callback gets what the header promises it.
         unsafe { callback(self.user_data, path.as_ptr(), &raw mut file) };
         file
@@ -145,9 +147,10 @@ pub unsafe extern "C" fn hlslc_compile(
         if let Some(word) = &command.input {
             return Err(format!("'{word}' is not a flag"));
         }
-        (command.options.describe, command.options.listing) = (wants & WANT_REFLECTION != 0, wants & WANT_LISTING != 0);
-        let (compiler, name) =
-            (compiler.ok_or("the compiler is null")?, name.ok_or("the name is null, or is not UTF-8")?);
+        command.options.describe = wants & WANT_REFLECTION != 0;
+        command.options.listing = wants & WANT_LISTING != 0;
+        let compiler = compiler.ok_or("the compiler is null")?;
+        let name = name.ok_or("the name is null, or is not UTF-8")?;
         let source = SourceText::decode(source.ok_or("the source is null")?.to_vec());
         Ok(Compiled::new(&command, &compiler.compile(name, source, &command.options)))
     };

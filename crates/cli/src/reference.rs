@@ -36,7 +36,8 @@ pub fn write_manual(commands: Command, folder: &str) -> Result<Status, String> {
     let mut whole = with_flags(commands);
     whole.build();
     for command in whole.get_subcommands().chain([&whole]) {
-        let (page, mut roff) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        let page = clap_mangen::Man::new(command.clone());
+        let mut roff = Vec::new();
         page.render(&mut roff).map_err(|error| error.to_string())?;
         files::write(&format!("{folder}/{}", page.get_filename()), without_marks(&roff).as_bytes())?;
     }

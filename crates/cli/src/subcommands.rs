@@ -70,7 +70,8 @@ fn check(arguments: &[String]) -> Result<Status, String> {
     if inputs.is_empty() {
         return Err("no input file".into());
     }
-    let (compiler, mut reporter) = (Compiler::new(files::Includes), Reporter::new(&command));
+    let compiler = Compiler::new(files::Includes);
+    let mut reporter = Reporter::new(&command);
     let sources = inputs.iter().map(|input| files::read_input(input)).collect::<Result<Vec<_>, _>>()?;
     for (input, source) in inputs.iter().zip(sources) {
         reporter.add(&compiler.compile(input, source, &command.options));

@@ -10,6 +10,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 const MAGIC: &[u8] = b"BC\xc0\xde";
+const END_BLOCK: u64 = 0;
+const START_BLOCK: u64 = 1;
+const DEFINE_ABBREVIATION: u64 = 2;
+const FIRST_ABBREVIATION: usize = 4;
 const BLOCKINFO: u64 = 0;
 const SET_BLOCK: u64 = 1;
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
@@ -38,66 +42,84 @@ struct Block {
     own: Vec<Abbreviation>,
 }
 
+pub enum Event<'a> {
+    /// A block of this kind starts.
+    Enter(u64),
+    Leave,
+    /// `block` is the kind of the innermost block.
+    Record {
+        block: u64,
+        code: u64,
+        fields: &'a [u64],
+    },
+}
+
+/// Tells `visit` what is in the first outermost block, and skips whole any block whose kind is not among `wanted`.
+/// Gives `None` if the stream is malformed or `visit` does.
+pub fn read(bytes: &[u8], wanted: &[u64], visit: impl FnMut(Event) -> Option<()>) -> Option<()> {
+    Reader { bytes: bytes.strip_prefix(MAGIC)?, position: 0, shared: FxHashMap::default() }.read(wanted, visit)
+}
+
 /// Each method gives `None` if the stream is malformed.
-pub(crate) struct Reader<'a> {
+struct Reader<'a> {
     bytes: &'a [u8],
     /// In bits.
     position: u64,
     shared: FxHashMap<u64, Vec<Abbreviation>>,
 }
 
-impl<'a> Reader<'a> {
-    /// Gives `visit` the kind of block, the code and the fields of each record in the first outermost block.
-    /// A block whose kind is not among `wanted` is skipped whole.
-    pub fn read(bytes: &'a [u8], wanted: &[u64], mut visit: impl FnMut(u64, u64, &[u64]) -> Option<()>) -> Option<()> {
-        let mut reader = Self { bytes: bytes.strip_prefix(MAGIC)?, position: 0, shared: FxHashMap::default() };
+impl Reader<'_> {
+    fn read(&mut self, wanted: &[u64], mut visit: impl FnMut(Event) -> Option<()>) -> Option<()> {
         let mut open: Vec<Block> = Vec::new();
         let mut record = Vec::new();
         // The kind of block that `BLOCKINFO` is describing.
         let mut described = None;
         loop {
-            match reader.fixed(open.last().map_or(2, |block| block.id_width))? {
-                0 => {
-                    reader.align();
+            match self.fixed(open.last().map_or(2, |block| block.id_width))? {
+                END_BLOCK => {
+                    self.align();
                     open.pop()?;
+                    visit(Event::Leave)?;
                     if open.is_empty() {
                         return Some(());
                     }
                 }
-                1 => open.extend(reader.enter(wanted)?),
-                2 => {
-                    let abbreviation = reader.abbreviation()?;
+                START_BLOCK => {
+                    let (block, words) = self.block_header()?;
+                    if block.kind == BLOCKINFO || wanted.contains(&block.kind) {
+                        visit(Event::Enter(block.kind))?;
+                        open.push(block);
+                    } else {
+                        self.position += 32 * words;
+                    }
+                }
+                DEFINE_ABBREVIATION => {
+                    let abbreviation = self.abbreviation()?;
                     match open.last_mut()? {
-                        Block { kind: BLOCKINFO, .. } => {
-                            reader.shared.entry(described?).or_default().push(abbreviation)
-                        }
+                        Block { kind: BLOCKINFO, .. } => self.shared.entry(described?).or_default().push(abbreviation),
                         block => block.own.push(abbreviation),
                     }
                 }
                 id => {
                     let block = open.last()?;
-                    reader.record(block, id, &mut record)?;
+                    self.record(block, id, &mut record)?;
                     match (block.kind, record.split_first()?) {
                         (BLOCKINFO, (&SET_BLOCK, fields)) => described = fields.first().copied(),
                         (BLOCKINFO, _) => {}
-                        (kind, (&code, fields)) => visit(kind, code, fields)?,
+                        (block, (&code, fields)) => visit(Event::Record { block, code, fields })?,
                     }
                 }
             }
         }
     }
 
-    /// The inner `None` is for a block that was skipped.
-    fn enter(&mut self, wanted: &[u64]) -> Option<Option<Block>> {
+    /// Also gives the block's length in words.
+    fn block_header(&mut self) -> Option<(Block, u64)> {
         let kind = self.variable(8)?;
         let id_width = self.width()?;
         self.align();
-        let words = self.fixed(32)?;
-        if kind != BLOCKINFO && !wanted.contains(&kind) {
-            self.position += 32 * words;
-            return Some(None);
-        }
-        Some(Some(Block { kind, id_width, inherited: self.shared.get(&kind).map_or(0, Vec::len), own: Vec::new() }))
+        let inherited = self.shared.get(&kind).map_or(0, Vec::len);
+        Some((Block { kind, id_width, inherited, own: Vec::new() }, self.fixed(32)?))
     }
 
     fn width(&mut self) -> Option<u32> {
@@ -130,7 +152,7 @@ impl<'a> Reader<'a> {
     /// Fills `record` with the code and then the fields.
     fn record(&mut self, block: &Block, id: u64, record: &mut Vec<u64>) -> Option<()> {
         record.clear();
-        let Some(index) = (id as usize).checked_sub(4) else {
+        let Some(index) = (id as usize).checked_sub(FIRST_ABBREVIATION) else {
             record.push(self.variable(6)?);
             return self.array(Encoding::Variable(6), record);
         };

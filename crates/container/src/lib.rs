@@ -15,7 +15,7 @@
 //!
 //! The bytes are not trusted. Damage gives [`Malformed`] or wrong numbers, but no panic, and the work is bounded.
 
-mod bitstream;
+pub mod bitstream;
 mod bytes;
 mod debug;
 mod draft;

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::bitstream::Reader;
+use crate::bitstream::{self, Event};
 use crate::{Malformed, Result};
 
 const MODULE_BLOCK: u64 = 8;
@@ -65,10 +65,11 @@ impl Module {
     pub fn parse(bitcode: &[u8]) -> Result<Self> {
         let mut module = Self::default();
         let blocks = [MODULE_BLOCK, CONSTANTS_BLOCK, METADATA_BLOCK, TYPE_BLOCK];
-        let outcome = Reader::read(bitcode, &blocks, |block, code, fields| match block {
-            TYPE_BLOCK => module.read_type(code, fields),
-            METADATA_BLOCK => module.read_metadata(code, fields),
-            _ => module.read_value(block, code, fields),
+        let outcome = bitstream::read(bitcode, &blocks, |event| match event {
+            Event::Record { block: TYPE_BLOCK, code, fields } => module.read_type(code, fields),
+            Event::Record { block: METADATA_BLOCK, code, fields } => module.read_metadata(code, fields),
+            Event::Record { block, code, fields } => module.read_value(block, code, fields),
+            Event::Enter(_) | Event::Leave => Some(()),
         });
         outcome.and_then(|()| module.lay_out_types()).ok_or(Malformed("the bitcode"))?;
         Ok(module)

@@ -222,7 +222,8 @@ mod tests {
     #[test]
     fn sarif_names_rules_and_escapes_paths() {
         let log: Value = serde_json::from_str(&rendered(Style { format: Format::Sarif, ..Style::default() })).unwrap();
-        let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
+        let run = &log["runs"][0];
+        let result = &log["runs"][0]["results"][0];
         assert_eq!((&run["tool"]["driver"]["rules"][0]["id"], &result["ruleId"]), (&json!("E203"), &json!("E203")));
         assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "a%20b.hlsl");
         assert_eq!(result["relatedLocations"][0]["message"]["text"], "first here");

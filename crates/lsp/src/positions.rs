@@ -44,7 +44,8 @@ impl Lines {
     /// A position past the end of its line or of the text is at that end, and one inside a character is before it.
     pub fn offset(&self, Position { line, character }: Position) -> usize {
         let Some(range) = self.index.line(line) else { return self.text.len() };
-        let (start, text) = (usize::from(range.start()), self.text[range].trim_end_matches(['\r', '\n']));
+        let start = usize::from(range.start());
+        let text = self.text[range].trim_end_matches(['\r', '\n']);
         let mut column = 0;
         let past = text.char_indices().find(|(_, passed)| {
             column += if self.counts_bytes { passed.len_utf8() } else { passed.len_utf16() };

@@ -196,7 +196,8 @@ impl Server {
 
     fn tokens(&mut self, parameters: SemanticTokensParams) -> SemanticTokens {
         let path = path_of(&parameters.text_document.uri);
-        let (lines, mut last) = (self.lines(&path), Position::default());
+        let lines = self.lines(&path);
+        let mut last = Position::default();
         let token = |highlight: &hlslc_ide::Highlight| {
             let Range { start, end } = lines.range(&highlight.range);
             let previous = std::mem::replace(&mut last, start);
@@ -212,7 +213,8 @@ impl Server {
     }
 
     fn quick_fixes(&mut self, parameters: CodeActionParams) -> Vec<CodeActionResponse> {
-        let (uri, asked) = (parameters.text_document.uri, parameters.range);
+        let uri = parameters.text_document.uri;
+        let asked = parameters.range;
         let path = path_of(&uri);
         let lines = self.lines(&path);
         let problems = self.workspace.problems(&path);

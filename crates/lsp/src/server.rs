@@ -73,12 +73,21 @@ pub(crate) fn serve(connection: Connection) -> Result<(), String> {
 
 impl Server {
     fn new(connection: Connection, client: Client) -> Self {
-        let (workspace, folders, documents, schedule) = Default::default();
-        Self { connection, client, workspace, folders, documents, schedule, sent_requests: 0, is_shut_down: false }
+        Self {
+            connection,
+            client,
+            workspace: Workspace::default(),
+            folders: Vec::new(),
+            documents: FxHashMap::default(),
+            schedule: Schedule::default(),
+            sent_requests: 0,
+            is_shut_down: false,
+        }
     }
 
     fn run(&mut self) -> Result<(), String> {
-        let (mut queue, mut patience) = (VecDeque::new(), IDLE);
+        let mut queue = VecDeque::new();
+        let mut patience = IDLE;
         loop {
             queue.extend(self.connection.receiver.try_iter());
             match queue.pop_front() {
@@ -113,7 +122,8 @@ impl Server {
             _ if self.is_shut_down => Err(Refusal(ErrorCode::InvalidRequest, "the server is shut down".into())),
             Some(refusal) => Err(refusal),
             None if request.method == ShutdownRequest::METHOD.as_str() => {
-                (self.is_shut_down, self.schedule) = (true, Schedule::default());
+                self.is_shut_down = true;
+                self.schedule = Schedule::default();
                 Ok(Value::Null)
             }
             None => self.guarded(|server| server.respond(request)).flatten(),

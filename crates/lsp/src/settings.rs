@@ -29,6 +29,7 @@ pub(crate) fn read(mut value: Value) -> Result<Option<hlslc_ide::Settings>, Stri
         found.ok_or_else(|| format!("the target is \"spirv\" or \"dxil\", and not \"{name}\""))
     };
     let target = given(target).map(known).transpose()?;
-    let (profile, entry_point) = (given(profile), given(entry));
+    let profile = given(profile);
+    let entry_point = given(entry);
     Ok(Some(hlslc_ide::Settings { target, profile, entry_point, include_dirs: include, defines, flags }))
 }

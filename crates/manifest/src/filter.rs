@@ -50,7 +50,8 @@ impl Filter {
         let mut prelude = self.words.clone();
         defines.for_each(|(name, value)| _ = writeln!(prelude, "#define {name} {value}"));
         let (mut sources, file) = lone_file(format!("#if {}\n1\n#endif", self.expression)).ok_or("it is too long")?;
-        let (options, mut errors) = (Options { prelude: &prelude, ..Options::default() }, Vec::new());
+        let options = Options { prelude: &prelude, ..Options::default() };
+        let mut errors = Vec::new();
         let output = preprocess(file, &options, &hlslc::no_includes, &mut sources, &mut Interner::new(), &mut errors);
         match errors.into_iter().find(Diagnostic::is_error) {
             Some(error) => Err(error.message),
@@ -61,7 +62,8 @@ impl Filter {
     /// The preprocessor would take a misspelt name for 0.
     fn check_names(&self, known: &[&str], span: Span) -> Result<(), Diagnostic> {
         let (sources, file) = lone_file(self.expression.clone()).ok_or_else(|| invalid(span, "it is too long"))?;
-        let (mut names, mut tokens) = (Interner::new(), Vec::new());
+        let mut names = Interner::new();
+        let mut tokens = Vec::new();
         tokenize(file, &sources, &mut names, &mut tokens);
         let is_unknown =
             |token: &&Token| token.kind == TokenKind::Identifier && !known.contains(&token.spelling(&names));

@@ -205,7 +205,11 @@ fn distinct<T: PartialEq>(list: Value, read: impl Fn(Value) -> Checked<T>) -> Ch
 
 fn flag(value: Value) -> Checked<String> {
     let flag = value.string()?;
-    match RESERVED_FLAGS.iter().find(|reserved| flag.strip_prefix(['-', '/']) == Some(reserved.0)) {
+    // A value may be joined to its flag. After a slash, that could be a path.
+    let is = |name: &str| {
+        flag.strip_prefix('/') == Some(name) || flag.strip_prefix('-').is_some_and(|it| it.starts_with(name))
+    };
+    match RESERVED_FLAGS.iter().find(|reserved| is(reserved.0)) {
         Some((_, key)) => Err(Diagnostic::error(value.span(), format!("'{flag}' cannot be one of the flags"))
             .with_help(format!("set '{key}' instead"))),
         None => Ok(flag.to_owned()),

@@ -73,7 +73,9 @@ fn every_mistake_is_located_and_a_slip_gets_a_suggestion() {
 fn each_kind_of_mistake_blames_its_own_text() {
     for (text, expected) in [
         ("flags = ['-Zpr', '-nonsense']".to_owned(), "'-nonsense': unknown argument"),
-        ("flags = ['-HV 2021', 'x']".to_owned(), "['-HV 2021', 'x']: "),
+        ("flags = ['-HV 1999', 'x']".to_owned(), "['-HV 1999', 'x']: "),
+        ("flags = ['-T ps_6_6']".to_owned(), "'-T ps_6_6': '-T ps_6_6' cannot be one of the flags"),
+        ("flags = ['-Eother']".to_owned(), "'-Eother': '-Eother' cannot be one of the flags"),
         ("flags = ['-Frs', 'x']".to_owned(), "'-Frs': -Frs cannot be used with -spirv (a flag"),
         ("flags = ['-T', 'ps_6_0']".to_owned(), "'-T': '-T' cannot be one of the flags (set 'profile' instead)"),
         ("defines = { 1X = 1 }".to_owned(), "1X: '1X' cannot be a macro's name"),

@@ -114,7 +114,7 @@ impl Arguments {
         }
         let mut status = Status::Succeeded;
         for &(input, profile) in &request.inputs {
-            status = request.compile(input, profile)?.unwrap_or(status);
+            status = status.max(request.compile(input, profile)?);
         }
         Ok(status)
     }
@@ -126,7 +126,8 @@ fn profile_of(stage: &str) -> Option<&'static str> {
 
 impl<'a> Request<'a> {
     fn parse(arguments: &'a [String]) -> Result<Self, String> {
-        let (mut request, mut profile) = (Self::default(), None);
+        let mut request = Self::default();
+        let mut profile = None;
         let mut rest = arguments.iter().map(String::as_str).peekable();
         while let Some(argument) = rest.next() {
             let missing = || format!("{argument} needs a value");
@@ -195,8 +196,7 @@ impl<'a> Request<'a> {
         Ok(())
     }
 
-    /// Gives a status if the shader has errors.
-    fn compile(&self, input: &str, profile: Option<&'static str>) -> Result<Option<Status>, String> {
+    fn compile(&self, input: &str, profile: Option<&'static str>) -> Result<Status, String> {
         if !self.is_hlsl && !input.ends_with(".hlsl") {
             return Err(format!("to glslc '{input}' is GLSL; if it is HLSL, add -x hlsl"));
         }
@@ -216,7 +216,7 @@ impl<'a> Request<'a> {
         reporter.add(&output);
         let status = reporter.finish()?;
         if !output.succeeded() {
-            return Ok(Some(status));
+            return Ok(status);
         }
         output.interface.iter().try_for_each(|interface| self.check_storage_buffers(interface, profile))?;
         if let (Some([open, close]), Some(object)) = (self.brackets, &mut output.object) {
@@ -228,7 +228,7 @@ impl<'a> Request<'a> {
         if self.goal == Goal::Dependencies {
             output.text = None;
         }
-        results::write(&command, input, &output).map(|()| None)
+        results::write(&command, input, &output).map(|()| status)
     }
 
     fn arguments_for(&self, input: &str, profile: &str) -> Result<Vec<String>, String> {
@@ -245,7 +245,8 @@ impl<'a> Request<'a> {
             Goal::Assembly => format!("{stem}.spvasm"),
             Goal::Object | Goal::Preprocessed | Goal::Dependencies => format!("{stem}.spv"),
         };
-        let (file, stream) = (self.output.unwrap_or(&default), self.output.unwrap_or(files::STANDARD_STREAM));
+        let file = self.output.unwrap_or(&default);
+        let stream = self.output.unwrap_or(files::STANDARD_STREAM);
         let beside = format!("{file}.d");
         let (mut words, rule_file) = match self.goal {
             Goal::Link | Goal::Object => (vec!["-Fo", file], &*beside),

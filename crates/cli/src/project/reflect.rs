@@ -35,7 +35,8 @@ impl Arguments {
             }
             arguments => {
                 let mut command = Command::parse(arguments)?;
-                (command.options.describe, command.options.listing) = (true, false);
+                command.options.describe = true;
+                command.options.listing = false;
                 let input = command.input.as_deref().ok_or("no input file")?;
                 let output = hlslc::compile(input, files::read_input(input)?, &command.options, &files::Includes);
                 let mut reporter = Reporter::new(&command);

@@ -28,7 +28,7 @@ fn has_debug_module(container: &IDxcBlob) -> bool {
 
 #[test]
 fn objects_are_those_of_the_command() {
-    for line in ["-T ps_6_0", "-T ps_6_6 -spirv", "-T ps_6_0 -Qstrip_rootsignature", "-T ps_6_0 -Zi -Qembed_debug"] {
+    for line in ["-T ps_6_0", "-T ps_6_6 -spirv", "-T ps_6_0 -Qstrip_reflect", "-T ps_6_0 -Zi -Qembed_debug"] {
         assert_eq!(product(&compile(SHADER, line)).bytes(), reference(SHADER, line), "{line}");
     }
 }

@@ -24,6 +24,7 @@ fn a_shader_is_reflected_from_its_container_or_its_reflection_data() {
         let shader: ID3D12ShaderReflection = reflect(&data).unwrap();
         unsafe {
             assert_eq!(get(|out| shader.GetDesc(out)).statistics.bindings, 2);
+            assert!(get(|out| shader.GetDesc(out)).statistics.instructions > 0);
             assert_eq!(shader.GetThreadGroupSize(None, None, None), 64);
             assert_eq!(narrow_text(get(|out| shader.GetResourceBindingDesc(1, out)).name), "Out");
             assert_eq!(get(|out| shader.GetResourceBindingDescByName(c"Frame".into(), out)).numbers.first_register, 2);

@@ -71,7 +71,8 @@ pub(super) fn diagnostics_format(text: &str) -> Result<Format, String> {
 pub(super) fn denormals(command: &mut Command, text: &str) -> Result<(), String> {
     use hlslc_ir::Denormals::{Any, FlushToZero, Preserve};
     let mode = choice(&text.to_ascii_lowercase(), &[("any", Any), ("preserve", Preserve), ("ftz", FlushToZero)])?;
-    (command.options.dxil.denormals, command.options.spirv.denormals) = (mode, mode);
+    command.options.dxil.denormals = mode;
+    command.options.spirv.denormals = mode;
     Ok(())
 }
 
