@@ -4,8 +4,17 @@
 // check: uint mode;
 // check: float1 lone;
 // check: struct struct.anon
+// check: struct class.Scene::List<vector<float, 2>, 2>
+// check: float Scene::exposure;
 struct ConstantBufferData { float4x4 transform; }; // check: %hostlayout.struct.ConstantBufferData = type
 ConstantBuffer<ConstantBufferData> Frame;
+
+// An empty base takes no place.
+struct Tag {};
+namespace Scene {
+// check: 2>" = type { [2 x <2 x float>] }
+template <typename T, int N> class List : Tag { T items[N]; };
+}
 
 enum Mode { Off, On };
 cbuffer Settings {
@@ -13,7 +22,9 @@ cbuffer Settings {
     float1 lone;
     float weight;
     struct { float inner; } unnamed;
-    row_major float1x3 flat; // check: %hostlayout.Settings = type { i32, float, float, %struct.anon, <3 x float> }
+    row_major float1x3 flat; // check: %hostlayout.Settings = type { i32, float, float, %struct.anon, <3 x float>,
+    Scene::List<float2, 2> list;
+    namespace Scene { float exposure; }
 };
 
 StructuredBuffer<uint2> Pairs; // check: %"class.StructuredBuffer<vector<unsigned int, 2> >" = type

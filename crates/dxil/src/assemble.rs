@@ -13,7 +13,7 @@ use crate::write::{Code, Memory, Symbol, Writer};
 use crate::{Options, Output, container, node, resources, root_signature};
 use hlslc_bitcode::{Linkage, TypeId};
 use hlslc_interface::layout::Layouts;
-use hlslc_ir::{EntryPoint, Module, Stages, Storage, Target};
+use hlslc_ir::{EntryPoint, FunctionId, Module, Stages, Storage, Target};
 use hlslc_source::{Diagnostic, Interner};
 use rustc_hash::FxHashSet;
 
@@ -46,7 +46,9 @@ pub fn assemble(
     let symbols = symbols(&mut code, &mut types, &resources);
     let memory = Memory::new(&code, module, names, &usage, layouts, resources, symbols);
     let writer = Writer::new(options, code, memory);
-    let mut assembly = Assembly { module, usage: &usage, options, names, writer, diagnostics };
+    let link_names = module.entry_points.iter().map(|entry| entry.link_name);
+    let link_names = link_names.chain(module.exports.iter().map(|export| export.link_name)).collect();
+    let mut assembly = Assembly { module, usage: &usage, options, names, writer, link_names, diagnostics };
     assembly.internal_functions();
     let entries = module.entry_points.iter().zip(signatures.into_iter().flatten());
     let entries = entries.map(|(entry, signatures)| assembly.entry(entry, signatures)).collect();
@@ -116,20 +118,22 @@ struct Assembly<'a, 'm> {
     options: &'m Options,
     names: &'m Interner,
     writer: Writer<'m>,
+    /// Those that functions have so far.
+    link_names: FxHashSet<hlslc_source::Symbol>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl<'m> Assembly<'_, 'm> {
-    /// Each entry point has its own copy of the functions that it calls, so a symbol may need a number.
+    /// The symbol of a function that entry points call. Each has its own copy, so the symbol may need a number.
+    fn unique_symbol(&mut self, id: FunctionId) -> String {
+        let link_name = self.module.functions[id].link_name;
+        let symbol = self.names.name(link_name);
+        if self.link_names.insert(link_name) { symbol.to_owned() } else { format!("{symbol}.{}", id.as_u32()) }
+    }
+
     fn internal_functions(&mut self) {
-        let entries = self.module.entry_points.iter().map(|entry| entry.link_name);
-        let mut taken: FxHashSet<_> = entries.chain(self.module.exports.iter().map(|it| it.link_name)).collect();
         for &id in &self.usage.internal_functions {
-            let function = &self.module.functions[id];
-            let mut symbol = self.names.name(function.link_name).to_owned();
-            if !taken.insert(function.link_name) {
-                symbol = format!("{symbol}.{}", id.as_u32());
-            }
+            let symbol = self.unique_symbol(id);
             let facts = self.writer.plain_function(id, &symbol, Linkage::Internal);
             self.writer.internal_facts.insert(id, facts);
         }
@@ -150,7 +154,8 @@ impl<'m> Assembly<'_, 'm> {
         let mut function =
             self.writer.entry_function(source, source.function, symbol, &mut signatures, state.node.as_ref());
         if let Some(id) = source.patch_function {
-            let mut patch = self.writer.entry_function(source, id, &format!("{symbol}.patch"), &mut signatures, None);
+            let symbol = self.unique_symbol(id);
+            let mut patch = self.writer.entry_function(source, id, &symbol, &mut signatures, None);
             patch.narrow(Stages::HULL, 0);
             state.patch_constant_function = Some(patch);
         }

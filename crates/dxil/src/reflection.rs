@@ -113,7 +113,10 @@ impl<'a> ResourceTypes<'a> {
     }
 
     pub fn struct_name(&self, ty: TypeId) -> String {
-        self.host_name(ty, &format!("struct.{}", self.argument_name(ty)))
+        match self.ir.types.spellings.get(&ty) {
+            Some(&spelling) => self.host_name(ty, self.names.name(spelling)),
+            None => self.host_name(ty, &format!("struct.{}", self.argument_name(ty))),
+        }
     }
 
     /// Marks the `name` of a type whose `contents` lie otherwise in a buffer than in registers, as DXC does. Reflection
@@ -149,10 +152,17 @@ impl<'a> ResourceTypes<'a> {
         let types = &self.ir.types;
         let Type::Struct(id) = types[ty] else { return Vec::new() };
         let members = types.structs[id].members.iter().zip(self.layouts.offsets(types, ty, rules));
-        let members = members.filter(|(member, _)| !matches!(types[types.innermost(member.ty)], Type::Resource(_)));
+        let members = members.filter(|(member, _)| {
+            let is_empty_base = member.is_base && is_empty(types, member.ty);
+            !is_empty_base && !matches!(types[types.innermost(member.ty)], Type::Resource(_))
+        });
         members
             .map(|(it, &offset)| Field {
-                name: if it.bit_fields.is_empty() { self.names.name(it.name) } else { "" },
+                name: if it.bit_fields.is_empty() {
+                    self.names.name(it.declared.qualified_name.unwrap_or(it.name))
+                } else {
+                    ""
+                },
                 ty: it.ty,
                 order: it.order,
                 offset,
@@ -176,8 +186,10 @@ impl<'a> ResourceTypes<'a> {
             Type::Matrix { scalar, rows, columns } => format!("matrix<{}, {rows}, {columns}>", scalar_name(scalar)),
             Type::Array(element, length) => format!("{} [{}]", self.argument_name(element), length.unwrap_or(0)),
             Type::Struct(id) => {
-                let name = self.names.name(self.ir.types.structs[id].name);
-                if name.is_empty() || name.ends_with(':') { "anon" } else { name }.to_owned()
+                match self.ir.types.spellings.get(&ty).and_then(|&it| self.names.name(it).split_once('.')) {
+                    Some((_keyword, name)) => name.to_owned(),
+                    None => self.names.name(self.ir.types.structs[id].name).to_owned(),
+                }
             }
             ty => unreachable!("no buffer holds {ty:?}"),
         }
@@ -323,6 +335,11 @@ fn annotate_field(
     module.md_node(&pairs)
 }
 
+/// Whether a struct has no members but empty bases.
+fn is_empty(types: &ir::Types, ty: TypeId) -> bool {
+    types.members(ty).iter().all(|member| member.is_base && is_empty(types, member.ty))
+}
+
 fn has_host_layout(types: &ir::Types, ty: TypeId) -> bool {
     let element = types.innermost(ty);
     matches!(types[element], Type::Matrix { .. })
@@ -343,18 +360,11 @@ fn stored_type(scalar: Scalar) -> llvm::TypeId {
 
 fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
-        Scalar::Bool => "bool",
         Scalar::I16 => "short",
         Scalar::U16 => "unsigned short",
-        Scalar::I32 => "int",
         Scalar::U32 => "unsigned int",
         Scalar::I64 => "long",
         Scalar::U64 => "unsigned long",
-        Scalar::F16 => "half",
-        Scalar::F32 => "float",
-        Scalar::F64 => "double",
-        Scalar::MinI16 => "min16int",
-        Scalar::MinU16 => "min16uint",
-        Scalar::MinF16 => "min16float",
+        _ => scalar.name(),
     }
 }

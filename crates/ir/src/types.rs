@@ -32,6 +32,25 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    /// As HLSL spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::I16 => "int16_t",
+            Self::U16 => "uint16_t",
+            Self::I32 => "int",
+            Self::U32 => "uint",
+            Self::I64 => "int64_t",
+            Self::U64 => "uint64_t",
+            Self::F16 => "half",
+            Self::F32 => "float",
+            Self::F64 => "double",
+            Self::MinI16 => "min16int",
+            Self::MinU16 => "min16uint",
+            Self::MinF16 => "min16float",
+        }
+    }
+
     pub const ALL: [Self; 13] = {
         use Scalar::*;
         [Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64, MinI16, MinU16, MinF16]
@@ -146,6 +165,8 @@ pub struct Declared {
     pub is_vector: bool,
     /// It is an enum that names no underlying type and has no negative enumerator.
     pub is_unsigned_enum: bool,
+    /// Of a uniform in a namespace, such as `Scene::exposure`.
+    pub qualified_name: Option<Symbol>,
 }
 
 impl Member {
@@ -184,6 +205,8 @@ pub struct Types {
     opaque: FxHashMap<TypeId, SpirvType>,
     /// The structs that stand for the members of a `cbuffer`, a `tbuffer` or `$Globals`.
     pub blocks: FxHashMap<TypeId, ResourceOrigin>,
+    /// What Direct3D calls each struct that it does not simply call `struct.` and its name.
+    pub spellings: FxHashMap<TypeId, Symbol>,
 }
 
 /// Void, then each scalar with its three short vectors, have fixed ids and are never hashed.
@@ -204,6 +227,7 @@ impl Default for Types {
             structs: PrimaryMap::new(),
             opaque: FxHashMap::default(),
             blocks: FxHashMap::default(),
+            spellings: FxHashMap::default(),
         }
     }
 }

@@ -16,6 +16,7 @@ mod error;
 mod inline_spirv;
 mod library;
 mod mangle;
+mod spelling;
 mod types;
 mod uniforms;
 mod value;

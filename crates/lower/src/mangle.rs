@@ -3,12 +3,15 @@
 use crate::body::passing;
 use crate::context::Context;
 use hlslc_ir::Scalar;
-use hlslc_sema::{self as sema, Form, Passing, Program, ScalarKind, Type, TypeId};
+use hlslc_sema::{self as sema, Form, Passing, Program, ScalarKind, TemplateArgument, Type, TypeId};
 use hlslc_source::{Interner, Symbol};
 use std::fmt::Write;
 
 /// How many names, and how many parameter types, a digit can refer back to.
 const BACK_REFERENCES: usize = 10;
+
+/// Templates can double the length of a name at each level, so the arguments after this many are left out.
+const MOST_ARGUMENTS: u32 = 256;
 
 pub fn link_name(context: &mut Context, function: &sema::Function) -> Symbol {
     let mut mangler = Mangler::new(context.program, context.names);
@@ -22,33 +25,43 @@ struct Mangler<'a> {
     names: &'a Interner,
     text: String,
     seen_names: Vec<String>,
+    /// How many more template arguments may be spelt out.
+    budget: u32,
 }
 
 impl<'a> Mangler<'a> {
     fn new(program: &'a Program, names: &'a Interner) -> Self {
-        Self { program, names, text: String::new(), seen_names: Vec::new() }
+        Self { program, names, text: String::new(), seen_names: Vec::new(), budget: MOST_ARGUMENTS }
     }
 
     fn function(&mut self, function: &sema::Function) {
         self.text.push_str("\x01?");
         self.qualified(self.names.name(function.name), &function.owners);
         self.text.push_str("YA");
-        if !matches!(self.program.types[function.result], Type::Void | Type::Numeric(_, Form::Scalar)) {
-            self.text.push_str("?A");
-        }
+        self.text.push_str(match self.program.types[function.result] {
+            Type::Void | Type::Numeric(_, Form::Scalar) => "",
+            Type::Array(..) => "$$B",
+            _ => "?A",
+        });
         self.ty(function.result);
         let mut seen = Vec::new();
         for parameter in function.parameters.iter().map(|&id| &self.program.variables[id]) {
-            let is_whole =
-                matches!(self.program.types[parameter.ty], Type::Struct(_) | Type::Array(..) | Type::Object(_));
-            let key = (parameter.ty, passing(parameter) != Passing::In && !is_whole);
+            let is_written = passing(parameter) != Passing::In;
+            let key = (parameter.ty, is_written, parameter.is_const);
             if let Some(position) = seen.iter().position(|&other| other == key) {
                 _ = write!(self.text, "{position}");
                 continue;
             }
             let start = self.text.len();
-            self.text.push_str(if key.1 { "AIA" } else { "" });
-            self.ty(parameter.ty);
+            match self.program.types[parameter.ty] {
+                Type::Array(..) if is_written => self.array(parameter.ty, "$$CA"),
+                Type::Array(..) if parameter.is_const => self.array(parameter.ty, "$$CB"),
+                Type::Array(..) | Type::Struct(_) | Type::Object(_) => self.ty(parameter.ty),
+                _ => {
+                    self.text.push_str(if is_written { "AIA" } else { "" });
+                    self.ty(parameter.ty);
+                }
+            }
             if self.text.len() > start + 1 && seen.len() < BACK_REFERENCES {
                 seen.push(key);
             }
@@ -68,12 +81,21 @@ impl<'a> Mangler<'a> {
     }
 
     fn qualified(&mut self, name: &str, owners: &[Symbol]) {
-        name.rsplit("::").for_each(|part| self.name(part));
-        owners.iter().rev().for_each(|&owner| self.name(self.names.name(owner)));
+        for part in name.rsplit("::") {
+            self.name(part);
+        }
+        self.owners(owners);
+    }
+
+    /// Ends a name.
+    fn owners(&mut self, owners: &[Symbol]) {
+        for &owner in owners.iter().rev() {
+            self.name(self.names.name(owner));
+        }
         self.text.push('@');
     }
 
-    fn number(&mut self, value: u32) {
+    fn number(&mut self, value: u64) {
         match value {
             1..=10 => _ = write!(self.text, "{}", value - 1),
             _ => {
@@ -85,18 +107,46 @@ impl<'a> Mangler<'a> {
     }
 
     /// A template's arguments have back references of their own, and the whole counts as one name.
-    fn instance(&mut self, template: &str, element: TypeId, sizes: &[u32]) {
-        let mut inner = Mangler::new(self.program, self.names);
+    fn instance_name(&mut self, template: &str, arguments: &[TemplateArgument]) {
+        let mut inner = Mangler { budget: self.budget, ..Mangler::new(self.program, self.names) };
         inner.text.push_str("?$");
         inner.name(template);
-        inner.ty(element);
-        for &size in sizes {
-            inner.text.push_str("$0");
-            inner.number(size);
+        for argument in arguments {
+            let Some(budget) = inner.budget.checked_sub(1) else { break };
+            inner.budget = budget;
+            match *argument {
+                TemplateArgument::Type { ty, .. } => inner.ty(ty),
+                TemplateArgument::Value(ty, bits) => {
+                    let value =
+                        self.program.types.as_numeric(ty).map_or(bits as i64, |(kind, _)| kind.ir().to_i64(bits));
+                    inner.text.push_str(if value < 0 { "$0?" } else { "$0" });
+                    inner.number(value.unsigned_abs());
+                }
+                TemplateArgument::Template(name) => inner.tagged("U", self.names.name(name), &[]),
+            }
         }
-        self.text.push('V');
+        self.budget = inner.budget;
         self.name(&inner.text);
-        self.text.push('@');
+    }
+
+    /// An instance of one of HLSL's own class templates.
+    fn instance(&mut self, template: &str, element: TypeId, sizes: &[u32]) {
+        let mut arguments = vec![TemplateArgument::Type { ty: element, is_const: false }];
+        arguments
+            .extend(sizes.iter().map(|&size| TemplateArgument::Value(TypeId::scalar(ScalarKind::Uint), size.into())));
+        self.text.push('V');
+        self.instance_name(template, &arguments);
+        self.owners(&[]);
+    }
+
+    fn structure(&mut self, structure: &sema::Struct) {
+        let name = self.names.name(structure.name);
+        self.text.push(if structure.is_class { 'V' } else { 'U' });
+        match &structure.arguments {
+            Some(arguments) => self.instance_name(name, arguments),
+            None => self.name(name),
+        }
+        self.owners(&structure.owners);
     }
 
     fn tagged(&mut self, tag: &str, name: &str, owners: &[Symbol]) {
@@ -114,8 +164,8 @@ impl<'a> Mangler<'a> {
             Type::Numeric(kind, Form::Matrix(rows, columns)) => {
                 self.instance("matrix", TypeId::scalar(kind), &[rows.into(), columns.into()]);
             }
-            Type::Array(..) => self.array(ty),
-            Type::Struct(id) => self.tagged("U", self.names.name(types.structs[id].name), &types.structs[id].owners),
+            Type::Array(..) => self.array(ty, ""),
+            Type::Struct(id) => self.structure(&types.structs[id]),
             Type::Enum(id) => self.tagged("W4", self.names.name(types.enums[id].name), &[]),
             Type::Object(object) if object.element == TypeId::VOID && object.parameter == 0 => {
                 self.tagged("U", object.kind.name(), &[])
@@ -131,15 +181,19 @@ impl<'a> Mangler<'a> {
         }
     }
 
-    fn array(&mut self, mut ty: TypeId) {
+    /// `qualifiers` are those of the elements.
+    fn array(&mut self, mut ty: TypeId, qualifiers: &str) {
         let mut lengths = Vec::new();
         while let Type::Array(element, length) = self.program.types[ty] {
             lengths.push(length.unwrap_or(0));
             ty = element;
         }
         self.text.push('Y');
-        self.number(lengths.len() as u32);
-        lengths.into_iter().for_each(|length| self.number(length));
+        self.number(lengths.len() as u64);
+        for length in lengths {
+            self.number(length.into());
+        }
+        self.text.push_str(qualifiers);
         self.ty(ty);
     }
 }

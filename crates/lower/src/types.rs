@@ -1,5 +1,6 @@
 //! From HLSL's types to the IR's.
 
+use crate::spelling;
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{
     Declared, MatrixOrder, Member, Resource, Scalar, Shape, SpirvDecoration, SpirvOperand, SpirvType, Struct, Type,
@@ -38,6 +39,8 @@ pub struct TypeMap<'a> {
     slots: FxHashMap<TypeId, Vec<Slot>>,
     /// Those of the inline SPIR-V types and the fields so far, where there are any.
     pub attributes: Vec<&'a Attributes>,
+    /// For a struct that holds resources, the struct of its other members, once a constant buffer has needed that.
+    pub data_parts: FxHashMap<TypeId, TypeId>,
     tuples: FxHashMap<SmallVec<[TypeId; 4]>, TypeId>,
 }
 
@@ -49,6 +52,7 @@ impl<'a> TypeMap<'a> {
             lowered,
             structs: SecondaryMap::with_default(TypeId::VOID),
             slots: FxHashMap::default(),
+            data_parts: FxHashMap::default(),
             tuples: FxHashMap::default(),
             attributes: Vec::new(),
         }
@@ -171,6 +175,7 @@ impl<'a> TypeMap<'a> {
         Declared {
             is_vector: matches!(self.source[element], sema::Type::Numeric(_, Form::Vector(_))),
             is_unsigned_enum: is_open_enum && !self.source.is_signed_bit_field(element),
+            qualified_name: None,
         }
     }
 
@@ -187,14 +192,20 @@ impl<'a> TypeMap<'a> {
         )
     }
 
-    /// Gives each struct so far the name that reflection shows, such as `Scene::Light`.
+    /// Gives each struct so far the names that reflection shows, such as `Scene::Light`.
     pub fn qualify_names(&self, types: &mut Types, names: &mut Interner) {
-        for (id, &ty) in self.structs.iter().filter(|&(id, _)| !self.source.structs[id].owners.is_empty()) {
-            if let Type::Struct(lowered) = types[ty] {
-                let structure = &self.source.structs[id];
-                let parts: Vec<_> =
-                    structure.owners.iter().chain([&structure.name]).map(|&part| names.name(part)).collect();
-                types.structs[lowered].name = names.intern(&parts.join("::"));
+        for (id, &whole) in self.structs.iter() {
+            let structure = &self.source.structs[id];
+            let is_plain = structure.owners.is_empty() && structure.arguments.is_none() && !structure.is_class;
+            if is_plain && structure.name != sym::EMPTY {
+                continue;
+            }
+            for ty in [whole].into_iter().chain(self.data_parts.get(&whole).copied()) {
+                if let Type::Struct(lowered) = types[ty] {
+                    let name = spelling::qualified(names, &structure.owners, structure.name);
+                    types.structs[lowered].name = names.intern(&name);
+                    types.spellings.insert(ty, names.intern(&spelling::of_struct(self.source, names, structure)));
+                }
             }
         }
     }

@@ -6,6 +6,7 @@ use crate::body::constant_value;
 use crate::context::{Context, Home};
 use crate::error::Error;
 use crate::inline_spirv;
+use crate::spelling;
 use crate::types::{has_resources, member};
 use crate::value::{Scatter, Step};
 use hlslc_ir::{
@@ -156,7 +157,11 @@ impl Uniforms<'_, '_> {
         }
         let data_type =
             if self.context.program.types.is_data(variable.ty) { Some(ty) } else { self.without_resources(ty) };
-        let declared = self.context.types.declared(variable.ty);
+        let mut declared = self.context.types.declared(variable.ty);
+        if let Some(owners) = self.context.program.uniform_owners.get(&id) {
+            let qualified = spelling::qualified(self.context.names, owners, name);
+            declared.qualified_name = Some(self.context.names.intern(&qualified));
+        }
         let data =
             data_type.map(|ty| self.add_member(Member { declared, ..member(name, span, ty, annotations) }, block));
         if data_type == Some(ty) {
@@ -219,11 +224,17 @@ impl Uniforms<'_, '_> {
                 let element = self.without_resources(element)?;
                 Some(self.module.types.intern(Type::Array(element, length)))
             }
+            Type::Struct(_) if let Some(&data) = self.context.types.data_parts.get(&ty) => Some(data),
             Type::Struct(id) => {
                 let Struct { name, members } = self.module.types.structs[id].clone();
                 let data = |member: Member| Some(Member { ty: self.without_resources(member.ty)?, ..member });
                 let members: Vec<_> = members.into_iter().filter_map(data).collect();
-                (!members.is_empty()).then(|| self.module.types.add_struct(Struct { name, members }))
+                if members.is_empty() {
+                    return None;
+                }
+                let data = self.module.types.add_struct(Struct { name, members });
+                self.context.types.data_parts.insert(ty, data);
+                Some(data)
             }
             _ => None,
         }

@@ -29,7 +29,7 @@ pub fn element(writer: &Writer, ty: TypeId) -> String {
         Scalar::U16 => "ushort",
         Scalar::I64 => "int64",
         Scalar::U64 => "uint64",
-        _ => scalar_in_hlsl(scalar),
+        _ => scalar.name(),
     };
     match writer.module.types[ty] {
         Type::Scalar(scalar) | Type::Matrix { scalar, rows: 1, columns: 1 } => scalar_name(scalar).to_owned(),
@@ -47,28 +47,10 @@ pub fn element(writer: &Writer, ty: TypeId) -> String {
 pub fn in_hlsl(writer: &Writer, ty: TypeId) -> String {
     let types = &writer.module.types;
     match types[types.innermost(ty)] {
-        Type::Scalar(scalar) => scalar_in_hlsl(scalar).to_owned(),
-        Type::Vector(scalar, length) => format!("{}{length}", scalar_in_hlsl(scalar)),
-        Type::Matrix { scalar, rows, columns } => format!("{}{rows}x{columns}", scalar_in_hlsl(scalar)),
+        Type::Scalar(scalar) => scalar.name().to_owned(),
+        Type::Vector(scalar, length) => format!("{}{length}", scalar.name()),
+        Type::Matrix { scalar, rows, columns } => format!("{}{rows}x{columns}", scalar.name()),
         Type::Struct(id) => writer.names.name(types.structs[id].name).to_owned(),
         Type::Void | Type::Array(..) | Type::Pointer(_) | Type::Resource(_) => String::new(),
-    }
-}
-
-fn scalar_in_hlsl(scalar: Scalar) -> &'static str {
-    match scalar {
-        Scalar::Bool => "bool",
-        Scalar::I16 => "int16_t",
-        Scalar::U16 => "uint16_t",
-        Scalar::I32 => "int",
-        Scalar::U32 => "uint",
-        Scalar::I64 => "int64_t",
-        Scalar::U64 => "uint64_t",
-        Scalar::F16 => "half",
-        Scalar::F32 => "float",
-        Scalar::F64 => "double",
-        Scalar::MinI16 => "min16int",
-        Scalar::MinU16 => "min16uint",
-        Scalar::MinF16 => "min16float",
     }
 }

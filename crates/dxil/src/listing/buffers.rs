@@ -123,19 +123,9 @@ impl Members<'_, '_> {
 
 fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
-        Scalar::Bool => "bool",
-        Scalar::I16 => "int16_t",
-        Scalar::U16 => "uint16_t",
-        Scalar::I32 => "int",
-        Scalar::U32 => "uint",
-        Scalar::I64 => "int64_t",
-        Scalar::U64 => "uint64_t",
-        Scalar::F16 => "half",
-        Scalar::F32 => "float",
-        Scalar::F64 => "double",
         Scalar::MinI16 => "min16i",
         Scalar::MinU16 => "min16ui",
-        Scalar::MinF16 => "min16float",
+        _ => scalar.name(),
     }
 }
 

@@ -6,6 +6,7 @@
 
 use crate::counters::{Counter, Counters};
 use crate::entry::{Port, Signatures};
+use crate::features::model_for_flags;
 use crate::flags::ShaderFlags;
 use crate::ops::DxOp;
 use crate::shader::{BoundResource, FunctionFacts};
@@ -15,6 +16,9 @@ use std::ops::Range;
 
 pub enum Fact {
     Flags(ShaderFlags),
+    /// A sample at a level that is worked out, and whether it compares with a gradient or a bias. The validator takes
+    /// the flag for that from a function's last such sample alone, and the least model from all.
+    Sample(bool),
     /// The stages that have an operation, and the least minor version of shader model 6 that has it.
     Availability(Stages, u8),
     /// A handle to the resource at this place in `Shader::resources`.
@@ -88,6 +92,10 @@ impl Recorder {
         for (_, fact) in self.facts.drain(..).filter(|&(value, _)| live.contains(value)) {
             match fact {
                 Fact::Flags(flags) => function.flags |= flags,
+                Fact::Sample(is_set) => {
+                    function.flags.set(ShaderFlags::COMPARE_WITH_GRADIENT_OR_BIAS, is_set);
+                    function.narrow(Stages::ALL, model_for_flags(function.flags));
+                }
                 Fact::Availability(stages, minor) => function.narrow(stages, minor),
                 Fact::Count(counter, amount) => self.counters.add(counter, amount),
                 Fact::Handle(resource) => function.resources.push(resource),
@@ -125,11 +133,8 @@ pub fn flags_of(op: DxOp) -> ShaderFlags {
         ViewID => F::VIEW_ID,
         AllocateRayQuery | AllocateRayQuery2 | GeometryIndex => F::RAYTRACING_1_1,
         AttributeAtVertex => F::BARYCENTRICS,
-        Sample | SampleBias | SampleCmp | CalculateLOD | DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY => {
-            F::DERIVATIVES
-        }
-        SampleCmpBias => F::DERIVATIVES | F::COMPARE_WITH_GRADIENT_OR_BIAS,
-        SampleCmpGrad => F::COMPARE_WITH_GRADIENT_OR_BIAS,
+        Sample | SampleBias | SampleCmp | SampleCmpBias | CalculateLOD => F::DERIVATIVES,
+        DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY => F::DERIVATIVES,
         SampleCmpLevel | TextureGatherRaw => F::ADVANCED_TEXTURE_OPS,
         TextureStoreSample => F::ADVANCED_TEXTURE_OPS | F::WRITABLE_MSAA,
         StartVertexLocation | StartInstanceLocation => F::EXTENDED_COMMAND_INFO,

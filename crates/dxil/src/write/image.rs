@@ -2,6 +2,7 @@
 
 use super::arguments::{Arguments, arguments};
 use super::code::{Code, Scalars};
+use super::facts::Fact;
 use super::instruction::Instruction;
 use crate::flags::ShaderFlags;
 use crate::ops::DxOp;
@@ -179,6 +180,9 @@ fn sample_at(code: &mut Code, inst: &Instruction, level: Level, compare: &[Value
     let (call, scalars) = texel.fetch(code, op, carried(texel.scalar), &list);
 
     record_offset(code, call, offset);
+    if !matches!(level, Level::Explicit(_) | Level::Zero) {
+        code.facts.record(call, Fact::Sample(matches!(op, SampleCmpBias | SampleCmpGrad)));
+    }
     // A clamp of zero has no effect, and needs no feature.
     if let Some(&[clamp]) = level.clamp()
         && code.constant(clamp).is_none_or(|bits| f32::from_bits(bits) != 0.0)

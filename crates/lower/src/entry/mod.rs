@@ -33,9 +33,11 @@ pub fn lower(context: &mut Context, module: &mut Module, id: sema::FunctionId) {
         Parameters::new(body, interface, false).call(id);
     });
     let patch_function = patch_source.map(|source| {
-        wrapper(context, module, source, &mut interface, |body, interface| {
+        let root = wrapper(context, module, source, &mut interface, |body, interface| {
             Parameters::new(body, interface, true).call(source)
-        })
+        });
+        module.functions[root].link_name = link_name(context, &context.program.functions[source]);
+        root
     });
     note_types(context);
     let Interface { mut signature, modes, payloads, node, .. } = interface;
