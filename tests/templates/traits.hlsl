@@ -71,4 +71,17 @@ template <typename T> struct Outer {
 };
 _Static_assert(Outer<int>::value == 1, "lazy");
 
+template <typename T> struct Rank<const T> { static const int value = 6; };
+template <typename T> struct Rank<const T[2]> { static const int value = 7; };
+_Static_assert(Rank<const float[2]>::value == 7 && Rank<const float>::value == 6, "constant arrays");
+
+template <typename T, typename = void> struct HasX { static const bool value = false; };
+template <typename T> struct HasX<T, typename Void<__decltype(declval<T>().x)>::type> { static const bool value = true; };
+struct Maker { static int x(); };
+_Static_assert(HasX<float2>::value && HasX<Maker>::value && !HasX<float>::value, "members");
+
+template <typename T> struct Nest { template <typename U> struct Egg; };
+template <typename T> template <typename U> struct Nest<T>::Egg { static const int size = sizeof(T) + sizeof(U); };
+_Static_assert(Nest<int>::Egg<double>::size == 12, "outside");
+
 [numthreads(1, 1, 1)] void main() {}

@@ -53,9 +53,12 @@ impl Workspace {
         let mut lines = Vec::new();
         for target in targets {
             // The other target has flags and macros of its own.
-            let differs = |options: &hlslc::Options| options.target == target && target != unit.options.target;
-            let other =
-                self.configurations(&unit.path).into_iter().find(differs).and_then(|it| self.check(&unit.path, it));
+            let other = if target == unit.options.target {
+                None
+            } else {
+                let configured = self.configurations(&unit.path).into_iter().find(|options| options.target == target);
+                self.check(&unit.path, configured.unwrap_or_else(|| hlslc::Options { target, ..unit.options.clone() }))
+            };
             let (unit, item, definition) = match &other {
                 None => (unit, item, mention.definition),
                 Some(other) => {

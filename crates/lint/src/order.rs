@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
-use hlslc_sema::{ExprId, ExprKind, FunctionId, Passing, Program, StmtId, StmtKind, Storage, VariableId};
+use hlslc_sema::{ExprId, ExprKind, FunctionId, Passing, Program, Storage, VariableId};
 use hlslc_source::{Diagnostic, Interner, Span};
 use smallvec::SmallVec;
 
@@ -75,7 +75,7 @@ impl Walk<'_> {
         }
         let start = self.accesses.len();
         self.depth += 1;
-        self.statement(body);
+        self.program.visit_expressions(body, &mut |value| self.expression(value));
         self.depth -= 1;
         let mut summary = Vec::new();
         for access in self.accesses.drain(start..) {
@@ -86,40 +86,6 @@ impl Walk<'_> {
             }
         }
         self.summaries[id] = Some(summary);
-    }
-
-    fn statement(&mut self, id: StmtId) {
-        let program = self.program;
-        match program.bodies.stmts[id].kind {
-            StmtKind::Block(list) => self.statements(program.bodies.stmt_list(list).iter().copied()),
-            StmtKind::Expr(value) | StmtKind::Return(Some(value)) => self.expression(value),
-            StmtKind::Declare(variable) => self.expressions(program.variables[variable].initializer),
-            StmtKind::If { condition, then, otherwise, .. } => {
-                self.expression(condition);
-                self.statements([then].into_iter().chain(otherwise));
-            }
-            StmtKind::Loop { condition, step, body, .. } => {
-                self.expressions(condition.into_iter().chain(step));
-                self.statement(body);
-            }
-            StmtKind::Switch { selector, body, .. } => {
-                self.expression(selector);
-                self.statements(program.bodies.stmt_list(body).iter().copied());
-            }
-            StmtKind::Case(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Discard | StmtKind::Return(None) => {}
-        }
-    }
-
-    fn statements(&mut self, ids: impl IntoIterator<Item = StmtId>) {
-        for id in ids {
-            self.statement(id);
-        }
-    }
-
-    fn expressions(&mut self, ids: impl IntoIterator<Item = ExprId>) {
-        for id in ids {
-            self.expression(id);
-        }
     }
 
     fn expression(&mut self, id: ExprId) {

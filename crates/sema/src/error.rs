@@ -60,6 +60,7 @@ errors! {
     Undeclared {
         Undeclared(name: Symbol) = "use of undeclared identifier '{name}'";
         UnknownType(name: Symbol) = "unknown type name '{name}'";
+        AmbiguousName(name: Symbol) = "'{name}' is ambiguous, because several of the namespaces in use declare it";
         NotAScope(name: Symbol) = "'{name}' is not a struct, a namespace or an enum";
         NotA(name: Symbol, what: Text) = "'{name}' is not {what}";
         NeedsObject(name: Symbol) = "'{name}' is not static, so it needs an object";

@@ -170,6 +170,12 @@ impl<'a> Context<'_, 'a> {
         self.structs[id].ty
     }
 
+    /// What `__decltype` gives for the name of a function: a type of which there are no values.
+    pub fn function_type(&mut self, name: hlslc_syntax::Ident) -> TypeId {
+        let id = self.new_struct(name, ScopeId::LIBRARY);
+        self.structs[id].ty
+    }
+
     /// Whether another struct or array may go around `ty`.
     pub fn can_nest(&mut self, ty: TypeId, span: Span) -> bool {
         if self.program.types.depth(ty) < TYPE_DEPTH_LIMIT {

@@ -128,6 +128,12 @@ impl Context<'_, '_> {
         if self.program.functions[function].is_library {
             return;
         }
+        if self.functions[function].specialized_at.is_some_and(|position| position > self.env.point) {
+            let Function { name, span: late, .. } = self.program.functions[function];
+            self.report_with(late, Error::SpecializedLate(name), |error| {
+                error.with_note(span, "it is first used here")
+            });
+        }
         let at = self.functions[function].surroundings;
         if !self.scopes[at.scope].is_instance || !self.definitions.of[function].origin.is_none() {
             return;

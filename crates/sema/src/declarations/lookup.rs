@@ -15,30 +15,90 @@ pub(crate) enum Wanted {
     Type,
 }
 
+/// What an unqualified name denotes.
+#[derive(Clone, Copy)]
+pub(crate) struct Found {
+    pub entity: Entity,
+    /// The scope in which the search ended.
+    pub scope: ScopeId,
+    /// A `using namespace` has put something else of that name beside it.
+    pub is_ambiguous: bool,
+}
+
 impl Context<'_, '_> {
-    /// Looks for an unqualified name in `scope` and those around it. Gives the one that leads to it too.
+    /// Looks for an unqualified name in `start` and the scopes around it.
     #[inline]
-    pub fn lookup_outwards(&mut self, mut scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<(Entity, ScopeId)> {
+    pub fn lookup_outwards(&mut self, start: ScopeId, name: Symbol, wanted: Wanted) -> Option<Found> {
+        if self.scopes.has_directives {
+            let (scope, entities) = self.lookup_with_directives(start, name, wanted)?;
+            let are_functions = entities.iter().all(|entity| matches!(entity, Entity::Functions(_)));
+            return Some(Found { entity: entities[0], scope, is_ambiguous: entities.len() > 1 && !are_functions });
+        }
+        let mut scope = start;
         loop {
-            if let Some(entity) = self.lookup_own(scope, name, wanted) {
-                return Some((entity, scope));
-            }
-            if !self.scopes[scope].imports.is_empty()
-                && let Some(entity) = self.lookup_imported(scope, name, wanted, false)
-            {
-                return Some((entity, scope));
+            if let Some(entity) = self.lookup_inherited(scope, name, wanted) {
+                return Some(Found { entity, scope, is_ambiguous: false });
             }
             scope = self.scopes[scope].parent?;
         }
     }
 
-    /// Looks for a member of `scope`, or of what it imports.
-    pub fn lookup_in(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
-        self.lookup_own(scope, name, wanted).or_else(|| self.lookup_imported(scope, name, wanted, true))
+    /// Everything called `name` in the first scope around `start` that has anything.
+    ///
+    /// As in C++, `using namespace` puts names into the innermost namespace that holds both the directive and the
+    /// namespace that it names. So here `f` gives 1, and if `b::x` were global it would be ambiguous:
+    ///
+    /// ```hlsl
+    /// namespace a { static const int x = 2; }
+    /// namespace b { static const int x = 1; int f() { using namespace a; return x; } }
+    /// ```
+    pub fn lookup_with_directives(
+        &mut self,
+        start: ScopeId,
+        name: Symbol,
+        wanted: Wanted,
+    ) -> Option<(ScopeId, SmallVec<[Entity; 2]>)> {
+        let mut nominated = SmallVec::<[ScopeId; 4]>::new();
+        let mut entities = SmallVec::new();
+        let mut scope = start;
+        loop {
+            entities.extend(self.lookup_inherited(scope, name, wanted));
+            if !self.scopes[scope].imports.is_empty() {
+                nominated
+                    .extend(self.imports(scope, false).into_iter().filter(|&import| self.scopes[import].is_namespace));
+            }
+            for &namespace in &nominated {
+                if self.scopes[scope].is_namespace
+                    && self.scopes.enclosing(namespace).any(|outer| outer == scope)
+                    && let Some(entity) = self.lookup_own(namespace, name, wanted)
+                    && !entities.contains(&entity)
+                {
+                    entities.push(entity);
+                }
+            }
+            if !entities.is_empty() {
+                return Some((scope, entities));
+            }
+            scope = self.scopes[scope].parent?;
+        }
     }
 
-    fn lookup_imported(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted, is_qualified: bool) -> Option<Entity> {
-        self.imports(scope, is_qualified).into_iter().find_map(|import| self.lookup_own(import, name, wanted))
+    /// Looks in `scope`, and then in its bases and the stdlib's namespaces that it uses.
+    #[inline]
+    fn lookup_inherited(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
+        let own = self.lookup_own(scope, name, wanted);
+        if own.is_some() || self.scopes[scope].imports.is_empty() {
+            return own;
+        }
+        let mut imports = self.imports(scope, false);
+        imports.retain(|import| !self.scopes[*import].is_namespace);
+        imports.into_iter().find_map(|import| self.lookup_own(import, name, wanted))
+    }
+
+    /// Looks for a member of `scope`, or of what it imports.
+    pub fn lookup_in(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
+        let own = self.lookup_own(scope, name, wanted);
+        own.or_else(|| self.imports(scope, true).into_iter().find_map(|import| self.lookup_own(import, name, wanted)))
     }
 
     /// The scopes whose names `scope` has imported by now.

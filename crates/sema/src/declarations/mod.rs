@@ -82,6 +82,8 @@ pub(crate) struct FunctionSource {
     deduces_result: bool,
     /// The template from which the body is to come.
     instance: Option<Instance>,
+    /// Where an explicit specialisation has taken the template's place.
+    specialized_at: Option<Position>,
 }
 
 /// Where a struct comes from.

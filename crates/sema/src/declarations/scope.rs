@@ -216,6 +216,12 @@ impl Scopes {
         Ok(())
     }
 
+    pub(super) fn remove_overload(&mut self, scope: ScopeId, name: Symbol, callable: Callable) {
+        if let Some(Entity::Functions(set)) = self.member(scope, name) {
+            self.overloads[set].functions.retain(|function| function.0 != callable);
+        }
+    }
+
     /// Makes the names of `imported` visible from `at` on.
     pub(super) fn import(&mut self, at: Surroundings, imported: ScopeId, is_dependent: bool) {
         let imports = &mut self.scopes[at.scope].imports;

@@ -39,7 +39,7 @@ impl ExprChecker<'_, '_> {
         let mut id = overload::resolve(self.cx.fork(), &call)?;
         if let Some(settled) = self.with_large_literals(id, arguments) {
             id = overload::resolve(self.cx.fork(), &Call { arguments: &settled, ..call })?;
-        } else if object.is_none() && self.writes_to_read_only(id, arguments) {
+        } else if self.writes_to_read_only(id, arguments) && !self.is_method(id) {
             // Another overload may take the argument by value. If none does, passing it says what is wrong.
             let read_only: Vec<_> =
                 (0..arguments.len()).filter(|&at| self.written_variable(arguments[at]).is_err()).collect();
@@ -50,6 +50,12 @@ impl ExprChecker<'_, '_> {
             self.cx.note(segment.name, Item::Function(id), false);
         }
         Some(self.cx.specialize_lengths(id, &types))
+    }
+
+    /// Whether a struct declares `function`, static or not.
+    fn is_method(&self, function: FunctionId) -> bool {
+        let scopes = &self.cx.scopes;
+        scopes.enclosing(self.cx.functions[function].surroundings.scope).any(|scope| scopes[scope].structure.is_some())
     }
 
     fn writes_to_read_only(&self, function: FunctionId, arguments: &[ExprId]) -> bool {
@@ -144,7 +150,7 @@ impl ExprChecker<'_, '_> {
                 None => self.fail(span, Error::NotConstant("the argument of a 'vk::ext_literal' parameter")),
             };
         }
-        let Function { is_library: is_intrinsic, has_this, .. } = self.cx.program.functions[callee];
+        let is_intrinsic = self.cx.program.functions[callee].is_library;
         let is_derived = self.cx.program.types.derives_from(self.type_of(argument), ty);
         let place = if is_derived { self.upcast(argument, ty) } else { argument };
         // A callee may take by reference what it only reads: a handle, or an operand of a SPIR-V instruction.
@@ -161,8 +167,9 @@ impl ExprChecker<'_, '_> {
         if types.flat_count(self.type_of(place)) > types.flat_count(ty) && !is_intrinsic {
             return self.fail(self.node(place).span, Error::CannotConvert(self.type_of(place), ty));
         }
-        // DXC lets a method that is not run take anything, which the detection idiom relies on.
-        if self.purpose == Purpose::Type && has_this {
+        // In a call that is not run, DXC lets a method or a `vk::ext_reference` take anything,
+        // which the detection idiom relies on.
+        if self.purpose == Purpose::Type && (self.is_method(callee) || is_read) {
             return place;
         }
         let Some(variable) = self.write_to(place) else { return place };

@@ -74,7 +74,7 @@ impl ExprChecker<'_, '_> {
         span: Span,
     ) -> Option<ExprId> {
         let name = segment.name;
-        let found = match self.resolver().find(search, name.symbol, Wanted::Anything) {
+        let found = match self.resolver().find(search, name, Wanted::Anything) {
             Some(Entity::Functions(set)) => Some(set),
             Some(other) => return self.call_entity(other, segment, arguments, span),
             None => None,

@@ -64,7 +64,7 @@ impl ExprChecker<'_, '_> {
         let numeric = (self.cx.program.types.as_numeric(from), self.cx.program.types.as_numeric(to));
         let operand = match (self.cx.kind_of(from), self.cx.kind_of(to), numeric) {
             (Type::Error, ..) | (_, Type::Error, _) => return self.poison(span),
-            (.., (Some((scalar, _)), Some((to_scalar, to_form)))) => match kind {
+            (.., (Some((scalar, form)), Some((to_scalar, to_form)))) => match kind {
                 ExprKind::Constant(bits)
                     if to_form == Form::Scalar
                         && let Some(bits) = convert_bits(bits, scalar.ir(), to_scalar.ir()) =>
@@ -77,7 +77,7 @@ impl ExprChecker<'_, '_> {
                 ExprKind::Constant(_) => expr,
                 _ if scalar.is_literal() && scalar != to_scalar => {
                     let target = if to_scalar.is_literal() { self.settled_kind(scalar, &[expr]) } else { to_scalar };
-                    let sunk = self.sink_conversion(expr, scalar, target);
+                    let sunk = self.sink_conversion(expr, scalar, form, target);
                     return self.coerce(sunk, to);
                 }
                 _ => expr,

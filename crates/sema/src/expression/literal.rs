@@ -48,20 +48,24 @@ impl ExprChecker<'_, '_> {
     }
 
     /// The component of `operands`, which is `kind`, when nothing else gives literals a type. For integers it is the
-    /// first of `int`, `uint` and `int64_t` that holds all their constants, so `c ? 0x80000000 : 0` is not negative.
+    /// first of `int`, `uint` and `int64_t` that holds each constant that they may be, so `c ? 0x80000000 : 0` is not
+    /// negative. As in DXC, arithmetic on such a choice is still that of `int`.
     pub(super) fn settled_kind(&self, kind: ScalarKind, operands: &[ExprId]) -> ScalarKind {
         if kind != ScalarKind::LiteralInt {
             return kind.settled();
         }
-        let (mut fits_int, mut fits_uint) = (true, true);
+        let mut fits_int = true;
+        let mut fits_uint = true;
         let mut pending = SmallVec::<[ExprId; 8]>::from_slice(operands);
         while let Some(expr) = pending.pop() {
-            match self.node(expr) {
-                Expr { ty, .. } if !matches!(self.cx.kind_of(ty), Type::Numeric(ScalarKind::LiteralInt, _)) => {}
-                Expr { kind: ExprKind::Constant(bits), .. } => {
+            let Expr { kind, ty, .. } = self.node(expr);
+            match kind {
+                _ if !matches!(self.cx.kind_of(ty), Type::Numeric(ScalarKind::LiteralInt, _)) => {}
+                ExprKind::Constant(bits) => {
                     fits_int &= i32::try_from(bits as i64).is_ok();
                     fits_uint &= u32::try_from(bits).is_ok();
                 }
+                ExprKind::Unary(..) | ExprKind::Binary(..) => {}
                 _ => self.frame.code.operands(expr, |operand| pending.push(operand)),
             }
         }
@@ -74,40 +78,28 @@ impl ExprChecker<'_, '_> {
 
     /// Converts a literal that is not a single constant, such as `c ? 1 : 2`, to components of `target`.
     /// The conversion sinks to the constants, so that nothing is computed in 64 bits at run time.
-    pub(super) fn sink_conversion(&mut self, expr: ExprId, literal: ScalarKind, target: ScalarKind) -> ExprId {
-        // Choices can be made in the target's type, but arithmetic must keep the literal's meaning.
-        let working = match self.node(expr).kind {
-            ExprKind::Conditional { .. } | ExprKind::Select { .. } | ExprKind::Comma(..) => {
-                return self.rebuild(expr, target, Self::with_scalar);
-            }
-            ExprKind::Swizzle(..) | ExprKind::Index(..) => return self.rebuild(expr, target, Self::with_scalar),
-            _ if literal.is_float() && target.is_float() => target,
-            _ if !literal.is_float() && target.is_integer() && target.ir().bits() == 64 => ScalarKind::Int64,
-            _ => self.settled_kind(literal, &[expr]),
-        };
-        let computed = self.compute_in(expr, working);
-        self.with_scalar(computed, target)
-    }
-
-    /// Arithmetic on literals, with every step in components of `kind`.
-    fn compute_in(&mut self, expr: ExprId, kind: ScalarKind) -> ExprId {
-        let node = self.node(expr);
-        match (node.kind, self.cx.kind_of(node.ty)) {
-            (ExprKind::Constant(_), _) => self.with_scalar(expr, kind),
-            (_, Type::Numeric(own, _)) if own.is_literal() => self.rebuild(expr, kind, Self::compute_in),
-            _ => self.with_scalar(expr, kind),
-        }
-    }
-
-    /// The operation of `expr` on components of `to`, with each operand that carries its value put through `convert`.
-    fn rebuild(
+    pub(super) fn sink_conversion(
         &mut self,
         expr: ExprId,
-        to: ScalarKind,
-        convert: fn(&mut Self, ExprId, ScalarKind) -> ExprId,
+        literal: ScalarKind,
+        form: Form,
+        target: ScalarKind,
     ) -> ExprId {
-        let Expr { kind, ty, span } = self.node(expr);
-        let mut sink = |operand| convert(self, operand, to);
+        let Expr { kind, span, .. } = self.node(expr);
+        // Choices can be made in the target's type, but arithmetic must keep the literal's meaning.
+        let working = match kind {
+            ExprKind::Conditional { .. } | ExprKind::Select { .. } | ExprKind::Comma(..) => target,
+            ExprKind::Swizzle(..) | ExprKind::Index(..) => target,
+            ExprKind::Cast(operand)
+                if self.cx.program.types.as_numeric(self.type_of(operand)).is_some_and(|(own, _)| own == literal) =>
+            {
+                target
+            }
+            _ if literal.is_float() && target.is_float() => target,
+            _ if !literal.is_float() && target.is_integer() && target.ir().bits() == 64 => ScalarKind::Int64,
+            _ => literal.settled(),
+        };
+        let mut sink = |operand| self.with_scalar(operand, working);
         let kind = match kind {
             ExprKind::Conditional { condition, then, otherwise } => {
                 ExprKind::Conditional { condition, then: sink(then), otherwise: sink(otherwise) }
@@ -123,8 +115,8 @@ impl ExprChecker<'_, '_> {
             ExprKind::Cast(operand) => ExprKind::Cast(sink(operand)),
             other => other,
         };
-        let form = self.cx.program.types.as_numeric(ty).map_or(Form::Scalar, |(_, form)| form);
-        let ty = self.cx.numeric(to, form);
-        self.add(kind, ty, span)
+        let ty = self.cx.numeric(working, form);
+        let sunk = self.add(kind, ty, span);
+        self.with_scalar(sunk, target)
     }
 }

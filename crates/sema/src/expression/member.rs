@@ -1,6 +1,6 @@
 //! Fields and swizzles.
 
-use super::ExprChecker;
+use super::{ExprChecker, Purpose};
 use crate::declarations::{Entity, Wanted};
 use crate::error::Error;
 use crate::resolver::{Search, Searched};
@@ -40,6 +40,10 @@ impl ExprChecker<'_, '_> {
         let base = self.open_block(base);
         let ty = self.type_of(base);
         match self.cx.kind_of(ty) {
+            // In a template DXC finds no `x` in a scalar, and so the detection idiom tells scalars from vectors.
+            Type::Numeric(_, Form::Scalar) if self.cx.env.is_trial && self.purpose == Purpose::Type => {
+                self.fail(name.span, Error::NoSuchMember(name.symbol, ty))
+            }
             Type::Numeric(kind, form) => match swizzle(self.cx.names().name(name.symbol).as_bytes(), form) {
                 Some(components) => {
                     let ty = self.cx.numeric(kind, Form::of_count(components.len() as u32));

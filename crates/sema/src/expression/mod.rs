@@ -15,7 +15,7 @@ mod unevaluated;
 pub(crate) use operator::is_operator;
 
 use crate::body::{Frame, Use};
-use crate::declarations::{Context, Entity, Wanted};
+use crate::declarations::{Callable, Context, Entity, Wanted};
 use crate::error::Error;
 use crate::resolver::{Builtin, Resolver, Search};
 use crate::*;
@@ -193,6 +193,15 @@ impl<'e, 'a> ExprChecker<'e, 'a> {
             },
             Some(Entity::Builtin(Builtin::Heap { .. })) => {
                 self.fail(span, Error::NotA(name.symbol, "a value until it is indexed"))
+            }
+            // The detection idiom asks this to learn whether there is a static method.
+            Some(Entity::Functions(set))
+                if self.purpose == Purpose::Type
+                    && let [(Callable::Function(only), _)] = self.cx.scopes.overloads[set].functions[..]
+                    && !self.cx.program.functions[only].has_this =>
+            {
+                let ty = self.cx.function_type(name);
+                self.add(ExprKind::Error, ty, span)
             }
             Some(_) => self.fail(span, Error::NotA(name.symbol, "a value")),
         }

@@ -31,9 +31,12 @@ impl ExprChecker<'_, '_> {
     pub(super) fn subscript(&mut self, base: ast::ExprId, index: ast::ExprId, step: Step, span: Span) -> ExprId {
         let syntax = self.cx.tree()[base];
         let base = match syntax {
-            ast::Expr { kind: ast::ExprKind::Name(name), .. }
-                if let Some(Entity::Builtin(Builtin::Heap { is_sampler })) =
-                    self.resolver().find(Search::Outwards, name, Wanted::Anything) =>
+            ast::Expr { kind: ast::ExprKind::Name(symbol), span: name_span }
+                if let Some(Entity::Builtin(Builtin::Heap { is_sampler })) = self.resolver().find(
+                    Search::Outwards,
+                    ast::Ident { symbol, span: name_span },
+                    Wanted::Anything,
+                ) =>
             {
                 return self.heap_element(is_sampler, index, span);
             }

@@ -39,33 +39,22 @@ impl Candidates {
         if cx.env.is_library {
             return candidates;
         }
-        let start = match search {
-            Search::Outwards => cx.env.scope,
-            Search::In(ScopeId::GLOBAL) => ScopeId::GLOBAL,
-            Search::In(scope) => {
-                candidates.add_imported(cx, name, scope);
-                return candidates;
-            }
-        };
-        if cx.scopes.has_directives {
-            candidates.add_nominated(cx, name, start);
-        }
-        if search == Search::Outwards {
-            // Argument-dependent look-up: in a template, it is the one way to a function that is declared later.
-            let position = if is_dependent { cx.env.point } else { cx.env.position };
-            let mut namespaces = Namespaces::new();
-            // Numbers bring in the global namespace at most, where the ordinary look-up may have started.
-            for ty in arguments.filter(|&ty| start != ScopeId::GLOBAL || !matches!(cx.kind_of(ty), Type::Numeric(..))) {
-                add_associated(cx, ty, &mut namespaces);
-            }
-            for namespace in namespaces {
-                if let Some(Entity::Functions(set)) = cx.scopes.get(namespace, name, Wanted::Anything, position) {
-                    candidates.add(cx, set, position);
+        match search {
+            Search::In(scope) => candidates.add_imported(cx, name, scope),
+            Search::Outwards => {
+                if cx.scopes.has_directives {
+                    candidates.add_nominated(cx, name);
                 }
+                // In a template, this is the one way to a function that is declared later.
+                let position = if is_dependent { cx.env.point } else { cx.env.position };
+                candidates.add_associated(cx, name, arguments, position);
             }
         }
         // The shader's own functions do not hide the intrinsics.
-        if found.is_none_or(|set| !cx.scopes.overloads[set].is_library) || cx.scopes.has_directives {
+        let may_be_intrinsic = matches!(search, Search::Outwards | Search::In(ScopeId::GLOBAL));
+        if may_be_intrinsic
+            && (found.is_none_or(|set| !cx.scopes.overloads[set].is_library) || cx.scopes.has_directives)
+        {
             candidates.add_own(cx, name, ScopeId::LIBRARY);
         }
         candidates
@@ -94,17 +83,18 @@ impl Candidates {
         }
     }
 
-    /// Adds the functions that `scope` itself has, and says whether it has anything called `name`.
-    fn add_own(&mut self, cx: &mut Context, name: Symbol, scope: ScopeId) -> bool {
-        let entity = cx.lookup_own(scope, name, Wanted::Anything);
-        if let Some(Entity::Functions(set)) = entity {
+    /// Adds the functions that `scope` itself has.
+    fn add_own(&mut self, cx: &mut Context, name: Symbol, scope: ScopeId) {
+        if let Some(Entity::Functions(set)) = cx.lookup_own(scope, name, Wanted::Anything) {
             self.add(cx, set, cx.env.position);
         }
-        entity.is_some()
     }
 
     /// `n::f` means the functions of all the namespaces that `n` uses, unless it has its own.
     fn add_imported(&mut self, cx: &mut Context, name: Symbol, scope: ScopeId) {
+        if cx.scopes[scope].imports.is_empty() {
+            return;
+        }
         let has_own = cx.lookup_own(scope, name, Wanted::Anything).is_some();
         for import in cx.imports(scope, true) {
             if !has_own || cx.scopes[import].is_library {
@@ -113,32 +103,48 @@ impl Candidates {
         }
     }
 
-    /// Adds the functions that `using namespace` makes visible from `start`. As in C++, they stand beside those of the
-    /// innermost namespace that holds both the directive and the namespace that it names.
-    fn add_nominated(&mut self, cx: &mut Context, name: Symbol, start: ScopeId) {
-        let mut nominated = Namespaces::new();
-        let mut is_found = false;
-        let mut next = Some(start);
-        while let Some(scope) = next {
-            nominated
-                .extend(cx.imports(scope, false).into_iter().filter(|&import| cx.scopes[import].structure.is_none()));
-            // Nothing hides the stdlib's functions, whose namespaces are inside the outermost scope.
-            if !is_found || scope == ScopeId::LIBRARY {
-                is_found = self.add_own(cx, name, scope);
-                for &namespace in &nominated {
-                    let is_beside = cx.scopes[namespace].is_library == (scope == ScopeId::LIBRARY)
-                        && cx.scopes.enclosing(namespace).any(|outer| outer == scope);
-                    is_found |= is_beside && self.add_own(cx, name, namespace);
-                }
+    /// Adds the functions that `using namespace` makes visible. Nothing hides those of the stdlib's namespaces.
+    fn add_nominated(&mut self, cx: &mut Context, name: Symbol) {
+        let start = cx.env.scope;
+        for entity in cx.lookup_with_directives(start, name, Wanted::Anything).into_iter().flat_map(|found| found.1) {
+            if let Entity::Functions(set) = entity {
+                self.add(cx, set, cx.env.position);
             }
-            next = cx.scopes[scope].parent;
+        }
+        let used = cx.scopes.enclosing(start).flat_map(|scope| cx.imports(scope, false));
+        for namespace in used.filter(|&scope| cx.scopes[scope].is_library).collect::<Namespaces>() {
+            self.add_own(cx, name, namespace);
+        }
+    }
+
+    /// Argument-dependent look-up: adds the functions that the namespaces of the arguments have at `position`.
+    fn add_associated(
+        &mut self,
+        cx: &Context,
+        name: Symbol,
+        arguments: impl Iterator<Item = TypeId>,
+        position: Position,
+    ) {
+        let mut namespaces = Namespaces::new();
+        for ty in arguments {
+            match cx.kind_of(ty) {
+                Type::Numeric(_, Form::Scalar) => {}
+                // The ordinary look-up has been through the global namespace, if it started there.
+                Type::Numeric(..) if cx.env.scope == ScopeId::GLOBAL => {}
+                _ => associated_namespaces(cx, ty, &mut namespaces),
+            }
+        }
+        for namespace in namespaces {
+            if let Some(Entity::Functions(set)) = cx.scopes.get(namespace, name, Wanted::Anything, position) {
+                self.add(cx, set, position);
+            }
         }
     }
 }
 
 /// Adds the namespaces that an argument of type `ty` brings into a call: its own, and those of its bases and of its
 /// template's arguments.
-fn add_associated(cx: &Context, ty: TypeId, namespaces: &mut Namespaces) {
+fn associated_namespaces(cx: &Context, ty: TypeId, namespaces: &mut Namespaces) {
     let types = &cx.program.types;
     let mut pending = SmallVec::<[TypeId; 4]>::from_slice(&[ty]);
     let mut next = 0;

@@ -182,6 +182,44 @@ pub struct Function {
     pub is_exported: bool,
 }
 
+impl Program {
+    /// Gives `visit` each expression in `statement` that is not the operand of another, in source order.
+    pub fn visit_expressions(&self, statement: StmtId, visit: &mut impl FnMut(ExprId)) {
+        match self.bodies.stmts[statement].kind {
+            StmtKind::Block(list) => self.visit_list(list, visit),
+            StmtKind::Expr(value) | StmtKind::Return(Some(value)) => visit(value),
+            StmtKind::Declare(variable) => {
+                if let Some(value) = self.variables[variable].initializer {
+                    visit(value);
+                }
+            }
+            StmtKind::If { condition, then, otherwise, .. } => {
+                visit(condition);
+                for arm in [then].into_iter().chain(otherwise) {
+                    self.visit_expressions(arm, visit);
+                }
+            }
+            StmtKind::Loop { condition, step, body, .. } => {
+                for value in condition.into_iter().chain(step) {
+                    visit(value);
+                }
+                self.visit_expressions(body, visit);
+            }
+            StmtKind::Switch { selector, body, .. } => {
+                visit(selector);
+                self.visit_list(body, visit);
+            }
+            StmtKind::Case(_) | StmtKind::Break | StmtKind::Continue | StmtKind::Discard | StmtKind::Return(None) => {}
+        }
+    }
+
+    fn visit_list(&self, list: StmtList, visit: &mut impl FnMut(ExprId)) {
+        for &statement in self.bodies.stmt_list(list) {
+            self.visit_expressions(statement, visit);
+        }
+    }
+}
+
 impl Function {
     /// The parameters without `this`.
     pub fn written_parameters(&self) -> &[VariableId] {

@@ -175,7 +175,7 @@ pub enum TemplateArgument {
     },
     /// An integer, a bool or an enumerator, and its bits.
     Value(TypeId, u64),
-    /// The name of a template.
+    /// The name of a template, which is empty if that is built in.
     Template(Symbol),
 }
 
@@ -215,6 +215,8 @@ impl Field {
 pub struct Enum {
     pub name: Symbol,
     pub underlying: ScalarKind,
+    /// What `sizeof` gives, which on SPIR-V may be less than the size of `underlying`.
+    pub declared_bytes: u64,
     pub is_scoped: bool,
     /// The declaration names the underlying type, or is scoped.
     pub is_fixed: bool,

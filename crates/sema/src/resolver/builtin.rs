@@ -223,7 +223,11 @@ impl Resolver<'_, '_> {
             Builtin::Text => Some(self.cx.intern(Type::Text).into()),
             Builtin::Object(kind) => self.object_type(kind, name, arguments).map(Qualified::from),
             Builtin::Associated(associated) => {
-                let Entity::Type(this) = self.find(Search::Outwards, kw::This, Wanted::Type)? else { return None };
+                let Entity::Type(this) =
+                    self.find(Search::Outwards, Ident { symbol: kw::This, ..name }, Wanted::Type)?
+                else {
+                    return None;
+                };
                 let Type::Object(object) = self.cx.kind_of(this.ty) else { return None };
                 Some(self.associated_type(object, associated).into())
             }

@@ -48,11 +48,11 @@ impl<'r, 'a> Resolver<'r, 'a> {
         ExprChecker::new(self.cx.fork(), self.frame)
     }
 
-    /// What `name` denotes, if anything. It reports nothing.
+    /// What `name` denotes. It is not an error if that is nothing.
     #[inline]
-    pub fn find(&mut self, search: Search, name: Symbol, wanted: Wanted) -> Option<Entity> {
+    pub fn find(&mut self, search: Search, name: Ident, wanted: Wanted) -> Option<Entity> {
         if search == Search::Outwards
-            && let Some(local) = self.frame.locals.find(name, 0)
+            && let Some(local) = self.frame.locals.find(name.symbol, 0)
             && (wanted == Wanted::Anything || local.entity.is_type_like())
         {
             self.frame.dependent_names += u32::from(local.is_dependent);
@@ -61,22 +61,28 @@ impl<'r, 'a> Resolver<'r, 'a> {
         self.find_declared(search, name, wanted)
     }
 
-    fn find_declared(&mut self, search: Search, name: Symbol, wanted: Wanted) -> Option<Entity> {
+    fn find_declared(&mut self, search: Search, name: Ident, wanted: Wanted) -> Option<Entity> {
         let start = match search {
             Search::Outwards => self.cx.env.scope,
             // `::name` may be the stdlib's.
-            Search::In(ScopeId::GLOBAL) => ScopeId::GLOBAL,
-            Search::In(scope) => return self.cx.lookup_in(scope, name, wanted),
+            Search::In(ScopeId::GLOBAL) => {
+                let own = self.cx.lookup_in(ScopeId::GLOBAL, name.symbol, wanted);
+                return own.or_else(|| self.cx.lookup_own(ScopeId::LIBRARY, name.symbol, wanted));
+            }
+            Search::In(scope) => return self.cx.lookup_in(scope, name.symbol, wanted),
         };
-        let (entity, scope) = self.cx.lookup_outwards(start, name, wanted)?;
-        self.frame.dependent_names += u32::from(self.cx.scopes[scope].is_dependent);
-        Some(entity)
+        let found = self.cx.lookup_outwards(start, name.symbol, wanted)?;
+        if found.is_ambiguous {
+            self.cx.report(name.span, Error::AmbiguousName(name.symbol));
+        }
+        self.frame.dependent_names += u32::from(self.cx.scopes[found.scope].is_dependent);
+        Some(found.entity)
     }
 
-    /// What `name` denotes. It is an error if that is nothing.
+    /// The same, where it is an error.
     #[inline]
     pub fn require(&mut self, search: Search, name: Ident, wanted: Wanted) -> Option<Entity> {
-        let entity = self.find(search, name.symbol, wanted);
+        let entity = self.find(search, name, wanted);
         match entity {
             Some(entity) => self.cx.note_use(name, entity),
             None => self.report_undeclared(search, name, wanted),

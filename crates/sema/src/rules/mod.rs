@@ -1,5 +1,6 @@
 //! Rules about whole declarations, checked on the typed tree once it is complete.
 
+mod body;
 mod entry_point;
 mod global;
 mod node;
@@ -25,6 +26,9 @@ pub(crate) fn check(program: &Program, options: &Options, names: &Interner) -> V
     }
     if rules.errors.is_empty() {
         entry_point::check_names(&mut rules);
+        for function in program.functions.values().filter(|function| !function.is_library) {
+            body::check(&mut rules, function);
+        }
     }
     global::check(&mut rules);
     payload::check(&mut rules);

@@ -4,6 +4,7 @@ use super::Declarer;
 use crate::declarations::{Entity, ScopeId};
 use crate::error::Error;
 use crate::*;
+use hlslc_ir::{Scalar, Target};
 use hlslc_syntax as ast;
 
 /// The type of an enum that does not name one. As in DXC it is signed even above `INT_MAX`, as long as 32 bits do.
@@ -17,12 +18,19 @@ impl Declarer<'_, '_> {
     pub fn enum_declaration(&mut self, syntax: ast::Id<ast::Enum>, earlier: Option<Entity>) -> TypeId {
         let ast::Enum { name, scoped, underlying, enumerators, .. } = self.cx.tree()[syntax];
         let is_fixed = scoped || underlying.is_some();
-        let underlying = underlying.map_or(ScalarKind::Int, |spec| self.underlying_type(spec));
+        let declared = underlying.map_or(ScalarKind::Int, |spec| self.underlying_type(spec));
         let id = match earlier {
             Some(Entity::Type(earlier)) if let Type::Enum(id) = self.cx.kind_of(earlier.ty) => id,
             _ => {
-                let declared = Enum { name: name.symbol, underlying, is_scoped: scoped, is_fixed, values: Vec::new() };
-                let id = self.cx.db.program.types.enums.push(declared);
+                let empty = Enum {
+                    name: name.symbol,
+                    underlying: declared,
+                    declared_bytes: 0,
+                    is_scoped: scoped,
+                    is_fixed,
+                    values: Vec::new(),
+                };
+                let id = self.cx.db.program.types.enums.push(empty);
                 self.cx.db.enum_scopes[id] = self.cx.db.scopes.add(name.symbol, self.cx.env.scope);
                 id
             }
@@ -31,9 +39,17 @@ impl Declarer<'_, '_> {
         self.declare(name, Entity::Type(ty.into()));
 
         let own = self.cx.enum_scopes[id];
-        let values = self.enumerator_values(enumerators.unwrap_or_default(), own, is_fixed.then_some(underlying));
-        let underlying = if is_fixed { underlying } else { kind_for(values.iter().map(|&(_, value)| value)) };
-        self.cx.db.program.types.enums[id].underlying = underlying;
+        let values = self.enumerator_values(enumerators.unwrap_or_default(), own, is_fixed.then_some(declared));
+        let declared = if is_fixed { declared } else { kind_for(values.iter().map(|&(_, value)| value)) };
+        // DXC's SPIR-V has no enums of 16 bits, which shows in the layout of a buffer.
+        let underlying = match (self.cx.options().target, declared.ir()) {
+            (Target::Spirv, Scalar::I16) => ScalarKind::Int,
+            (Target::Spirv, Scalar::U16) => ScalarKind::Uint,
+            _ => declared,
+        };
+        let enumeration = &mut self.cx.db.program.types.enums[id];
+        enumeration.underlying = underlying;
+        enumeration.declared_bytes = u64::from(declared.ir().bits() / 8);
         for (name, value) in values {
             let bits = underlying.ir().from_i64(value);
             self.cx.db.program.types.enums[id].values.push(bits);

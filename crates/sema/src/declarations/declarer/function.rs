@@ -46,13 +46,25 @@ impl Declarer<'_, '_> {
         self.check_operator(name, this.is_some());
         let declared = self.signature(syntax, this);
         match self.earlier_declaration(self.cx.env.scope, declared) {
-            Some(earlier) => self.redeclare(earlier, declared),
-            None => {
-                self.add_overload(name, Callable::Function(declared));
-                self.cx.note(name, Item::Function(declared), true);
-                self.schedule(declared);
+            Some(earlier) if self.is_inherited(earlier) => {
+                self.cx.db.scopes.remove_overload(self.cx.env.scope, name.symbol, Callable::Function(earlier));
+                self.add_function(name, declared);
             }
+            Some(earlier) => self.redeclare(earlier, declared),
+            None => self.add_function(name, declared),
         }
+    }
+
+    fn add_function(&mut self, name: Ident, function: FunctionId) {
+        self.add_overload(name, Callable::Function(function));
+        self.cx.note(name, Item::Function(function), true);
+        self.schedule(function);
+    }
+
+    /// Whether `using Base::f` has brought a method here. The struct's own with the same parameters hides it.
+    fn is_inherited(&self, function: FunctionId) -> bool {
+        let mut around = self.cx.scopes.enclosing(self.cx.functions[function].surroundings.scope);
+        self.owner().is_some() && around.find_map(|scope| self.cx.scopes[scope].structure) != self.owner()
     }
 
     /// `void S::f() {}`, where `home` is the scope of `S`.
@@ -107,7 +119,14 @@ impl Declarer<'_, '_> {
             self.cx.options().exports_by_default && !is_internal && !annotations.attributes.has(AttributeKind::Shader);
         let db = &mut *self.cx.db;
         let is_const = syntax.is_const;
-        db.functions.push(FunctionSource { syntax: id, surroundings, is_const, deduces_result, instance: None });
+        db.functions.push(FunctionSource {
+            syntax: id,
+            surroundings,
+            is_const,
+            deduces_result,
+            instance: None,
+            specialized_at: None,
+        });
         let function = db.program.functions.push(Function {
             name: name.symbol,
             owners: db.scopes.path(surroundings.scope),
@@ -219,7 +238,7 @@ impl Declarer<'_, '_> {
         })
     }
 
-    fn earlier_declaration(&self, scope: ScopeId, declared: FunctionId) -> Option<FunctionId> {
+    pub(super) fn earlier_declaration(&self, scope: ScopeId, declared: FunctionId) -> Option<FunctionId> {
         let Entity::Functions(set) = self.cx.scopes.member(scope, self.cx.program.functions[declared].name)? else {
             return None;
         };
@@ -252,6 +271,10 @@ impl Declarer<'_, '_> {
         if is_definition && !is_instance && self.cx.tree()[source.syntax].body.is_some() {
             return self.cx.report_redefinition_of(Ident { symbol: new.name, span: new.span }, span);
         }
+        let is_specialization = is_instance && !self.is_in_instance();
+        if is_specialization && !self.cx.definitions.of[earlier].origin.is_none() {
+            return self.cx.report(new.span, Error::SpecializedLate(new.name));
+        }
         self.merge_parameters(earlier, later, is_definition);
         let function = &mut self.cx.db.program.functions[earlier];
         function.is_exported |= new.is_exported;
@@ -265,6 +288,9 @@ impl Declarer<'_, '_> {
         // A specialisation that is only declared does not take its body from the template either.
         if is_definition || self.cx.functions[earlier].instance.is_some() {
             let source = &mut self.cx.db.functions[earlier];
+            if is_specialization {
+                source.specialized_at = Some(self.cx.env.position);
+            }
             source.syntax = syntax;
             source.surroundings = surroundings;
             source.instance = None;

@@ -7,7 +7,7 @@ mod structure;
 mod template;
 mod variable;
 
-use super::{Context, Entity, Position, ScopeId, Wanted};
+use super::{Callable, Context, Entity, Position, ScopeId, Wanted};
 use crate::body::Frame;
 use crate::resolver::{Annotator, Resolver, Site};
 use crate::{Block, BlockId, Item, StructId};
@@ -144,7 +144,10 @@ impl<'d, 'a> Declarer<'d, 'a> {
             Some((Entity::Functions(set), last)) => {
                 let callables: Vec<_> = self.cx.scopes.overloads[set].callables().collect();
                 for callable in callables {
-                    self.add_overload(last.name, callable);
+                    let is_hidden = matches!(callable, Callable::Function(id) if self.owner().is_some() && self.earlier_declaration(self.cx.env.scope, id).is_some());
+                    if !is_hidden {
+                        self.add_overload(last.name, callable);
+                    }
                 }
             }
             Some((entity, last)) => self.declare(last.name, entity),

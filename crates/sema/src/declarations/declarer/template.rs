@@ -177,6 +177,15 @@ impl Declarer<'_, '_> {
             DeclKind::Template { params, decl } if matches!(self.cx.tree()[decl].kind, DeclKind::Function(_)) => {
                 self.define_template_outside(Pattern { parameters: params, decl, at: self.cx.surroundings() }, home);
             }
+            DeclKind::Template { params, decl }
+                if let DeclKind::Struct(syntax) = self.cx.tree()[decl].kind
+                    && let name = self.cx.tree()[syntax].name
+                    && own_arguments(self.cx.tree(), name).is_none()
+                    && let Some(Entity::Template(template)) = self.cx.scopes.member(home, name.ident.symbol) =>
+            {
+                self.cx.db.templates[template].definition =
+                    Pattern { parameters: params, decl, at: self.cx.surroundings() };
+            }
             DeclKind::Struct(syntax) => {
                 let name = self.cx.tree()[syntax].name.ident;
                 match self.cx.scopes.member(home, name.symbol) {

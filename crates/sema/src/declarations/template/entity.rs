@@ -60,6 +60,7 @@ impl Context<'_, '_> {
             Entity::Type(qualified) => TemplateArgument::Type { ty: qualified.ty, is_const: qualified.is_const },
             Entity::Constant(ty, bits) => TemplateArgument::Value(ty, bits),
             Entity::Template(template) => TemplateArgument::Template(self.template_name(template).symbol),
+            Entity::Builtin(_) => TemplateArgument::Template(Default::default()),
             _ => unreachable!("a template's argument is a type, a value or a template"),
         }
     }

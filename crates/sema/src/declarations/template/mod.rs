@@ -304,12 +304,12 @@ impl<'a> Context<'_, 'a> {
                     resolver.cx.apply_template(template, &[], name)
                 });
             }
-            (TemplateParamKind::Template { .. }, Entity::Template(_)) => return Some(argument),
-            // Inside a struct template, its name is the template too.
+            (TemplateParamKind::Template { .. }, Entity::Template(_) | Entity::Builtin(_)) => return Some(argument),
+            // The bare name of a template is read as a type inside that template, or if its parameters have defaults.
             (TemplateParamKind::Template { .. }, Entity::Type(own))
-                if let Some((template, _)) = self.template_of(own.ty) =>
+                if let Some((template, _)) = self.decompose(own.ty) =>
             {
-                return Some(Entity::Template(template));
+                return Some(template);
             }
             (TemplateParamKind::Value { ty, .. }, Entity::Constant(from, bits)) => {
                 let to = match self.tree()[ty].kind {

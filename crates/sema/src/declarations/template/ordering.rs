@@ -46,6 +46,10 @@ impl Cover<'_, '_> {
                 self.open(general, known).is_some_and(|opened| self.covers(general, &opened))
             }
             (Term::Const(general), Term::Const(special)) => self.covers(general, special),
+            // An array of constants is itself constant.
+            (Term::Const(general), Term::Array(element, length)) if let Term::Const(element) = &**element => {
+                self.covers(general, &Term::Array(element.clone(), length.clone()))
+            }
             (Term::Array(element, length), Term::Array(other, other_length)) => {
                 let lengths = length.as_ref().zip(other_length.as_ref());
                 self.covers(element, other) && lengths.is_none_or(|(length, other)| self.covers(length, other))
