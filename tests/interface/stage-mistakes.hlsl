@@ -5,8 +5,8 @@ void crowd() {}
 
 struct Point { float4 position : POSITION; };
 struct Triangle {
-    float edges[3] : SV_TessFactor;      // error: this domain needs 4 floats of SV_TessFactor
-    float inside : SV_InsideTessFactor;  // error: this domain needs 2 floats of SV_InsideTessFactor
+    float edges[3] : SV_TessFactor;      // error(dxil): this domain needs 4 floats of SV_TessFactor
+    float inside : SV_InsideTessFactor;  // error(dxil): this domain needs 2 floats of SV_InsideTessFactor
 };
 [shader("domain")] [domain("quad")]
 float4 quad(Triangle factors, OutputPatch<Point, 4> patch) : SV_Position { return patch[0].position; }
@@ -18,3 +18,9 @@ Lines lineFactors() { return (Lines)1; }
 Point isolines(InputPatch<Point, 1> patch, uint id : SV_OutputControlPointID) { // error: the output topology must be
     return patch[id];
 }
+
+struct Scant { float edges[3] : SV_TessFactor; float inside[2] : SV_InsideTessFactor; }; // error: needs 4 floats
+Scant scantFactors() { return (Scant)1; }
+[shader("hull")] [domain("quad")] [partitioning("integer")] [outputtopology("triangle_cw")]
+[outputcontrolpoints(1)] [patchconstantfunc("scantFactors")]
+Point quads(InputPatch<Point, 1> patch, uint id : SV_OutputControlPointID) { return patch[id]; }

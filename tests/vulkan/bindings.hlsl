@@ -20,10 +20,10 @@ float4 main() : SV_Target {
 // check: OpDecorate %Shifted Binding 11
 // check: OpDecorate %InSpace DescriptorSet 1
 // check: OpDecorate %InSpace Binding 21
+// check: OpDecorate %counter_var_Counted Binding 5
 // check: OpDecorate %Counted Binding 2
 // check: OpDecorate %_Globals Binding 3
 // check: OpDecorate %Automatic Binding 4
 // check: OpDecorate %SpaceOnly DescriptorSet 1
 // check: OpDecorate %SpaceOnly Binding 0
-// check: OpDecorate %counter_var_Counted Binding 5
 // absent: %Unused

@@ -84,7 +84,14 @@ fn check_domain(validator: &mut Validator, entry: &EntryPoint, domain: Domain) {
         let mut variables = entry.inputs.iter().chain(&entry.outputs).copied();
         let factors = variables.find(|&global| module.stage_variable(global).system_value == Some(value));
         let count = factors.map_or(0, |global| module.types.scalar_count(module.globals[global].ty));
-        if count != wanted && (factors.is_some() || entry.stage == Stage::Hull) {
+        // Vulkan's arrays have the quad's lengths in every domain, and shaders written for it may declare those.
+        let suits = match (entry.stage, validator.is_direct3d()) {
+            (Stage::Hull, true) => count == wanted,
+            (Stage::Hull, false) => count >= wanted,
+            (_, true) => count == wanted || factors.is_none(),
+            (_, false) => true,
+        };
+        if !suits {
             let span = factors.map_or(entry.span, |global| module.globals[global].span);
             validator.report(span, Code::Semantic, format!("this domain needs {wanted} floats of {}", value.name()));
         }

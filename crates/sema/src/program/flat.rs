@@ -90,13 +90,13 @@ impl Types {
     /// The size and alignment in bytes that `sizeof` reports: each scalar is aligned to its own size.
     pub(crate) fn natural_layout(&self, ty: TypeId) -> Option<(u64, u64)> {
         if let Some((kind, form)) = self.as_numeric(ty) {
-            let size = match self[ty] {
+            let alignment = match self[ty] {
                 Type::Enum(id) => self.enums[id].declared_bytes,
-                // As in DXC, a lone scalar of a minimum precision counts two bytes, though it takes four in a buffer.
-                _ if form == Form::Scalar && kind.ir().is_min_precision() => 2,
                 _ => u64::from(kind.ir().bits() / 8),
             };
-            return (!kind.is_literal()).then_some((size * u64::from(form.count()), size));
+            // As in DXC, a lone scalar of a minimum precision counts two bytes, though it takes four in a buffer.
+            let size = if form == Form::Scalar && kind.ir().is_min_precision() { 2 } else { alignment };
+            return (!kind.is_literal()).then_some((size * u64::from(form.count()), alignment));
         }
         match self[ty] {
             Type::Array(element, Some(length)) => {

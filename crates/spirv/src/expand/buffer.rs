@@ -2,7 +2,7 @@
 
 use super::{Subject, gather, scatter};
 use crate::Options;
-use crate::form::{Form, is_empty, is_scattered, needs_rebuilding};
+use crate::form::{Form, is_empty, is_scattered, is_true_matrix, needs_rebuilding};
 use crate::path::{Path, Root};
 use hlslc_interface::layout::Layouts;
 use hlslc_ir::{Builder, Op, Type, Value};
@@ -23,6 +23,8 @@ struct Site {
     is_scattered_row: bool,
     /// Whether it is a whole block, whose type no value has.
     is_block: bool,
+    /// At a device address, a pointer to an array of matrices has lost their order, which is the member's.
+    is_at_address: bool,
 }
 
 impl Site {
@@ -31,6 +33,7 @@ impl Site {
         match types[self.form.ty] {
             Type::Scalar(_) => false,
             Type::Vector(..) => self.is_scattered_row,
+            Type::Array(..) if self.is_at_address && is_true_matrix(types, self.form) => true,
             _ => self.is_block || is_empty(types, self.form.ty) || needs_rebuilding(types, self.form),
         }
     }
@@ -43,6 +46,7 @@ impl Site {
             form: self.form.part(types, index),
             is_scattered_row: is_scattered(types, self.form),
             is_block: false,
+            ..self
         }
     }
 
@@ -71,8 +75,9 @@ pub(super) fn split(builder: &mut Builder, subject: &Subject, path: &Path, optio
     let module = &*builder.module;
     let form = path.root_form(module, &builder.function, options);
     form.rules?;
-    let is_block = path.indices.is_empty() && !matches!(path.root, Root::Address { .. });
-    let mut site = Site { pointer: subject.operands[0], form, is_scattered_row: false, is_block };
+    let is_at_address = matches!(path.root, Root::Address { .. });
+    let is_block = path.indices.is_empty() && !is_at_address;
+    let mut site = Site { pointer: subject.operands[0], form, is_scattered_row: false, is_block, is_at_address };
     for &index in &path.indices {
         site.is_scattered_row = is_scattered(&module.types, site.form);
         site.form = site.form.part(&module.types, module.constants.bits(index).unwrap_or(0) as u32);

@@ -161,6 +161,9 @@ impl Variables<'_> {
             let is_array = matches!(shape, Shape::StructuredBuffer | Shape::ByteAddressBuffer);
             let block = block(writer, form, &name, is_array);
             writer.binary.decorate(block, decoration, &[]);
+            if aspect == Aspect::Counter {
+                writer.binary.name_member(block, 0, "counter");
+            }
             if shape == Shape::ConstantBuffer {
                 require_if_narrow(writer, ty, Capability::UniformAndStorageBuffer16BitAccess);
                 return block;

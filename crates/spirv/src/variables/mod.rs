@@ -12,7 +12,7 @@ use hlslc_ir::{
     Access, Global, GlobalId, Module, RayData, Resource, ResourceBinding, Scalar, Shape, Stage, Storage, Type, TypeId,
     Types,
 };
-use hlslc_source::{Code, Diagnostic};
+use hlslc_source::{Code, Diagnostic, sym};
 use order::ReservedIds;
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
@@ -207,15 +207,15 @@ impl<'a> Variables<'a> {
         };
         let variable = self.ids.take(&mut writer.binary, id);
         writer.binary.variable(variable, class, ty, initializer);
-        writer.binary.name(variable, writer.names.name(global.name));
+        if global.name != sym::EMPTY {
+            writer.binary.name(variable, writer.names.name(global.name));
+        }
         writer.relax(variable, global.ty);
         if let (Storage::Resource(binding), Some(slot)) = (&global.storage, self.bindings.resources[id]) {
             bind(writer, variable, slot);
             writer.decorate_all(variable, &binding.decorations);
         }
-        if writer.options.uses_nvidia_rays()
-            && matches!(class, StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR)
-        {
+        if matches!(class, StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR) {
             writer.binary.decorate(variable, Decoration::Location, &[payload_location(writer.module, id)]);
         }
         if matches!(class, StorageClass::Input | StorageClass::Output) {
@@ -232,7 +232,7 @@ fn bind(writer: &mut Writer, variable: Id, slot: Slot) {
     writer.binary.decorate(variable, Decoration::Binding, &[slot.binding]);
 }
 
-/// The number by which `SPV_NV_ray_tracing` names an outgoing payload.
+/// The number by which `SPV_NV_ray_tracing` and GLSL name an outgoing payload.
 pub fn payload_location(module: &Module, payload: GlobalId) -> u32 {
     let is_outgoing =
         |global: &&Global| matches!(global.storage, Storage::Ray(RayData::OutgoingPayload | RayData::OutgoingCallable));

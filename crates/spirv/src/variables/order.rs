@@ -8,7 +8,7 @@ use crate::binary::{Binary, Id};
 use crate::form::resource_in;
 use crate::writer::Writer;
 use cranelift_entity::SecondaryMap;
-use hlslc_ir::{GlobalId, ResourceKind, Storage};
+use hlslc_ir::{GlobalId, ResourceKind, Storage, SystemValue};
 
 /// The ids that have been set aside and not yet used, or 0.
 #[derive(Default)]
@@ -28,18 +28,23 @@ impl ReservedIds {
                 continue;
             }
             let kind = resource_in(&module.types, global.ty).map(|resource| resource.kind);
-            let always_counts = matches!(kind, Some(AppendStructuredBuffer | ConsumeStructuredBuffer));
-            // The decoration that ties a counter to its buffer needs the counter to be declared first.
-            if writer.options.reflect && (always_counts || kind == Some(RWStructuredBuffer)) {
+            // A counter precedes its buffer.
+            if matches!(kind, Some(AppendStructuredBuffer | ConsumeStructuredBuffer | RWStructuredBuffer)) {
                 ids.counters[id] = binary.reserve_id();
             }
             ids.variables[id] = binary.reserve_id();
-            if !writer.options.reflect && always_counts {
-                ids.counters[id] = binary.reserve_id();
-            }
         }
-        for &global in module.entry_points.iter().flat_map(|entry| entry.inputs.iter().chain(&entry.outputs)) {
-            ids.variables[global] = binary.reserve_id();
+        for entry in &module.entry_points {
+            let variables = entry.inputs.iter().chain(&entry.outputs);
+            let is_distance = |global: &&GlobalId| {
+                matches!(
+                    module.stage_variable(**global).system_value,
+                    Some(SystemValue::ClipDistance | SystemValue::CullDistance)
+                )
+            };
+            for &global in variables.clone().filter(is_distance).chain(variables.filter(|it| !is_distance(it))) {
+                ids.variables[global] = binary.reserve_id();
+            }
         }
         ids
     }
