@@ -10,3 +10,6 @@ export void ways(out Plain a, inout Plain b, Plain c) { a = b; }      // check: 
 export void classes(Classy a, Classy b) {}                            // check: ?classes@@YAXVClassy@@0@Z
 export void arrays(int a[2], out int b[2], const int c[2]) { b = a; } // check: ?arrays@@YAXY01HY01$$CAHY01$$CBH@Z
 export void instance(Fixed<float2, 2> a) {}                           // check: ?instance@@YAXU?$Fixed@V?$vector@M$01@@$01@@@Z
+
+namespace Scene { enum Mode { Off }; }
+export void scoped(Scene::Mode a) {} // check: ?scoped@@YAXW4Mode@Scene@@@Z

@@ -166,7 +166,7 @@ impl<'a> Mangler<'a> {
             }
             Type::Array(..) => self.array(ty, ""),
             Type::Struct(id) => self.structure(&types.structs[id]),
-            Type::Enum(id) => self.tagged("W4", self.names.name(types.enums[id].name), &[]),
+            Type::Enum(id) => self.tagged("W4", self.names.name(types.enums[id].name), &types.enums[id].owners),
             Type::Object(object) if object.element == TypeId::VOID && object.parameter == 0 => {
                 self.tagged("U", object.kind.name(), &[])
             }

@@ -214,6 +214,8 @@ impl Field {
 #[derive(Debug, Clone)]
 pub struct Enum {
     pub name: Symbol,
+    /// The namespaces and structs that it is in, outermost first.
+    pub owners: Vec<Symbol>,
     pub underlying: ScalarKind,
     /// What `sizeof` gives, which on SPIR-V may be less than the size of `underlying`.
     pub declared_bytes: u64,

@@ -24,6 +24,7 @@ impl Declarer<'_, '_> {
             _ => {
                 let empty = Enum {
                     name: name.symbol,
+                    owners: self.cx.db.scopes.path(self.cx.env.scope),
                     underlying: declared,
                     declared_bytes: 0,
                     is_scoped: scoped,
