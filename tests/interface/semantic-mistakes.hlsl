@@ -22,3 +22,6 @@ struct Misspelt {
                                     float3 second : SV_Barycentrics1) : SV_Target { // error: cannot be used with
     return first.x + second.x;
 }
+
+[shader("pixel")] float4 ninthTarget() : SV_Target8 { return 0; } // error: must be at most 7
+[shader("pixel")] float4 oldColor() : COLOR { return 0; } // error: is invalid on a pixel shader's output

@@ -1,7 +1,7 @@
 // compile: -T lib_6_3
 [shader("compute")]
-[numthreads(64, 64, 1)] // error: the number of threads is 4096, but must be from 1 to 1024
-void crowd() {}
+[numthreads(64, 64, 1)]
+void crowd() {} // error: the number of threads is 4096, but must be from 1 to 1024
 
 struct Point { float4 position : POSITION; };
 struct Triangle {
@@ -24,3 +24,9 @@ Scant scantFactors() { return (Scant)1; }
 [shader("hull")] [domain("quad")] [partitioning("integer")] [outputtopology("triangle_cw")]
 [outputcontrolpoints(1)] [patchconstantfunc("scantFactors")]
 Point quads(InputPatch<Point, 1> patch, uint id : SV_OutputControlPointID) { return patch[id]; }
+
+struct Lit { float4 position : POSITION; float3 normal : NORMAL; }; // error: control points have no 'NORMAL'
+Lines litFactors(InputPatch<Lit, 1> patch) { return (Lines)patch[0].normal.x; }
+[shader("hull")] [domain("isoline")] [partitioning("integer")] [outputtopology("line")]
+[outputcontrolpoints(1)] [patchconstantfunc("litFactors")]
+Point unlit(InputPatch<Point, 1> patch, uint id : SV_OutputControlPointID) { return patch[id]; }

@@ -210,6 +210,8 @@ pub struct StageVariable {
     pub rate: Rate,
     /// In an array of structs, the variable of the same field in the first element, unless this is that.
     pub continues: Option<GlobalId>,
+    /// A patch-constant function looks for it among the hull shader's control points, which do not have it.
+    pub is_unmatched: bool,
     /// Of a geometry shader's output.
     pub stream: u32,
     pub interpolation: Interpolation,

@@ -1,6 +1,5 @@
 //! What lowering can find wrong with a program.
 
-use hlslc_ir::Stage;
 use hlslc_source::{Code, Diagnostic, Span};
 use std::fmt;
 
@@ -20,11 +19,6 @@ pub enum Error {
         attribute: &'static str,
         choices: String,
     },
-    /// A rule about the shape of an entry point, as the end of "a ... shader ...".
-    EntryRule {
-        stage: Stage,
-        rule: &'static str,
-    },
 }
 
 impl Error {
@@ -37,7 +31,7 @@ impl Error {
             Self::Undefined(_) | Self::NotAtomic | Self::Rule(..) => Code::Call,
             Self::ReadOnly => Code::NotAssignable,
             Self::NotAStageValue(_) => Code::Semantic,
-            Self::UnknownChoice { .. } | Self::EntryRule { .. } => Code::EntryPoint,
+            Self::UnknownChoice { .. } => Code::EntryPoint,
         })
     }
 }
@@ -55,7 +49,6 @@ impl fmt::Display for Error {
             Self::Rule(subject, rule) => write!(f, "{subject} {rule}"),
             Self::NotAStageValue(name) => write!(f, "'{name}' has a type that cannot pass between stages"),
             Self::UnknownChoice { attribute, choices } => write!(f, "'{attribute}' must be one of {choices}"),
-            Self::EntryRule { stage, rule } => write!(f, "{} shaders {rule}", stage.name()),
         }
     }
 }

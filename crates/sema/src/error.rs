@@ -196,6 +196,7 @@ errors! {
     }
     EntryPoint {
         StageConflict(declared: Text, profile: Text) = "this entry point is a {declared} shader, but the profile is for {profile} shaders";
+        StageRule(stage: Text, rule: Text) = "{stage} shaders {rule}";
         AttributeMissing(stage: Text, name: Text) = "a {stage} shader needs the attribute '{name}'";
         ParameterCount(stage: Text, expected: usize, found: usize) = "the number of parameters of a {stage} shader must be {expected}, not {found}";
         InputLaunch(kind: Text, launch: Text) = "only a {launch} node can take a {kind}";

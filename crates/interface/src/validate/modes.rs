@@ -2,7 +2,7 @@
 
 use super::Validator;
 use hlslc_ir::{Domain, EntryPoint, Mode, Stage, SystemValue, Topology};
-use hlslc_source::{Code, Span};
+use hlslc_source::{Code, Diagnostic};
 
 pub fn check(validator: &mut Validator, entry: &EntryPoint) {
     if validator.is_direct3d() {
@@ -20,15 +20,22 @@ pub fn check(validator: &mut Validator, entry: &EntryPoint) {
             format!("{} shaders need {missing}", entry.stage.name()),
         );
     }
+    let is_direct3d = validator.is_direct3d();
     for (mode, span) in entry.modes.with_spans() {
-        match mode {
-            Mode::ThreadGroupSize(size) => check_thread_group(validator, entry.stage, size, span),
+        let outcome = match mode {
+            Mode::ThreadGroupSize(size) => check_thread_group(entry.stage, size, is_direct3d),
             Mode::Instances(count) => {
-                let most = if validator.is_direct3d() { 32 } else { i32::MAX as u32 };
-                require_count(validator, span, "the number of instances", count, most);
+                require_count("the number of instances", count, if is_direct3d { 32 } else { i32::MAX as u32 })
             }
-            Mode::Domain(domain) => check_domain(validator, entry, domain),
-            _ => {}
+            Mode::Domain(domain) => {
+                check_domain(validator, entry, domain);
+                continue;
+            }
+            _ => continue,
+        };
+        if let Err(message) = outcome {
+            let error = Diagnostic::error(entry.span, message).with_note(span, "set here");
+            validator.diagnostics.push(error.with_code(Code::EntryPoint));
         }
     }
 }
@@ -50,26 +57,20 @@ fn missing_setting(entry: &EntryPoint, is_direct3d: bool) -> Option<&'static str
 }
 
 /// No group has more than 1,024 threads. The tighter limits are Direct3D's, and a Vulkan device has its own.
-fn check_thread_group(validator: &mut Validator, stage: Stage, [width, height, depth]: [u32; 3], span: Span) {
+fn check_thread_group(stage: Stage, [width, height, depth]: [u32; 3], is_direct3d: bool) -> Result<(), String> {
     let (most, deepest) = match stage {
-        _ if !validator.is_direct3d() => (1024, 1024),
+        _ if !is_direct3d => (1024, 1024),
         Stage::Mesh | Stage::Amplification => (128, 128),
         _ => (1024, 64),
     };
-    if require_count(validator, span, "the group's width", width, most)
-        && require_count(validator, span, "the group's height", height, most)
-        && require_count(validator, span, "the group's depth", depth, deepest)
-    {
-        require_count(validator, span, "the number of threads", width * height * depth, most);
-    }
+    require_count("the group's width", width, most)?;
+    require_count("the group's height", height, most)?;
+    require_count("the group's depth", depth, deepest)?;
+    require_count("the number of threads", width * height * depth, most)
 }
 
-fn require_count(validator: &mut Validator, span: Span, what: &str, count: u32, most: u32) -> bool {
-    let is_in_range = (1..=most).contains(&count);
-    if !is_in_range {
-        validator.report(span, Code::EntryPoint, format!("{what} is {count}, but must be from 1 to {most}"));
-    }
-    is_in_range
+fn require_count(what: &str, count: u32, most: u32) -> Result<(), String> {
+    if (1..=most).contains(&count) { Ok(()) } else { Err(format!("{what} is {count}, but must be from 1 to {most}")) }
 }
 
 /// The tessellation factors and the topology must suit the domain.

@@ -29,6 +29,11 @@ pub fn check(validator: &mut Validator, entry: &EntryPoint) {
                 validator.report(subject.global.span, Code::Semantic, message);
             }
             check_semantic(validator, &subject);
+            if subject.variable.is_unmatched {
+                let message = format!("the hull shader's control points have no '{}' of this type", subject.semantic);
+                validator.report(subject.variable.semantic_span, Code::Semantic, message);
+                continue;
+            }
             check_conflicts(validator, &subject, &earlier);
             earlier.push(subject);
         }
@@ -107,11 +112,9 @@ fn check_semantic(validator: &mut Validator, subject: &Subject) {
         true => subject.direct3d_type(value, role).filter(|_| validator.is_direct3d()),
         false => Some(rules.ty.description()),
     };
-    // How many render targets there are on Vulkan is up to the device.
-    let is_index_limited = validator.is_direct3d() || value != SystemValue::Target;
     if let Some(wanted) = wanted {
         validator.report(span, Code::Semantic, format!("'{semantic}' must be {wanted}"));
-    } else if is_index_limited && subject.indices.end.saturating_sub(1) > rules.highest_index {
+    } else if subject.indices.end.saturating_sub(1) > rules.highest_index {
         let message = format!("the index of '{semantic}' must be at most {}", rules.highest_index);
         validator.report(span, Code::Semantic, message);
     }

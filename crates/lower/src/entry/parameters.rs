@@ -13,15 +13,6 @@ use hlslc_sema::{self as sema, Annotations, Argument, Attribute, AttributeKind, 
 use hlslc_source::Span;
 use std::rc::Rc;
 
-/// A geometry shader's input primitives, with their numbers of vertices.
-const PRIMITIVES: &[(Qualifiers, Topology, u32)] = &[
-    (Qualifiers::POINT, Topology::Point, 1),
-    (Qualifiers::LINE, Topology::Line, 2),
-    (Qualifiers::TRIANGLE, Topology::Triangle, 3),
-    (Qualifiers::LINE_ADJACENT, Topology::LineAdjacent, 4),
-    (Qualifiers::TRIANGLE_ADJACENT, Topology::TriangleAdjacent, 6),
-];
-
 /// What is known so far of how an entry point meets the pipeline.
 pub struct Interface {
     pub stage: Stage,
@@ -144,13 +135,6 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         scatter.place(&mut self.body.emit, Values::new())
     }
 
-    /// Reports that a parameter breaks a rule of the stage, and gives a stand-in for it.
-    fn reject(&mut self, declared: Declared, rule: &'static str) -> Place {
-        self.body.context.fail(declared.span, Error::EntryRule { stage: self.interface.stage, rule });
-        let ty = self.body.ty(declared.ty);
-        Place::Pointer(self.body.emit.variable(ty))
-    }
-
     fn output(&mut self, declared: Declared) -> Place {
         let point = match self.interface.stage {
             Stage::Vertex => SignaturePoint::VertexOut,
@@ -165,7 +149,7 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
                 let points = self.flattener(SignaturePoint::HullPointOut).arrayed(declared, count.unwrap_or(1).max(1));
                 return self.place(&points);
             }
-            _ => return self.reject(declared, "return nothing and have no plain 'out' parameters"),
+            stage => unreachable!("the checker allows no outputs in {stage:?}"),
         };
         let outputs = self.flattener(point).single(declared);
         self.place(&outputs)
@@ -177,35 +161,35 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         }
         let Variable { name, span, ty, ref annotations, .. } = *parameter;
         let (declared, passing) = (Declared { name, span, ty, annotations }, passing(parameter));
-        let primitive = PRIMITIVES.iter().find(|(qualifier, ..)| annotations.qualifiers.contains(*qualifier));
-        let point = match (self.interface.stage, self.body.context.program.types[ty], primitive) {
-            (_, sema::Type::Object(object), _) if object.kind.shape() == Shape::Patch => {
-                return self.patch(declared, object);
-            }
-            (_, sema::Type::Object(object), _) if object.kind.shape() == Shape::Stream => {
-                return self.stream(declared, object);
-            }
-            (Stage::Geometry, _, Some(&(_, topology, count))) => return self.primitive(declared, topology, count),
-            (Stage::Mesh, ..) if passing != Passing::In || annotations.qualifiers.contains(Qualifiers::PAYLOAD) => {
-                return self.mesh_data(declared, passing);
-            }
-            (Stage::Vertex, ..) => SignaturePoint::VertexIn,
-            (Stage::Hull, ..) if self.is_patch_phase => SignaturePoint::PatchConstantIn,
-            (Stage::Hull, ..) => SignaturePoint::HullIn,
-            (Stage::Domain, ..) => SignaturePoint::DomainIn,
-            (Stage::Geometry, ..) => SignaturePoint::GeometryIn,
-            (Stage::Pixel, ..) => SignaturePoint::PixelIn,
-            (Stage::Mesh, ..) => SignaturePoint::MeshIn,
-            (Stage::Compute | Stage::Amplification | Stage::Node, ..) => {
-                match self.interface.node.as_ref().map(|node| node.launch) {
-                    Some(NodeLaunch::Coalescing) => SignaturePoint::CoalescingIn,
-                    Some(NodeLaunch::Thread) => SignaturePoint::ThreadIn,
-                    Some(NodeLaunch::Broadcasting) | None => SignaturePoint::ComputeIn,
+        let point =
+            match (self.interface.stage, self.body.context.program.types[ty], annotations.qualifiers.primitive()) {
+                (_, sema::Type::Object(object), _) if object.kind.shape() == Shape::Patch => {
+                    return self.patch(declared, object);
                 }
-            }
-            (Stage::RayGeneration | Stage::Intersection | Stage::AnyHit, ..)
-            | (Stage::ClosestHit | Stage::Miss | Stage::Callable, ..) => return self.ray_data(declared, passing),
-        };
+                (_, sema::Type::Object(object), _) if object.kind.shape() == Shape::Stream => {
+                    return self.stream(declared, object);
+                }
+                (Stage::Geometry, _, Some((topology, _))) => return self.primitive(declared, topology),
+                (Stage::Mesh, ..) if passing != Passing::In || annotations.qualifiers.contains(Qualifiers::PAYLOAD) => {
+                    return self.mesh_data(declared);
+                }
+                (Stage::Vertex, ..) => SignaturePoint::VertexIn,
+                (Stage::Hull, ..) if self.is_patch_phase => SignaturePoint::PatchConstantIn,
+                (Stage::Hull, ..) => SignaturePoint::HullIn,
+                (Stage::Domain, ..) => SignaturePoint::DomainIn,
+                (Stage::Geometry, ..) => SignaturePoint::GeometryIn,
+                (Stage::Pixel, ..) => SignaturePoint::PixelIn,
+                (Stage::Mesh, ..) => SignaturePoint::MeshIn,
+                (Stage::Compute | Stage::Amplification | Stage::Node, ..) => {
+                    match self.interface.node.as_ref().map(|node| node.launch) {
+                        Some(NodeLaunch::Coalescing) => SignaturePoint::CoalescingIn,
+                        Some(NodeLaunch::Thread) => SignaturePoint::ThreadIn,
+                        Some(NodeLaunch::Broadcasting) | None => SignaturePoint::ComputeIn,
+                    }
+                }
+                (Stage::RayGeneration | Stage::Intersection | Stage::AnyHit, ..)
+                | (Stage::ClosestHit | Stage::Miss | Stage::Callable, ..) => return self.ray_data(declared, passing),
+            };
         let input = (passing != Passing::Out).then(|| {
             let inputs = self.flattener(point).single(declared);
             self.place(&inputs)
@@ -224,12 +208,11 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
     }
 
     fn patch(&mut self, declared: Declared, patch: sema::Object) -> Place {
-        let point = match (self.interface.stage, patch.kind == ResourceKind::InputPatch) {
-            (Stage::Hull, true) => SignaturePoint::HullPointIn,
-            (Stage::Hull, false) if self.is_patch_phase => SignaturePoint::HullPointOut,
-            (Stage::Geometry, true) => SignaturePoint::GeometryVertexIn,
-            (Stage::Domain, false) => SignaturePoint::DomainPointIn,
-            _ => return self.reject(declared, "do not take this kind of patch"),
+        let point = match (self.interface.stage, patch.kind) {
+            (Stage::Hull, ResourceKind::InputPatch) => SignaturePoint::HullPointIn,
+            (Stage::Hull, _) => SignaturePoint::HullPointOut,
+            (Stage::Geometry, _) => SignaturePoint::GeometryVertexIn,
+            _ => SignaturePoint::DomainPointIn,
         };
         // The patch-constant phase sees the control points of the phase before it.
         let input_points = Mode::InputControlPoints(patch.parameter);
@@ -237,30 +220,30 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         if point != SignaturePoint::HullPointOut {
             self.interface.modes.insert(input_points, declared.span);
         }
-        let known = self.body.emit.module.globals.len();
-        let points = self.flattener(point).arrayed(Declared { ty: patch.element, ..declared }, patch.parameter);
-        if is_second_view && self.body.emit.module.globals.len() > known {
-            return self.reject(declared, "must have every semantic of this patch in their own control points");
-        }
+        let mut flattener = self.flattener(point);
+        flattener.is_second_view = is_second_view;
+        let points = flattener.arrayed(Declared { ty: patch.element, ..declared }, patch.parameter);
         self.place(&points)
     }
 
-    fn primitive(&mut self, declared: Declared, topology: Topology, count: u32) -> Place {
-        self.interface.modes.insert(Mode::InputTopology(topology), declared.span);
-        match self.body.context.program.types[declared.ty] {
-            sema::Type::Array(ty, length) if length == Some(count) => {
-                let vertices =
-                    self.flattener(SignaturePoint::GeometryVertexIn).arrayed(Declared { ty, ..declared }, count);
-                self.place(&vertices)
-            }
-            _ => self.reject(declared, "take a primitive as an array with an element for each of its vertices"),
+    /// The element and the length of a parameter that the checker requires to be an array.
+    fn element_of<'d>(&self, array: Declared<'d>) -> (Declared<'d>, u32) {
+        match self.body.context.program.types[array.ty] {
+            sema::Type::Array(ty, Some(count)) => (Declared { ty, ..array }, count),
+            other => unreachable!("{other:?} is not an array"),
         }
+    }
+
+    fn primitive(&mut self, declared: Declared, topology: Topology) -> Place {
+        self.interface.modes.insert(Mode::InputTopology(topology), declared.span);
+        let (vertex, count) = self.element_of(declared);
+        let vertices = self.flattener(SignaturePoint::GeometryVertexIn).arrayed(vertex, count);
+        self.place(&vertices)
     }
 
     fn stream(&mut self, declared: Declared, stream: sema::Object) -> Place {
         let number = self.body.context.root.streams.len() as u32;
         let topology = match stream.kind {
-            _ if self.interface.stage != Stage::Geometry => return self.reject(declared, "have no streams"),
             ResourceKind::PointStream => Topology::Point,
             ResourceKind::LineStream => Topology::Line,
             _ => Topology::Triangle,
@@ -283,14 +266,12 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         Place::Pointer(self.body.emit.module.address(global))
     }
 
-    fn mesh_data(&mut self, declared: Declared, passing: Passing) -> Place {
-        let (types, qualifiers) = (&self.body.context.program.types, declared.annotations.qualifiers);
+    fn mesh_data(&mut self, declared: Declared) -> Place {
+        let qualifiers = declared.annotations.qualifiers;
         if qualifiers.contains(Qualifiers::PAYLOAD) {
             return self.payload(declared, Storage::MeshPayload);
         }
-        let (sema::Type::Array(ty, Some(count)), Passing::Out) = (types[declared.ty], passing) else {
-            return self.reject(declared, "give their results in 'out' arrays");
-        };
+        let (element, count) = self.element_of(declared);
         let is_vertices = qualifiers.contains(Qualifiers::VERTICES);
         self.interface.modes.insert(
             if is_vertices { Mode::OutputVertices(count) } else { Mode::OutputPrimitives(count) },
@@ -299,11 +280,9 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         if qualifiers.contains(Qualifiers::INDICES) {
             self.interface.modes.insert(Mode::OutputIndices, declared.span);
             return self.payload(declared, Storage::PrimitiveIndices);
-        } else if !is_vertices && !qualifiers.contains(Qualifiers::PRIMITIVES) {
-            return self.reject(declared, "mark each output as 'vertices', 'primitives' or 'indices'");
         }
         let point = if is_vertices { SignaturePoint::MeshVertexOut } else { SignaturePoint::MeshPrimitiveOut };
-        let outputs = self.flattener(point).arrayed(Declared { ty, ..declared }, count);
+        let outputs = self.flattener(point).arrayed(element, count);
         self.place(&outputs)
     }
 

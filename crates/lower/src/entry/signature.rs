@@ -67,6 +67,8 @@ pub struct Flattener<'a, 'c> {
     signature: &'a mut Signature,
     point: SignaturePoint,
     pub stream: u32,
+    /// It names control points that an earlier phase has declared.
+    pub is_second_view: bool,
     /// How many vertices or primitives there are, if each has its own value.
     count: Option<u32>,
     /// A semantic on an enclosing struct, which numbers all its fields.
@@ -82,7 +84,17 @@ impl<'a, 'c> Flattener<'a, 'c> {
         signature: &'a mut Signature,
         point: SignaturePoint,
     ) -> Self {
-        Self { context, module, signature, point, stream: 0, count: None, outer: None, location: None }
+        Self {
+            context,
+            module,
+            signature,
+            point,
+            stream: 0,
+            is_second_view: false,
+            count: None,
+            outer: None,
+            location: None,
+        }
     }
 
     pub fn single(mut self, declared: Declared) -> Rc<Scatter> {
@@ -192,6 +204,7 @@ impl<'a, 'c> Flattener<'a, 'c> {
             follows_previous: semantic.is_continued,
             shows_index: semantic.shows_index || semantic.index > 0 || !is_own_semantic,
             stream: self.stream,
+            is_unmatched: self.is_second_view,
             interpolation: inherited.interpolation,
             is_precise: inherited.is_precise,
             location: self.location,

@@ -3,6 +3,7 @@
 mod body;
 mod entry_point;
 mod global;
+mod long_vectors;
 mod node;
 mod parameters;
 mod payload;
@@ -31,6 +32,7 @@ pub(crate) fn check(program: &Program, options: &Options, names: &Interner) -> V
         }
     }
     global::check(&mut rules);
+    long_vectors::check(&mut rules);
     payload::check(&mut rules);
     rules.errors
 }

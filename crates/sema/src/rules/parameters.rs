@@ -1,18 +1,24 @@
-//! The parameters that each stage's entry point takes, apart from their semantics.
+//! The parameters that each stage's entry point takes, apart from their semantics. Lowering relies on these
+//! forms.
 
 use super::Rules;
 use crate::error::Error;
 use crate::*;
-use hlslc_ir::{ResourceKind, Shape, Stage, Target};
+use hlslc_ir::{ResourceKind, Shape, Stage, Target, Topology};
 
-/// Each input primitive of a geometry shader, and its vertices.
-const PRIMITIVES: [(Qualifiers, u32); 5] = [
-    (Qualifiers::POINT, 1),
-    (Qualifiers::LINE, 2),
-    (Qualifiers::TRIANGLE, 3),
-    (Qualifiers::LINE_ADJACENT, 4),
-    (Qualifiers::TRIANGLE_ADJACENT, 6),
-];
+impl Qualifiers {
+    /// The input primitive of a geometry shader that they name, and its vertices.
+    pub fn primitive(self) -> Option<(Topology, u32)> {
+        let primitives = [
+            (Self::POINT, Topology::Point, 1),
+            (Self::LINE, Topology::Line, 2),
+            (Self::TRIANGLE, Topology::Triangle, 3),
+            (Self::LINE_ADJACENT, Topology::LineAdjacent, 4),
+            (Self::TRIANGLE_ADJACENT, Topology::TriangleAdjacent, 6),
+        ];
+        primitives.into_iter().find(|&(word, ..)| self.contains(word)).map(|(_, topology, count)| (topology, count))
+    }
+}
 
 /// The most vertices, and the most primitives, that a mesh shader puts out.
 const MESH_LIMIT: u32 = 256;
@@ -30,13 +36,45 @@ pub(super) fn check<'a>(rules: &mut Rules<'a>, function: &'a Function, stage: St
         Stage::Hull => hull(rules, function),
         Stage::Domain => _ = patch(rules, function, ResourceKind::OutputPatch),
         Stage::Mesh => mesh(rules, function),
-        Stage::RayGeneration | Stage::Intersection => ray(rules, function, stage, &[]),
+        Stage::RayGeneration | Stage::Intersection => return ray(rules, function, stage, &[]),
         Stage::AnyHit | Stage::ClosestHit => {
-            ray(rules, function, stage, &[PAYLOAD, ("a hit's attributes", Passing::In)])
+            return ray(rules, function, stage, &[PAYLOAD, ("a hit's attributes", Passing::In)]);
         }
-        Stage::Miss => ray(rules, function, stage, &[PAYLOAD]),
-        Stage::Callable => ray(rules, function, stage, &[("a callable shader's parameter", Passing::InOut)]),
+        Stage::Miss => return ray(rules, function, stage, &[PAYLOAD]),
+        Stage::Callable => return ray(rules, function, stage, &[("a callable shader's parameter", Passing::InOut)]),
         Stage::Vertex | Stage::Pixel | Stage::Compute | Stage::Amplification | Stage::Node => {}
+    }
+    check_kinds(rules, function, stage, false);
+}
+
+/// Whether `stage` has a use for each kind of parameter, and for a result.
+fn check_kinds<'a>(rules: &mut Rules<'a>, function: &'a Function, stage: Stage, is_patch_phase: bool) {
+    const NO_OUTPUTS: &str = "return nothing and have no plain 'out' parameters";
+    let has_outputs = matches!(stage, Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Pixel);
+    if function.result != TypeId::VOID && !has_outputs && stage != Stage::Node {
+        rules.report(function.span, Error::StageRule(stage.name(), NO_OUTPUTS));
+    }
+    for parameter in rules.parameters(function) {
+        let qualifiers = parameter.annotations.qualifiers;
+        let (is_allowed, rule) = match rules.object(parameter.ty).map(|object| (object.kind, object.kind.shape())) {
+            Some((ResourceKind::InputPatch, _)) => {
+                (matches!(stage, Stage::Hull | Stage::Geometry), "take no InputPatch")
+            }
+            Some((ResourceKind::OutputPatch, _)) => (stage == Stage::Domain || is_patch_phase, "take no OutputPatch"),
+            Some((_, Shape::Stream)) => (stage == Stage::Geometry, "have no streams"),
+            Some((_, Shape::NodeRecord | Shape::NodeOutput)) if stage == Stage::Node => continue,
+            _ if parameter.is_passed(Passing::In) => continue,
+            _ if stage == Stage::Mesh => (
+                qualifiers.intersects(
+                    Qualifiers::VERTICES | Qualifiers::PRIMITIVES | Qualifiers::INDICES | Qualifiers::PAYLOAD,
+                ),
+                "mark each output as 'vertices', 'primitives' or 'indices'",
+            ),
+            _ => (has_outputs || stage == Stage::Geometry && qualifiers.primitive().is_some(), NO_OUTPUTS),
+        };
+        if !is_allowed {
+            rules.report(parameter.span, Error::StageRule(stage.name(), rule));
+        }
     }
 }
 
@@ -62,10 +100,7 @@ pub(super) fn check_streams<'a>(rules: &mut Rules<'a>, function: &'a Function) {
 fn geometry<'a>(rules: &mut Rules<'a>, function: &'a Function) {
     let mut first = None;
     for parameter in rules.parameters(function) {
-        let qualifiers = parameter.annotations.qualifiers;
-        let Some(&(_, vertices)) = PRIMITIVES.iter().find(|(primitive, _)| qualifiers.contains(*primitive)) else {
-            continue;
-        };
+        let Some((_, vertices)) = parameter.annotations.qualifiers.primitive() else { continue };
         let is_sized = matches!(rules.program.types[parameter.ty], Type::Array(_, Some(length)) if length == vertices);
         _ = rules.require(
             *first.get_or_insert(vertices) == vertices,
@@ -117,6 +152,7 @@ fn hull<'a>(rules: &mut Rules<'a>, function: &'a Function) {
             rules.report(parameter.span, Error::PatchLength(kind.name(), expected, length));
         }
     }
+    check_kinds(rules, constants, Stage::Hull, true);
     for parameter in rules.parameters(constants) {
         rules.require(
             !parameter.is_passed(Passing::InOut),

@@ -171,8 +171,8 @@ impl Layout {
             let mut place = spell(root, &leaf.path, hides_indices);
             let mut write_back = None;
             if let Kind::Matrix(scalar, rows, columns) = leaf.kind {
-                // On Direct3D, DXC picks the wrong cell of a 16-bit matrix and of one that `Load` gave.
-                let is_narrow = scalar.bytes == 2 || scalar.name == "min16uint";
+                // On Direct3D, DXC picks the wrong cell of a matrix of bools or 16-bit values, and of one that `Load` gave.
+                let is_narrow = scalar.bytes == 2 || matches!(scalar.name, "min16uint" | "bool");
                 if is_narrow || has_copy || random.bool() {
                     let (path, cell) = leaf.path.split_at(leaf.path.len() - 1);
                     let matrix = &spell(root, path, hides_indices);

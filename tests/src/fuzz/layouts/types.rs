@@ -47,9 +47,13 @@ const INT16: Scalar = scalar("int16_t", 2, &["((uint)@ & 0xffff)"], "(int16_t)@"
 /// Only 15 bits of it are moved, which every device keeps.
 const MIN16UINT: Scalar = scalar("min16uint", 4, &["((uint)@ & 0x7fff)"], "(min16uint)(@ & 0x7fff)");
 const ENUM: Scalar = scalar("Choice", 4, &["(uint)@"], "(Choice)(@ & 3)");
+const SHORT_ENUM: Scalar = scalar("Short", 2, &["((uint)@ & 0xffff)"], "(Short)(@ & 1)");
 
 /// What the expressions of the scalars need.
 pub const PRELUDE: &str = "enum Choice { First, Second, Third, Fourth };
+#ifdef __HLSL_ENABLE_16_BIT
+enum class Short : uint16_t { No, Yes };
+#endif
 uint low(double x) { uint a, b; asuint(x, a, b); return a; }
 uint high(double x) { uint a, b; asuint(x, a, b); return b; }
 ";
@@ -188,7 +192,10 @@ impl Declarer<'_> {
                 let is_float = self.random.bool();
                 self.matrix(is_float)
             }
-            6 if self.one_in(3) => plain(ENUM.name.into(), Kind::Scalar(&ENUM)),
+            6 if self.one_in(2) => {
+                let scalar = if self.has_16_bit_types && self.random.bool() { &SHORT_ENUM } else { &ENUM };
+                plain(scalar.name.into(), Kind::Scalar(scalar))
+            }
             6..=8 => {
                 let scalar = self.scalar();
                 plain(scalar.name.into(), Kind::Scalar(scalar))
