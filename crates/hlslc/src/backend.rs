@@ -21,7 +21,7 @@ pub(crate) fn translate(
 ) -> Result<(), Reported> {
     let module = lower(session, program)?;
     if session.options.emit == Emit::Ir {
-        session.output.text = Some(module.display(&session.names).to_string());
+        session.output.text = Some(module.display(&session.names));
         return Ok(());
     }
     let (written, stage) = match session.options.target {

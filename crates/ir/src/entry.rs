@@ -88,6 +88,27 @@ pub struct EntryPoint {
     pub spirv: SpirvNeeds,
 }
 
+impl EntryPoint {
+    /// An entry point without inputs, outputs or settings.
+    pub fn new(name: Symbol, span: Span, stage: Stage, function: FunctionId) -> Self {
+        Self {
+            name,
+            span,
+            stage,
+            function,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            modes: Modes::default(),
+            root_signature: None,
+            patch_function: None,
+            payloads: Vec::new(),
+            link_name: name,
+            node: None,
+            spirv: SpirvNeeds::default(),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Domain {
     Isoline,

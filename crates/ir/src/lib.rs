@@ -11,12 +11,14 @@
 //!   own arms jump to its merge, and only the case before it falls through to a case.
 //! - The operands of a component-wise op all have one shape, a scalar or a vector. Only
 //!   [`Op::MatrixMultiply`], [`Op::Transpose`], [`Op::Determinant`] and the ops on aggregates and
-//!   memory take matrices.
+//!   memory take matrices, as do the ops that a target with matrices has for them.
 //! - A pointer's type does not say where it points: its root does (a variable, a global, a buffer).
 //!   Pointers are passed to functions, and are never stored, selected or passed to a label.
 //! - Resources are values, loaded from their globals. They may sit in variables and aggregates until
 //!   the optimiser has run.
 //! - Matrix order and bools' size are properties of memory. In values, a matrix is a list of rows.
+//! - A variable holds [`Constant::Unset`] until it is assigned, which reads as zero.
+//! - Every instruction has a span and a [`SourceScope`], whose parents are its call stack.
 //! - Shift counts are not masked yet: the ops mask them, and back ends spell that out.
 
 mod availability;

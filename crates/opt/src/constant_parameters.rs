@@ -1,11 +1,13 @@
 //! Finds the label parameters that only ever hold one constant, or nothing.
 //!
 //! A rebuild sees this at an ordinary label, but not around a loop, whose parameters it meets before their arguments.
+//!
+//! Parameters that pass values to each other form a *web*. If all that enters a web from outside is one constant, every
+//! parameter in it is that constant: in `x = 1; while (..) { if (..) x = 1; }`, the loop and the branch both carry 1.
 
 use crate::graph::Graph;
 use crate::replacements::Replacements;
 use hlslc_ir::{Constant, ConstructKind, FunctionId, InstId, Module, Op, Value};
-
 use smallvec::{SmallVec, smallvec};
 
 /// How many parameters may pass a constant around among themselves.
@@ -27,7 +29,9 @@ pub fn replace(module: &mut Module, id: FunctionId, graph: &Graph) {
 
 fn only_constant(module: &Module, id: FunctionId, graph: &Graph, start: InstId) -> Option<Value> {
     let function = &module.functions[id];
-    let (mut web, mut next, mut constant): (SmallVec<[InstId; LARGEST_WEB]>, _, _) = (smallvec![start], 0, None);
+    let mut web: SmallVec<[InstId; LARGEST_WEB]> = smallvec![start];
+    let mut next = 0;
+    let mut constant = None;
     while let Some(&parameter) = web.get(next) {
         next += 1;
         for argument in graph.arguments(function, parameter) {

@@ -17,8 +17,8 @@ use crate::coherence::{may_be_coherent, resource_behind};
 use crate::graph::{Graph, labels_of, selector_of, variable_of};
 use cranelift_entity::EntityRef;
 use hlslc_ir::{
-    Components, Constant, ConstructKind, Effects, Family, Function, FunctionId, InstId, LabelId, List, Module, Op,
-    Scalar, Storage, Terminator, Type, Value,
+    Components, Constant, ConstructKind, Effects, Family, Function, FunctionId, Inst, InstId, LabelId, List, Module,
+    Op, Scalar, Storage, Terminator, Type, Value,
 };
 
 /// A bit for each of the first components or rows that is read. The last bit stands for all the others too.
@@ -66,7 +66,7 @@ struct Marker<'a> {
 
 impl Marker<'_> {
     fn mark_effects(&mut self) {
-        let (function, graph) = (self.function, self.graph);
+        let Self { function, graph, .. } = *self;
         for &(region, owner) in &graph.regions {
             for &inst in &function.regions[region].insts {
                 let is_needed = match function.insts[inst].op {
@@ -100,7 +100,7 @@ impl Marker<'_> {
 
     /// A loop that does nothing but read coherent memory is waiting for another group.
     fn keep_waiting_loop(&mut self, read: InstId) {
-        let (function, graph) = (self.function, self.graph);
+        let Self { function, graph, .. } = *self;
         if may_be_coherent(self.module, function, resource_behind(function, function.operands(read)[0])) {
             let mut around = std::iter::successors(graph.owner(read), |&control| graph.owner(control));
             self.need_construct(
@@ -137,40 +137,61 @@ impl Marker<'_> {
     }
 
     fn mark_operands(&mut self, id: InstId) {
-        let (function, graph, types) = (self.function, self.graph, &self.module.types);
-        let (inst, operands, mask) = (&function.insts[id], function.operands(id), self.live[id.index()]);
+        let Self { function, graph, module, .. } = *self;
+        let inst = &function.insts[id];
+        let operands = function.operands(id);
+        let mask = self.live[id.index()];
         match inst.op {
             Op::Parameter => {
                 let mask = if self.target.reflects_dead_values { ALL } else { mask };
-                graph.arguments(function, id).for_each(|argument| self.need(argument, mask));
+                for argument in graph.arguments(function, id) {
+                    self.need(argument, mask);
+                }
             }
-            Op::Variable => graph.stores(id).for_each(|store| self.need(store.into(), ALL)),
+            Op::Variable => {
+                for store in graph.stores(id) {
+                    self.need(store.into(), ALL);
+                }
+            }
             Op::Control => {
                 self.need(selector_of(function, id).unwrap_or(Value::ABSENT), ALL);
-                for way in labels_of(function, id).flat_map(|label| graph.incoming(label)) {
-                    self.need_construct(way.from);
+                for jump in labels_of(function, id).flat_map(|label| graph.incoming(label)) {
+                    self.need_construct(jump.from);
                 }
             }
             Op::Extract => self.need_part(operands[0], bit(inst.immediate)),
             Op::Swizzle => {
-                let read = (0..types.element_count(inst.ty).unwrap_or(0)).filter(|&at| mask & bit(at) != 0);
+                let read = (0..module.types.element_count(inst.ty).unwrap_or(0)).filter(|&at| mask & bit(at) != 0);
                 self.need_part(operands[0], read.fold(0, |all, at| all | bit(Components(inst.immediate).get(at))));
             }
             Op::Construct => {
-                let read = operands.iter().enumerate().filter(|&(at, _)| mask & bit(at as u32) != 0);
-                read.for_each(|(_, &element)| self.need(element, ALL));
+                for (at, &element) in operands.iter().enumerate() {
+                    if mask & bit(at as u32) != 0 {
+                        self.need(element, ALL);
+                    }
+                }
             }
-            _ if matches!(types[inst.ty], Type::Scalar(_)) => {
-                operands.iter().for_each(|&operand| self.need(operand, ALL))
+            _ if self.keeps_components_apart(inst) => {
+                for &operand in operands {
+                    self.need_part(operand, mask);
+                }
             }
-            // An undefined divisor is not harmless, even in a component that nothing reads.
-            Op::Divide | Op::Remainder if !types.scalar_of(inst.ty).is_some_and(Scalar::is_float) => {
-                operands.iter().for_each(|&operand| self.need(operand, ALL));
+            _ => {
+                for &operand in operands {
+                    self.need(operand, ALL);
+                }
             }
-            op if op.is_component_wise() || matches!(op, Op::Select | Op::Precise | Op::NonUniform) => {
-                operands.iter().for_each(|&operand| self.need_part(operand, mask));
-            }
-            _ => operands.iter().for_each(|&operand| self.need(operand, ALL)),
+        }
+    }
+
+    /// Whether a component of the result needs only the same component of each operand.
+    fn keeps_components_apart(&self, inst: &Inst) -> bool {
+        let types = &self.module.types;
+        match inst.op {
+            _ if matches!(types[inst.ty], Type::Scalar(_)) => false,
+            // An undefined integer divisor is not harmless, even in a component that nothing reads.
+            Op::Divide | Op::Remainder => types.scalar_of(inst.ty).is_some_and(Scalar::is_float),
+            op => op.is_component_wise() || matches!(op, Op::Select | Op::Precise | Op::NonUniform),
         }
     }
 
@@ -197,7 +218,9 @@ impl Remover<'_> {
         for &(id, _) in regions() {
             let mut region = std::mem::take(&mut self.module.functions[self.id].regions[id]);
             region.insts.retain(is_live);
-            region.insts.iter().for_each(|&inst| self.trim(inst, &mut labels));
+            for &inst in &region.insts {
+                self.trim(inst, &mut labels);
+            }
             if let Terminator::Jump(label, arguments) = &mut region.terminator {
                 *arguments = self.live_arguments(*label, *arguments);
             }
@@ -241,17 +264,18 @@ impl Remover<'_> {
 
     fn trim_construct(&mut self, id: InstId) {
         let function = &mut self.module.functions[self.id];
-        let (operands, construct) = (function.insts[id].operands, function.construct_mut(id));
-        match &mut construct.kind {
+        let operands = function.insts[id].operands;
+        match &mut function.construct_mut(id).kind {
             &mut ConstructKind::Loop { header, .. } => {
                 self.leftovers |= Leftovers::LOOP;
-
                 let operands = self.live_arguments(header, operands);
                 self.module.functions[self.id].insts[id].operands = operands;
             }
             ConstructKind::Switch { cases } => {
                 let mut cases = std::mem::take(cases);
-                cases.iter_mut().for_each(|case| case.arguments = self.live_arguments(case.label, case.arguments));
+                for case in &mut cases {
+                    case.arguments = self.live_arguments(case.label, case.arguments);
+                }
                 self.module.functions[self.id].construct_mut(id).kind = ConstructKind::Switch { cases };
             }
             ConstructKind::If { .. } | ConstructKind::Scope { .. } => {}

@@ -8,7 +8,6 @@
 
 use crate::replacements::Replacements;
 use hlslc_ir::{Builder, ConstructKind, Function, InstId, LabelId, Op, RegionId, Terminator};
-
 use smallvec::SmallVec;
 
 /// A longer chain of exits stays flat, since drivers limit nesting and are slow on much of it.
@@ -37,7 +36,7 @@ impl Nester<'_, '_> {
             }
             let inner = function.construct(inst).kind.regions().into_iter().map(|inner| self.region(inner, depth + 1));
             let inner = inner.max().unwrap_or(0);
-            let is_nested = depth + height < DEEPEST && self.absorb_rest(region, at, inst).is_some();
+            let is_nested = depth + height < DEEPEST && self.absorb_rest(region, at, inst);
             height = (inner + 1).max(height + u32::from(is_nested));
         }
         height
@@ -50,26 +49,29 @@ impl Nester<'_, '_> {
         }
     }
 
-    /// Makes the `If` at `at` the end of its region, if all of its arms then jump to one label.
-    fn absorb_rest(&mut self, region: RegionId, at: usize, inst: InstId) -> Option<()> {
+    /// Makes the `If` at `at` the end of its region, if all of its arms then jump to one label. Gives whether it did.
+    fn absorb_rest(&mut self, region: RegionId, at: usize, inst: InstId) -> bool {
         let construct = self.builder.function.construct(inst);
-        let (merge, ConstructKind::If { then, otherwise }) = (construct.merge, &construct.kind) else { return None };
-        let arms = [*then, *otherwise];
+        let ConstructKind::If { then, otherwise } = construct.kind else { return false };
+        let merge = construct.merge;
+        let arms = [then, otherwise];
+        // The arm that stays in the region, if one does, takes over the rest of it.
         let (goal, staying) = match arms.map(|arm| self.goal(arm)) {
             [Some(x), Some(y)] if x == y => (x, None),
             [Some(x), Some(goal)] if x == merge => (goal, Some(arms[0])),
             [Some(goal), Some(y)] if y == merge => (goal, Some(arms[1])),
-            _ => return None,
+            _ => return false,
         };
         if goal == merge || staying.is_some() && self.goal(region) != Some(goal) {
-            return None;
+            return false;
         }
         let function = &mut self.builder.function;
         let rest = function.regions[region].insts.split_off(at + 1);
         if let Some(arm) = staying {
             if let Terminator::Jump(_, arguments) = function.regions[arm].terminator {
-                let pairs = function.labels[merge].parameters.iter().zip(function.list(arguments));
-                pairs.for_each(|(&parameter, &argument)| self.replacements.add(parameter, argument));
+                for (&parameter, &argument) in function.labels[merge].parameters.iter().zip(function.list(arguments)) {
+                    self.replacements.add(parameter, argument);
+                }
             }
             function.regions[arm].terminator = function.regions[region].terminator;
             function.regions[arm].insts.extend(rest);
@@ -84,6 +86,6 @@ impl Nester<'_, '_> {
         }
         self.builder.region = region;
         self.builder.jump(goal, &self.builder.parameters(merge));
-        Some(())
+        true
     }
 }

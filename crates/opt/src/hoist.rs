@@ -1,4 +1,10 @@
-//! Moves what both arms of an `If` begin by computing to before the branch.
+//! Moves what both arms of an `If` begin by computing to before the branch. This is *code hoisting*.
+//!
+//! ```text
+//! if c { x = a * b; f(x) } else { y = a * b; g(y) }    =>    x = a * b; if c { f(x) } else { g(x) }
+//! ```
+//!
+//! Inner branches go first, so that what leaves one of them can leave the next too.
 
 use crate::replacements::Replacements;
 use hlslc_ir::{ConstructKind, Effects, Function, InstId, Op, RegionId, TypeId, Value};
@@ -29,25 +35,22 @@ fn movable(function: &Function, region: RegionId) -> impl Iterator<Item = InstId
 
 impl Hoister<'_> {
     fn region(&mut self, region: RegionId) {
-        let mut grown: Option<Vec<InstId>> = None;
-        for at in 0..self.function.regions[region].insts.len() {
-            let inst = self.function.regions[region].insts[at];
+        let mut at = 0;
+        while let Some(&inst) = self.function.regions[region].insts.get(at) {
             if self.function.insts[inst].op == Op::Control {
                 let common = self.control(inst);
-                if !common.is_empty() {
-                    grown.get_or_insert_with(|| self.function.regions[region].insts[..at].to_vec()).extend(common);
-                }
+                self.function.regions[region].insts.splice(at..at, common.iter().copied());
+                at += common.len();
             }
-            grown.iter_mut().for_each(|grown| grown.push(inst));
-        }
-        if let Some(grown) = grown {
-            self.function.regions[region].insts = grown;
+            at += 1;
         }
     }
 
     /// Gives the instructions that have been taken out of a construct.
     fn control(&mut self, inst: InstId) -> Vec<InstId> {
-        self.function.construct(inst).kind.regions().into_iter().for_each(|inner| self.region(inner));
+        for inner in self.function.construct(inst).kind.regions() {
+            self.region(inner);
+        }
         let ConstructKind::If { then, otherwise } = self.function.construct(inst).kind else { return Vec::new() };
         let function = &*self.function;
         if movable(function, otherwise).next().is_none() {
@@ -55,7 +58,8 @@ impl Hoister<'_> {
         }
         self.candidates.clear();
         self.candidates.extend(movable(function, then).map(|inst| (key(function, &self.replacements, inst), inst)));
-        let (mut common, mut gone) = (Vec::new(), FxHashSet::default());
+        let mut common = Vec::new();
+        let mut gone = FxHashSet::default();
         for copy in movable(function, otherwise) {
             let operands = |inst| function.operands(inst).iter().map(|&operand| self.replacements.resolve(operand));
             if let Some(&original) = self.candidates.get(&key(function, &self.replacements, copy))
@@ -64,20 +68,23 @@ impl Hoister<'_> {
             {
                 self.replacements.add(copy, original.into());
                 gone.insert(copy);
-                common.extend(gone.insert(original).then_some(original));
+                if gone.insert(original) {
+                    common.push(original);
+                }
             }
         }
         if !common.is_empty() {
-            [then, otherwise]
-                .into_iter()
-                .for_each(|arm| self.function.regions[arm].insts.retain(|inst| !gone.contains(inst)));
+            for arm in [then, otherwise] {
+                self.function.regions[arm].insts.retain(|inst| !gone.contains(inst));
+            }
         }
         common
     }
 }
 
 fn key(function: &Function, replacements: &Replacements, id: InstId) -> Key {
-    let (inst, operands) = (&function.insts[id], function.operands(id));
+    let inst = &function.insts[id];
+    let operands = function.operands(id);
     let resolved = |operand: Option<&Value>| operand.map(|&operand| replacements.resolve(operand));
     (inst.op, inst.ty, inst.immediate, resolved(operands.first()), resolved(operands.get(2).or(operands.get(1))))
 }

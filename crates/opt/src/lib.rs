@@ -40,6 +40,8 @@ mod rewrite;
 mod spill;
 mod structured_jumps;
 mod target;
+#[cfg(test)]
+mod tests;
 mod uniformity;
 mod unroll_policy;
 mod usage;
@@ -48,6 +50,10 @@ mod zero_fill;
 pub use noinline::INLINED_NOINLINE;
 pub use rewrite::{edit, rewrite};
 pub use target::TargetDescription;
+
+// The unit tests share their targets with the integration tests, which know this crate by its name.
+#[cfg(test)]
+extern crate self as hlslc_opt;
 
 use dead_code::Leftovers;
 use error::Result;
@@ -138,11 +144,7 @@ impl Passes<'_> {
             loops = self.choose_loops(leftovers, Round::Later);
         }
         if leftovers.contains(Leftovers::RESOURCE_CHOICE) {
-            for id in self.module.functions_in_use() {
-                edit(self.module, id, resource_choice::remove)?;
-            }
-            self.remove_dead_code();
-            self.rebuild(Phase::Middle, Unroll::Nothing)?;
+            self.remove_resource_choices()?;
         }
         if leftovers.contains(Leftovers::INTERPOLANT) {
             self.each_function("tracing interpolants", |builder| {
@@ -151,6 +153,16 @@ impl Passes<'_> {
             })?;
             self.remove_dead_code();
         }
+        Ok(())
+    }
+
+    fn remove_resource_choices(&mut self) -> Result<()> {
+        for id in self.module.functions_in_use() {
+            edit(self.module, id, resource_choice::remove)?;
+        }
+        // The pointers into chosen resources are dead now, and their types no longer fit their operands.
+        self.remove_dead_code();
+        self.rebuild(Phase::Middle, Unroll::Nothing)?;
         Ok(())
     }
 

@@ -62,7 +62,9 @@ pub fn remove(builder: &mut Builder) -> Result<()> {
     rewrite(builder, &mut |builder, inst| remover.rule(builder, inst));
     let ways = labels.iter().flat_map(|&label| graph.incoming(label)).map(|way| way.arguments);
     let lists: Vec<_> = ways.chain(chosen.iter().map(|&inst| builder.function.insts[inst].operands)).collect();
-    chosen.iter().for_each(|&inst| builder.function.insts[inst].ty = code);
+    for &inst in &chosen {
+        builder.function.insts[inst].ty = code;
+    }
     let undefined = builder.module.constants.undefined(code);
     for list in lists {
         for at in 0..builder.function.list(list).len() {
@@ -161,7 +163,8 @@ fn with_gradients(builder: &mut Builder, operands: &[Value]) -> Values {
 
 impl Remover {
     fn rule(&mut self, builder: &mut Builder, id: InstId) -> Option<Value> {
-        let (inst, mut operands) = (builder.function.insts[id], Values::from_slice(builder.function.operands(id)));
+        let inst = builder.function.insts[id];
+        let mut operands = Values::from_slice(builder.function.operands(id));
         if is_resource(builder, id.into()) {
             let (root, indices) = path_of(&builder.function, id)?;
             let mut numbers = vec![tag(builder, root)];

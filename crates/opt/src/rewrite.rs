@@ -35,7 +35,9 @@ impl Rewriter<'_, '_, '_> {
         for id in std::mem::replace(insts, Vec::with_capacity(insts.len())) {
             let function = &mut self.builder.function;
             if function.insts[id].op == Op::Control {
-                function.construct(id).kind.regions().into_iter().for_each(|inner| self.region(inner));
+                for inner in function.construct(id).kind.regions() {
+                    self.region(inner);
+                }
             } else if self.is_replaced(region, id) {
                 continue;
             }
@@ -45,14 +47,19 @@ impl Rewriter<'_, '_, '_> {
 
     fn is_replaced(&mut self, region: RegionId, id: InstId) -> bool {
         let function = &mut self.builder.function;
-        let (inst, count) = (function.insts[id], function.insts.len());
-        function.list_mut(inst.operands).iter_mut().for_each(|operand| *operand = self.replacements.resolve(*operand));
+        let inst = function.insts[id];
+        let first_new = function.insts.len();
+        for operand in function.list_mut(inst.operands) {
+            *operand = self.replacements.resolve(*operand);
+        }
         self.builder.region = region;
         self.builder.span = inst.span;
         self.builder.scope = inst.scope;
         let Some(value) = (self.rule)(self.builder, id) else { return false };
         if inst.flags.contains(Flags::PRECISE) {
-            self.builder.function.insts.values_mut().skip(count).for_each(|new| new.flags |= Flags::PRECISE);
+            for new in self.builder.function.insts.values_mut().skip(first_new) {
+                new.flags |= Flags::PRECISE;
+            }
         }
         self.replacements.add(id, value);
         true

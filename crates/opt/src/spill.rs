@@ -1,5 +1,10 @@
 //! Puts an array value in a variable when it is read at an index that is not constant. The variable is written
 //! once, where the array is computed.
+//!
+//! ```text
+//! a = construct(x, y)                  a = construct(x, y); v = variable; store v, a
+//! e = extract_dynamic(a, i)     =>     e = load(access(v, i))
+//! ```
 
 use crate::graph::Graph;
 use crate::rewrite::rewrite;
@@ -31,7 +36,8 @@ struct Spiller {
 
 impl Spiller {
     fn rule(&mut self, builder: &mut Builder, id: InstId) -> Option<Value> {
-        let (inst, operands) = (builder.function.insts[id], Values::from_slice(builder.function.operands(id)));
+        let inst = builder.function.insts[id];
+        let operands = Values::from_slice(builder.function.operands(id));
         let pointer = if is_array_read(builder.module, &builder.function, id) {
             // A label's parameter has no place of its own in a region, so it is copied where it is read.
             let array = self.homes.get(&operands[0]).copied().unwrap_or_else(|| copy_to_variable(builder, operands[0]));

@@ -1,7 +1,20 @@
 //! Leaves only the jumps that SPIR-V's structured control flow has.
 //!
 //! A `Scope` becomes a switch with one case. A jump out of more than the innermost loop or switch goes to that
-//! construct's merge with a flag, and a branch after the construct takes it further.
+//! construct's merge with a flag, and a branch after the construct takes it further:
+//!
+//! ```text
+//! scope {                                  switch 0 default {
+//!   loop {                                   loop {
+//!     if a { jump done(1) }         =>         if a { jump exit(1, true) }
+//!     if b { jump exit() }                     if b { jump exit(undefined, false) }
+//!   } exit()                                 } exit(x, leaves)
+//!   jump done(2)                             if leaves { jump done(x) }
+//! } done(result)                             jump done(2)
+//!                                          } done(result)
+//! ```
+//!
+//! The new jump may be too far in its turn, and is then sent through the next construct in the same way.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use hlslc_ir::{
@@ -20,6 +33,14 @@ struct Reach {
     innermost: Option<LabelId>,
     /// The innermost loop's merge and next.
     looping: Option<[LabelId; 2]>,
+}
+
+/// One place that control goes to by way of a construct's merge, and its share of the merge's parameters.
+struct Route {
+    goal: LabelId,
+    types: Vec<TypeId>,
+    /// Whether a bool follows those, which says that this route is taken.
+    has_flag: bool,
 }
 
 struct Exits<'a, 'm> {
@@ -53,9 +74,15 @@ impl Exits<'_, '_> {
 
     fn control(&mut self, region: RegionId, inst: InstId, reach: Reach) {
         let construct = self.builder.function.construct(inst);
-        let (merge, regions) = (construct.merge, construct.kind.regions());
+        let merge = construct.merge;
+        let regions = construct.kind.regions();
         let looping = match construct.kind {
-            ConstructKind::If { .. } => return regions.into_iter().for_each(|arm| self.region(arm, reach)),
+            ConstructKind::If { .. } => {
+                for arm in regions {
+                    self.region(arm, reach);
+                }
+                return;
+            }
             ConstructKind::Loop { next, .. } => {
                 self.outer.insert(next);
                 Some([merge, next])
@@ -68,7 +95,9 @@ impl Exits<'_, '_> {
         };
         self.outer.insert(merge);
         let first_escape = self.escapes.len();
-        regions.into_iter().for_each(|inner| self.region(inner, Reach { innermost: Some(merge), looping }));
+        for inner in regions {
+            self.region(inner, Reach { innermost: Some(merge), looping });
+        }
         if self.escapes.len() > first_escape {
             let escapes = self.escapes.split_off(first_escape);
             self.reroute(region, merge, &escapes, reach);
@@ -76,7 +105,8 @@ impl Exits<'_, '_> {
     }
 
     fn make_switch(&mut self, inst: InstId, body: RegionId) {
-        let (label, selector) = (self.builder.new_label(&[]), self.builder.u32(0));
+        let label = self.builder.new_label(&[]);
+        let selector = self.builder.u32(0);
         let case = Case { values: Default::default(), is_default: true, label, arguments: List::default(), body };
         let function = &mut self.builder.function;
         function.insts[inst].operands = function.add_list(&[selector]);
@@ -89,41 +119,46 @@ impl Exits<'_, '_> {
         let mut goals: Vec<LabelId> = escapes.iter().map(|&(_, goal)| goal).collect();
         goals.sort_unstable_by_key(|goal| goal.as_u32());
         goals.dedup();
-        // Each goal's parameters follow the merge's own, and then its flag. The only way left needs no flag.
-        let mut blocks = vec![(merge, self.types_of(merge), false)];
+        let mut routes = vec![Route { goal: merge, types: self.types_of(merge), has_flag: false }];
         for (at, &goal) in goals.iter().enumerate() {
-            blocks.push((goal, self.types_of(goal), !direct.is_empty() || at + 1 < goals.len()));
+            // The only route that is left needs no flag.
+            let has_flag = !direct.is_empty() || at + 1 < goals.len();
+            routes.push(Route { goal, types: self.types_of(goal), has_flag });
         }
         for (from, goal) in direct.iter().map(|&from| (from, merge)).chain(escapes.iter().copied()) {
             self.builder.region = from;
-            self.jump_through(merge, goal, &blocks);
+            self.jump_through(merge, goal, &routes);
         }
-        for (goal, types, has_flag) in &blocks[1..] {
-            let arguments: Values = types.iter().map(|&ty| self.add_parameter(merge, ty)).collect();
+        for route in &routes[1..] {
+            let arguments: Values = route.types.iter().map(|&ty| self.add_parameter(merge, ty)).collect();
             self.builder.region = region;
-            if !has_flag {
-                return self.builder.jump(*goal, &arguments);
+            if !route.has_flag {
+                self.builder.jump(route.goal, &arguments);
+                return;
             }
-            let (flag, after) = (self.add_parameter(merge, TypeId::BOOL), self.builder.new_label(&[]));
-            let (then, otherwise) =
-                (self.builder.arm(*goal, |_| arguments), self.builder.arm(after, |_| Values::new()));
+            let flag = self.add_parameter(merge, TypeId::BOOL);
+            let after = self.builder.new_label(&[]);
+            let then = self.builder.arm(route.goal, |_| arguments);
+            let otherwise = self.builder.arm(after, |_| Values::new());
             self.builder.control(ConstructKind::If { then, otherwise }, after, Hint::None, &[flag]);
             self.region(then, reach);
         }
     }
 
     /// Makes the current region, which jumps to `goal`, jump to `merge`.
-    fn jump_through(&mut self, merge: LabelId, goal: LabelId, blocks: &[(LabelId, Vec<TypeId>, bool)]) {
+    fn jump_through(&mut self, merge: LabelId, goal: LabelId, routes: &[Route]) {
         let Builder { module, function, region, .. } = &mut *self.builder;
         let Terminator::Jump(_, own) = function.regions[*region].terminator else { unreachable!("it has a goal") };
         let mut arguments = Vec::new();
-        for (label, types, has_flag) in blocks {
-            if *label == goal {
+        for route in routes {
+            if route.goal == goal {
                 arguments.extend_from_slice(function.list(own));
             } else {
-                arguments.extend(types.iter().map(|&ty| module.constants.undefined(ty)));
+                arguments.extend(route.types.iter().map(|&ty| module.constants.undefined(ty)));
             }
-            arguments.extend(has_flag.then(|| module.constants.bool(*label == goal)));
+            if route.has_flag {
+                arguments.push(module.constants.bool(route.goal == goal));
+            }
         }
         self.builder.jump(merge, &arguments);
     }

@@ -58,6 +58,7 @@ pub fn choose(
     let policy = Policy { module, function, graph, round };
     let mut contents = SecondaryMap::<ConstructId, Contents>::new();
     let key = |control: InstId| ConstructId::from_u32(function.insts[control].immediate);
+    // Inner regions come first, so a construct's contents are known when its own region is reached.
     for &(region, owner) in policy.graph.regions.iter().rev() {
         let mut all = owner.map_or_else(Contents::default, |owner| contents[key(owner)]);
         for &inst in &function.regions[region].insts {
@@ -65,7 +66,9 @@ pub fn choose(
             let mut own = if is_control { contents[key(inst)] } else { policy.contents_of(inst) };
             if is_control && matches!(function.construct(inst).kind, ConstructKind::Loop { .. }) {
                 let is_chosen = policy.wants(inst, own, options);
-                chosen.extend(is_chosen.then_some((id, inst)));
+                if is_chosen {
+                    chosen.insert((id, inst));
+                }
                 own.has_kept_loop |= !is_chosen;
                 own.size = own.size.saturating_mul(policy.trip_count(inst, SMALL_LOOP).unwrap_or(1));
             }
@@ -74,7 +77,9 @@ pub fn choose(
             all.indexes_variable |= own.indexes_variable;
             all.has_kept_loop |= own.has_kept_loop;
         }
-        owner.into_iter().for_each(|owner| contents[key(owner)] = all);
+        if let Some(owner) = owner {
+            contents[key(owner)] = all;
+        }
     }
 }
 
@@ -87,7 +92,9 @@ struct Policy<'a> {
 
 impl Policy<'_> {
     fn contents_of(&self, id: InstId) -> Contents {
-        let (function, inst, operands) = (self.function, &self.function.insts[id], self.function.operands(id));
+        let function = self.function;
+        let inst = &function.insts[id];
+        let operands = function.operands(id);
         let is_dynamic = |at: usize| operands[at].as_inst().is_some();
         let lacks_constant = inst.op.family() == Family::Image && {
             let constant = if inst.op == Op::Gather { Kind::Channel } else { Kind::TexelOffset };
@@ -134,7 +141,8 @@ impl Policy<'_> {
     }
 
     fn counter(&self, control: InstId) -> Option<Counter> {
-        let (function, construct) = (self.function, self.function.construct(control));
+        let function = self.function;
+        let construct = function.construct(control);
         let ConstructKind::Loop { header, body, continuing, .. } = construct.kind else { return None };
         let Terminator::Jump(_, again) = function.regions[continuing].terminator else { return None };
         let branch = *function.regions[body].insts.iter().find(|&&inst| function.insts[inst].op == Op::Control)?;
@@ -145,7 +153,8 @@ impl Policy<'_> {
         let test = function.operands(branch)[0].as_inst()?;
         let compared = |value: Value| function.operands_if(Op::Bitcast, value).map_or(value, |operands| operands[0]);
         function.labels[header].parameters.iter().enumerate().find_map(|(at, &parameter)| {
-            let (parameter, step) = (Value::from(parameter), function.list(again)[at].as_inst()?);
+            let parameter = Value::from(parameter);
+            let step = function.list(again)[at].as_inst()?;
             let is_counter = matches!(*function.operands(step), [x, y] if x == parameter && y.as_inst().is_none())
                 && function.operands(test).iter().any(|&operand| compared(operand) == parameter);
             is_counter.then(|| Counter { first: function.operands(control)[at], parameter, step, test, stays_if })
@@ -156,11 +165,14 @@ impl Policy<'_> {
     fn trip_count(&self, control: InstId, limit: u32) -> Option<u32> {
         let counter = self.counter(control)?;
         let mut bits = self.module.constants.bits(counter.first)?;
-        (0..=limit).find_map(|count| {
+        for count in 0..=limit {
             let is_done = (self.evaluate(counter.test.into(), counter.parameter, bits)? != 0) != counter.stays_if;
             bits = self.evaluate(counter.step.into(), counter.parameter, bits)?;
-            is_done.then_some(count)
-        })
+            if is_done {
+                return Some(count);
+            }
+        }
+        None
     }
 
     /// `value`, where `counter` is `bits`, if it is one op on the counter and constants.
@@ -169,7 +181,8 @@ impl Policy<'_> {
         let &[x, y] = self.function.list(inst.operands) else { return None };
         let is_counter = x == counter || self.function.operands_if(Op::Bitcast, x) == Some(&[counter]);
         let scalar = |ty| self.module.types.scalar_of(ty);
-        let (result, operand) = (scalar(inst.ty)?, scalar(self.module.type_of(self.function, x))?);
+        let result = scalar(inst.ty)?;
+        let operand = scalar(self.module.type_of(self.function, x))?;
         evaluate(inst.op, result, operand, &[is_counter.then_some(bits)?, self.module.constants.bits(y)?])
     }
 }

@@ -13,6 +13,7 @@
 mod aggregate;
 mod component_wise;
 mod geometry;
+mod known_bits;
 mod matrix;
 mod peephole;
 mod pointer;
@@ -191,7 +192,9 @@ impl<'m> Folder<'m> {
         }
         let mut hasher = FxHasher::default();
         (u64::from(ty.as_u32()) << 40 ^ (op as u64) << 32 ^ u64::from(immediate), version).hash(&mut hasher);
-        operands.iter().for_each(|operand| operand.hash(&mut hasher));
+        for operand in operands {
+            operand.hash(&mut hasher);
+        }
         let hash = hasher.finish() as u32;
         let flags = self.flags_for(op);
         let function = &self.out.function;

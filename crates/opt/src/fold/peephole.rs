@@ -75,6 +75,9 @@ impl Folder<'_> {
             {
                 source
             }
+            (Op::Convert, Op::Convert) if to == original && from == Scalar::U16 && is_plain_integer(to) => {
+                self.with_bits(Op::And, ty, source, from.mask())
+            }
             (Op::Negate, Op::Subtract) if !from.is_float() || self.may_regroup(x) => {
                 self.component_wise(Op::Subtract, ty, &[second?, source])
             }
@@ -183,8 +186,8 @@ impl Folder<'_> {
             }
             (Op::Or, _) if bits == all_ones => y,
             (Op::Xor, _) if bits == all_ones => self.component_wise(Op::Not, ty, &[x]),
-            (Op::And, _) if self.possible_bits(x, scalar, 0) & !bits == 0 => x,
-            (Op::And, _) if self.possible_bits(x, scalar, 0) & bits == 0 => self.out.module.zero(ty),
+            (Op::And, _) if self.possible_bits(x) & !bits == 0 => x,
+            (Op::And, _) if self.possible_bits(x) & bits == 0 => self.out.module.zero(ty),
             (Op::Divide, _) if is_unsigned_power => self.with_bits(Op::ShiftRight, ty, x, bits.ilog2().into()),
             (Op::Remainder, _) if is_unsigned_power => self.with_bits(Op::And, ty, x, bits - 1),
             (Op::ShiftLeft | Op::ShiftRight, _) if bits >= width => self.with_bits(op, ty, x, bits % width),
@@ -220,28 +223,6 @@ impl Folder<'_> {
             [false, true] => self.component_wise(Op::Not, ty, &[condition]),
             [always, _] => self.out.module.splat_constant(ty, always.into()),
         })
-    }
-
-    /// The bits that may be set in some component of an integer, judging by the few instructions before it.
-    fn possible_bits(&self, value: Value, scalar: Scalar, depth: u32) -> u64 {
-        let all = scalar.mask();
-        let Some(inst) = self.out.function.definition(value) else { return self.uniform_bits(value).unwrap_or(all) };
-        let operands = self.out.function.list(inst.operands);
-        let of = |at: usize| self.possible_bits(operands[at], scalar, depth + 1);
-        let count = || self.uniform_bits(operands[1]).filter(|&count| count < scalar.bits().into());
-        let above = |zeros: u32| all.checked_shl(zeros).unwrap_or(0);
-        all & match inst.op {
-            _ if depth == 3 => all,
-            Op::And => of(0) & of(1),
-            Op::Or | Op::Xor => of(0) | of(1),
-            Op::Add => above((of(0) | of(1)).trailing_zeros()),
-            Op::Multiply => above(of(0).trailing_zeros() + of(1).trailing_zeros()),
-            Op::ShiftLeft => count().map_or(all, |count| of(0) << count),
-            Op::ShiftRight if scalar.is_unsigned() => count().map_or(all, |count| of(0) >> count),
-            Op::FloatToHalf => 0xffff,
-            Op::Convert if self.scalar_of(self.type_of(operands[0])) == Scalar::Bool => 1,
-            _ => all,
-        }
     }
 
     fn number_in(&self, value: Value, scalar: Scalar) -> Option<f64> {

@@ -37,21 +37,8 @@ pub fn program(seed: u64) -> Module {
         let function = generator.b.function;
         module.functions.push(function);
     }
-    module.entry_points.push(EntryPoint {
-        name: sym::main,
-        span: Span::NONE,
-        stage: Stage::Compute,
-        function: module.functions.keys().next_back().expect("there are functions"),
-        inputs: Vec::new(),
-        outputs: Vec::new(),
-        modes: Default::default(),
-        root_signature: None,
-        patch_function: None,
-        link_name: sym::main,
-        node: None,
-        spirv: Default::default(),
-        payloads: Vec::new(),
-    });
+    let main = module.functions.keys().next_back().expect("there are functions");
+    module.entry_points.push(EntryPoint::new(sym::main, Span::NONE, Stage::Compute, main));
     module
 }
 
