@@ -92,11 +92,7 @@ impl Walk<'_> {
         let bodies = &self.program.bodies;
         match bodies.exprs[id].kind {
             ExprKind::Constant(_) => {}
-            ExprKind::Variable(variable) if !self.program.variables[variable].is_modified => {}
-            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Swizzle(..) | ExprKind::Index(..) => {
-                let read = self.place(id).filter(|place| self.program.variables[place.variable].is_modified);
-                self.accesses.extend(read.map(|place| Access::new(place, false)));
-            }
+            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Swizzle(..) | ExprKind::Index(..) => self.read(id),
             ExprKind::Assign { place, value } | ExprKind::Update { place, value, .. } => {
                 self.expression(value);
                 let written = self.place(place);
@@ -107,6 +103,22 @@ impl Walk<'_> {
         }
     }
 
+    #[inline]
+    fn read(&mut self, id: ExprId) {
+        let Program { bodies, variables, .. } = self.program;
+        let mut whole = id;
+        while let ExprKind::Field(base, _) | ExprKind::Swizzle(base, _) = bodies.exprs[whole].kind {
+            whole = base;
+        }
+        // Most reads are of a variable that never changes, and need no closer look.
+        if matches!(bodies.exprs[whole].kind, ExprKind::Variable(variable) if !variables[variable].is_modified) {
+            return;
+        }
+        if let Some(place) = self.place(id).filter(|place| variables[place.variable].is_modified) {
+            self.accesses.push(Access::new(place, false));
+        }
+    }
+
     fn operand(&mut self, id: ExprId) -> Operand {
         let start = self.accesses.len();
         self.expression(id);
@@ -114,13 +126,17 @@ impl Walk<'_> {
     }
 
     /// Walks the subscripts on the way to a place, and gives it if it is in a variable.
+    #[inline(never)]
     fn place(&mut self, id: ExprId) -> Option<Place> {
         let mut subscripts = SmallVec::<[Operand; 2]>::new();
         let found = place(self.program, id, |index| subscripts.push(self.operand(index)));
-        self.check_order(&subscripts, "subscripts");
+        if subscripts.len() > 1 {
+            self.check_order(&subscripts, "subscripts");
+        }
         found.inspect_err(|&whole| self.expression(whole)).ok()
     }
 
+    #[inline(never)]
     fn call(&mut self, id: FunctionId, arguments: &[ExprId]) {
         let program = self.program;
         let function = &program.functions[id];
@@ -136,7 +152,7 @@ impl Walk<'_> {
                 places.push((Access::new(place, parameter.is_modified), parameter.storage, span));
             }
         }
-        if self.accesses.len() > start {
+        if self.accesses[start..].iter().any(|access| access.is_write) {
             self.check_order(&values, "arguments");
         }
         if !function.is_library {

@@ -147,13 +147,16 @@ impl Form {
     }
 
     /// The form in which an operator combines `self` and `other`: the larger if the other spreads to it.
+    #[inline]
     pub(crate) fn common(self, other: Self) -> Option<Self> {
-        let (large, small) = if self.count() >= other.count() { (self, other) } else { (other, self) };
-        match () {
-            () if small.converts_to(large) => Some(large),
-            () if large.converts_to(small) => Some(small),
-            () => None,
+        if self == other {
+            return Some(self);
         }
+        let (large, small) = if self.count() >= other.count() { (self, other) } else { (other, self) };
+        if small.converts_to(large) {
+            return Some(large);
+        }
+        large.converts_to(small).then_some(small)
     }
 }
 

@@ -5,7 +5,7 @@ use crate::describe::Names;
 use crate::error::{Error, Warning};
 use crate::overload::Choices;
 use crate::*;
-use hlslc_source::{Diagnostic, Interner, LanguageVersion, Severity, Span};
+use hlslc_source::{Diagnostic, Interner, LanguageVersion, Severity, Span, Symbol};
 use hlslc_syntax::Tree;
 
 /// The most structs and arrays inside one another, so that every stage may walk a type by recursion.
@@ -134,6 +134,12 @@ impl<'a> Context<'_, 'a> {
         &mut self.db.choices
     }
 
+    pub fn attribute_kind(&mut self, namespace: Option<Symbol>, name: Symbol) -> Option<AttributeKind> {
+        let names = &*self.inputs.names;
+        let find = || AttributeKind::find(namespace.map(|namespace| names.name(namespace)), names.name(name));
+        *self.db.attribute_kinds.entry((namespace, name)).or_insert_with(find)
+    }
+
     #[inline]
     pub fn kind_of(&self, ty: TypeId) -> Type {
         self.program.types[ty]
@@ -146,7 +152,7 @@ impl<'a> Context<'_, 'a> {
 
     #[inline]
     pub fn numeric(&mut self, kind: ScalarKind, form: Form) -> TypeId {
-        self.intern(Type::Numeric(kind, form))
+        self.db.program.types.numeric(kind, form)
     }
 
     pub fn spirv_type(&mut self, opcode: u32, layout: Option<(u32, u32)>, operands: Vec<TypeId>) -> TypeId {

@@ -96,21 +96,24 @@ impl Context<'_, '_> {
         for &(variable, value) in &frame.initializers {
             program.variables[variable].initializer = Some(relocation.expr(value));
         }
+        // Nothing but this code can tell that it writes to its own variables, so that counts at once.
+        frame.uses.retain(|&used| match used {
+            Use::Write(id) if matches!(program.variables[id].storage, Storage::Local | Storage::Parameter(_)) => {
+                program.variables[id].is_modified = true;
+                false
+            }
+            _ => true,
+        });
         for &used in &frame.uses {
-            match used {
-                Use::Write(id)
-                    if matches!(self.program.variables[id].storage, Storage::Local | Storage::Parameter(_)) =>
-                {
-                    self.db.program.variables[id].is_modified = true;
-                    continue;
-                }
-                Use::Call(function, span) => self.request_body(function, span),
-                _ => {}
+            if let Use::Call(function, span) = used
+                && !self.program.functions[function].is_library
+            {
+                self.request_body(function, span);
             }
-            match owner {
-                Some(function) => self.db.definitions.of[function].uses.push(used),
-                None => self.db.definitions.global_uses.push(used),
-            }
+        }
+        match owner {
+            Some(function) => self.db.definitions.of[function].uses.extend_from_slice(&frame.uses),
+            None => self.db.definitions.global_uses.extend_from_slice(&frame.uses),
         }
         frame.clear();
         relocation
@@ -125,9 +128,6 @@ impl Context<'_, '_> {
 
     /// Notes a use of `function`, whose body must then be checked if it comes from a template.
     pub(super) fn request_body(&mut self, function: FunctionId, span: Span) {
-        if self.program.functions[function].is_library {
-            return;
-        }
         if self.functions[function].specialized_at.is_some_and(|position| position > self.env.point) {
             let Function { name, span: late, .. } = self.program.functions[function];
             self.report_with(late, Error::SpecializedLate(name), |error| {

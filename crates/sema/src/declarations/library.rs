@@ -2,7 +2,7 @@
 
 use super::scope::Overloads;
 use super::template::Pattern;
-use super::{Callable, Context, Declarer, Entity, OverloadsId, Position, ScopeId, Surroundings};
+use super::{Callable, Context, Declarer, Entity, OverloadsId, Position, ScopeId, Surroundings, Wanted};
 use crate::resolver::{Builtin, VulkanTemplate};
 use hlslc_ir::{ResourceKind, Target};
 use hlslc_source::{Symbol, sym};
@@ -62,11 +62,24 @@ fn library_name(name: &str) -> Option<NameKind> {
 }
 
 impl Context<'_, '_> {
-    /// Declares in `scope` whatever the stdlib has under `name` there. Gives `false` if that has been done before.
-    pub(super) fn load_from_library(&mut self, scope: ScopeId, prefix: &str, name: Symbol) -> bool {
+    /// Looks for a name that a scope of the stdlib does not have yet.
+    pub(super) fn lookup_in_library(
+        &mut self,
+        scope: ScopeId,
+        prefix: &str,
+        name: Symbol,
+        wanted: Wanted,
+    ) -> Option<Entity> {
         if !self.db.library.asked.insert((scope, name)) {
-            return false;
+            return None;
         }
+        self.load(scope, prefix, name);
+        self.scopes.get(scope, name, wanted, Position::START)
+    }
+
+    /// Declares in `scope` whatever the stdlib has under `name` there.
+    #[inline(never)]
+    fn load(&mut self, scope: ScopeId, prefix: &str, name: Symbol) {
         let find = |key: &str| (Builtin::from_name(key), hlslc_stdlib::declarations(key).collect::<SmallVec<[_; 8]>>());
         let (builtin, texts) = with_key(prefix, self.names().name(name), find);
         let mut entity = builtin.map(Entity::Builtin);
@@ -74,8 +87,7 @@ impl Context<'_, '_> {
             entity = self.library_namespace(name);
         }
         if let Some(entity) = entity {
-            self.db.scopes.bind(scope, name, entity);
-            return true;
+            return self.db.scopes.bind(scope, name, entity);
         }
         let at = Surroundings { scope, position: Position::START };
         for text in texts {
@@ -89,7 +101,6 @@ impl Context<'_, '_> {
                 }
             }
         }
-        true
     }
 
     fn library_namespace(&mut self, name: Symbol) -> Option<Entity> {

@@ -84,12 +84,16 @@ impl Context<'_, '_> {
     }
 
     /// Looks in `scope`, and then in its bases and the stdlib's namespaces that it uses.
-    #[inline]
+    #[inline(always)]
     fn lookup_inherited(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
         let own = self.lookup_own(scope, name, wanted);
         if own.is_some() || self.scopes[scope].imports.is_empty() {
             return own;
         }
+        self.lookup_in_bases(scope, name, wanted)
+    }
+
+    fn lookup_in_bases(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
         let mut imports = self.imports(scope, false);
         imports.retain(|import| !self.scopes[*import].is_namespace);
         imports.into_iter().find_map(|import| self.lookup_own(import, name, wanted))
@@ -109,16 +113,13 @@ impl Context<'_, '_> {
     }
 
     /// Looks in `scope` alone.
-    #[inline]
+    #[inline(always)]
     pub fn lookup_own(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
         if let Some(entity) = self.scopes.get(scope, name, wanted, self.visible_until(scope)) {
             return Some(entity);
         }
         let prefix = self.scopes[scope].library_prefix?;
-        if !self.load_from_library(scope, prefix, name) {
-            return None;
-        }
-        self.scopes.get(scope, name, wanted, Position::START)
+        self.lookup_in_library(scope, prefix, name, wanted)
     }
 
     /// A template sees namespaces as they were where it was written, and the structs that are its arguments as they

@@ -31,12 +31,12 @@ pub(crate) use scope::{Callable, Entity, OverloadsId, Position, ScopeId, Surroun
 pub(crate) use template::{Arguments, TemplateId};
 
 use crate::overload::Choices;
-use crate::{EnumId, ExprId, FunctionId, Inputs, Program, SpirvTypeId, StructId, TypeId, VariableId};
+use crate::{AttributeKind, EnumId, ExprId, FunctionId, Inputs, Program, SpirvTypeId, StructId, TypeId, VariableId};
 use context::Failures;
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use declarer::Declarer;
 use definition::Definitions;
-use hlslc_source::Span;
+use hlslc_source::{Span, Symbol};
 use hlslc_syntax as ast;
 use library::Library;
 use rustc_hash::FxHashMap;
@@ -62,6 +62,7 @@ pub(crate) struct Declarations {
     instances: Instances,
     library: Library,
     choices: Choices,
+    attribute_kinds: FxHashMap<(Option<Symbol>, Symbol), Option<AttributeKind>>,
     spirv_types: FxHashMap<SpirvKey, SpirvTypeId>,
 
     definitions: Definitions,

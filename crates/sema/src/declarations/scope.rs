@@ -3,6 +3,7 @@
 use super::{TemplateId, Wanted};
 use crate::resolver::{Builtin, Qualified};
 use crate::{FunctionId, StructId, TypeId, VariableId};
+use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hlslc_source::Symbol;
 use rustc_hash::FxHashMap;
@@ -122,14 +123,28 @@ pub(crate) struct Scope {
     pub is_dependent: bool,
 }
 
-type Entries = FxHashMap<(ScopeId, Symbol), (Entity, Position)>;
+/// A name in a scope.
+#[derive(Clone, Copy)]
+struct Entry {
+    scope: ScopeId,
+    name: Symbol,
+    entity: Entity,
+    position: Position,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct EntryId(u32);
+entity_impl!(EntryId, "entry");
 
 #[derive(Clone)]
 pub(crate) struct Scopes {
     scopes: PrimaryMap<ScopeId, Scope>,
-    entities: Entries,
+    entries: PrimaryMap<EntryId, Entry>,
+    /// Most look-ups end in the global scope or the stdlib's, so their entries are found by symbol, without a hash.
+    outermost: Vec<[PackedOption<EntryId>; 2]>,
+    inner: FxHashMap<(ScopeId, Symbol), PackedOption<EntryId>>,
     /// Structs and enums that share their name with a variable or function.
-    hidden_types: Entries,
+    hidden_types: FxHashMap<(ScopeId, Symbol), Entry>,
     pub overloads: PrimaryMap<OverloadsId, Overloads>,
     /// Whether there is a `using namespace` anywhere. Without one, a call's candidates are found sooner.
     pub has_directives: bool,
@@ -141,8 +156,10 @@ impl Default for Scopes {
         let global = Scope { parent: Some(ScopeId::LIBRARY), is_namespace: true, ..Scope::default() };
         Self {
             scopes: [global, library].into_iter().collect(),
-            entities: Entries::default(),
-            hidden_types: Entries::default(),
+            entries: PrimaryMap::new(),
+            outermost: Vec::new(),
+            inner: FxHashMap::default(),
+            hidden_types: FxHashMap::default(),
             overloads: PrimaryMap::new(),
             has_directives: false,
         }
@@ -166,14 +183,27 @@ impl Scopes {
     }
 
     /// What `scope` itself has declared as `name` at `position`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, scope: ScopeId, name: Symbol, wanted: Wanted, position: Position) -> Option<Entity> {
-        let &(entity, declared) = self.entities.get(&(scope, name))?;
-        if declared <= position && (wanted == Wanted::Anything || entity.is_type_like()) {
-            return Some(entity);
+        let id = match scope {
+            ScopeId::GLOBAL | ScopeId::LIBRARY => self.outermost.get(name.index())?[scope.0 as usize].expand()?,
+            _ => self.inner_entry(scope, name)?,
+        };
+        let entry = &self.entries[id];
+        if entry.position <= position && (wanted == Wanted::Anything || entry.entity.is_type_like()) {
+            return Some(entry.entity);
         }
-        let &(hidden, declared) = self.hidden_types.get(&(scope, name))?;
-        (declared <= position).then_some(hidden)
+        self.hidden_type(scope, name, position)
+    }
+
+    fn inner_entry(&self, scope: ScopeId, name: Symbol) -> Option<EntryId> {
+        self.inner.get(&(scope, name))?.expand()
+    }
+
+    #[cold]
+    fn hidden_type(&self, scope: ScopeId, name: Symbol, position: Position) -> Option<Entity> {
+        let hidden = self.hidden_types.get(&(scope, name))?;
+        (hidden.position <= position).then_some(hidden.entity)
     }
 
     /// What `scope` itself declares as `name`, anywhere.
@@ -183,15 +213,29 @@ impl Scopes {
 
     /// Gives the earlier entity if it clashes with this one.
     pub(super) fn declare(&mut self, at: Surroundings, name: Symbol, entity: Entity) -> Result<(), Entity> {
-        let entry = (entity, at.position);
-        let slot = self.entities.entry((at.scope, name)).or_insert(entry);
-        let hidden = match (slot.0, entity) {
+        let Surroundings { scope, position } = at;
+        let entry = Entry { scope, name, entity, position };
+        let id = match scope {
+            ScopeId::GLOBAL | ScopeId::LIBRARY => {
+                if self.outermost.len() <= name.index() {
+                    self.outermost.resize(name.index() + 256, Default::default());
+                }
+                &mut self.outermost[name.index()][scope.0 as usize]
+            }
+            _ => self.inner.entry((scope, name)).or_default(),
+        };
+        let Some(earlier) = id.expand() else {
+            *id = self.entries.push(entry).into();
+            return Ok(());
+        };
+        let slot = &mut self.entries[earlier];
+        let hidden = match (slot.entity, entity) {
             (earlier, _) if earlier == entity => return Ok(()),
             (Entity::Type(_), other) if !other.is_type_like() => std::mem::replace(slot, entry),
             (other, Entity::Type(_)) if !other.is_type_like() => entry,
             (earlier, _) => return Err(earlier),
         };
-        self.hidden_types.insert((at.scope, name), hidden);
+        self.hidden_types.insert((scope, name), hidden);
         Ok(())
     }
 
@@ -231,10 +275,10 @@ impl Scopes {
         self.has_directives |= self.scopes[imported].structure.is_none();
     }
 
-    /// What `scope` itself has declared at `position`, in no particular order. This reads every scope's names.
+    /// What `scope` itself has declared at `position`, in source order. This reads every scope's names.
     pub fn members(&self, scope: ScopeId, position: Position) -> impl Iterator<Item = (Symbol, Entity)> {
-        let entries = self.entities.iter().map(|(&(owner, name), &(entity, declared))| (owner, declared, name, entity));
-        entries.filter(move |entry| entry.0 == scope && entry.1 <= position).map(|(_, _, name, entity)| (name, entity))
+        let entries = self.entries.values().filter(move |entry| entry.scope == scope && entry.position <= position);
+        entries.map(|entry| (entry.name, entry.entity))
     }
 
     /// What `scope` imports, directly or not, nearest first. Namespaces may import each other.

@@ -11,11 +11,12 @@ use hlslc_syntax::Ident;
 
 impl ExprChecker<'_, '_> {
     /// An implicit conversion, checked.
-    #[inline]
+    #[inline(always)]
     pub fn convert(&mut self, expr: ExprId, to: TypeId) -> ExprId {
         if self.type_of(expr) == to { expr } else { self.convert_to_another(expr, to) }
     }
 
+    #[inline(never)]
     fn convert_to_another(&mut self, expr: ExprId, to: TypeId) -> ExprId {
         let Expr { ty: from, span, kind } = self.node(expr);
         let types = &self.cx.program.types;
@@ -56,11 +57,13 @@ impl ExprChecker<'_, '_> {
     }
 
     /// A conversion that is known to be allowed.
+    #[inline(always)]
     pub fn coerce(&mut self, expr: ExprId, to: TypeId) -> ExprId {
+        if self.type_of(expr) == to { expr } else { self.coerce_to_another(expr, to) }
+    }
+
+    fn coerce_to_another(&mut self, expr: ExprId, to: TypeId) -> ExprId {
         let Expr { ty: from, span, kind } = self.node(expr);
-        if from == to {
-            return expr;
-        }
         let numeric = (self.cx.program.types.as_numeric(from), self.cx.program.types.as_numeric(to));
         let operand = match (self.cx.kind_of(from), self.cx.kind_of(to), numeric) {
             (Type::Error, ..) | (_, Type::Error, _) => return self.poison(span),
@@ -132,6 +135,7 @@ impl ExprChecker<'_, '_> {
     }
 
     /// The struct in a `ConstantBuffer`; anything else as it is.
+    #[inline(always)]
     pub(super) fn open_block(&mut self, expr: ExprId) -> ExprId {
         let Expr { ty, span, .. } = self.node(expr);
         match self.cx.kind_of(ty) {

@@ -215,6 +215,7 @@ impl<'e, 'a> ExprChecker<'e, 'a> {
     }
 
     /// A constant scalar or string is replaced by its value.
+    #[inline(always)]
     pub fn variable_reference(&mut self, id: VariableId, span: Span) -> ExprId {
         let Variable { ty, is_const, .. } = self.cx.program.variables[id];
         if self.cx.program.types.is_empty_array(ty) && self.purpose == Purpose::Code {
@@ -224,6 +225,7 @@ impl<'e, 'a> ExprChecker<'e, 'a> {
         self.add(value.unwrap_or(ExprKind::Variable(id)), ty, span)
     }
 
+    #[inline(never)]
     fn constant_variable(&mut self, id: VariableId) -> Option<ExprKind> {
         let value = match self.cx.program.variables[id].storage {
             Storage::Local | Storage::StaticLocal => self.node(*self.frame.constants.get(&id)?),

@@ -61,6 +61,7 @@ impl Class {
 
 impl ExprChecker<'_, '_> {
     /// An operand as numbers. A scoped enum is not one.
+    #[inline(always)]
     fn operand(&self, expr: ExprId) -> Option<(ScalarKind, Form)> {
         match self.type_of(expr) {
             ty if matches!(self.cx.kind_of(ty), Type::Enum(id) if self.cx.program.types.enums[id].is_scoped) => None,
@@ -165,6 +166,7 @@ impl ExprChecker<'_, '_> {
     }
 
     /// Converts an operand to the type that its operator works in.
+    #[inline(always)]
     fn widen(&mut self, operand: ExprId, to: TypeId) -> ExprId {
         let Expr { ty, span, .. } = self.node(operand);
         if ty != to && self.cx.program.types.flat_count(to) < self.cx.program.types.flat_count(ty) {

@@ -86,10 +86,12 @@ impl Bodies {
             expr_lists: self.expr_lists.len() as u32,
             stmt_lists: self.stmt_lists.len() as u32,
         };
-        for &expr in other.exprs.values() {
-            let id = self.exprs.push(expr);
-            by.move_expr(&mut self.exprs[id].kind);
+        let mut exprs = Vec::from(std::mem::take(&mut self.exprs));
+        exprs.extend_from_slice(other.exprs.as_values_slice());
+        for expr in &mut exprs[by.exprs as usize..] {
+            by.move_expr(&mut expr.kind);
         }
+        self.exprs = exprs.into();
         for &stmt in other.stmts.values() {
             let id = self.stmts.push(stmt);
             by.move_stmt(&mut self.stmts[id].kind);

@@ -279,6 +279,16 @@ impl TypeId {
     pub const fn scalar(kind: ScalarKind) -> Self {
         Self(2 + 5 * kind as u32)
     }
+
+    /// The id of a scalar or a short vector.
+    #[inline]
+    fn short(kind: ScalarKind, form: Form) -> Option<Self> {
+        match form {
+            Form::Scalar => Some(Self::scalar(kind)),
+            Form::Vector(length @ 1..=4) => Some(Self(Self::scalar(kind).0 + u32::from(length))),
+            Form::Vector(_) | Form::Matrix(..) => None,
+        }
+    }
 }
 
 impl Types {
@@ -292,14 +302,14 @@ impl Types {
         Some(match ty {
             Type::Error => TypeId::ERROR,
             Type::Void => TypeId::VOID,
-            Type::Numeric(kind, Form::Scalar) => TypeId::scalar(kind),
-            Type::Numeric(kind, Form::Vector(length @ 1..=4)) => TypeId(TypeId::scalar(kind).0 + u32::from(length)),
+            Type::Numeric(kind, form) if let Some(id) = TypeId::short(kind, form) => id,
             _ => *self.ids.get(&ty)?,
         })
     }
 
+    #[inline]
     pub fn numeric(&mut self, kind: ScalarKind, form: Form) -> TypeId {
-        self.intern(Type::Numeric(kind, form))
+        TypeId::short(kind, form).unwrap_or_else(|| self.intern(Type::Numeric(kind, form)))
     }
 
     /// The components and their arrangement. An enum counts as its underlying scalar.

@@ -177,6 +177,7 @@ impl<'r, 'a> Annotator<'r, 'a> {
     }
 
     /// The annotations of something whose type is written as `spec` and comes to `declared`.
+    #[inline]
     pub fn declarator(
         &mut self,
         spec: ast::TypeSpecId,
@@ -184,8 +185,12 @@ impl<'r, 'a> Annotator<'r, 'a> {
         written: ast::List<ast::Annotation>,
         attributes: ast::List<ast::Attribute>,
     ) -> Annotations {
-        let modifiers = self.check_modifiers(spec);
-        let mut annotations = self.annotations(written, attributes);
+        // Most declarations have nothing here but the commonest modifiers.
+        let plain = self.site.modifiers() & (Modifiers::CONST | Modifiers::IN | Modifiers::INLINE);
+        let is_plain = plain.contains(self.resolver.cx.tree()[spec].modifiers);
+        let modifiers = if is_plain { Modifiers::empty() } else { self.check_modifiers(spec) };
+        let is_bare = written.is_empty() && attributes.is_empty();
+        let mut annotations = if is_bare { Annotations::default() } else { self.annotations(written, attributes) };
         annotations.order = declared.order.unwrap_or(self.resolver.cx.options().matrix_order);
         if !modifiers.is_empty() {
             self.check_coherence(modifiers, declared.ty, self.resolver.cx.tree()[spec].span);

@@ -23,14 +23,14 @@ impl Resolver<'_, '_> {
     fn attribute(&mut self, written: ast::Attribute, subject: Subjects) -> Option<Attribute> {
         let span = written.span;
         let is_vulkan = written.namespace == Some(sym::vk);
-        let namespace = written.namespace.map(|namespace| self.cx.names().name(namespace));
-        let name = self.cx.names().name(written.name.symbol);
-        let kind = AttributeKind::find(namespace, name).filter(|kind| self.cx.env.is_library || kind.is_public());
+        let kind = self.cx.attribute_kind(written.namespace, written.name.symbol);
+        let kind = kind.filter(|kind| self.cx.env.is_library || kind.is_public());
         if is_vulkan && self.cx.options().target != Target::Spirv {
             return None;
         }
         let Some(kind) = kind else {
-            let name = namespace.into_iter().chain([name]).collect::<Vec<_>>().join("::");
+            let parts = written.namespace.into_iter().chain([written.name.symbol]);
+            let name = parts.map(|part| self.cx.names().name(part)).collect::<Vec<_>>().join("::");
             // Ignoring a Vulkan attribute could change the shader's meaning or its interface.
             if is_vulkan {
                 self.cx.report(span, Error::AttributeUnsupported(name));

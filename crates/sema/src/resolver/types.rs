@@ -11,6 +11,14 @@ use hlslc_syntax::{self as ast, Ident, Modifiers, ScalarKeyword};
 /// The most scalars in one type, so that sizes in bytes fit in 32 bits.
 pub(crate) const COMPONENT_LIMIT: u64 = 1 << 28;
 
+/// Those that concern a type, apart from `const`.
+const RARE_MODIFIERS: Modifiers = Modifiers::UNSIGNED
+    .union(Modifiers::ROW_MAJOR)
+    .union(Modifiers::COLUMN_MAJOR)
+    .union(Modifiers::UNORM)
+    .union(Modifiers::SNORM)
+    .union(Modifiers::GLOBALLYCOHERENT);
+
 /// A type with what travels with it through typedefs and template arguments.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Qualified {
@@ -201,12 +209,12 @@ impl Resolver<'_, '_> {
 
     /// Adds what the modifiers and `#pragma pack_matrix` say.
     #[inline]
-    fn qualify(&mut self, qualified: Qualified, spec: ast::TypeSpec) -> Qualified {
-        if spec.modifiers.is_empty() && spec.pack_matrix.is_none() {
-            qualified
-        } else {
-            self.apply_modifiers(qualified, spec)
+    fn qualify(&mut self, mut qualified: Qualified, spec: ast::TypeSpec) -> Qualified {
+        qualified.is_const |= spec.modifiers.contains(Modifiers::CONST) && !qualified.is_reference;
+        if spec.modifiers.intersects(RARE_MODIFIERS) || spec.pack_matrix.is_some() {
+            return self.apply_modifiers(qualified, spec);
         }
+        qualified
     }
 
     fn array_type(
@@ -253,9 +261,9 @@ impl Resolver<'_, '_> {
         TypeId::ERROR
     }
 
+    #[inline(never)]
     fn apply_modifiers(&mut self, mut qualified: Qualified, spec: ast::TypeSpec) -> Qualified {
         let modifiers = spec.modifiers;
-        qualified.is_const |= modifiers.contains(Modifiers::CONST) && !qualified.is_reference;
         qualified.is_globally_coherent |= modifiers.contains(Modifiers::GLOBALLYCOHERENT);
         let inner = self.cx.kind_of(self.cx.program.types.innermost(qualified.ty));
         if inner == Type::Error {

@@ -83,7 +83,10 @@ impl Declarer<'_, '_> {
     pub(super) fn explicit_instantiation(&mut self, decl: ast::DeclId) {
         let ast::Decl { kind, span } = self.cx.tree()[decl];
         match kind {
-            DeclKind::Function(id) if let Some((instance, _)) = self.named_instance(id) => {
+            DeclKind::Function(id)
+                if let Some((instance, _)) = self.named_instance(id)
+                    && !self.cx.program.functions[instance].is_library =>
+            {
                 self.cx.request_body(instance, span)
             }
             DeclKind::Struct(id) if let Some(path) = self.cx.tree()[id].name.path => {

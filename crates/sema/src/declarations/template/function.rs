@@ -117,6 +117,9 @@ impl Context<'_, '_> {
     pub fn specialize_lengths(&mut self, function: FunctionId, arguments: &[TypeId]) -> FunctionId {
         let Program { functions, variables, types, .. } = &self.program;
         let declared = &functions[function];
+        if !arguments.iter().any(|&ty| matches!(types[ty], Type::Array(..))) {
+            return function;
+        }
         let pairs = arguments.iter().zip(declared.written_parameters()).enumerate();
         let filled: Vec<_> = pairs
             .filter(|&(_, (&given, &open))| types.fills_length(given, variables[open].ty))
