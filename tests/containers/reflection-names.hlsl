@@ -17,15 +17,16 @@ template <typename T, int N> class List : Tag { T items[N]; };
 }
 
 enum Mode { Off, On };
-cbuffer Settings {
+namespace Outer { cbuffer Settings {
     Mode mode;
     float1 lone;
     float weight;
     struct { float inner; } unnamed;
     row_major float1x3 flat; // check: %hostlayout.Settings = type { i32, float, float, %struct.anon, <3 x float>,
-    Scene::List<float2, 2> list;
+    ::Scene::List<float2, 2> list;
     namespace Scene { float exposure; }
-};
+}; }
+using namespace Outer;
 
 StructuredBuffer<uint2> Pairs; // check: %"class.StructuredBuffer<vector<unsigned int, 2> >" = type
 // check: !dx.counters

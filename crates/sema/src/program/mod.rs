@@ -46,7 +46,7 @@ pub struct Program {
     /// Every variable that is not a parameter or a local, in declaration order. The static locals of the
     /// functions that a root reaches come last.
     pub globals: Vec<VariableId>,
-    /// The namespaces around each uniform that is in any, outermost first.
+    /// The namespaces around each uniform that is in any, outermost first. Those around its block do not count.
     pub uniform_owners: FxHashMap<VariableId, Vec<Symbol>>,
     pub bodies: Bodies,
     /// The entry point; in a library, each function with `[shader]` or `export`. Whatever these reach is

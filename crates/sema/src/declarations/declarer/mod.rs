@@ -18,8 +18,8 @@ pub(super) struct Declarer<'d, 'a> {
     cx: Context<'d, 'a>,
     /// Holds the expressions in the current declaration, such as array lengths and initialisers.
     frame: Frame,
-    /// The `cbuffer` or `tbuffer` that the declarations are in.
-    block: Option<BlockId>,
+    /// The `cbuffer` or `tbuffer` that the declarations are in, and the scope around it.
+    block: Option<(BlockId, ScopeId)>,
 }
 
 impl<'d, 'a> Declarer<'d, 'a> {
@@ -168,7 +168,7 @@ impl<'d, 'a> Declarer<'d, 'a> {
             position: program.globals.len(),
         });
         self.cx.note(name, Item::Block(block), true);
-        let outer = self.block.replace(block);
+        let outer = self.block.replace((block, self.cx.env.scope));
         self.namespace_members(members);
         self.block = outer;
     }

@@ -33,7 +33,7 @@ impl Declarer<'_, '_> {
         } else if modifiers.contains(Modifiers::STATIC) || is_compile_time {
             Storage::Static
         } else {
-            Storage::Uniform(self.block)
+            Storage::Uniform(self.block.map(|(block, _)| block))
         };
         self.check_global(name, declared.ty, storage);
         if !matches!(storage, Storage::Uniform(_)) {
@@ -47,8 +47,9 @@ impl Declarer<'_, '_> {
         let variable = Variable { annotations, is_const, ..Variable::new(name, ty, storage) };
         let id = self.cx.db.program.variables.push(variable);
         self.declare(name, Entity::Variable(id));
-        if matches!(storage, Storage::Uniform(_)) && self.cx.env.scope != ScopeId::GLOBAL {
-            let owners = self.cx.scopes.path(self.cx.env.scope);
+        let outside = self.block.map_or(ScopeId::GLOBAL, |(_, scope)| scope);
+        if matches!(storage, Storage::Uniform(_)) && self.cx.env.scope != outside {
+            let owners = self.cx.scopes.path(self.cx.env.scope).split_off(self.cx.scopes.path(outside).len());
             self.cx.db.program.uniform_owners.insert(id, owners);
         }
         if self.owner().is_some() {
