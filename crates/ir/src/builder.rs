@@ -239,7 +239,8 @@ impl<'m> Builder<'m> {
         otherwise: impl FnOnce(&mut Self) -> Values,
     ) -> Values {
         let merge = self.new_label(results);
-        let (then, otherwise) = (self.arm(merge, then), self.arm(merge, otherwise));
+        let then = self.arm(merge, then);
+        let otherwise = self.arm(merge, otherwise);
         self.control(ConstructKind::If { then, otherwise }, merge, Hint::None, &[condition]);
         self.parameters(merge)
     }

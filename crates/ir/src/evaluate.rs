@@ -98,7 +98,9 @@ pub fn evaluate(op: Op, result: Scalar, operand: Scalar, arguments: &[u64]) -> O
         _ if operand.is_float() => {
             let mut numbers = [0.0; 3];
             let numbers = numbers.get_mut(..arguments.len())?;
-            numbers.iter_mut().zip(arguments).for_each(|(number, &bits)| *number = operand.to_f64(bits));
+            for (number, &bits) in numbers.iter_mut().zip(arguments) {
+                *number = operand.to_f64(bits);
+            }
             let value = float(op, numbers, |value| operand.to_f64(operand.from_f64(value)))?;
             // Hosts disagree on the sign of a new NaN.
             result.from_f64(if value.is_nan() { f64::NAN } else { value })

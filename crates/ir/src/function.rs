@@ -315,7 +315,9 @@ impl Function {
 
     /// Replaces every operand and argument with what `replace` gives for it.
     pub fn replace_uses(&mut self, replace: impl Fn(Value) -> Value) {
-        self.pool.iter_mut().for_each(|value| *value = replace(*value));
+        for value in &mut self.pool {
+            *value = replace(*value);
+        }
         for region in self.regions.values_mut() {
             if let Terminator::Return(value) = &mut region.terminator {
                 *value = replace(*value);

@@ -30,7 +30,8 @@ impl NonUniformValues {
 
     fn scan(&mut self, function: &Function, region: RegionId) {
         for &id in &function.regions[region].insts {
-            let (op, operands) = (function.insts[id].op, function.operands(id));
+            let op = function.insts[id].op;
+            let operands = function.operands(id);
             let is_marked = match op {
                 Op::NonUniform => true,
                 Op::Load => !self.memory.is_empty() && self.memory.contains(&function.root_of(operands[0])),
@@ -58,7 +59,9 @@ impl NonUniformValues {
         match kind {
             ConstructKind::Loop { header, .. } => self.pass(function, function.operands(id), *header),
             ConstructKind::Switch { cases } => {
-                cases.iter().for_each(|case| self.pass(function, function.list(case.arguments), case.label));
+                for case in cases {
+                    self.pass(function, function.list(case.arguments), case.label);
+                }
             }
             ConstructKind::If { .. } | ConstructKind::Scope { .. } => {}
         }

@@ -61,7 +61,8 @@ fn access(field: &sema::Field) -> u32 {
 fn subobject(context: &mut Context, module: &mut Module, variable: &Variable, kind: &str) -> Option<SubobjectKind> {
     let bodies = &context.program.bodies;
     let ExprKind::Construct(operands) = bodies.exprs[variable.initializer?].kind else { return None };
-    let (mut numbers, mut texts) = (Vec::new(), Vec::new());
+    let mut numbers = Vec::new();
+    let mut texts = Vec::new();
     for &operand in bodies.expr_list(operands) {
         let value = constant_value(context, module, operand)?;
         match *module.constants.get(value)? {

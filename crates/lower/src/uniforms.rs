@@ -51,8 +51,8 @@ impl Buffer {
         global.ty = module.types.add_struct(Struct { name: global.name, members: self.members });
         if let Storage::Resource(binding) = &global.storage {
             module.types.blocks.insert(global.ty, binding.origin);
-            let (kind, order) = (self.kind, MatrixOrder::default());
-            let resource = Resource { kind, element: global.ty, order, normalization: None, parameter: 0 };
+            let order = MatrixOrder::default();
+            let resource = Resource { kind: self.kind, element: global.ty, order, normalization: None, parameter: 0 };
             global.ty = module.types.intern(Type::Resource(resource));
         }
     }
@@ -82,7 +82,9 @@ impl Path<'_> {
     fn then(&self, suffix: &str, step: Option<Step>) -> Self {
         let mut path = self.clone();
         path.name.push_str(suffix);
-        path.data.iter_mut().for_each(|(_, steps)| steps.extend(step));
+        if let Some((_, steps)) = &mut path.data {
+            steps.extend(step);
+        }
         path
     }
 }
@@ -114,7 +116,9 @@ impl Uniforms<'_, '_> {
         let mut data = block.members.iter().filter(|&&id| !is_resource(id)).peekable();
         if data.peek().is_some() {
             let mut buffer = self.open_block(block);
-            data.for_each(|&id| self.context.homes[id] = self.variable(id, Some(&mut buffer)));
+            for &id in data {
+                self.context.homes[id] = self.variable(id, Some(&mut buffer));
+            }
             buffer.close(self.module);
         }
     }
@@ -172,7 +176,8 @@ impl Uniforms<'_, '_> {
             return None;
         }
         let data = data.map(|(buffer, index)| (buffer, [Step::Contents, Step::Member(index)].into_iter().collect()));
-        let (name, first) = (self.context.name(name), self.module.globals.next_key());
+        let name = self.context.name(name);
+        let first = self.module.globals.next_key();
         let types = &self.context.program.types;
         let is_image = |leaf| match types[leaf] {
             sema::Type::Object(object) => matches!(object.kind.shape(), Shape::Texture(_) | Shape::Sampler),
@@ -266,7 +271,8 @@ impl Uniforms<'_, '_> {
     }
 
     fn split_fields(&mut self, structure: &sema::Struct, ty: TypeId, path: &Path) -> Vec<Rc<Scatter>> {
-        let (mut parts, mut data_members) = (Vec::new(), 0);
+        let mut parts = Vec::new();
+        let mut data_members = 0;
         for (index, field) in (0..).zip(&structure.fields) {
             if self.context.types.slot(ty, index).member as usize == parts.len() {
                 let suffix = format!(".{}", self.context.names.name(field.name));

@@ -32,11 +32,13 @@ fn only_constant(module: &Module, id: FunctionId, graph: &Graph, start: InstId) 
     let mut web: SmallVec<[InstId; LARGEST_WEB]> = smallvec![start];
     let mut next = 0;
     let mut constant = None;
+    let mut unset = None;
     while let Some(&parameter) = web.get(next) {
         next += 1;
         for argument in graph.arguments(function, parameter) {
             match argument.as_inst() {
                 None if module.constants.get(argument) == Some(&Constant::Undefined) => {}
+                None if module.constants.get(argument) == Some(&Constant::Unset) => unset = Some(argument),
                 None if *constant.get_or_insert(argument) == argument => {}
                 Some(inst) if web.contains(&inst) => {}
                 Some(inst)
@@ -50,5 +52,9 @@ fn only_constant(module: &Module, id: FunctionId, graph: &Graph, start: InstId) 
             }
         }
     }
-    constant
+    // What was never set reads as zero, so it agrees with a zero.
+    match constant {
+        Some(constant) if unset.is_some() && module.constants.bits(constant) != Some(0) => None,
+        _ => constant.or(unset),
+    }
 }

@@ -78,7 +78,8 @@ impl Graph {
     }
 
     fn add_construct(&mut self, function: &Function, inst: InstId) {
-        let (kind, from) = (&function.construct(inst).kind, Some(inst));
+        let kind = &function.construct(inst).kind;
+        let from = Some(inst);
         self.regions.extend(kind.regions().into_iter().map(|region| (region, from)));
         for label in labels_of(function, inst) {
             for (at, &parameter) in function.labels[label].parameters.iter().enumerate() {
@@ -91,9 +92,9 @@ impl Graph {
                 self.incoming.push(header, Incoming { arguments: function.insts[inst].operands, from });
             }
             ConstructKind::Switch { cases } => {
-                cases
-                    .iter()
-                    .for_each(|case| self.incoming.push(case.label, Incoming { arguments: case.arguments, from }));
+                for case in cases {
+                    self.incoming.push(case.label, Incoming { arguments: case.arguments, from });
+                }
             }
             ConstructKind::If { .. } | ConstructKind::Scope { .. } => {}
         }

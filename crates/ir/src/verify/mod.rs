@@ -103,7 +103,8 @@ impl Verifier<'_> {
 
     fn control(&mut self, inst: InstId) -> Checked {
         let function = self.function;
-        let (construct, operands) = (function.construct(inst), function.operands(inst));
+        let construct = function.construct(inst);
+        let operands = function.operands(inst);
         let parameters = |label: LabelId| &function.labels[label].parameters[..];
         self.open_labels[construct.merge] = !matches!(construct.kind, ConstructKind::If { .. });
         match construct.kind {
@@ -146,41 +147,22 @@ impl Verifier<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Builder, Function, Module, Op, Terminator, TypeId, Value, Values};
-    use hlslc_source::{Span, sym};
+    use crate::Module;
+    use hlslc_source::Interner;
 
-    fn verify(fill: impl FnOnce(&mut Builder) -> Value) -> Result<(), String> {
-        let mut module = Module::default();
-        let mut builder = Builder::new(&mut module, Function::new(sym::main, Span::NONE, TypeId::U32));
-        let result = fill(&mut builder);
-        builder.terminate(Terminator::Return(result));
-        let function = builder.function;
-        module.functions.push(function);
-        module.verify()
-    }
-
-    /// A branch's result, and the value in its first arm that gives it.
-    fn branch(builder: &mut Builder) -> (Value, Value) {
-        let (condition, one, mut inner) = (builder.module.constants.bool(true), builder.u32(1), Value::ABSENT);
-        let then = |builder: &mut Builder| {
-            inner = builder.apply(Op::Add, &[one, one]);
-            Values::from_elem(inner, 1)
-        };
-        (builder.if_else(condition, &[TypeId::U32], then, |_| Values::from_elem(one, 1))[0], inner)
+    fn verify(body: &str) -> Result<(), String> {
+        Module::parse(&format!("function f(%c: bool) -> u32 {{ {body} }}"), &mut Interner::new()).unwrap().verify()
     }
 
     #[test]
     fn a_value_leaves_its_region_only_through_a_label() {
-        assert_eq!(verify(|builder| branch(builder).0), Ok(()));
-        assert!(verify(|builder| branch(builder).1).is_err_and(|fault| fault.contains("not visible")));
+        let branch = "if %c { %inner: u32 = add(1u, 1u) jump done(%inner) } else { jump done(1u) } done(%outer: u32)";
+        assert_eq!(verify(&format!("{branch} return %outer")), Ok(()));
+        assert!(verify(&format!("{branch} return %inner")).is_err_and(|fault| fault.contains("not visible")));
     }
 
     #[test]
     fn operands_have_one_type() {
-        let mixed = verify(|builder| {
-            let operands = [builder.u32(1), builder.module.constants.bool(true)];
-            builder.apply(Op::Add, &operands)
-        });
-        assert!(mixed.is_err_and(|fault| fault.contains("(add)")));
+        assert!(verify("%sum: u32 = add(1u, %c) return %sum").is_err_and(|fault| fault.contains("(add)")));
     }
 }

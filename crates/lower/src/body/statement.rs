@@ -45,7 +45,11 @@ impl Body<'_, '_> {
     /// Only a block that declares something is a scope of its own.
     fn block(&mut self, statements: &[StmtId]) {
         let stmts = &self.context.program.bodies.stmts;
-        let lower_all = |body: &mut Self| statements.iter().for_each(|&statement| body.statement(statement));
+        let lower_all = |body: &mut Self| {
+            for &statement in statements {
+                body.statement(statement);
+            }
+        };
         if !self.is_library && statements.iter().any(|&it| matches!(stmts[it].kind, StmtKind::Declare(_))) {
             self.in_scope(SourceScopeKind::Block, lower_all);
         } else {
@@ -168,7 +172,9 @@ impl Body<'_, '_> {
         while let Some(group) = groups.next() {
             let following = if groups.peek().is_some() { self.label(TypeId::VOID) } else { merge };
             let body = self.region(following, |body| {
-                group.iter().for_each(|&statement| body.statement(statement));
+                for &statement in group {
+                    body.statement(statement);
+                }
                 Value::ABSENT
             });
             let values = group.iter().filter_map(case_of).flatten().collect();

@@ -160,7 +160,8 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
             return port;
         }
         let Variable { name, span, ty, ref annotations, .. } = *parameter;
-        let (declared, passing) = (Declared { name, span, ty, annotations }, passing(parameter));
+        let declared = Declared { name, span, ty, annotations };
+        let passing = passing(parameter);
         let point =
             match (self.interface.stage, self.body.context.program.types[ty], annotations.qualifiers.primitive()) {
                 (_, sema::Type::Object(object), _) if object.kind.shape() == Shape::Patch => {
@@ -197,7 +198,8 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         if let (Passing::In, Some(input)) = (passing, &input) {
             return input.clone();
         }
-        let (output, ty) = (self.output(declared), self.body.ty(ty));
+        let output = self.output(declared);
+        let ty = self.body.ty(ty);
         let variable = self.body.emit.variable(ty);
         if let Some(input) = input.filter(|_| !self.body.context.has_failed()) {
             let value = input.load(&mut self.body.emit);

@@ -123,7 +123,8 @@ impl<'a, 'c> Flattener<'a, 'c> {
     }
 
     fn flatten(&mut self, declared: Declared, mut inherited: Inherited) -> Rc<Scatter> {
-        let (types, annotations) = (&self.context.program.types, declared.annotations);
+        let types = &self.context.program.types;
+        let annotations = declared.annotations;
         if !annotations.interpolation.is_empty() {
             inherited.interpolation = annotations.interpolation;
         }

@@ -341,6 +341,10 @@ impl<'m> Folder<'m> {
         matches!(self.out.module.constants.get(value), Some(Constant::Undefined))
     }
 
+    pub fn is_zero(&self, value: Value) -> bool {
+        matches!(self.out.module.constants.get(value), Some(Constant::Scalar(0) | Constant::Zero))
+    }
+
     pub fn is_unset(&self, value: Value) -> bool {
         matches!(self.out.module.constants.get(value), Some(Constant::Unset))
     }

@@ -158,6 +158,13 @@ impl Merger<'_, '_> {
         if is_version {
             return if defined.all(|version| version == first) { first } else { self.folder.new_version() };
         }
+        // What was never set reads as zero, so it agrees with a zero.
+        let mut set = defined.clone().filter(|&value| !self.folder.is_unset(value));
+        if let Some(zero) = set.next().filter(|&value| self.folder.is_zero(value))
+            && set.all(|value| value == zero)
+        {
+            return zero;
+        }
         if defined.all(|value| self.are_same_part(value, first)) {
             let is_on_every_edge = row.iter().all(|&value| !self.folder.is_undefined(value));
             if let Some(value) = self.rematerialize(first, is_on_every_edge) {
@@ -227,7 +234,7 @@ impl Merger<'_, '_> {
             return true;
         }
         let function = &self.folder.out.function;
-        let (Some(a), Some(b)) = (function.definition(x), function.definition(y)) else { return false };
+        let Some((a, b)) = function.definition(x).zip(function.definition(y)) else { return false };
         let mut operands = function.list(a.operands).iter().zip(function.list(b.operands));
         (a.op, a.ty, a.immediate) == (b.op, b.ty, b.immediate)
             && self.is_projection(x)
