@@ -2,7 +2,7 @@
 //!
 //! | Step | Does |
 //! |---|---|
-//! | [`expand()`] | Rewrites, as IR, what DXIL cannot say, before the optimiser's last walk |
+//! | [`expand()`] | Rewrites, as IR, what DXIL cannot say, before the optimiser's last rebuild |
 //! | `analysis` | Finds in the IR what is used, which inputs affect which outputs, and which exits must stay in their loops |
 //! | `check` | Reports what Microsoft's validator would reject as an error in the source, so that no invalid container is signed |
 //! | `write` | Writes the code as an LLVM module, and records what it needs of a device |
