@@ -220,7 +220,6 @@ impl Modes<'_, '_> {
                 Some(SystemValue::Depth) => &[DepthReplacing],
                 Some(SystemValue::DepthGreaterEqual) => &[DepthReplacing, DepthGreater],
                 Some(SystemValue::DepthLessEqual) => &[DepthReplacing, DepthLess],
-                Some(SystemValue::StencilRef) => &[StencilRefReplacingEXT],
                 _ => &[],
             };
             modes.iter().for_each(|&mode| self.add(mode, &[]));
