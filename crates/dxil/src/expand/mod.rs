@@ -1,7 +1,7 @@
 //! Rewrites, as IR, what DXIL cannot say.
 //!
-//! Most of it is done by [`run`], so that the optimiser's last walk can fold the result. Only [`columns`] comes after
-//! that walk, which decides what indices are constant.
+//! Most of it is done by [`run`], so that the optimiser's last rebuild can fold the result. Only [`columns`] comes after
+//! that rebuild, which decides what indices are constant.
 
 pub mod columns;
 mod helper_lanes;

@@ -159,7 +159,7 @@ impl Merger<'_, '_> {
             return if defined.all(|version| version == first) { first } else { self.folder.new_version() };
         }
         // What was never set reads as zero, so it agrees with a zero.
-        let mut set = defined.clone().filter(|&value| !self.folder.is_unset(value));
+        let mut set = [first].into_iter().chain(defined.clone()).filter(|&value| !self.folder.is_unset(value));
         if let Some(zero) = set.next().filter(|&value| self.folder.is_zero(value))
             && set.all(|value| value == zero)
         {
