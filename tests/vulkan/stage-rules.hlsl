@@ -1,6 +1,5 @@
 // compile(spirv): -T lib_6_9 -fspv-target-env=vulkan1.3
 struct Vertex { float4 position : SV_Position; };
-RWByteAddressBuffer Out;
 
 [shader("mesh")] [numthreads(1, 1, 1)] [outputtopology("triangle")]
 void tooMany(out indices uint3 triangles[1], out vertices Vertex corners[3]) {

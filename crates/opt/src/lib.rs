@@ -31,6 +31,7 @@ mod graph;
 mod hoist;
 mod interpolants;
 mod invariant_bools;
+mod jump_threading;
 mod noinline;
 mod precise;
 mod rebuild;
@@ -118,13 +119,16 @@ impl Passes<'_> {
         let unroll = if self.options.target.has_unroll_hint { Unroll::Nothing } else { Unroll::Hinted };
         let mut leftovers = self.rebuild(Phase::First, unroll)?.leftovers;
         let mut loops = self.choose_loops(leftovers, Round::First);
-        let hoists = self.options.optimize;
+        let optimizes = self.options.optimize;
         self.each_function("shaping", |builder| {
             if leftovers.contains(Leftovers::PRECISE) {
                 precise::spread(&mut builder.function);
             }
+            if optimizes {
+                jump_threading::thread(builder);
+            }
             early_exits::nest(builder);
-            if hoists {
+            if optimizes {
                 hoist::hoist(&mut builder.function);
             }
             Ok(())

@@ -74,6 +74,11 @@ fn nesting_early_exits() {
 }
 
 #[test]
+fn threading_jumps() {
+    check_function_pass("jump-threading", jump_threading::thread);
+}
+
+#[test]
 fn hoisting() {
     check_function_pass("hoist", |builder| hoist::hoist(&mut builder.function));
 }
