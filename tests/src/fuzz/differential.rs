@@ -61,8 +61,8 @@ enum Fault {
     DriverDiffers,
     /// Both of DXC's back ends agree with each other, and not with ours.
     Outvoted,
-    /// Neither agrees with ours. It comes with which of them give a result.
-    Unconfirmed(&'static str),
+    /// Neither agrees with ours. It comes with what they do instead.
+    Unconfirmed(String),
     /// A buffer does not lie as it does with DXC.
     Misplaces(Way),
 }
@@ -76,7 +76,7 @@ impl Fault {
             Self::Differs(one, other) => format!("{} and {} differ", one.name(), other.name()),
             Self::DriverDiffers => "the driver and the interpreter differ".to_owned(),
             Self::Outvoted => "both of DXC's back ends give another result".to_owned(),
-            Self::Unconfirmed(reason) => (*reason).to_owned(),
+            Self::Unconfirmed(reason) => reason.clone(),
             Self::Misplaces(way) => format!("{} lays a buffer out unlike DXC", way.name()),
         }
     }
@@ -86,7 +86,9 @@ impl Fault {
 pub fn gist(error: impl ToString) -> String {
     let error = error.to_string();
     let line = error.lines().find_map(|line| Some(line.split_once("error: ")?.1)).or(error.lines().next());
-    line.unwrap_or_default().chars().filter(|letter| !letter.is_ascii_digit()).take(80).collect()
+    let line = line.unwrap_or_default();
+    let is_opcode = line.starts_with("the machine lacks");
+    line.chars().filter(|letter| is_opcode || !letter.is_ascii_digit()).take(80).collect()
 }
 
 pub struct Differential<'a> {
@@ -160,11 +162,18 @@ impl<'a> Differential<'a> {
     /// counts only where its back ends agree. It is slow, so the second is asked only where that can matter.
     fn ask_dxc(&mut self, subject: &mut Subject, ours: [Results; 2]) -> std::result::Result<&'static str, Fault> {
         let mut digests = Vec::new();
+        let mut failures = Vec::new();
         for (way, ours) in WAYS.into_iter().zip(ours).rev() {
             if digests.contains(&ours.digest) && ours.placed == 0 {
                 break;
             }
-            let Some(theirs) = self.theirs(subject, way.target) else { continue };
+            let theirs = match self.theirs(subject, way.target) {
+                Ok(theirs) => theirs,
+                Err(error) => {
+                    failures.push(format!("; {}: {error}", way.target.name()));
+                    continue;
+                }
+            };
             if theirs.placed != ours.placed && theirs.digest == ours.digest {
                 return Err(Fault::Misplaces(way));
             }
@@ -177,7 +186,11 @@ impl<'a> Differential<'a> {
             [_] => "have no verdict: one of DXC's back ends fails, and the other differs from ours",
             _ => "have no verdict: DXC's back ends differ from each other and from ours",
         };
-        if self.settings.strict && !digests.is_empty() { Err(Fault::Unconfirmed(reason)) } else { Ok(reason) }
+        if self.settings.strict {
+            Err(Fault::Unconfirmed(format!("{reason}{}", failures.concat())))
+        } else {
+            Ok(reason)
+        }
     }
 
     fn shows(&mut self, subject: &mut Subject, fault: &Fault) -> bool {
@@ -212,10 +225,10 @@ impl<'a> Differential<'a> {
         if results.broken_claims == 0 { Ok(results) } else { Err(Fault::BreaksClaim(way)) }
     }
 
-    /// None if DXC refuses the program, crashes, does not end, or gives an undefined result.
-    fn theirs(&mut self, subject: &mut Subject, target: Target) -> Option<Results> {
+    /// An error if DXC refuses the program, crashes, does not end, or gives an undefined result.
+    fn theirs(&mut self, subject: &mut Subject, target: Target) -> Result<Results> {
         let text = subject.text();
-        let question = [self.dxc_version.as_ref()?, text.as_bytes(), target.name().as_bytes()];
+        let question = [self.dxc_version.as_deref().unwrap_or_default(), text.as_bytes(), target.name().as_bytes()];
         let answer = self.cache.get(&question, || {
             // Its validator would only slow it down.
             let object = subject.compile(&["timeout", "10s", "dxc"].map(Path::new), target, &["-Vd"]);
@@ -223,10 +236,11 @@ impl<'a> Differential<'a> {
                 Ok(Results { digest, placed, broken_claims }) => format!("{digest} {placed} {broken_claims}"),
                 Err(error) => gist(error),
             })
-        });
-        let numbers: Vec<_> = answer.ok()?.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
-        let &[digest, placed, broken_claims] = &numbers[..] else { return None };
-        Some(Results { digest, placed, broken_claims })
+        })?;
+        match answer.split(' ').map(str::parse).collect::<Vec<_>>()[..] {
+            [Ok(digest), Ok(placed), Ok(broken_claims)] => Ok(Results { digest, placed, broken_claims }),
+            _ => Err(answer.into()),
+        }
     }
 
     fn on_driver(&self, subject: &Subject) -> Result<Results> {

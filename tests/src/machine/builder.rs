@@ -362,10 +362,11 @@ impl Builder {
         self.reduce_all(And, BOOL, is_equal)
     }
 
-    /// Gives `resource` if all active lanes have the same one, and otherwise an undefined value.
-    pub fn require_uniform(&mut self, resource: Register) -> Register {
-        let is_uniform = self.is_uniform(POINTER, resource);
-        self.select(is_uniform, resource, Register::UNDEFINED)
+    /// Gives `resource` if all active lanes have the same `index`, and otherwise an undefined value.
+    pub fn require_uniform(&mut self, resource: Register, index: Register) -> Register {
+        let is_uniform = self.is_uniform(POINTER, index);
+        let is_allowed = self.select(Register::IS_LENIENT, Register::IS_LENIENT, is_uniform);
+        self.select(is_allowed, resource, Register::UNDEFINED)
     }
 
     /// Reads the lane whose index is this lane's, without the bits of `cleared` and with those of `flipped` inverted.

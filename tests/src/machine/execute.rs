@@ -35,11 +35,20 @@ pub struct Settings {
     pub is_finite_only: bool,
     /// Lets a texture be sampled in divergent flow, as real shaders do in spite of the rules.
     pub allows_broken_quads: bool,
+    /// Lets the index of a resource differ between lanes without being marked, as random inputs make it.
+    pub allows_divergent_indices: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { threads: 1024, steps: 20_000_000, noise: None, is_finite_only: false, allows_broken_quads: false }
+        Self {
+            threads: 1024,
+            steps: 20_000_000,
+            noise: None,
+            is_finite_only: false,
+            allows_broken_quads: false,
+            allows_divergent_indices: false,
+        }
     }
 }
 
@@ -74,6 +83,9 @@ impl Outcome {
 pub fn run(program: &Program, inputs: &mut Inputs, settings: Settings) -> Result<Outcome> {
     let threads = program.group_size.map_or(u32::MAX, |size| size.iter().product()).min(settings.threads);
     let mut waves: Vec<_> = (0..threads).step_by(WAVE_SIZE).map(|first| Wave::new(program, first, threads)).collect();
+    for wave in &mut waves {
+        wave.registers[Register::IS_LENIENT.0 as usize].fill(Value::new(settings.allows_divergent_indices.into()));
+    }
     let mut group = Group {
         program,
         memory: Memory { inputs, written: Default::default() },
@@ -96,7 +108,7 @@ pub fn run(program: &Program, inputs: &mut Inputs, settings: Settings) -> Result
     let Group { memory: Memory { inputs, written }, mut discarded, visited, .. } = group;
     discarded.sort_unstable();
     let is_seen = |(address, word): &(u64, Word)| {
-        let is_discarded = word.thread().is_some_and(|thread| discarded.contains(&thread));
+        let is_discarded = discarded.contains(&word.thread());
         *address >= 2 * GROUPSHARED && !(is_discarded && inputs.is_stage_output(*address))
     };
     Ok(Outcome { written: written.into_iter().filter(is_seen).collect(), discarded, visited })
@@ -274,8 +286,8 @@ impl Group<'_> {
                 }
             }
             Instruction::Atomic { result, pointer, operation, ty, value, expected } => {
-                let accessor = Accessor { thread: None, phase: self.phase };
                 for lane in lanes {
+                    let accessor = Accessor { is_atomic: true, ..self.accessor(wave, lane) };
                     let address = wave.get(pointer, lane).get().ok_or(UNDEFINED_ADDRESS)?;
                     let old = self.memory.load(address, ty, accessor);
                     let value = wave.get(value, lane);
@@ -325,7 +337,7 @@ impl Group<'_> {
     }
 
     fn accessor(&self, wave: &Wave, lane: usize) -> Accessor {
-        Accessor { thread: Some(wave.first_thread + lane as u32), phase: self.phase }
+        Accessor { thread: wave.first_thread + lane as u32, is_atomic: false, phase: self.phase }
     }
 
     fn load(&mut self, wave: &Wave, lane: usize, pointer: Register, ty: Scalar) -> Option<Value> {
@@ -373,9 +385,7 @@ fn opaque_angle(name: u64, operands: &[Operand], value: impl Fn(Register) -> Val
             0 => 0.0,
             bits => 7.0 * scatter((role, bits)),
         };
-        if !term.is_finite() {
-            return None;
-        }
+        // A NaN counts as zero.
         sum = sum.wrapping_add((term * UNIT) as i128);
     }
     Some(7.0 * scatter(name) + sum as f64 / UNIT)

@@ -164,7 +164,7 @@ impl Word {
         (self.undefined == 0).then_some(number)
     }
 
-    pub(super) fn thread(self) -> Option<u32> {
+    pub(super) fn thread(self) -> u32 {
         self.writer.thread
     }
 }
@@ -172,8 +172,8 @@ impl Word {
 /// Who makes an access, and when.
 #[derive(Clone, Copy)]
 pub struct Accessor {
-    /// None for an atomic operation, which does not race with others.
-    pub thread: Option<u32>,
+    pub thread: u32,
+    pub is_atomic: bool,
     /// How many barriers the group has passed.
     pub phase: u32,
 }
@@ -181,7 +181,7 @@ pub struct Accessor {
 impl Accessor {
     fn races_with(self, earlier: Self, ty: Scalar) -> bool {
         // Two threads may own the halves of one word.
-        self.thread.is_some() && self.thread != earlier.thread && self.phase == earlier.phase && ty.width() != 16
+        !self.is_atomic && self.thread != earlier.thread && self.phase == earlier.phase && ty.width() != 16
     }
 }
 

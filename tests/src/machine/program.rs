@@ -16,7 +16,9 @@ impl Register {
     pub const THREAD: Self = Self(2);
     /// Whether the thread has discarded its pixel.
     pub const IS_HELPER: Self = Self(3);
-    pub const RESERVED: usize = 4;
+    /// Whether any index of a resource counts as uniform.
+    pub const IS_LENIENT: Self = Self(4);
+    pub const RESERVED: usize = 5;
 }
 
 pub enum Instruction {

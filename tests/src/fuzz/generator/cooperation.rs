@@ -25,10 +25,11 @@ impl Generator {
         self.line("uint first(Texture2D<uint4> image) { return image.Load(0).x; }");
         if self.has(Feature::Waves) {
             let read = self.terms.table_read("now");
-            self.line(format!(
-                "uint waterfall(uint wanted) {{ for (;;) {{ \
-                 uint now = WaveReadLaneFirst(wanted); if (now == wanted) return {read}; }} }}"
-            ));
+            let body =
+                format!("for (;;) {{ uint now = WaveReadLaneFirst(wanted); if (now == wanted) return {read}; }}");
+            // DXC moves the read out of the loop.
+            self.define_macro("WATERFALL", &body, "return 10 * (wanted + 1);");
+            self.line("uint waterfall(uint wanted) { WATERFALL }");
         }
     }
 

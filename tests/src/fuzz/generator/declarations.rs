@@ -84,6 +84,9 @@ impl Generator {
             !is_matrix(leaf) || leaf.scalar == Scalar::Float && matches!(leaf.form, Form::Matrix(2.., 2..))
         };
         members.retain(|member| member.leaves("").iter().all(|leaf| is_portable(leaf.1)));
+        // DXC's DXIL misreads a vector of bools here if the index is a variable.
+        let is_bool_vector = |leaf: Numeric| leaf.scalar == Scalar::Bool && leaf.form != Form::Scalar;
+        members.retain(|member| !member.leaves("").iter().any(|leaf| is_bool_vector(leaf.1)));
         // Direct3D packs a member into the last row of a matrix, which Vulkan cannot describe.
         if let Some(at) = members.iter().position(|member| member.leaves("").iter().any(|leaf| is_matrix(leaf.1))) {
             members.truncate(at + 1);
@@ -171,9 +174,10 @@ impl Generator {
         let names: Vec<_> = parameters.iter().map(|_| self.name("p")).collect();
         let list: Vec<_> =
             parameters.iter().zip(&names).map(|((mode, ty), name)| format!("{mode} {}", ty.declare(name))).collect();
-        let is_template = self.has(Feature::Templates) && self.below(3) != 0;
+        let is_template = self.has(Feature::Templates) && result.scalar != Scalar::Bool && self.below(3) != 0;
         let attribute =
             if self.has(Feature::NoInline) && !is_template { self.terms.pick(&["", "NOINLINE "]) } else { "" };
+        self.terms.is_in_template = is_template;
         let first_line = self.lines.len();
         self.line(format!("{attribute}{result} {name}({}) {{", list.join(", ")));
         if is_template {
@@ -191,6 +195,7 @@ impl Generator {
         self.line(format!("return {value}; {NEEDED}"));
         self.line("}");
         self.terms.variables.truncate(outer);
+        self.terms.is_in_template = false;
         if is_template {
             name = self.make_template(first_line, &name, result, &list.join(", "));
         }
@@ -209,8 +214,8 @@ impl Generator {
         }
         let number = self.below(4);
         self.lines[first_line].insert_str(0, &format!("template <typename T, int N = {number}> "));
-        if self.below(2) == 0 {
-            // No call may choose this.
+        if self.below(2) == 0 && !parameters.contains("out ") {
+            // No call may choose this. DXC cannot match one that has an `out` parameter to its template.
             self.line(format!("template <> {result} {name}<{result}, 9>({parameters}) {{ return ({result})9; }}"));
         }
         match self.below(2) {

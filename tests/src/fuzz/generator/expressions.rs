@@ -48,6 +48,8 @@ pub struct Expressions {
     pub features: Vec<Feature>,
     /// Whether the expression must be a constant one.
     pub is_constant: bool,
+    /// Whether it is in a template, where DXC refuses to swizzle a scalar.
+    pub is_in_template: bool,
     /// The scalar types that this program uses.
     pub scalars: Vec<Scalar>,
     pub variables: Vec<Variable>,
@@ -64,7 +66,11 @@ impl Expressions {
     }
 
     pub fn any_numeric(&mut self) -> Numeric {
-        Numeric { scalar: self.any_scalar(), form: Form::random(&mut self.rng) }
+        let form = match Form::random(&mut self.rng) {
+            Form::Matrix(_, columns) if !self.features.contains(&Feature::Matrices) => Form::Vector(columns),
+            form => form,
+        };
+        Numeric { scalar: self.any_scalar(), form }
     }
 
     /// A value that may be stored.
@@ -198,8 +204,12 @@ impl Expressions {
                 let text = self.table_read(&format!("NonUniformResourceIndex({index})"));
                 self.reshape(&text, UINT, ty)
             }
+            // To DXC, a comparison in a template has the type of its operands.
+            _ if ty.scalar == Scalar::Bool && self.is_in_template => {
+                term(format!("(({ty}){})", self.logic(ty, depth)), 1)
+            }
             _ if ty.scalar == Scalar::Bool => term(self.logic(ty, depth), 1),
-            7 => self.product(ty, depth),
+            7 if ty.form == Form::Scalar || self.features.contains(&Feature::Matrices) => self.product(ty, depth),
             _ if ty.scalar.is_float() => self.float_operation(ty, depth),
             _ => term(self.integer_operation(ty, depth), STORED),
         }
@@ -266,6 +276,7 @@ impl Expressions {
         let shaped = from.shaped(to.form);
         let text = match to.form {
             _ if from.form == to.form => text.to_owned(),
+            _ if from.form == Form::Scalar && self.is_in_template => format!("(({shaped})({text}))"),
             Form::Matrix(rows, columns) => {
                 let rows: Vec<_> =
                     (0..rows).map(|_| format!("({text}){}", self.swizzle(from.form, columns, false))).collect();
@@ -358,6 +369,7 @@ impl Expressions {
 
     fn integer_operation(&mut self, ty: Numeric, depth: u32) -> String {
         let a = self.value(ty, depth);
+        let is_matrix = matches!(ty.form, Form::Matrix(..));
         match self.rng.u32(..12) {
             0 => format!("({}{a})", self.pick(&["-", "~"])),
             1 => format!("{}({a}, {})", self.pick(&["min", "max"]), self.value(ty, depth)),
@@ -376,10 +388,12 @@ impl Expressions {
                 format!("(({ty}){}(({ty}){a}))", self.pick(&["countbits", "firstbitlow", "reversebits"]))
             }
             5 if ty.scalar.is_signed() => format!("(({ty}){}({a} >> ({ty})1))", self.pick(&["abs", "sign"])),
-            6 => format!("mad({a}, {}, {})", self.value(ty, depth), self.value(ty, depth)),
+            6 if !is_matrix => format!("mad({a}, {}, {})", self.value(ty, depth), self.value(ty, depth)),
             _ => match self.pick(&["+", "+", "-", "*", "&", "|", "^", "<<", ">>"]) {
                 // DXC does not mask the count in a constant's initialiser.
                 shift @ ("<<" | ">>") if self.is_constant => format!("({a} {shift} ({ty}){})", self.rng.u32(..16)),
+                // Nor does it in a matrix.
+                shift @ ("<<" | ">>") if is_matrix => format!("({a} {shift} ({} & ({ty})15))", self.value(ty, depth)),
                 operator => format!("({a} {operator} {})", self.value(ty, depth)),
             },
         }

@@ -38,6 +38,8 @@ pub enum Feature {
     /// And enums.
     BitFields,
     Literals,
+    /// DXC cannot compile most of these programs to SPIR-V, so they lack one of its two verdicts.
+    Matrices,
     Templates,
     /// `#pragma pack_matrix`, and reads that show where a buffer's members lie.
     MatrixPacking,
@@ -92,11 +94,20 @@ pub fn generate(seed: u64) -> Vec<String> {
     let mut features =
         vec![Aliasing, BitFields, Literals, Templates, MatrixPacking, ResourceArrays, NoInline, UnsetVariables];
     features.retain(|_| rng.u32(..4) == 0);
+    features.extend(rng.bool().then_some(Matrices));
     // Whether helper lanes take part in wave operations is left to the driver.
     let cooperation: [&[Feature]; 6] = [&[], &[Pixels], &[Waves], &[Waves], &[Barriers], &[Waves, Barriers]];
     features.extend(cooperation[rng.usize(..cooperation.len())]);
     let mut generator = Generator {
-        terms: Expressions { rng, features, is_constant: false, scalars, variables: Vec::new(), functions: Vec::new() },
+        terms: Expressions {
+            rng,
+            features,
+            is_constant: false,
+            is_in_template: false,
+            scalars,
+            variables: Vec::new(),
+            functions: Vec::new(),
+        },
         lines: Vec::new(),
         structs: Vec::new(),
         procedures: Vec::new(),
@@ -125,6 +136,12 @@ impl Generator {
     fn name(&mut self, prefix: &str) -> String {
         self.names += 1;
         format!("{prefix}{}", self.names)
+    }
+
+    /// Gives DXC the same meaning as hlslc, in words that it has no trouble with.
+    fn define_macro(&mut self, name: &str, ours: &str, theirs: &str) {
+        let text = format!("#ifdef __hlslc__\n#define {name} {ours}\n#else\n#define {name} {theirs}\n#endif");
+        self.lines.extend(text.lines().map(|line| format!("{line} {NEEDED}")));
     }
 
     fn add_variable(&mut self, path: &str, ty: Type, is_writable: bool) {
@@ -177,11 +194,11 @@ impl Generator {
         let order = self.terms.pick(&["", "-Zpr"]);
         self.line(format!("// run: -T {stage}_6_6 -enable-16bit-types -no-warnings {order}"));
         self.line(format!("// flags(spirv): {layout}"));
-        if self.has(Feature::NoInline) || self.has(Feature::UnsetVariables) {
-            // DXC is given the same meaning in words that it has no trouble with.
-            let macros = "#ifdef __hlslc__\n#define NOINLINE [noinline]\n#define UNSET(T)\n\
-                          #else\n#define NOINLINE\n#define UNSET(T) = (T)0\n#endif";
-            self.lines.extend(macros.lines().map(|line| format!("{line} {NEEDED}")));
+        if self.has(Feature::NoInline) {
+            self.define_macro("NOINLINE", "[noinline]", "");
+        }
+        if self.has(Feature::UnsetVariables) {
+            self.define_macro("UNSET(T)", "", "= (T)0");
         }
         let words: Vec<_> =
             (0..4 * THREADS).map(|_| self.terms.rng.u32(..) >> self.below(32)).map(|word| word.to_string()).collect();

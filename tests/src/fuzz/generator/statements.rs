@@ -158,9 +158,9 @@ impl Generator {
         let address = format!("thread * {SLOT_BYTES}");
         match ty {
             Type::Struct(number, _) if context.has_effects && !self.has(Feature::Pixels) && self.below(2) == 0 => {
-                self.line(format!(
-                    "Raw.Store<S{number}>({address}, {source}); {target} = Raw.Load<S{number}>({address});"
-                ));
+                // DXC crashes if it stores straight from groupshared memory.
+                let store = format!("S{number} stored = {source}; Raw.Store<S{number}>({address}, stored);");
+                self.line(format!("{{ {store} {target} = Raw.Load<S{number}>({address}); }}"));
             }
             _ => self.line(format!("{target} = {source};")),
         }

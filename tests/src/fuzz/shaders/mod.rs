@@ -73,7 +73,7 @@ impl<'a> Shaders<'a> {
         };
         let ours = Program::read(&compile(self.tools.compiler(), line, "-Fo")?)?;
         let threads = if theirs.has_barrier() { u32::MAX } else { 2 * WAVE_SIZE as u32 };
-        let settings = Settings { threads, steps: STEPS, allows_broken_quads: true, ..Settings::default() };
+        let mut settings = Settings { threads, steps: STEPS, allows_broken_quads: true, ..Settings::default() };
         let mut verdicts = Vec::new();
         let mut visited = HashSet::new();
         let mut obstacle = String::new();
@@ -84,6 +84,7 @@ impl<'a> Shaders<'a> {
                 Ok(outcome) => outcome,
                 Err(error) => {
                     obstacle = error.to_string();
+                    settings.allows_divergent_indices = true;
                     continue;
                 }
             };

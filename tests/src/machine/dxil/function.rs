@@ -65,6 +65,8 @@ impl Translator {
                 Step::Value(value) => {
                     if let Some(registers) = self.forward.remove(&(self.values.len() as u64)) {
                         self.builder.assign(&registers, &value.registers);
+                        let handle = self.handles.get(&value.registers[0]);
+                        self.late_handles.extend(handle.map(|&handle| (self.values.len() as u64, handle)));
                     }
                     self.values.push(value);
                 }
@@ -90,6 +92,7 @@ impl Translator {
             return value.clone();
         }
         let registers = self.forward.entry(number).or_insert_with(|| self.builder.registers(scalars.len()));
+        self.handles.extend(self.late_handles.get(&number).map(|&handle| (registers[0], handle)));
         Value { registers: registers.clone(), scalars: scalars.to_vec() }
     }
 

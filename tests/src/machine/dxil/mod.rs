@@ -60,6 +60,8 @@ struct Translator {
     /// By class and id.
     ranges: FxHashMap<(u64, u64), Range>,
     handles: FxHashMap<Register, Handle>,
+    /// The handles of this function that are used above their definition, by the numbers of their values.
+    late_handles: FxHashMap<u64, Handle>,
 }
 
 pub fn translate(container: &[u8]) -> Result<Program> {
@@ -72,6 +74,7 @@ pub fn translate(container: &[u8]) -> Result<Program> {
         definitions: FxHashMap::default(),
         ranges: FxHashMap::default(),
         handles: FxHashMap::default(),
+        late_handles: FxHashMap::default(),
     };
     translator.globals(&module)?;
     let mut metadata = Metadata::default();
@@ -84,7 +87,12 @@ pub fn translate(container: &[u8]) -> Result<Program> {
     let mut definitions: Vec<_> = translator.definitions.values().cloned().collect();
     definitions.sort_by_key(|definition| definition.number);
     for (definition, body) in definitions.iter().zip(module.blocks(FUNCTION_BLOCK)) {
-        let function = translator.function(definition, body)?;
+        translator.late_handles.clear();
+        let mut function = translator.function(definition, body)?;
+        if !translator.late_handles.is_empty() {
+            // Only now is it known how the resources of those handles are addressed.
+            function = translator.function(definition, body)?;
+        }
         translator.builder.program.functions.push(function);
     }
     Ok(translator.builder.program)

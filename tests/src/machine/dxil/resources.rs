@@ -70,16 +70,20 @@ impl Translator {
         self.new_handle(region, range.shape, index, is_non_uniform)
     }
 
+    fn handle(&self, handle: Register) -> Handle {
+        self.handles.get(&handle).copied().unwrap_or_default()
+    }
+
     /// The region of a handle that is being used.
-    fn resource(&mut self, handle: Register) -> Option<Register> {
-        Some(if self.handles.get(&handle)?.must_be_uniform { self.builder.require_uniform(handle) } else { handle })
+    fn resource(&mut self, handle: Register) -> Register {
+        if self.handle(handle).must_be_uniform { self.builder.require_uniform(handle, handle) } else { handle }
     }
 
     /// Where the first component is, and how far apart components of the type `ty` are.
-    fn address(&mut self, handle: Register, coordinates: &[Register], ty: Scalar) -> Option<(Register, u32)> {
-        let shape = self.handles.get(&handle)?.shape;
-        let resource = self.resource(handle)?;
-        Some(match shape.kind {
+    fn address(&mut self, handle: Register, coordinates: &[Register], ty: Scalar) -> (Register, u32) {
+        let shape = self.handle(handle).shape;
+        let resource = self.resource(handle);
+        match shape.kind {
             RAW_BUFFER => (self.builder.element(resource, coordinates[0], 1, None), ty.bytes()),
             TEXTURE_BUFFER => (self.builder.element(resource, coordinates[0], 16, None), 4),
             STRUCTURED_BUFFER => {
@@ -87,7 +91,7 @@ impl Translator {
                 (self.builder.element(element, coordinates[1], 1, None), ty.bytes())
             }
             _ => (self.builder.texel(resource, coordinates, Register::ZERO), CELL),
-        })
+        }
     }
 
     /// The components in `mask`, and a status.
@@ -121,8 +125,7 @@ impl Translator {
             (216, &[handle, kind, stride]) => {
                 let shape = Shape { kind: number(kind)? & 0xff, stride: number(stride)? as u32 };
                 let annotated = self.builder.copy(&[handle])[0];
-                self.handles
-                    .insert(annotated, Handle { shape, ..self.handles.get(&handle).copied().unwrap_or_default() });
+                self.handles.insert(annotated, Handle { shape, ..self.handle(handle) });
                 annotated
             }
             _ => return None,
@@ -138,12 +141,12 @@ impl Translator {
         Some(match (call.opcode, rest) {
             // CBufferLoadLegacy
             (59, &[row]) => {
-                let buffer = self.resource(handle)?;
+                let buffer = self.resource(handle);
                 let row = self.builder.element(buffer, row, 16, None);
                 let count = call.results.len() as u32;
                 (0..count).map(|at| self.builder.load(row, at * 16 / count, ty)).collect()
             }
-            (60..=65 | 73 | 74, _) => self.filter(call)?,
+            (60..=65 | 73 | 74, _) => self.filter(call),
             // TextureLoad
             (66, &[level, x, y, z, ref offsets @ ..]) => {
                 let mut coordinates = [x, y, z];
@@ -152,14 +155,14 @@ impl Translator {
                         *coordinate = self.builder.binary(Add, INT, *coordinate, offset);
                     }
                 }
-                let texture = self.resource(handle)?;
+                let texture = self.resource(handle);
                 let texel = self.builder.texel(texture, &coordinates, level);
                 self.load_four((texel, CELL), ty, 0xf)
             }
             // BufferLoad, RawBufferLoad
             (68 | 139, &[index, offset, ref mask_and_alignment @ ..]) => {
                 let mask = mask_and_alignment.first().map_or(Some(0xf), |&mask| self.builder.constant_value(mask))?;
-                let address = self.address(handle, &[index, offset], ty)?;
+                let address = self.address(handle, &[index, offset], ty);
                 self.load_four(address, ty, mask)
             }
             // TextureStore, BufferStore, RawBufferStore
@@ -167,7 +170,7 @@ impl Translator {
                 let (coordinates, values) = rest.split_at(if call.opcode == 67 { 3 } else { 2 });
                 let ty = call.types[1 + coordinates.len()];
                 let mask = self.builder.constant_value(values[4])?;
-                let (pointer, stride) = self.address(handle, coordinates, ty)?;
+                let (pointer, stride) = self.address(handle, coordinates, ty);
                 for at in (0..4).filter(|at| mask >> at & 1 == 1) {
                     self.builder.store(pointer, at * stride, values[at as usize], ty);
                 }
@@ -175,7 +178,7 @@ impl Translator {
             }
             // BufferUpdateCounter gives the count before it grows, or after it shrinks.
             (70, &[step]) => {
-                let buffer = self.resource(handle)?;
+                let buffer = self.resource(handle);
                 let counter = self.builder.region(buffer, &[]);
                 let step = self.builder.unary(SignedConvert(INT), call.types[1], step);
                 let old = self.builder.atomic(counter, Some(Add), INT, step, None);
@@ -190,19 +193,19 @@ impl Translator {
             (78, &[kind, x, y, z, value]) => {
                 let operations = [Add, And, Or, Xor, SignedMin, SignedMax, Min, Max];
                 let operation = operations.get(self.builder.constant_value(kind)? as usize).copied();
-                let (pointer, _) = self.address(handle, &[x, y, z], ty)?;
+                let (pointer, _) = self.address(handle, &[x, y, z], ty);
                 vec![self.builder.atomic(pointer, operation, ty, value, None)]
             }
             // AtomicCompareExchange
             (79, &[x, y, z, expected, value]) => {
-                let (pointer, _) = self.address(handle, &[x, y, z], ty)?;
+                let (pointer, _) = self.address(handle, &[x, y, z], ty);
                 vec![self.builder.atomic(pointer, None, ty, value, Some(expected))]
             }
             _ => return None,
         })
     }
 
-    fn filter(&mut self, call: &Call) -> Option<Vec<Register>> {
+    fn filter(&mut self, call: &Call) -> Vec<Register> {
         let gradients: Vec<_> = (role::GRADIENT_X..role::OFFSETS).chain([role::CLAMP]).collect();
         // The roles of the operands that follow the coordinates and the offsets.
         let (filter, roles): (_, &[u64]) = match call.opcode {
@@ -215,7 +218,7 @@ impl Translator {
             73 => (Filter::Gather, &[role::CHANNEL]),
             _ => (Filter::Gather, &[role::CHANNEL, role::COMPARE]),
         };
-        let resources = [self.resource(call.operands[0])?, self.resource(call.operands[1])?];
+        let resources = [self.resource(call.operands[0]), self.resource(call.operands[1])];
         let offsets = 6..call.operands.len() - roles.len();
         let mut all: Vec<_> = operands(role::TEXTURE, &resources, POINTER).collect();
         all.extend(operands(role::COORDINATES, &call.operands[2..6], Scalar::Float));
@@ -224,6 +227,6 @@ impl Translator {
             operand.role = role;
             all.push(operand);
         }
-        Some(self.builder.filter(filter, all, call.results))
+        self.builder.filter(filter, all, call.results)
     }
 }

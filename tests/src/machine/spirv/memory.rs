@@ -181,8 +181,7 @@ impl Translator {
         let Value { mut registers, descriptor_indices, .. } = self.value(id).clone();
         if self.types.decoration(id, Decoration::NonUniform).is_none() {
             for index in descriptor_indices {
-                let is_uniform = self.builder.is_uniform(INT, index);
-                registers[0] = self.builder.select(is_uniform, registers[0], Register::UNDEFINED);
+                registers[0] = self.builder.require_uniform(registers[0], index);
             }
         }
         registers
