@@ -6,6 +6,7 @@ mod compile_test;
 mod directives;
 pub mod fuzz;
 mod gpu;
+mod library;
 mod machine;
 mod run_test;
 mod scene;
@@ -49,7 +50,7 @@ fn trials(tools: &Arc<Tools>) -> Result<Vec<Trial>> {
     let mut paths = Vec::new();
     find_tests(Path::new(ROOT), &mut paths)?;
     paths.sort();
-    let mut trials = Vec::new();
+    let mut trials = library::trials(tools)?;
     for path in paths {
         let name = path.strip_prefix(ROOT)?.with_extension("").display().to_string();
         let files = match TestFile::read_all(&path) {

@@ -162,6 +162,9 @@ impl Compilation {
 
 fn validate_spirv(module: &Path, arguments: &[String]) -> Result {
     let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
+    if has("-Vd") {
+        return Ok(());
+    }
     let environment = arguments.iter().rev().find_map(|argument| argument.strip_prefix("-fspv-target-env="));
     let environment = match environment.unwrap_or("vulkan1.0") {
         "vulkan1.1spirv1.4" => "vulkan1.1spv1.4",
