@@ -95,6 +95,11 @@ impl Inputs {
         self.words.insert(region, value.to_bits());
     }
 
+    /// What the word at `address` starts as, if it was given or has been read.
+    pub fn initial(&self, address: u64) -> Option<u32> {
+        self.words.get(&address).copied()
+    }
+
     /// What the word at `address` starts as. If that is still open, it is chosen to suit a value of type `ty`.
     pub(super) fn word(&mut self, address: u64, ty: Scalar) -> Option<u32> {
         if let Some(&word) = self.words.get(&address) {

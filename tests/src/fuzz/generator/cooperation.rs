@@ -24,12 +24,13 @@ impl Generator {
         self.line(format!("ByteAddressBuffer Buffers[{TABLE_LENGTH}] : register(t20); {data}"));
         self.line("uint first(Texture2D<uint4> image) { return image.Load(0).x; }");
         if self.has(Feature::Waves) {
-            let read = self.terms.table_read("now");
-            let body =
-                format!("for (;;) {{ uint now = WaveReadLaneFirst(wanted); if (now == wanted) return {read}; }}");
-            // DXC moves the read out of the loop.
-            self.define_macro("WATERFALL", &body, "return 10 * (wanted + 1);");
-            self.line("uint waterfall(uint wanted) { WATERFALL }");
+            // DXC often moves the read out of the loop, where the index is no longer uniform.
+            self.define_macro("UNIFORM(index)", "index", "NonUniformResourceIndex(index)");
+            let read = self.terms.table_read("UNIFORM(now)");
+            self.line(format!(
+                "uint waterfall(uint wanted) {{ for (;;) {{ \
+                 uint now = WaveReadLaneFirst(wanted); if (now == wanted) return {read}; }} }}"
+            ));
         }
     }
 
@@ -82,7 +83,7 @@ impl Generator {
     fn waterfall_loop(&mut self, context: Context) {
         let wanted = self.table_index();
         let [now, found] = ["n", "w"].map(|prefix| self.name(prefix));
-        let read = format!("{found} = {};", self.terms.table_read(&now));
+        let read = format!("{found} = {};", self.terms.table_read(&format!("UNIFORM({now})")));
         let choose = format!("uint {now} = WaveReadLaneFirst({wanted}); if ({now} == {wanted})");
         self.line(format!("uint {found} = 0;"));
         let claim = format!("claim({found} == 10 * ({wanted} + 1));");
@@ -104,11 +105,14 @@ impl Generator {
             return None;
         }
         self.line("groupshared uint total;");
+        // DXC's DXIL often copies the array and loses stores. There the function uses the global of the same name.
+        self.define_macro("PASSED(array)", "array", "");
         let globals = self.terms.variables.split_off(first_global);
         for (array, ty) in self.groupshared.clone() {
-            self.line(format!("void update_{array}(inout {}[{THREADS}]) {{", ty.declare("whole")));
-            self.add_variable("whole[thread]", ty.clone(), true);
-            if let Some((path, leaf)) = self.terms.rng.choice(ty.leaves("whole[thread]")) {
+            self.line(format!("void update_{array}(PASSED(inout {}[{THREADS}])) {{", ty.declare(&array)));
+            let own = format!("{array}[thread]");
+            self.add_variable(&own, ty.clone(), true);
+            if let Some((path, leaf)) = self.terms.rng.choice(ty.leaves(&own)) {
                 let value = self.terms.value(leaf, 2);
                 self.line(format!("{path} = {value};"));
             }
@@ -131,7 +135,7 @@ impl Generator {
                 self.add_variable(&name, ty, true);
             }
             3 if context.is_uniform && context.depth > 0 => self.uniform_loop(context),
-            0 | 1 => self.line(format!("update_{array}({array});")),
+            0 | 1 => self.line(format!("update_{array}(PASSED({array}));")),
             _ => {
                 let value = self.terms.value(UINT, 2);
                 self.line(format!("InterlockedAdd(total, {value});"));

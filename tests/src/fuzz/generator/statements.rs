@@ -83,7 +83,9 @@ impl Generator {
     pub(super) fn declaration(&mut self) {
         let name = self.name("v");
         let ty = self.any_type();
-        if self.has(Feature::UnsetVariables) && !matches!(ty, Type::Array(..)) && self.below(3) == 0 {
+        // The elements of an array that stays in memory are undefined until they are set.
+        let has_array = ty.leaves("").iter().any(|(path, _)| path.contains('['));
+        if self.has(Feature::UnsetVariables) && !has_array && self.below(3) == 0 {
             self.line(format!("{} UNSET({});", ty.declare(&name), ty.declare("")));
         } else {
             let value = self.terms.initializer(&ty, 3);

@@ -8,6 +8,9 @@
 //! | NaN or infinity | It is undefined in a run of DXC's module that treats those as undefined, as fast math does |
 //! | Rounding | With random rounding errors, the ranges that the two modules give for it meet |
 //! | DXC's optimiser | DXC's module at `-Od` gives our value, or an undefined one |
+//!
+//! Two more are only likely, so a shader that needs one is named in the report: floats that agree to the precision of
+//! a half, in a source with `min16float`; and anything, in a source of which hlslc warns that its result is open.
 
 use std::collections::BTreeSet;
 
@@ -21,7 +24,9 @@ pub enum Verdict {
     Rounding,
     NotFinite,
     Undefined,
+    MinPrecision,
     DxcLevelsDiffer,
+    Warned,
     Unexplained,
 }
 
@@ -33,6 +38,8 @@ impl Verdict {
             Self::NotFinite => "differ where DXC's result comes from a NaN or an infinity",
             Self::Undefined => "differ where DXC's result is undefined",
             Self::DxcLevelsDiffer => "differ where DXC at -Od agrees with us, or is undefined",
+            Self::MinPrecision => "differ by less than the precision of their min16floats",
+            Self::Warned => "differ, and hlslc warns of an unset variable or of the order of arguments",
             Self::Unexplained => "differ",
         }
     }
@@ -79,14 +86,17 @@ impl Reading {
 
     /// The same but for the last bits of a float, or the sign of a zero.
     fn is_close(self, other: Self) -> bool {
-        const TOLERANCE: f64 = 1e-5;
+        self.is_within(other, 1e-5)
+    }
+
+    fn is_within(self, other: Self, tolerance: f64) -> bool {
         let (Self::Defined(bits, number), Self::Defined(other_bits, other)) = (self, other) else {
             return self == other;
         };
         let is_float = number != f64::from(bits as i32);
         bits == other_bits
             || (bits | other_bits) << 1 == 0
-            || is_float && (number - other).abs() <= TOLERANCE * number.abs()
+            || is_float && (number - other).abs() <= tolerance * number.abs().max(0.1)
     }
 }
 
@@ -96,6 +106,8 @@ pub struct Trial<'a> {
     pub theirs: &'a Program,
     pub inputs: Inputs,
     pub settings: Settings,
+    pub has_warning: bool,
+    pub has_min_precision: bool,
 }
 
 impl Trial<'_> {
@@ -112,6 +124,16 @@ impl Trial<'_> {
             places.extend(outcome.discarded.iter().copied().map(Place::Discard));
         }
         places.retain(|&place| !Reading::within(expected, place).is_same(Reading::of(found, place)));
+
+        // Writing back what was there changes nothing.
+        places.retain(|&place| {
+            let Place::Word(address) = place else { return true };
+            let is_unchanged = |reading| match reading {
+                Reading::Defined(bits, _) => self.inputs.initial(address) == Some(bits),
+                _ => reading == Reading::Unwritten,
+            };
+            !is_unchanged(Reading::within(expected, place)) || !is_unchanged(Reading::of(found, place))
+        });
 
         let mut worst = (Verdict::Identical, None);
         let mut take_away = |places: &mut BTreeSet<Place>, verdict, explains: &dyn Fn(Place) -> bool| {
@@ -149,7 +171,10 @@ impl Trial<'_> {
                 reading => reading.is_close(Reading::of(found, place)),
             });
         }
-        take_away(&mut places, Verdict::Unexplained, &|_| true);
+        take_away(&mut places, Verdict::MinPrecision, &|place| {
+            self.has_min_precision && Reading::within(expected, place).is_within(Reading::of(found, place), 1e-3)
+        });
+        take_away(&mut places, if self.has_warning { Verdict::Warned } else { Verdict::Unexplained }, &|_| true);
 
         let (verdict, example) = worst;
         let detail = match (found, example) {

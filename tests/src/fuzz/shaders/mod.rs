@@ -18,6 +18,8 @@ const TRIALS: usize = 4;
 const MOST_ATTEMPTS: u64 = 10;
 /// Random counts make some loops very long.
 const STEPS: usize = 3_000_000;
+/// These say that the source leaves its result open.
+const EXCUSING_WARNINGS: [&str; 2] = ["[-Wevaluation-order]", "[-Wuninitialized]"];
 
 pub struct Shaders<'a> {
     tools: &'a Tools,
@@ -65,13 +67,17 @@ impl<'a> Shaders<'a> {
 
     /// The outcome, and the particulars if they are of interest. An error is a failure of hlslc.
     fn compare(&mut self, line: &str) -> Result<(&'static str, String)> {
-        let theirs = match self.dxc_object(line).and_then(|object| Program::read(&object)) {
+        let source = compile(self.tools.compiler(), &format!("{line} -P"), "-Fi")?.bytes;
+        let theirs = match self.dxc_object(line, &source).and_then(|object| Program::read(&object)) {
             Ok(program) => program,
             Err(error) => {
                 return Ok(("were not run: DXC refuses them, or the interpreter lacks something", gist(error)));
             }
         };
-        let ours = Program::read(&compile(self.tools.compiler(), line, "-Fo")?)?;
+        let Output { bytes, messages } = compile(self.tools.compiler(), line, "-Fo")?;
+        let ours = Program::read(&bytes)?;
+        let has_warning = EXCUSING_WARNINGS.iter().any(|warning| messages.contains(warning));
+        let has_min_precision = String::from_utf8_lossy(&source).contains("min16float");
         let threads = if theirs.has_barrier() { u32::MAX } else { 2 * WAVE_SIZE as u32 };
         let mut settings = Settings { threads, steps: STEPS, allows_broken_quads: true, ..Settings::default() };
         let mut verdicts = Vec::new();
@@ -90,8 +96,15 @@ impl<'a> Shaders<'a> {
             };
             let found = machine::run(&ours, &mut inputs, Settings { steps: 4 * STEPS, ..settings.clone() });
             visited.extend(found.iter().flat_map(|outcome| outcome.visited.iter().copied()));
-            let mut trial = Trial { ours: &ours, theirs: &theirs, inputs, settings: settings.clone() };
-            let unoptimised = || Program::read(&self.dxc_object(&format!("{line} -Od"))?);
+            let mut trial = Trial {
+                ours: &ours,
+                theirs: &theirs,
+                inputs,
+                settings: settings.clone(),
+                has_warning,
+                has_min_precision,
+            };
+            let unoptimised = || Program::read(&self.dxc_object(&format!("{line} -Od"), &source)?);
             let (verdict, detail) = trial.explain(&expected, &found, unoptimised);
             verdicts.push((verdict, format!("{}: with inputs {seed}, {detail}", verdict.describe())));
             if verdicts.len() == TRIALS {
@@ -102,26 +115,31 @@ impl<'a> Shaders<'a> {
             return Ok(("were not compared: DXC's module has no defined result on any of the inputs", obstacle));
         };
         self.coverage.push(visited.len() as f64 / ours.block_count() as f64);
-        Ok((verdict.describe(), if verdict >= Verdict::DxcLevelsDiffer { detail } else { String::new() }))
+        Ok((verdict.describe(), if verdict >= Verdict::MinPrecision { detail } else { String::new() }))
     }
 
-    fn dxc_object(&self, line: &str) -> Result<Vec<u8>> {
-        let source = compile(self.tools.compiler(), &format!("{line} -P"), "-Fi")?;
-        let key = blake3::hash(&[&self.dxc_version, line.as_bytes(), &source].join(&0));
+    fn dxc_object(&self, line: &str, source: &[u8]) -> Result<Vec<u8>> {
+        let key = blake3::hash(&[&self.dxc_version, line.as_bytes(), source].join(&0));
         let path = self.folder.join(key.to_hex().as_str());
         if !path.exists() {
-            fs::write(&path, compile(Path::new("dxc"), &format!("{line} -Vd"), "-Fo")?)?;
+            fs::write(&path, compile(Path::new("dxc"), &format!("{line} -Vd"), "-Fo")?.bytes)?;
         }
         Ok(fs::read(path)?)
     }
 }
 
-/// Gives what the compiler writes to the file that follows `output_flag`.
-fn compile(compiler: &Path, line: &str, output_flag: &str) -> Result<Vec<u8>> {
+struct Output {
+    /// What the compiler wrote to the file.
+    bytes: Vec<u8>,
+    messages: String,
+}
+
+fn compile(compiler: &Path, line: &str, output_flag: &str) -> Result<Output> {
     let file = tempfile::NamedTempFile::new()?;
     let output = Command::new(compiler).args(line.split_whitespace()).arg(output_flag).arg(file.path()).output()?;
+    let messages = String::from_utf8_lossy(&output.stderr).into_owned();
     if !output.status.success() {
-        return Err(String::from_utf8_lossy(&output.stderr).into());
+        return Err(messages.into());
     }
-    Ok(fs::read(file.path())?)
+    Ok(Output { bytes: fs::read(file.path())?, messages })
 }

@@ -228,8 +228,8 @@ impl Translator {
             (95, &[axis]) => self.builder.thread_in_group(self.builder.constant_value(axis)? as usize),
             // FlattenedThreadIdInGroup, GSInstanceID, OutputControlPointID
             (96 | 100 | 107, []) => Register::THREAD,
-            // EmitStream, CutStream, SetMeshOutputCounts
-            (97 | 98 | 168, operands) => {
+            // EmitStream, CutStream, SetMeshOutputCounts, DispatchMesh without its payload
+            (97 | 98 | 168, operands) | (173, [operands @ .., _]) => {
                 self.builder.event(call.opcode, operands);
                 return Some(Vec::new());
             }
@@ -248,8 +248,11 @@ impl Translator {
             // The methods of a ray query
             (179..=215, &[query, ..]) => {
                 let mut operands = call.opaque_operands(1);
-                let flags = self.builder.load(query, CELL, INT);
-                operands.push(Operand { role: 0, value: flags, ty: INT });
+                if let (179, [_scene, flags, ..]) = (call.opcode, &mut operands[..]) {
+                    // The flags of the query's type join those of the call.
+                    let fixed = self.builder.load(query, CELL, INT);
+                    flags.value = self.builder.binary(Or, INT, flags.value, fixed);
+                }
                 let step = QueryStep { operands, starts: call.opcode == 179, changes: call.opcode <= 183 };
                 return Some(self.builder.query_step(call.opcode, query, step, call.results));
             }

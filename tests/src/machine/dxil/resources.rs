@@ -94,11 +94,26 @@ impl Translator {
         }
     }
 
+    /// The type in which memory holds a component. Loads and stores of texels convert 16-bit numbers.
+    fn stored_type(ty: Scalar, stride: u32) -> Scalar {
+        match ty {
+            Scalar::Half if stride == CELL => Scalar::Float,
+            Scalar::Int(16) if stride == CELL => INT,
+            _ => ty,
+        }
+    }
+
+    fn convert(&mut self, value: Register, from: Scalar, to: Scalar) -> Register {
+        if from == to { value } else { self.builder.unary(Convert(to), from, value) }
+    }
+
     /// The components in `mask`, and a status.
     fn load_four(&mut self, (pointer, stride): (Register, u32), ty: Scalar, mask: u64) -> Vec<Register> {
         let mut results = vec![Register::UNDEFINED; 5];
         for at in (0..4).filter(|at| mask >> at & 1 == 1) {
-            results[at as usize] = self.builder.load(pointer, at * stride, ty);
+            let stored = Self::stored_type(ty, stride);
+            let value = self.builder.load(pointer, at * stride, stored);
+            results[at as usize] = self.convert(value, stored, ty);
         }
         results
     }
@@ -172,7 +187,9 @@ impl Translator {
                 let mask = self.builder.constant_value(values[4])?;
                 let (pointer, stride) = self.address(handle, coordinates, ty);
                 for at in (0..4).filter(|at| mask >> at & 1 == 1) {
-                    self.builder.store(pointer, at * stride, values[at as usize], ty);
+                    let stored = Self::stored_type(ty, stride);
+                    let value = self.convert(values[at as usize], ty, stored);
+                    self.builder.store(pointer, at * stride, value, stored);
                 }
                 Vec::new()
             }

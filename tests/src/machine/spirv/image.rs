@@ -32,7 +32,19 @@ fn optional_operands(words: &[u32]) -> Vec<(u64, Id)> {
 impl Translator {
     pub(super) fn image(&mut self, op: Op, result: Id, words: &[u32]) -> Option<Vec<Register>> {
         let types = self.types.scalars(result);
+        let dense = match op {
+            Op::ImageSparseFetch => Some(Op::ImageFetch),
+            Op::ImageSparseSampleImplicitLod => Some(Op::ImageSampleImplicitLod),
+            Op::ImageSparseSampleExplicitLod => Some(Op::ImageSampleExplicitLod),
+            _ => None,
+        };
+        if let Some(dense) = dense {
+            // The status comes first, and says that the texel is there.
+            let texel = self.image(dense, self.types.part(result, &[1])?.0, words)?;
+            return Some([vec![self.builder.constant(1u32)], texel].concat());
+        }
         let (filter, extra_role) = match op {
+            Op::ImageSparseTexelsResident => return Some(self.registers(words[0])),
             Op::ImageSampleImplicitLod => (Filter::ImplicitLevel, None),
             Op::ImageSampleExplicitLod => (Filter::ExplicitLevel, None),
             Op::ImageSampleDrefImplicitLod => (Filter::ImplicitLevel, Some(role::COMPARE)),
