@@ -28,7 +28,7 @@ enum Task {
     Test(test::Settings),
     /// Checks that the library, built for WebAssembly, gives the command's bytes under Node
     Wasm,
-    /// Tests the compiler on generated input; `cargo xtask fuzz help` lists the kinds
+    /// Tests the compiler on generated input; `cargo xtask fuzz -- --help` lists the kinds
     Fuzz {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
