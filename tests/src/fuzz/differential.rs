@@ -227,7 +227,10 @@ impl<'a> Differential<'a> {
 
     /// An error if DXC refuses the program, crashes, does not end, or gives an undefined result.
     fn theirs(&mut self, subject: &mut Subject, target: Target) -> Result<Results> {
-        let text = subject.text();
+        let mut text = subject.text();
+        if subject.needs_scalar_layout {
+            text += "scalar layout";
+        }
         let question = [self.dxc_version.as_deref().unwrap_or_default(), text.as_bytes(), target.name().as_bytes()];
         let answer = self.cache.get(&question, || {
             // Its validator would only slow it down.
@@ -243,7 +246,7 @@ impl<'a> Differential<'a> {
         }
     }
 
-    fn on_driver(&self, subject: &Subject) -> Result<Results> {
+    fn on_driver(&self, subject: &mut Subject) -> Result<Results> {
         let object = subject.compile(&[self.tools.compiler()], Target::Spirv, &[])?;
         let shader = Shader::new(ShaderStageFlags::COMPUTE, "main", &object.bytes);
         let (contents, _) = gpu::execute(&subject.scene, &[shader])?;

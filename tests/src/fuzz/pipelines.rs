@@ -85,7 +85,7 @@ impl<'a> Pipelines<'a> {
 
     /// None if the program does not compile.
     fn has_pipeline(&mut self, path: &Path, compiler: &[&Path], level: &str) -> Result<Option<bool>> {
-        let subject = Subject::read(path)?;
+        let mut subject = Subject::read(path)?;
         let mut modules = Vec::new();
         for &(entry, _) in stages(&subject) {
             let profile: &[_] = if entry == "vs" { &["-T", "vs_6_6"] } else { &[] };

@@ -43,6 +43,9 @@ pub struct Subject {
     files: Vec<TestFile>,
     pub scene: Scene,
     inputs: Inputs,
+    /// The default layout puts a few structs where Vulkan forbids them. Once hlslc has said so, all compilers are
+    /// given the layout that it advises.
+    pub needs_scalar_layout: bool,
 }
 
 impl Subject {
@@ -54,7 +57,7 @@ impl Subject {
             inputs.bind(resource.binding, resource.index, &resource.contents());
         }
         (0..THREADS).for_each(|lane| inputs.set_first_input(lane, pixel_input(lane)));
-        Ok(Self { path: path.to_owned(), files, scene, inputs })
+        Ok(Self { path: path.to_owned(), files, scene, inputs, needs_scalar_layout: false })
     }
 
     pub fn text(&self) -> String {
@@ -66,13 +69,16 @@ impl Subject {
     }
 
     /// `compiler` is a command and its first arguments. `extra` arguments come last.
-    pub fn compile(&self, compiler: &[&Path], target: Target, extra: &[&str]) -> Result<Object> {
+    pub fn compile(&mut self, compiler: &[&Path], target: Target, extra: &[&str]) -> Result<Object> {
         let file = &self.files[target as usize];
         let mut arguments = file.arguments(file.all("run").next().ok_or("the program has no `run` line")?);
         match target {
             Target::Spirv => arguments.extend(["-spirv".to_owned()].into_iter().chain(run_test::vulkan_arguments())),
             // Nothing here reads the reflection, and checking it would take a sixth of the time.
             Target::Dxil => arguments.push("-Qstrip_reflect".to_owned()),
+        }
+        if self.needs_scalar_layout && target == Target::Spirv {
+            arguments.push("-fvk-use-scalar-layout".to_owned());
         }
         arguments.extend(extra.iter().map(|&argument| argument.to_owned()));
         let object = tempfile::NamedTempFile::new()?;
@@ -82,11 +88,10 @@ impl Subject {
         if output.status.success() {
             return Ok(Object { bytes: fs::read(object.path())?, arguments });
         }
-        // The default layout puts a few structs where Vulkan forbids them, and the error advises another layout.
-        const SCALAR_LAYOUT: &str = "-fvk-use-scalar-layout";
         let messages = String::from_utf8_lossy(&output.stderr);
-        if messages.contains("straddl") && !extra.contains(&SCALAR_LAYOUT) {
-            return self.compile(compiler, target, &[extra, &[SCALAR_LAYOUT]].concat());
+        if messages.contains("straddl") && !self.needs_scalar_layout {
+            self.needs_scalar_layout = true;
+            return self.compile(compiler, target, extra);
         }
         Err(format!("the compiler ended with {}\n{messages}", output.status).into())
     }

@@ -45,6 +45,8 @@ SamplerState theSamplerState;
 SamplerComparisonState theSamplerComparisonState;
 Texture2D<float4> theTexture;
 Texture2DArray<float4> theTextureArray;
+Texture2D<uint> rawTexture2D;
+Texture2DArray<uint> rawTexture2DArray;
 RaytracingAccelerationStructure theScene;
 groupshared int shared_int;
 groupshared uint shared_uint;
@@ -172,6 +174,7 @@ fn local_object(owner: &str, function: &str, ty: &str) -> [String; 2] {
     let start = match owner {
         "RayQuery" => format!("{ty} object; object{trace}"),
         "dx::HitObject" => format!("{ty} object = dx::HitObject::MakeMiss(0, 0, (RayDesc)1); "),
+        _ if function == "GatherRaw" => format!("{owner}<uint> object = raw{owner}; "),
         // One counter cannot go both ways.
         _ if function == "DecrementCounter" => format!("{ty} object = other; "),
         _ if function.ends_with("FromRayQuery") => format!("RayQuery<0> theQuery; theQuery{trace}"),
