@@ -190,7 +190,8 @@ impl Walk<'_> {
 
     fn statement(&mut self, id: StmtId) {
         self.steps += 1;
-        let (program, cause) = (self.program, self.flow.cause());
+        let program = self.program;
+        let cause = self.flow.cause();
         match program.bodies.stmts[id].kind {
             _ if self.steps > MAX_STEPS => {}
             StmtKind::Block(list) => program.bodies.stmt_list(list).iter().for_each(|&id| self.statement(id)),
@@ -199,7 +200,8 @@ impl Walk<'_> {
                 self.variables[id] = program.variables[id].initializer.map_or(0, |it| self.value(it))
             }
             StmtKind::If { condition, then, otherwise, .. } => {
-                let (outer, known) = (self.branch_on(condition), known_condition(program, condition));
+                let outer = self.branch_on(condition);
+                let known = known_condition(program, condition);
                 let arms = [Some(then).filter(|_| known != Some(false)), otherwise.filter(|_| known != Some(true))];
                 arms.into_iter().flatten().for_each(|arm| self.statement(arm));
                 self.flow.branch = outer;
@@ -213,12 +215,15 @@ impl Walk<'_> {
                     self.flow.continued = outer.continued;
                     step.map(|step| self.value(step));
                 }
-                (self.flow.branch, self.flow.broken) = (outer.branch, outer.broken);
+                self.flow.branch = outer.branch;
+                self.flow.broken = outer.broken;
             }
             StmtKind::Switch { selector, body, .. } => {
-                let (broken, branch) = (self.flow.broken, self.branch_on(selector));
+                let broken = self.flow.broken;
+                let branch = self.branch_on(selector);
                 program.bodies.stmt_list(body).iter().for_each(|&id| self.statement(id));
-                (self.flow.branch, self.flow.broken) = (branch, broken);
+                self.flow.branch = branch;
+                self.flow.broken = broken;
             }
             StmtKind::Break => self.flow.broken = cause,
             StmtKind::Continue => self.flow.continued = cause,
@@ -290,7 +295,8 @@ impl Walk<'_> {
 
     fn call(&mut self, call: ExprId, id: FunctionId, arguments: &[ExprId]) -> Parts {
         let program = self.program;
-        let (function, span) = (&program.functions[id], program.bodies.exprs[call].span);
+        let function = &program.functions[id];
+        let span = program.bodies.exprs[call].span;
         let values: Arguments = arguments.iter().map(|&argument| self.value(argument)).collect();
         let any = all_if(values.iter().any(|&parts| parts != 0));
         let summary = match function.alias {

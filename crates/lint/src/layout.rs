@@ -43,7 +43,9 @@ impl<'a> Comparison<'a> {
     fn first_difference(&mut self, ty: TypeId) -> Option<(&'a Member, &'static str, [u32; 2])> {
         let types = self.types;
         let Type::Struct(id) = types[ty] else { return None };
-        self.compared.insert(ty).then_some(())?;
+        if !self.compared.insert(ty) {
+            return None;
+        }
         types.structs[id].members.iter().enumerate().find_map(|(index, member)| {
             let differing = |what, figures: [u32; 2]| (figures[0] != figures[1]).then_some((member, what, figures));
             let offsets = self.sides.each_mut().map(|(layouts, rules)| layouts.offsets(types, ty, *rules)[index]);

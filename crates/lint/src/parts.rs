@@ -20,7 +20,8 @@ pub(crate) struct Place {
 
 /// The parts of its base that a field or a swizzle picks.
 pub(crate) fn picked(program: &Program, expr: ExprId) -> Parts {
-    let (exprs, types) = (&program.bodies.exprs, &program.types);
+    let exprs = &program.bodies.exprs;
+    let types = &program.types;
     match exprs[expr].kind {
         ExprKind::Field(_, index) => 1 << index.min(Parts::BITS - 1),
         ExprKind::Swizzle(base, components) if matches!(types[exprs[base].ty], Type::Numeric(_, Form::Vector(_))) => {
@@ -32,7 +33,9 @@ pub(crate) fn picked(program: &Program, expr: ExprId) -> Parts {
 
 /// The piece of a variable that `expr` names, or else what it is a piece of. `index` is given each index on the way.
 pub(crate) fn place(program: &Program, mut expr: ExprId, mut index: impl FnMut(ExprId)) -> Result<Place, ExprId> {
-    let (mut parts, mut depth, mut is_indexed) = (ALL, 0, false);
+    let mut parts = ALL;
+    let mut depth = 0;
+    let mut is_indexed = false;
     loop {
         let base = match program.bodies.exprs[expr].kind {
             ExprKind::Variable(variable) => return Ok(Place { variable, parts, depth, is_indexed }),
@@ -44,7 +47,9 @@ pub(crate) fn place(program: &Program, mut expr: ExprId, mut index: impl FnMut(E
             }
             _ => return Err(expr),
         };
-        (parts, depth, expr) = (picked(program, expr), depth + 1, base);
+        parts = picked(program, expr);
+        depth += 1;
+        expr = base;
     }
 }
 

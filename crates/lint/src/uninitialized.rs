@@ -81,7 +81,8 @@ fn unwritten(program: &Program, parameter: &Followed, names: &Interner) -> Optio
 
 impl Walk<'_> {
     fn follow(&mut self, variable: VariableId) {
-        let (types, ty) = (&self.program.types, self.program.variables[variable].ty);
+        let types = &self.program.types;
+        let ty = self.program.variables[variable].ty;
         if types.is_data(ty) && types.flat_count(ty) > 0 && self.followed.len() < MAX_FOLLOWED {
             let loop_depth = self.loops.len();
             self.followed.push(Followed {
@@ -162,7 +163,8 @@ impl Walk<'_> {
 
     /// An arm that a constant rules out may read what it likes.
     fn arm(&mut self, condition: ExprId, when: bool, arm: StmtId) {
-        let (reads, mistakes) = (self.reads(), self.mistakes.len());
+        let reads = self.reads();
+        let mistakes = self.mistakes.len();
         self.statement(arm);
         if (self.reads() != reads || self.mistakes.len() > mistakes)
             && known_condition(self.program, condition) == Some(!when)
@@ -247,11 +249,13 @@ impl Walk<'_> {
             _ => Parts::BITS,
         };
         // The bits beyond its parts count as written once all of those are.
-        let (written, beyond) = (it.written | parts, ALL.checked_shl(count).unwrap_or(0));
+        let written = it.written | parts;
+        let beyond = ALL.checked_shl(count).unwrap_or(0);
         it.written = if written | beyond == ALL { ALL } else { written };
         it.ever_written |= parts;
         if it.is_read_excusable && it.read.is_some_and(|(_, wanted)| wanted & parts != 0) {
-            (it.read, it.is_read_excusable) = (None, false);
+            it.read = None;
+            it.is_read_excusable = false;
         }
     }
 }

@@ -212,13 +212,14 @@ impl Types {
         if [from, to].iter().any(|&ty| matches!(self[ty], Type::Void | Type::Text | Type::Array(_, None))) {
             return false;
         }
-        let (count, to_count) = (self.flat_count(from), self.flat_count(to));
+        let count = self.flat_count(from);
+        let to_count = self.flat_count(to);
         let Mode::Implicit(language) = mode else {
             let is_splat = self.as_numeric(from).is_some_and(|(_, form)| form.count() == 1);
-            return match self.is_data(from) && self.is_data(to) {
-                true => is_splat || count >= to_count,
-                false => count >= to_count && self.leaves_convert(self.leaves(from), to),
-            };
+            if self.is_data(from) && self.is_data(to) {
+                return is_splat || count >= to_count;
+            }
+            return count >= to_count && self.leaves_convert(self.leaves(from), to);
         };
         let is_allowed = match (self[from], self[to]) {
             (Type::Array(..), Type::Array(..)) => true,

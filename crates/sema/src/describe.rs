@@ -82,7 +82,8 @@ impl Types {
                 (element, count) => format!("{}<{}, {count}>", object.kind.name(), self.name(element, interner)),
             },
             Type::Array(..) => {
-                let (mut name, mut inner) = (self.name(self.innermost(ty), interner), ty);
+                let mut name = self.name(self.innermost(ty), interner);
+                let mut inner = ty;
                 while let Type::Array(element, length) = self[inner] {
                     name += &length.map_or("[]".to_owned(), |length| format!("[{length}]"));
                     inner = element;

@@ -51,7 +51,11 @@ impl BodyChecker<'_, '_> {
     /// Checks the statements of a block without opening a scope for them.
     pub(super) fn block_contents(&mut self, block: ast::StmtId) {
         match self.cx.tree()[block].kind {
-            ast::StmtKind::Block(statements) => statements.into_iter().for_each(|id| self.statement(id, Hint::None)),
+            ast::StmtKind::Block(statements) => {
+                for id in statements {
+                    self.statement(id, Hint::None);
+                }
+            }
             _ => self.statement(block, Hint::None),
         }
     }
@@ -73,7 +77,11 @@ impl BodyChecker<'_, '_> {
                 let expr = self.expressions().discarded(expr);
                 self.emit(StmtKind::Expr(expr), span);
             }
-            ast::StmtKind::Decls(decls) => decls.into_iter().for_each(|decl| self.declaration(decl)),
+            ast::StmtKind::Decls(decls) => {
+                for decl in decls {
+                    self.declaration(decl);
+                }
+            }
             ast::StmtKind::Block(_) => self.scoped(|checker| checker.block_contents(id)),
             ast::StmtKind::Attributed { attributes, statement } => {
                 let hint = self.hint(attributes, statement).unwrap_or(hint);

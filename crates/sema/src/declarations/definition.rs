@@ -62,7 +62,8 @@ impl Context<'_, '_> {
         }
         self.adopt_template_definition(id);
         let source = &self.functions[id];
-        let (at, deduces_result) = (source.surroundings, source.deduces_result);
+        let at = source.surroundings;
+        let deduces_result = source.deduces_result;
         let Some(block) = self.tree()[source.syntax].body else { return };
         let scope = &self.scopes[at.scope];
         let Definition { origin, depth, .. } = self.definitions.of[id];

@@ -73,51 +73,8 @@ impl Context<'_, '_> {
         if !self.db.library.asked.insert((scope, name)) {
             return None;
         }
-        self.load(scope, prefix, name);
+        Loader::new(self, scope).declare(prefix, name);
         self.scopes.get(scope, name, wanted, Position::START)
-    }
-
-    /// Declares in `scope` whatever the stdlib has under `name` there.
-    #[inline(never)]
-    fn load(&mut self, scope: ScopeId, prefix: &str, name: Symbol) {
-        let find = |key: &str| (Builtin::from_name(key), hlslc_stdlib::declarations(key).collect::<SmallVec<[_; 8]>>());
-        let (builtin, texts) = with_key(prefix, self.names().name(name), find);
-        let mut entity = builtin.map(Entity::Builtin);
-        if entity.is_none() && prefix.is_empty() {
-            entity = self.library_namespace(name);
-        }
-        if let Some(entity) = entity {
-            return self.db.scopes.bind(scope, name, entity);
-        }
-        let at = Surroundings { scope, position: Position::START };
-        for text in texts {
-            for decl in self.parse_snippet(text) {
-                match self.library_function(at, decl) {
-                    // The key may be a builtin's name rather than the function's own.
-                    Some(callable) => {
-                        self.db.scopes.add_overload(at, name, callable).ok().expect("a stdlib name has one kind");
-                    }
-                    None => Declarer::new(self.within(at)).declaration(decl),
-                }
-            }
-        }
-    }
-
-    fn library_namespace(&mut self, name: Symbol) -> Option<Entity> {
-        if name == sym::hlsl {
-            return Some(Entity::Namespace(ScopeId::LIBRARY));
-        }
-        let prefix = NAMESPACES.into_iter().find(|&namespace| namespace == self.names().name(name))?;
-        if name == sym::vk && self.options().target != Target::Spirv {
-            return None;
-        }
-        Some(Entity::Namespace(self.library_scope(name, prefix)))
-    }
-
-    fn library_scope(&mut self, name: Symbol, prefix: &'static str) -> ScopeId {
-        let scope = self.db.scopes.add(name, ScopeId::LIBRARY);
-        self.db.scopes[scope].library_prefix = Some(prefix);
-        scope
     }
 
     /// The overloads of a built-in class's method.
@@ -125,15 +82,7 @@ impl Context<'_, '_> {
         if let Some(&overloads) = self.library.methods.get(&(kind, name)) {
             return overloads;
         }
-        let texts: Vec<_> = hlslc_stdlib::methods(kind.name(), self.names().name(name)).collect();
-        let at = Surroundings { scope: ScopeId::LIBRARY, position: Position::START };
-        let mut methods = Overloads { is_member: true, is_library: true, ..Overloads::default() };
-        for text in texts {
-            for decl in self.parse_snippet(text) {
-                methods.functions.extend(self.library_function(at, decl).map(|callable| (callable, at.position)));
-            }
-        }
-        let overloads = if methods.functions.is_empty() { None } else { Some(self.db.scopes.overloads.push(methods)) };
+        let overloads = Loader::new(self, ScopeId::LIBRARY).methods(kind, name);
         self.db.library.methods.insert((kind, name), overloads);
         overloads
     }
@@ -144,23 +93,89 @@ impl Context<'_, '_> {
             return scope;
         }
         let name = self.inputs.names.intern(kind.name());
-        let scope = self.library_scope(name, kind.name());
+        let scope = Loader::new(self, ScopeId::LIBRARY).add_scope(name, kind.name());
         self.db.library.classes.insert(kind, scope);
         scope
     }
+}
 
-    fn parse_snippet(&mut self, text: &'static str) -> ast::List<ast::Decl> {
-        let inputs = &mut *self.inputs;
-        self.db.library.parser.parse(text, inputs.tree, inputs.sources, inputs.names, inputs.diagnostics)
+/// Parses and declares parts of the stdlib, in the scope of its context.
+struct Loader<'l, 'a> {
+    cx: Context<'l, 'a>,
+}
+
+impl<'l, 'a> Loader<'l, 'a> {
+    fn new(cx: &'l mut Context<'_, 'a>, scope: ScopeId) -> Self {
+        Self { cx: cx.within(Surroundings { scope, position: Position::START }) }
+    }
+
+    /// Declares whatever the stdlib has under `name` in the namespace `prefix`.
+    #[inline(never)]
+    fn declare(&mut self, prefix: &str, name: Symbol) {
+        let find = |key: &str| (Builtin::from_name(key), hlslc_stdlib::declarations(key).collect::<SmallVec<[_; 8]>>());
+        let (builtin, texts) = with_key(prefix, self.cx.names().name(name), find);
+        let mut entity = builtin.map(Entity::Builtin);
+        if entity.is_none() && prefix.is_empty() {
+            entity = self.namespace(name).map(Entity::Namespace);
+        }
+        let at = self.cx.surroundings();
+        if let Some(entity) = entity {
+            return self.cx.db.scopes.bind(at.scope, name, entity);
+        }
+        for text in texts {
+            for decl in self.parse(text) {
+                match self.function(decl) {
+                    // The key may be a builtin's name rather than the function's own.
+                    Some(callable) => {
+                        self.cx.db.scopes.add_overload(at, name, callable).ok().expect("a stdlib name has one kind")
+                    }
+                    None => Declarer::new(self.cx.fork()).declaration(decl),
+                }
+            }
+        }
+    }
+
+    fn methods(&mut self, kind: ResourceKind, name: Symbol) -> Option<OverloadsId> {
+        let texts: Vec<_> = hlslc_stdlib::methods(kind.name(), self.cx.names().name(name)).collect();
+        let mut methods = Overloads { is_member: true, is_library: true, ..Overloads::default() };
+        for text in texts {
+            for decl in self.parse(text) {
+                methods.functions.extend(self.function(decl).map(|callable| (callable, Position::START)));
+            }
+        }
+        if methods.functions.is_empty() { None } else { Some(self.cx.db.scopes.overloads.push(methods)) }
+    }
+
+    fn namespace(&mut self, name: Symbol) -> Option<ScopeId> {
+        if name == sym::hlsl {
+            return Some(ScopeId::LIBRARY);
+        }
+        let prefix = NAMESPACES.into_iter().find(|&namespace| namespace == self.cx.names().name(name))?;
+        if name == sym::vk && self.cx.options().target != Target::Spirv {
+            return None;
+        }
+        Some(self.add_scope(name, prefix))
+    }
+
+    fn add_scope(&mut self, name: Symbol, prefix: &'static str) -> ScopeId {
+        let scope = self.cx.db.scopes.add(name, ScopeId::LIBRARY);
+        self.cx.db.scopes[scope].library_prefix = Some(prefix);
+        scope
+    }
+
+    fn parse(&mut self, text: &'static str) -> ast::List<ast::Decl> {
+        let inputs = &mut *self.cx.inputs;
+        self.cx.db.library.parser.parse(text, inputs.tree, inputs.sources, inputs.names, inputs.diagnostics)
     }
 
     /// Every stdlib function counts as a template, so that only the overloads that are tried get a signature.
-    fn library_function(&mut self, at: Surroundings, decl: ast::DeclId) -> Option<Callable> {
-        let (parameters, decl) = match self.tree()[decl].kind {
+    fn function(&mut self, decl: ast::DeclId) -> Option<Callable> {
+        let (parameters, decl) = match self.cx.tree()[decl].kind {
             ast::DeclKind::Template { params, decl } => (params, decl),
             _ => (ast::List::EMPTY, decl),
         };
-        let ast::DeclKind::Function(_) = self.tree()[decl].kind else { return None };
-        Some(Callable::Template(self.db.templates.add(Pattern { parameters, decl, at })))
+        let ast::DeclKind::Function(_) = self.cx.tree()[decl].kind else { return None };
+        let pattern = Pattern { parameters, decl, at: self.cx.surroundings() };
+        Some(Callable::Template(self.cx.db.templates.add(pattern)))
     }
 }

@@ -13,7 +13,8 @@ const PIECE_LIMIT: u64 = 4096;
 impl ExprChecker<'_, '_> {
     /// An expression that writes to `target`. As in C++, `(a = b)`, `++a` and `(b, a)` are themselves `a`.
     pub(super) fn modify(&mut self, target: ExprId, span: Span, write: impl FnOnce(ExprId) -> ExprKind) -> ExprId {
-        let (ty, mut place) = (self.type_of(target), target);
+        let ty = self.type_of(target);
+        let mut place = target;
         while let ExprKind::Assign { place: inner, .. }
         | ExprKind::Update { place: inner, is_postfix: false, .. }
         | ExprKind::Comma(_, inner) = self.node(place).kind

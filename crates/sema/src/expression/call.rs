@@ -119,7 +119,8 @@ impl ExprChecker<'_, '_> {
         arguments: &[ExprId],
         span: Span,
     ) -> Option<ExprId> {
-        let (object, name) = (self.open_block(object), segment.name);
+        let object = self.open_block(object);
+        let name = segment.name;
         let ty = self.type_of(object);
         let set = match self.cx.kind_of(ty) {
             Type::Object(class) if let Some(set) = self.cx.library_methods(class.kind, name.symbol) => set,

@@ -138,7 +138,8 @@ impl<'e, 'a> ExprChecker<'e, 'a> {
             Syntax::Binary { op, op_span, left, right } => self.binary(op, op_span, left, right, span),
             Syntax::Assign { op, op_span, target, value } => self.assignment(op, op_span, target, value, span),
             Syntax::Comma { left, right } => {
-                let (left, right) = (self.discarded(left), self.expression(right));
+                let left = self.discarded(left);
+                let right = self.expression(right);
                 self.add(ExprKind::Comma(left, right), self.type_of(right), span)
             }
             Syntax::Conditional { condition, then, otherwise } => self.conditional(condition, then, otherwise, span),
@@ -148,7 +149,8 @@ impl<'e, 'a> ExprChecker<'e, 'a> {
                 self.construct(ty, args, span)
             }
             Syntax::Cast { ty, operand } => {
-                let (ty, operand) = (self.resolver().resolve_type(ty).ty, self.expression(operand));
+                let ty = self.resolver().resolve_type(ty).ty;
+                let operand = self.expression(operand);
                 self.cast(operand, ty, span)
             }
             Syntax::Index { base, index } => self.subscript(base, index, Step::Last, span),

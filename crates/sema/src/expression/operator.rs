@@ -121,8 +121,10 @@ impl ExprChecker<'_, '_> {
         span: Span,
     ) -> ExprId {
         let (ir_op, class) = meaning(op);
-        let (left, right) = (self.expression(left), self.expression(right));
-        let (left_type, right_type) = (self.type_of(left), self.type_of(right));
+        let left = self.expression(left);
+        let right = self.expression(right);
+        let left_type = self.type_of(left);
+        let right_type = self.type_of(right);
         let numbers = match class {
             Class::Comparison if left_type == right_type => {
                 self.cx.program.types.as_numeric(left_type).map(|both| (both, both))
@@ -253,7 +255,8 @@ impl ExprChecker<'_, '_> {
     }
 
     fn common_arm_type(&mut self, then: ExprId, otherwise: ExprId, condition: Form) -> Option<TypeId> {
-        let (one, other) = (self.type_of(then), self.type_of(otherwise));
+        let one = self.type_of(then);
+        let other = self.type_of(otherwise);
         if one == other && condition.count() == 1 {
             return (!matches!(self.cx.kind_of(one), Type::Text)).then_some(one);
         }
@@ -274,7 +277,8 @@ impl ExprChecker<'_, '_> {
         value: ast::ExprId,
         span: Span,
     ) -> ExprId {
-        let (place, value) = (self.expression(target), self.expression(value));
+        let place = self.expression(target);
+        let value = self.expression(value);
         let ty = self.type_of(place);
         let Some(op) = op else {
             let value = self.convert(value, ty);

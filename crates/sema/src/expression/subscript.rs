@@ -49,7 +49,8 @@ impl ExprChecker<'_, '_> {
                 if let Type::Object(object) = self.cx.kind_of(self.type_of(owner))
                     && self.has_detail(object, name.symbol)
                 {
-                    let (detail, position) = (self.expression(first), self.expression(index));
+                    let detail = self.expression(first);
+                    let position = self.expression(index);
                     let detail = self.convert(detail, TypeId::UINT);
                     return self.texel(owner, object, position, Some(detail), span);
                 }
@@ -63,12 +64,10 @@ impl ExprChecker<'_, '_> {
 
     fn has_detail(&self, object: Object, name: Symbol) -> bool {
         let (Shape::Texture(dimension) | Shape::SampledTexture(dimension)) = object.kind.shape() else { return false };
-        match dimension.is_multisampled() {
-            true => name == sym::sample,
-            false => {
-                self.cx.names().name(name) == "mips" && object.kind.access() == Access::Read && !dimension.is_cube()
-            }
+        if dimension.is_multisampled() {
+            return name == sym::sample;
         }
+        self.cx.names().name(name) == "mips" && object.kind.access() == Access::Read && !dimension.is_cube()
     }
 
     fn heap_element(&mut self, is_sampler: bool, index: ast::ExprId, span: Span) -> ExprId {
@@ -76,7 +75,8 @@ impl ExprChecker<'_, '_> {
             self.cx.report(span, Error::NeedsModel("a descriptor heap", 6));
         }
         let index = self.expression(index);
-        let (index, ty) = (self.convert(index, TypeId::UINT), self.cx.intern(Type::HeapElement { is_sampler }));
+        let index = self.convert(index, TypeId::UINT);
+        let ty = self.cx.intern(Type::HeapElement { is_sampler });
         self.add(ExprKind::Heap(index), ty, span)
     }
 

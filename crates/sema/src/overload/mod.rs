@@ -187,7 +187,8 @@ impl Resolution<'_, '_> {
     }
 
     fn argument_cost(&self, parameter: VariableId, argument: TypeId) -> Option<u64> {
-        let (types, mode) = (&self.cx.program.types, Mode::Implicit(self.cx.language()));
+        let types = &self.cx.program.types;
+        let mode = Mode::Implicit(self.cx.language());
         let Variable { ty, storage, .. } = self.cx.program.variables[parameter];
         match storage {
             _ if ty == argument => Some(0),

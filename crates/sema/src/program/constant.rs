@@ -70,7 +70,8 @@ impl<'a> Evaluator<'a> {
                 }
             }
             ExprKind::Cast(operand) => {
-                let (from, value) = (bodies.exprs[operand].ty, self.value(operand)?);
+                let from = bodies.exprs[operand].ty;
+                let value = self.value(operand)?;
                 // Such a cast goes by the words that the fields share.
                 if types.has_bit_fields(from) || types.has_bit_fields(expr.ty) {
                     return None;
@@ -141,7 +142,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn by_component(&mut self, op: Op, ty: TypeId, operands: &[ExprId]) -> Option<Scalars> {
-        let (result, operand) = (self.scalar(ty)?, self.scalar(self.code.exprs[*operands.first()?].ty)?);
+        let result = self.scalar(ty)?;
+        let operand = self.scalar(self.code.exprs[*operands.first()?].ty)?;
         let values = operands.iter().map(|&operand| self.value(operand)).collect::<Option<Vec<_>>>()?;
         let component = |at: usize| values.iter().map(|value| value.get(at).copied()).collect::<Option<Scalars>>();
         (0..values[0].len()).map(|at| evaluate(op, result, operand, &component(at)?)).collect()

@@ -164,6 +164,7 @@ pub struct Struct {
     pub(super) flat_count: u64,
     pub(super) depth: u32,
     pub(super) is_data: bool,
+    pub(crate) has_bit_fields: bool,
     pub(super) natural_layout: Option<(u64, u64)>,
 }
 
@@ -348,8 +349,7 @@ impl Types {
 
     /// Whether `ty` has a bit-field at any depth.
     pub(crate) fn has_bit_fields(&self, ty: TypeId) -> bool {
-        let Type::Struct(id) = self[self.innermost(ty)] else { return false };
-        self.structs[id].fields.iter().any(|field| field.bit_width.is_some() || self.has_bit_fields(field.ty))
+        matches!(self[self.innermost(ty)], Type::Struct(id) if self.structs[id].has_bit_fields)
     }
 
     /// The element of an array of any depth, or `ty` itself.

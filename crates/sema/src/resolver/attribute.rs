@@ -50,7 +50,8 @@ impl Resolver<'_, '_> {
             return None;
         }
         let signature = kind.signature();
-        let (least, most) = (signature.bytes().filter(u8::is_ascii_lowercase).count(), signature.len());
+        let least = signature.bytes().filter(u8::is_ascii_lowercase).count();
+        let most = signature.len();
         if !(least..=most).contains(&written.args.len()) {
             self.cx.report(span, Error::AttributeArity(kind.name(), count_of_arguments(least, most)));
             return None;

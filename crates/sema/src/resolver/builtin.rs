@@ -345,7 +345,8 @@ impl Resolver<'_, '_> {
     }
 
     fn element(&mut self, kind: ResourceKind, rule: Element, argument: (Entity, Span)) -> Option<Qualified> {
-        let (element, span) = (self.type_argument(argument)?, argument.1);
+        let element = self.type_argument(argument)?;
+        let span = argument.1;
         if !self.cx.require_complete(element.ty, span) {
             return None;
         }

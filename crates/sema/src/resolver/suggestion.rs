@@ -68,7 +68,8 @@ impl Resolver<'_, '_> {
     fn nearest(&self, wrong: &str, visible: &Visible) -> Option<String> {
         let own = visible.names.iter().map(|&(name, _)| self.cx.names().name(name));
         let library = visible.library_names(&self.cx.program.types).map(|name| -> &str { name });
-        let (lower, limit) = (wrong.to_lowercase(), wrong.len() / 3);
+        let lower = wrong.to_lowercase();
+        let limit = wrong.len() / 3;
         let plausible = own.chain(library).filter(|&name| name != wrong && name.len().abs_diff(wrong.len()) <= limit);
         let scored = plausible.map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name));
         scored

@@ -76,7 +76,8 @@ impl Resolver<'_, '_> {
                 return Some(self.cx.spirv_type(numbers[0] as u32, layout, operands));
             }
             VulkanTemplate::IntegralConstant => {
-                let (ty, value) = (self.type_argument(arguments[0])?.ty, self.integer_argument(arguments[1])?);
+                let ty = self.type_argument(arguments[0])?.ty;
+                let value = self.integer_argument(arguments[1])?;
                 let Some((kind, Form::Scalar)) =
                     self.cx.program.types.as_numeric(ty).filter(|(kind, _)| !kind.is_float())
                 else {

@@ -29,7 +29,11 @@ impl Context<'_, '_> {
     }
 
     pub(in crate::declarations) fn close_struct(&mut self, id: StructId) {
-        self.db.program.types.close_struct(id, self.inputs.options.target);
+        let types = &mut self.db.program.types;
+        let mut fields = types.structs[id].fields.iter();
+        types.structs[id].has_bit_fields =
+            fields.any(|field| field.bit_width.is_some() || types.has_bit_fields(field.ty));
+        types.close_struct(id, self.inputs.options.target);
     }
 }
 

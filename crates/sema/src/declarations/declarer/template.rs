@@ -2,7 +2,9 @@
 
 use super::Declarer;
 use crate::Type;
-use crate::declarations::template::{Instance, Partial, Pattern, Term, declared_name, own_arguments};
+use crate::declarations::template::{
+    Instance, Partial, Pattern, Term, TermBuilder, complete_arguments, declared_name, own_arguments,
+};
 use crate::declarations::{Entity, ScopeId, TemplateId, Wanted};
 use crate::error::Error;
 use crate::resolver::Resolver;
@@ -94,7 +96,7 @@ impl Declarer<'_, '_> {
         name: ast::Ident,
     ) {
         let Some(given) = self.resolver().template_entities(written) else { return };
-        let Some(arguments) = self.cx.complete_arguments(template, &given, name) else { return };
+        let Some(arguments) = complete_arguments(self.cx.fork(), template, &given, name) else { return };
         let instance = Instance { template, arguments };
         let key = instance.canonical();
         if let Some(&earlier) = self.cx.templates.explicit.get(&key) {
@@ -116,7 +118,7 @@ impl Declarer<'_, '_> {
         if written.len() > self.cx.templates[template].first.parameters.len() {
             return self.cx.report(name.span, Error::TemplateArity(name.symbol, "many"));
         }
-        let terms = self.cx.argument_terms(pattern, written);
+        let terms = TermBuilder::new(&mut self.cx, pattern).arguments(written);
         let partials = &self.cx.templates[template].partials;
         let is_same =
             |partial: &Partial| partial.terms == terms && partial.pattern.parameters.len() == pattern.parameters.len();
@@ -150,7 +152,7 @@ impl Declarer<'_, '_> {
         member: Pattern,
         name: ast::Ident,
     ) {
-        let terms = self.cx.argument_terms(member, written);
+        let terms = TermBuilder::new(&mut self.cx, member).arguments(written);
         // In `template <typename U> void S<int>::f(U)`, the parameters are the member's own.
         if let DeclKind::Function(function) = self.cx.tree()[member.decl].kind
             && terms.iter().all(|term| matches!(term, Term::Known(_)))

@@ -8,6 +8,7 @@
 //!   `max(int3, float)` works on `float3`.
 
 use super::class::Class;
+use super::term::decompose;
 use super::{Pattern, Term};
 use crate::declarations::{Context, Entity};
 use crate::program::convert_bits;
@@ -263,7 +264,7 @@ impl<'d, 'a> Deduction<'d, 'a> {
             return self.match_numeric(builtin, terms, numeric);
         }
         loop {
-            if let Some((template, arguments)) = self.cx.decompose(actual) {
+            if let Some((template, arguments)) = decompose(&mut self.cx, actual) {
                 match *head {
                     Term::Parameter(index) => return self.bind(index, template) && self.match_all(terms, &arguments),
                     Term::Known(known) if known == template => return self.match_all(terms, &arguments),

@@ -1,21 +1,11 @@
 //! Instantiates templates of structs, aliases and variables.
 
-use super::deduction::{Deduction, Mode};
-use super::{Arguments, Instance, Pattern, TemplateId, Variant, declared_name, own_arguments};
+use super::selection::{Choice, choose_definition};
+use super::{Arguments, Instance, Pattern, TemplateId, Variant, declared_name};
 use crate::declarations::{Context, Declarer, Entity, Surroundings};
-use crate::error::Error;
 use crate::*;
 use hlslc_source::Span;
 use hlslc_syntax::{DeclKind, Ident};
-use smallvec::SmallVec;
-
-/// The definition that an instance is made from.
-struct Choice {
-    variant: Variant,
-    pattern: Pattern,
-    /// For the parameters of `pattern`, which in a specialisation are not those of the template.
-    arguments: Arguments,
-}
 
 impl Context<'_, '_> {
     /// The struct, type or variable that a template gives. A struct gets its members when they are needed.
@@ -44,7 +34,7 @@ impl Context<'_, '_> {
                 Entity::Type(aliased)
             }
             _ => {
-                let choice = self.choose_definition(&instance, name.span);
+                let choice = choose_definition(self.fork(), &instance, name.span);
                 let DeclKind::Variable(syntax) = self.tree()[choice.pattern.decl].kind else { return None };
                 let syntax = self.tree()[syntax];
                 let at = self.bind(choice.pattern, &choice.arguments);
@@ -65,7 +55,7 @@ impl Context<'_, '_> {
         }
     }
 
-    fn template_name(&self, template: TemplateId) -> Ident {
+    pub(super) fn template_name(&self, template: TemplateId) -> Ident {
         declared_name(self.tree(), self.templates[template].definition.decl).expect("a template has a name").ident
     }
 
@@ -100,7 +90,7 @@ impl Context<'_, '_> {
             return;
         }
         let Some(instance) = self.structs[id].instance.clone() else { return };
-        let Choice { variant, pattern, arguments } = self.choose_definition(&instance, span);
+        let Choice { variant, pattern, arguments } = choose_definition(self.fork(), &instance, span);
         let DeclKind::Struct(syntax) = self.tree()[pattern.decl].kind else { return };
         if !pattern.is_definition(self.tree()) {
             return;
@@ -127,64 +117,5 @@ impl Context<'_, '_> {
         let home = self.structs[id].scope;
         let at = self.bind(Pattern { at: Surroundings { scope: home, ..member.at }, ..member }, arguments);
         Declarer::new(self.within(at)).outside_member(member.decl, home);
-    }
-
-    /// The explicit specialisation for the instance, or else the most specialised partial one that fits it, or else
-    /// the primary template.
-    fn choose_definition(&mut self, instance: &Instance, span: Span) -> Choice {
-        let primary = self.templates[instance.template].definition;
-        // A specialisation may stand outside the template's namespace, and still looks names up there.
-        let at_home =
-            |pattern: Pattern| Pattern { at: Surroundings { scope: primary.at.scope, ..pattern.at }, ..pattern };
-        let name = self.template_name(instance.template);
-        if let Some(&explicit) = self.templates.explicit.get(&instance.canonical()) {
-            if explicit.at.position > self.env.point {
-                let late = declared_name(self.tree(), explicit.decl).map_or(span, |name| name.ident.span);
-                self.within(explicit.at).report_with(late, Error::SpecializedLate(name.symbol), |error| {
-                    error.with_note(span, "it is first used here")
-                });
-                return Choice { variant: Variant::Primary, pattern: primary, arguments: instance.arguments.clone() };
-            }
-            return Choice { variant: Variant::Explicit, pattern: at_home(explicit), arguments: Arguments::new() };
-        }
-        let mut fitting = SmallVec::<[(usize, Arguments); 2]>::new();
-        for index in 0..self.templates[instance.template].partials.len() {
-            if self.templates[instance.template].partials[index].since <= self.env.point
-                && let Some(arguments) = self.trial(|mut cx| cx.match_partial(instance, index, Ident { span, ..name }))
-            {
-                fitting.push((index, arguments));
-            }
-        }
-        if fitting.is_empty() {
-            return Choice { variant: Variant::Primary, pattern: primary, arguments: instance.arguments.clone() };
-        }
-        let terms: Vec<_> =
-            fitting.iter().map(|&(index, _)| self.templates[instance.template].partials[index].terms.clone()).collect();
-        let best = self.most_specialized(&terms).unwrap_or_else(|| {
-            self.report(span, Error::AmbiguousSpecialization(name.symbol));
-            0
-        });
-        let (index, arguments) = fitting.swap_remove(best);
-        let pattern = at_home(self.templates[instance.template].partials[index].pattern);
-        Choice { variant: Variant::Partial(index), pattern, arguments }
-    }
-
-    /// The values of a partial specialisation's parameters for which it is the instance. They are deduced, and then
-    /// put into its arguments, to check those parts that deduction passes over.
-    fn match_partial(&mut self, instance: &Instance, index: usize, name: Ident) -> Option<Arguments> {
-        let partial = &self.templates[instance.template].partials[index];
-        let (pattern, terms) = (partial.pattern, partial.terms.clone());
-        let mut deduction = Deduction::new(self.fork(), pattern, Mode::Exact);
-        if !deduction.match_all(&terms, &instance.arguments) {
-            return None;
-        }
-        let deduced = deduction.finish()?;
-        let arguments = self.fill_arguments(pattern, None, &deduced, name)?;
-        let written = own_arguments(self.tree(), declared_name(self.tree(), pattern.decl)?)?;
-        let produced =
-            self.substitute(pattern, &arguments, name, |mut resolver| resolver.template_entities(written))?;
-        let produced = self.complete_arguments(instance.template, &produced, name)?;
-        let is_same = produced.iter().zip(&instance.arguments).all(|(one, other)| one.canonical() == other.canonical());
-        is_same.then_some(arguments)
     }
 }

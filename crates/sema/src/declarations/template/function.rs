@@ -1,7 +1,9 @@
 //! Instantiates function templates, of which the stdlib's functions are most.
 
+use super::arguments::Completion;
 use super::deduction::{Deduction, Mode};
-use super::{Arguments, Instance, Pattern, TemplateId, Term};
+use super::ordering::most_specialized;
+use super::{Arguments, Instance, Pattern, TemplateId, Term, TermBuilder};
 use crate::declarations::{Context, Declarer, Entity, Surroundings};
 use crate::overload::Call;
 use crate::*;
@@ -39,7 +41,7 @@ impl Context<'_, '_> {
         let pattern = self.templates[template].first;
         let terms = self.parameter_terms(template);
         let syntax = self.tree()[pattern.function(self.tree())];
-        let result = call.result.map(|result| (self.type_term(pattern, syntax.result), result));
+        let result = call.result.map(|result| (TermBuilder::new(self, pattern).of_type(syntax.result), result));
         let mut deduction = Deduction::new(self.fork(), pattern, Mode::Call);
         if !deduction.give(call.explicit.unwrap_or_default()) {
             return None;
@@ -59,14 +61,16 @@ impl Context<'_, '_> {
         if self.env.is_library && deduced.iter().all(Option::is_some) {
             return Some((deduced.into_iter().flatten().collect(), specificity));
         }
-        Some((self.fill_arguments(pattern, Some(template), &deduced, call.name)?, specificity))
+        Some((Completion::of_template(self.fork(), template, call.name).fill(&deduced)?, specificity))
     }
 
     fn parameter_terms(&mut self, template: TemplateId) -> Arc<[Term]> {
         if let Some(terms) = self.instances.parameter_terms.get(&template) {
             return terms.clone();
         }
-        let terms: Arc<[Term]> = self.function_parameter_terms(self.templates[template].first).into();
+        let pattern = self.templates[template].first;
+        let function = pattern.function(self.tree());
+        let terms = TermBuilder::new(self, pattern).parameters(function);
         self.db.instances.parameter_terms.insert(template, terms.clone());
         terms
     }
@@ -74,13 +78,14 @@ impl Context<'_, '_> {
     /// Of templates that fit a call with `count` arguments equally well, the position of the one that C++ prefers.
     pub fn most_specialized_function(&mut self, templates: &[TemplateId], count: usize) -> Option<usize> {
         let mut given = |template| self.parameter_terms(template).iter().take(count).cloned().collect();
-        let terms: Vec<Vec<Term>> = templates.iter().map(|&template| given(template)).collect();
-        self.most_specialized(&terms)
+        let terms: Vec<Arc<[Term]>> = templates.iter().map(|&template| given(template)).collect();
+        most_specialized(self.fork(), &terms)
     }
 
     /// Whether `later` declares a template again: they differ only in the names of their parameters.
     pub(in crate::declarations) fn is_same_function_template(&mut self, template: TemplateId, later: Pattern) -> bool {
         let earlier = self.templates[template].first;
+        let function = later.function(self.tree());
         let passing = |pattern: Pattern| {
             let tree = self.tree();
             let parameters = tree[tree[pattern.function(tree)].params].iter();
@@ -95,17 +100,17 @@ impl Context<'_, '_> {
             })
         };
         passing(earlier).eq(passing(later))
-            && *self.parameter_terms(template) == *self.function_parameter_terms(later)
+            && self.parameter_terms(template) == TermBuilder::new(self, later).parameters(function)
             && self.head_terms(earlier) == self.head_terms(later)
     }
 
     /// The result of a function template, and the type of each template parameter that is a value.
     fn head_terms(&mut self, pattern: Pattern) -> Vec<Option<Term>> {
         let result = self.tree()[pattern.function(self.tree())].result;
-        let mut terms = vec![Some(self.type_term(pattern, result))];
+        let mut terms = vec![Some(TermBuilder::new(self, pattern).of_type(result))];
         for parameter in pattern.parameters {
             terms.push(match self.tree()[parameter].kind {
-                TemplateParamKind::Value { ty, .. } => Some(self.type_term(pattern, ty)),
+                TemplateParamKind::Value { ty, .. } => Some(TermBuilder::new(self, pattern).of_type(ty)),
                 TemplateParamKind::Template { params, .. } => Some(Term::Parameter(params.len())),
                 TemplateParamKind::Type { .. } => None,
             });
@@ -135,7 +140,8 @@ impl Context<'_, '_> {
         }
         self.adopt_template_definition(function);
         let source = &self.functions[function];
-        let (syntax, at) = (source.syntax, source.surroundings);
+        let syntax = source.syntax;
+        let at = source.surroundings;
         let scope = self.db.scopes.add(Symbol::default(), at.scope);
         self.db.scopes[scope].is_instance = true;
         let instance = Declarer::new(self.within(Surroundings { scope, ..at })).signature(syntax, this);

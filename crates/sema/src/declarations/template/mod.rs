@@ -8,25 +8,27 @@
 //! As in C++, no more is instantiated than is needed. Naming `Box<float>` makes a struct without members, needing its
 //! size declares them, and a method's body is checked once some code calls it.
 
+mod arguments;
 mod class;
 mod deduction;
 mod entity;
 mod function;
 mod ordering;
+mod selection;
 mod spelling;
 mod term;
 
-pub(super) use term::Term;
+pub(super) use arguments::complete_arguments;
+pub(super) use term::{Term, TermBuilder};
 
 use super::{Callable, Context, Entity, Environment, Position, Surroundings};
 use crate::body::Frame;
-use crate::error::{Error, Warning};
-use crate::program::convert_bits;
-use crate::resolver::{Qualified, Resolver};
+use crate::error::Error;
+use crate::resolver::Resolver;
 use crate::*;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hlslc_source::{Span, Symbol, kw};
-use hlslc_syntax::{self as ast, DeclKind, Ident, TemplateParamKind, Tree};
+use hlslc_syntax::{self as ast, DeclKind, Ident, Tree};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -83,7 +85,7 @@ pub(super) struct Template {
 pub(super) struct Partial {
     pub pattern: Pattern,
     /// The arguments that it is for.
-    pub terms: Vec<Term>,
+    pub terms: Arc<[Term]>,
     /// The position of its first declaration.
     pub since: Position,
 }
@@ -102,7 +104,7 @@ impl Template {
         if terms.iter().cloned().eq((0..self.first.parameters.len()).map(Term::Parameter)) {
             return Some(Variant::Primary);
         }
-        self.partials.iter().position(|partial| partial.terms == terms).map(Variant::Partial)
+        self.partials.iter().position(|partial| *partial.terms == *terms).map(Variant::Partial)
     }
 }
 
@@ -191,15 +193,6 @@ pub(super) fn own_arguments(tree: &Tree, name: ast::DeclName) -> Option<ast::Lis
     tree[tree[name.path?].segments.last()?].args
 }
 
-fn default_of(kind: TemplateParamKind) -> Option<ast::TemplateArg> {
-    match kind {
-        TemplateParamKind::Type { default, .. } | TemplateParamKind::Template { default, .. } => {
-            default.map(ast::TemplateArg::Type)
-        }
-        TemplateParamKind::Value { default, .. } => default.map(ast::TemplateArg::Value),
-    }
-}
-
 impl<'a> Context<'_, 'a> {
     pub fn declaration_of(&self, template: TemplateId) -> ast::DeclId {
         self.templates[template].first.decl
@@ -221,118 +214,8 @@ impl<'a> Context<'_, 'a> {
 
     /// The struct, type or variable that a template gives for the arguments that are written after `name`.
     pub fn apply_template(&mut self, template: TemplateId, given: &[Entity], name: Ident) -> Option<Entity> {
-        let arguments = self.complete_arguments(template, given, name)?;
+        let arguments = complete_arguments(self.fork(), template, given, name)?;
         self.instantiate(Instance { template, arguments }, name)
-    }
-
-    /// One argument of the right kind for each parameter: those `given`, and then the defaults.
-    pub(super) fn complete_arguments(
-        &mut self,
-        template: TemplateId,
-        given: &[Entity],
-        name: Ident,
-    ) -> Option<Arguments> {
-        let given: SmallVec<[_; 3]> = given.iter().copied().map(Some).collect();
-        self.fill_arguments(self.templates[template].first, Some(template), &given, name)
-    }
-
-    /// The same where any may be missing. Only the declarations of a `template`, and no specialisation, have defaults.
-    fn fill_arguments(
-        &mut self,
-        pattern: Pattern,
-        template: Option<TemplateId>,
-        given: &[Option<Entity>],
-        name: Ident,
-    ) -> Option<Arguments> {
-        if given.len() > pattern.parameters.len() {
-            self.report(name.span, Error::TemplateArity(name.symbol, "many"));
-            return None;
-        }
-        let mut arguments = Arguments::new();
-        for (index, parameter) in pattern.parameters.into_iter().enumerate() {
-            let argument = match given.get(index).copied().flatten() {
-                Some(argument) => argument,
-                None => {
-                    let Some((declaration, default)) = template.and_then(|template| self.default_for(template, index))
-                    else {
-                        self.report(name.span, Error::TemplateArity(name.symbol, "few"));
-                        return None;
-                    };
-                    self.substitute(declaration, &arguments, name, |mut resolver| resolver.template_argument(default))?
-                        .0
-                }
-            };
-            let argument = self.fit_argument(pattern, self.tree()[parameter].kind, argument, &arguments, name)?;
-            arguments.push(argument);
-        }
-        Some(arguments)
-    }
-
-    /// The default of a template's parameter, and the declaration that gives it.
-    fn default_for(&self, template: TemplateId, index: usize) -> Option<(Pattern, ast::TemplateArg)> {
-        let Template { first, redeclarations, .. } = &self.templates[template];
-        let visible = redeclarations.iter().take_while(|later| later.at.position <= self.env.point);
-        std::iter::once(first).chain(visible).find_map(|&declaration| {
-            let parameter = self.tree()[declaration.parameters].get(index)?;
-            Some((declaration, default_of(parameter.kind)?))
-        })
-    }
-
-    /// `argument` as a parameter of this `kind` takes it, after the parameters that are bound to `earlier`.
-    fn fit_argument(
-        &mut self,
-        pattern: Pattern,
-        kind: TemplateParamKind,
-        argument: Entity,
-        earlier: &[Entity],
-        name: Ident,
-    ) -> Option<Entity> {
-        let expected = match (kind, argument) {
-            (TemplateParamKind::Type { .. }, Entity::Type(_)) if self.scopes[pattern.at.scope].is_library => {
-                return Some(argument);
-            }
-            (TemplateParamKind::Type { .. }, Entity::Type(qualified)) => {
-                // As in DXC, the order of a matrix is not part of its type, and does not get into an instance.
-                if qualified.order.is_some_and(|order| order != self.options().matrix_order) {
-                    self.warn(name.span, Warning::OrderLostInTemplate(name.symbol));
-                }
-                return Some(Entity::Type(Qualified { order: None, ..qualified }));
-            }
-            // HLSL lets `<>` be left out.
-            (TemplateParamKind::Type { .. }, Entity::Template(template)) => {
-                return self.substitute(pattern, earlier, name, |mut resolver| {
-                    resolver.cx.apply_template(template, &[], name)
-                });
-            }
-            (TemplateParamKind::Template { .. }, Entity::Template(_) | Entity::Builtin(_)) => return Some(argument),
-            // The bare name of a template is read as a type inside that template, or if its parameters have defaults.
-            (TemplateParamKind::Template { .. }, Entity::Type(own))
-                if let Some((template, _)) = self.decompose(own.ty) =>
-            {
-                return Some(template);
-            }
-            (TemplateParamKind::Value { ty, .. }, Entity::Constant(from, bits)) => {
-                let to = match self.tree()[ty].kind {
-                    // The usual case needs no scope.
-                    ast::TypeSpecKind::Numeric(..) => {
-                        Resolver::new(self.fork(), &mut Frame::default()).resolve_type(ty).ty
-                    }
-                    _ => self.substitute(pattern, earlier, name, |mut resolver| Some(resolver.resolve_type(ty).ty))?,
-                };
-                match [from, to].map(|ty| self.program.types.as_numeric(ty).filter(|(kind, _)| !kind.is_float())) {
-                    [Some((from, _)), Some((kind, Form::Scalar))] => {
-                        return Some(Entity::Constant(to, convert_bits(bits, from.ir(), kind.ir())?));
-                    }
-                    _ if to == TypeId::ERROR => return None,
-                    _ => "an integer",
-                }
-            }
-            (TemplateParamKind::Type { .. }, _) => "a type",
-            (TemplateParamKind::Template { .. }, _) => "a template",
-            (TemplateParamKind::Value { .. }, _) => "a value",
-        };
-        self.report(name.span, Error::TemplateArgumentKind(expected));
-        None
     }
 
     /// Reads a part of a template's head with its first parameters bound to `arguments`. A trial goes on being one.

@@ -4,25 +4,23 @@
 //! `<vector<T, 3>, int>`, and neither of those covers it, so both are more specialised. They do not cover each other,
 //! so between them the choice is ambiguous.
 
-use super::Term;
+use super::term::{Term, decompose};
 use crate::declarations::{Context, Entity};
 use crate::resolver::Qualified;
 use crate::{Type, TypeId};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-impl Context<'_, '_> {
-    /// The position of the list that is more specialised than every other, if there is one.
-    pub(super) fn most_specialized(&mut self, lists: &[Vec<Term>]) -> Option<usize> {
-        let mut beats = |one: usize, other: usize| {
-            let mut covers = |general: usize, special: usize| {
-                Cover { cx: self.fork(), values: FxHashMap::default() }.all(&lists[general], &lists[special])
-            };
-            covers(other, one) && !covers(one, other)
+/// The position of the list that is more specialised than every other, if there is one.
+pub(super) fn most_specialized(mut cx: Context, lists: &[Arc<[Term]>]) -> Option<usize> {
+    let mut beats = |one: usize, other: usize| {
+        let mut covers = |general: usize, special: usize| {
+            Cover { cx: cx.fork(), values: FxHashMap::default() }.all(&lists[general], &lists[special])
         };
-        let best = (0..lists.len()).reduce(|best, next| if beats(next, best) { next } else { best })?;
-        (0..lists.len()).all(|other| other == best || beats(best, other)).then_some(best)
-    }
+        covers(other, one) && !covers(one, other)
+    };
+    let best = (0..lists.len()).reduce(|best, next| if beats(next, best) { next } else { best })?;
+    (0..lists.len()).all(|other| other == best || beats(best, other)).then_some(best)
 }
 
 struct Cover<'c, 'a> {
@@ -71,7 +69,7 @@ impl Cover<'_, '_> {
                 Some(Term::Array(part(Qualified { ty: element, ..known }), length))
             }
             (Term::Instance(..), _) => {
-                let (head, arguments) = self.cx.decompose(known.ty)?;
+                let (head, arguments) = decompose(&mut self.cx, known.ty)?;
                 Some(Term::Instance(Arc::new(Term::Known(head)), arguments.into_iter().map(Term::Known).collect()))
             }
             _ => None,

@@ -10,8 +10,9 @@
 //! The type of `a` is `Instance(vector, [Parameter(0), Known(3)])`. That of `b` is `Opaque`: nothing can be deduced
 //! from it.
 
+use super::arguments::default_of;
 use super::spelling::Spelling;
-use super::{Arguments, Pattern, default_of};
+use super::{Arguments, Pattern};
 use crate::body::Frame;
 use crate::declarations::{Context, Entity};
 use crate::resolver::{Builtin, Qualified, Resolver, VulkanTemplate};
@@ -56,81 +57,69 @@ impl Term {
 /// What each parameter's name stands for.
 pub(super) type Bindings = SmallVec<[(Symbol, Term); 4]>;
 
-struct TermBuilder<'b, 'a> {
+/// The template that `ty` is an instance of, built in or not, and the arguments that would name it.
+pub(super) fn decompose(cx: &mut Context, ty: TypeId) -> Option<(Entity, Arguments)> {
+    let of_type = |ty: TypeId| Entity::Type(ty.into());
+    let number = |value: u32| Entity::Constant(TypeId::UINT, value.into());
+    let (builtin, arguments) = match cx.kind_of(ty) {
+        Type::Struct(_) => {
+            let (template, arguments) = cx.template_of(ty)?;
+            return Some((Entity::Template(template), arguments.into()));
+        }
+        Type::Numeric(kind, Form::Vector(length)) => {
+            (Builtin::Vector, smallvec![of_type(TypeId::scalar(kind)), number(length.into())])
+        }
+        Type::Numeric(kind, Form::Matrix(rows, columns)) => {
+            (Builtin::Matrix, smallvec![of_type(TypeId::scalar(kind)), number(rows.into()), number(columns.into())])
+        }
+        Type::Object(object) => (Builtin::Object(object.kind), object.template_arguments().collect()),
+        Type::Pointer { pointee, alignment } => {
+            (Builtin::Vulkan(VulkanTemplate::BufferPointer), smallvec![of_type(pointee), number(alignment)])
+        }
+        Type::Spirv(id) => {
+            let SpirvType { opcode, layout, ref operands, .. } = cx.program.types.spirv[id];
+            let template = if layout.is_some() { VulkanTemplate::SpirvType } else { VulkanTemplate::SpirvOpaqueType };
+            let numbers = [opcode].into_iter().chain(layout.into_iter().flat_map(<[u32; 2]>::from));
+            (Builtin::Vulkan(template), numbers.map(number).chain(operands.iter().copied().map(of_type)).collect())
+        }
+        Type::SpirvConstant { kind, bits, is_literal: true } => {
+            let constant = cx.intern(Type::SpirvConstant { kind, bits, is_literal: false });
+            (Builtin::Vulkan(VulkanTemplate::Literal), smallvec![of_type(constant)])
+        }
+        Type::SpirvConstant { kind, bits, is_literal: false } => {
+            let ty = TypeId::scalar(kind);
+            (Builtin::Vulkan(VulkanTemplate::IntegralConstant), smallvec![of_type(ty), Entity::Constant(ty, bits)])
+        }
+        Type::Numeric(_, Form::Scalar) | Type::Error | Type::Void | Type::Text => return None,
+        Type::Array(..) | Type::Enum(_) | Type::HeapElement { .. } => return None,
+    };
+    Some((Entity::Builtin(builtin), arguments))
+}
+
+/// Makes terms of what is written under one `template <...>` header.
+pub(in crate::declarations) struct TermBuilder<'b, 'a> {
     cx: Context<'b, 'a>,
     bindings: Bindings,
     alias_depth: u32,
 }
 
-impl<'a> Context<'_, 'a> {
-    fn term_builder(&mut self, pattern: Pattern) -> TermBuilder<'_, 'a> {
-        let parameters = self.tree()[pattern.parameters].iter().enumerate();
+impl<'b, 'a> TermBuilder<'b, 'a> {
+    pub fn new(cx: &'b mut Context<'_, 'a>, pattern: Pattern) -> Self {
+        let parameters = cx.tree()[pattern.parameters].iter().enumerate();
         let bindings = parameters.map(|(index, parameter)| (parameter.name.symbol, Term::Parameter(index))).collect();
-        TermBuilder { cx: self.within(pattern.at), bindings, alias_depth: 0 }
+        Self { cx: cx.within(pattern.at), bindings, alias_depth: 0 }
     }
 
-    pub(super) fn type_term(&mut self, pattern: Pattern, spec: ast::TypeSpecId) -> Term {
-        self.term_builder(pattern).argument(TemplateArg::Type(spec))
+    pub fn of_type(&mut self, spec: ast::TypeSpecId) -> Term {
+        self.argument(TemplateArg::Type(spec))
     }
 
-    pub(in crate::declarations) fn argument_terms(
-        &mut self,
-        pattern: Pattern,
-        written: ast::List<TemplateArg>,
-    ) -> Vec<Term> {
-        self.term_builder(pattern).arguments(written)
+    pub fn parameters(&mut self, function: ast::Id<ast::Function>) -> Arc<[Term]> {
+        let parameters = self.cx.tree()[function].params;
+        parameters.into_iter().map(|id| self.of_type(self.cx.tree()[id].ty).without_const()).collect()
     }
 
-    pub(super) fn function_parameter_terms(&mut self, pattern: Pattern) -> Vec<Term> {
-        let parameters = self.tree()[pattern.function(self.tree())].params;
-        let mut builder = self.term_builder(pattern);
-        let terms = parameters.into_iter().map(|id| builder.argument(TemplateArg::Type(builder.cx.tree()[id].ty)));
-        terms.map(Term::without_const).collect()
-    }
-
-    /// The template that `ty` is an instance of, built in or not, and the arguments that would name it.
-    pub(super) fn decompose(&mut self, ty: TypeId) -> Option<(Entity, Arguments)> {
-        let of_type = |ty: TypeId| Entity::Type(ty.into());
-        let number = |value: u32| Entity::Constant(TypeId::UINT, value.into());
-        let (builtin, arguments) = match self.kind_of(ty) {
-            Type::Struct(_) => {
-                let (template, arguments) = self.template_of(ty)?;
-                return Some((Entity::Template(template), arguments.into()));
-            }
-            Type::Numeric(kind, Form::Vector(length)) => {
-                (Builtin::Vector, smallvec![of_type(TypeId::scalar(kind)), number(length.into())])
-            }
-            Type::Numeric(kind, Form::Matrix(rows, columns)) => {
-                (Builtin::Matrix, smallvec![of_type(TypeId::scalar(kind)), number(rows.into()), number(columns.into())])
-            }
-            Type::Object(object) => (Builtin::Object(object.kind), object.template_arguments().collect()),
-            Type::Pointer { pointee, alignment } => {
-                (Builtin::Vulkan(VulkanTemplate::BufferPointer), smallvec![of_type(pointee), number(alignment)])
-            }
-            Type::Spirv(id) => {
-                let SpirvType { opcode, layout, ref operands, .. } = self.program.types.spirv[id];
-                let template =
-                    if layout.is_some() { VulkanTemplate::SpirvType } else { VulkanTemplate::SpirvOpaqueType };
-                let numbers = [opcode].into_iter().chain(layout.into_iter().flat_map(<[u32; 2]>::from));
-                (Builtin::Vulkan(template), numbers.map(number).chain(operands.iter().copied().map(of_type)).collect())
-            }
-            Type::SpirvConstant { kind, bits, is_literal: true } => {
-                let constant = self.intern(Type::SpirvConstant { kind, bits, is_literal: false });
-                (Builtin::Vulkan(VulkanTemplate::Literal), smallvec![of_type(constant)])
-            }
-            Type::SpirvConstant { kind, bits, is_literal: false } => {
-                let ty = TypeId::scalar(kind);
-                (Builtin::Vulkan(VulkanTemplate::IntegralConstant), smallvec![of_type(ty), Entity::Constant(ty, bits)])
-            }
-            Type::Numeric(_, Form::Scalar) | Type::Error | Type::Void | Type::Text => return None,
-            Type::Array(..) | Type::Enum(_) | Type::HeapElement { .. } => return None,
-        };
-        Some((Entity::Builtin(builtin), arguments))
-    }
-}
-
-impl TermBuilder<'_, '_> {
-    fn arguments(&mut self, written: ast::List<TemplateArg>) -> Vec<Term> {
+    pub fn arguments(&mut self, written: ast::List<TemplateArg>) -> Arc<[Term]> {
         written.into_iter().map(|argument| self.argument(self.cx.tree()[argument])).collect()
     }
 
@@ -176,7 +165,7 @@ impl TermBuilder<'_, '_> {
         };
         match spec.kind {
             TypeSpecKind::Array { element, length } => {
-                let element = Arc::new(self.argument(TemplateArg::Type(element)));
+                let element = Arc::new(self.of_type(element));
                 let length = length.map(|length| Arc::new(self.argument(TemplateArg::Value(length))));
                 Some(Term::Array(element, length))
             }
@@ -204,9 +193,9 @@ impl TermBuilder<'_, '_> {
             && let pattern = self.cx.templates[template].definition
             && let DeclKind::Alias { ty, .. } = self.cx.tree()[pattern.decl].kind
         {
-            return self.expand_alias(pattern, ty, arguments);
+            return self.expand_alias(pattern, ty, &arguments);
         }
-        Some(Term::Instance(Arc::new(head), arguments.into()))
+        Some(Term::Instance(Arc::new(head), arguments))
     }
 
     /// The template at the end of `path`, unless the `qualifiers` before it depend on a parameter.
@@ -225,18 +214,18 @@ impl TermBuilder<'_, '_> {
         }
     }
 
-    fn expand_alias(&mut self, alias: Pattern, aliased: ast::TypeSpecId, given: Vec<Term>) -> Option<Term> {
+    fn expand_alias(&mut self, alias: Pattern, aliased: ast::TypeSpecId, given: &[Term]) -> Option<Term> {
         if self.alias_depth == ALIAS_DEPTH_LIMIT {
             return None;
         }
         let mut inner =
             TermBuilder { cx: self.cx.within(alias.at), bindings: Bindings::new(), alias_depth: self.alias_depth + 1 };
-        let mut given = given.into_iter();
+        let mut given = given.iter().cloned();
         for parameter in alias.parameters {
             let ast::TemplateParam { name, kind } = inner.cx.tree()[parameter];
             let term = given.next().or_else(|| Some(inner.argument(default_of(kind)?)))?;
             inner.bindings.push((name.symbol, term));
         }
-        Some(inner.argument(TemplateArg::Type(aliased)))
+        Some(inner.of_type(aliased))
     }
 }
