@@ -155,7 +155,9 @@ impl<'a> TypeMap<'a> {
             }
         }
         if has_bit_fields {
-            members.iter_mut().for_each(|member| member.times_counted = 0);
+            for member in &mut members {
+                member.times_counted = 0;
+            }
             for (slot, is_counted) in slots.iter().zip(self.source.counted_words(&structure.fields)) {
                 if let Some(member) = members.get_mut(slot.member as usize) {
                     member.times_counted += u32::from(is_counted);

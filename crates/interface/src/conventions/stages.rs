@@ -1,7 +1,7 @@
 //! How stages look on Vulkan.
 
 use hlslc_ir::{
-    Builder, Function, FunctionId, GlobalId, Module, Op, Storage, SystemValue, Terminator, TypeId, Value, Values,
+    Builder, Function, FunctionId, GlobalId, Inst, Module, Op, Storage, SystemValue, Terminator, TypeId, Value, Values,
 };
 
 /// Under a semantic on a struct, each field takes the next index, even if it is an array or a matrix. The indices
@@ -56,13 +56,21 @@ fn run_in_turn(module: &mut Module, point_phase: FunctionId, patch_phase: Functi
 
 /// One invocation runs both phases, so the second sees the statics as the first left them.
 fn share_statics(module: &mut Module, point_phase: FunctionId, patch_phase: FunctionId) {
-    let initialized = |phase: FunctionId, inst| {
-        let inst = module.functions[phase].insts[inst];
-        let span = (inst.op == Op::Call).then(|| module.functions[FunctionId::from_u32(inst.immediate)].span)?;
-        module.globals.iter().position(|(_, it)| matches!(it.storage, Storage::Private) && it.span == span)
+    let code = |phase: FunctionId| {
+        let function = &module.functions[phase];
+        function.regions[Function::BODY].insts.iter().map(|&id| (id, initialized_static(module, &function.insts[id])))
     };
-    let code = |phase: FunctionId| module.functions[phase].regions[Function::BODY].insts.iter().copied();
-    let done: Vec<_> = code(point_phase).filter_map(|inst| initialized(point_phase, inst)).collect();
-    let kept = code(patch_phase).filter(|&inst| initialized(patch_phase, inst).is_none_or(|it| !done.contains(&it)));
-    module.functions[patch_phase].regions[Function::BODY].insts = kept.collect();
+    let done: Vec<_> = code(point_phase).filter_map(|(_, global)| global).collect();
+    let kept = code(patch_phase).filter(|(_, global)| global.is_none_or(|global| !done.contains(&global)));
+    module.functions[patch_phase].regions[Function::BODY].insts = kept.map(|(id, _)| id).collect();
+}
+
+/// The static whose initialiser `inst` calls. Such a function has the span of its variable.
+fn initialized_static(module: &Module, inst: &Inst) -> Option<GlobalId> {
+    if inst.op != Op::Call {
+        return None;
+    }
+    let span = module.functions[FunctionId::from_u32(inst.immediate)].span;
+    let mut statics = module.globals.iter().filter(|(_, global)| matches!(global.storage, Storage::Private));
+    statics.find(|(_, global)| global.span == span).map(|(id, _)| id)
 }

@@ -140,7 +140,7 @@ fn declared_bindings(module: &Module, is_wanted: impl Fn(GlobalId) -> bool) -> V
     resources.sort_by_key(|&(global, declared)| declared.element_of.unwrap_or(global));
     for (global, declared) in resources {
         let Some((resource, count)) = resource_of(&module.types, module.globals[global].ty) else { continue };
-        let class = register_class(resource);
+        let class = resource.kind.register_class();
         if !matches!(declared.origin, ResourceOrigin::Part { .. }) || declared.origin != previous_origin {
             part_offsets = [0; 4];
         }

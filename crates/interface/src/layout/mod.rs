@@ -73,7 +73,7 @@ impl Layouts {
             Type::Scalar(scalar) => Layout { size: bytes(scalar), alignment: bytes(scalar), stride: 0 },
             Type::Vector(scalar, length) => vector(scalar, length.into(), rules),
             Type::Matrix { scalar, rows, columns } => {
-                let (count, length) = lines(rows, columns, order);
+                let (count, length) = order.lines(rows, columns);
                 let layout = self.matrix(scalar, count, length, rules);
                 // DXIL counts four bytes for each 16-bit component of the last line.
                 let is_padded = self.target == Target::Dxil && rules == Rules::ConstantRows && bytes(scalar) == 2;
@@ -230,7 +230,7 @@ fn next_offset(cursor: u32, ty: Type, order: MatrixOrder, layout: Layout, rules:
     let component = match ty {
         Type::Vector(scalar, _) => Some(bytes(scalar)),
         Type::Matrix { scalar, rows, columns } => {
-            let (count, length) = lines(rows, columns, order);
+            let (count, length) = order.lines(rows, columns);
             (count == 1 || (length == 1 && rules != Rules::ConstantRows)).then(|| bytes(scalar))
         }
         _ => None,

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
+use std::panic;
 
 use fastrand::Rng;
 use hlslc::reflect::Reflection;
@@ -10,7 +11,7 @@ use super::Module;
 use super::reflected::{Location, locate};
 use super::shader::{Layout, OUTPUT_WORDS};
 use super::types::Kind;
-use crate::machine::{self, Inputs, Outcome};
+use crate::machine::{self, Inputs, Outcome, Program};
 use crate::{Result, shifts};
 
 /// A bool shows only one bit of where it was read, so two modules are compared on several sets of bytes.
@@ -34,10 +35,11 @@ type Figures<'a> = BTreeMap<(&'a str, &'a str), Vec<&'a str>>;
 
 impl<'a> Subject<'a> {
     pub fn run(seed: u64, ours: &'a Module, reflection: &'a Reflection) -> Result<Self> {
+        let program = Program::read(&ours.object)?;
         let mut rounds = Vec::new();
         for round in 0..ROUNDS {
             let (mut inputs, buffers) = fill_buffers(reflection, seed * ROUNDS + round);
-            let outcome = run(ours, &mut inputs)?;
+            let outcome = run(&program, &mut inputs)?;
             rounds.push(Round { inputs, buffers, outcome });
         }
         Ok(Self { reflection, rounds, figures: figures(&ours.listing) })
@@ -79,9 +81,12 @@ impl<'a> Subject<'a> {
                 differences.insert(layout.number, text);
             }
         }
+        // The reader assumes a valid module, and DXC's is validated only once it disagrees.
+        let read = panic::catch_unwind(|| Program::read(&theirs.object));
+        let program = read.map_err(|_| "the interpreter panics on DXC's module")??;
         let misread: Vec<_> = layouts.iter().flat_map(|layout| self.misread_words(layout)).collect();
         for Round { inputs, outcome, .. } in &mut self.rounds {
-            let outcomes = [&*outcome, &run(theirs, inputs)?];
+            let outcomes = [&*outcome, &run(&program, inputs)?];
             for layout in layouts {
                 let (output, buffer) =
                     (inputs.descriptor(shifts::U, 0), inputs.descriptor(shifts::U + layout.register(), 0));
@@ -133,8 +138,8 @@ fn fill_buffers(reflection: &Reflection, seed: u64) -> (Inputs, HashMap<&str, Ve
     (inputs, buffers)
 }
 
-fn run(module: &Module, inputs: &mut Inputs) -> Result<Outcome> {
-    machine::run(&module.program, inputs, Default::default())
+fn run(program: &Program, inputs: &mut Inputs) -> Result<Outcome> {
+    machine::run(program, inputs, Default::default())
 }
 
 fn figures(listing: &str) -> Figures<'_> {

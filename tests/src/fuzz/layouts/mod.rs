@@ -21,7 +21,6 @@ use std::{fmt, fs};
 use hlslc::reflect::Reflection;
 
 use crate::directives::Target;
-use crate::machine::Program;
 use crate::tools::Tools;
 use crate::{Result, shifts};
 use judge::Subject;
@@ -58,7 +57,6 @@ type Refusable<T> = std::result::Result<T, String>;
 /// What a compiler made of a shader.
 struct Module {
     object: Vec<u8>,
-    program: Program,
     /// Only of DXIL.
     listing: String,
 }
@@ -193,7 +191,7 @@ impl<'a> Layouts<'a> {
         }
         let object = fs::read(object)?;
         let listing = if trial.target == Target::Dxil { fs::read_to_string(listing)? } else { String::new() };
-        Ok(Ok(Module { program: Program::read(&object)?, object, listing }))
+        Ok(Ok(Module { object, listing }))
     }
 }
 
