@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hlslc_bitcode::{self as llvm, Metadata};
 use hlslc_interface::direct3d::Binding;
-use hlslc_interface::layout::{Layouts, Rules, lines};
+use hlslc_interface::layout::{Layouts, Rules};
 use hlslc_ir::{
     self as ir, Declared, GlobalId, MatrixOrder, Resource, ResourceOrigin, Scalar, Shape, Storage, Target, Type, TypeId,
 };
@@ -222,7 +222,7 @@ impl<'a> ResourceTypes<'a> {
             Type::Scalar(scalar) => stored_type(scalar),
             Type::Vector(scalar, length) => module.types.vector(stored_type(scalar), length.into()),
             Type::Matrix { scalar, rows, columns } => {
-                let (count, length) = lines(rows, columns, order);
+                let (count, length) = order.lines(rows, columns);
                 let line = module.types.vector(stored_type(scalar), length);
                 if count == 1 { line } else { module.types.array(line, count) }
             }

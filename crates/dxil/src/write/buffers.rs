@@ -10,7 +10,7 @@ use crate::scalars::{full_precision, register_type, stored};
 use crate::shader::ResourceShape;
 use crate::values::scalar_count;
 use hlslc_bitcode::{BinaryOp, CastOp, TypeId as LlvmType, Value};
-use hlslc_interface::layout::{Layouts, ROW, Rules, bytes, lines};
+use hlslc_interface::layout::{Layouts, ROW, Rules, bytes};
 use hlslc_ir::{MatrixOrder, Scalar, Type, TypeId, Types};
 
 #[derive(Clone, Copy)]
@@ -113,7 +113,7 @@ impl BufferPlace {
     fn positions(&self, types: &Types, ty: TypeId, scalar: Scalar) -> smallvec::SmallVec<[u32; 16]> {
         match types[ty] {
             Type::Matrix { rows, columns, .. } => {
-                let (_, length) = lines(rows, columns, self.order);
+                let (_, length) = self.order.lines(rows, columns);
                 let cells =
                     (0..u32::from(rows)).flat_map(|row| (0..u32::from(columns)).map(move |column| (row, column)));
                 match self.order {

@@ -6,7 +6,7 @@ use super::graph::NODE_RECORD_SPACE;
 use super::values::value_type;
 use crate::scalars::{register_type, stored};
 use hlslc_bitcode::{Module as Llvm, Type as LlvmKind, TypeId as LlvmType, Value};
-use hlslc_interface::layout::{bytes, lines};
+use hlslc_interface::layout::bytes;
 use hlslc_ir::{MatrixOrder, Module, Scalar, Type, TypeId};
 use hlslc_source::Interner;
 use rustc_hash::FxHashMap;
@@ -36,7 +36,7 @@ impl<'a> RecordTypes<'a> {
             Type::Scalar(scalar) => register_type(stored(scalar)),
             Type::Vector(scalar, length) => line(llvm, scalar, length.into()),
             Type::Matrix { scalar, rows, columns } => {
-                let (count, length) = lines(rows, columns, order);
+                let (count, length) = order.lines(rows, columns);
                 let line = line(llvm, scalar, length);
                 llvm.types.array(line, count)
             }

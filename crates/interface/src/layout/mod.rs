@@ -197,11 +197,6 @@ pub fn bytes(scalar: Scalar) -> u32 {
     scalar.bits() / 8
 }
 
-/// How many rows or columns a matrix is stored as, and the components in each.
-pub fn lines(rows: u8, columns: u8, order: MatrixOrder) -> (u32, u32) {
-    order.lines(rows, columns)
-}
-
 fn align(offset: u32, alignment: u32) -> u32 {
     offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
 }
