@@ -2,7 +2,8 @@
 //!
 //! [`Folder::peephole`] picks a function by the number and the type of the operands, and each function is one `match` on
 //! the op. An arm gives the simpler value, which it builds with `component_wise` so that it is simplified in its turn.
-//! Operands that commute arrive with their constant last, and [`Folder::matching`] looks at the instruction behind one.
+//! Operands that commute arrive with their constant last, and otherwise in either order. [`Folder::matching`] looks at the
+//! instruction behind one.
 //! A rule that can change a float's last bits, or what a NaN gives, must ask `is_inexact`.
 
 use super::Folder;
