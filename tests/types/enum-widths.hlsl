@@ -11,6 +11,9 @@ struct Packed { Kind kind : 2; Slope slope : 2; Mode mode : 2; };
 void main() {
     put(sizeof(Wide));     // expect: 8
     put((uint64_t)Higher); // expect: 1 1
+    Kind kind = (Kind)hide(1);
+    kind |= Area;
+    put((int)kind); // expect: 3
     // Only a plain enum without negative values is unsigned in a bit-field.
     Packed packed = { (Kind)hide(3), (Slope)hide(-1), (Mode)hide(3) };
     put(int3((int)packed.kind, (int)packed.slope, (int)packed.mode)); // expect: 3 -1 -1

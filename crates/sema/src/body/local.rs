@@ -85,6 +85,7 @@ impl BodyChecker<'_, '_> {
 
         if let Some(value) = value.or_else(|| Some(self.expressions().initializer(syntax.init?, ty))) {
             self.frame.initializers.push((id, value));
+            self.block.has_initializer |= !is_static;
             if is_const {
                 self.frame.constants.insert(id, value);
             }

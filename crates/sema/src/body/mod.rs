@@ -69,10 +69,20 @@ struct Block {
     first_local: usize,
     can_break: bool,
     can_continue: bool,
-    /// The selector's type, where a case label may stand.
-    selector: Option<TypeId>,
+    /// Present where a case label may stand.
+    selector: Option<Selector>,
+    /// A variable with an initialiser has been declared since the switch began, and is in scope.
+    has_initializer: bool,
     /// Under a constant condition that is false.
     is_dead: bool,
+}
+
+/// The types of what a switch goes by.
+#[derive(Clone, Copy)]
+struct Selector {
+    written: TypeId,
+    /// An integer of 32 bits or more.
+    compared: TypeId,
 }
 
 impl<'a> BodyChecker<'_, 'a> {

@@ -3,7 +3,7 @@
 //! Checked statements pile up in `open_statements` until a branch, loop or function takes them as its
 //! body. Braces that only limit names leave no trace.
 
-use super::{BodyChecker, Use};
+use super::{BodyChecker, Selector, Use};
 use crate::error::Error;
 use crate::program::Subjects;
 use crate::*;
@@ -40,9 +40,10 @@ impl BodyChecker<'_, '_> {
     fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.block;
         let scope = self.cx.env.scope;
-        self.block.first_local = self.frame.locals.count();
+        let locals = self.frame.locals.count();
+        self.block.first_local = locals;
         let result = work(self);
-        self.frame.locals.truncate(self.block.first_local);
+        self.frame.locals.truncate(locals);
         self.block = outer;
         self.cx.env.scope = scope;
         result
@@ -60,8 +61,10 @@ impl BodyChecker<'_, '_> {
         }
     }
 
-    fn branch(&mut self, syntax: ast::StmtId, is_dead: bool) -> StmtId {
+    /// The statement that another controls. It may not declare again the locals from `header` on.
+    fn branch(&mut self, syntax: ast::StmtId, header: usize, is_dead: bool) -> StmtId {
         self.scoped(|checker| {
+            checker.block.first_local = header;
             checker.block.selector = None;
             checker.block.is_dead |= is_dead;
             checker.gather(checker.cx.tree()[syntax].span, |checker| checker.block_contents(syntax))
@@ -88,28 +91,37 @@ impl BodyChecker<'_, '_> {
                 self.statement(statement, hint);
             }
             ast::StmtKind::If { condition, then, otherwise } => self.scoped(|checker| {
+                let header = checker.frame.locals.count();
                 let condition = checker.controlling(condition);
                 let condition = checker.expressions().condition(condition);
                 let known = checker.frame.code.known_condition(condition);
-                let then = checker.branch(then, known == Some(false));
-                let otherwise = otherwise.map(|otherwise| checker.branch(otherwise, known == Some(true)));
+                let then = checker.branch(then, header, known == Some(false));
+                let otherwise = otherwise.map(|otherwise| checker.branch(otherwise, header, known == Some(true)));
                 checker.emit(StmtKind::If { condition, then, otherwise, hint }, span);
             }),
-            ast::StmtKind::While { condition, body } => self.loop_statement(Some(condition), None, body, hint, span),
+            ast::StmtKind::While { condition, body } => {
+                self.scoped(|checker| checker.loop_statement(Some(condition), None, body, hint, span))
+            }
             ast::StmtKind::DoWhile { body, condition } => {
-                let body = self.loop_body(body);
+                let body = self.loop_body(body, self.frame.locals.count());
                 let condition = self.expressions().expression(condition);
                 let condition = Some(self.expressions().condition(condition));
                 self.emit(StmtKind::Loop { condition, step: None, body, tests_first: false, hint }, span);
             }
-            ast::StmtKind::For { init, condition, step, body } => {
-                let check = |checker: &mut Self| {
-                    let start = checker.frame.locals.count();
+            ast::StmtKind::For { init, condition, step, body } if self.cx.language() >= LanguageVersion::V2021 => {
+                self.scoped(|checker| {
                     checker.statement(init, Hint::None);
                     checker.loop_statement(condition, step, body, hint, span);
-                    checker.frame.locals.leak(start);
-                };
-                if self.cx.language() >= LanguageVersion::V2021 { self.scoped(check) } else { check(self) }
+                });
+            }
+            // Before HLSL 2021, what the first clause declares outlives the loop.
+            ast::StmtKind::For { init, condition, step, body } => {
+                let outer = self.block;
+                let start = self.frame.locals.count();
+                self.statement(init, Hint::None);
+                self.scoped(|checker| checker.loop_statement(condition, step, body, hint, span));
+                self.frame.locals.leak(start);
+                self.block = outer;
             }
             ast::StmtKind::Switch { selector, body } => {
                 self.scoped(|checker| checker.switch(selector, body, hint, span))
@@ -162,14 +174,15 @@ impl BodyChecker<'_, '_> {
         }
     }
 
-    fn loop_body(&mut self, body: ast::StmtId) -> StmtId {
+    fn loop_body(&mut self, body: ast::StmtId, header: usize) -> StmtId {
         self.scoped(|checker| {
             checker.block.can_break = true;
             checker.block.can_continue = true;
-            checker.branch(body, false)
+            checker.branch(body, header, false)
         })
     }
 
+    /// The rest of a loop, in the block of its header.
     fn loop_statement(
         &mut self,
         condition: Option<ast::Condition>,
@@ -178,27 +191,24 @@ impl BodyChecker<'_, '_> {
         hint: Hint,
         span: Span,
     ) {
-        self.scoped(|checker| {
-            let start = checker.open_statements.len();
-            let mut test = condition
-                .map(|condition| checker.controlling(condition))
-                .map(|test| checker.expressions().condition(test));
-            // A variable in the condition gets its value anew before each test.
-            if let (Some(ast::Condition::Variable(_)), Some(read)) = (condition, test)
-                && let [declaration] = checker.open_statements[start..]
-                && let StmtKind::Declare(variable) = checker.frame.code.stmts[declaration].kind
-                && let Some(value) = checker.take_initializer(variable)
-            {
-                checker.frame.uses.push(Use::Write(variable));
-                let ty = checker.frame.code.exprs[value].ty;
-                let place = checker.frame.add(ExprKind::Variable(variable), ty, span);
-                let assign = checker.frame.add(ExprKind::Assign { place, value }, ty, span);
-                test = Some(checker.frame.add(ExprKind::Comma(assign, read), TypeId::BOOL, span));
-            }
-            let step = step.map(|step| checker.expressions().discarded(step));
-            let body = checker.loop_body(body);
-            checker.emit(StmtKind::Loop { condition: test, step, body, tests_first: true, hint }, span);
-        });
+        let start = self.open_statements.len();
+        let mut test =
+            condition.map(|condition| self.controlling(condition)).map(|test| self.expressions().condition(test));
+        // A variable in the condition gets its value anew before each test.
+        if let (Some(ast::Condition::Variable(_)), Some(read)) = (condition, test)
+            && let [declaration] = self.open_statements[start..]
+            && let StmtKind::Declare(variable) = self.frame.code.stmts[declaration].kind
+            && let Some(value) = self.take_initializer(variable)
+        {
+            self.frame.uses.push(Use::Write(variable));
+            let ty = self.frame.code.exprs[value].ty;
+            let place = self.frame.add(ExprKind::Variable(variable), ty, span);
+            let assign = self.frame.add(ExprKind::Assign { place, value }, ty, span);
+            test = Some(self.frame.add(ExprKind::Comma(assign, read), TypeId::BOOL, span));
+        }
+        let step = step.map(|step| self.expressions().discarded(step));
+        let body = self.loop_body(body, self.block.first_local);
+        self.emit(StmtKind::Loop { condition: test, step, body, tests_first: true, hint }, span);
     }
 
     fn switch(&mut self, selector: ast::Condition, body: ast::StmtId, hint: Hint, span: Span) {
@@ -211,7 +221,8 @@ impl BodyChecker<'_, '_> {
             }
             _ => self.expressions().fail(selector_span, Error::NotIntegral("a switch's selector", ty)),
         };
-        self.block.selector = Some(self.frame.code.exprs[selector].ty);
+        self.block.selector = Some(Selector { written: ty, compared: self.frame.code.exprs[selector].ty });
+        self.block.has_initializer = false;
         self.block.can_break = true;
         let start = self.open_statements.len();
         self.scoped(|checker| checker.block_contents(body));
@@ -224,10 +235,7 @@ impl BodyChecker<'_, '_> {
             match kind {
                 StmtKind::Case(value) if !labels.insert(value) => self.cx.report(span, Error::RepeatedLabel),
                 _ if !labels.is_empty() => cases.push(id),
-                StmtKind::Declare(variable) => {
-                    self.take_initializer(variable);
-                    self.open_statements.push(id);
-                }
+                StmtKind::Declare(_) => self.open_statements.push(id),
                 _ => {}
             }
         }
@@ -238,10 +246,17 @@ impl BodyChecker<'_, '_> {
 
     fn label(&mut self, value: Option<ast::ExprId>, span: Span) {
         let Some(selector) = self.block.selector else { return self.cx.report(span, Error::LabelMisplaced) };
+        if std::mem::take(&mut self.block.has_initializer) {
+            let rule = "jumps over the initialiser of a variable; put the case before it in braces";
+            self.cx.report(span, Error::Rule("this label", rule));
+        }
         let Some(value) = value else { return self.emit(StmtKind::Case(None), span) };
-        if let Some(value) = self.resolver().integer(value, "a case label")
-            && let Some((kind, _)) = self.cx.program.types.as_numeric(selector)
-        {
+        let Some((ty, value)) = self.resolver().typed_integer(value, "a case label") else { return };
+        let types = &self.cx.program.types;
+        if ty != selector.written && (types.is_scoped_enum(ty) || types.is_scoped_enum(selector.written)) {
+            return self.cx.report(span, Error::NeedsCast(ty, selector.written));
+        }
+        if let Some((kind, _)) = types.as_numeric(selector.compared) {
             self.emit(StmtKind::Case(Some(kind.ir().from_i64(value))), span);
         }
     }

@@ -62,11 +62,10 @@ impl Class {
 impl ExprChecker<'_, '_> {
     /// An operand as numbers. A scoped enum is not one.
     #[inline(always)]
-    fn operand(&self, expr: ExprId) -> Option<(ScalarKind, Form)> {
-        match self.type_of(expr) {
-            ty if matches!(self.cx.kind_of(ty), Type::Enum(id) if self.cx.program.types.enums[id].is_scoped) => None,
-            ty => self.cx.program.types.as_numeric(ty),
-        }
+    pub(super) fn operand(&self, expr: ExprId) -> Option<(ScalarKind, Form)> {
+        let types = &self.cx.program.types;
+        let ty = self.type_of(expr);
+        if types.is_scoped_enum(ty) { None } else { types.as_numeric(ty) }
     }
 
     /// Adds an operation, or its value if the operands are constants.
@@ -287,7 +286,7 @@ impl ExprChecker<'_, '_> {
         let (ir_op, class) = meaning(op);
         let working = match (self.cx.kind_of(ty), self.operand(value)) {
             (Type::Numeric(ScalarKind::Bool, _), _) if class != Class::Bitwise => None,
-            (Type::Numeric(kind, form), Some((other, _))) => {
+            (Type::Numeric(..) | Type::Enum(_), Some((other, _))) if let Some((kind, form)) = self.operand(place) => {
                 class.scalar(kind, other).map(|kind| self.cx.numeric(kind, form))
             }
             _ => None,

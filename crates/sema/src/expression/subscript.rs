@@ -165,7 +165,7 @@ impl ExprChecker<'_, '_> {
     /// Makes `index` an integer, and checks it against `length` if both are known.
     fn position(&mut self, index: ExprId, length: Option<u32>, indexed: TypeId, step: Step) -> ExprId {
         let Expr { ty, span, .. } = self.node(index);
-        let kind = match self.cx.program.types.as_numeric(ty) {
+        let kind = match self.operand(index) {
             Some((kind, form)) if form.count() == 1 && kind.ir().is_signed() => ScalarKind::Int,
             Some((_, form)) if form.count() == 1 => ScalarKind::Uint,
             _ => return self.fail(span, Error::IndexType(ty)),

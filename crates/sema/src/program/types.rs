@@ -342,6 +342,12 @@ impl Types {
         }
     }
 
+    /// A scoped enum is not a number until it is cast to one.
+    #[inline]
+    pub(crate) fn is_scoped_enum(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Enum(id) if self.enums[id].is_scoped)
+    }
+
     /// Whether `ty` is an array of length 0. Only a variable that is never used has such a type.
     pub(crate) fn is_empty_array(&self, ty: TypeId) -> bool {
         matches!(self[ty], Type::Array(_, Some(0)))

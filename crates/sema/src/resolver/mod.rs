@@ -213,13 +213,22 @@ impl<'r, 'a> Resolver<'r, 'a> {
 
     /// The same for an integer.
     pub fn integer(&mut self, syntax: ast::ExprId, what: &'static str) -> Option<i64> {
+        let (ty, value) = self.typed_integer(syntax, what)?;
+        if self.cx.program.types.is_scoped_enum(ty) {
+            self.cx.report(self.cx.tree()[syntax].span, Error::NotIntegral(what, ty));
+        }
+        Some(value)
+    }
+
+    /// The same for an integer or an enumerator of any kind, with its type.
+    pub fn typed_integer(&mut self, syntax: ast::ExprId, what: &'static str) -> Option<(TypeId, i64)> {
         let (ty, bits) = self.constant(syntax, what)?;
         let (kind, _) = self.cx.program.types.as_numeric(ty)?;
         if kind.is_float() {
             self.cx.report(self.cx.tree()[syntax].span, Error::NotIntegral(what, ty));
             return None;
         }
-        Some(kind.ir().to_i64(bits))
+        Some((ty, kind.ir().to_i64(bits)))
     }
 
     pub fn static_assertion(&mut self, condition: ast::ExprId, message: Option<Symbol>, span: Span) {

@@ -36,6 +36,11 @@ impl Declarer<'_, '_> {
                 id
             }
         };
+        if enumerators.is_none() && !is_fixed {
+            self.cx.report(name.span, Error::Rule("an enum without enumerators", "must name its underlying type"));
+        } else if enumerators.is_some() && !self.cx.program.types.enums[id].values.is_empty() {
+            self.cx.report(name.span, Error::Redefinition(name.symbol));
+        }
         let ty = self.cx.intern(Type::Enum(id));
         self.declare(name, Entity::Type(ty.into()));
 
@@ -76,7 +81,8 @@ impl Declarer<'_, '_> {
         let mut next = 0i64;
         for enumerator in enumerators {
             let ast::Enumerator { name, value } = inside.cx.tree()[enumerator];
-            let value = value.and_then(|value| inside.resolver().integer(value, "an enumerator")).unwrap_or(next);
+            let value = value.and_then(|value| inside.resolver().typed_integer(value, "an enumerator"));
+            let value = value.map_or(next, |(_, value)| value);
             let kind = fixed.unwrap_or_else(|| kind_for([value]));
             inside.declare(name, Entity::Constant(TypeId::scalar(kind), kind.ir().from_i64(value)));
             values.push((name, value));

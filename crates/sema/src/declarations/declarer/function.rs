@@ -50,6 +50,9 @@ impl Declarer<'_, '_> {
                 self.cx.db.scopes.remove_overload(self.cx.env.scope, name.symbol, Callable::Function(earlier));
                 self.add_function(name, declared);
             }
+            Some(earlier) if self.owner().is_some() && !self.is_in_instance() => {
+                self.cx.report_redefinition_of(name, self.cx.program.functions[earlier].span);
+            }
             Some(earlier) => self.redeclare(earlier, declared),
             None => self.add_function(name, declared),
         }
@@ -300,6 +303,13 @@ impl Declarer<'_, '_> {
 
     /// A definition gives the parameters their names and annotations. Any declaration may give default arguments.
     fn merge_parameters(&mut self, earlier: FunctionId, later: FunctionId, is_definition: bool) {
+        let Program { functions, variables, .. } = &self.cx.program;
+        let mut pairs = functions[earlier].written_parameters().iter().zip(functions[later].written_parameters());
+        if let Some((_, &new)) =
+            pairs.find(|&(&old, &new)| variables[old].initializer.and(variables[new].initializer).is_some())
+        {
+            self.cx.report(variables[new].span, Error::Rule("this parameter", "has a default argument already"));
+        }
         let db = &mut *self.cx.db;
         let Program { functions, variables, .. } = &mut db.program;
         for (&old, &new) in functions[earlier].written_parameters().iter().zip(functions[later].written_parameters()) {

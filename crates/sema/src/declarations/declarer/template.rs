@@ -1,13 +1,13 @@
 //! Declares templates of structs, aliases and variables, with their specialisations and outside members.
 
 use super::Declarer;
-use crate::Type;
 use crate::declarations::template::{
     Instance, Partial, Pattern, Term, TermBuilder, complete_arguments, declared_name, own_arguments,
 };
 use crate::declarations::{Entity, ScopeId, TemplateId, Wanted};
 use crate::error::Error;
 use crate::resolver::Resolver;
+use crate::{Form, Type};
 use hlslc_syntax::{self as ast, DeclKind};
 
 impl Declarer<'_, '_> {
@@ -17,6 +17,7 @@ impl Declarer<'_, '_> {
         let Some(name) = declared_name(self.cx.tree(), decl) else {
             return self.cx.report(span, Error::Unsupported("this kind of template"));
         };
+        self.check_head(parameters);
         if !parameters.is_empty()
             && let Some((owner, arguments)) = self.templated_owner(name)
         {
@@ -36,6 +37,23 @@ impl Declarer<'_, '_> {
                 self.cx.report(span, Error::Rule("this declaration", "has too many lists of template parameters"));
             }
             _ => self.type_template(pattern, name),
+        }
+    }
+
+    fn check_head(&mut self, parameters: ast::List<ast::TemplateParam>) {
+        for (index, parameter) in parameters.into_iter().enumerate() {
+            let tree = self.cx.tree();
+            let ast::TemplateParam { name, kind } = tree[parameter];
+            let earlier = tree[parameters][..index].iter().find(|earlier| earlier.name.symbol == name.symbol);
+            if let Some(earlier) = earlier.filter(|_| !name.is_empty()) {
+                self.cx.report_redefinition_of(name, earlier.name.span);
+            } else if let ast::TemplateParamKind::Value { ty, .. } = kind
+                && let ast::TypeSpecKind::Numeric(..) = tree[ty].kind
+                && let ty = self.resolver().resolve_type(ty).ty
+                && !matches!(self.cx.kind_of(ty), Type::Numeric(kind, Form::Scalar) if !kind.is_float())
+            {
+                self.cx.report(name.span, Error::NotIntegral("a template's parameter", ty));
+            }
         }
     }
 
