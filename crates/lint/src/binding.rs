@@ -2,7 +2,7 @@
 //!
 //! Direct3D has a set of registers for each class, so `b0` and `t0` are apart there, and together here.
 
-use hlslc_interface::direct3d::{register_class, resource_of};
+use hlslc_interface::direct3d::resource_of;
 use hlslc_interface::vulkan::{BindingOptions, Bindings, Usage};
 use hlslc_ir::{Access, GlobalId, Module, Resource, Shape, Storage};
 use hlslc_source::{Diagnostic, Interner};
@@ -55,7 +55,8 @@ pub(crate) fn check(module: &Module, options: &BindingOptions, names: &Interner,
     for (id, (resource, count), binding) in used {
         let Some(slot) = bindings.resources[id] else { continue };
         let &mut (first, other) = first_on_slot.entry(slot).or_insert((id, resource));
-        let is_deliberate = binding.vulkan_binding.is_some() || register_class(resource) == register_class(other);
+        let is_deliberate =
+            binding.vulkan_binding.is_some() || resource.kind.register_class() == other.kind.register_class();
         let is_alias = match (descriptor(resource), descriptor(other)) {
             (Descriptor::Sampler, Descriptor::SampledImage | Descriptor::Sampler) => true,
             (Descriptor::SampledImage, Descriptor::Sampler) => true,

@@ -91,7 +91,9 @@ impl Stage {
         };
         let environment = if target == Target::Spirv { "-fspv-target-env=vulkan1.3" } else { "" };
         let validation = if self == Self::InlineSpirv { "-Vd" } else { "" };
-        let line = format!("-T {profile}_6_9 -enable-16bit-types -no-warnings {environment} {validation}");
+        let line = format!(
+            "-T {profile}_6_9 -enable-16bit-types -disable-payload-qualifiers -no-warnings {environment} {validation}"
+        );
         line.split_whitespace().map(str::to_owned).collect()
     }
 

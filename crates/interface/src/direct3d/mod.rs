@@ -7,5 +7,5 @@ mod registers;
 mod signature;
 
 pub use hlslc_ir::{Role, SignaturePoint};
-pub use registers::{Binding, RegisterOptions, assign_registers, register_class, resource_of};
+pub use registers::{Binding, RegisterOptions, assign_registers, resource_of};
 pub use signature::*;

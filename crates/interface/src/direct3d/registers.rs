@@ -39,10 +39,6 @@ pub struct RegisterOptions {
     pub reserves_unused: bool,
 }
 
-pub fn register_class(resource: Resource) -> RegisterClass {
-    resource.kind.register_class()
-}
-
 /// The resource that `ty` is or is an array of, and how many there are ([`Binding::OPEN`] if unbounded).
 pub fn resource_of(types: &Types, mut ty: TypeId) -> Option<(Resource, u32)> {
     let mut count = 1u32;
