@@ -5,27 +5,27 @@ use hlslc_sema::Program;
 use hlslc_source::{Code, Interner};
 use hlslc_syntax::{Tree, Unit};
 
-use crate::prefix::{Front, Plan, Prefixes, Slot, Snapshot};
+use crate::prefix::{CacheView, Front, Plan, Prefixes, Snapshot};
 use crate::session::{Reported, Session, Size};
 use crate::{Analysis, Emit, Options, Output};
 
 pub(crate) struct Frontend<'a> {
     checks: hlslc_sema::Options,
     /// What earlier compilations left.
-    slot: Option<Slot<'a>>,
+    cache: Option<CacheView<'a>>,
 }
 
 impl<'a> Frontend<'a> {
     pub fn new(options: &Options, prefixes: Option<&'a Prefixes>) -> Self {
         let checks = options.for_sema();
         let is_checked = matches!(options.emit, Emit::Object | Emit::Ir | Emit::Analysis);
-        let slot = prefixes.filter(|_| is_checked).map(|prefixes| prefixes.slot(&checks));
-        Self { checks, slot }
+        let cache = prefixes.filter(|_| is_checked).map(|prefixes| prefixes.view(&checks));
+        Self { checks, cache }
     }
 
     /// The names that the compilation must start with.
     pub fn names(&self) -> Interner {
-        self.slot.as_ref().map_or_else(Interner::new, Slot::names)
+        self.cache.as_ref().map_or_else(Interner::new, CacheView::names)
     }
 
     /// Parses all of `input`. The declarations that it shares with other compilations come back checked too.
@@ -34,8 +34,8 @@ impl<'a> Frontend<'a> {
         let mut front = self.shared_prefix(session, &input)?;
         let shared = front.unit.position();
         let size = parse_until(session, &mut front.unit, &input, input.tokens.len());
-        if let Some(slot) = &mut self.slot {
-            slot.remember(input, shared, &front.unit, &session.names);
+        if let Some(cache) = &mut self.cache {
+            cache.remember(input, shared, &front.unit, &session.names);
         }
         Ok((front, size))
     }
@@ -66,7 +66,7 @@ impl<'a> Frontend<'a> {
 
     /// The parser and the checker after the tokens, if any, that `input` has in common with earlier compilations.
     fn shared_prefix(&mut self, session: &mut Session, input: &Preprocessed) -> Result<Front, Reported> {
-        let plan = self.slot.as_ref().map_or_else(Plan::default, |slot| slot.plan(input));
+        let plan = self.cache.as_ref().map_or_else(Plan::default, |cache| cache.plan(input));
         let earlier = session.output.diagnostics.len();
         let front = match plan.snapshot() {
             Some(snapshot) => {
@@ -84,10 +84,10 @@ impl<'a> Frontend<'a> {
             .on_stack_for(size, |session| Ok(checked.advance(unit.decls, self.sema_inputs(session, &mut unit.tree))))?;
         session.end_stage("check", Code::Declaration);
         let front = Front { unit, checked };
-        if let Some(slot) = &mut self.slot
+        if let Some(cache) = &mut self.cache
             && let Some(snapshot) = Snapshot::new(&front, &session.output, earlier)
         {
-            slot.save(snapshot, input, &session.names);
+            cache.save(snapshot, input, &session.names);
         }
         Ok(front)
     }

@@ -15,9 +15,9 @@ use hlslc_syntax::Unit;
 
 use crate::Output;
 
-/// How many sets of options are remembered, and how many precedents for each. A precedent takes a few megabytes.
+/// How many sets of options are remembered, and how many entries for each. An entry takes a few megabytes.
 const MAX_FAMILIES: usize = 16;
-const MAX_PRECEDENTS: usize = 12;
+const MAX_ENTRIES: usize = 12;
 /// A family's names only grow, so it starts afresh with this many.
 const MAX_NAMES: usize = 1 << 16;
 /// Sharing less than this part of the input saves too little.
@@ -62,7 +62,7 @@ impl Snapshot {
 }
 
 /// What an earlier compilation left.
-struct Precedent {
+struct Entry {
     input: Preprocessed,
     /// Where in `input` a declaration ends.
     ends: Vec<usize>,
@@ -70,7 +70,7 @@ struct Precedent {
     snapshot: Option<Snapshot>,
 }
 
-impl Precedent {
+impl Entry {
     /// How many tokens of whole declarations `input` starts with too.
     fn shared(&self, input: &Preprocessed) -> usize {
         let common = self.input.common_length(input);
@@ -91,9 +91,9 @@ impl Precedent {
 #[derive(Clone)]
 struct Family {
     options: hlslc_sema::Options,
-    /// Those of every precedent. A compilation starts with them, so that equal names are equal symbols.
+    /// Those of every entry. A compilation starts with them, so that equal names are equal symbols.
     names: Arc<Interner>,
-    precedents: VecDeque<Arc<Precedent>>,
+    entries: VecDeque<Arc<Entry>>,
 }
 
 /// Here and in each family, the most recently used is first.
@@ -101,18 +101,18 @@ struct Family {
 pub(crate) struct Prefixes(Mutex<VecDeque<Family>>);
 
 impl Prefixes {
-    pub fn slot(&self, options: &hlslc_sema::Options) -> Slot<'_> {
+    pub fn view(&self, options: &hlslc_sema::Options) -> CacheView<'_> {
         let mut families = self.families();
         let known =
             families.iter().position(|family| family.options == *options).and_then(|index| families.remove(index));
         let family = known.filter(|family| family.names.count() < MAX_NAMES).unwrap_or_else(|| Family {
             options: options.clone(),
             names: Arc::default(),
-            precedents: VecDeque::new(),
+            entries: VecDeque::new(),
         });
         families.push_front(family.clone());
         families.truncate(MAX_FAMILIES);
-        Slot { prefixes: self, family }
+        CacheView { prefixes: self, family }
     }
 
     fn families(&self) -> MutexGuard<'_, VecDeque<Family>> {
@@ -123,7 +123,7 @@ impl Prefixes {
 /// How a compilation gets through its first tokens.
 #[derive(Default)]
 pub(crate) struct Plan {
-    start: Option<Arc<Precedent>>,
+    start: Option<Arc<Entry>>,
     /// After how many tokens to take a snapshot.
     pub split: Option<usize>,
 }
@@ -135,24 +135,24 @@ impl Plan {
 }
 
 /// One compilation's view of the cache.
-pub(crate) struct Slot<'a> {
+pub(crate) struct CacheView<'a> {
     prefixes: &'a Prefixes,
     family: Family,
 }
 
-impl Slot<'_> {
+impl CacheView<'_> {
     pub fn names(&self) -> Interner {
         Interner::clone(&self.family.names)
     }
 
     pub fn plan(&self, input: &Preprocessed) -> Plan {
         let mut candidates: Vec<_> =
-            self.family.precedents.iter().map(|precedent| (precedent.likely_shared(input), precedent)).collect();
+            self.family.entries.iter().map(|entry| (entry.likely_shared(input), entry)).collect();
         candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.0));
-        let start = candidates.iter().find(|&&(likely, precedent)| {
-            precedent.snapshot.is_some() && precedent.ends.last() == Some(&likely) && precedent.shared(input) == likely
+        let start = candidates.iter().find(|&&(likely, entry)| {
+            entry.snapshot.is_some() && entry.ends.last() == Some(&likely) && entry.shared(input) == likely
         });
-        let (resumed, start) = start.map_or((0, None), |&(length, precedent)| (length, Some(precedent.clone())));
+        let (resumed, start) = start.map_or((0, None), |&(length, entry)| (length, Some(entry.clone())));
         let is_gain = |length: &usize| is_worth_sharing(length.saturating_sub(resumed), input);
         let split = candidates
             .iter()
@@ -161,8 +161,8 @@ impl Slot<'_> {
             .find(is_gain);
         if let Some(start) = &start {
             self.update(|family| {
-                family.precedents.retain(|precedent| !Arc::ptr_eq(precedent, start));
-                family.precedents.push_front(start.clone());
+                family.entries.retain(|entry| !Arc::ptr_eq(entry, start));
+                family.entries.push_front(start.clone());
             });
         }
         Plan { start, split }
@@ -171,7 +171,7 @@ impl Slot<'_> {
     /// Keeps the tokens of a compilation, if a good part of them was not shared.
     pub fn remember(&mut self, input: Preprocessed, shared: usize, unit: &Unit, names: &Interner) {
         if is_worth_sharing(input.tokens.len() - shared, &input) {
-            self.add(Precedent { input, ends: unit.ends.clone(), snapshot: None }, names);
+            self.add(Entry { input, ends: unit.ends.clone(), snapshot: None }, names);
         }
     }
 
@@ -179,18 +179,18 @@ impl Slot<'_> {
         let unit = &snapshot.front.unit;
         let (tokens, pragmas) = (input.tokens[..unit.position()].to_vec(), input.pragmas.clone());
         let input = Preprocessed { tokens, pragmas, ..Preprocessed::default() };
-        self.add(Precedent { input, ends: unit.ends.clone(), snapshot: Some(snapshot) }, names);
+        self.add(Entry { input, ends: unit.ends.clone(), snapshot: Some(snapshot) }, names);
     }
 
-    fn add(&mut self, precedent: Precedent, names: &Interner) {
-        let (precedent, names) = (Arc::new(precedent), Arc::new(names.clone()));
+    fn add(&mut self, entry: Entry, names: &Interner) {
+        let (entry, names) = (Arc::new(entry), Arc::new(names.clone()));
         self.update(|family| {
             family.names = names.clone();
-            family.precedents.push_front(precedent);
-            if family.precedents.len() > MAX_PRECEDENTS {
+            family.entries.push_front(entry);
+            if family.entries.len() > MAX_ENTRIES {
                 // Tokens come with most compilations, and must not crowd out the snapshots.
-                let oldest = family.precedents.iter().rposition(|precedent| precedent.snapshot.is_none());
-                family.precedents.remove(oldest.filter(|&index| index > 0).unwrap_or(MAX_PRECEDENTS));
+                let oldest = family.entries.iter().rposition(|entry| entry.snapshot.is_none());
+                family.entries.remove(oldest.filter(|&index| index > 0).unwrap_or(MAX_ENTRIES));
             }
         });
         self.family.names = names;

@@ -132,9 +132,9 @@ impl Scopes {
         }
     }
 
-    /// Makes visible here whatever is visible in `home`, for a member defined outside it.
-    pub fn import_surroundings(&mut self, home: ScopeId) {
-        let surroundings: SmallVec<[ScopeId; 4]> = self.enclosing(home).map(|(id, _)| id).collect();
+    /// Makes visible here whatever is visible in `owner_scope`, for a member defined outside it.
+    pub fn import_surroundings(&mut self, owner_scope: ScopeId) {
+        let surroundings: SmallVec<[ScopeId; 4]> = self.enclosing(owner_scope).map(|(id, _)| id).collect();
         for scope in surroundings.into_iter().filter(|&scope| scope != ScopeId::GLOBAL) {
             self.import(self.current, scope);
         }

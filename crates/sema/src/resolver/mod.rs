@@ -128,7 +128,7 @@ impl<'r, 'a> Resolver<'r, 'a> {
     }
 
     /// The scope that the qualifier of a declared name names, as in `void S::f() {}`.
-    pub fn home_of(&mut self, name: ast::DeclName) -> Option<Search> {
+    pub fn scope_of_declaration(&mut self, name: ast::DeclName) -> Option<Search> {
         match name.path {
             Some(path) => self.qualifier(self.cx.tree()[path], None),
             None => Some(Search::Outwards),

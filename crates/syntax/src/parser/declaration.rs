@@ -175,7 +175,7 @@ impl Parser<'_> {
     }
 
     fn declarator(&mut self, head: Head) -> Parsed<DeclKind> {
-        let (name, home) = match (head.place, self.token.kind) {
+        let (name, owner_scope) = match (head.place, self.token.kind) {
             (Place::Struct, TokenKind::Colon) => (DeclName { ident: self.optional_identifier(), path: None }, None),
             (_, TokenKind::LParen)
                 if self.is_parenthesized_name(self.position) && self.peek(3).kind != TokenKind::LBrace =>
@@ -199,12 +199,12 @@ impl Parser<'_> {
                 self.scopes.declare_variable(name.ident.symbol, self.names);
             }
         }
-        if !is_function && home.is_none() {
+        if !is_function && owner_scope.is_none() {
             return self.variable(head, name);
         }
         self.scoped(|parser| {
-            if let Some(home) = home {
-                parser.scopes.import_surroundings(home);
+            if let Some(owner_scope) = owner_scope {
+                parser.scopes.import_surroundings(owner_scope);
             }
             if is_function { parser.function(head, name) } else { parser.variable(head, name) }
         })

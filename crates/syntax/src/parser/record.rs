@@ -30,7 +30,7 @@ impl Parser<'_> {
         };
         let attributes = self.attributes();
         let (mut name, mut known) = (DeclName { ident: Ident { span: start, ..Ident::default() }, path: None }, None);
-        let mut home = None;
+        let mut owner_scope = None;
         if !matches!(self.token.kind, TokenKind::LBrace | TokenKind::Colon) {
             let written = self.name(NameUse::Type)?;
             // `struct S` declares `S` if nothing has.
@@ -46,7 +46,7 @@ impl Parser<'_> {
             let earlier =
                 if written.is_plain() { self.scopes.declared_here(name.ident.symbol) } else { Some(written.meaning) };
             known = earlier.and_then(Meaning::scope);
-            home = written.qualifier.and_then(Meaning::scope);
+            owner_scope = written.qualifier.and_then(Meaning::scope);
         }
         // A forward declaration, the definition and the specialisations each have a scope, and the first sees them all.
         let outer = self.scopes.open();
@@ -57,8 +57,8 @@ impl Parser<'_> {
             None => {}
         }
         self.scopes.current = scope;
-        if let Some(home) = home {
-            self.scopes.import_surroundings(home);
+        if let Some(owner_scope) = owner_scope {
+            self.scopes.import_surroundings(owner_scope);
         }
         let body = self.bases().and_then(|bases| Ok((bases, self.struct_members()?)));
         self.scopes.current = outer;

@@ -33,8 +33,8 @@ impl Context<'_, '_> {
 impl Declarer<'_, '_> {
     pub(super) fn function_declaration(&mut self, syntax: ast::Id<ast::Function>) {
         let name = self.cx.tree()[syntax].name;
-        match self.resolver().home_of(name) {
-            Some(Search::In(home)) => self.inside(home).define_outside(syntax, home),
+        match self.resolver().scope_of_declaration(name) {
+            Some(Search::In(owner_scope)) => self.inside(owner_scope).define_outside(syntax, owner_scope),
             Some(Search::Outwards) => self.declare_function(syntax),
             None => {}
         }
@@ -70,11 +70,11 @@ impl Declarer<'_, '_> {
         self.owner().is_some() && around.find_map(|scope| self.cx.scopes[scope].structure) != self.owner()
     }
 
-    /// `void S::f() {}`, where `home` is the scope of `S`.
-    pub(super) fn define_outside(&mut self, syntax: ast::Id<ast::Function>, home: ScopeId) {
+    /// `void S::f() {}`, where `owner_scope` is the scope of `S`.
+    pub(super) fn define_outside(&mut self, syntax: ast::Id<ast::Function>, owner_scope: ScopeId) {
         let name = self.cx.tree()[syntax].name.ident;
         let declared = self.signature(syntax, None);
-        match self.earlier_declaration(home, declared) {
+        match self.earlier_declaration(owner_scope, declared) {
             Some(earlier) => self.redeclare(earlier, declared),
             None => self.cx.report(name.span, Error::NoMatchingDeclaration(name.symbol)),
         }

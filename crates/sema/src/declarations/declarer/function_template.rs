@@ -13,10 +13,10 @@ use hlslc_syntax::{self as ast, DeclKind};
 impl Declarer<'_, '_> {
     pub(super) fn function_template(&mut self, pattern: Pattern, id: ast::Id<ast::Function>) {
         let name = self.cx.tree()[id].name;
-        match self.resolver().home_of(name) {
-            Some(Search::In(home)) => {
-                let at = Surroundings { scope: home, ..pattern.at };
-                self.define_template_outside(Pattern { at, ..pattern }, home);
+        match self.resolver().scope_of_declaration(name) {
+            Some(Search::In(owner_scope)) => {
+                let at = Surroundings { scope: owner_scope, ..pattern.at };
+                self.define_template_outside(Pattern { at, ..pattern }, owner_scope);
             }
             Some(Search::Outwards) => {
                 let candidates = self.namesakes(pattern, pattern.at.scope);
@@ -34,15 +34,15 @@ impl Declarer<'_, '_> {
         }
     }
 
-    /// The function templates in `home` that have the name of `pattern` and as many parameters of each kind.
-    fn namesakes(&self, pattern: Pattern, home: ScopeId) -> Vec<TemplateId> {
+    /// The function templates in `owner_scope` that have the name of `pattern` and as many parameters of each kind.
+    fn namesakes(&self, pattern: Pattern, owner_scope: ScopeId) -> Vec<TemplateId> {
         let tree = self.cx.tree();
         let outline = |pattern: Pattern| {
             let function = tree[pattern.function(tree)];
             (pattern.parameters.len(), function.params.len(), function.is_const)
         };
         let name = tree[pattern.function(tree)].name.ident.symbol;
-        let Some(Entity::Functions(set)) = self.cx.scopes.member(home, name) else { return Vec::new() };
+        let Some(Entity::Functions(set)) = self.cx.scopes.member(owner_scope, name) else { return Vec::new() };
         let templates = self.cx.scopes.overloads[set].callables().filter_map(|callable| match callable {
             Callable::Template(template) => Some(template),
             Callable::Function(_) => None,
@@ -50,16 +50,16 @@ impl Declarer<'_, '_> {
         templates.filter(|&template| outline(self.cx.templates[template].first) == outline(pattern)).collect()
     }
 
-    pub(super) fn define_template_outside(&mut self, pattern: Pattern, home: ScopeId) {
+    pub(super) fn define_template_outside(&mut self, pattern: Pattern, owner_scope: ScopeId) {
         let name = self.cx.tree()[pattern.function(self.cx.tree())].name.ident;
-        let mut candidates = self.namesakes(pattern, home);
+        let mut candidates = self.namesakes(pattern, owner_scope);
         // Outside its struct, a type may be spelt in another way, so a lone candidate is taken as it is.
         if candidates.len() > 1 {
             candidates.retain(|&earlier| self.cx.is_same_function_template(earlier, pattern));
         }
         match candidates[..] {
             // `template <> template <typename U> void S<int>::f(U) {}` replaces what the template of `S` gave.
-            [earlier] if self.cx.scopes[home].is_instance => self.cx.db.templates[earlier].definition = pattern,
+            [earlier] if self.cx.scopes[owner_scope].is_instance => self.cx.db.templates[earlier].definition = pattern,
             [earlier] => self.redeclare_template(earlier, pattern, name),
             _ => self.cx.report(name.span, Error::NoMatchingDeclaration(name.symbol)),
         }
@@ -106,15 +106,15 @@ impl Declarer<'_, '_> {
     fn named_instance(&mut self, id: ast::Id<ast::Function>) -> Option<(FunctionId, FunctionId)> {
         let name = self.cx.tree()[id].name;
         let written = own_arguments(self.cx.tree(), name).unwrap_or_default();
-        let search = self.resolver().home_of(name)?;
+        let search = self.resolver().scope_of_declaration(name)?;
         let explicit = self.resolver().template_entities(written)?;
         let Entity::Functions(set) = self.resolver().require(search, name.ident, Wanted::Anything)? else {
             self.cx.report(name.ident.span, Error::NotA(name.ident.symbol, "a function template"));
             return None;
         };
-        let home = if let Search::In(home) = search { home } else { self.cx.env.scope };
+        let owner_scope = if let Search::In(owner_scope) = search { owner_scope } else { self.cx.env.scope };
         // A specialisation's body is checked like any that is written out, unless it stands inside a struct.
-        let scope = self.cx.db.scopes.add(Symbol::default(), home);
+        let scope = self.cx.db.scopes.add(Symbol::default(), owner_scope);
         self.cx.db.scopes[scope].is_instance = self.owner().is_some();
         let mut inside = self.inside(scope);
         let declared = inside.signature(id, None);

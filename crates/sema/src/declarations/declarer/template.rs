@@ -188,27 +188,30 @@ impl Declarer<'_, '_> {
         }
     }
 
-    /// Defines a member of the instance whose scope is `home`. The context binds the arguments of the instance.
-    pub fn outside_member(&mut self, decl: ast::DeclId, home: ScopeId) {
+    /// Defines a member of the instance whose scope is `owner_scope`. The context binds the arguments of the instance.
+    pub fn outside_member(&mut self, decl: ast::DeclId, owner_scope: ScopeId) {
         let ast::Decl { kind, span } = self.cx.tree()[decl];
         match kind {
-            DeclKind::Function(function) => self.define_outside(function, home),
-            DeclKind::Variable(variable) => self.define_static_member(self.cx.tree()[variable], home),
+            DeclKind::Function(function) => self.define_outside(function, owner_scope),
+            DeclKind::Variable(variable) => self.define_static_member(self.cx.tree()[variable], owner_scope),
             DeclKind::Template { params, decl } if matches!(self.cx.tree()[decl].kind, DeclKind::Function(_)) => {
-                self.define_template_outside(Pattern { parameters: params, decl, at: self.cx.surroundings() }, home);
+                self.define_template_outside(
+                    Pattern { parameters: params, decl, at: self.cx.surroundings() },
+                    owner_scope,
+                );
             }
             DeclKind::Template { params, decl }
                 if let DeclKind::Struct(syntax) = self.cx.tree()[decl].kind
                     && let name = self.cx.tree()[syntax].name
                     && own_arguments(self.cx.tree(), name).is_none()
-                    && let Some(Entity::Template(template)) = self.cx.scopes.member(home, name.ident.symbol) =>
+                    && let Some(Entity::Template(template)) = self.cx.scopes.member(owner_scope, name.ident.symbol) =>
             {
                 self.cx.db.templates[template].definition =
                     Pattern { parameters: params, decl, at: self.cx.surroundings() };
             }
             DeclKind::Struct(syntax) => {
                 let name = self.cx.tree()[syntax].name.ident;
-                match self.cx.scopes.member(home, name.symbol) {
+                match self.cx.scopes.member(owner_scope, name.symbol) {
                     Some(Entity::Type(member)) if let Type::Struct(id) = self.cx.kind_of(member.ty) => {
                         self.cx.db.scopes.move_into(self.cx.db.structs[id].scope, self.cx.env.scope);
                         self.cx.db.structs[id].deferred = Some((syntax, self.cx.env.position));

@@ -12,9 +12,9 @@ impl Declarer<'_, '_> {
     pub(super) fn variable_declaration(&mut self, id: ast::Id<ast::Variable>) {
         let syntax = self.cx.tree()[id];
         let is_static = self.cx.tree()[syntax.ty].modifiers.contains(Modifiers::STATIC);
-        match (self.resolver().home_of(syntax.name), self.owner()) {
+        match (self.resolver().scope_of_declaration(syntax.name), self.owner()) {
             (None, _) => {}
-            (Some(Search::In(home)), _) => self.inside(home).define_static_member(syntax, home),
+            (Some(Search::In(owner_scope)), _) => self.inside(owner_scope).define_static_member(syntax, owner_scope),
             (Some(Search::Outwards), Some(owner)) if !is_static => self.field_declaration(syntax, owner),
             (Some(Search::Outwards), _) => _ = self.global(syntax),
         }
@@ -127,10 +127,10 @@ impl Declarer<'_, '_> {
         }
     }
 
-    /// `int S::count = 1;`, where `home` is the scope of `S`.
-    pub(super) fn define_static_member(&mut self, syntax: ast::Variable, home: ScopeId) {
+    /// `int S::count = 1;`, where `owner_scope` is the scope of `S`.
+    pub(super) fn define_static_member(&mut self, syntax: ast::Variable, owner_scope: ScopeId) {
         let name = syntax.name.ident;
-        let Some(Entity::Variable(id)) = self.cx.scopes.member(home, name.symbol) else {
+        let Some(Entity::Variable(id)) = self.cx.scopes.member(owner_scope, name.symbol) else {
             return self.cx.report(name.span, Error::NoMatchingDeclaration(name.symbol));
         };
         self.cx.note(name, Item::Variable(id), true);
@@ -139,7 +139,7 @@ impl Declarer<'_, '_> {
         let Some(init) = syntax.init else { return };
         let value = self.resolver().expressions().initializer(init, ty);
         // A value that comes from a template gives way to a specialisation.
-        let is_specialization = self.cx.scopes[home].is_instance && self.cx.env.scope == home;
+        let is_specialization = self.cx.scopes[owner_scope].is_instance && self.cx.env.scope == owner_scope;
         if initializer.is_some() && !(is_specialization && self.cx.late_initializers.contains_key(&id)) {
             return self.cx.report_redefinition_of(name, span);
         }

@@ -114,8 +114,8 @@ impl Context<'_, '_> {
         arguments: &[Entity],
         member: Pattern,
     ) {
-        let home = self.structs[id].scope;
-        let at = self.bind(Pattern { at: Surroundings { scope: home, ..member.at }, ..member }, arguments);
-        Declarer::new(self.within(at)).outside_member(member.decl, home);
+        let owner_scope = self.structs[id].scope;
+        let at = self.bind(Pattern { at: Surroundings { scope: owner_scope, ..member.at }, ..member }, arguments);
+        Declarer::new(self.within(at)).outside_member(member.decl, owner_scope);
     }
 }
