@@ -74,7 +74,8 @@ impl Describer<'_> {
 
     fn binding(&mut self, assigned: &AssignedResource) -> Binding {
         let ir::Resource { kind, element, order, .. } = assigned.resource;
-        let (writable, rules) = (kind.access() != Access::Read, assigned.rules);
+        let writable = kind.access() != Access::Read;
+        let rules = assigned.rules;
         let form = Form::in_buffer(&self.module.types, element, assigned.resource, rules);
         let contents = match kind.shape() {
             _ if assigned.is_counter => self.contents(Form { ty: TypeId::I32, ..form }, rules),

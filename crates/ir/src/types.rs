@@ -293,11 +293,12 @@ impl Types {
 
     /// Whether values of a type name something outside the shader, and so cannot be stored or chosen between.
     pub fn is_handle(&self, ty: TypeId) -> bool {
-        matches!(self[ty], Type::Resource(resource) if !matches!(resource.kind.shape(), Shape::RayQuery | Shape::HitObject))
+        let Type::Resource(resource) = self[ty] else { return false };
+        !matches!(resource.kind.shape(), Shape::RayQuery | Shape::HitObject)
     }
 
     /// Whether a value of one type may stand where the other is expected. A resource keeps the matrix order and the
-    /// normalisation that its global was declared with, whatever the variables and parameters that it passes through say.
+    /// normalisation that its global was declared with, whatever the variables that it passes through say.
     pub fn are_interchangeable(&self, first: TypeId, second: TypeId) -> bool {
         match (self[first], self[second]) {
             (Type::Resource(first), Type::Resource(second)) => first.kind == second.kind,

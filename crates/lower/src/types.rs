@@ -128,7 +128,8 @@ impl<'a> TypeMap<'a> {
             self.attributes.extend(Some(&field.annotations.attributes).filter(|attributes| !attributes.0.is_empty()));
             if field.word == Word::Own {
                 let word = if field.bit_width.is_some() && ty == TypeId::BOOL { TypeId::U32 } else { ty };
-                let (is_base, is_word_aligned) = (field.is_base, self.is_word_aligned(field.ty));
+                let is_base = field.is_base;
+                let is_word_aligned = self.is_word_aligned(field.ty);
                 members.push(Member {
                     is_base,
                     is_word_aligned,

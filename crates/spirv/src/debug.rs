@@ -129,7 +129,8 @@ impl<'a> Debug<'a> {
         let Some((file, line, column)) = self.locate(writer, span) else { return };
         const IS_PUBLIC: u32 = 3;
         let [flags, line, column] = [IS_PUBLIC, line, column].map(|number| writer.binary.u32(number));
-        let (name, void) = (writer.binary.string(writer.names.name(name)), writer.ty(TypeId::VOID));
+        let name = writer.binary.string(writer.names.name(name));
+        let void = writer.ty(TypeId::VOID);
         let ty = rich(writer, None, Rich::DebugTypeFunction, &[flags, void]);
         self.function =
             rich(writer, None, Rich::DebugFunction, &[name, ty, file.source, line, column, unit, name, flags, line]);

@@ -74,7 +74,8 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
 /// A function for other modules to link to.
 pub fn export<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: &mut Debug<'a>, export: &Export) {
     let function = &writer.module.functions[export.function];
-    let (id, name) = (writer.binary.id(), writer.names.name(function.name));
+    let id = writer.binary.id();
+    let name = writer.names.name(function.name);
     writer.require_all(&export.spirv);
     variables.begin_entry_point(Stage::Compute);
     debug.enter(writer, function.name, function.span);
@@ -87,7 +88,8 @@ pub fn export<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug:
 
 /// Declares the variables that matter even if the code never names them.
 fn declare_interface(writer: &mut Writer, variables: &mut Variables, entry: &EntryPoint) {
-    let (module, options) = (writer.module, writer.options);
+    let module = writer.module;
+    let options = writer.options;
     let keeps_all = options.preserve_interface || writer.request.skip_optimization;
     let inputs = entry.inputs.iter().filter(|&&input| {
         let variable = module.stage_variable(input);

@@ -106,7 +106,8 @@ pub fn image_type(writer: &mut Writer, resource: Resource, binding: &ResourceBin
     // HLSL does not say whether a texture holds depths.
     let depth = if matches!(shape, Shape::SampledTexture(_)) { 0 } else { 2 };
     let usage = if is_storage || dim == Dim::DimSubpassData { 2 } else { 1 };
-    let (is_array, is_multisampled) = (dimension.is_array().into(), dimension.is_multisampled().into());
+    let is_array = dimension.is_array().into();
+    let is_multisampled = dimension.is_multisampled().into();
     let operands = [sampled_type, dim as u32, depth, is_array, is_multisampled, usage, format as u32];
     ImageType {
         id: writer.binary.named_type(Op::TypeImage, &operands, &names::image(dim, dimension.is_array())),

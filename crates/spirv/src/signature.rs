@@ -25,7 +25,8 @@ pub struct Signatures {
 
 impl Signatures {
     pub fn new(module: &Module, options: &Options, names: &Interner) -> Result<Self, Vec<Diagnostic>> {
-        let (mut signatures, mut errors) = (Self::default(), Vec::new());
+        let mut signatures = Self::default();
+        let mut errors = Vec::new();
         for entry in &module.entry_points {
             for (direction, globals) in [(Direction::Input, &entry.inputs), (Direction::Output, &entry.outputs)] {
                 let mut located = Vec::new();

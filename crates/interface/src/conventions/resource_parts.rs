@@ -31,7 +31,8 @@ pub fn split_arrays(module: &mut Module, names: &mut Interner) {
         global.name = names.intern(&name);
         if matches!(module.types[global.ty], Type::Array(_, Some(_))) {
             binding.element_of = Some(id);
-            let (array, mut elements) = (global.clone(), Vec::new());
+            let array = global.clone();
+            let mut elements = Vec::new();
             global.storage = Storage::Private;
             add_elements(module, array, names, &mut elements);
             replace_array(module, id, &elements);
@@ -52,7 +53,8 @@ fn add_elements(module: &mut Module, whole: Global, names: &mut Interner, elemen
 
 /// Each function that names `array` gets a local array of its `elements` instead. The optimiser takes that apart.
 fn replace_array(module: &mut Module, array: GlobalId, elements: &[GlobalId]) {
-    let (address, ty) = (module.address(array), module.globals[array].ty);
+    let address = module.address(array);
+    let ty = module.globals[array].ty;
     for id in module.functions.keys() {
         let function = &mut module.functions[id];
         if !function.insts.keys().any(|inst| function.operands(inst).contains(&address)) {
@@ -61,7 +63,8 @@ fn replace_array(module: &mut Module, array: GlobalId, elements: &[GlobalId]) {
         let mut function = std::mem::replace(function, Function::new(function.name, function.span, TypeId::VOID));
         let code = std::mem::take(&mut function.regions[Function::BODY].insts);
         let mut builder = Builder::new(module, function);
-        let (copy, resources) = (builder.variable(ty), gather(&mut builder, ty, &mut elements.iter()));
+        let copy = builder.variable(ty);
+        let resources = gather(&mut builder, ty, &mut elements.iter());
         builder.store(copy, resources);
         let mut function = builder.function;
         function.regions[Function::BODY].insts.extend(code);

@@ -1,4 +1,18 @@
 //! Packs signature elements into 32 registers of four components.
+//!
+//! This is first-fit packing on a grid. An element is a rectangle, and takes the first place, row by row, where it fits.
+//! The elements of one row must have the same interpolation and width, and system values stand to the right of others.
+//! In declaration order, the inputs `float2 a; float3 b; float2 c; nointerpolation float d; float e;` give:
+//!
+//! ```text
+//!      x y z w
+//!   0  a a c c
+//!   1  b b b e
+//!   2  d . . .
+//! ```
+//!
+//! An array or a matrix spans several rows, which code may index. Such rows are *linked*, and hold no system value.
+//! `-pack-optimized` sorts the elements first, and then packs in the same way.
 
 use super::{Element, InterpolationMode, Location, Role};
 use std::cmp::Reverse;
@@ -200,7 +214,9 @@ fn pack_distances(elements: &mut [&mut Element], grid: &mut Grid) {
 pub(super) fn has_room_for_view_id(elements: &[Element]) -> bool {
     let mut grid = Grid::default();
     for element in elements {
-        element.location.inspect(|&at| grid.place(Block::of(element), at));
+        if let Some(at) = element.location {
+            grid.place(Block::of(element), at);
+        }
     }
     let interpolation = InterpolationMode::Constant;
     grid.find(Block { rows: 1, columns: 1, role: Role::Generated, interpolation, is_narrow: false }, 0..ROWS).is_some()

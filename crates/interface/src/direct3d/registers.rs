@@ -1,4 +1,13 @@
 //! Gives each resource that the code uses a range of registers.
+//!
+//! Declared registers are taken first. Each other resource then gets the first gap in its class and space that is long
+//! enough, in the order of [`listing_order`]. Unlike on Vulkan, a resource that the code does not use takes no part.
+//!
+//! ```hlsl
+//! Texture2D pair[2];                // t2 and t3, since the gap at t0 is too short
+//! Texture2D fixed : register(t1);
+//! Texture2D single;                 // t0
+//! ```
 
 use hlslc_ir::{
     GlobalId, Module, RegisterClass, Resource, ResourceBinding, ResourceOrigin, Shape, Storage, Type, TypeId, Types,
@@ -204,7 +213,7 @@ impl Taken {
             }
             candidate = candidate.max(last.checked_add(1)?);
         }
-        (candidate != Binding::OPEN && (count == Binding::OPEN || candidate.checked_add(count).is_some()))
-            .then_some(candidate)
+        let fits = count == Binding::OPEN || candidate.checked_add(count).is_some();
+        (fits && candidate != Binding::OPEN).then_some(candidate)
     }
 }

@@ -140,9 +140,11 @@ impl<'a> SignatureBuilder<'a> {
 
     /// Adds an input or an output, whose semantic has been validated.
     pub fn add(&mut self, global: GlobalId) -> Result<Added, Diagnostic> {
-        let (module, types) = (self.module, &self.module.types);
-        let (definition, variable, ty) =
-            (&module.globals[global], module.stage_variable(global), module.stage_type(global));
+        let module = self.module;
+        let types = &self.module.types;
+        let definition = &module.globals[global];
+        let variable = module.stage_variable(global);
+        let ty = module.stage_type(global);
         let StageVariable { point, system_value, stream, .. } = *variable;
         let name = self.names.name(variable.semantic);
         let fail = |problem: &str| Diagnostic::error(definition.span, format!("semantic '{name}' {problem}"));

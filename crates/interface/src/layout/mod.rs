@@ -1,5 +1,15 @@
 //! Sizes, alignments and offsets in buffers, under every rule set of both targets.
 //!
+//! A struct is laid out with a cursor: each member starts at the next offset that its alignment allows. The rule sets
+//! differ in those alignments, and in whether a member may use the padding of the one before it.
+//!
+//! | Member       | `ConstantRows` | `Scalar` | `Std140` | `Std430` | `RelaxedStd140` | `RelaxedStd430` |
+//! |--------------|---------------:|---------:|---------:|---------:|----------------:|----------------:|
+//! | `float a`    |              0 |        0 |        0 |        0 |               0 |               0 |
+//! | `float3 b`   |              4 |        4 |       16 |       16 |               4 |               4 |
+//! | `float c[2]` |             16 |       16 |       32 |       28 |              16 |              16 |
+//! | `float d`    |             36 |       24 |       64 |       36 |              48 |              24 |
+//!
 //! Sizes saturate, so an absurd type comes out as absurdly large and never as small.
 
 mod check;
@@ -162,7 +172,8 @@ impl Layouts {
                 cursor = cursor.max(offset.saturating_add(self.of(types, member.ty, rules, member.order).size));
             }
         }
-        let (mut end, mut alignment) = (cursor, 1);
+        let mut end = cursor;
+        let mut alignment = 1;
         let mut offsets = Vec::with_capacity(members.len());
         let has_direct3d_rows = self.target == Target::Dxil && rules == Rules::ConstantRows;
         let mut block = types.blocks.contains_key(&ty).then(rows::Block::default);

@@ -43,8 +43,11 @@ pub fn check(validator: &mut Validator, entry: &EntryPoint) {
 impl<'a> Subject<'a> {
     /// `None` for a built-in whose type is spelt out in SPIR-V.
     fn new(validator: &Validator<'a>, id: GlobalId) -> Option<Self> {
-        let (module, types) = (validator.module, &validator.module.types);
-        let (global, variable, ty) = (&module.globals[id], module.stage_variable(id), module.stage_type(id));
+        let module = validator.module;
+        let types = &validator.module.types;
+        let global = &module.globals[id];
+        let variable = module.stage_variable(id);
+        let ty = module.stage_type(id);
         let (scalar, components) = match types[types.innermost(ty)] {
             Type::Scalar(scalar) => (scalar, 1),
             Type::Vector(scalar, length) => (scalar, length.into()),
@@ -89,7 +92,8 @@ impl<'a> Subject<'a> {
 
 fn check_semantic(validator: &mut Validator, subject: &Subject) {
     let Subject { global, variable, semantic, .. } = *subject;
-    let (point, span) = (variable.point, variable.semantic_span);
+    let point = variable.point;
+    let span = variable.semantic_span;
     let value = SystemValue::from_name(semantic);
     if value.is_none() && SystemValue::is_reserved(semantic) {
         return validator.report(span, Code::Semantic, format!("'{semantic}' is not a system value"));
@@ -123,7 +127,8 @@ fn check_semantic(validator: &mut Validator, subject: &Subject) {
 /// Reports the first of `earlier` that cannot be in one signature with `subject`.
 fn check_conflicts(validator: &mut Validator, subject: &Subject, earlier: &[Subject]) {
     use SystemValue::*;
-    let (variable, is_direct3d) = (subject.variable, validator.is_direct3d());
+    let variable = subject.variable;
+    let is_direct3d = validator.is_direct3d();
     if variable.point.is_supplied() || variable.semantic == sym::EMPTY {
         return;
     }

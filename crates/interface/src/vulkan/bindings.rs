@@ -169,7 +169,8 @@ impl Bindings {
 
 /// A global's resource type and how many it holds. An unbounded array counts as one.
 fn elements(module: &Module, global: GlobalId) -> (Option<ResourceKind>, u32) {
-    let (mut ty, mut count) = (module.globals[global].ty, 1u32);
+    let mut ty = module.globals[global].ty;
+    let mut count = 1u32;
     loop {
         match module.types[ty] {
             Type::Array(element, length) => (ty, count) = (element, count.saturating_mul(length.unwrap_or(1))),

@@ -1,4 +1,8 @@
 //! Numbers the stage variables that are not built-ins.
+//!
+//! Either all of them have a `vk::location`, or none has. Then `SV_Target` takes its index, and each of the others takes
+//! the first free run of locations: one for a vector, and one for each element of an array or row of a matrix. So
+//! `float2 a; float3x3 b; float2 c;` are at 0, 1 and 4. With `-pack-optimized`, `c` takes the spare components beside `a`.
 
 use super::{Direction, LocationOptions};
 use hlslc_ir::{GlobalId, Module, Rate, Stage, StageVariable, SystemValue, Type, TypeId, Types};
@@ -38,7 +42,6 @@ fn extent(types: &Types, ty: TypeId) -> Extent {
     match types[ty] {
         Type::Matrix { columns: 2.., .. } | Type::Array(..) => {
             let element = extent(types, types.element(ty, 0));
-
             Extent { locations: element.locations.saturating_mul(count), ..element }
         }
         _ => vector(count),
@@ -57,7 +60,8 @@ impl Taken {
     }
 
     fn take(&mut self, varying: &Varying, number: u32) -> Result<Location, Diagnostic> {
-        let (run, index) = (number..number.saturating_add(varying.extent.locations), varying.variable.blend_index);
+        let run = number..number.saturating_add(varying.extent.locations);
+        let index = varying.variable.blend_index;
         if let Some((other, _, span)) = self.clash(&run, index.unwrap_or(0)) {
             let error = Diagnostic::error(varying.span, format!("location {} is taken", number.max(other.start)));
             return Err(error.with_note(*span, "taken by this variable"));

@@ -1,4 +1,8 @@
 //! The table of system values: where each may appear, what it means there, and what type it has.
+//!
+//! A *signature point* is one side of one stage, such as the inputs of a pixel shader. A value's *role* there says how
+//! it is passed: `SV_Position` is an ordinary attribute among a vertex shader's inputs, and a system value among its
+//! outputs. A point that a row does not name refuses the value. The validator and both back ends read this table.
 
 use crate::Scalar;
 

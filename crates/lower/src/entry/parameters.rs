@@ -119,8 +119,8 @@ impl<'p, 'a, 'c> Parameters<'p, 'a, 'c> {
         if let Some(input) = self.find(&self.interface.signature.inputs, SystemValue::OutputControlPointID) {
             return Place::Pointer(self.body.emit.module.address(input));
         }
-        let (name, span) =
-            (self.body.context.names.intern(SystemValue::OutputControlPointID.name()), self.body.emit.span);
+        let name = self.body.context.names.intern(SystemValue::OutputControlPointID.name());
+        let span = self.body.emit.span;
         let annotations = &Annotations { semantic: Some((name, span)), ..Annotations::default() };
         let input =
             self.flattener(SignaturePoint::HullIn).single(Declared { name, span, ty: sema::TypeId::UINT, annotations });

@@ -39,7 +39,8 @@ pub(super) fn structs(prefix: &str, structs: &[HostStruct]) -> String {
 }
 
 pub(super) fn shader(prefix: &str, Prepared { shader, identifier, aliases, bindings, constants }: &Prepared) -> String {
-    let (reflection, own) = (shader.reflection, format!("{prefix}_{identifier}"));
+    let reflection = shader.reflection;
+    let own = format!("{prefix}_{identifier}");
     let mut text = String::from("\n");
     for (name, shape) in aliases {
         _ = writeln!(text, "typedef {};", declare(prefix, &format!("{own}_{name}"), shape));
@@ -57,7 +58,8 @@ pub(super) fn shader(prefix: &str, Prepared { shader, identifier, aliases, bindi
         let [set, number] = [binding.set, binding.binding].map(|number| number.unwrap_or(u32::MAX));
         define(&format!("SET_{name}"), set);
         define(&format!("BINDING_{name}"), number);
-        let (count, kind) = (binding.count.unwrap_or(0), binding.kind.vulkan_descriptor_type());
+        let count = binding.count.unwrap_or(0);
+        let kind = binding.kind.vulkan_descriptor_type();
         let class = binding.register.map_or("0".into(), |letter| format!("{letter:?}"));
         rows.push(format!("{}, {set}u, {number}u, {count}u, {kind}u, {class}", string(&binding.name)));
     }

@@ -153,7 +153,8 @@ impl Planner<'_> {
     }
 
     fn struct_extent(&self, structure: &Struct) -> Extent {
-        let (mut size, mut alignment) = (structure.size, 1);
+        let mut size = structure.size;
+        let mut alignment = 1;
         for member in &structure.members {
             let extent = self.extent(&member.ty);
             (size, alignment) = (size.max(member.offset.saturating_add(extent.size)), alignment.max(extent.alignment));

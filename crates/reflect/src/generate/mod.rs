@@ -78,7 +78,8 @@ impl Generator {
     }
 
     pub fn shader(&mut self, shader: &Shader) -> String {
-        let (known, reflection) = (self.structs.all().len(), shader.reflection);
+        let known = self.structs.all().len();
+        let reflection = shader.reflection;
         let claim_all = |names: &mut dyn Iterator<Item = &String>| {
             let mut scope = Scope::default();
             names.map(|name| scope.claim(name, Case::Upper)).collect()

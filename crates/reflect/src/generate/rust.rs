@@ -96,7 +96,8 @@ pub fn find(name: &str) -> Option<&'static Shader> {
 fn write_struct(text: &mut String, HostStruct { name, size, fields }: &HostStruct) {
     let [mut members, mut zeros, mut writes, mut checks] = [const { String::new() }; 4];
     for field in fields {
-        let (member, offset) = (&field.name, field.offset);
+        let member = &field.name;
+        let offset = field.offset;
         if !field.origin.is_empty() {
             _ = writeln!(members, "        /// `{}`", field.origin);
             _ = writeln!(checks, "        assert!(::core::mem::offset_of!({name}, {member}) == {offset});");

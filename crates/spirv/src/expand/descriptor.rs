@@ -12,7 +12,8 @@ use hlslc_source::Symbol;
 
 /// A heap is an unbounded array for each type that is taken from it, all with one binding.
 pub(super) fn take_from_heap(builder: &mut Builder, usage: &mut Usage, subject: &Subject, immediate: u32) -> Value {
-    let (module, span) = (&mut *builder.module, builder.span);
+    let module = &mut *builder.module;
+    let span = builder.span;
     let ty = module.types.intern(Type::Array(subject.ty, None));
     let is_globally_coherent = immediate == 1;
     let fits = |global: &Global| {

@@ -66,7 +66,8 @@ impl Accessor<'_> {
     }
 
     fn part(&mut self, types: &Types, site: Site, index: u32) -> Site {
-        let (whole, form) = (site.form.ty, site.form.part(types, index));
+        let whole = site.form.ty;
+        let form = site.form.part(types, index);
         let (distance, row_step) = match types[whole] {
             Type::Struct(_) => {
                 (self.layouts.offsets(types, whole, self.options.layout.storage_buffers())[index as usize], None)
@@ -84,7 +85,8 @@ impl Accessor<'_> {
     /// A pointer to the `scalar` that holds the byte at `offset`, in a view of the buffer as an array of those.
     fn element(&self, builder: &mut Builder, scalar: Scalar, offset: u32) -> Value {
         // Shifting before the whole elements are added lets neighbours share the shift.
-        let (whole, rest) = (offset / bytes(scalar), offset % bytes(scalar));
+        let whole = offset / bytes(scalar);
+        let rest = offset % bytes(scalar);
         let address = apply_constant(builder, Op::Add, self.address, rest.into());
         let first = apply_constant(builder, Op::ShiftRight, address, bytes(scalar).ilog2().into());
         let index = apply_constant(builder, Op::Add, first, whole.into());
@@ -182,7 +184,8 @@ impl Accessor<'_> {
         let store = |builder: &mut Builder, first_pair: u32| {
             let mut index = 0;
             while index < length {
-                let (at, half) = (offset.wrapping_add(2 * index), builder.extract(halves, index));
+                let at = offset.wrapping_add(2 * index);
+                let half = builder.extract(halves, index);
                 if index < first_pair || index + 1 == length {
                     self.store_bits(builder, at, half);
                     index += 1;

@@ -168,7 +168,8 @@ impl Site {
             return builder.emit_with(Op::Insert, ty, component, &[value, new]);
         };
         let compared = [convert(builder, index, Scalar::U32), builder.u32(component)];
-        let (is_it, new) = (builder.apply_as(Op::Equal, Scalar::Bool, &compared), inverse(builder, value));
+        let is_it = builder.apply_as(Op::Equal, Scalar::Bool, &compared);
+        let new = inverse(builder, value);
         builder.select(is_it, new, value)
     }
 }

@@ -167,7 +167,8 @@ impl Side<'_> {
 
     /// The global that the entry point declares for `global`: itself, if it has Vulkan's type.
     fn retype(&mut self, global: GlobalId) -> Result<GlobalId, Diagnostic> {
-        let (own, placement) = (self.module.stage_type(global), self.signatures.placements[global]);
+        let own = self.module.stage_type(global);
+        let placement = self.signatures.placements[global];
         let built_in = self.signatures.built_in(global);
         let is_sharing = self.may_share_a_location(global);
         let types = &mut self.module.types;

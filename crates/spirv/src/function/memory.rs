@@ -14,7 +14,8 @@ impl Body<'_, '_> {
         use family::Memory::*;
         match op {
             Variable => {
-                let (ty, id) = (self.local_type(inst.ty), self.writer.binary.id());
+                let ty = self.local_type(inst.ty);
+                let id = self.writer.binary.id();
                 self.code.variables.result(Spv::Variable, ty, id, &[StorageClass::Function as u32]);
                 self.writer.relax(id, self.module.types.pointee(inst.ty).expect("a variable is a pointer"));
                 id
@@ -115,7 +116,8 @@ impl Body<'_, '_> {
             _ => {}
         }
         // The op, and not the memory's type, says whether a minimum or maximum is signed.
-        let (stored, relaxed) = (place.form.ty, self.u32(0));
+        let stored = place.form.ty;
+        let relaxed = self.u32(0);
         let mut words = Words::from_slice(&[pointer, scope, relaxed]);
         words.extend((op == Spv::AtomicCompareExchange).then_some(relaxed));
         words.extend(operands[1..].iter().rev().map(|&operand| self.bitcast(stored, operand)).collect::<Words>());

@@ -173,7 +173,8 @@ impl Body<'_, '_> {
 
     /// `vertex` picks the vertex of an input that has a value for each; the first serves where there is none.
     pub(super) fn place(&mut self, pointer: Value, vertex: Option<Id>) -> Place {
-        let (module, types) = (self.module, &self.module.types);
+        let module = self.module;
+        let types = &self.module.types;
         let path = Path::of(module, self.function, pointer);
         let mut place = self.root(&path, vertex);
         let mut indices = path.indices.iter().copied();

@@ -105,7 +105,10 @@ impl Body<'_, '_> {
     }
 
     fn interpolate(&mut self, inst: &Inst, operands: &[Value]) -> Id {
-        let is_float = matches!(self.module.types[inst.ty], Type::Scalar(it) | Type::Vector(it, _) if it.is_float() && it.bits() == 32);
+        let is_float = match self.module.types[inst.ty] {
+            Type::Scalar(scalar) | Type::Vector(scalar, _) => scalar.is_float() && scalar.bits() == 32,
+            _ => false,
+        };
         if !is_float {
             return self.writer.fail("Vulkan can evaluate only scalars and vectors of 32-bit floats at another place");
         }
@@ -118,7 +121,8 @@ impl Body<'_, '_> {
         }
         // An offset is the low four bits, signed, in sixteenths of a pixel.
         let [integers, floats] = [Scalar::I32, Scalar::F32].map(|scalar| self.writer.vector(scalar, 2));
-        let (first, width) = (self.u32(0), self.u32(4));
+        let first = self.u32(0);
+        let width = self.u32(4);
         let sixteenth = self.writer.splat(TypeId::F32, 0.0625f32.to_bits().into());
         let steps = self.emit_as(Spv::BitFieldSExtract, integers, &[at, first, width]);
         let steps = self.emit_as(Spv::ConvertSToF, floats, &[steps]);

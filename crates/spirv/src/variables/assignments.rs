@@ -38,11 +38,14 @@ impl Variables<'_> {
     fn assigned_input(&self, module: &Module, global: GlobalId) -> Option<AssignedInput> {
         self.declared.get(&Key::Global(global))?;
         let Placement::Location(location) = self.signatures.placements[global]? else { return None };
-        let (types, mut ty, mut rows) = (&module.types, module.globals[global].ty, 1u32);
+        let types = &module.types;
+        let mut ty = module.globals[global].ty;
+        let mut rows = 1u32;
         while let Type::Array(..) | Type::Matrix { columns: 2.., .. } = types[ty] {
             (rows, ty) = (rows.saturating_mul(types.element_count(ty)?), types.element(ty, 0));
         }
-        let (scalar, components) = (types.scalar_of(ty)?, types.element_count(ty).unwrap_or(1));
+        let scalar = types.scalar_of(ty)?;
+        let components = types.element_count(ty).unwrap_or(1);
         Some(AssignedInput { global, location: location.number, scalar, components, rows })
     }
 
@@ -54,7 +57,8 @@ impl Variables<'_> {
         view: View,
         is_combined: bool,
     ) -> Option<AssignedResource> {
-        let (types, global) = (&writer.module.types, &writer.module.globals[id]);
+        let types = &writer.module.types;
+        let global = &writer.module.globals[id];
         let resource = resource_in(types, global.ty)?;
         let is_half = matches!(&global.storage, Storage::Resource(binding) if binding.is_combined_sampler);
         if matches!(view.aspect, Aspect::Elements(_)) || is_half && resource.kind.shape() == Shape::Sampler {

@@ -15,7 +15,8 @@ use std::borrow::Cow;
 
 impl Variables<'_> {
     pub(super) fn declare_descriptor(&mut self, writer: &mut Writer, id: GlobalId, view: View) -> Variable {
-        let (module, global) = (writer.module, &writer.module.globals[id]);
+        let module = writer.module;
+        let global = &writer.module.globals[id];
         let (Storage::Resource(binding), Some(resource)) = (&global.storage, resource_in(&module.types, global.ty))
         else {
             let id = writer.fail("a resource must be traceable to one global variable when the shader is compiled");
@@ -131,7 +132,8 @@ impl Variables<'_> {
         binding: &ResourceBinding,
         aspect: Aspect,
     ) -> Variable {
-        let (shape, access) = (buffer.kind.shape(), buffer.kind.access());
+        let shape = buffer.kind.shape();
+        let access = buffer.kind.access();
         let (ty, shape) = match aspect {
             Aspect::Counter => (TypeId::I32, Shape::TextureBuffer),
             Aspect::Elements(scalar) => (TypeId::scalar(scalar), shape),

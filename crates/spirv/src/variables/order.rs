@@ -21,7 +21,8 @@ impl ReservedIds {
     /// These must be the module's first ids.
     pub fn new(writer: &mut Writer) -> Self {
         use ResourceKind::{AppendStructuredBuffer, ConsumeStructuredBuffer, RWStructuredBuffer};
-        let (module, binary) = (writer.module, &mut writer.binary);
+        let module = writer.module;
+        let binary = &mut writer.binary;
         let mut ids = Self::default();
         for (id, global) in &module.globals {
             if !matches!(global.storage, Storage::Resource(_) | Storage::PushConstant | Storage::ShaderRecord) {

@@ -94,7 +94,8 @@ impl Variables<'_> {
     }
 
     pub(super) fn declare_stage(&mut self, writer: &mut Writer, global: GlobalId) -> Variable {
-        let (module, key) = (writer.module, Key::Global(global));
+        let module = writer.module;
+        let key = Key::Global(global);
         let ty = module.globals[global].ty;
         let is_input = matches!(module.globals[global].storage, Storage::Input(_));
         let class = if is_input { StorageClass::Input } else { StorageClass::Output };

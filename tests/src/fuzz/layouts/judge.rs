@@ -88,8 +88,8 @@ impl<'a> Subject<'a> {
         for Round { inputs, outcome, .. } in &mut self.rounds {
             let outcomes = [&*outcome, &run(&program, inputs)?];
             for layout in layouts {
-                let (output, buffer) =
-                    (inputs.descriptor(shifts::U, 0), inputs.descriptor(shifts::U + layout.register(), 0));
+                let output = inputs.descriptor(shifts::U, 0);
+                let buffer = inputs.descriptor(shifts::U + layout.register(), 0);
                 let first = layout.number * OUTPUT_WORDS;
                 let reads = (first..first + OUTPUT_WORDS).filter(|word| !misread.iter().any(|it| it.contains(word)));
                 let writes = outcomes.iter().flat_map(|it| it.written.range(buffer..buffer + u64::from(u32::MAX)));
@@ -118,7 +118,8 @@ impl<'a> Subject<'a> {
 
 /// Random contents for every buffer, by name. A quarter of the words are 0, and no float of any width is a NaN.
 fn fill_buffers(reflection: &Reflection, seed: u64) -> (Inputs, HashMap<&str, Vec<u8>>) {
-    let (mut inputs, mut random) = (Inputs::random(seed), Rng::with_seed(seed));
+    let mut inputs = Inputs::random(seed);
+    let mut random = Rng::with_seed(seed);
     let mut buffers = HashMap::new();
     for binding in &reflection.bindings {
         let size = binding.contents.as_ref().map_or(1024, |contents| 2 * contents.size + 64);
@@ -143,7 +144,8 @@ fn run(program: &Program, inputs: &mut Inputs) -> Result<Outcome> {
 }
 
 fn figures(listing: &str) -> Figures<'_> {
-    let (mut figures, mut buffer) = (Figures::new(), "");
+    let mut figures = Figures::new();
+    let mut buffer = "";
     for line in listing.lines() {
         let mut headings = ["; cbuffer ", "; tbuffer ", "; Resource bind info for "].into_iter();
         if let Some(name) = headings.find_map(|heading| line.strip_prefix(heading)) {

@@ -1,7 +1,7 @@
 //! Searches for data that lies in a buffer somewhere else than it should.
 //!
 //! A seed gives one shader with [`LAYOUTS`] buffers, each of a random type, and random layout flags. The shader copies
-//! scalars between each buffer and a plain one, and [`machine`](crate::machine) runs it on random bytes. For each target:
+//! scalars between each buffer and a plain one, and the interpreter runs it on random bytes. For each target:
 //!
 //! - the module must be valid, and must read each scalar from the offset that its reflection gives;
 //! - DXC's module must write the same words, and on Direct3D list the same offsets and sizes;
@@ -175,7 +175,8 @@ impl<'a> Layouts<'a> {
     }
 
     fn compile(&self, compiler: &Path, trial: &Trial, arguments: &[&str]) -> Result<Refusable<Module>> {
-        let (object, listing) = (self.folder.join("layouts.object"), self.folder.join("layouts.txt"));
+        let object = self.folder.join("layouts.object");
+        let listing = self.folder.join("layouts.txt");
         let mut command = Command::new("timeout");
         command.arg("60s").arg(compiler).arg("-no-warnings").args(&trial.arguments).args(arguments);
         match trial.target {

@@ -74,7 +74,8 @@ impl Batch {
             Address,
         ];
         // A shader has only one of each of these.
-        let (rare, rare_number) = (if random.bool() { Globals } else { PushConstants }, random.u32(..count));
+        let rare = if random.bool() { Globals } else { PushConstants };
+        let rare_number = random.u32(..count);
         let layouts = (0..count).map(|number| {
             let buffer = if number == rare_number { rare } else { usual[random.usize(..usual.len())] };
             let declarer = Declarer {
@@ -145,7 +146,8 @@ impl Layout {
         while leaves.len() > MOST_LEAVES {
             leaves.remove(random.usize(..leaves.len()));
         }
-        let (name, element) = (format!("B{number}"), &ty.name);
+        let name = format!("B{number}");
+        let element = &ty.name;
         let mut lines = Vec::new();
         // On Vulkan, DXC mixes up the members when it copies a struct that has bit-fields.
         let is_copied = random.bool() && !ty.has_bit_fields();
@@ -171,7 +173,7 @@ impl Layout {
             let mut place = spell(root, &leaf.path, hides_indices);
             let mut write_back = None;
             if let Kind::Matrix(scalar, rows, columns) = leaf.kind {
-                // On Direct3D, DXC picks the wrong cell of a matrix of bools or 16-bit values, and of one that `Load` gave.
+                // DXC's DXIL picks the wrong cell of a matrix of bools or 16-bit values, or of one that `Load` gave.
                 let is_narrow = scalar.bytes == 2 || matches!(scalar.name, "min16uint" | "bool");
                 if is_narrow || has_copy || random.bool() {
                     let (path, cell) = leaf.path.split_at(leaf.path.len() - 1);
@@ -209,7 +211,8 @@ impl Layout {
 /// The contents of a buffer, and its declaration.
 fn declare(declarer: &mut Declarer, number: u32, buffer: Buffer) -> (Type, String) {
     use Buffer::*;
-    let (name, register) = (format!("B{number}"), FIRST_REGISTER + number);
+    let name = format!("B{number}");
+    let register = FIRST_REGISTER + number;
     if matches!(buffer, Cbuffer | Tbuffer | Globals) {
         let (ty, members) = block_members(declarer, buffer);
         let declaration = match buffer {
@@ -237,10 +240,12 @@ fn declare(declarer: &mut Declarer, number: u32, buffer: Buffer) -> (Type, Strin
 
 /// The members of a block as a struct, and their declarations. Some are given offsets, far enough apart for any.
 fn block_members(declarer: &mut Declarer, buffer: Buffer) -> (Type, String) {
-    let (mut members, mut text) = (Vec::new(), String::new());
+    let mut members = Vec::new();
+    let mut text = String::new();
     let has_offsets = declarer.random.u32(..6) == 0;
     for index in 0..declarer.random.u32(1..=6) {
-        let (name, ty) = (declarer.name('g'), declarer.any(if has_offsets { 0 } else { 2 }));
+        let name = declarer.name('g');
+        let ty = declarer.any(if has_offsets { 0 } else { 2 });
         let row = 80 * index + declarer.random.u32(..2) * 2;
         let offset = match buffer {
             _ if !has_offsets || declarer.random.u32(..4) == 0 => String::new(),

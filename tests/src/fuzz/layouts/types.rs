@@ -126,7 +126,8 @@ impl Type {
             }
             Kind::Matrix(scalar, rows, columns) => {
                 // A cell on the diagonal is in the same place in both orders.
-                let (row, column) = (pick(rows), pick(columns));
+                let row = pick(rows);
+                let column = pick(columns);
                 path.push(Step::Cell(row, if row == column { (column + 1) % columns } else { column }));
                 scalar
             }
@@ -201,7 +202,8 @@ impl Declarer<'_> {
                 plain(scalar.name.into(), Kind::Scalar(scalar))
             }
             _ => {
-                let (scalar, length) = (self.scalar(), self.random.u32(1..=4));
+                let scalar = self.scalar();
+                let length = self.random.u32(1..=4);
                 plain(format!("{}{length}", scalar.name), Kind::Vector(scalar, length))
             }
         };
@@ -220,7 +222,8 @@ impl Declarer<'_> {
 
     pub fn matrix(&mut self, is_float: bool) -> Type {
         let scalar = if is_float { &FLOAT } else { self.scalar() };
-        let (rows, columns) = (self.random.u32(1..=4), self.random.u32(1..=4));
+        let rows = self.random.u32(1..=4);
+        let columns = self.random.u32(1..=4);
         let order = match self.random.u32(..4) {
             // By columns, DXC's SPIR-V for a tall one reads past its end.
             _ if !scalar.is_float && (self.orders_integers || rows > columns) => "row_major ",
@@ -252,7 +255,8 @@ impl Declarer<'_> {
         let name = self.name('S');
         let (head, instance) = match self.one_in(4).then(|| self.template_member()) {
             Some((parameter, spelling, argument, kind)) => {
-                let (at, member) = (self.random.usize(..=members.len()), self.name('m'));
+                let at = self.random.usize(..=members.len());
+                let member = self.name('m');
                 lines.insert(at, format!("{spelling} {member}"));
                 members.insert(at, (member, plain(spelling, kind)));
                 (format!("template <{parameter}> "), format!("{name}<{argument} >"))
@@ -273,7 +277,8 @@ impl Declarer<'_> {
 
     /// A matrix that depends on a template's parameter: the parameter, the member's type, and the argument.
     fn template_member(&mut self) -> (&'static str, String, String, Kind) {
-        let (rows, columns) = (self.random.u32(2..=4), self.random.u32(2..=4));
+        let rows = self.random.u32(2..=4);
+        let columns = self.random.u32(2..=4);
         let kind = Kind::Matrix(&FLOAT, rows, columns);
         match self.random.u32(..4) {
             0 => ("typename T", format!("matrix<T, {rows}, {columns}>"), "float".into(), kind),
@@ -286,7 +291,8 @@ impl Declarer<'_> {
     }
 
     fn bit_fields(&mut self) -> Vec<Type> {
-        let (mut scalar, mut fields) = (&UINT, Vec::new());
+        let mut scalar = &UINT;
+        let mut fields = Vec::new();
         for _ in 0..self.random.u32(2..=4) {
             if self.one_in(3) {
                 let choices: &[_] =
