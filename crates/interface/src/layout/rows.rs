@@ -50,6 +50,7 @@ impl Block {
 }
 
 fn place(cursor: u32, size: u32, alignment: u32, starts_row: bool) -> u32 {
-    let straddles = size > ROW - cursor % ROW;
-    align(cursor, if starts_row || straddles { ROW } else { alignment })
+    let offset = align(cursor, alignment);
+    let straddles = size > ROW - offset % ROW;
+    if starts_row || straddles { align(offset, ROW) } else { offset }
 }

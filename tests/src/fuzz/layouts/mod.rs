@@ -24,7 +24,7 @@ use crate::directives::Target;
 use crate::tools::Tools;
 use crate::{Result, shifts};
 use judge::Subject;
-use shader::{Batch, Buffer, Layout};
+use shader::{Batch, BufferKind, Layout};
 
 /// Starting a compiler costs as much as several layouts.
 const LAYOUTS: u32 = 40;
@@ -82,7 +82,7 @@ impl<'a> Layouts<'a> {
                 flags += &format!(" -fvk-t-shift {} 0 -fvk-u-shift {} 0", shifts::T, shifts::U);
             }
             let trial = Trial { seed, target, arguments: flags.split_whitespace().map(str::to_owned).collect() };
-            let layouts = batch.layouts.iter().filter(|it| target == Target::Spirv || it.buffer != Buffer::Address);
+            let layouts = batch.layouts.iter().filter(|it| target == Target::Spirv || it.buffer != BufferKind::Address);
             let mut layouts = layouts.collect();
             if let Err(problem) = self.check_target(&trial, &mut layouts) {
                 let path = self.folder.join(format!("layout-{seed}.hlsl"));

@@ -2,7 +2,7 @@
 
 use hlslc::reflect::{Reflection, Target, Type};
 
-use super::shader::{Buffer, Layout};
+use super::shader::{BufferKind, Layout};
 use super::types::{Leaf, Step};
 
 pub struct Location<'a> {
@@ -19,8 +19,8 @@ pub fn locate<'a>(reflection: &'a Reflection, layout: &Layout, leaf: &Leaf) -> O
     let binding = reflection.bindings.iter().find(|binding| binding.name == name)?;
     let contents = binding.contents.as_ref()?;
     let (mut offset, mut ty) = match layout.buffer {
-        Buffer::PushConstants => find_member(reflection, &contents.ty, &format!("B{}", layout.number))?,
-        Buffer::Structured => (contents.size, &contents.ty),
+        BufferKind::PushConstants => find_member(reflection, &contents.ty, &format!("B{}", layout.number))?,
+        BufferKind::Structured => (contents.size, &contents.ty),
         _ => (0, &contents.ty),
     };
     let mut is_misread_by_dxc = false;
@@ -44,7 +44,7 @@ pub fn locate<'a>(reflection: &'a Reflection, layout: &Layout, leaf: &Leaf) -> O
             (&Step::Cell(row, column), &Type::Matrix { scalar, row_major, stride, .. }) => {
                 let (line, component) = if row_major { (row, column) } else { (column, row) };
                 is_misread_by_dxc = reflection.target == Target::Dxil
-                    && layout.buffer != Buffer::Structured
+                    && layout.buffer != BufferKind::Structured
                     && (offset % 16 != 0 || scalar.bytes() == 8 && (line > 0 || is_later_element));
                 offset += line * stride + component * scalar.bytes();
             }

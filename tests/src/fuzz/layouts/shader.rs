@@ -15,7 +15,7 @@ const MOST_LEAVES: usize = 10;
 const FIRST_REGISTER: u32 = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Buffer {
+pub enum BufferKind {
     Cbuffer,
     Tbuffer,
     Globals,
@@ -34,7 +34,7 @@ pub enum Buffer {
 /// One buffer with a type of its own.
 pub struct Layout {
     pub number: u32,
-    pub buffer: Buffer,
+    pub buffer: BufferKind,
     /// The scalars that it reads, in the order of their words in the output.
     reads: Vec<Leaf>,
     text: String,
@@ -49,7 +49,7 @@ pub struct Batch {
 
 impl Batch {
     pub fn generate(seed: u64, count: u32) -> Self {
-        use Buffer::*;
+        use BufferKind::*;
         let random = &mut Rng::with_seed(seed);
         let mut pick =
             |choices: &[&'static str]| Some(choices[random.usize(..choices.len())]).filter(|it| !it.is_empty());
@@ -110,7 +110,7 @@ impl Layout {
     /// What reflection calls the buffer that holds it.
     pub fn buffer_name(&self) -> String {
         match self.buffer {
-            Buffer::Globals | Buffer::PushConstants => "$Globals".to_owned(),
+            BufferKind::Globals | BufferKind::PushConstants => "$Globals".to_owned(),
             _ => format!("B{}", self.number),
         }
     }
@@ -134,8 +134,8 @@ impl Layout {
             .any(|word| word.strip_prefix(['B', 'S', 'g', 'm']).is_some_and(|number| number.parse() == Ok(self.number)))
     }
 
-    fn generate(mut declarer: Declarer, number: u32, buffer: Buffer) -> Self {
-        use Buffer::*;
+    fn generate(mut declarer: Declarer, number: u32, buffer: BufferKind) -> Self {
+        use BufferKind::*;
         if declarer.has_pragmas {
             declarer.pragma();
         }
@@ -209,8 +209,8 @@ impl Layout {
 }
 
 /// The contents of a buffer, and its declaration.
-fn declare(declarer: &mut Declarer, number: u32, buffer: Buffer) -> (Type, String) {
-    use Buffer::*;
+fn declare(declarer: &mut Declarer, number: u32, buffer: BufferKind) -> (Type, String) {
+    use BufferKind::*;
     let name = format!("B{number}");
     let register = FIRST_REGISTER + number;
     if matches!(buffer, Cbuffer | Tbuffer | Globals) {
@@ -239,7 +239,7 @@ fn declare(declarer: &mut Declarer, number: u32, buffer: Buffer) -> (Type, Strin
 }
 
 /// The members of a block as a struct, and their declarations. Some are given offsets, far enough apart for any.
-fn block_members(declarer: &mut Declarer, buffer: Buffer) -> (Type, String) {
+fn block_members(declarer: &mut Declarer, buffer: BufferKind) -> (Type, String) {
     let mut members = Vec::new();
     let mut text = String::new();
     let has_offsets = declarer.random.u32(..6) == 0;
@@ -249,7 +249,7 @@ fn block_members(declarer: &mut Declarer, buffer: Buffer) -> (Type, String) {
         let row = 80 * index + declarer.random.u32(..2) * 2;
         let offset = match buffer {
             _ if !has_offsets || declarer.random.u32(..4) == 0 => String::new(),
-            Buffer::Globals => format!(" : register(c{row})"),
+            BufferKind::Globals => format!(" : register(c{row})"),
             _ if matches!(ty.kind, Kind::Scalar(Scalar { bytes: 4, .. })) && ty.lengths.is_empty() => {
                 format!(" : packoffset(c{row}.{})", ["x", "y", "z", "w"][declarer.random.usize(..4)])
             }
