@@ -205,10 +205,15 @@ impl Flag {
     }
 }
 
+/// The flag with the longest name that `text` can be, and the rest of the text.
+fn longest(text: &str) -> Option<(&'static Flag, &str)> {
+    // The first letter rules out nearly all flags, and is much cheaper to compare than a name.
+    let candidates = FLAGS.iter().filter(|flag| flag.name.as_bytes().first() == text.as_bytes().first());
+    candidates.filter_map(|flag| Some((flag, flag.strip(text)?))).max_by_key(|(flag, _)| flag.name.len())
+}
+
 /// The flag that `argument` is, and the rest of the argument. `None` for the name of a file.
 fn recognise(argument: &str) -> Result<Option<(&'static Flag, &str)>, String> {
-    let longest =
-        |text| FLAGS.iter().filter_map(|flag| Some((flag, flag.strip(text)?))).max_by_key(|found| found.0.name.len());
     if let Some(text) = argument.strip_prefix('/') {
         // `/Temp/a.hlsl` is a path, but `/I/include` and `/DA=1/2` are flags.
         let is_path = |flag: &Flag, rest: &str| {

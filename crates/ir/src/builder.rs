@@ -43,6 +43,7 @@ impl Module {
     }
 
     /// The global that a pointer of `function` leads into.
+    #[inline]
     pub fn global_behind(&self, function: &Function, pointer: Value) -> Option<GlobalId> {
         match self.constants.get(function.root_of(pointer))? {
             &Constant::Address(global) => Some(global),

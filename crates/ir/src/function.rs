@@ -392,6 +392,7 @@ impl Function {
     }
 
     /// The pointer that a chain of [`Op::Access`] starts from.
+    #[inline]
     pub fn root_of(&self, mut pointer: Value) -> Value {
         while let Some(&[base, _]) = self.operands_if(Op::Access, pointer) {
             pointer = base;

@@ -292,6 +292,7 @@ impl Types {
     }
 
     /// Whether values of a type name something outside the shader, and so cannot be stored or chosen between.
+    #[inline]
     pub fn is_handle(&self, ty: TypeId) -> bool {
         let Type::Resource(resource) = self[ty] else { return false };
         !matches!(resource.kind.shape(), Shape::RayQuery | Shape::HitObject)

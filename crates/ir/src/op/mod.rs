@@ -74,11 +74,13 @@ impl Op {
         ROWS[self as usize].name
     }
 
+    #[inline]
     pub fn family(self) -> Family {
         ROWS[self as usize].family
     }
 
     /// `None` if the op takes any number.
+    #[inline]
     pub fn operands(self) -> Option<&'static [Operand]> {
         ROWS[self as usize].operands
     }
@@ -92,22 +94,26 @@ impl Op {
         ROWS[self as usize].result
     }
 
+    #[inline]
     pub fn effects(self) -> Effects {
         ROWS[self as usize].effects
     }
 
     /// Where the op may be used, whatever its operands. [`Module::availability`](crate::Module::availability) also
     /// looks at those.
+    #[inline]
     pub fn availability(self) -> Availability {
         ROWS[self as usize].availability
     }
 
     /// A target without the op gets the body of its declaration in the standard library, if that has one.
+    #[inline]
     pub fn exists_on(self, target: Target) -> bool {
         self.availability().only_on.is_none_or(|only| only == target)
     }
 
     /// Whether it is a pure op on operands of one type, each of whose components gives one of the result.
+    #[inline]
     pub fn is_component_wise(self) -> bool {
         matches!(self.family(), Family::Arithmetic | Family::Math)
     }

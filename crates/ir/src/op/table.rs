@@ -40,7 +40,7 @@ macro_rules! ops {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub enum InFamily { $($family(family::$family)),* }
 
-        pub(super) const ROWS: &[Row] = &[$($(Row {
+        pub(super) static ROWS: &[Row] = &[$($(Row {
             name: $name,
             family: Family::$family,
             operands: operands!($($operands)*),
