@@ -58,6 +58,16 @@ fn compile_on_small_stack(source: String, target: &'static str) -> Output {
 }
 
 #[test]
+fn a_chain_of_else_ifs_does_not_count_as_nesting() {
+    let chain = each(2 * documented_limit("Calls and control flow"), |i| format!("if (x == {i}) x += sin(x); else "));
+    for target in ["-spirv", "-O3"] {
+        let source = format!("float main(float x : X) : SV_Target {{ {chain} x = 0; return x; }}");
+        let output = compile_on_small_stack(source, target);
+        assert!(output.object.is_some(), "{:?}", output.diagnostics.first());
+    }
+}
+
+#[test]
 fn input_just_within_a_limit_compiles() {
     for (row, levels, source) in SHAPES {
         for target in ["-spirv", "-O3"] {

@@ -71,7 +71,7 @@ pub(crate) struct Headers<'a> {
     resolver: &'a dyn IncludeResolver,
     include_dirs: &'a [String],
     by_path: FxHashMap<String, Option<HeaderId>>,
-    by_lowercase_path: FxHashMap<String, HeaderId>,
+    by_lowercase_path: FxHashMap<String, Vec<HeaderId>>,
     listings: FxHashMap<String, Vec<String>>,
     links: FxHashMap<String, Option<bool>>,
     headers: Vec<Header>,
@@ -97,14 +97,15 @@ impl<'a> Headers<'a> {
 
     /// Files with the same text and the same `short` path are one header.
     fn register(&mut self, path: &str, short: &str, text: SourceText) -> HeaderId {
-        let new = HeaderId(self.headers.len());
         // Where the file system ignores letter case, one file has many paths, and `#pragma once` holds for all.
-        let first = *self.by_lowercase_path.entry(short.to_lowercase()).or_insert(new);
-        let header = if self.headers.get(first.0).is_some_and(|first| *first.text == *text) { first } else { new };
-        self.by_path.insert(path.to_owned(), Some(header));
-        if header == new {
+        let namesakes = self.by_lowercase_path.entry(short.to_lowercase()).or_default();
+        let known = namesakes.iter().copied().find(|known| *self.headers[known.0].text == *text);
+        let header = known.unwrap_or(HeaderId(self.headers.len()));
+        if known.is_none() {
+            namesakes.push(header);
             self.headers.push(Header { path: path.to_owned(), text, guard: Guard::Never });
         }
+        self.by_path.insert(path.to_owned(), Some(header));
         header
     }
 

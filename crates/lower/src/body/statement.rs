@@ -8,6 +8,9 @@ use hlslc_ir::{Case, ConstructKind, Hint, LabelId, List, Op, SourceScopeKind, Te
 use hlslc_sema::{ExprId, Stmt, StmtId, StmtKind, Storage, Variable, VariableId};
 use std::mem::replace;
 
+/// A longer chain of `else if`s is not nested, since the optimiser, SPIR-V and drivers all limit nesting.
+const MOST_NESTED_ELSE_IFS: usize = 64;
+
 impl Body<'_, '_> {
     pub(super) fn statement(&mut self, id: StmtId) {
         if self.flow.has_ended {
@@ -20,10 +23,10 @@ impl Body<'_, '_> {
             StmtKind::Block(list) => self.block(bodies.stmt_list(list)),
             StmtKind::Expr(expr) => self.discard_value(expr),
             StmtKind::Declare(variable) => self.declare(variable),
+            StmtKind::If { .. } if self.else_if_chain(id).nth(MOST_NESTED_ELSE_IFS).is_some() => self.flat_chain(id),
             StmtKind::If { condition, then, otherwise, hint } => {
                 let condition = self.value(condition);
-                let hint = if hint == Hint::None { self.context.options.branch_hint } else { hint };
-                self.branch(condition, TypeId::VOID, hint, |body, holds| {
+                self.branch(condition, TypeId::VOID, self.branch_hint(hint), |body, holds| {
                     if let Some(arm) = if holds { Some(then) } else { otherwise } {
                         body.statement(arm);
                     }
@@ -40,6 +43,39 @@ impl Body<'_, '_> {
             StmtKind::Discard => self.discard(),
             StmtKind::Return(value) => self.leave(value),
         }
+    }
+
+    fn branch_hint(&self, written: Hint) -> Hint {
+        if written == Hint::None { self.context.options.branch_hint } else { written }
+    }
+
+    /// A statement, its `else`, the `else` of that, and so on.
+    fn else_if_chain(&self, first: StmtId) -> impl Iterator<Item = StmtId> {
+        let stmts = &self.context.program.bodies.stmts;
+        std::iter::successors(Some(first), |&id| match stmts[id].kind {
+            StmtKind::If { otherwise, .. } => otherwise,
+            _ => None,
+        })
+    }
+
+    /// Lowers `if (a) x; else if (b) y; else z;` as `{ if (a) { x; goto end; } if (b) { y; goto end; } z; } end:`.
+    fn flat_chain(&mut self, first: StmtId) {
+        let chain: Vec<_> = self.else_if_chain(first).collect();
+        self.scope(|body, end| {
+            for id in chain {
+                let Stmt { kind, span } = body.context.program.bodies.stmts[id];
+                let StmtKind::If { condition, then, hint, .. } = kind else { return body.statement(id) };
+                body.at(span);
+                let condition = body.value(condition);
+                body.branch(condition, TypeId::VOID, body.branch_hint(hint), |body, holds| {
+                    if holds {
+                        body.statement(then);
+                        body.jump(end, Value::ABSENT);
+                    }
+                    Value::ABSENT
+                });
+            }
+        });
     }
 
     /// Only a block that declares something is a scope of its own.
