@@ -142,10 +142,8 @@ impl<'a> Differential<'a> {
         if validates {
             self.count("were validated");
         }
-        if seed % self.settings.driver_every.max(1) == 0
-            && self.settings.driver_every != 0
-            && !subject.is_pixel_shader()
-        {
+        let every = self.settings.driver_every;
+        if every != 0 && seed.is_multiple_of(every) && !subject.is_pixel_shader() {
             self.count("ran on the driver too");
             if self.on_driver(subject).map_err(|error| Fault::Fails(WAYS[0], gist(error)))? != results[0] {
                 return Err(Fault::DriverDiffers);

@@ -68,7 +68,8 @@ impl<'a> Pipelines<'a> {
                 Some(false) => {}
                 None => return Ok(Some(format!("{}: hlslc fails at {level}", path.display()))),
             }
-            let dxc = ["timeout", "10s", "dxc"].map(Path::new);
+            // With the macro, DXC sees the same words as hlslc, and so keeps the same functions as calls.
+            let dxc = ["timeout", "10s", "dxc", "-D__hlslc__"].map(Path::new);
             if self.asks_dxc && self.has_pipeline(&path, &dxc, level)? == Some(false) {
                 outcome = "fail in the driver, as they do with DXC";
                 continue;

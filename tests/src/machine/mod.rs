@@ -23,6 +23,8 @@ mod execute;
 mod memory;
 mod program;
 mod spirv;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use execute::{Outcome, Settings, run};
