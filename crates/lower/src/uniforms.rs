@@ -27,7 +27,7 @@ pub fn declare(context: &mut Context, module: &mut Module) {
     for &id in &program.globals {
         match program.variables[id].storage {
             sema::Storage::Uniform(None) => uniforms.context.homes[id] = uniforms.variable(id, None),
-            sema::Storage::Uniform(Some(block)) if program.blocks[block].members.first() == Some(&id) => {
+            sema::Storage::Uniform(Some(block)) if first_uniform(program, &program.blocks[block]) == Some(id) => {
                 uniforms.block(&program.blocks[block]);
             }
             _ => {}
@@ -36,6 +36,10 @@ pub fn declare(context: &mut Context, module: &mut Module) {
     if let Some(buffer) = uniforms.loose {
         buffer.close(module);
     }
+}
+
+fn first_uniform(program: &sema::Program, block: &Block) -> Option<VariableId> {
+    block.members.iter().copied().find(|&id| program.variables[id].storage != sema::Storage::GroupShared)
 }
 
 /// A constant buffer whose members are being gathered.
@@ -117,7 +121,10 @@ impl Uniforms<'_, '_> {
         if data.peek().is_some() {
             let mut buffer = self.open_block(block);
             for &id in data {
-                self.context.homes[id] = self.variable(id, Some(&mut buffer));
+                let home = self.variable(id, Some(&mut buffer));
+                if program.variables[id].storage != sema::Storage::GroupShared {
+                    self.context.homes[id] = home;
+                }
             }
             buffer.close(self.module);
         }

@@ -157,7 +157,8 @@ pub struct Block {
     pub span: Span,
     pub is_texture_buffer: bool,
     pub annotations: Annotations,
-    /// Those of storage [`Storage::Uniform`], resources included.
+    /// Those of storage [`Storage::Uniform`], resources included. A groupshared variable that is declared in the block is
+    /// here too: as with DXC, it takes up room in the buffer, though it does not live there.
     pub members: Vec<VariableId>,
     /// How many of [`Program::globals`] are declared before the block.
     pub position: usize,

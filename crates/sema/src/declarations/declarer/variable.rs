@@ -70,7 +70,9 @@ impl Declarer<'_, '_> {
             }
             return id;
         }
-        if let Storage::Uniform(Some(block)) = storage {
+        if let Some((block, _)) = self.block
+            && (storage == Storage::Uniform(Some(block)) || storage == Storage::GroupShared)
+        {
             self.cx.db.program.blocks[block].members.push(id);
         }
         self.cx.db.program.globals.push(id);
