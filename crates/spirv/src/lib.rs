@@ -115,12 +115,16 @@ fn write(
         return Err(one(Diagnostic::error(Span::NONE, message).with_code(Code::EntryPoint)));
     }
     let mut errors = std::mem::take(&mut writer.binary.features.errors);
-    let mut refuse = |code, message| errors.push(Diagnostic::error(Span::NONE, message).with_code(code));
+    let span = module.roots().next().map_or(Span::NONE, |root| module.functions[root].span);
+    let mut refuse = |code, message| errors.push(Diagnostic::error(span, message).with_code(code));
     if writer.binary.bound() > options.max_id.unwrap_or(DEFAULT_MAX_ID) {
         refuse(Code::Options, "the shader needs more ids than -fspv-max-id allows");
     }
     if writer.binary.has_overlong_instruction() {
-        refuse(Code::Limit, "a constant, name or switch is too large for one SPIR-V instruction");
+        refuse(
+            Code::Limit,
+            "a constant, a name, a switch or a chain of branches is too large for one SPIR-V instruction",
+        );
     }
     errors.dedup();
     let assignments = request.wants_assignments.then(|| variables.assignments(&writer));

@@ -33,33 +33,42 @@ pub fn is_wave_op(op: Op) -> bool {
 /// `calls_wave_op` tells whether a call leads to a wave op.
 pub fn false_edges(function: &Function, calls_wave_op: impl Fn(InstId) -> bool) -> FalseEdges {
     let mut edges = FalseEdges::default();
-    for control in function.instructions().filter(|&inst| function.insts[inst].op == Op::Control) {
-        let ConstructKind::Loop { body, next, continuing, .. } = function.construct(control).kind else { continue };
-        let mut has_wave_op = false;
-        for region in [body, continuing] {
-            for_each_inst(function, region, &mut |inst| {
-                let op = function.insts[inst].op;
-                has_wave_op |= is_wave_op(op) || (op == Op::Call && calls_wave_op(inst));
-            });
-        }
-        if has_wave_op {
-            let fates = FxHashMap::from_iter([(next, Fate::Repeats)]);
-            Search { function, next, fates, edges: &mut edges }.region(body);
-        }
+    let mut loops = Vec::new();
+    find_wave_loops(function, Function::BODY, &calls_wave_op, &mut loops);
+    for &(body, next) in loops.iter().rev() {
+        let fates = FxHashMap::from_iter([(next, Fate::Repeats)]);
+        Search { function, next, fates, edges: &mut edges }.region(body);
     }
     edges
 }
 
-/// Visits the instructions of a region and of those nested in it, in the order of the text.
-fn for_each_inst(function: &Function, region: RegionId, visit: &mut impl FnMut(InstId)) {
+/// Adds the body and the `next` label of each loop that has a wave op, inner loops first. Gives whether the region has
+/// a wave op at any depth.
+fn find_wave_loops(
+    function: &Function,
+    region: RegionId,
+    calls_wave_op: &impl Fn(InstId) -> bool,
+    loops: &mut Vec<(RegionId, LabelId)>,
+) -> bool {
+    let mut has_wave_op = false;
     for &inst in &function.regions[region].insts {
-        visit(inst);
-        if function.insts[inst].op == Op::Control {
-            for inner in function.construct(inst).kind.regions() {
-                for_each_inst(function, inner, visit);
+        has_wave_op |= match function.insts[inst].op {
+            Op::Control => {
+                let kind = &function.construct(inst).kind;
+                let mut is_inside = false;
+                for inner in kind.regions() {
+                    is_inside |= find_wave_loops(function, inner, calls_wave_op, loops);
+                }
+                if is_inside && let ConstructKind::Loop { body, next, .. } = *kind {
+                    loops.push((body, next));
+                }
+                is_inside
             }
-        }
+            Op::Call => calls_wave_op(inst),
+            op => is_wave_op(op),
+        };
     }
+    has_wave_op
 }
 
 /// Where control can go from a point in the loop.
