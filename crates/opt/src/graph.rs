@@ -147,6 +147,21 @@ pub fn labels_of(function: &Function, control: InstId) -> impl Iterator<Item = L
     [construct.merge].into_iter().chain(looping.into_iter().flatten()).chain(cases.iter().map(|case| case.label))
 }
 
+/// Some regions, and those nested in them at any depth.
+pub fn regions_within(function: &Function, outermost: &[RegionId]) -> Vec<RegionId> {
+    let mut regions = Vec::new();
+    let mut pending = outermost.to_vec();
+    while let Some(region) = pending.pop() {
+        regions.push(region);
+        for &inst in &function.regions[region].insts {
+            if function.insts[inst].op == Op::Control {
+                pending.extend(function.construct(inst).kind.regions());
+            }
+        }
+    }
+    regions
+}
+
 /// The value that an `If` or a `Switch` branches on.
 pub fn selector_of(function: &Function, control: InstId) -> Option<Value> {
     let is_branch = matches!(function.construct(control).kind, ConstructKind::If { .. } | ConstructKind::Switch { .. });

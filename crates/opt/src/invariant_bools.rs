@@ -18,7 +18,7 @@
 
 use hlslc_ir::{ConstructKind, Function, InstId, List, Module, Op, RegionId, Terminator, TypeId, Value};
 
-use crate::graph::Graph;
+use crate::graph::{Graph, regions_within};
 
 pub fn carry_invariant_bools_as_integers(module: &mut Module) {
     for function in module.functions.values_mut() {
@@ -101,16 +101,13 @@ impl Carried {
 /// Replaces a value in a region and those within it, and says whether it was used there.
 fn replace_uses(function: &mut Function, region: RegionId, old: Value, new: Value) -> bool {
     let mut lists = Vec::new();
-    let mut pending = vec![region];
-    while let Some(region) = pending.pop() {
+    for region in regions_within(function, &[region]) {
         for &inst in &function.regions[region].insts {
             lists.push(function.insts[inst].operands);
-            if function.insts[inst].op == Op::Control {
-                let kind = &function.construct(inst).kind;
-                pending.extend(kind.regions());
-                if let ConstructKind::Switch { cases } = kind {
-                    lists.extend(cases.iter().map(|case| case.arguments));
-                }
+            if function.insts[inst].op == Op::Control
+                && let ConstructKind::Switch { cases } = &function.construct(inst).kind
+            {
+                lists.extend(cases.iter().map(|case| case.arguments));
             }
         }
         if let Terminator::Jump(_, arguments) = function.regions[region].terminator {

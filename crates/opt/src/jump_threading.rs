@@ -13,6 +13,7 @@
 //! The next rebuild then drops the second branch, and the parameters that no longer differ. Only arms without
 //! instructions are threaded, so no code is copied and none runs with other lanes than before.
 
+use crate::graph::regions_within;
 use hlslc_ir::{Builder, ConstructKind, Function, InstId, LabelId, Op, RegionId, Terminator, Value, Values};
 
 pub fn thread(builder: &mut Builder) {
@@ -67,13 +68,7 @@ fn redirect(builder: &mut Builder, control: InstId, exit: &Exit) {
     let leaving = builder.module.constants.bool(exit.leaves_if);
     let parameters = builder.parameters(exit.merge);
     let function = &mut builder.function;
-    let mut pending = function.construct(control).kind.regions().into_vec();
-    while let Some(id) = pending.pop() {
-        for &inst in &function.regions[id].insts {
-            if function.insts[inst].op == Op::Control {
-                pending.extend(function.construct(inst).kind.regions());
-            }
-        }
+    for id in regions_within(function, &function.construct(control).kind.regions()) {
         let Terminator::Jump(label, arguments) = function.regions[id].terminator else { continue };
         let arguments = function.list(arguments);
         if label != exit.merge || arguments[exit.condition] != leaving {
