@@ -2,6 +2,7 @@
 
 #[path = "../src/hash.rs"]
 mod hash;
+mod headers;
 mod reader;
 mod variants;
 
@@ -82,6 +83,7 @@ impl<'a> Text<'a> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=hlsl");
+    println!("cargo::rerun-if-changed=include");
     let mut paths = fs::read_dir("hlsl")?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.sort();
     let mut index = Index::default();
@@ -113,6 +115,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         slots.len()
     );
     let folder = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(folder.join("headers.rs"), headers::code()?)?;
     fs::write(folder.join("text.hlsl"), text.joined)?;
     Ok(fs::write(folder.join("index.rs"), tables)?)
 }

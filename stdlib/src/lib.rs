@@ -4,6 +4,7 @@
 //! parsed until a shader names it. The README describes their notation.
 
 mod hash;
+pub mod headers;
 
 /// A run of [`TEXT`] or of [`DECLARATIONS`]. The tables hold no pointers, which would be relocated at start-up.
 #[derive(Clone, Copy)]

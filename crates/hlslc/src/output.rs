@@ -46,10 +46,13 @@ impl Output {
         !self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    /// The main file and each file that it included, once.
+    /// The main file and each file that it included, once. Built-in headers are no files.
     pub fn dependencies(&self) -> Vec<&str> {
         let mut seen = rustc_hash::FxHashSet::default();
         let files = self.sources.files().map(|(_, file)| file).filter(|file| file.kind == FileKind::User);
-        files.map(|file| &*file.name).filter(|name| seen.insert(*name)).collect()
+        files
+            .map(|file| &*file.name)
+            .filter(|name| !name.starts_with(hlslc_stdlib::headers::FOLDER) && seen.insert(*name))
+            .collect()
     }
 }
