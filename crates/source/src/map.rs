@@ -235,6 +235,15 @@ impl SourceMap {
         file.line_directives.push(LineDirective { line_index: file.line_index(offset), next_line, file_name });
     }
 
+    /// Gives each file the name that `rename` returns for it, if it returns one.
+    pub fn rename_files(&mut self, rename: impl Fn(&str) -> Option<String>) {
+        for file in &mut self.files {
+            if let Some(name) = rename(&file.name) {
+                file.name = name.into();
+            }
+        }
+    }
+
     pub fn file(&self, file: FileId) -> &SourceFile {
         &self.files[file.index()]
     }
