@@ -5,6 +5,7 @@
 //! resolver is asked about the folder, and a `..` after a link stays in the path for the file system to follow.
 
 use hlslc_source::{SourceText, Symbol};
+use hlslc_stdlib::headers as built_in;
 use rustc_hash::FxHashMap;
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
@@ -109,7 +110,7 @@ impl<'a> Headers<'a> {
         header
     }
 
-    /// The header with this very name or, if there is none, those whose letter case differs.
+    /// The header with this very name or, if there is none, those whose letter case differs, or else the built-in one.
     pub fn find(&mut self, name: &str, angled: bool) -> Vec<HeaderId> {
         let steps = 0..self.open.len() + self.include_dirs.len();
         for step in steps.clone() {
@@ -128,7 +129,8 @@ impl<'a> Headers<'a> {
                 return headers;
             }
         }
-        Vec::new()
+        let path = join(built_in::FOLDER, name);
+        self.load(&path, &path).into_iter().collect()
     }
 
     /// A name in quotes is looked for beside each open file, the innermost first,
@@ -171,7 +173,7 @@ impl<'a> Headers<'a> {
     /// The paths that exist and are `path` but for the letter case of its last `parts`.
     fn spellings(&mut self, path: &str, parts: usize) -> Vec<String> {
         let (folder, name) = split(path);
-        if parts == 0 || matches!(name, "" | "..") {
+        if parts == 0 || matches!(name, "" | "..") || path.starts_with(built_in::FOLDER) {
             return vec![path.to_owned()];
         }
         let folders = match folder.trim_end_matches('/') {
@@ -191,7 +193,11 @@ impl<'a> Headers<'a> {
         if let Some(&known) = self.by_path.get(path) {
             return known;
         }
-        let Some(text) = self.resolver.load(path) else {
+        let text = match path.starts_with(built_in::FOLDER) {
+            true => built_in::load(path).map(SourceText::from),
+            false => self.resolver.load(path),
+        };
+        let Some(text) = text else {
             self.by_path.insert(path.to_owned(), None);
             return None;
         };
