@@ -48,6 +48,13 @@ pub struct Local {
     pub ty: TypeId,
 }
 
+impl crate::Module {
+    /// The name of the variable that an [`Op::Declare`](crate::Op::Declare) is about.
+    pub fn declared_name(&self, function: &Function, declare: InstId) -> Symbol {
+        function.locals[LocalId::from_u32(function.insts[declare].immediate)].name
+    }
+}
+
 impl Function {
     /// The scopes around an instruction, innermost first.
     pub fn scopes_of(&self, inst: InstId) -> impl Iterator<Item = &SourceScope> {
