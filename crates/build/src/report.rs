@@ -4,6 +4,10 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 
+use hlslc::source::Format;
+use hlslc::{Command, Output};
+use hlslc_diagnostics::Style;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -134,6 +138,35 @@ pub(crate) struct Message {
     /// Its place and its words, which are the same however its file was reached.
     pub identity: String,
     pub text: String,
+}
+
+impl Message {
+    /// The distinct diagnostics of a compilation, up to its limit of errors.
+    pub fn all(command: &Command, output: &Output, is_terminal: bool) -> Vec<Self> {
+        let format = if command.report.format == Format::Msvc { Format::Msvc } else { Format::Clang };
+        // Warnings of a shader that compiles are cached, and may be shown again where there is no terminal.
+        let terminal = is_terminal && !output.succeeded();
+        let style = Style { format, terminal, show_codes: command.report.show_groups, error_limit: 0 };
+        let limit = if command.report.error_limit == 0 { usize::MAX } else { command.report.error_limit };
+        let mut seen = FxHashSet::default();
+        let mut errors = 0;
+        let within_limit = output.diagnostics.iter().take_while(|diagnostic| {
+            errors += usize::from(diagnostic.is_error());
+            errors <= limit
+        });
+        let messages = within_limit.filter_map(|diagnostic| {
+            let is_error = diagnostic.is_error();
+            let place = output.sources.location(diagnostic.span);
+            let identity =
+                format!("{} {is_error} {}", place.map(|it| it.to_string()).unwrap_or_default(), diagnostic.message);
+            if !seen.insert(identity.clone()) {
+                return None;
+            }
+            let render = |style| hlslc_diagnostics::render(std::slice::from_ref(diagnostic), &output.sources, style);
+            Some(Self { is_error, identity, text: render(style) })
+        });
+        messages.collect()
+    }
 }
 
 #[derive(Default)]
