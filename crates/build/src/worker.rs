@@ -5,11 +5,8 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use hlslc::source::Format;
 use hlslc::spirv::DebugInfo;
-use hlslc::{Command, Compiler, IncludeResolver, Options, Output, SourceText, Tokens};
-use hlslc_diagnostics::Style;
-use rustc_hash::FxHashSet;
+use hlslc::{Command, Compiler, IncludeResolver, Options, SourceText, Tokens};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Cache;
@@ -159,7 +156,7 @@ impl<'a> Worker<'a> {
             return Ok((Outcome::Shared(compiled), Some((reader.dependencies(), key))));
         }
 
-        let messages = self.messages(&command, &output);
+        let messages = Message::all(&command, &output, self.build.terminal);
         let Some(object) = output.object else { return Ok((Outcome::Failed(messages), None)) };
         let dependencies = reader.dependencies();
         let key = match &twin {
@@ -177,32 +174,6 @@ impl<'a> Worker<'a> {
         let silent = Key::start("silent").key(settings).key(Key::of(&tokens.contents())).finish();
         let with_warnings = Key::start("warnings").key(silent).key(Key::of(&tokens.places())).key(files).finish();
         Twin { silent: self.in_flight.enter(silent), with_warnings }
-    }
-
-    fn messages(&self, command: &Command, output: &Output) -> Vec<Message> {
-        let format = if command.report.format == Format::Msvc { Format::Msvc } else { Format::Clang };
-        // Warnings of a shader that compiles are cached, and may be shown again where there is no terminal.
-        let terminal = self.build.terminal && !output.succeeded();
-        let style = Style { format, terminal, show_codes: command.report.show_groups, error_limit: 0 };
-        let limit = if command.report.error_limit == 0 { usize::MAX } else { command.report.error_limit };
-        let mut seen = FxHashSet::default();
-        let mut errors = 0;
-        let within_limit = output.diagnostics.iter().take_while(|diagnostic| {
-            errors += usize::from(diagnostic.is_error());
-            errors <= limit
-        });
-        let messages = within_limit.filter_map(|diagnostic| {
-            let is_error = diagnostic.is_error();
-            let place = output.sources.location(diagnostic.span);
-            let identity =
-                format!("{} {is_error} {}", place.map(|it| it.to_string()).unwrap_or_default(), diagnostic.message);
-            if !seen.insert(identity.clone()) {
-                return None;
-            }
-            let text = hlslc_diagnostics::render(std::slice::from_ref(diagnostic), &output.sources, style);
-            Some(Message { is_error, identity, text })
-        });
-        messages.collect()
     }
 }
 
