@@ -62,6 +62,8 @@ pub struct Module {
     pub constants: Constants,
     /// In declaration order. Unused resources are here too, since they take up bindings.
     pub globals: PrimaryMap<GlobalId, Global>,
+    /// Of the globals that are neither resources nor stage variables, which hold their own.
+    pub decorations: Vec<(GlobalId, Vec<SpirvDecoration>)>,
     pub functions: PrimaryMap<FunctionId, Function>,
     pub fallbacks: Fallbacks,
     pub entry_points: Vec<EntryPoint>,
