@@ -47,8 +47,8 @@ fn structure(body: &mut Body, op: family::Structure, id: InstId) -> Scalars {
         Precise | NonUniform => inst.all_scalars(),
         Call => body.call(inst.function.callee(id), id),
         CallImport => body.call_import(id),
-        Declare => Scalars::new(),
         Parameter | Control => unreachable!("control flow is written with its regions"),
+        _ => Scalars::new(),
     }
 }
 
