@@ -2,8 +2,8 @@
 
 use super::{HINTS, PASSINGS, RAY_DATA, scalar_name, word_for};
 use crate::{
-    Components, Constant, ConstructKind, Flags, Function, FunctionId, Global, GlobalId, Hint, InstId, LabelId, LocalId,
-    Module, Op, RegionId, Scalar, Storage, StructId, Terminator, Type, TypeId, Value, ValueKind,
+    Components, Constant, ConstructKind, Flags, Function, FunctionId, Global, GlobalId, Hint, InstId, LabelId, Module,
+    Op, RegionId, Scalar, Storage, StructId, Terminator, Type, TypeId, Value, ValueKind,
 };
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use hlslc_source::{Interner, Symbol};
@@ -234,7 +234,7 @@ impl Printer<'_> {
                 Some(list(positions.map(|position| Components(inst.immediate).get(position).to_string())))
             }
             Op::Call => Some(self.function_names[function.callee(id)].clone()),
-            Op::Declare => Some(word(self.names.name(function.locals[LocalId::from_u32(inst.immediate)].name))),
+            Op::Declare => Some(word(self.names.name(self.module.declared_name(function, id)))),
             Op::Extract | Op::Insert => Some(inst.immediate.to_string()),
             _ => (inst.immediate != 0).then(|| inst.immediate.to_string()),
         };

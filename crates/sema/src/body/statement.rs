@@ -1,7 +1,7 @@
 //! Checks statements.
 //!
 //! Checked statements pile up in `open_statements` until a branch, loop or function takes them as its
-//! body. Braces that only limit names leave no trace.
+//! body. Braces become a `Block`, whose span ends at the closing one, unless they have a case label in them.
 
 use super::{BodyChecker, Selector, Use};
 use crate::error::Error;
@@ -36,6 +36,17 @@ impl BodyChecker<'_, '_> {
         self.frame.code.stmts.push(Stmt { kind, span })
     }
 
+    /// Emits what `work` does as a `Block`. Case labels must stay directly in their switch, so they leave it unwrapped.
+    fn emit_block(&mut self, span: Span, work: impl FnOnce(&mut Self)) {
+        let start = self.open_statements.len();
+        work(self);
+        let is_label = |&id: &StmtId| matches!(self.frame.code.stmts[id].kind, StmtKind::Case(_));
+        if self.block.selector.is_none() || !self.open_statements[start..].iter().any(is_label) {
+            let statements = self.take_statements(start);
+            self.emit(StmtKind::Block(statements), span);
+        }
+    }
+
     /// Runs `work` in a block of its own. What it declares does not last.
     fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.block;
@@ -67,7 +78,16 @@ impl BodyChecker<'_, '_> {
             checker.block.first_local = header;
             checker.block.selector = None;
             checker.block.is_dead |= is_dead;
-            checker.gather(checker.cx.tree()[syntax].span, |checker| checker.block_contents(syntax))
+            checker.whole_statement(syntax)
+        })
+    }
+
+    /// Checks a statement or the contents of a block, without opening a scope, and gives that as one statement.
+    pub(super) fn whole_statement(&mut self, syntax: ast::StmtId) -> StmtId {
+        let ast::Stmt { kind, span } = self.cx.tree()[syntax];
+        self.gather(span.after(), |checker| match kind {
+            ast::StmtKind::Block(_) => checker.emit_block(span, |checker| checker.block_contents(syntax)),
+            _ => checker.statement(syntax, Hint::None),
         })
     }
 
@@ -85,7 +105,7 @@ impl BodyChecker<'_, '_> {
                     self.declaration(decl);
                 }
             }
-            ast::StmtKind::Block(_) => self.scoped(|checker| checker.block_contents(id)),
+            ast::StmtKind::Block(_) => self.emit_block(span, |checker| checker.scoped(|it| it.block_contents(id))),
             ast::StmtKind::Attributed { attributes, statement } => {
                 let hint = self.hint(attributes, statement).unwrap_or(hint);
                 self.statement(statement, hint);
@@ -109,9 +129,12 @@ impl BodyChecker<'_, '_> {
                 self.emit(StmtKind::Loop { condition, step: None, body, tests_first: false, hint }, span);
             }
             ast::StmtKind::For { init, condition, step, body } if self.cx.language() >= LanguageVersion::V2021 => {
-                self.scoped(|checker| {
-                    checker.statement(init, Hint::None);
-                    checker.loop_statement(condition, step, body, hint, span);
+                // The block that limits the counter has no brace, so its span is empty.
+                self.emit_block(span.after(), |checker| {
+                    checker.scoped(|checker| {
+                        checker.statement(init, Hint::None);
+                        checker.loop_statement(condition, step, body, hint, span);
+                    });
                 });
             }
             // Before HLSL 2021, what the first clause declares outlives the loop.

@@ -119,6 +119,12 @@ impl<'a> Variables<'a> {
         self.declared.contains_key(&key)
     }
 
+    /// The variable of a global, if the current entry point has used it.
+    pub fn in_use(&self, global: GlobalId) -> Option<Variable> {
+        let keys = [Key::Global(global), Key::Descriptor(global, View { aspect: Aspect::Whole, element: None })];
+        keys.iter().find_map(|key| self.declared.get(key)).copied().filter(|it| it.last_user == self.entry_point)
+    }
+
     /// The variable for `key`, which the current entry point now uses.
     pub fn get(&mut self, writer: &mut Writer, key: Key) -> Variable {
         let mut variable = match self.declared.get(&key) {
