@@ -78,6 +78,12 @@ interface Hit : dx::HitObject {
     /// The geometry's position in its instance.
     [[alias(__builtin_hlsl_geometry_index)]] uint GetGeometryIndex();
 
+    /// The number that the application gave the cluster that was hit, or `CLUSTER_ID_INVALID`.
+    [[alias(__builtin_hlsl_cluster_id)]] uint GetClusterID();
+
+    /// The corners of the triangle that was hit, in the object's space.
+    [[alias(__builtin_hlsl_triangle_positions)]] BuiltInTrianglePositions TriangleObjectPositions();
+
     /// The instance's position in the scene.
     [[alias(__builtin_hlsl_instance_index)]] uint GetInstanceIndex();
 

@@ -126,6 +126,18 @@ float3 WorldRayDirection();
 /// The geometry's position in its instance.
 [[alias(__builtin_hlsl_geometry_index)]] uint GeometryIndex();
 
+/// The cluster of a hit on geometry that is not in one.
+static const uint CLUSTER_ID_INVALID = 0xffffffff;
+
+/// The number that the application gave the cluster that was hit, or `CLUSTER_ID_INVALID`.
+[[alias(__builtin_hlsl_cluster_id)]] uint ClusterID();
+
+/// The corners of a triangle.
+struct BuiltInTrianglePositions { float3 p0; float3 p1; float3 p2; };
+
+/// The corners of the triangle that was hit, in the object's space.
+[[alias(__builtin_hlsl_triangle_positions)]] BuiltInTrianglePositions TriangleObjectPositions();
+
 /// The primitive's position in its geometry.
 [[alias(__builtin_hlsl_primitive_index)]] uint PrimitiveIndex();
 
@@ -238,6 +250,18 @@ interface Query : RayQuery {
     uint CandidateGeometryIndex() { return this.__GeometryIndex(false); }
     /// Of the committed hit, the geometry's position in its instance.
     uint CommittedGeometryIndex() { return this.__GeometryIndex(true); }
+
+    [[alias(__builtin_hlsl_cluster_id)]] uint __ClusterID(bool committed);
+    /// Of the candidate, the number that the application gave its cluster, or `CLUSTER_ID_INVALID`.
+    uint CandidateClusterID() { return this.__ClusterID(false); }
+    /// Of the committed hit, the number that the application gave its cluster, or `CLUSTER_ID_INVALID`.
+    uint CommittedClusterID() { return this.__ClusterID(true); }
+
+    [[alias(__builtin_hlsl_triangle_positions)]] BuiltInTrianglePositions __TrianglePositions(bool committed);
+    /// Of the candidate, the triangle's corners in the object's space.
+    BuiltInTrianglePositions CandidateTriangleObjectPositions() { return this.__TrianglePositions(false); }
+    /// Of the committed hit, the triangle's corners in the object's space.
+    BuiltInTrianglePositions CommittedTriangleObjectPositions() { return this.__TrianglePositions(true); }
 
     [[alias(__builtin_hlsl_primitive_index)]] uint __PrimitiveIndex(bool committed);
     /// Of the candidate, the primitive's position in its geometry.

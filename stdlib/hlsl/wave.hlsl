@@ -9,6 +9,12 @@
 /// How many lanes a wave has.
 [[alias(__builtin_hlsl_wave_lane_count)]] uint WaveGetLaneCount();
 
+/// The wave's number within its thread group.
+[[alias(__builtin_hlsl_group_wave_index)]] uint GetGroupWaveIndex();
+
+/// How many waves the thread group has.
+[[alias(__builtin_hlsl_group_wave_count)]] uint GetGroupWaveCount();
+
 /// Whether `x` holds in some active lane.
 [[alias(__builtin_hlsl_wave_any_true)]] bool WaveActiveAnyTrue(bool x);
 

@@ -54,10 +54,15 @@ impl Module {
         }
     }
 
-    /// An integer or float constant from its bits. An integer is cut to the width of `ty`.
+    /// An integer or float constant from its bits. An integer is cut to the width of `ty`, and a vector has the
+    /// same bits in every element.
     pub fn scalar(&mut self, ty: TypeId, bits: u64) -> Value {
         let bits = match self.types[ty] {
             Type::Int(width) => bits & (u64::MAX >> (64 - width)),
+            Type::Vector { element, length } => {
+                let element = self.scalar(element, bits);
+                return self.aggregate(ty, &vec![element; length as usize]);
+            }
             _ => bits,
         };
         self.intern_constant(ty, Constant::Bits(bits), &[])

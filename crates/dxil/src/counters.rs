@@ -83,7 +83,7 @@ impl Counter {
         Some(match op {
             FAbs | Saturate | IsNaN | IsInf | IsFinite | Cos | Sin | Tan | Acos | Asin | Atan | Hcos | Hsin | Htan
             | Exp | Frc | Log | Sqrt | Rsqrt | RoundNearest | RoundDown | RoundUp | RoundToZero | FMax | FMin | Fma
-            | Dot2 | Dot3 | Dot4 | Dot2AddHalf => Self::Floats,
+            | Dot2 | Dot3 | Dot4 | FDot | Dot2AddHalf => Self::Floats,
             IMax | IMin | IMad | Dot4AddI8Packed => Self::Signed,
             Bfrev | Countbits | FirstbitLo | FirstbitHi | FirstbitSHi | UMax | UMin | UMad | Msad | Dot4AddU8Packed => {
                 Self::Unsigned
@@ -100,8 +100,10 @@ impl Counter {
             SampleCmp | SampleCmpLevelZero | SampleCmpLevel | SampleCmpGrad | SampleCmpBias | TextureGatherCmp => {
                 Self::Comparisons
             }
-            TextureLoad | BufferLoad | RawBufferLoad => Self::ResourceLoads,
-            TextureStore | TextureStoreSample | BufferStore | RawBufferStore => Self::ResourceStores,
+            TextureLoad | BufferLoad | RawBufferLoad | RawBufferVectorLoad => Self::ResourceLoads,
+            TextureStore | TextureStoreSample | BufferStore | RawBufferStore | RawBufferVectorStore => {
+                Self::ResourceStores
+            }
             WriteSamplerFeedback | WriteSamplerFeedbackBias | WriteSamplerFeedbackLevel | WriteSamplerFeedbackGrad => {
                 Self::ResourceStores
             }

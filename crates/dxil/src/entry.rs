@@ -124,6 +124,7 @@ pub fn stage_state(entry: &EntryPoint) -> StageState {
                 let max = max.filter(|&max| max != min);
                 state.wave_size = [min, max.unwrap_or(0), max.and(preferred).unwrap_or(0)];
             }
+            Mode::GroupSharedLimit(bytes) => state.group_shared_limit = Some(bytes),
             Mode::EarlyDepthStencil => state.has_early_depth_stencil = true,
             Mode::Domain(Domain::Isoline) => state.domain = 1,
             Mode::Domain(Domain::Triangle) => state.domain = 2,

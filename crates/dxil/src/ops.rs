@@ -20,12 +20,14 @@ pub enum Behavior {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Returns {
     Void,
+    /// The overload, or the first of several.
     Overload,
+    /// Like the next, one for each component of the overload.
     Bool,
     Int,
     Float,
     Handle,
-    /// Four components and a residency status.
+    /// Four components, or one long vector, and a residency status.
     Texel,
     /// A constant buffer's 16 bytes.
     Row,
@@ -41,6 +43,12 @@ pub enum Returns {
     Node,
     Record,
     Hit,
+    /// A component of the overload, which is a vector.
+    Component,
+    /// A row and a column.
+    Coordinate,
+    /// The three corners of a triangle, as one vector.
+    Triangle,
 }
 
 pub struct Row {
@@ -49,6 +57,7 @@ pub struct Row {
     pub behavior: Behavior,
     pub returns: Returns,
     /// A letter for each type: `h`alf, `f`loat, `d`ouble, i`1`, `w` i16, `i`32, `l` i64, or `u` and `o` for a struct.
+    /// A vector goes by its components.
     pub overloads: &'static str,
 }
 
@@ -57,6 +66,7 @@ macro_rules! operations {
         $($op:ident $number:literal $overloads:literal;)*
     })*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[repr(u32)]
         pub enum DxOp { $($($op = $number,)*)* }
 
         impl DxOp {
@@ -90,7 +100,7 @@ pub fn describe(number: u64) -> Option<&'static str> {
 impl DxOp {
     /// Whether it reads other lanes of the wave.
     pub fn is_wave(self) -> bool {
-        matches!(self as u32, 110..=123 | 135 | 136 | 165..=167 | 222)
+        matches!(self as u32, 110..=123 | 135 | 136 | 165..=167 | 222 | 0x8000_0001 | 0x8000_0002)
     }
 }
 
@@ -267,6 +277,7 @@ operations! {
         CommittedInstanceIndex 207 "i"; CommittedInstanceID 208 "i"; CommittedGeometryIndex 209 "i";
         CommittedPrimitiveIndex 210 "i"; CandidateInstanceContributionToHitGroupIndex 214 "i";
         CommittedInstanceContributionToHitGroupIndex 215 "i";
+        CandidateClusterID 0x8000_0004 "i"; CommittedClusterID 0x8000_0005 "i";
     }
     "rayQuery_StateMatrix" Reads Overload "rayQueryHandle,row,col" {
         CandidateObjectToWorld3x4 186 "f"; CandidateWorldToObject3x4 187 "f"; CommittedObjectToWorld3x4 188 "f";
@@ -338,7 +349,7 @@ operations! {
         HitObjectIsMiss 269 "1"; HitObjectIsHit 270 "1"; HitObjectIsNop 271 "1"; HitObjectRayFlags 272 "i";
         HitObjectRayTMin 273 "f"; HitObjectRayTCurrent 274 "f"; HitObjectGeometryIndex 281 "i";
         HitObjectInstanceIndex 282 "i"; HitObjectInstanceID 283 "i"; HitObjectPrimitiveIndex 284 "i";
-        HitObjectHitKind 285 "i"; HitObjectShaderTableIndex 286 "i";
+        HitObjectHitKind 285 "i"; HitObjectShaderTableIndex 286 "i"; HitObjectClusterID 0x8000_0006 "i";
     }
     "hitObject_StateVector" Pure Overload "hitObject,component" {
         HitObjectWorldRayOrigin 275 "f"; HitObjectWorldRayDirection 276 "f"; HitObjectObjectRayOrigin 277 "f";
@@ -350,4 +361,71 @@ operations! {
     "hitObject_SetShaderTableIndex" Pure Hit "hitObject,shaderTableIndex" { HitObjectSetShaderTableIndex 287 ""; }
     "hitObject_LoadLocalRootTableConstant" Reads Int "hitObject,offset" { HitObjectLoadLocalRootTableConstant 288 ""; }
     "hitObject_Attributes" Writes Void "hitObject,attributes" { HitObjectAttributes 289 "u"; }
+    "rawBufferVectorLoad" Reads Texel "buf,index,elementOffset,alignment" { RawBufferVectorLoad 303 "hfwidl"; }
+    "rawBufferVectorStore" Writes Void "uav,index,elementOffset,value0,alignment" {
+        RawBufferVectorStore 304 "hfwidl";
+    }
+    "vectorReduce" Pure Component "a" { VectorReduceAnd 309 "1wil"; VectorReduceOr 310 "1wil"; }
+    "dot" Pure Component "a,b" { FDot 311 "hf"; }
+    // The operations of a preview model have the highest bit set.
+    "getGroupWaveIndex" Pure Int "" { GetGroupWaveIndex 0x8000_0001 ""; }
+    "getGroupWaveCount" Pure Int "" { GetGroupWaveCount 0x8000_0002 ""; }
+    "clusterID" Pure Int "" { ClusterID 0x8000_0003 ""; }
+    "triangleObjectPosition" Pure Triangle "" { TriangleObjectPosition 0x8000_0007 "f"; }
+    "rayQuery_CandidateTriangleObjectPosition" Reads Triangle "rayQueryHandle" {
+        CandidateTriangleObjectPosition 0x8000_0008 "f";
+    }
+    "rayQuery_CommittedTriangleObjectPosition" Reads Triangle "rayQueryHandle" {
+        CommittedTriangleObjectPosition 0x8000_0009 "f";
+    }
+    "hitObject_TriangleObjectPosition" Pure Triangle "hitObject" { HitObjectTriangleObjectPosition 0x8000_000a "f"; }
+    "linAlgMatrixMultiplyAccumulate" Writes Overload "matrixA,matrixB,matrixC" {
+        LinAlgMatrixMultiplyAccumulate 0x8000_000b "o";
+    }
+    "linAlgFillMatrix" Writes Overload "value" { LinAlgFillMatrix 0x8000_000c "o"; }
+    "linAlgCopyConvertMatrix" Writes Overload "srcMatrix,transpose" { LinAlgCopyConvertMatrix 0x8000_000d "o"; }
+    "linAlgMatrixLoadFromDescriptor" Writes Overload "handle,offset,stride,layout,align" {
+        LinAlgMatrixLoadFromDescriptor 0x8000_000e "o";
+    }
+    "linAlgMatrixLoadFromMemory" Writes Overload "memory,offset,stride,layout" {
+        LinAlgMatrixLoadFromMemory 0x8000_000f "o";
+    }
+    "linAlgMatrixLength" Writes Int "matrix" { LinAlgMatrixLength 0x8000_0010 "o"; }
+    "linAlgMatrixGetCoordinate" Writes Coordinate "matrix,threadLocalIndex" {
+        LinAlgMatrixGetCoordinate 0x8000_0011 "o";
+    }
+    "linAlgMatrixGetElement" Writes Overload "matrix,threadLocalIndex" { LinAlgMatrixGetElement 0x8000_0012 "o"; }
+    "linAlgMatrixSetElement" Writes Overload "matrix,threadLocalIndex,value" {
+        LinAlgMatrixSetElement 0x8000_0013 "o";
+    }
+    "linAlgMatrixStoreToDescriptor" Writes Void "matrix,handle,offset,stride,layout,align" {
+        LinAlgMatrixStoreToDescriptor 0x8000_0014 "o";
+    }
+    "linAlgMatrixStoreToMemory" Writes Void "matrix,memory,offset,stride,layout" {
+        LinAlgMatrixStoreToMemory 0x8000_0015 "o";
+    }
+    "linAlgMatrixQueryAccumulatorLayout" Writes Int "" { LinAlgMatrixQueryAccumulatorLayout 0x8000_0016 ""; }
+    "linAlgMatrixMultiply" Writes Overload "matrixA,matrixB" { LinAlgMatrixMultiply 0x8000_0017 "o"; }
+    "linAlgMatrixAccumulate" Writes Overload "matrixLHS,matrixRHS" { LinAlgMatrixAccumulate 0x8000_0018 "o"; }
+    "linAlgMatVecMul" Writes Overload "matrix,isOutputSigned,inputVector,interpretation" {
+        LinAlgMatVecMul 0x8000_0019 "o";
+    }
+    "linAlgMatVecMulAdd" Writes Overload "matrix,isOutputSigned,inputVector,inputInterpretation,biasVector,biasInterpretation" {
+        LinAlgMatVecMulAdd 0x8000_001a "o";
+    }
+    "linAlgMatrixAccumulateToDescriptor" Writes Void "matrix,handle,offset,stride,layout,align" {
+        LinAlgMatrixAccumulateToDescriptor 0x8000_001b "o";
+    }
+    "linAlgMatrixAccumulateToMemory" Writes Void "matrix,memory,offset,stride,layout" {
+        LinAlgMatrixAccumulateToMemory 0x8000_001c "o";
+    }
+    "linAlgMatrixOuterProduct" Writes Overload "vectorA,vectorB" { LinAlgMatrixOuterProduct 0x8000_001d "o"; }
+    "linAlgConvert" Writes Overload "inputVector,inputInterpretation,outputInterpretation" {
+        LinAlgConvert 0x8000_001e "o";
+    }
+    "linAlgVectorAccumulateToDescriptor" Writes Void "vector,handle,offset,align" {
+        LinAlgVectorAccumulateToDescriptor 0x8000_001f "hfdwil";
+    }
+    "debugBreak" Synchronizes Void "" { DebugBreak 0x8000_0021 ""; }
+    "isDebuggerPresent" Reads Bool "" { IsDebuggerPresent 0x8000_0022 ""; }
 }

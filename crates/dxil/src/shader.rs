@@ -11,8 +11,23 @@ use hlslc_ir::{Normalization, Profile, RegisterClass, Scalar, Stage, Stages};
 use hlslc_source::Span;
 use std::collections::BTreeMap;
 
-/// The version of the validator whose container layouts are written.
-pub const VALIDATOR_VERSION: (u32, u32) = (1, 9);
+/// The minor version of the last DXIL that is released, and of its validator.
+const RELEASED_MINOR: u8 = 9;
+
+/// Whether the shader model is one that drivers take only in developer mode.
+pub fn is_preview(profile: Profile) -> bool {
+    profile.model.minor > RELEASED_MINOR && !profile.is_offline()
+}
+
+/// The minor version of DXIL 1 that the code is in.
+pub fn dxil_minor(profile: Profile) -> u8 {
+    if profile.is_offline() { RELEASED_MINOR } else { profile.model.minor }
+}
+
+/// The version of the validator whose container layouts are written. None takes an offline library.
+pub fn validator_version(profile: Profile) -> [u32; 2] {
+    if profile.is_offline() { [0, 0] } else { [1, profile.model.minor.max(RELEASED_MINOR).into()] }
+}
 
 #[derive(Debug)]
 pub struct Shader {
@@ -247,6 +262,7 @@ pub struct StageState {
     pub threads: [u32; 3],
     /// The least, the most (0 unless it is a range) and the preferred.
     pub wave_size: [u32; 3],
+    pub group_shared_limit: Option<u32>,
     pub has_early_depth_stencil: bool,
     pub input_primitive: u32,
     /// Of a geometry or mesh shader, each with its own enumeration.

@@ -1,11 +1,14 @@
 //! DXIL has no aggregates in registers, so an IR value is a list of scalars: its parts in order, a matrix by rows.
+//!
+//! A vector of more than four components counts as one scalar. Only shader model 6.9 has such vectors, and its
+//! operations take them whole.
 
 use hlslc_ir::{Shape, Type, TypeId, Types};
 
 /// How many scalars and handles a value of type `ty` has.
 pub fn scalar_count(types: &Types, ty: TypeId) -> u32 {
     match types[ty] {
-        Type::Scalar(_) | Type::Resource(_) => 1,
+        Type::Scalar(_) | Type::Vector(_, 5..) | Type::Resource(_) => 1,
         Type::Vector(_, length) => length.into(),
         Type::Matrix { rows, columns, .. } => u32::from(rows) * u32::from(columns),
         Type::Array(element, length) => scalar_count(types, element).saturating_mul(length.unwrap_or(0)),

@@ -17,6 +17,7 @@ impl Stages {
     pub const PIXEL: Self = Self::of(&[Stage::Pixel]);
     pub const AMPLIFICATION: Self = Self::of(&[Stage::Amplification]);
     pub const MESH: Self = Self::of(&[Stage::Mesh]);
+    pub const COMPUTE: Self = Self::of(&[Stage::Compute]).or(Self::EXPORT);
     pub const NODE: Self = Self::of(&[Stage::Node]);
     pub const RAY_GENERATION: Self = Self::of(&[Stage::RayGeneration]);
     pub const INTERSECTION: Self = Self::of(&[Stage::Intersection]);
@@ -55,6 +56,10 @@ impl Stages {
         Self(self.0 & other.0)
     }
 
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     /// `None` stands for an exported function.
     pub fn contains(self, stage: Option<Stage>) -> bool {
         self.0 & stage.map_or(Self::EXPORT, |stage| Self::of(&[stage])).0 != 0
@@ -77,6 +82,15 @@ impl Availability {
     }
 }
 
+impl Op {
+    /// Where an op that tells of a ray may be used on a hit object or on a ray query.
+    pub fn availability_on(self, object: Shape) -> Availability {
+        let own = self.availability();
+        let of_object = if object == Shape::HitObject { Self::HitT } else { Self::QueryProceed }.availability();
+        Availability { only_on: own.only_on.or(of_object.only_on), ..of_object.since(own.model.minor) }
+    }
+}
+
 impl Module {
     /// Where an instruction may be used: what the op table says, narrowed by what the operands ask for.
     pub fn availability(&self, function: &Function, inst: InstId) -> Availability {
@@ -92,7 +106,7 @@ impl Module {
             Family::RayState if operands[0] != Value::ABSENT => {
                 let source = self.type_of(function, operands[0]);
                 let is_hit = Kind::Hit.admits(&self.types, source, source);
-                if is_hit { Op::HitT.availability() } else { Op::QueryProceed.availability() }
+                op.availability_on(if is_hit { Shape::HitObject } else { Shape::RayQuery })
             }
             Family::Barrier if matches!(op, Op::MemoryTypeBarrier | Op::ResourceBarrier) => {
                 let Some(barrier) = Barrier::of(self, function, inst) else { return listed };

@@ -60,6 +60,16 @@ pub struct Profile {
     pub model: ShaderModel,
 }
 
+impl Profile {
+    /// The minor version that stands for the `x` of `lib_6_x`.
+    pub const OFFLINE_MINOR: u8 = 15;
+
+    /// Whether the output is only for a linker, and never for a driver.
+    pub fn is_offline(self) -> bool {
+        self.model.minor == Self::OFFLINE_MINOR
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct EntryPoint {
     pub name: Symbol,
@@ -146,6 +156,8 @@ pub enum Mode {
         max: Option<u32>,
         preferred: Option<u32>,
     },
+    /// How many bytes of groupshared memory the shader may have, in place of the usual limit.
+    GroupSharedLimit(u32),
     EarlyDepthStencil,
     WaveOpsIncludeHelperLanes,
     MaximalReconvergence,

@@ -11,7 +11,8 @@ pub struct Resource {
     /// Of a buffer whose element is a matrix.
     pub order: MatrixOrder,
     pub normalization: Option<Normalization>,
-    /// The kind's integer template argument, or 0. A ray query's second one is in the upper 16 bits.
+    /// The kind's integer template argument, or 0. A ray query's second one is in the upper 16 bits, and
+    /// a [`LinAlgMatrix`] packs five.
     pub parameter: u32,
 }
 
@@ -87,6 +88,63 @@ pub enum Shape {
     NodeOutput,
     /// A ray's hit or miss. Unlike other handles it is plain data, which may be selected and kept in memory.
     HitObject,
+    /// A matrix whose elements the driver spreads over threads as it likes. It is plain data too.
+    LinAlgMatrix,
+}
+
+impl Shape {
+    /// Whether a shader makes such objects itself, rather than being given them.
+    #[inline]
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::RayQuery | Self::HitObject | Self::LinAlgMatrix)
+    }
+}
+
+/// The template arguments of a [`Shape::LinAlgMatrix`], with DXIL's numbers for the enumerations.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LinAlgMatrix {
+    pub component: u32,
+    pub rows: u32,
+    pub columns: u32,
+    /// Its place in a product: on the left, on the right, or as the sum.
+    pub role: u32,
+    /// Which threads hold it together: one, a wave or a group.
+    pub scope: u32,
+}
+
+impl LinAlgMatrix {
+    pub const LEFT: u32 = 0;
+    pub const RIGHT: u32 = 1;
+    pub const THREAD: u32 = 0;
+    pub const GROUP: u32 = 2;
+    /// The largest value of each field, in their order.
+    pub const LARGEST: [u32; 5] = [22, 2047, 2047, 2, 2];
+    /// How many bits of [`Resource::parameter`] each field takes.
+    const WIDTHS: [u32; 5] = [5, 11, 11, 2, 2];
+
+    pub fn fields(self) -> [u32; 5] {
+        [self.component, self.rows, self.columns, self.role, self.scope]
+    }
+
+    /// The [`Resource::parameter`] of the matrix with these fields.
+    pub fn pack(fields: [u32; 5]) -> u32 {
+        fields.into_iter().zip(Self::WIDTHS).rfold(0, |bits, (field, width)| bits << width | field)
+    }
+
+    pub fn unpack(mut parameter: u32) -> Self {
+        let [component, rows, columns, role, scope] = Self::WIDTHS.map(|width| {
+            let field = parameter % (1 << width);
+            parameter >>= width;
+            field
+        });
+        Self { component, rows, columns, role, scope }
+    }
+
+    /// What Direct3D's names of types and functions say of it.
+    pub fn mangled(self) -> String {
+        let Self { component, rows, columns, role, scope } = self;
+        format!("C{component}M{rows}N{columns}U{role}S{scope}")
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -207,4 +265,5 @@ resource_kinds! {
     EmptyNodeOutput                    "EmptyNodeOutput"                    Write             NodeOutput;
     EmptyNodeOutputArray               "EmptyNodeOutputArray"               Write             NodeOutput;
     HitObject                          "dx::HitObject"                      Write             HitObject;
+    LinAlgMatrix                       "__builtin_LinAlgMatrix"             Write             LinAlgMatrix;
 }

@@ -1,6 +1,6 @@
 //! Interned types.
 
-use crate::{Resource, ResourceOrigin, Shape, SpirvType};
+use crate::{Resource, ResourceOrigin, SpirvType};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hlslc_source::{Span, Symbol};
 use rustc_hash::FxHashMap;
@@ -295,7 +295,13 @@ impl Types {
     #[inline]
     pub fn is_handle(&self, ty: TypeId) -> bool {
         let Type::Resource(resource) = self[ty] else { return false };
-        !matches!(resource.kind.shape(), Shape::RayQuery | Shape::HitObject)
+        !resource.kind.shape().is_local()
+    }
+
+    /// Whether `ty` is a vector of more than four components.
+    #[inline]
+    pub fn is_long_vector(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Vector(_, 5..))
     }
 
     /// Whether a value of one type may stand where the other is expected. A resource keeps the matrix order and the

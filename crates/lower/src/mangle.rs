@@ -2,7 +2,7 @@
 
 use crate::body::passing;
 use crate::context::Context;
-use hlslc_ir::Scalar;
+use hlslc_ir::{LinAlgMatrix, Scalar, Shape};
 use hlslc_sema::{self as sema, Form, Passing, Program, ScalarKind, TemplateArgument, Type, TypeId};
 use hlslc_source::{Interner, Symbol};
 use std::fmt::Write;
@@ -167,6 +167,9 @@ impl<'a> Mangler<'a> {
             Type::Array(..) => self.array(ty, ""),
             Type::Struct(id) => self.structure(&types.structs[id]),
             Type::Enum(id) => self.tagged("W4", self.names.name(types.enums[id].name), &types.enums[id].owners),
+            Type::Object(object) if object.kind.shape() == Shape::LinAlgMatrix => {
+                _ = write!(self.text, "$linalg_matrix{}@", LinAlgMatrix::unpack(object.parameter).mangled());
+            }
             Type::Object(object) if object.element == TypeId::VOID && object.parameter == 0 => {
                 self.tagged("U", object.kind.name(), &[])
             }

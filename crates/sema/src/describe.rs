@@ -1,6 +1,7 @@
 //! Types and names as they read in messages.
 
 use crate::{Form, Type, TypeId, Types};
+use hlslc_ir::{LinAlgMatrix, ResourceKind};
 use hlslc_source::{Interner, Symbol};
 
 pub(crate) struct Names<'a> {
@@ -76,6 +77,10 @@ impl Types {
             Type::SpirvConstant { kind, bits, .. } => format!("vk::integral_constant<{}, {bits}>", kind.name()),
             Type::Struct(id) => or_unnamed(self.structs[id].name),
             Type::Enum(id) => or_unnamed(self.enums[id].name),
+            Type::Object(object) if object.kind == ResourceKind::LinAlgMatrix => {
+                let fields = LinAlgMatrix::unpack(object.parameter).fields().map(|field| field.to_string());
+                format!("{}<{}>", object.kind.name(), fields.join(", "))
+            }
             Type::Object(object) => match (object.element, object.parameter) {
                 (TypeId::VOID, _) => object.kind.name().to_owned(),
                 (element, 0) => format!("{}<{}>", object.kind.name(), self.name(element, interner)),

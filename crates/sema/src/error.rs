@@ -108,6 +108,8 @@ errors! {
         InvalidElement(ty: TypeId, container: Text) = "'{ty}' cannot be the element of {container}";
         InvalidTexel(ty: TypeId) = "the element of a texture or typed buffer must be a scalar or vector of at most 16 bytes, not '{ty}'";
         SizeOutOfRange(what: Text, size: i64, limit: u32) = "{what} must be from 1 to {limit}, not {size}";
+        MatrixArgument(what: Text, value: i64, least: u32, most: u32) =
+            "the {what} of this matrix must be from {least} to {most}, not {value}";
         NoSize(ty: TypeId) = "'sizeof' cannot be applied to '{ty}'";
         AutoMisplaced = "'auto' needs an initialiser that is an expression";
         InvalidBase(ty: TypeId) = "'{ty}' cannot be a base";

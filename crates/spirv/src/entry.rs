@@ -189,6 +189,7 @@ impl Modes<'_, '_> {
                 Mode::Spirv(number) => self.add_numbered(Op::ExecutionMode, number, &[]),
                 // In Vulkan these are the pipeline's to set, or follow from other facts.
                 Mode::WaveSize { .. }
+                | Mode::GroupSharedLimit(_)
                 | Mode::MaxTessFactor(_)
                 | Mode::InputControlPoints(_)
                 | Mode::OutputIndices

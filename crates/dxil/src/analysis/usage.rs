@@ -3,7 +3,7 @@
 use super::wave_exits::is_wave_op;
 use crate::pointer::pointee;
 use cranelift_entity::EntitySet;
-use hlslc_ir::{Constant, Function, FunctionId, GlobalId, InstId, Module, NonUniformValues, Op, Type, Value};
+use hlslc_ir::{Constant, Function, FunctionId, GlobalId, InstId, Module, NonUniformValues, Op, Shape, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub struct FunctionUsage {
     pub assigns_queries: bool,
     /// What an amplification shader passes to `DispatchMesh`.
     pub mesh_payload: Option<GlobalId>,
-    /// The variables and addresses of globals in which a value picks a vector's component.
+    /// The variables and addresses of globals in which a value picks a short vector's component.
     indexed_vectors: FxHashSet<Value>,
     pub non_uniform: NonUniformValues,
 }
@@ -114,7 +114,7 @@ impl Scan<'_> {
         }
         match inst.op {
             Op::Access if operands[1].as_inst().is_some() => {
-                if let Type::Vector(..) = module.types[pointee(module, function, operands[0])] {
+                if let Type::Vector(_, ..=4) = module.types[pointee(module, function, operands[0])] {
                     self.own.indexed_vectors.insert(origin(function, operands[0]));
                 }
             }
@@ -127,7 +127,7 @@ impl Scan<'_> {
             }
             Op::Store => {
                 let stored = module.types[module.type_of(function, operands[1])];
-                self.own.assigns_queries |= matches!(stored, Type::Resource(_));
+                self.own.assigns_queries |= matches!(stored, Type::Resource(it) if it.kind.shape() == Shape::RayQuery);
             }
             Op::Call => {
                 let callee = function.callee(id);

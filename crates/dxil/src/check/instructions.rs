@@ -1,6 +1,6 @@
 //! The rules about one instruction.
 
-use super::{Checked, Context, forbid, linkable, memory};
+use super::{Checked, Context, forbid, linear_algebra, linkable, memory};
 use crate::pointer::{Root, pointee, resource_of};
 use crate::values::scalar_count;
 use hlslc_interface::direct3d::InterpolationMode;
@@ -49,8 +49,9 @@ pub fn check(context: &Context, id: InstId) -> Checked {
         }
         (Op::CallImport, [_, arguments @ ..]) => {
             let passed = arguments.iter().map(|&argument| context.module.type_of(context.function, argument));
-            linkable(&context.module.types, passed.chain([inst.ty]))
+            linkable(&context.module.types, context.options.profile, passed.chain([inst.ty]))
         }
+        (op, _) if op.family() == Family::LinAlg => linear_algebra::check(context, id),
         (op, &[destination, ..]) if op.family() == Family::Atomic => memory::atomic(context, op, destination),
         (op, &[.., last]) if matches!(op.family(), Family::Primitive | Family::RayTracing | Family::HitObject) => {
             payload(context, last)

@@ -38,7 +38,8 @@ impl Limits<'_> {
 
     /// `variables` are the globals that the entry point uses.
     pub fn group_shared<'g>(&mut self, variables: impl Iterator<Item = &'g hlslc_ir::Global>) {
-        let limit = if self.entry.stage == Stage::Mesh { MESH_GROUP_SHARED_BYTES } else { GROUP_SHARED_BYTES };
+        let usual = if self.entry.stage == Stage::Mesh { MESH_GROUP_SHARED_BYTES } else { GROUP_SHARED_BYTES };
+        let limit = self.entry.state.group_shared_limit.unwrap_or(usual);
         let bytes = self.entry.function.group_shared_bytes();
         let last = variables.filter(|global| matches!(global.storage, Storage::Workgroup)).last();
         self.at_most(last.map_or(self.entry.span, |it| it.span), "bytes of groupshared memory", bytes, limit);

@@ -23,10 +23,11 @@ impl Context<'_> {
         }
     }
 
-    /// Whether the memory behind a pointer holds a resource that DXIL cannot keep there.
+    /// Whether the memory behind a pointer holds a resource that DXIL cannot keep there. A linker removes
+    /// those of an offline library.
     fn holds_handle(&self, pointer: Value) -> bool {
         let ty = pointee(self.module, self.function, pointer);
-        contains(&self.module.types, ty, |shape| !matches!(shape, Shape::RayQuery | Shape::HitObject))
+        !self.options.profile.is_offline() && contains(&self.module.types, ty, |shape| !shape.is_local())
     }
 }
 

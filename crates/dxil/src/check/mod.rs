@@ -6,12 +6,13 @@
 mod flow;
 mod instructions;
 pub mod limits;
+mod linear_algebra;
 mod memory;
 
 use crate::Options;
 use crate::entry::Signatures;
 use crate::values::contains;
-use hlslc_ir::{EntryPoint, Function, FunctionId, Module, Shape, Stage, TypeId, Types};
+use hlslc_ir::{EntryPoint, Function, FunctionId, Module, Profile, Shape, Stage, TypeId, Types};
 use hlslc_source::{Code, Diagnostic, Interner, Span};
 use rustc_hash::FxHashSet;
 
@@ -105,7 +106,10 @@ impl<'a> Checker<'a> {
         for export in &module.exports {
             let function = &module.functions[export.function];
             let parameters = function.parameters.iter().map(|&parameter| function.insts[parameter].ty);
-            self.errors.report(function.span, linkable(&module.types, parameters.chain([function.result])));
+            self.errors.report(
+                function.span,
+                linkable(&module.types, self.options.profile, parameters.chain([function.result])),
+            );
             self.code(export.function, None);
         }
         let entries = module.entry_points.iter().map(|entry| (entry.link_name, entry.span));
@@ -143,9 +147,19 @@ impl<'a> Checker<'a> {
 }
 
 /// Whether values of these types can pass between libraries.
-fn linkable(types: &Types, mut passed: impl Iterator<Item = TypeId>) -> Checked {
-    if passed.any(|ty| contains(types, ty, |shape| shape != Shape::HitObject)) {
-        return forbid("a function that a library exports or imports cannot take or return a resource or a RayQuery");
+fn linkable(types: &Types, profile: Profile, passed: impl Iterator<Item = TypeId>) -> Checked {
+    let is_bound_to_shader = |shape| matches!(shape, Shape::RayQuery | Shape::NodeRecord | Shape::NodeOutput);
+    for ty in passed {
+        if contains(types, ty, is_bound_to_shader) {
+            return forbid(
+                "a function that a library exports or imports cannot take or return a RayQuery or a node's object",
+            );
+        }
+        if !profile.is_offline() && contains(types, ty, |shape| !shape.is_local()) {
+            return forbid(
+                "a function that a library exports or imports can take or return a resource only in lib_6_x",
+            );
+        }
     }
     Ok(())
 }

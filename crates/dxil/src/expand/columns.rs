@@ -1,7 +1,7 @@
 //! Makes constant every index that picks a column of a register.
 //!
 //! Signatures and constant buffers are read a register at a time, and an operation names its column by a constant. A
-//! vector in a value is just its scalars. So an index into any of these becomes a choice among all that it can pick:
+//! short vector in a value is just its scalars. So an index into any of these becomes a choice among all that it can pick:
 //!
 //! ```text
 //! p = access v, i        p0 = access v, 0;  p1 = access v, 1
@@ -29,7 +29,7 @@ pub fn run(module: &mut Module) {
 /// Whether an instruction picks a part of a vector or a matrix by a value.
 fn indexes_components(module: &Module, function: &Function, inst: &Inst) -> bool {
     match inst.op {
-        Op::ExtractDynamic => true,
+        Op::ExtractDynamic => !module.types.is_long_vector(module.type_of(function, function.list(inst.operands)[0])),
         Op::Access => {
             let &[base, index] = function.list(inst.operands) else { return false };
             let aggregate = || module.types[pointer::pointee(module, function, base)];

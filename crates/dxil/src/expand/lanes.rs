@@ -47,6 +47,9 @@ pub fn match_components(builder: &mut Builder, inst: &Inst) -> Value {
     if super::scalar_of(builder, value) == Scalar::Bool {
         value = convert(builder, value, Scalar::U32);
     }
+    if builder.module.types.is_long_vector(builder.type_of(value)) {
+        return builder.emit(Op::WaveMatch, inst.ty, &[value]);
+    }
     let parts = components(builder, value);
     let scalars: Values = parts.into_iter().flat_map(|row| components(builder, row)).collect();
     let mut lanes = builder.emit(Op::WaveMatch, inst.ty, &scalars[..1]);

@@ -35,6 +35,9 @@ fn expand(builder: &mut Builder, inst: &Inst, minor: u8, layouts: &mut Layouts) 
         Op::Abs => numeric::integer_abs(builder, inst),
         Op::Bitcast => numeric::min_precision_bitcast(builder, inst),
         Op::IsNan | Op::IsInf | Op::IsFinite => numeric::classify(builder, inst, minor),
+        Op::HalfToFloat | Op::FloatToHalf | Op::MakeDouble | Op::DoubleLow | Op::DoubleHigh => {
+            numeric::split_long_vector(builder, inst)
+        }
         Op::Dot => numeric::dot(builder, inst),
         Op::Dot2Add => numeric::dot2_add(builder, inst),
         Op::Gather => image::gather_with_four_offsets(builder, inst),

@@ -1,8 +1,8 @@
 //! Math on the types that DXIL has no operation for.
 
-use super::{components, convert, operands, scalar_of};
+use super::{components, construct, convert, operands, scalar_of};
 use crate::scalars::full_precision;
-use hlslc_ir::{Builder, Inst, Op, Scalar, Value};
+use hlslc_ir::{Builder, Inst, Op, Scalar, Value, Values};
 
 pub fn integer_abs(builder: &mut Builder, inst: &Inst) -> Option<Value> {
     let x = operands(builder, inst)[0];
@@ -59,12 +59,23 @@ pub fn classify(builder: &mut Builder, inst: &Inst, minor: u8) -> Option<Value> 
     }
 }
 
-/// DXIL's dot products take up to four floats or halves. The optimiser spells out those of integers.
+/// Applies an op that DXIL has only for scalars to each component of a long vector.
+pub fn split_long_vector(builder: &mut Builder, inst: &Inst) -> Option<Value> {
+    if !builder.module.types.is_long_vector(inst.ty) {
+        return None;
+    }
+    let vectors = operands(builder, inst);
+    let scalar = builder.module.types.element(inst.ty, 0);
+    Some(construct(builder, inst.ty, |builder, index| {
+        let scalars: Values = vectors.iter().map(|&vector| builder.extract(vector, index)).collect();
+        builder.emit(inst.op, scalar, &scalars)
+    }))
+}
+
+/// DXIL's dot products take floats or halves. The optimiser spells out those of integers.
 pub fn dot(builder: &mut Builder, inst: &Inst) -> Option<Value> {
     let &[x, y] = builder.function.list(inst.operands) else { return None };
-    let scalar = scalar_of(builder, x);
-    let is_short = matches!(builder.module.types.element_count(builder.type_of(x)), Some(2..=4));
-    if !scalar.is_float() || (is_short && scalar != Scalar::F64) {
+    if scalar_of(builder, x) != Scalar::F64 {
         return None;
     }
     let xs = components(builder, x);

@@ -5,7 +5,7 @@ mod node;
 use crate::Options;
 use crate::flags::ShaderFlags;
 use crate::shader::{
-    BoundResource, Components, Entry, ResourceShape, Shader, VALIDATOR_VERSION, component_type, shader_kind,
+    BoundResource, Components, Entry, ResourceShape, Shader, component_type, dxil_minor, shader_kind, validator_version,
 };
 use hlslc_bitcode::{Metadata, Module, TypeId, Value};
 use hlslc_interface::direct3d::{Element, Signature, semantic_kind};
@@ -40,6 +40,7 @@ enum Property {
     NodeOutputs = 21,
     MaxDispatchGrid = 22,
     WaveSizeRange = 23,
+    GroupSharedLimit = 24,
 }
 
 /// The operands of a node that is being made.
@@ -62,9 +63,9 @@ impl Writer<'_> {
         let compiler = self.llvm.md_string(concat!("hlslc ", env!("CARGO_PKG_VERSION")));
         let stage = self.llvm.md_string(profile_prefix(shader.profile.stage));
         self.set("llvm.ident", &[compiler]);
-        let version = self.integers(&[1, model.minor.into()]);
+        let version = self.integers(&[1, dxil_minor(shader.profile).into()]);
         self.set("dx.version", &version);
-        let version = self.integers(&<[u32; 2]>::from(VALIDATOR_VERSION));
+        let version = self.integers(&validator_version(shader.profile));
         self.set("dx.valver", &version);
         let profile = [stage, self.llvm.md_i32(model.major.into()), self.llvm.md_i32(model.minor.into())];
         self.set("dx.shaderModel", &profile);
@@ -270,6 +271,9 @@ impl Writer<'_> {
             let has_ranges = self.shader.profile.model.minor >= 8;
             let node = self.llvm.md_i32_node(&state.wave_size[..if has_ranges { 3 } else { 1 }]);
             self.add(&mut properties, if has_ranges { Property::WaveSizeRange } else { Property::WaveSize }, node);
+        }
+        if let Some(bytes) = state.group_shared_limit {
+            properties.extend(self.integers(&[Property::GroupSharedLimit as u32, bytes]));
         }
         self.auto_binding_space(&mut properties, if is_library { Some(0) } else { self.options.auto_binding_space });
         if let Some(bytes) = entry.root_signature.as_ref().filter(|_| is_library) {

@@ -1,42 +1,36 @@
-//! Ops that compute a result from their operands alone. The optimiser has split the component-wise ones into scalars.
+//! Ops that compute a result from their operands alone. The optimiser has split the component-wise ones into scalars,
+//! except on [long vectors](super::long_vectors).
 
 use super::arguments::{Arguments, arguments};
 use super::code::{Code, Scalars};
 use super::instruction::Instruction;
+use super::long_vectors;
 use crate::ops::DxOp;
 use crate::scalars::{register_bits, register_type};
 use crate::values::scalars_before;
 use hlslc_bitcode::{BinaryOp, CastOp, Predicate, Value};
-use hlslc_ir::{Components, Op, Scalar, family};
+use hlslc_ir::{self as ir, Constant, Op, Scalar, family};
 use smallvec::smallvec;
 
 pub fn aggregate(code: &mut Code, op: family::Aggregate, inst: &Instruction) -> Scalars {
     use family::Aggregate::*;
     let types = &inst.module.types;
+    let is_in_long_vector = || types.is_long_vector(inst.module.type_of(inst.function, inst.operands[0]));
     match op {
+        Construct if types.is_long_vector(inst.ty) => smallvec![long_vectors::construct(code, inst)],
+        Extract | ExtractDynamic if is_in_long_vector() => smallvec![long_vectors::extract(code, inst)],
         Construct => inst.all_scalars(),
         Extract => {
             let aggregate = inst.module.type_of(inst.function, inst.operands[0]);
             let start = scalars_before(types, aggregate, inst.immediate) as usize;
             inst.scalars(0)[start..][..inst.result_count() as usize].into()
         }
-        Insert => {
-            let [aggregate, part] = inst.operands();
-            let mut whole = Scalars::from(aggregate);
-            let start = scalars_before(types, inst.ty, inst.immediate) as usize;
-            whole[start..][..part.len()].copy_from_slice(part);
-            whole
-        }
-        Swizzle => {
-            let components = Components(inst.immediate);
-            (0..inst.result_count()).map(|at| inst.scalars(0)[components.get(at) as usize]).collect()
-        }
         Select => {
             let [conditions, then, otherwise] = inst.operands();
             let choices = conditions.iter().cycle().zip(then).zip(otherwise);
             choices.map(|((&condition, &then), &otherwise)| code.select(condition, then, otherwise)).collect()
         }
-        ExtractDynamic => inst.expanded(),
+        Insert | Swizzle | ExtractDynamic => inst.expanded(),
     }
 }
 
@@ -56,12 +50,15 @@ pub fn arithmetic(code: &mut Code, op: family::Arithmetic, inst: &Instruction) -
     let y = || inst.value(1);
     match op {
         Convert => code.convert(x, scalar, inst.result_scalar()),
-        Bitcast => code.cast(CastOp::Bitcast, x, register_type(inst.result_scalar())),
+        Bitcast => {
+            let to = code.shaped_like(inst.result_scalar(), x);
+            code.cast(CastOp::Bitcast, x, to)
+        }
         Negate => negate(code, x, scalar),
         Not => code.binary_with(B::Xor, x, u64::MAX),
         // The validator rejects a constant zero divisor. Hardware gives all ones.
         Divide | Remainder if !scalar.is_float() && code.llvm.constant_bits(y()) == Some(0) => {
-            code.llvm.scalar(register_type(scalar), u64::MAX)
+            code.llvm.scalar(code.llvm.type_of(x), u64::MAX)
         }
         Add => code.arithmetic(by_kind(scalar, B::FAdd, B::Add, B::Add), x, y()),
         Subtract => code.arithmetic(by_kind(scalar, B::FSub, B::Sub, B::Sub), x, y()),
@@ -83,7 +80,7 @@ pub fn arithmetic(code: &mut Code, op: family::Arithmetic, inst: &Instruction) -
 }
 
 fn negate(code: &mut Code, value: Value, scalar: Scalar) -> Value {
-    let ty = register_type(scalar);
+    let ty = code.llvm.type_of(value);
     if scalar.is_float() {
         let negative_zero = code.llvm.scalar(ty, 1 << (register_bits(scalar) - 1));
         return code.arithmetic(BinaryOp::FSub, negative_zero, value);
@@ -96,7 +93,7 @@ fn negate(code: &mut Code, value: Value, scalar: Scalar) -> Value {
 fn shift(code: &mut Code, op: BinaryOp, inst: &Instruction) -> Value {
     let scalar = inst.operand_scalar(0);
     let mask = u64::from(register_bits(scalar) - 1);
-    let is_small_constant = |&operand| inst.module.constants.bits(operand).is_some_and(|bits| bits <= mask);
+    let is_small_constant = |&operand| is_constant_within(inst.module, operand, mask);
     let mut source = inst.operands[1];
     if let Some(&[same_bits]) = inst.function.operands_if(Op::Bitcast, source) {
         source = same_bits;
@@ -104,11 +101,19 @@ fn shift(code: &mut Code, op: BinaryOp, inst: &Instruction) -> Value {
     let is_masked = inst.function.operands_if(Op::And, source).is_some_and(|it| it.iter().any(is_small_constant));
     let count = inst.value(1);
     let count = match code.llvm.constant_bits(count) {
-        Some(bits) => code.llvm.scalar(register_type(scalar), bits & mask),
-        None if is_masked => count,
+        Some(bits) => code.llvm.scalar(code.llvm.type_of(count), bits & mask),
+        None if is_masked || is_small_constant(&source) => count,
         None => code.binary_with(BinaryOp::And, count, mask),
     };
     code.binary(op, inst.value(0), count)
+}
+
+/// Whether `value` is a constant of which no component is above `most`.
+fn is_constant_within(module: &ir::Module, value: ir::Value, most: u64) -> bool {
+    match module.constants.get(value) {
+        Some(Constant::Composite(components)) => components.iter().all(|&it| is_constant_within(module, it, most)),
+        _ => module.constants.bits(value).is_some_and(|bits| bits <= most),
+    }
 }
 
 pub fn math(code: &mut Code, op: family::Math, inst: &Instruction) -> Value {
@@ -160,9 +165,10 @@ pub fn math(code: &mut Code, op: family::Math, inst: &Instruction) -> Value {
 /// DXIL counts from the top, and HLSL from the bottom.
 fn first_bit_high(code: &mut Code, value: Value, scalar: Scalar) -> Value {
     let from_top = code.op_on(if scalar.is_signed() { DxOp::FirstbitSHi } else { DxOp::FirstbitHi }, &[value]);
-    let top = code.llvm.i32(register_bits(scalar) - 1);
+    let ty = code.llvm.type_of(from_top);
+    let top = code.llvm.scalar(ty, u64::from(register_bits(scalar) - 1));
     let from_bottom = code.binary(BinaryOp::Sub, top, from_top);
-    let none = code.llvm.i32(u32::MAX);
+    let none = code.llvm.scalar(ty, u64::MAX);
     let is_none = code.compare(Predicate::Eq, from_top, none);
     code.select(is_none, none, from_bottom)
 }
@@ -177,7 +183,10 @@ pub fn geometry(code: &mut Code, op: family::Geometry, inst: &Instruction) -> Sc
         code.op_as(DxOp::Pack4x8, register_type(inst.operand_scalar(0)), &list)
     };
     let result = match op {
-        Dot => code.op_on([DxOp::Dot2, DxOp::Dot3, DxOp::Dot4][inst.scalars(0).len() - 2], &scalars),
+        // A long vector counts as one scalar, and only such vectors are left in `Any` and `All`.
+        Dot => code.op_on([DxOp::FDot, DxOp::Dot2, DxOp::Dot3, DxOp::Dot4][inst.scalars(0).len() - 1], &scalars),
+        Any => code.op_on(DxOp::VectorReduceOr, &scalars),
+        All => code.op_on(DxOp::VectorReduceAnd, &scalars),
         Msad => code.op_on(DxOp::Msad, &scalars),
         // These two operations take the sum first.
         Dot4AddPacked => {
@@ -198,8 +207,9 @@ pub fn geometry(code: &mut Code, op: family::Geometry, inst: &Instruction) -> Sc
         Pack4x8 => pack(code, 0),
         Pack4x8ClampUnsigned => pack(code, 1),
         Pack4x8ClampSigned => pack(code, 2),
-        Any | All | Cross | Length | Distance | Normalize | Reflect | Refract | MatrixMultiply | Transpose
-        | Determinant => inst.expanded(),
+        Cross | Length | Distance | Normalize | Reflect | Refract | MatrixMultiply | Transpose | Determinant => {
+            inst.expanded()
+        }
     };
     smallvec![result]
 }

@@ -2,18 +2,18 @@
 //!
 //! DXIL has only flat arrays of scalars. A variable becomes one such *column* for each scalar of its innermost element,
 //! so that `float3 a[8][2]` is three arrays of 16 floats and its components share one index. A variable whose vectors
-//! are indexed by a value keeps their components together instead.
+//! are indexed by a value keeps their components together instead. A long vector is never split: its column is an array of
+//! vectors.
 
-use super::callees::hit_type;
 use super::code::{Code, Scalars};
 use super::facts::{Fact, Global};
 use super::linear::Linear;
 use super::records::size_and_alignment;
-use super::values::{constant_part, scalar_constant};
+use super::values::{constant_part, scalar_constant, value_type, vector_constant};
 use crate::counters::Counter;
 use crate::scalars::{register_type, stored};
-use hlslc_bitcode::{Linkage, TypeId as LlvmType, Value, Variable};
-use hlslc_ir::{Constant, Module, Scalar, Shape, Type, TypeId, Types};
+use hlslc_bitcode::{Linkage, Module as Llvm, TypeId as LlvmType, Value, Variable};
+use hlslc_ir::{Constant, Module, Scalar, Type, TypeId, Types};
 
 const GROUP_SHARED_SPACE: u32 = 3;
 
@@ -47,7 +47,8 @@ struct Root<'a> {
 /// One flat array. It is made when first used.
 struct Column {
     scalar: Scalar,
-    is_hit_object: bool,
+    /// What it holds: a scalar, a long vector or an object.
+    element: LlvmType,
     /// Absent for a lone scalar.
     length: Option<u32>,
     contents: Vec<Value>,
@@ -60,6 +61,8 @@ pub struct ArrayPlace {
     /// The first of the columns that hold the pointee.
     column: u32,
     index: Linear,
+    /// Of a long vector.
+    component: Option<Value>,
 }
 
 #[derive(Default)]
@@ -68,13 +71,11 @@ pub struct Arrays<'a> {
     columns: Vec<Column>,
 }
 
-/// What memory holds for a `ty` that has no parts. A `RayQuery` is a number, and a hit object moves like one.
-pub fn leaf(types: &Types, ty: TypeId) -> Option<Scalar> {
+/// What memory holds for a `ty` that it does not take apart. A `RayQuery` is a number, and other objects move like one.
+fn leaf(types: &Types, ty: TypeId) -> Option<Scalar> {
     match types[ty] {
-        Type::Scalar(scalar) => Some(scalar),
-        Type::Resource(resource) if matches!(resource.kind.shape(), Shape::RayQuery | Shape::HitObject) => {
-            Some(Scalar::U32)
-        }
+        Type::Scalar(scalar) | Type::Vector(scalar, 5..) => Some(scalar),
+        Type::Resource(_) => Some(Scalar::U32),
         _ => None,
     }
 }
@@ -90,7 +91,8 @@ fn is_split(types: &Types, ty: TypeId, splits_vectors: bool) -> bool {
 
 fn column_count(types: &Types, ty: TypeId, splits_vectors: bool) -> u32 {
     match types.element_count(ty) {
-        None => leaf(types, ty).is_some().into(),
+        _ if leaf(types, ty).is_some() => 1,
+        None => 0,
         Some(count) => {
             columns_before(types, ty, if is_split(types, ty, splits_vectors) { count } else { 1 }, splits_vectors)
         }
@@ -102,10 +104,21 @@ fn columns_before(types: &Types, ty: TypeId, part: u32, splits_vectors: bool) ->
 }
 
 impl<'a> Arrays<'a> {
-    pub fn add(&mut self, types: &Types, ty: TypeId, home: Home<'a>, splits_vectors: bool) -> ArrayPlace {
-        let place =
-            ArrayPlace { root: self.roots.len() as u32, column: self.columns.len() as u32, index: <_>::default() };
-        self.add_columns(types, ty, None, splits_vectors);
+    pub fn add(
+        &mut self,
+        llvm: &mut Llvm,
+        types: &Types,
+        ty: TypeId,
+        home: Home<'a>,
+        splits_vectors: bool,
+    ) -> ArrayPlace {
+        let place = ArrayPlace {
+            root: self.roots.len() as u32,
+            column: self.columns.len() as u32,
+            index: <_>::default(),
+            component: None,
+        };
+        self.add_columns(llvm, types, ty, None, splits_vectors);
         self.roots.push(Root { home, splits_vectors, columns: place.column as usize..self.columns.len() });
         place
     }
@@ -131,21 +144,24 @@ impl<'a> Arrays<'a> {
         }
     }
 
-    fn add_columns(&mut self, types: &Types, ty: TypeId, length: Option<u32>, splits_vectors: bool) {
+    fn add_columns(&mut self, llvm: &mut Llvm, types: &Types, ty: TypeId, length: Option<u32>, splits_vectors: bool) {
         match (leaf(types, ty), types.element_count(ty)) {
             (Some(scalar), _) => {
-                let is_hit_object = matches!(types[ty], Type::Resource(it) if it.kind.shape() == Shape::HitObject);
-                self.columns.push(Column { scalar, is_hit_object, length, contents: Vec::new(), address: None });
+                let mut element = value_type(types, llvm, ty);
+                if scalar == Scalar::Bool {
+                    element = llvm.types.shaped_like(register_type(stored(scalar)), element);
+                }
+                self.columns.push(Column { scalar, element, length, contents: Vec::new(), address: None });
             }
             (_, None) => {}
             (_, Some(count)) if is_split(types, ty, splits_vectors) => {
                 for part in 0..count {
-                    self.add_columns(types, types.element(ty, part), length, splits_vectors);
+                    self.add_columns(llvm, types, types.element(ty, part), length, splits_vectors);
                 }
             }
             (_, Some(count)) => {
                 let length = Some(length.unwrap_or(1).saturating_mul(count));
-                self.add_columns(types, types.element(ty, 0), length, splits_vectors);
+                self.add_columns(llvm, types, types.element(ty, 0), length, splits_vectors);
             }
         }
     }
@@ -157,6 +173,10 @@ impl<'a> Arrays<'a> {
         if let Type::Scalar(scalar) = types[ty] {
             let bits = if let &Constant::Scalar(bits) = constant { bits } else { 0 };
             let value = scalar_constant(&mut code.llvm, stored(scalar), bits);
+            return self.columns[place.column as usize].contents.push(value);
+        }
+        if let Type::Vector(scalar, length @ 5..) = types[ty] {
+            let value = vector_constant(module, &mut code.llvm, stored(scalar), length, constant);
             return self.columns[place.column as usize].contents.push(value);
         }
         let mut place = place;
@@ -173,6 +193,10 @@ impl<'a> Arrays<'a> {
     pub fn access(&self, code: &mut Code, types: &Types, place: ArrayPlace, ty: TypeId, index: Value) -> ArrayPlace {
         let splits_vectors = self.roots[place.root as usize].splits_vectors;
         let count = types.element_count(ty).unwrap_or(1);
+        if types.is_long_vector(ty) {
+            let component = code.constant(index).map_or(index, |index| code.llvm.i32(index.min(count - 1)));
+            return ArrayPlace { component: Some(component), ..place };
+        }
         match code.constant(index).filter(|_| is_split(types, ty, splits_vectors)) {
             Some(part) => {
                 let skipped = columns_before(types, ty, part.min(count - 1), splits_vectors);
@@ -190,7 +214,20 @@ impl<'a> Arrays<'a> {
         }
         let start = column.start(code, self.roots[place.root as usize].home, place.column);
         let index = column.length.map(|_| place.index.value(code));
-        Some(index.map_or(start, |index| code.element(start, index)))
+        Some(match (index, place.component) {
+            (None, None) => start,
+            (Some(only), None) | (None, Some(only)) => code.element(start, only),
+            (Some(index), Some(component)) => {
+                let zero = code.llvm.i32(0);
+                code.llvm.element_pointer(start, &[zero, index, component], true)
+            }
+        })
+    }
+
+    /// The same, with the start of the column in place of what lies past its end.
+    pub fn address_within(&mut self, code: &mut Code, place: ArrayPlace) -> Value {
+        let start = ArrayPlace { index: Linear::default(), ..place };
+        self.address(code, place).or_else(|| self.address(code, start)).expect("a column has a first element")
     }
 
     pub fn load(&mut self, code: &mut Code, place: ArrayPlace, scalar: Scalar) -> Value {
@@ -201,9 +238,10 @@ impl<'a> Arrays<'a> {
                 value
             }
             None => {
-                let is_hit_object = self.columns[place.column as usize].is_hit_object;
-                let ty = if is_hit_object { hit_type(&mut code.llvm) } else { register_type(scalar) };
-                code.llvm.zero(ty)
+                let element = self.columns[place.column as usize].element;
+                let ty = if place.component.is_some() { code.llvm.types.scalar(element) } else { element };
+                let zero = code.llvm.zero(ty);
+                code.convert(zero, stored(scalar), scalar)
             }
         }
     }
@@ -225,8 +263,7 @@ impl<'a> Arrays<'a> {
 
 impl Column {
     fn ty(&self, code: &mut Code) -> LlvmType {
-        let element = if self.is_hit_object { hit_type(&mut code.llvm) } else { register_type(stored(self.scalar)) };
-        self.length.map_or(element, |length| code.llvm.types.array(element, length))
+        self.length.map_or(self.element, |length| code.llvm.types.array(self.element, length))
     }
 
     /// The address of the whole column. `number` tells it from the others of its variable.
@@ -236,7 +273,8 @@ impl Column {
         }
         let address = self.create(code, home, number);
         if let Some(((bytes, _), length)) = home.counters().zip(self.length) {
-            code.facts.record(address, Fact::Count(bytes, length.saturating_mul(alignment(self.scalar))));
+            let (size, _) = size_and_alignment(&code.llvm, self.element, code.has_16_bit_types);
+            code.facts.record(address, Fact::Count(bytes, length.saturating_mul(size)));
         }
         *self.address.insert(address)
     }

@@ -9,7 +9,7 @@ use super::instruction::Instruction;
 use super::memory::{Memory, Place};
 use super::ray::{self, RayInstruction};
 use super::values::Values;
-use super::{handles, image, select};
+use super::{handles, image, linear_algebra, select};
 use crate::analysis::usage::FunctionUsage;
 use crate::ops::DxOp;
 use crate::pointer::pointee;
@@ -151,7 +151,7 @@ impl<'a, 'm> Body<'a, 'm> {
             return Place::Query(ray::allocate_query(self.code, query.parameter));
         }
         let splits_vectors = !self.usage.indexes_vectors(id.into());
-        let place = Place::Array(self.memory.arrays.add(types, ty, Home::Local, splits_vectors));
+        let place = Place::Array(self.memory.arrays.add(&mut self.code.llvm, types, ty, Home::Local, splits_vectors));
         if holds_query(ty) {
             self.memory.for_each_piece(self.code, &place, ty, &mut |memory, code, place, ty| {
                 if let Type::Resource(query) = types[ty]
@@ -264,6 +264,16 @@ impl<'a, 'm> Body<'a, 'm> {
         }
         let inst = Instruction::new(self.module, self.function, &self.values, id);
         write(self.code, &RayInstruction { inst, query, payload })
+    }
+
+    pub fn linear_algebra(&mut self, op: family::LinAlg, id: InstId) -> Scalars {
+        let memory = self.function.operands(id).iter().find(|&&operand| self.is_pointer(operand));
+        let first_element = memory.map(|&array| {
+            let (place, ty) = self.place(array);
+            self.memory.first_element(self.code, &place, ty)
+        });
+        let inst = Instruction::new(self.module, self.function, &self.values, id);
+        linear_algebra::write(self.code, op, &inst, first_element)
     }
 
     pub fn call(&mut self, callee: FunctionId, id: InstId) -> Scalars {

@@ -1,6 +1,6 @@
 //! Constant, texture, structured and byte-address buffers.
 
-use super::arguments::{Arguments, arguments};
+use super::arguments::{Argument, Arguments, arguments};
 use super::code::{Code, Scalars};
 use super::facts::Fact;
 use super::image::{pack, unpack};
@@ -11,7 +11,7 @@ use crate::shader::ResourceShape;
 use crate::values::scalar_count;
 use hlslc_bitcode::{BinaryOp, CastOp, TypeId as LlvmType, Value};
 use hlslc_interface::layout::{Layouts, ROW, Rules, bytes};
-use hlslc_ir::{MatrixOrder, Scalar, Type, TypeId, Types};
+use hlslc_ir::{MatrixOrder, Scalar, Stages, Type, TypeId, Types};
 
 #[derive(Clone, Copy)]
 pub struct BufferPlace {
@@ -151,6 +151,19 @@ impl BufferPlace {
     pub fn load(&self, code: &mut Code, types: &Types, ty: TypeId, out: &mut Scalars) -> Value {
         let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
         let carrier = carrier(code, scalar);
+        if let Type::Vector(_, length @ 5..) = types[ty] {
+            let [first, second] = self.coordinates(code, 0);
+            let vector = code.llvm.types.vector(register_type(carrier), length.into());
+            let result = vector_op(
+                code,
+                DxOp::RawBufferVectorLoad,
+                vector,
+                arguments![self.handle, first, second, bytes(carrier)],
+            );
+            let value = code.member(result, 0);
+            out.push(code.convert(value, carrier, scalar));
+            return result;
+        }
         let start = out.len();
         let mut result = self.handle;
         out.resize(start + scalar_count(types, ty) as usize, self.handle);
@@ -172,6 +185,13 @@ impl BufferPlace {
     pub fn store(&self, code: &mut Code, types: &Types, ty: TypeId, values: &[Value]) {
         let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
         let carrier = carrier(code, scalar);
+        if types.is_long_vector(ty) {
+            let [first, second] = self.coordinates(code, 0);
+            let value = code.convert(values[0], scalar, carrier);
+            let list = arguments![self.handle, first, second, value, bytes(carrier)];
+            vector_op(code, DxOp::RawBufferVectorStore, code.llvm.type_of(value), list);
+            return;
+        }
         self.for_each_run(code, types, ty, |code, skipped, run| {
             let words =
                 pack(code, &run.iter().map(|&component| values[component]).collect::<Scalars>(), scalar, carrier);
@@ -186,6 +206,13 @@ impl BufferPlace {
             code.op_as(op, register_type(carrier), &list);
         });
     }
+}
+
+/// An operation that moves a long vector.
+fn vector_op(code: &mut Code, op: DxOp, vector: LlvmType, arguments: &[Argument]) -> Value {
+    let call = code.op_as(op, vector, arguments);
+    code.facts.record(call, Fact::Availability(Stages::ALL, 9));
+    call
 }
 
 /// What a raw or structured buffer moves a `scalar` as.

@@ -2,6 +2,7 @@
 
 use crate::ops::{Behavior, DxOp, PREFIX, Returns};
 use hlslc_bitcode::{Attributes, Linkage, Module, Type, TypeId, Value};
+use hlslc_ir::LinAlgMatrix;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::borrow::Cow;
@@ -27,6 +28,12 @@ pub fn hit_type(llvm: &mut Module) -> TypeId {
     opaque_type(llvm, "dx.types.HitObject")
 }
 
+const MATRIX_PREFIX: &str = "dx.types.LinAlgMatrix";
+
+pub fn matrix_type(llvm: &mut Module, matrix: LinAlgMatrix) -> TypeId {
+    opaque_type(llvm, &[MATRIX_PREFIX, &matrix.mangled()].concat())
+}
+
 /// The letter of the operation table, and the suffix of a function's name.
 pub fn overload_names(ty: TypeId) -> Option<(char, &'static str)> {
     Some(match ty {
@@ -41,10 +48,18 @@ pub fn overload_names(ty: TypeId) -> Option<(char, &'static str)> {
     })
 }
 
+/// An operation that is overloaded on several types has a struct of them, without a name, as its overload.
 fn overload_suffix(llvm: &Module, overload: TypeId) -> Cow<'static, str> {
     match &llvm.types[overload] {
         Type::Pointer { pointee, .. } => overload_suffix(llvm, *pointee),
-        Type::Struct { name: Some(name), .. } => name.to_string().into(),
+        Type::Struct { name: Some(name), .. } => match name.strip_prefix(MATRIX_PREFIX) {
+            Some(mangled) => format!("m{mangled}").into(),
+            None => name.to_string().into(),
+        },
+        Type::Struct { name: None, fields } => {
+            fields.iter().map(|&field| overload_suffix(llvm, field)).collect::<Vec<_>>().join(".").into()
+        }
+        &Type::Vector { element, length } => format!("v{length}{}", overload_suffix(llvm, element)).into(),
         _ => overload_names(overload).map_or("", |(_, suffix)| suffix).into(),
     }
 }
@@ -88,14 +103,19 @@ impl Callees {
         let types = &mut llvm.types;
         match returns {
             Returns::Void => TypeId::VOID,
+            Returns::Overload if let Type::Struct { name: None, fields } = &types[overload] => fields[0],
             Returns::Overload => overload,
-            Returns::Bool => TypeId::I1,
-            Returns::Int => TypeId::I32,
+            Returns::Bool => types.shaped_like(TypeId::I1, overload),
+            Returns::Int => types.shaped_like(TypeId::I32, overload),
+            Returns::Component => types.scalar(overload),
+            Returns::Coordinate => types.vector(TypeId::I32, 2),
+            Returns::Triangle => types.vector(overload, 9),
             Returns::Float => TypeId::FLOAT,
             Returns::Handle => handle_type(llvm),
             Returns::Texel => {
                 let fields = [overload, overload, overload, overload, TypeId::I32];
-                types.named_struct(&["dx.types.ResRet.", suffix].concat(), &fields)
+                let unused = if types.scalar(overload) == overload { 0 } else { 3 };
+                types.named_struct(&["dx.types.ResRet.", suffix].concat(), &fields[unused..])
             }
             Returns::Row => {
                 let (count, ending) = match overload {

@@ -5,9 +5,10 @@
 //! | A scalar | By value | By value |
 //! | A vector or matrix | By value | As its scalars |
 //! | A struct or array | As a pointer to a copy | As its scalars |
+//! | A resource | As a pointer to a copy | Never |
 //! | A pointer | As a pointer to a copy | As a pointer to each [column](super::arrays) of a copy |
 //!
-//! Only a library may hold vectors, or structs in a function's type. A result that does not pass as one value is written
+//! A long vector counts as a scalar. Only a library may hold other vectors, or structs in a function's type. A result that does not pass as one value is written
 //! through a pointer, which comes before the parameters.
 
 use super::arrays::Home;
@@ -58,8 +59,9 @@ impl<'m> Convention<'_, 'm> {
     pub fn returns_in_memory(&self, ty: TypeId) -> bool {
         match self.types()[ty] {
             Type::Struct(_) | Type::Array(..) => true,
-            Type::Vector(..) | Type::Matrix { .. } => !self.code.is_library(),
-            Type::Void | Type::Scalar(_) | Type::Resource(_) | Type::Pointer(_) => false,
+            Type::Resource(_) => self.types().is_handle(ty),
+            Type::Vector(_, ..=4) | Type::Matrix { .. } => !self.code.is_library(),
+            Type::Void | Type::Scalar(_) | Type::Vector(..) | Type::Pointer(_) => false,
         }
     }
 
@@ -77,6 +79,7 @@ impl<'m> Convention<'_, 'm> {
         let llvm = &mut self.code.llvm;
         match types[ty] {
             Type::Void => LlvmType::VOID,
+            Type::Resource(_) if types.is_handle(ty) => self.pointer_types(ty)[0],
             Type::Scalar(_) | Type::Resource(_) => value_type(types, llvm, ty),
             Type::Vector(scalar, length) => llvm.types.vector(register_type(scalar), length.into()),
             Type::Matrix { scalar, rows, columns } => {
@@ -94,7 +97,8 @@ impl<'m> Convention<'_, 'm> {
         let pointees = match self.code.is_library() {
             true => vec![self.record_type(ty)],
             false => {
-                let place = self.memory.arrays.add(self.types(), ty, Home::Local, false);
+                let place =
+                    self.memory.arrays.add(&mut self.code.llvm, &self.memory.module.types, ty, Home::Local, false);
                 self.memory.arrays.column_types(self.code, place)
             }
         };
@@ -137,7 +141,7 @@ impl<'m> Convention<'_, 'm> {
         if self.code.is_library() {
             return self.record_place(passed.next().expect("the function has the parameter"), ty);
         }
-        let place = self.memory.arrays.add(self.types(), ty, Home::Local, false);
+        let place = self.memory.arrays.add(&mut self.code.llvm, &self.memory.module.types, ty, Home::Local, false);
         self.memory.arrays.set_addresses(place, passed);
         Place::Array(place)
     }
@@ -165,7 +169,7 @@ impl<'m> Convention<'_, 'm> {
             let address = self.code.llvm.alloca(record, 8);
             return (self.record_place(address, ty), Scalars::from_slice(&[address]));
         }
-        let place = self.memory.arrays.add(self.types(), ty, Home::Local, false);
+        let place = self.memory.arrays.add(&mut self.code.llvm, &self.memory.module.types, ty, Home::Local, false);
         (Place::Array(place), self.memory.arrays.addresses(self.code, place))
     }
 
@@ -180,7 +184,7 @@ impl<'m> Convention<'_, 'm> {
     /// The one LLVM value that passes `scalars` in a library.
     pub fn wrap(&mut self, ty: TypeId, scalars: &[Value]) -> Value {
         match self.types()[ty] {
-            Type::Vector(..) => {
+            Type::Vector(_, ..=4) => {
                 let passed = self.returned_type(ty);
                 self.code.vector(passed, scalars)
             }
@@ -189,7 +193,7 @@ impl<'m> Convention<'_, 'm> {
                 self.memory.store(self.code, &place, ty, scalars);
                 self.code.load(whole, 4)
             }
-            Type::Struct(_) | Type::Array(..) => {
+            _ if self.returns_in_memory(ty) => {
                 let (place, address) = self.temporary(ty);
                 self.memory.store(self.code, &place, ty, scalars);
                 address[0]
@@ -202,13 +206,13 @@ impl<'m> Convention<'_, 'm> {
     fn unwrap(&mut self, ty: TypeId, passed: Value) -> Scalars {
         let place = match self.types()[ty] {
             Type::Void => return Scalars::new(),
-            Type::Vector(_, length) => return self.code.components(passed, length.into()),
+            Type::Vector(_, length @ ..=4) => return self.code.components(passed, length.into()),
             Type::Matrix { .. } => {
                 let (place, whole) = self.matrix_temporary(ty);
                 self.code.store(whole, passed, 4);
                 place
             }
-            Type::Struct(_) | Type::Array(..) => self.record_place(passed, ty),
+            _ if self.returns_in_memory(ty) => self.record_place(passed, ty),
             _ => return Scalars::from_slice(&[passed]),
         };
         self.memory.load(self.code, &place, ty)

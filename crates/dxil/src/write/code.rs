@@ -12,7 +12,7 @@ use crate::ops::{DxOp, Returns};
 use crate::scalars::{register_bits, register_type};
 use crate::shader::ResourceProperties;
 use hlslc_bitcode::{BinaryOp, CastOp, Flags, Module, Predicate, TypeId, Value};
-use hlslc_ir::{GlobalId, Profile, Scalar, Stage, Stages};
+use hlslc_ir::{GlobalId, LinAlgMatrix, Profile, Scalar, Stage, Stages};
 use hlslc_source::{Code as ErrorCode, Diagnostic, Span};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -27,6 +27,8 @@ pub struct Handle {
     pub resource: Option<u32>,
     /// Whether the validator can follow it to its resource, which it cannot into a library's array.
     pub is_traceable: bool,
+    /// What it was made from, which is what passes between libraries.
+    pub source: Value,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -70,6 +72,8 @@ pub struct Code {
     pub handles: FxHashMap<Value, Handle>,
     /// The table that keeps a `break` inside its loop, once there is one.
     pub break_condition: Option<Value>,
+    /// The types of the matrices that operations of linear algebra take or give.
+    pub matrix_types: Vec<(TypeId, LinAlgMatrix)>,
     pub facts: Recorder,
     /// The operations that were asked for on types that DXIL does not have them for.
     pub errors: Vec<Diagnostic>,
@@ -94,6 +98,7 @@ impl Code {
             source: Source::at(Span::NONE),
             handles: FxHashMap::default(),
             break_condition: None,
+            matrix_types: Vec::new(),
             facts: Recorder::default(),
             errors: Vec::new(),
             callees: Callees::new(has_16_bit_types),
@@ -137,7 +142,8 @@ impl Code {
 
     pub fn op_as(&mut self, op: DxOp, overload: TypeId, arguments: &[Argument]) -> Value {
         let row = op.row();
-        if let Some((letter, name)) = overload_names(overload)
+        let component = self.llvm.types.scalar(overload);
+        if let Some((letter, name)) = overload_names(component)
             && !row.overloads.contains(letter)
         {
             self.error(format!("DXIL has no {} operation on {name} values", row.name));
@@ -151,7 +157,10 @@ impl Code {
         for &value in values[1..].iter().chain([&call]) {
             self.facts.number(call, self.llvm.type_of(value));
         }
-        self.facts.flag(call, flags_of(op));
+        // The validator does not see the doubles in a vector.
+        if op != DxOp::Fma || self.llvm.type_of(call) == TypeId::DOUBLE {
+            self.facts.flag(call, flags_of(op));
+        }
         if let Some(counter) = Counter::of_operation(op) {
             self.facts.record(call, Fact::Count(counter, 1));
         }
@@ -159,7 +168,7 @@ impl Code {
             self.facts.record(call, Fact::Availability(stages, minor));
         }
         let is_exact =
-            matches!(overload, TypeId::FLOAT | TypeId::DOUBLE) || (overload == TypeId::HALF && self.has_16_bit_types);
+            matches!(component, TypeId::FLOAT | TypeId::DOUBLE) || (component == TypeId::HALF && self.has_16_bit_types);
         if self.source.is_precise && is_exact && row.returns != Returns::Void {
             let node = self.llvm.md_i32_node(&[1]);
             self.llvm.attach(call, "dx.precise", node);
@@ -220,7 +229,8 @@ impl Code {
 
     /// The flags of float arithmetic, or none if `operand` is an integer.
     fn flags_for(&self, operand: Value) -> Flags {
-        let is_float = matches!(self.llvm.type_of(operand), TypeId::HALF | TypeId::FLOAT | TypeId::DOUBLE);
+        let component = self.llvm.types.scalar(self.llvm.type_of(operand));
+        let is_float = matches!(component, TypeId::HALF | TypeId::FLOAT | TypeId::DOUBLE);
         if is_float && !self.source.is_precise { Flags::FAST } else { Flags::NONE }
     }
 
@@ -366,7 +376,14 @@ impl Code {
             (false, false) if widens => CastOp::ZExt,
             (false, false) => CastOp::Trunc,
         };
-        self.cast(op, value, register_type(to))
+        let to = self.shaped_like(to, value);
+        self.cast(op, value, to)
+    }
+
+    /// The type of a `scalar`, or of a vector of them if `model` is a vector.
+    #[inline]
+    pub fn shaped_like(&mut self, scalar: Scalar, model: Value) -> TypeId {
+        self.llvm.types.shaped_like(register_type(scalar), self.llvm.type_of(model))
     }
 
     /// A 64-bit value as its low and high words.

@@ -66,7 +66,7 @@ impl Recorder {
         }
     }
 
-    /// Records that an instruction takes or gives a `ty`.
+    /// Records that an instruction takes or gives a `ty`. The validator does not look inside vectors.
     #[inline]
     pub fn number(&mut self, instruction: Value, ty: TypeId) {
         match ty {
@@ -141,6 +141,7 @@ pub fn flags_of(op: DxOp) -> ShaderFlags {
         WriteSamplerFeedback | WriteSamplerFeedbackBias | WriteSamplerFeedbackLevel | WriteSamplerFeedbackGrad => {
             F::SAMPLER_FEEDBACK
         }
+        GetGroupWaveIndex | GetGroupWaveCount => F::WAVE_OPS | F::NEEDS_GROUP,
         _ if op.is_wave() => F::WAVE_OPS,
         _ => F::empty(),
     }

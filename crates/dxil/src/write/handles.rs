@@ -1,4 +1,4 @@
-//! Handles to resources: from registers, from a library's symbols, and from the descriptor heaps.
+//! Handles to resources: from registers, from a library's symbols, from the descriptor heaps, and from other libraries.
 
 use super::arguments::arguments;
 use super::callees::handle_type;
@@ -55,8 +55,11 @@ pub fn from_binding(code: &mut Code, mut place: ResourcePlace, resource: &BoundR
         place.index = place.index.times(0);
     }
     let class = class_number(binding.class);
-    let handle = if let Some(variable) = symbol.variable {
-        from_symbol(code, place, variable)
+    let source = symbol.variable.map(|variable| load_symbol(code, place, variable));
+    let handle = if let Some(source) = source {
+        // Passing a resource to another library uses it too.
+        code.facts.record(source, Fact::Handle(place.resource));
+        code.op_on(DxOp::CreateHandleForLib, &[source])
     } else if code.has_model(6) {
         let register = place.index.plus(binding.first).value(code);
         let llvm = &mut code.llvm;
@@ -69,10 +72,15 @@ pub fn from_binding(code: &mut Code, mut place: ResourcePlace, resource: &BoundR
         code.op(DxOp::CreateHandle, arguments![class, binding.id, register, place.is_non_uniform])
     };
     let is_traceable = symbol.variable.is_none() || !symbol.is_array;
-    annotate(code, handle, Handle { properties: resource.properties, resource: Some(place.resource), is_traceable })
+    let source = source.unwrap_or(handle);
+    annotate(
+        code,
+        handle,
+        Handle { properties: resource.properties, resource: Some(place.resource), is_traceable, source },
+    )
 }
 
-fn from_symbol(code: &mut Code, place: ResourcePlace, variable: Value) -> Value {
+fn load_symbol(code: &mut Code, place: ResourcePlace, variable: Value) -> Value {
     let held = code.llvm.types.element(code.llvm.type_of(variable));
     let mut address = variable;
     if let hlslc_bitcode::Type::Array { length, .. } = code.llvm.types[held] {
@@ -83,15 +91,29 @@ fn from_symbol(code: &mut Code, place: ResourcePlace, variable: Value) -> Value 
             code.llvm.attach(address, "dx.nonuniform", node);
         }
     }
-    let resource = code.llvm.load(address, 4);
-    code.op_on(DxOp::CreateHandleForLib, &[resource])
+    code.llvm.load(address, 4)
+}
+
+/// The handle to a resource that another library has passed. The linker replaces `source` with that resource.
+pub fn from_library(code: &mut Code, source: Value, properties: ResourceProperties) -> Value {
+    let handle = code.op_on(DxOp::CreateHandleForLib, &[source]);
+    annotate(code, handle, Handle { properties, resource: None, is_traceable: false, source })
+}
+
+/// A handle to the same buffer that says that it has a counter. Only one from another library does not say so already.
+pub fn with_counter(code: &mut Code, buffer: Value) -> Value {
+    let Handle { properties, source, .. } = code.handles[&buffer];
+    if properties.has_counter {
+        return buffer;
+    }
+    from_library(code, source, ResourceProperties { has_counter: true, ..properties })
 }
 
 pub fn from_heap(code: &mut Code, index: Value, is_non_uniform: bool, properties: ResourceProperties) -> Value {
     let is_sampler = properties.shape == ResourceShape::Sampler;
     let handle = code.op(DxOp::CreateHandleFromHeap, arguments![index, is_sampler, is_non_uniform]);
     code.facts.flag(handle, if is_sampler { ShaderFlags::SAMPLER_HEAP } else { ShaderFlags::RESOURCE_HEAP });
-    annotate(code, handle, Handle { properties, resource: None, is_traceable: false })
+    annotate(code, handle, Handle { properties, resource: None, is_traceable: false, source: handle })
 }
 
 /// From shader model 6.6 on, a handle says what it is a handle to.

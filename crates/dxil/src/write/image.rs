@@ -13,8 +13,6 @@ use hlslc_ir::{Access, Dimension, Scalar, Shape, Type};
 use smallvec::smallvec;
 
 const BIASES: std::ops::RangeInclusive<f32> = -16.0..=15.99;
-/// The member of a result that holds its residency status.
-const STATUS: u32 = 4;
 /// The member of a size that holds the number of levels or of samples.
 const LEVELS: u32 = 3;
 
@@ -82,7 +80,8 @@ pub fn pack(code: &mut Code, components: &[Value], scalar: Scalar, carrier: Scal
 
 /// The validator lets a status go nowhere but to its check, so what HLSL sees is the check's answer.
 pub fn status(code: &mut Code, result: Value) -> Value {
-    let status = code.member(result, STATUS);
+    let last = code.llvm.types[code.llvm.type_of(result)].parts().len() - 1;
+    let status = code.member(result, last as u32);
     let is_mapped = code.op(DxOp::CheckAccessFullyMapped, arguments![status]);
     code.cast(CastOp::ZExt, is_mapped, TypeId::I32)
 }
@@ -320,5 +319,6 @@ fn dimensions(code: &mut Code, inst: &Instruction, level: &[Value]) -> Value {
 }
 
 pub fn update_counter(code: &mut Code, inst: &Instruction, step: i8) -> Scalars {
-    smallvec![code.op(DxOp::BufferUpdateCounter, arguments![inst.value(0), step as u8])]
+    let buffer = super::handles::with_counter(code, inst.value(0));
+    smallvec![code.op(DxOp::BufferUpdateCounter, arguments![buffer, step as u8])]
 }

@@ -6,7 +6,7 @@ use super::values::{Values, flatten};
 use crate::ops::DxOp;
 use crate::pointer::resource_of;
 use crate::values::scalar_count;
-use hlslc_bitcode::Value;
+use hlslc_bitcode::{Type, Value};
 use hlslc_ir::{self as ir, Constant, Function, InstId, Op, Resource, Scalar, TypeId};
 use smallvec::smallvec;
 
@@ -37,6 +37,11 @@ impl<'a> Instruction<'a> {
 
     pub fn scalars(&self, operand: usize) -> &'a [Value] {
         self.values.get(self.operands[operand])
+    }
+
+    /// The scalars of any value that has been written.
+    pub fn scalars_of(&self, value: ir::Value) -> &'a [Value] {
+        self.values.get(value)
     }
 
     /// An operand that is one scalar or one handle.
@@ -70,11 +75,14 @@ impl<'a> Instruction<'a> {
         scalar_count(&self.module.types, self.ty)
     }
 
-    /// The instruction's scalars, if `call` does all that it does: none, the call's result, or the members of that.
+    /// The instruction's scalars, if `call` does all that it does: none, the call's result, or the parts of that.
     pub fn results(&self, code: &mut Code, call: Value) -> Scalars {
         match self.result_count() {
             0 => Scalars::new(),
             1 => smallvec![call],
+            count if matches!(code.llvm.types[code.llvm.type_of(call)], Type::Vector { .. }) => {
+                code.components(call, count)
+            }
             count => code.members(call, count),
         }
     }

@@ -52,6 +52,8 @@ pub fn wave(code: &mut Code, op: family::Wave, inst: &Instruction) -> Scalars {
         WaveIsFirstLane => inst.call(code, Dx::WaveIsFirstLane),
         WaveLaneIndex => inst.call(code, Dx::WaveGetLaneIndex),
         WaveLaneCount => inst.call(code, Dx::WaveGetLaneCount),
+        GroupWaveIndex => inst.call(code, Dx::GetGroupWaveIndex),
+        GroupWaveCount => inst.call(code, Dx::GetGroupWaveCount),
         WaveAnyTrue => inst.call(code, Dx::WaveAnyTrue),
         WaveAllTrue => inst.call(code, Dx::WaveAllTrue),
         WaveBallot => inst.call(code, Dx::WaveActiveBallot),

@@ -12,6 +12,7 @@ use super::records::{RecordPlace, RecordTypes};
 use super::stage_io::StagePlace;
 use crate::analysis::usage::Usage;
 use crate::ops::DxOp;
+use crate::resources::properties_of;
 use crate::scalars::register_type;
 use crate::shader::BoundResource;
 use crate::values::scalar_count;
@@ -146,7 +147,7 @@ impl<'a> Memory<'a> {
     fn array(&mut self, code: &mut Code, id: GlobalId, home: Home<'a>, contents: Option<hlslc_ir::Value>) -> Place {
         let module = self.module;
         let ty = module.globals[id].ty;
-        let place = self.arrays.add(&module.types, ty, home, !self.usage.indexes_vectors(module, id));
+        let place = self.arrays.add(&mut code.llvm, &module.types, ty, home, !self.usage.indexes_vectors(module, id));
         if let Some(contents) = contents {
             self.arrays.fill(code, module, place, ty, module.constants.get(contents).unwrap_or(&Constant::Zero));
         }
@@ -186,6 +187,7 @@ impl<'a> Memory<'a> {
     ) {
         let types = &self.module.types;
         let is_piece = match (types[ty], place) {
+            (Type::Vector(_, 5..), _) => true,
             (Type::Vector(..) | Type::Matrix { .. }, Place::Buffer(buffer)) => !buffer.has_rows(),
             (Type::Vector(..), Place::Record(record)) => record.is_whole_vector(code),
             (Type::Vector(..), Place::Indices(_)) | (Type::Scalar(_) | Type::Resource(_), _) => true,
@@ -218,10 +220,17 @@ impl<'a> Memory<'a> {
                 &Place::Query(query) => out.push(query),
                 Place::Array(place) => out.push(memory.arrays.load(code, *place, scalar)),
                 Place::Stage(place) => out.push(place.load(code, scalar)),
-                Place::Record(place) => place.load(code, scalar, types.element_count(ty), out),
+                Place::Record(place) => place.load(code, scalar, scalar_count(types, ty), out),
                 Place::Buffer(place) if place.has_rows() => out.push(place.load_from_row(code, scalar)),
                 Place::Buffer(place) => result = Some(place.load(code, types, ty, out)),
                 Place::Texel { .. } | Place::NodeRecords(_) | Place::Indices(_) => unreachable!("it is not readable"),
+            }
+            // Memory holds a resource only where that passes between libraries.
+            if let (Place::Array(_) | Place::Record(_), Type::Resource(resource)) = (place, types[ty])
+                && types.is_handle(ty)
+                && let Some(loaded) = out.last_mut()
+            {
+                *loaded = handles::from_library(code, *loaded, properties_of(types, &mut memory.layouts, resource));
             }
         });
         result
@@ -232,6 +241,8 @@ impl<'a> Memory<'a> {
             let types = &memory.module.types;
             let scalar = types.scalar_of(ty).unwrap_or(Scalar::U32);
             let piece = values.split_off(..scalar_count(types, ty) as usize).expect("each piece has its scalars");
+            let source = code.handles.get(&piece[0]).map(|handle| [handle.source]);
+            let piece = source.as_ref().map_or(piece, |source| source);
             match place {
                 Place::Array(place) => memory.arrays.store(code, *place, scalar, piece[0]),
                 Place::Stage(place) => place.store(code, scalar, piece[0]),
@@ -247,6 +258,16 @@ impl<'a> Memory<'a> {
                 }
             }
         });
+    }
+
+    /// The address of the first element of the groupshared array of scalars at `place`, whose type is `ty`.
+    pub fn first_element(&mut self, code: &mut Code, place: &Place, ty: TypeId) -> Value {
+        let zero = code.llvm.i32(0);
+        match self.access(code, place, ty, zero) {
+            Place::Array(element) => self.arrays.address_within(code, element),
+            Place::Record(element) => element.address(code),
+            _ => unreachable!("the array is groupshared"),
+        }
     }
 
     /// Gives the old value.

@@ -22,6 +22,8 @@ mod image;
 mod instruction;
 mod lanes;
 mod linear;
+mod linear_algebra;
+mod long_vectors;
 mod memory;
 mod ray;
 mod records;

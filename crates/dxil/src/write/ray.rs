@@ -4,7 +4,7 @@ use super::arguments::{Argument, Arguments, arguments};
 use super::code::{Code, Scalars};
 use super::facts::Fact;
 use super::instruction::Instruction;
-use crate::ops::DxOp as Dx;
+use crate::ops::{DxOp as Dx, Returns};
 use hlslc_bitcode::Value;
 use hlslc_ir::{Stages, family};
 
@@ -51,6 +51,10 @@ impl RayInstruction<'_> {
     }
 
     fn read(&self, code: &mut Code, op: Dx, object: Option<Value>, index: fn(u32) -> Argument) -> Scalars {
+        if op.row().returns == Returns::Triangle {
+            let corners = code.op(op, &Arguments::of(object.as_slice()));
+            return self.inst.results(code, corners);
+        }
         let count = self.inst.result_count();
         let component = |at: u32| {
             let mut list = Arguments::of(object.as_slice());
@@ -129,6 +133,13 @@ pub fn state(code: &mut Code, op: family::RayState, ray: &RayInstruction) -> Sca
         S::PrimitiveIndex => {
             [PrimitiveIndex, CandidatePrimitiveIndex, CommittedPrimitiveIndex, HitObjectPrimitiveIndex]
         }
+        S::ClusterId => [ClusterID, CandidateClusterID, CommittedClusterID, HitObjectClusterID],
+        S::TrianglePositions => [
+            TriangleObjectPosition,
+            CandidateTriangleObjectPosition,
+            CommittedTriangleObjectPosition,
+            HitObjectTriangleObjectPosition,
+        ],
     };
     match (ray.query, ray.inst.scalars(0)) {
         (Some(_), _) => ray.hit_of_query(code, candidate, committed),

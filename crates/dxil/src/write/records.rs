@@ -130,12 +130,14 @@ impl RecordPlace {
         code.is_library() && self.row.is_none() && self.address_space(code) != NODE_RECORD_SPACE
     }
 
-    /// Loads a scalar, or a vector with `length` components.
-    pub fn load(&self, code: &mut Code, scalar: Scalar, length: Option<u32>, out: &mut Scalars) {
+    /// Loads a value of `count` scalars: one, or a short vector.
+    pub fn load(&self, code: &mut Code, scalar: Scalar, count: u32, out: &mut Scalars) {
         let address = self.address(code);
-        let Some(length) = length else { return out.push(arrays::load(code, address, scalar)) };
+        if count == 1 {
+            return out.push(arrays::load(code, address, scalar));
+        }
         let vector = code.load(address, bytes(scalar));
-        let components = code.components(vector, length);
+        let components = code.components(vector, count);
         out.extend(components.into_iter().map(|component| code.convert(component, stored(scalar), scalar)));
     }
 

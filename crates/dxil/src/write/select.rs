@@ -36,6 +36,9 @@ pub fn write(body: &mut Body, id: InstId) -> Scalars {
             Some(node) => graph::write(code, op, inst, node, &mut body.memory.layouts),
             None => inst.unavailable(code),
         },
+        InFamily::LinAlg(op) => body.linear_algebra(op, id),
+        InFamily::Debugger(family::Debugger::IsDebuggerPresent) => inst.call(code, DxOp::IsDebuggerPresent),
+        InFamily::Vulkan(family::Vulkan::DebugBreak) => inst.call(code, DxOp::DebugBreak),
         InFamily::Vulkan(_) => inst.unavailable(code),
     }
 }
@@ -116,7 +119,7 @@ fn pixel(body: &mut Body, op: family::Pixel, id: InstId) -> Scalars {
 }
 
 /// The stages and the least minor model that a library records for the operations of an instruction. The validator wants
-/// its own answer, which in a few cases is more lenient than the language.
+/// its own answer, which in a few cases is not the language's.
 pub fn recorded_availability(module: &Module, function: &hlslc_ir::Function, id: InstId) -> (Stages, u8) {
     let op = function.insts[id].op;
     let availability = module.availability(function, id);
@@ -128,6 +131,11 @@ pub fn recorded_availability(module: &Module, function: &hlslc_ir::Function, id:
         // A linker can turn the barrier into one that older models have.
         InFamily::Barrier(_) if hlslc_ir::Barrier::of(module, function, id).and_then(lanes::barrier_mode).is_some() => {
             minor = 0;
+        }
+        InFamily::LinAlg(_) | InFamily::Wave(family::Wave::GroupWaveIndex | family::Wave::GroupWaveCount)
+            if stages != Stages::ALL =>
+        {
+            stages = stages.without(Stages::EXPORT)
         }
         _ if op == Op::HitKind => stages = stages.or(Stages::of(&[Stage::Intersection])),
         _ => {}

@@ -1,9 +1,9 @@
 //! The LLVM scalars that stand for each IR value.
 
-use super::callees::hit_type;
+use super::callees::{handle_type, hit_type, matrix_type};
 use crate::scalars::register_type;
 use hlslc_bitcode::{Module as Llvm, TypeId as LlvmType, Value};
-use hlslc_ir::{self as ir, Constant, Function, InstId, Scalar, Shape, Type, TypeId, Types, ValueKind};
+use hlslc_ir::{self as ir, Constant, Function, InstId, LinAlgMatrix, Scalar, Shape, Type, TypeId, Types, ValueKind};
 
 /// A run in the pool. Aggregates are flattened in order, matrices by rows.
 #[derive(Clone, Copy, Default)]
@@ -27,11 +27,30 @@ pub fn scalar_constant(llvm: &mut Llvm, scalar: Scalar, bits: u64) -> Value {
     llvm.scalar(register_type(scalar), bits)
 }
 
+pub fn vector_constant(
+    module: &ir::Module,
+    llvm: &mut Llvm,
+    scalar: Scalar,
+    length: u16,
+    constant: &Constant,
+) -> Value {
+    let component = |index| match *constant_part(module, constant, index) {
+        Constant::Scalar(bits) => scalar_constant(llvm, scalar, bits),
+        _ => llvm.zero(register_type(scalar)),
+    };
+    let components: Vec<_> = (0..length.into()).map(component).collect();
+    let ty = llvm.types.vector(register_type(scalar), length.into());
+    llvm.aggregate(ty, &components)
+}
+
 /// Appends the scalars of a constant. What is undefined reads as zero, since the validator rejects almost every use
 /// of `undef`.
 pub fn flatten(module: &ir::Module, llvm: &mut Llvm, ty: TypeId, constant: &Constant, out: &mut impl Extend<Value>) {
     match (constant, module.types[ty]) {
         (&Constant::Scalar(bits), Type::Scalar(scalar)) => out.extend([scalar_constant(llvm, scalar, bits)]),
+        (_, Type::Vector(scalar, length @ 5..)) => {
+            out.extend([vector_constant(module, llvm, scalar, length, constant)])
+        }
         (_, Type::Scalar(_) | Type::Resource(_)) => {
             let ty = value_type(&module.types, llvm, ty);
             out.extend([llvm.zero(ty)]);
@@ -47,7 +66,13 @@ pub fn flatten(module: &ir::Module, llvm: &mut Llvm, ty: TypeId, constant: &Cons
 /// The type of each component of a `ty` that can be in a variable.
 pub fn value_type(types: &Types, llvm: &mut Llvm, ty: TypeId) -> LlvmType {
     match types[ty] {
-        Type::Resource(resource) if resource.kind.shape() == Shape::HitObject => hit_type(llvm),
+        Type::Resource(resource) => match resource.kind.shape() {
+            Shape::RayQuery => LlvmType::I32,
+            Shape::HitObject => hit_type(llvm),
+            Shape::LinAlgMatrix => matrix_type(llvm, LinAlgMatrix::unpack(resource.parameter)),
+            _ => handle_type(llvm),
+        },
+        Type::Vector(scalar, length @ 5..) => llvm.types.vector(register_type(scalar), length.into()),
         _ => register_type(types.scalar_of(ty).unwrap_or(Scalar::U32)),
     }
 }

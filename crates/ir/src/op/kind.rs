@@ -70,6 +70,7 @@ pub enum Kind {
     Records,
     /// A node's output, or an array of them.
     Output,
+    LinAlgMatrix,
 }
 
 impl Kind {
@@ -132,6 +133,7 @@ impl Kind {
             Self::QueryOrHit => Self::Query.admits(types, ty, first) || Self::Hit.admits(types, ty, first),
             Self::Records => object(ty) == Some(Shape::NodeRecord),
             Self::Output => object(ty) == Some(Shape::NodeOutput),
+            Self::LinAlgMatrix => object(ty) == Some(Shape::LinAlgMatrix),
         }
     }
 }

@@ -327,6 +327,9 @@ ops! {
         /// In a ray-tracing shader it may change whenever another shader has run.
         WaveLaneIndex "wave_lane_index" () -> U32, Pure;
         WaveLaneCount "wave_lane_count" () -> U32, Pure;
+        /// The wave's number within its thread group.
+        GroupWaveIndex "group_wave_index" () -> U32, Pure, stages(Stages::GROUPS), since(10);
+        GroupWaveCount "group_wave_count" () -> U32, Pure, stages(Stages::GROUPS), since(10);
         WaveAnyTrue "wave_any_true" (x: Bool) -> Bool, Convergent;
         WaveAllTrue "wave_all_true" (x: Bool) -> Bool, Convergent;
         WaveAllEqual "wave_all_equal" (x: Numbers) -> BoolShape, Convergent;
@@ -418,6 +421,11 @@ ops! {
             -> U32, Convergent, stages(Stages::WITH_OBJECT), since(5);
         PrimitiveIndex "primitive_index" (query: QueryOrHit = none, committed: Committed = none)
             -> U32, Convergent, stages(Stages::WITH_OBJECT), since(3);
+        ClusterId "cluster_id" (query: QueryOrHit = none, committed: Committed = none)
+            -> U32, Convergent, stages(Stages::WITH_HIT), since(10), only(Dxil);
+        /// A struct of three `F32x3`s.
+        TrianglePositions "triangle_positions" (query: QueryOrHit = none, committed: Committed = none)
+            -> Any, Convergent, stages(Stages::WITH_HIT), since(10), only(Dxil);
     }
     RayQuery {
         /// `flags` includes those of the query's type.
@@ -482,6 +490,58 @@ ops! {
         FinishedSharing "finished_sharing" (records: Records) -> Bool, Synchronizes, stages(Stages::NODE), since(8);
         RemainingRecursionLevels "remaining_recursion_levels" () -> U32, Pure, stages(Stages::NODE), since(8);
     }
+    LinAlg {
+        /// In this family `Numbers` are a vector, even of one component, and `Any` is a scalar.
+        LinAlgFill "linalg_fill" (value: Any)
+            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+        /// To the component type and the role of the result. `transposes` is a constant.
+        LinAlgCopy "linalg_copy" (matrix: LinAlgMatrix, transposes: Bool)
+            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+        LinAlgLoad "linalg_load" (buffer: Resource, offset: U32, stride: U32, layout: U32, alignment: U32)
+            -> LinAlgMatrix, Synchronizes, since(10), only(Dxil);
+        LinAlgStore "linalg_store" (matrix: LinAlgMatrix, buffer: Resource, offset: U32, stride: U32, layout: U32,
+            alignment: U32) -> Void, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
+        LinAlgAddToBuffer "linalg_add_to_buffer" (matrix: LinAlgMatrix, buffer: Resource, offset: U32, stride: U32,
+            layout: U32, alignment: U32) -> Void, Synchronizes, since(10), only(Dxil);
+        /// Like the next two, takes a groupshared array of scalars.
+        LinAlgLoadShared "linalg_load_shared" (memory: Pointer, offset: U32, stride: U32, layout: U32)
+            -> LinAlgMatrix, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
+        LinAlgStoreShared "linalg_store_shared" (matrix: LinAlgMatrix, memory: Pointer, offset: U32, stride: U32,
+            layout: U32) -> Void, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
+        LinAlgAddToShared "linalg_add_to_shared" (matrix: LinAlgMatrix, memory: Pointer, offset: U32, stride: U32,
+            layout: U32) -> Void, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
+        /// How many of the elements this thread holds. The next three ops number those.
+        LinAlgLength "linalg_length" (matrix: LinAlgMatrix)
+            -> U32, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+        LinAlgCoordinate "linalg_coordinate" (matrix: LinAlgMatrix, index: U32)
+            -> Integers, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+        LinAlgElement "linalg_element" (matrix: LinAlgMatrix, index: U32)
+            -> Any, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+        LinAlgWithElement "linalg_with_element" (matrix: LinAlgMatrix, index: U32, value: Any)
+            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+        LinAlgAccumulatorLayout "linalg_accumulator_layout" () -> U32, Pure, since(10), only(Dxil);
+        LinAlgAdd "linalg_add" (x: LinAlgMatrix, y: LinAlgMatrix)
+            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+        LinAlgMultiply "linalg_multiply" (x: LinAlgMatrix, y: LinAlgMatrix)
+            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+        LinAlgMultiplyAdd "linalg_multiply_add" (x: LinAlgMatrix, y: LinAlgMatrix, sum: LinAlgMatrix)
+            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+        /// A matrix times a vector. A format is the component type that the bits of a vector stand for.
+        LinAlgTransform "linalg_transform" (matrix: LinAlgMatrix, is_signed: Bool, x: Numbers, format: U32)
+            -> Numbers, Convergent, since(10), only(Dxil);
+        LinAlgTransformAdd "linalg_transform_add" (matrix: LinAlgMatrix, is_signed: Bool, x: Numbers, format: U32,
+            bias: Numbers, bias_format: U32) -> Numbers, Convergent, since(10), only(Dxil);
+        LinAlgOuterProduct "linalg_outer_product" (x: Numbers, y: Numbers)
+            -> LinAlgMatrix, Convergent, since(10), only(Dxil);
+        LinAlgConvert "linalg_convert" (x: Numbers, from: U32, to: U32) -> Numbers, Convergent, since(10), only(Dxil);
+        LinAlgAddVectorToBuffer "linalg_add_vector_to_buffer" (x: Numbers, buffer: Resource, offset: U32,
+            alignment: U32) -> Void, Synchronizes, since(10), only(Dxil);
+    }
+
+    Debugger {
+        IsDebuggerPresent "is_debugger_present" () -> Bool, Convergent, since(10), only(Dxil);
+    }
+
     Vulkan {
         /// Immediate: the opcode. The operands are the extended set's name as a text constant (or none), a `U32`
         /// with a bit for each argument that is a literal, and the arguments.

@@ -75,6 +75,10 @@ impl Reader<'_, '_> {
                 max: self.attribute.integer(1).filter(|&size| size != 0),
                 preferred: self.attribute.integer(2).filter(|&size| size != 0),
             },
+            // Earlier models have nowhere to record it.
+            (Kind::GroupSharedLimit, _) if self.context.options.profile.model.minor >= 10 => {
+                Mode::GroupSharedLimit(self.attribute.integer(0)?)
+            }
             (Kind::EarlyDepthStencil, Pixel) => Mode::EarlyDepthStencil,
             (Kind::WaveOpsIncludeHelperLanes, Pixel) => Mode::WaveOpsIncludeHelperLanes,
             (Kind::MaximallyReconverges, _) => Mode::MaximalReconvergence,

@@ -137,7 +137,8 @@ attribute_kinds! {
     NumThreads                   "numthreads"                            "iii"     FUNCTION;
     Shader                       "shader"                                "t"       FUNCTION;
     WaveSize                     "wavesize"                              "iII"     FUNCTION;
-    EarlyDepthStencil            "earlydepthstencil"                     ""        FUNCTION;
+        GroupSharedLimit             "groupsharedlimit"                      "i"       FUNCTION;
+EarlyDepthStencil            "earlydepthstencil"                     ""        FUNCTION;
     RootSignature                "rootsignature"                         "t"       FUNCTION;
     WaveOpsIncludeHelperLanes    "waveopsincludehelperlanes"             ""        FUNCTION;
     MaximallyReconverges         "maximallyreconverges"                  ""        FUNCTION;

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 impl Object {
     /// Whether a shader makes such objects itself, rather than being given them.
     pub fn is_local(self) -> bool {
-        matches!(self.kind.shape(), Shape::RayQuery | Shape::HitObject)
+        self.kind.shape().is_local()
     }
 
     /// Whether this is a `ConstantBuffer` or `TextureBuffer`, which stands for the struct in it.

@@ -4,7 +4,7 @@ use super::{Qualified, Resolver, Search, VulkanTemplate};
 use crate::declarations::{Entity, Wanted};
 use crate::error::Error;
 use crate::*;
-use hlslc_ir::{Dimension, MatrixOrder, ResourceKind, Shape};
+use hlslc_ir::{Dimension, LinAlgMatrix, MatrixOrder, ResourceKind, Shape};
 use hlslc_source::{Span, kw};
 use hlslc_syntax::{Ident, NameKind};
 
@@ -112,7 +112,7 @@ fn template_parameters(kind: ResourceKind) -> (Element, bool) {
         Shape::StructuredBuffer | Shape::Stream => (Element::Data, false),
         Shape::ConstantBuffer | Shape::TextureBuffer => (Element::Struct, false),
         Shape::Patch => (Element::Data, true),
-        Shape::FeedbackTexture(_) | Shape::RayQuery => (Element::None, true),
+        Shape::FeedbackTexture(_) | Shape::RayQuery | Shape::LinAlgMatrix => (Element::None, true),
         Shape::ByteAddressBuffer | Shape::Sampler | Shape::AccelerationStructure => (Element::None, false),
         Shape::HitObject => (Element::None, false),
         Shape::NodeRecord | Shape::NodeOutput => match kind {
@@ -172,6 +172,7 @@ impl Resolver<'_, '_> {
             Builtin::Matrix => 3,
             Builtin::Vector | Builtin::Like | Builtin::IsSame => 2,
             Builtin::Object(kind) if kind.shape() == Shape::RayQuery => 2,
+            Builtin::Object(ResourceKind::LinAlgMatrix) => LinAlgMatrix::LARGEST.len(),
             Builtin::Object(kind) => {
                 let (element, has_count) = template_parameters(kind);
                 usize::from(element != Element::None) + usize::from(has_count)
@@ -221,6 +222,7 @@ impl Resolver<'_, '_> {
                 Some(self.cx.truth_type(name, is_same).into())
             }
             Builtin::Text => Some(self.cx.intern(Type::Text).into()),
+            Builtin::Object(ResourceKind::LinAlgMatrix) => self.linalg_matrix(name, arguments).map(Qualified::from),
             Builtin::Object(kind) => self.object_type(kind, name, arguments).map(Qualified::from),
             Builtin::Associated(associated) => {
                 let Entity::Type(this) =
@@ -327,6 +329,34 @@ impl Resolver<'_, '_> {
         };
         let object = Object { kind, element: element.ty, order, normalization: element.normalization, parameter };
         Some(self.cx.intern(Type::Object(object)))
+    }
+
+    fn linalg_matrix(&mut self, name: Ident, arguments: &[(Entity, Span)]) -> Option<TypeId> {
+        const FIELDS: [(&str, u32); 5] = [("component type", 0), ("height", 1), ("width", 1), ("use", 0), ("scope", 0)];
+        if self.cx.options().profile.model.minor < 10 {
+            self.cx.report(name.span, Error::NeedsModel("a matrix of linear algebra", 10));
+        }
+        if arguments.len() < FIELDS.len() {
+            self.cx.report(name.span, Error::TemplateArity(name.symbol, "few"));
+            return None;
+        }
+        let mut fields = [0; 5];
+        for (at, (what, least)) in FIELDS.into_iter().enumerate() {
+            let value = self.integer_argument(arguments[at])?;
+            let most = LinAlgMatrix::LARGEST[at];
+            if !(least.into()..=most.into()).contains(&value) {
+                self.cx.report(arguments[at].1, Error::MatrixArgument(what, value, least, most));
+                return None;
+            }
+            fields[at] = value as u32;
+        }
+        Some(self.cx.intern(Type::Object(Object {
+            kind: ResourceKind::LinAlgMatrix,
+            element: TypeId::VOID,
+            order: MatrixOrder::default(),
+            normalization: None,
+            parameter: LinAlgMatrix::pack(fields),
+        })))
     }
 
     /// A ray query's two template arguments in one word.

@@ -61,6 +61,15 @@ pub(super) fn check<'a>(rules: &mut Rules<'a>, function: &'a Function, is_root: 
             rules.report(size.span, Error::NeedsModel("this 'wavesize'", minor.into()));
         }
     }
+    if let Some(limit) = attributes.get(Kind::GroupSharedLimit) {
+        let has_groups = matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node);
+        rules.require(
+            has_groups,
+            limit.span,
+            "'groupsharedlimit'",
+            "applies only to compute, mesh, amplification and node shaders",
+        );
+    }
     if stage == Stage::Node {
         node::check(rules, function);
     }

@@ -233,7 +233,7 @@ impl<'a> Body<'_, 'a> {
             InFamily::RayState(op) => self.ray_state(op, inst, operands),
             InFamily::RayQuery(op) => self.ray_query(op, inst, operands),
             InFamily::Vulkan(op) => self.vulkan(op, inst, operands),
-            InFamily::HitObject(_) => replaced_earlier(inst.op),
+            InFamily::HitObject(_) | InFamily::LinAlg(_) | InFamily::Debugger(_) => replaced_earlier(inst.op),
             InFamily::Node(_) => self.writer.fail("work-graph nodes are not supported on SPIR-V"),
         }
     }

@@ -88,6 +88,7 @@ impl Body<'_, '_> {
             InstanceId => (BuiltIn::InstanceCustomIndexKHR, Spv::RayQueryGetIntersectionInstanceCustomIndexKHR),
             GeometryIndex => (BuiltIn::RayGeometryIndexKHR, Spv::RayQueryGetIntersectionGeometryIndexKHR),
             PrimitiveIndex => (BuiltIn::PrimitiveId, Spv::RayQueryGetIntersectionPrimitiveIndexKHR),
+            ClusterId | TrianglePositions => super::replaced_earlier(inst.op),
         };
         if operands[0] == Value::ABSENT {
             return self.built_in(of_own_ray, inst.ty);

@@ -57,6 +57,8 @@ impl Body<'_, '_> {
         let (instruction, capability) = match op {
             WaveLaneIndex => return self.built_in(BuiltIn::SubgroupLocalInvocationId, inst.ty),
             WaveLaneCount => return self.built_in(BuiltIn::SubgroupSize, inst.ty),
+            GroupWaveIndex => return self.built_in(BuiltIn::SubgroupId, inst.ty),
+            GroupWaveCount => return self.built_in(BuiltIn::NumSubgroups, inst.ty),
             WaveIsFirstLane => (Spv::GroupNonUniformElect, GroupNonUniform),
             WaveAnyTrue => (Spv::GroupNonUniformAny, GroupNonUniformVote),
             WaveAllTrue => (Spv::GroupNonUniformAll, GroupNonUniformVote),

@@ -66,7 +66,12 @@ impl Parser<'_> {
                         self.at_likely_template_args(may_be_template)
                     }
                 };
-            let last = Segment { name, args: if has_args { Some(self.template_args()?) } else { None } };
+            let args = match self.token.kind {
+                _ if has_args => Some(self.template_args()?),
+                TokenKind::LBracket if self.at_matrix_attributes() => Some(self.matrix_attributes()?),
+                _ => None,
+            };
+            let last = Segment { name, args };
             segments.push(last);
             if !self.eat(TokenKind::ColonColon) {
                 return Ok(Name {
@@ -120,6 +125,19 @@ impl Parser<'_> {
 
     fn template_args(&mut self) -> Parsed<List<TemplateArg>> {
         let args = self.angled_list(Self::template_arg)?;
+        Ok(self.tree.add_list(&args))
+    }
+
+    fn at_matrix_attributes(&self) -> bool {
+        self.peek(1).kind == TokenKind::LBracket && self.peek(2).spelling(self.names) == "__LinAlgMatrix_Attributes"
+    }
+
+    /// `[[__LinAlgMatrix_Attributes(a, b)]]` is how the arguments of `__builtin_LinAlgMatrix<a, b>` are written for DXC.
+    fn matrix_attributes(&mut self) -> Parsed<List<TemplateArg>> {
+        self.seek(self.position + 3);
+        let args: SmallVec<[_; 5]> = self.arguments()?.into_iter().map(TemplateArg::Value).collect();
+        self.expect(TokenKind::RBracket)?;
+        self.expect(TokenKind::RBracket)?;
         Ok(self.tree.add_list(&args))
     }
 

@@ -88,8 +88,9 @@ impl Declarer<'_, '_> {
         }
         let is_per_call =
             |object: Object| matches!(object.kind.shape(), Shape::HitObject | Shape::NodeRecord | Shape::NodeOutput);
-        let is_per_thread =
-            |object: Object| matches!(object.kind.shape(), Shape::RayQuery | Shape::Stream | Shape::Patch);
+        let is_per_thread = |object: Object| {
+            matches!(object.kind.shape(), Shape::RayQuery | Shape::LinAlgMatrix | Shape::Stream | Shape::Patch)
+        };
         let types = &self.cx.program.types;
         if types.holds_object(ty, is_per_call) || storage != Storage::Static && types.holds_object(ty, is_per_thread) {
             self.cx.report(name.span, Error::InvalidVariableType(ty, "this global variable"));

@@ -39,14 +39,23 @@ enum Strength {
 #[derive(Clone, Copy, Default)]
 struct Knowledge {
     class: Option<Class>,
-    /// It must be a struct that holds only numbers.
-    is_record: bool,
+    /// What a parameter of the stdlib that is not a number must satisfy.
+    constraint: Option<fn(&Types, TypeId) -> bool>,
     entity: Option<(Entity, Strength)>,
     /// For a parameter with a class, the component and the form are learnt apart.
     kind: Option<(ScalarKind, Strength)>,
     form: Option<(Form, Strength)>,
     /// A size that only scalars have been matched against.
     is_splat: bool,
+}
+
+/// Whether `ty` is a struct that holds only numbers.
+fn is_record(types: &Types, ty: TypeId) -> bool {
+    matches!(types[ty], Type::Struct(_)) && types.is_data(ty)
+}
+
+fn is_linalg_matrix(types: &Types, ty: TypeId) -> bool {
+    matches!(types[ty], Type::Object(object) if object.kind == hlslc_ir::ResourceKind::LinAlgMatrix)
 }
 
 /// Adds `value` to what is known. A firmer fact wins, and equally firm ones must `combine`.
@@ -93,7 +102,8 @@ impl<'d, 'a> Deduction<'d, 'a> {
                 return Knowledge::default();
             };
             match cx.names().name(constraint.symbol) {
-                "Record" => Knowledge { is_record: true, ..Knowledge::default() },
+                "Record" => Knowledge { constraint: Some(is_record), ..Knowledge::default() },
+                "LinAlg" => Knowledge { constraint: Some(is_linalg_matrix), ..Knowledge::default() },
                 name => {
                     let class = Class::from_name(name).expect("a stdlib template names a class");
                     Knowledge { class: Some(class), ..Knowledge::default() }
@@ -204,7 +214,7 @@ impl<'d, 'a> Deduction<'d, 'a> {
     fn bind_type(&mut self, index: usize, mut actual: Qualified) -> bool {
         let types = &self.cx.program.types;
         let parameter = &mut self.parameters[index];
-        if parameter.is_record && !(matches!(types[actual.ty], Type::Struct(_)) && types.is_data(actual.ty)) {
+        if parameter.constraint.is_some_and(|holds| !holds(types, actual.ty)) {
             return false;
         }
         match types.as_numeric(actual.ty) {
