@@ -38,3 +38,10 @@ interface MultisampledSubpass : vk::SubpassInputMS {
     /// A sample of this pixel of the input attachment. Only in a pixel shader, on SPIR-V.
     [[alias(__builtin_hlsl_texel_load), operands("texture, sample")]] Element SubpassLoad(int sample);
 }
+
+template <typename Matrix> [[vk::ext_instruction(4460)]] uint __CooperativeMatrixLength(Matrix of_this_type);
+
+template <typename Matrix> uint __builtin_spv_CooperativeMatrixLengthKHR() {
+    Matrix any;
+    return __CooperativeMatrixLength(any);
+}

@@ -150,6 +150,9 @@ impl Describer<'_> {
                 length: length.unwrap_or(0),
                 stride,
             },
+            ir::Type::Struct(_) if types.address_target(form.ty).is_some() => {
+                Type::Scalar { scalar: stored(ir::Scalar::U64) }
+            }
             ir::Type::Struct(id) => Type::Struct { index: self.structure(form, &types.structs[id], rules) },
             ir::Type::Void | ir::Type::Pointer(_) | ir::Type::Resource(_) => return None,
         })

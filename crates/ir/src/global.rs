@@ -46,6 +46,11 @@ pub enum Storage {
     PrimitiveIndices,
     /// What passes between ray-tracing shaders. Each belongs to one entry point.
     Ray(RayData),
+    /// A variable in the SPIR-V storage class with this number, which the optimiser leaves in memory.
+    Spirv {
+        class: u32,
+        is_volatile: bool,
+    },
 }
 
 impl Module {

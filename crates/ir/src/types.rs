@@ -1,6 +1,6 @@
 //! Interned types.
 
-use crate::{Resource, ResourceOrigin, SpirvType};
+use crate::{Resource, ResourceOrigin, SpirvDecoration, SpirvType};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hlslc_source::{Span, Symbol};
 use rustc_hash::FxHashMap;
@@ -156,6 +156,7 @@ pub struct Member {
     /// One of those that the other target puts in another word.
     pub unportable_bit_field: Option<(Symbol, Span)>,
     pub declared: Declared,
+    pub decorations: Vec<SpirvDecoration>,
 }
 
 /// What reflection tells of a member's declaration, and its type in the IR does not.
@@ -184,6 +185,7 @@ impl Member {
             times_counted: 1,
             unportable_bit_field: None,
             declared: Declared::default(),
+            decorations: Vec::new(),
         }
     }
 }
@@ -278,6 +280,17 @@ impl Types {
 
     pub fn spirv(&self, ty: TypeId) -> Option<&SpirvType> {
         self.opaque.get(&ty)
+    }
+
+    /// Replaces the description that [`add_spirv`](Self::add_spirv) was given.
+    pub fn describe_spirv(&mut self, ty: TypeId, description: SpirvType) {
+        self.opaque.insert(ty, description);
+    }
+
+    /// What `ty` points to, if it is a `vk::BufferPointer`.
+    #[inline]
+    pub fn address_target(&self, ty: TypeId) -> Option<TypeId> {
+        self.spirv(ty)?.target
     }
 
     /// Gives the elements of all buffers one matrix order. Types that differed only in that keep their own ids.

@@ -74,7 +74,6 @@ pub struct Context<'a> {
     pub library: FxHashMap<sema::FunctionId, FunctionId>,
     /// Of the entry point or export that is being lowered.
     pub spirv: SpirvNeeds,
-    pub applied_decorations: Vec<Span>,
     /// The globals that stand for SPIR-V built-ins, of those that it reaches.
     pub builtins: Vec<GlobalId>,
     reported: FxHashSet<Diagnostic>,
@@ -98,7 +97,6 @@ impl<'a> Context<'a> {
             library: FxHashMap::default(),
             spirv: SpirvNeeds::default(),
             builtins: Vec::new(),
-            applied_decorations: Vec::new(),
             reported: FxHashSet::default(),
             diagnostics,
         }

@@ -1,5 +1,6 @@
 //! From HLSL's types to the IR's.
 
+use crate::inline_spirv::constant_decorations;
 use crate::spelling;
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{
@@ -42,6 +43,13 @@ pub struct TypeMap<'a> {
     /// For a struct that holds resources, the struct of its other members, once a constant buffer has needed that.
     pub data_parts: FxHashMap<TypeId, TypeId>,
     tuples: FxHashMap<SmallVec<[TypeId; 4]>, TypeId>,
+    /// The type of a `vk::BufferPointer`, by what it points to.
+    addresses: FxHashMap<sema::TypeId, TypeId>,
+    /// Those of them whose target waits until no struct is open, since it may be that struct.
+    unresolved: Vec<(TypeId, sema::TypeId)>,
+    open_structs: u32,
+    /// Each `vk::ext_type`, by its number.
+    defined: FxHashMap<u64, TypeId>,
 }
 
 impl<'a> TypeMap<'a> {
@@ -55,6 +63,10 @@ impl<'a> TypeMap<'a> {
             data_parts: FxHashMap::default(),
             tuples: FxHashMap::default(),
             attributes: Vec::new(),
+            addresses: FxHashMap::default(),
+            unresolved: Vec::new(),
+            open_structs: 0,
+            defined: FxHashMap::default(),
         }
     }
 
@@ -70,7 +82,7 @@ impl<'a> TypeMap<'a> {
     fn convert(&mut self, types: &mut Types, ty: sema::TypeId) -> TypeId {
         match self.source[ty] {
             sema::Type::Error | sema::Type::Void | sema::Type::Text => TypeId::VOID,
-            sema::Type::Pointer { .. } => TypeId::scalar(Scalar::U64),
+            sema::Type::Pointer { pointee, .. } => self.address_type(types, pointee),
             sema::Type::Spirv(id) => self.spirv_type(types, &self.source.spirv[id]),
             sema::Type::SpirvConstant { kind, .. } => TypeId::scalar(kind.ir()),
             sema::Type::HeapElement { .. } => TypeId::U32,
@@ -88,15 +100,51 @@ impl<'a> TypeMap<'a> {
         }
     }
 
+    fn address_type(&mut self, types: &mut Types, pointee: sema::TypeId) -> TypeId {
+        if let Some(&known) = self.addresses.get(&pointee) {
+            return known;
+        }
+        let ty = types.add_spirv(sym::EMPTY, address_of(TypeId::VOID));
+        self.addresses.insert(pointee, ty);
+        self.unresolved.push((ty, pointee));
+        self.resolve_addresses(types);
+        ty
+    }
+
+    fn resolve_addresses(&mut self, types: &mut Types) {
+        if self.open_structs > 0 {
+            return;
+        }
+        // A long chain of pointers is followed by this loop, and not by recursion.
+        self.open_structs += 1;
+        while let Some((ty, pointee)) = self.unresolved.pop() {
+            let target = self.lower(types, pointee);
+            types.describe_spirv(ty, address_of(target));
+        }
+        self.open_structs -= 1;
+    }
+
+    /// `vk::ext_type<number>`, which may be named before it is defined.
+    pub fn defined_type(&mut self, types: &mut Types, number: u64) -> TypeId {
+        *self.defined.entry(number).or_insert_with(|| types.add_spirv(sym::EMPTY, SpirvType::default()))
+    }
+
     fn spirv_type(&mut self, types: &mut Types, source: &'a sema::SpirvType) -> TypeId {
         self.attributes.push(&source.attributes);
+        if let (0, &[number]) = (source.opcode, &source.operands[..])
+            && let sema::Type::SpirvConstant { bits, .. } = self.source[number]
+        {
+            return self.defined_type(types, bits);
+        }
         let operand = |&operand: &sema::TypeId| match self.source[operand] {
             sema::Type::SpirvConstant { kind, bits, is_literal: true } => SpirvOperand::Literal(kind.ir(), bits),
             sema::Type::SpirvConstant { kind, bits, is_literal: false } => SpirvOperand::Constant(kind.ir(), bits),
             _ => SpirvOperand::Type(self.lower(types, operand)),
         };
         let operands = source.operands.iter().map(operand).collect();
-        types.add_spirv(sym::EMPTY, SpirvType { opcode: source.opcode, layout: source.layout, operands })
+        let decorations = constant_decorations(&source.attributes);
+        let sema::SpirvType { opcode, layout, .. } = *source;
+        types.add_spirv(sym::EMPTY, SpirvType { opcode, layout, operands, decorations, target: None })
     }
 
     fn object(&mut self, types: &mut Types, object: sema::Object) -> TypeId {
@@ -113,7 +161,10 @@ impl<'a> TypeMap<'a> {
 
     pub fn structure(&mut self, types: &mut Types, id: sema::StructId) -> TypeId {
         if self.structs[id] == TypeId::VOID {
+            self.open_structs += 1;
             self.structs[id] = self.convert_struct(types, &self.source.structs[id]);
+            self.open_structs -= 1;
+            self.resolve_addresses(types);
         }
         self.structs[id]
     }
@@ -232,6 +283,10 @@ impl<'a> TypeMap<'a> {
     }
 }
 
+fn address_of(target: TypeId) -> SpirvType {
+    SpirvType { layout: Some((8, 8)), target: Some(target), ..SpirvType::default() }
+}
+
 pub fn member(name: Symbol, span: Span, ty: TypeId, annotations: &Annotations) -> Member {
     Member {
         order: annotations.order,
@@ -243,6 +298,7 @@ pub fn member(name: Symbol, span: Span, ty: TypeId, annotations: &Annotations) -
             }
             _ => None,
         }),
+        decorations: constant_decorations(&annotations.attributes),
         ..Member::new(name, span, ty)
     }
 }
@@ -286,6 +342,9 @@ fn declared_order(program: &Program, mut matrix: ExprId) -> Option<MatrixOrder> 
 /// The size in bytes of the widest scalar in `ty`.
 pub fn scalar_alignment(types: &Types, ty: TypeId) -> u32 {
     match types[types.innermost(ty)] {
+        Type::Struct(_) if let Some(inline) = types.spirv(types.innermost(ty)) => {
+            inline.layout.map(|(_, alignment)| alignment.max(1).next_power_of_two())
+        }
         Type::Struct(id) => types.structs[id].members.iter().map(|member| scalar_alignment(types, member.ty)).max(),
         _ => types.scalar_of(types.innermost(ty)).map(|scalar| scalar.bits() / 8),
     }

@@ -98,6 +98,12 @@ impl Uniforms<'_, '_> {
         self.module.globals.push(Global { name, span, ty, order: MatrixOrder::default(), storage })
     }
 
+    fn add_decorated(&mut self, variable: &Variable, ty: TypeId, storage: Storage) -> Home {
+        let global = self.add(variable.name, variable.span, ty, storage);
+        inline_spirv::decorate(self.context, self.module, global, &variable.annotations.attributes);
+        Home::Global(global)
+    }
+
     /// The storage that a Vulkan attribute gives to a struct.
     fn vulkan_storage(&self, annotations: &Annotations) -> Option<Storage> {
         let storage = |attribute: &sema::Attribute| match attribute.kind {
@@ -141,6 +147,7 @@ impl Uniforms<'_, '_> {
             TypeId::VOID,
             storage.unwrap_or_else(|| Storage::Resource(binding().into())),
         );
+        inline_spirv::decorate(self.context, self.module, global, &block.annotations.attributes);
         Buffer { global, kind, members: Vec::with_capacity(block.members.len()) }
     }
 
@@ -150,7 +157,7 @@ impl Uniforms<'_, '_> {
         let ty = self.context.types.lower(&mut self.module.types, variable.ty);
         if let Some(storage) = self.vulkan_storage(annotations) {
             let ty = if let Type::Resource(buffer) = self.module.types[ty] { buffer.element } else { ty };
-            return Some(Home::Global(self.add(name, span, ty, storage)));
+            return Some(self.add_decorated(variable, ty, storage));
         } else if let Some(attribute) = annotations.attributes.get(AttributeKind::ConstantId) {
             let Some(default) = variable.initializer.and_then(|value| constant_value(self.context, self.module, value))
             else {
@@ -158,13 +165,19 @@ impl Uniforms<'_, '_> {
                 return None;
             };
             let storage = Storage::SpecializationConstant { id: attribute.integer(0)?, default };
-            return Some(Home::Global(self.add(name, span, ty, storage)));
-        } else if self.is_descriptor(self.module.types.innermost(ty)) {
-            let decorations = inline_spirv::decorations(self.context, self.module, &annotations.attributes);
+            return Some(self.add_decorated(variable, ty, storage));
+        } else if self.is_descriptor(self.module.types.innermost(ty))
+            || annotations.attributes.has(AttributeKind::SpirvStorageClass)
+        {
             let is_in_block = variable.storage != sema::Storage::Uniform(None);
-            let binding =
-                ResourceBinding { is_in_block, decorations, ..self.resource_binding(annotations, variable.ty) };
-            return Some(Home::Global(self.add(name, span, ty, Storage::Resource(binding.into()))));
+            let binding = ResourceBinding { is_in_block, ..self.resource_binding(annotations, variable.ty) };
+            let storage = Storage::Resource(binding.into());
+            let Some(global) = inline_spirv::declare_variable(self.context, self.module, variable, ty) else {
+                return Some(self.add_decorated(variable, ty, storage));
+            };
+            // As in DXC, it takes up a binding although its storage class has none.
+            self.add(name, span, ty, storage);
+            return Some(Home::Global(global));
         }
         let data_type =
             if self.context.program.types.is_data(variable.ty) { Some(ty) } else { self.without_resources(ty) };
@@ -310,7 +323,10 @@ impl Uniforms<'_, '_> {
 
     fn resource_binding(&self, annotations: &Annotations, ty: sema::TypeId) -> ResourceBinding {
         let types = &self.context.program.types;
-        let sema::Type::Object(object) = types[types.innermost(ty)] else { return ResourceBinding::default() };
+        let sema::Type::Object(object) = types[types.innermost(ty)] else {
+            // A type that is spelled out in SPIR-V is bound like a texture.
+            return binding(annotations, ResourceKind::Texture2D);
+        };
         let is_narrow = |(kind, _): (ScalarKind, _)| kind == ScalarKind::Half || kind.ir().is_min_precision();
         let has_narrow_texels = types.as_numeric(object.element).is_some_and(is_narrow);
         ResourceBinding { has_narrow_texels, ..binding(annotations, object.kind) }

@@ -4,16 +4,20 @@ use crate::binary::{Id, string_words};
 use crate::debug::Debug;
 use crate::form::resource_in;
 use crate::function::{self, Needs};
-use crate::variables::{Aspect, Key, Variables, View};
+use crate::inline::Argument;
+use crate::variables::{Aspect, Key, Variables, View, node_name};
 use crate::writer::Writer;
 use crate::{Denormals, Options};
-use hlslc_ir::{Domain, EntryPoint, Export, Interpolation, Mode, Partitioning, Stage, Storage, SystemValue, Topology};
+use hlslc_ir::{
+    Domain, EntryPoint, Export, Interpolation, Mode, Node, NodeLaunch, Partitioning, Stage, Storage, SystemValue,
+    Topology, TypeId,
+};
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, LinkageType, Op};
 
-fn model_of(stage: Stage, options: &Options) -> Option<(ExecutionModel, Capability)> {
+fn model_of(stage: Stage, options: &Options) -> (ExecutionModel, Capability) {
     use {Capability::*, ExecutionModel as Model};
     let rays = if options.uses_nvidia_rays() { RayTracingNV } else { RayTracingKHR };
-    Some(match stage {
+    match stage {
         Stage::Vertex => (Model::Vertex, Shader),
         Stage::Pixel => (Model::Fragment, Shader),
         Stage::Compute => (Model::GLCompute, Shader),
@@ -30,16 +34,13 @@ fn model_of(stage: Stage, options: &Options) -> Option<(ExecutionModel, Capabili
         Stage::ClosestHit => (Model::ClosestHitKHR, rays),
         Stage::Miss => (Model::MissKHR, rays),
         Stage::Callable => (Model::CallableKHR, rays),
-        Stage::Node => return None,
-    })
+        Stage::Node => (Model::GLCompute, ShaderEnqueueAMDX),
+    }
 }
 
 pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: &mut Debug<'a>, entry: &EntryPoint) {
     writer.binary.features.span = entry.span;
-    let Some((model, capability)) = model_of(entry.stage, writer.options).filter(|_| entry.node.is_none()) else {
-        writer.fail("work-graph nodes are not supported on SPIR-V");
-        return;
-    };
+    let (model, capability) = model_of(entry.stage, writer.options);
     writer.require(capability);
     writer.require_all(&entry.spirv);
     if writer.options.vulkan_memory_model {
@@ -50,6 +51,9 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
     }
     variables.begin_entry_point(entry.stage);
     declare_interface(writer, variables, entry);
+    if let Some(node) = &entry.node {
+        variables.declare_ports(writer, node);
+    }
 
     let id = writer.binary.id();
     debug.enter(writer, entry.name, entry.span);
@@ -68,6 +72,9 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
         modes.add_numbered(*op, words[0], &words[1..]);
     }
     modes.declared();
+    if let Some(node) = &entry.node {
+        modes.node(node);
+    }
     modes.implied(variables, &needs);
 }
 
@@ -186,7 +193,14 @@ impl Modes<'_, '_> {
                 Mode::OutputVertices(count) => self.add(OutputVertices, &[count]),
                 Mode::OutputPrimitives(count) => self.add(OutputPrimitivesEXT, &[count]),
                 Mode::Instances(count) => self.add(Invocations, &[count]),
-                Mode::Spirv(number) => self.add_numbered(Op::ExecutionMode, number, &[]),
+                Mode::Spirv(number) => {
+                    self.writer.checked(
+                        Op::ExecutionMode as u32,
+                        0,
+                        &[Argument::Id(self.id), Argument::number(number)],
+                    );
+                    self.add_numbered(Op::ExecutionMode, number, &[]);
+                }
                 // In Vulkan these are the pipeline's to set, or follow from other facts.
                 Mode::WaveSize { .. }
                 | Mode::GroupSharedLimit(_)
@@ -196,6 +210,35 @@ impl Modes<'_, '_> {
                 | Mode::Streams(_) => {}
             }
         }
+    }
+
+    fn node(&mut self, node: &Node) {
+        use ExecutionMode::*;
+        if node.launch != NodeLaunch::Broadcasting {
+            self.add(CoalescingAMDX, &[]);
+        }
+        self.add_constants(ShaderIndexAMDX, &[node.id.1]);
+        if let Some(depth) = node.max_recursion_depth {
+            self.add_constants(MaxNodeRecursionAMDX, &[depth]);
+        }
+        if let Some(grid) = node.dispatch_grid {
+            self.add_constants(StaticNumWorkgroupsAMDX, &grid);
+        }
+        if let Some(grid) = node.max_dispatch_grid {
+            self.add_constants(MaxNumWorkgroupsAMDX, &grid);
+        }
+        if let Some((name, index)) = node.shares_input_of {
+            let other = [node_name(self.writer, name), self.writer.binary.u32(index)];
+            self.add_numbered(Op::ExecutionModeId, SharesInputWithAMDX as u32, &other);
+            let no = self.writer.splat(TypeId::BOOL, 0);
+            self.add_numbered(Op::ExecutionModeId, IsApiEntryAMDX as u32, &[no]);
+        }
+    }
+
+    /// A mode whose operands are the ids of numbers.
+    fn add_constants(&mut self, mode: ExecutionMode, numbers: &[u32]) {
+        let ids: Vec<_> = numbers.iter().map(|&number| self.writer.binary.u32(number)).collect();
+        self.add_numbered(Op::ExecutionModeId, mode as u32, &ids);
     }
 
     /// The modes that follow from the stage, the options, the outputs and the code.

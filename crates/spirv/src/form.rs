@@ -24,6 +24,7 @@ pub fn needs_rebuilding(types: &Types, form: Form) -> bool {
         Type::Scalar(scalar) | Type::Vector(scalar, _) => scalar == Scalar::Bool,
         Type::Matrix { scalar, .. } => scalar == Scalar::Bool || form.lends_padding || is_scattered(types, form),
         Type::Array(..) => is_empty(types, form.ty) || needs_rebuilding(types, form.part(types, 0)),
+        Type::Struct(_) if types.address_target(form.ty).is_some() => true,
         Type::Struct(id) => {
             (0..types.structs[id].members.len() as u32).any(|index| needs_rebuilding(types, form.part(types, index)))
         }

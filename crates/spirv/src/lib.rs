@@ -4,6 +4,7 @@
 //! rebuild can fold the result. The rest only writes: types, constants and variables are declared when code first
 //! names them, so a module holds nothing that it does not use, capabilities included.
 
+mod address;
 mod binary;
 mod check;
 mod debug;
@@ -79,8 +80,21 @@ impl<'a> Backend<'a> {
         names: &Interner,
         sources: &SourceMap,
     ) -> Result<(Vec<u32>, Option<Assignments>), Vec<Diagnostic>> {
-        write(module, self, request, names, sources)
+        if self.options.vulkan_memory_model || !needs_memory_model(module) {
+            return write(module, self, request, names, sources);
+        }
+        let options = &Options { vulkan_memory_model: true, ..self.options.clone() };
+        write(module, Backend { options, ..self }, request, names, sources)
     }
+}
+
+/// Whether the source asks for the Vulkan memory model, which changes how every coherent access is written.
+fn needs_memory_model(module: &Module) -> bool {
+    let needs = module.entry_points.iter().map(|it| &it.spirv).chain(module.exports.iter().map(|it| &it.spirv));
+    let mut named = needs.flat_map(|needs| &needs.capabilities);
+    let mut nodes = module.entry_points.iter().filter(|entry| entry.node.is_some());
+    named.any(|&(capability, _)| capability == spirv::Capability::VulkanMemoryModel as u32)
+        || nodes.any(|node| function::orders_output_records(module, &module.functions[node.function]))
 }
 
 /// Vulkan does not link modules.
@@ -114,6 +128,7 @@ fn write(
         let message = "a library for Vulkan needs a function with a [shader] attribute";
         return Err(one(Diagnostic::error(Span::NONE, message).with_code(Code::EntryPoint)));
     }
+    writer.binary.features.settle();
     let mut errors = std::mem::take(&mut writer.binary.features.errors);
     let span = module.roots().next().map_or(Span::NONE, |root| module.functions[root].span);
     let mut refuse = |code, message| errors.push(Diagnostic::error(span, message).with_code(code));

@@ -96,6 +96,8 @@ pub struct Options {
     pub unknown_image_format: bool,
     /// `-fspv-use-legacy-buffer-matrix-order`: matrices in byte-address buffers are row-major.
     pub legacy_buffer_matrix_order: bool,
+    /// `-Vd`: inline SPIR-V is written as it is given.
+    pub trusts_inline: bool,
     /// `-ffinite-math-only`: `min`, `max` and `clamp` need not handle NaN.
     pub finite_math_only: bool,
 }

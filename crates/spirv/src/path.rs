@@ -78,7 +78,7 @@ impl Path {
             },
             Root::Global(global) if is_block(&module.globals[global].storage, options) => stored,
             Root::Bytes(_) => stored,
-            Root::Address { .. } => Form { has_integer_rows: true, ..stored },
+            Root::Address { .. } => crate::address::form_at_address(ty, options),
             Root::Global(_) | Root::Other => Form::plain(ty),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::binary::{Binary, Id, Words};
 use crate::form::{Form, is_scattered, is_single_row, is_true_matrix};
-use crate::{Options, Request, names};
+use crate::{Options, Request, inline, names};
 use cranelift_entity::SecondaryMap;
 use hlslc_interface::layout::{Layouts, Rules};
 use hlslc_ir::{Constant, ConstantId, MatrixOrder, Module, Scalar, Shape, StructId, Target, Type, TypeId, Value};
@@ -21,6 +21,11 @@ pub struct Writer<'a> {
     plain_types: SecondaryMap<TypeId, Id>,
     laid_out_types: FxHashMap<Form, Id>,
     constants: SecondaryMap<ConstantId, Id>,
+    /// How many types with a layout are being declared, one within another.
+    pub open_types: u32,
+    /// The pointer types that were declared ahead of their targets, and those of the targets that are still missing.
+    pub forward_pointers: FxHashMap<Form, Id>,
+    pub unfinished_pointers: Vec<Form>,
 }
 
 impl<'a> Writer<'a> {
@@ -35,6 +40,9 @@ impl<'a> Writer<'a> {
             plain_types: SecondaryMap::with_capacity(128),
             laid_out_types: FxHashMap::default(),
             constants: SecondaryMap::with_capacity(module.constants.count()),
+            open_types: 0,
+            forward_pointers: FxHashMap::default(),
+            unfinished_pointers: Vec::new(),
         }
     }
 
@@ -73,9 +81,18 @@ impl<'a> Writer<'a> {
         if let Some(&id) = self.laid_out_types.get(&form) {
             return id;
         }
+        self.open_types += 1;
         let id = self.declare_type(form);
+        self.open_types -= 1;
         self.laid_out_types.insert(form, id);
+        if self.open_types == 0 && !self.unfinished_pointers.is_empty() {
+            self.finish_pointers();
+        }
         id
+    }
+
+    pub fn is_declared(&self, form: Form) -> bool {
+        self.laid_out_types.contains_key(&form)
     }
 
     /// A scalar if `length` is 1.
@@ -117,11 +134,25 @@ impl<'a> Writer<'a> {
                 let stride = self.stride(form);
                 self.binary.array_type(element, length, stride)
             }
+            Type::Struct(_) if let Some(target) = types.address_target(form.ty) => match form.rules {
+                Some(_) => self.address_type(target),
+                None => self.vector(Scalar::U32, 2),
+            },
             Type::Struct(_) if let Some(inline) = types.spirv(form.ty) => self.inline_type(inline, form.rules),
             Type::Struct(id) => self.struct_type(id, form, names::structure(self, id)),
             Type::Resource(resource) if resource.kind.shape() == Shape::RayQuery => {
                 self.require(Capability::RayQueryKHR);
                 self.binary.named_type(Op::TypeRayQueryKHR, &[], "rayQueryKHR")
+            }
+            Type::Resource(resource) if resource.kind.shape() == Shape::Sampler => {
+                self.binary.named_type(Op::TypeSampler, &[], "type.sampler")
+            }
+            Type::Resource(resource) if resource.kind.shape() == Shape::AccelerationStructure => {
+                if ![Capability::RayTracingKHR, Capability::RayTracingNV].iter().any(|&it| self.binary.features.has(it))
+                {
+                    self.require(Capability::RayQueryKHR);
+                }
+                self.binary.named_type(Op::TypeAccelerationStructureKHR, &[], "accelerationStructureNV")
             }
             Type::Resource(_) | Type::Pointer(_) => {
                 self.fail("a resource must be traceable to one global variable when the shader is compiled")
@@ -160,11 +191,14 @@ impl<'a> Writer<'a> {
                 self.binary.name_member(id, index, self.names.name(member.name));
             }
             if self.is_relaxed(member.ty) {
-                self.binary.decorate_member(id, index, Decoration::RelaxedPrecision, &[]);
+                self.binary.annotate_once(Op::MemberDecorate, &[id, index, Decoration::RelaxedPrecision as u32]);
             }
             if let Some(rules) = form.rules {
                 let offset = self.layouts.offsets(types, form.ty, rules)[index as usize];
                 self.lay_out_member(id, index, offset, form.part(types, index), rules);
+            }
+            if !member.decorations.is_empty() {
+                self.decorate_member_inline(id, index, form);
             }
         }
         if let Some(rules) = form.rules {
@@ -230,6 +264,7 @@ impl<'a> Writer<'a> {
                 let ty = self.ty(ty);
                 self.binary.intern(Op::ConstantComposite, Some(ty), &parts)
             }
+            Constant::Zero if !inline::has_null(&module.types, ty) => self.nearest_to_zero(ty),
             Constant::Zero | Constant::Composite(_) => {
                 let ty = self.ty(ty);
                 self.binary.intern(Op::ConstantNull, Some(ty), &[])
@@ -238,6 +273,20 @@ impl<'a> Writer<'a> {
             Constant::Unset => unreachable!("the optimiser has made it zero"),
             &Constant::Text(text) => self.binary.string(self.names.name(text)),
             Constant::Absent | Constant::Address(_) => self.fail("this value cannot be expressed in SPIR-V"),
+        }
+    }
+
+    /// Zeros, but for the parts whose types have no such value.
+    fn nearest_to_zero(&mut self, ty: TypeId) -> Id {
+        let types = &self.module.types;
+        let id = Some(self.ty(ty));
+        match types.element_count(ty) {
+            _ if inline::has_null(types, ty) => self.binary.intern(Op::ConstantNull, id, &[]),
+            Some(count) => {
+                let parts: Words = (0..count).map(|index| self.nearest_to_zero(types.element(ty, index))).collect();
+                self.binary.intern(Op::ConstantComposite, id, &parts)
+            }
+            None => self.undefined(ty),
         }
     }
 

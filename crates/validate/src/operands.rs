@@ -52,7 +52,7 @@ fn writers(site: &Site, pointer: Value) -> Writers {
     if let Some(global) = module.global_behind(function, pointer) {
         return match module.globals[global].storage {
             Storage::MeshPayload if site.stage() == Some(Stage::Mesh) => Writers::Nobody,
-            Storage::Workgroup | Storage::MeshPayload => Writers::Many,
+            Storage::Workgroup | Storage::MeshPayload | Storage::Spirv { .. } => Writers::Many,
             Storage::Private | Storage::Output(_) | Storage::PrimitiveIndices | Storage::Ray(_) => {
                 Writers::ThisInvocation
             }

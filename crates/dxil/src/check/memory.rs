@@ -44,6 +44,7 @@ pub fn globals(context: &Context, operands: &[Value]) -> Checked {
                 }
                 _ => true,
             },
+            Storage::Spirv { .. } => false,
             Storage::Private
             | Storage::Constant(_)
             | Storage::Resource(_)

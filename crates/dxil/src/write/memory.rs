@@ -136,7 +136,10 @@ impl<'a> Memory<'a> {
             }
             Storage::PrimitiveIndices => Place::Indices(None),
             Storage::Resource(_) | Storage::Input(_) | Storage::Output(_) => unreachable!("'{name}' has a place"),
-            Storage::PushConstant | Storage::ShaderRecord | Storage::SpecializationConstant { .. } => {
+            Storage::PushConstant
+            | Storage::ShaderRecord
+            | Storage::SpecializationConstant { .. }
+            | Storage::Spirv { .. } => {
                 unreachable!("DXIL has no such memory as '{name}' is in")
             }
         };

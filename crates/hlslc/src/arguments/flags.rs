@@ -143,7 +143,8 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "Qstrip_reflect" [] "Leave the reflection data out of the object" => { c.options.dxil.strips_reflection = true }
     "Qkeep_reflect_in_dxil" [] "Keep it in spite of -Qstrip_reflect" => noted
     "Qstrip_rootsignature" [] "Leave the root signature out of the object" => { c.options.dxil.strips_root_signature = true }
-    "Vd" [] "Do not sign the container" => { c.options.dxil.skips_signing = true }
+    "Vd" [] "Do not sign the container, or check inline SPIR-V" =>
+        { skip_validation(&mut c.options) }
 
     // Editing a container.
     "dumpbin" [] "The input is a DXIL container, to edit and not to disassemble" => { c.files.edits.reads_container = true }
@@ -177,6 +178,10 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
         { c.options.spirv.bindings.sampler_heap = Some(slot(v)?) }
     "fvk-bind-counter-heap" ["<binding> <set>"] "Place the counters of the heap's buffers" =>
         { c.options.spirv.bindings.counter_heap = Some(slot(v)?) }
+    "fspv-use-descriptor-heap" [] "Reach the descriptor heaps through SPV_EXT_descriptor_heap" =>
+        { c.options.spirv.bindings.has_native_heaps = true }
+    "fspv-use-emulated-heap" [] "Bind the descriptor heaps as arrays (the default)" =>
+        { c.options.spirv.bindings.has_native_heaps = false }
     "fvk-stage-io-order=" Joined ["<order>"] "Assign locations by decl (the default) or alpha" =>
         { c.options.spirv.locations.alphabetical = choice(v[0], &[("decl", false), ("alpha", true)])? }
     "fvk-invert-y" [] "Negate SV_Position.y on output" => { c.options.spirv.invert_y = true }
@@ -229,7 +234,6 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "opt-select" ["<pass> <variant>"] "it tunes LLVM" => ignore
     "fspv-reduce-load-size" [] "only the members that are used are ever loaded" => ignore
     "fspv-fix-func-call-arguments" [] "the arguments of calls are always valid" => ignore
-    "fspv-use-emulated-heap" [] "it is the default" => ignore
 
     "Qpdb_in_private" [] "use -Qembed_debug" => reject
     "Gec" [] "hlslc does not compile the syntax of Direct3D 9" => reject
@@ -237,7 +241,6 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "preserve-intermediate-values" [] "debug information has no variables" => reject
     "import-binding-table" JoinedOrSeparate ["<file>"] "give the registers in the source" => reject
     "binding-table-define" ["<macro>"] "give the registers in the source" => reject
-    "fspv-use-descriptor-heap" [] "heaps are arrays of descriptors" => reject
     "Oconfig=" Joined ["<passes>"] "run spirv-opt on the output" => reject
     "metal" [] "the targets are SPIR-V and DXIL" => reject
     "fcgl" [] "use --emit ir" => reject
@@ -247,3 +250,8 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "link" [] "hlslc reads source only" => reject
     "recompile" [] "hlslc reads source only" => reject
 };
+
+fn skip_validation(options: &mut crate::Options) {
+    options.dxil.skips_signing = true;
+    options.spirv.trusts_inline = true;
+}

@@ -161,8 +161,10 @@ impl Bindings {
                 slots[heap] = Some(*slot.get_or_insert_with(|| taken.take_free(Slot { set: 0, binding: 0 }, 1)));
             }
         };
-        share(&mut self.resources, options.resource_heap, &|heap| !is_sampler(heap));
-        share(&mut self.resources, options.sampler_heap, &is_sampler);
+        if !options.has_native_heaps {
+            share(&mut self.resources, options.resource_heap, &|heap| !is_sampler(heap));
+            share(&mut self.resources, options.sampler_heap, &is_sampler);
+        }
         share(&mut self.counters, options.counter_heap, &|heap| usage.counters.contains(&heap));
     }
 }

@@ -45,6 +45,8 @@ pub struct BindingOptions {
     pub sampler_heap: Option<Slot>,
     /// `-fvk-bind-counter-heap`.
     pub counter_heap: Option<Slot>,
+    /// `-fspv-use-descriptor-heap`: the two heaps have no bindings.
+    pub has_native_heaps: bool,
     /// `-fspv-flatten-resource-arrays`: each element of an array has a binding of its own.
     pub flatten_arrays: bool,
 }
@@ -74,6 +76,7 @@ impl BufferLayout {
         match buffer.kind.shape() {
             Shape::ConstantBuffer => self.constant_buffers(),
             Shape::TextureBuffer if self == Self::Direct3d => Rules::ConstantRows,
+            Shape::NodeRecord | Shape::NodeOutput => Rules::Scalar,
             _ => self.storage_buffers(),
         }
     }

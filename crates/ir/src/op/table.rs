@@ -113,8 +113,9 @@ ops! {
         BufferAt "buffer_at" (buffer: Resource, offset: Integer) -> Pointer, Pure;
         /// A pointer that only atomics take.
         TexelAt "texel_at" (texture: Texture, position: Integers, sample: Integer = none) -> Pointer, Pure;
-        /// A pointer, of any type, to a Vulkan device address. The alignment is a constant.
-        AddressAt "address_at" (address: U64, alignment: U32 = none) -> Pointer, Pure, only(Spirv);
+        /// A pointer, of any type, to a Vulkan device address: a `U64` or a `vk::BufferPointer`. The alignment is a
+        /// constant.
+        AddressAt "address_at" (address: Any, alignment: U32 = none) -> Pointer, Pure, only(Spirv);
         /// Of a buffer. Gives the value and a residency status.
         LoadWithStatus "load_with_status" (pointer: Pointer) -> Custom, Reads;
     }
@@ -543,9 +544,14 @@ ops! {
     }
 
     Vulkan {
-        /// Immediate: the opcode. The operands are the extended set's name as a text constant (or none), a `U32`
-        /// with a bit for each argument that is a literal, and the arguments.
+        /// Immediate: the opcode. The operands are the extended set's name as a text constant (or none), a `U64`
+        /// with a bit for each argument that is a literal, another with a bit for each resource that stands for its
+        /// variable, and the arguments.
         SpirvInstruction "spirv_instruction" (..) -> Any, Synchronizes, only(Spirv);
+        /// The same, for an instruction that is known to depend on its operands alone.
+        SpirvValue "spirv_value" (..) -> Any, Pure, only(Spirv);
+        /// Between the forms of a device address: a `vk::BufferPointer` of any type, a `U64` and two `U32`s.
+        CastAddress "cast_address" (address: Any) -> Any, Pure, only(Spirv);
         /// Its operands must be constants, which it gives the entry point as literals; the next gives them as ids.
         SpirvMode "spirv_mode" (mode: U32, first: U32 = none, second: U32 = none, third: U32 = none)
             -> Void, Writes, only(Spirv);

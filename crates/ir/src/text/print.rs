@@ -124,6 +124,7 @@ impl Printer<'_> {
             Storage::Output(_) => "output",
             Storage::MeshPayload => "mesh_payload",
             Storage::PrimitiveIndices => "primitive_indices",
+            Storage::Spirv { .. } => "spirv",
             Storage::Ray(data) => word_for(&RAY_DATA, data).expect("the table has every kind"),
         };
         self.write(&format!("{storage} @{}: {}", self.global_names[id], self.ty(global.ty)));

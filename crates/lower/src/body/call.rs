@@ -8,7 +8,7 @@ use super::expression::qualifiers;
 use super::{Body, lower_function, reserve_function};
 use crate::context::Pending;
 use crate::error::Error;
-use crate::inline_spirv::note_undecorated;
+use crate::inline_spirv::note_needs;
 use crate::mangle::link_name;
 use crate::value::Place;
 use hlslc_ir::{self as ir, Constant, Op, Shape, TypeId, Value, Values};
@@ -74,6 +74,10 @@ impl Body<'_, '_> {
         if let Some(op) = function.alias {
             return self.call_alias(op, id, arguments, span);
         }
+        if let Some(definition) = function.annotations.attributes.get(AttributeKind::SpirvTypeDefinition) {
+            self.define_type(function, definition, arguments);
+            return Value::ABSENT;
+        }
         let mut write_backs = WriteBacks::new();
         let mut operands = Values::new();
         for (&parameter, &argument) in function.parameters.iter().zip(arguments) {
@@ -120,8 +124,13 @@ impl Body<'_, '_> {
     ) -> Value {
         let program = self.context.program;
         let Some(way) = pointer_passing(program, parameter) else { return self.value(argument) };
-        let place = self.place(argument);
         let ty = self.ty(parameter.ty);
+        // No memory holds a resource, so the back end finds the variable that an instruction is to be given.
+        if self.emit.module.types.is_handle(ty) && function.annotations.attributes.has(AttributeKind::SpirvInstruction)
+        {
+            return self.value(argument);
+        }
+        let place = self.place(argument);
         let is_uniform = self.is_resource_global(&place);
         if let Place::Pointer(pointer) = place
             && self.emit.pointee(pointer) == ty
@@ -157,7 +166,7 @@ impl Body<'_, '_> {
     fn emit_call(&mut self, id: FunctionId, operands: Values) -> Value {
         let function = &self.context.program.functions[id];
         let ty = self.ty(function.result);
-        note_undecorated(self.context, &function.annotations.attributes);
+        note_needs(self.context, &function.annotations.attributes);
         let result = if function.body.is_some() {
             let callee = self.callee(id);
             self.emit.emit_with(Op::Call, ty, callee.as_u32(), &operands)
@@ -190,25 +199,21 @@ impl Body<'_, '_> {
     /// A function without a body: a SPIR-V instruction, or another library's export.
     fn call_external(&mut self, function: &sema::Function, ty: TypeId, mut operands: Values) -> Value {
         let program = self.context.program;
-        let parameters = function.parameters.iter().map(|&id| &program.variables[id]);
-        for (parameter, operand) in parameters.clone().zip(&mut operands) {
-            if passing(parameter) == Passing::In && pointer_passing(program, parameter).is_some() {
+        for (&parameter, operand) in function.parameters.iter().zip(&mut operands) {
+            let is_pointer = self.emit.module.types.pointee(self.emit.type_of(*operand)).is_some();
+            if passing(&program.variables[parameter]) == Passing::In && is_pointer {
                 *operand = self.emit.load(*operand);
             }
         }
-        let mut text = |text| self.emit.0.module.constants.intern(TypeId::VOID, Constant::Text(text));
         if let Some(instruction) = function.annotations.attributes.get(AttributeKind::SpirvInstruction) {
-            let is_literal = |parameter: &Variable| parameter.annotations.attributes.has(AttributeKind::SpirvLiteral);
-            let literals = parameters.rfold(0, |bits, parameter| bits << 1 | u32::from(is_literal(parameter)));
-            let set = instruction.text(1).map_or(Value::ABSENT, text);
-            operands.insert_from_slice(0, &[set, self.emit.u32(literals)]);
-            return self.emit.emit_with(Op::SpirvInstruction, ty, instruction.integer(0).unwrap_or(0), &operands);
+            return self.inline_instruction(function, instruction, ty, &operands);
         }
         if self.context.options.profile.stage.is_some() {
             self.context.fail(self.emit.span, Error::Undefined(self.context.name(function.name)));
             return self.emit.undefined(ty);
         }
-        operands.insert(0, text(link_name(self.context, function)));
+        let name = Constant::Text(link_name(self.context, function));
+        operands.insert(0, self.emit.module.constants.intern(TypeId::VOID, name));
         self.emit.emit(Op::CallImport, ty, &operands)
     }
 }

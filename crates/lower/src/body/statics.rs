@@ -4,13 +4,10 @@ use super::Body;
 use crate::context::{Context, Home, Pending};
 use crate::effects::EffectSearch;
 use crate::error::Error;
-use crate::inline_spirv::note_undecorated;
+use crate::inline_spirv::{self, PRIVATE};
 use crate::types::innermost;
-use hlslc_ir::{
-    DecorationOperands, Function, Global, GlobalId, Hint, Module, SpirvDecoration, StageVariable, Storage, Type,
-    TypeId, Value,
-};
-use hlslc_sema::{self as sema, AttributeKind, ExprId, Variable, VariableId};
+use hlslc_ir::{Function, Global, GlobalId, Hint, Module, Storage, Type, TypeId, Value};
+use hlslc_sema::{self as sema, ExprId, Variable, VariableId};
 use hlslc_source::sym;
 
 /// How many initialisers may be evaluated within each other. Deeper ones run at start-up, and the optimiser folds them.
@@ -57,14 +54,15 @@ impl Body<'_, '_> {
     pub(super) fn reach(&mut self, id: VariableId) -> Home {
         let variable = &self.context.program.variables[id];
         let home = self.context.homes[id].clone().unwrap_or_else(|| self.make_home(id));
-        note_undecorated(self.context, &variable.annotations.attributes);
+        inline_spirv::note_needs(self.context, &variable.annotations.attributes);
         let Home::Global(global) = home else { return home };
+        let is_new = !self.context.root.statics.contains_key(&id);
         match self.emit.module.globals[global].storage {
-            Storage::Private if !self.context.root.statics.contains_key(&id) => self.plan_initialization(id, global),
-            Storage::Input(_) | Storage::Output(_) if !self.context.builtins.contains(&global) => {
-                self.context.builtins.push(global);
+            Storage::Private if is_new => self.plan_initialization(id, global),
+            Storage::Spirv { class, .. } if is_new && (class == PRIVATE || variable.initializer.is_some()) => {
+                self.plan_initialization(id, global);
             }
-            _ => {}
+            _ => self.use_built_in(global),
         }
         home
     }
@@ -101,20 +99,6 @@ impl Body<'_, '_> {
         matches!(self.emit.module.types[innermost(&self.emit.module.types, ty)], Type::Resource(_))
     }
 
-    /// The storage of a static that stands for a SPIR-V built-in.
-    fn builtin(&self, variable: &Variable) -> Option<Storage> {
-        variable.annotations.attributes.0.iter().find_map(|attribute| {
-            let storage = match attribute.kind {
-                AttributeKind::SpirvBuiltinInput => Storage::Input,
-                AttributeKind::SpirvBuiltinOutput => Storage::Output,
-                _ => return None,
-            };
-            let operands = DecorationOperands::Literals(vec![attribute.integer(0)?]);
-            let decorations = vec![SpirvDecoration { number: SpirvDecoration::BUILT_IN, operands }];
-            Some(storage(StageVariable { decorations, ..StageVariable::default() }.into()))
-        })
-    }
-
     /// The first value of a static, if that is a constant.
     fn first_constant(&mut self, variable: &Variable) -> Option<Value> {
         let initializer = variable.initializer.filter(|_| self.constant_depth < MAX_CONSTANT_DEPTH)?;
@@ -127,9 +111,17 @@ impl Body<'_, '_> {
         let is_shared = variable.storage == sema::Storage::GroupShared;
         // An initialiser that names its own variable must not start another attempt to evaluate it.
         self.context.homes[id] = Some(Home::Constant(self.emit.module.zero(ty)));
-        let constant = if is_shared || variable.is_modified { None } else { self.first_constant(variable) };
-        let storage = self.builtin(variable).unwrap_or(if is_shared { Storage::Workgroup } else { Storage::Private });
-        let home = constant.map_or_else(|| Home::Global(self.add_global(variable, ty, storage)), Home::Constant);
+        let home = if let Some(global) = inline_spirv::declare_variable(self.context, self.emit.module, variable, ty) {
+            Home::Global(global)
+        } else if is_shared {
+            Home::Global(self.add_global(variable, ty, Storage::Workgroup))
+        } else if !variable.is_modified
+            && let Some(constant) = self.first_constant(variable)
+        {
+            Home::Constant(constant)
+        } else {
+            Home::Global(self.add_global(variable, ty, Storage::Private))
+        };
         self.context.homes[id] = Some(home.clone());
         home
     }

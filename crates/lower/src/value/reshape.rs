@@ -6,7 +6,7 @@
 
 use super::Emitter;
 use crate::types::{Slot, TypeMap};
-use hlslc_ir::{Type, TypeId, Value, Values};
+use hlslc_ir::{Op, Scalar, Type, TypeId, Types, Value, Values};
 use smallvec::SmallVec;
 
 pub struct Reshape<'a, 'm> {
@@ -33,6 +33,7 @@ impl<'a, 'm> Reshape<'a, 'm> {
             (Type::Resource(_), Type::Resource(_)) => value,
             (_, Type::Void) => Value::ABSENT,
             (Type::Scalar(_), Type::Scalar(scalar)) => self.emit.convert(value, scalar),
+            _ if let Some(converted) = self.convert_address(value, ty) => converted,
             (Type::Scalar(_) | Type::Matrix { rows: 1, columns: 1, .. }, _) => {
                 self.filler = Some(self.emit.parts(value)[0]);
                 self.moves_words = true;
@@ -63,6 +64,25 @@ impl<'a, 'm> Reshape<'a, 'm> {
     pub fn construct(mut self, operands: &[Value], ty: TypeId) -> Value {
         self.pending.extend(operands.iter().rev().copied());
         self.build(ty)
+    }
+
+    /// A conversion between two `vk::BufferPointer`s, or between one and a scalar.
+    fn convert_address(&mut self, value: Value, ty: TypeId) -> Option<Value> {
+        let types = &self.emit.module.types;
+        let from = self.emit.type_of(value);
+        let is_address = |ty| types.address_target(ty).is_some();
+        match (types[from], types[ty]) {
+            _ if is_address(from) && is_address(ty) => Some(self.emit.emit(Op::CastAddress, ty, &[value])),
+            (Type::Scalar(_), _) if is_address(ty) => {
+                let number = self.emit.convert(value, Scalar::U64);
+                Some(self.emit.emit(Op::CastAddress, ty, &[number]))
+            }
+            (_, Type::Scalar(scalar)) if is_address(from) => {
+                let number = self.emit.emit(Op::CastAddress, TypeId::scalar(Scalar::U64), &[value]);
+                Some(self.emit.convert(number, scalar))
+            }
+            _ => None,
+        }
     }
 
     fn has_bit_fields(&self, ty: TypeId) -> bool {
@@ -98,7 +118,13 @@ impl<'a, 'm> Reshape<'a, 'm> {
             if shape == wanted || same_shape(shape, wanted) {
                 self.pending.pop();
                 return Some(scalar.map_or(next, |scalar| self.emit.convert(next, scalar)));
-            } else if depth(shape) <= depth(wanted) {
+            }
+            if let Some(converted) = self.convert_address(next, ty) {
+                self.pending.pop();
+                return Some(converted);
+            }
+            let types = &self.emit.module.types;
+            if depth(types, self.emit.type_of(next)) <= depth(types, ty) {
                 return None;
             }
             self.pending.pop();
@@ -108,7 +134,7 @@ impl<'a, 'm> Reshape<'a, 'm> {
         match (self.filler?, wanted) {
             (filler, _) if self.emit.bits(filler) == Some(0) => Some(self.emit.module.zero(ty)),
             (filler, Type::Scalar(scalar)) => Some(self.emit.convert(filler, scalar)),
-            _ => None,
+            (filler, _) => self.convert_address(filler, ty),
         }
     }
 
@@ -151,8 +177,9 @@ fn same_shape(x: Type, y: Type) -> bool {
 }
 
 /// A type can hold only types of a lesser depth, or arrays and structs each other.
-fn depth(ty: Type) -> u32 {
-    match ty {
+fn depth(types: &Types, ty: TypeId) -> u32 {
+    match types[ty] {
+        Type::Struct(_) if types.spirv(ty).is_some() => 0,
         Type::Void | Type::Scalar(_) | Type::Pointer(_) | Type::Resource(_) => 0,
         Type::Vector(..) => 1,
         Type::Matrix { .. } => 2,

@@ -160,6 +160,18 @@ impl BodyChecker<'_, '_> {
         }
     }
 
+    /// The SPIR-V capabilities and extensions that a statement needs go on a nameless local of type void before it.
+    fn declare_needs(&mut self, attributes: &Attributes) {
+        let is_need =
+            |it: &&Attribute| matches!(it.kind, AttributeKind::SpirvCapability | AttributeKind::SpirvExtension);
+        let needs: Vec<_> = attributes.0.iter().filter(is_need).cloned().collect();
+        let Some(&Attribute { span, .. }) = needs.first() else { return };
+        let name = ast::Ident { symbol: hlslc_source::sym::EMPTY, span };
+        let annotations = Annotations { attributes: Attributes(needs), ..Annotations::default() };
+        let carrier = self.cx.add_local(Variable { annotations, ..Variable::new(name, TypeId::VOID, Storage::Local) });
+        self.emit(StmtKind::Declare(carrier), span);
+    }
+
     fn hint(&mut self, attributes: ast::List<ast::Attribute>, statement: ast::StmtId) -> Option<Hint> {
         use ast::StmtKind::{Attributed, DoWhile, For, If, Switch, While};
         let subject = match self.cx.tree()[statement].kind {
@@ -168,7 +180,8 @@ impl BodyChecker<'_, '_> {
             Attributed { .. } => Subjects::LOOP | Subjects::BRANCH,
             _ => Subjects::empty(),
         };
-        let attributes = self.resolver().attributes(attributes, subject);
+        let attributes = self.resolver().attributes(attributes, subject | Subjects::STATEMENT);
+        self.declare_needs(&attributes);
         let mut hints = attributes.0.iter().filter_map(|attribute| match attribute.kind {
             AttributeKind::Unroll => Some((attribute, Hint::Unroll(attribute.integer(0).filter(|&count| count > 0)))),
             AttributeKind::Loop | AttributeKind::FastOpt => Some((attribute, Hint::Loop)),

@@ -50,6 +50,11 @@ impl Attributes {
     pub fn has(&self, kind: AttributeKind) -> bool {
         self.get(kind).is_some()
     }
+
+    /// Whether they stand for a function's body.
+    pub fn define_function(&self) -> bool {
+        self.has(AttributeKind::SpirvInstruction) || self.has(AttributeKind::SpirvTypeDefinition)
+    }
 }
 
 bitflags::bitflags! {
@@ -65,6 +70,8 @@ bitflags::bitflags! {
         const LOOP = 1 << 6;
         const BRANCH = 1 << 7;
         const ALIAS = 1 << 8;
+        const STATEMENT = 1 << 9;
+        const ANYTHING = Self::DECLARATION.bits() | Self::STATEMENT.bits();
         const DECLARATION = Self::VARIABLE.bits() | Self::FUNCTION.bits() | Self::STRUCT.bits() | Self::ALIAS.bits();
         const VARIABLE = Self::GLOBAL.bits() | Self::LOCAL.bits() | Self::PARAMETER.bits() | Self::FIELD.bits();
         const STAGE_VALUE = Self::FUNCTION.bits() | Self::PARAMETER.bits() | Self::FIELD.bits();
@@ -186,8 +193,9 @@ EarlyDepthStencil            "earlydepthstencil"                     ""        F
     StencilRefLessEqualBack      "vk::stencil_ref_less_equal_back"       ""        FUNCTION;
     SpirvExecutionMode           "vk::spvexecutionmode"                  "i"       FUNCTION;
     SpirvInstruction             "vk::ext_instruction"                   "iT"      FUNCTION;
-    SpirvCapability              "vk::ext_capability"                    "i"       DECLARATION;
-    SpirvExtension               "vk::ext_extension"                     "t"       DECLARATION;
+    SpirvTypeDefinition          "vk::ext_type_def"                      "ii"      FUNCTION;
+    SpirvCapability              "vk::ext_capability"                    "i"       ANYTHING;
+    SpirvExtension               "vk::ext_extension"                     "t"       ANYTHING;
     SpirvReference               "vk::ext_reference"                     ""        PARAMETER;
     SpirvLiteral                 "vk::ext_literal"                       ""        PARAMETER;
     SpirvDecoration              "vk::ext_decorate"                      "iIIIIII" DECLARATION;

@@ -13,6 +13,10 @@ pub(crate) enum VulkanTemplate {
     BufferPointer,
     SpirvType,
     SpirvOpaqueType,
+    /// `vk::ext_type<N>`: whatever a call of a function with `[[vk::ext_type_def(N, ..)]]` defines.
+    DefinedType,
+    /// `vk::ext_result_id<T>`, which is `T`, since no value has to pass through memory.
+    ResultId,
     IntegralConstant,
     Literal,
     StaticPointerCast,
@@ -26,6 +30,8 @@ impl VulkanTemplate {
             "SpirvType" => Self::SpirvType,
             "SpirvOpaqueType" => Self::SpirvOpaqueType,
             "integral_constant" => Self::IntegralConstant,
+            "ext_type" => Self::DefinedType,
+            "ext_result_id" => Self::ResultId,
             "Literal" => Self::Literal,
             "static_pointer_cast" => Self::StaticPointerCast,
             "reinterpret_pointer_cast" => Self::ReinterpretPointerCast,
@@ -47,7 +53,7 @@ impl VulkanTemplate {
             Self::SpirvType => (3, usize::MAX),
             Self::SpirvOpaqueType => (1, usize::MAX),
             Self::IntegralConstant => (2, 2),
-            Self::Literal => (1, 1),
+            Self::Literal | Self::DefinedType | Self::ResultId => (1, 1),
         }
     }
 }
@@ -75,6 +81,12 @@ impl Resolver<'_, '_> {
                     numbers.get(1).zip(numbers.get(2)).map(|(&size, &alignment)| (size as u32, alignment as u32));
                 return Some(self.cx.spirv_type(numbers[0] as u32, layout, operands));
             }
+            VulkanTemplate::DefinedType => {
+                let bits = u64::from(self.integer_argument(arguments[0])? as u32);
+                let number = self.cx.intern(Type::SpirvConstant { kind: ScalarKind::Uint, bits, is_literal: true });
+                return Some(self.cx.spirv_type(0, None, vec![number]));
+            }
+            VulkanTemplate::ResultId => return Some(self.type_argument(arguments[0])?.ty),
             VulkanTemplate::IntegralConstant => {
                 let ty = self.type_argument(arguments[0])?.ty;
                 let value = self.integer_argument(arguments[1])?;

@@ -27,6 +27,7 @@ pub(super) fn check(rules: &mut Rules) {
         }
     }
     let mut has_push_constants = false;
+    let mut built_ins: Vec<&Attribute> = Vec::new();
     for variable in
         program.globals.iter().map(|&id| &program.variables[id]).filter(|variable| variable.ty != TypeId::ERROR)
     {
@@ -60,6 +61,11 @@ pub(super) fn check(rules: &mut Rules) {
         if !holds {
             let span = if source.kind == Kind::PushConstant { source.span } else { variable.span };
             rules.report(span, Error::AttributeOnlyOn(source.kind.name(), subject));
+        }
+        if matches!(source.kind, Kind::SpirvBuiltinInput | Kind::SpirvBuiltinOutput) {
+            let agrees = |earlier: &&Attribute| earlier.integer(0) != source.integer(0) || earlier.kind == source.kind;
+            rules.require(built_ins.iter().all(agrees), source.span, "a built-in", "cannot be an input and an output");
+            built_ins.push(source);
         }
         if source.kind == Kind::PushConstant {
             rules.require(

@@ -1,6 +1,7 @@
 //! Capabilities, and the extensions and versions that they need.
 
 use super::Section;
+use super::expectations::Expectations;
 use crate::{Options, TargetEnv};
 use hlslc_source::{Code, Diagnostic, Span};
 use smallvec::SmallVec;
@@ -42,6 +43,8 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<TargetEn
         RayTracingKHR => ("SPV_KHR_ray_tracing", None),
         MeshShadingEXT => ("SPV_EXT_mesh_shader", None),
         RayTracingOpacityMicromapEXT => ("SPV_EXT_opacity_micromap", None),
+        ShaderEnqueueAMDX => ("SPV_AMDX_shader_enqueue", None),
+        DescriptorHeapEXT => ("SPV_EXT_descriptor_heap", None),
         RayTracingNV => ("SPV_NV_ray_tracing", None),
         MeshShadingNV => ("SPV_NV_mesh_shader", None),
         _ => return None,
@@ -55,16 +58,18 @@ fn first_environment(capability: Capability) -> Option<(TargetEnv, &'static str)
         Capability::VulkanMemoryModel => Some((TargetEnv::Vulkan1_1, "the Vulkan memory model")),
         Capability::RayTracingKHR => Some((TargetEnv::Vulkan1_1Spirv1_4, "ray tracing")),
         Capability::MeshShadingEXT => Some((TargetEnv::Vulkan1_1Spirv1_4, "mesh shading")),
+        Capability::ShaderEnqueueAMDX => Some((TargetEnv::Vulkan1_1Spirv1_4, "a work graph")),
         _ => None,
     }
 }
 
 /// What a module has come to need.
 pub struct Features<'a> {
-    options: &'a Options,
+    pub(super) options: &'a Options,
     /// Numbers, since inline SPIR-V may name capabilities that we do not know.
-    capabilities: SmallVec<[u32; 16]>,
-    extensions: Vec<&'a str>,
+    pub(super) capabilities: SmallVec<[u32; 16]>,
+    pub(super) extensions: Vec<&'a str>,
+    pub(super) expectations: Expectations,
     /// What is blamed for a feature that the options rule out.
     pub span: Span,
     pub errors: Vec<Diagnostic>,
@@ -73,7 +78,14 @@ pub struct Features<'a> {
 impl<'a> Features<'a> {
     pub fn new(options: &'a Options) -> Self {
         let capabilities = SmallVec::from_slice(&[Capability::Shader as u32]);
-        Self { options, capabilities, extensions: Vec::new(), span: Span::NONE, errors: Vec::new() }
+        Self {
+            options,
+            capabilities,
+            extensions: Vec::new(),
+            expectations: Expectations::default(),
+            span: Span::NONE,
+            errors: Vec::new(),
+        }
     }
 
     pub fn spirv_minor(&self) -> u32 {
@@ -85,17 +97,7 @@ impl<'a> Features<'a> {
     }
 
     pub fn require(&mut self, capability: Capability) {
-        let environment = self.options.target_env;
-        if let Some((first, what)) = first_environment(capability).filter(|&(first, _)| environment < first)
-            && self.errors.last().is_none_or(|last| last.span != self.span)
-        {
-            let error = Diagnostic::error(self.span, format!("{what} is not available in {}", environment.name()));
-            self.errors.push(
-                error
-                    .with_code(Code::NeedsOption)
-                    .with_help(format!("pass -fspv-target-env={} or a later one", first.name())),
-            );
-        }
+        self.check_environment(capability, self.span);
         if !self.has(capability) {
             self.capabilities.push(capability as u32);
             if let Some(name) = self.missing_extension(capability) {
@@ -104,17 +106,18 @@ impl<'a> Features<'a> {
         }
     }
 
-    /// A capability that the source names, which the options do not limit.
-    pub fn require_numbered(&mut self, capability: u32) {
-        if !self.capabilities.contains(&capability) {
-            self.capabilities.push(capability);
-            if let Some(name) = Capability::from_u32(capability).and_then(|known| self.missing_extension(known)) {
-                self.extension_unchecked(name);
-            }
+    pub(super) fn check_environment(&mut self, capability: Capability, span: Span) {
+        let environment = self.options.target_env;
+        if let Some((first, what)) = first_environment(capability).filter(|&(first, _)| environment < first)
+            && self.errors.last().is_none_or(|last| last.span != span)
+        {
+            let error = Diagnostic::error(span, format!("{what} is not available in {}", environment.name()));
+            let help = format!("pass -fspv-target-env={} or a later one", first.name());
+            self.errors.push(error.with_code(Code::NeedsOption).with_help(help));
         }
     }
 
-    fn missing_extension(&self, capability: Capability) -> Option<&'static str> {
+    pub(super) fn missing_extension(&self, capability: Capability) -> Option<&'static str> {
         let (name, core) = extension_of(capability)?;
         core.is_none_or(|core| self.options.target_env < core).then_some(name)
     }

@@ -1,5 +1,6 @@
 //! The words of a module. This layer knows SPIR-V and nothing of the IR.
 
+mod expectations;
 mod features;
 mod section;
 
@@ -123,6 +124,12 @@ impl<'a> Binary<'a> {
         self.intern(Op::TypePointer, None, &[class as u32, pointee])
     }
 
+    /// Completes a pointer type whose id `OpTypeForwardPointer` has declared.
+    pub fn define_pointer(&mut self, id: Id, class: StorageClass, pointee: Id) {
+        self.declarations.write(Op::TypePointer, &[id, class as u32, pointee]);
+        self.interned.insert(SmallVec::from_slice(&[Op::TypePointer as u32, 0, class as u32, pointee]), id);
+    }
+
     /// Arrays that differ only in their stride are different types.
     pub fn array_type(&mut self, element: Id, length: Option<u32>, stride: Option<u32>) -> Id {
         let length = length.map(|length| self.u32(length));
@@ -193,8 +200,14 @@ impl<'a> Binary<'a> {
 
     /// For a decoration that several places may ask for.
     pub fn decorate_once(&mut self, target: Id, decoration: Decoration) {
-        if self.interned.insert(SmallVec::from_slice(&[Op::Decorate as u32, target, decoration as u32]), 0).is_none() {
-            self.decorate(target, decoration, &[]);
+        self.annotate_once(Op::Decorate, &[target, decoration as u32]);
+    }
+
+    /// The same for any instruction of the annotation section.
+    pub fn annotate_once(&mut self, op: Op, operands: &[u32]) {
+        let key = [op as u32].iter().chain(operands).copied().collect();
+        if self.interned.insert(key, 0).is_none() {
+            self.annotate(op, operands, &[]);
         }
     }
 

@@ -32,6 +32,7 @@ impl Site {
         let types = &builder.module.types;
         match types[self.form.ty] {
             Type::Scalar(_) => false,
+            Type::Struct(_) if types.spirv(self.form.ty).is_some() => false,
             Type::Vector(..) => self.is_scattered_row,
             Type::Array(..) if self.is_at_address && is_true_matrix(types, self.form) => true,
             _ => self.is_block || is_empty(types, self.form.ty) || needs_rebuilding(types, self.form),

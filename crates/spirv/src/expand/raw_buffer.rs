@@ -45,6 +45,9 @@ pub(super) fn expand(
         }
         site = accessor.part(&builder.module.types, site, known.unwrap_or(0) as u32);
     }
+    if holds_inline_type(&builder.module.types, site.form.ty) {
+        return Err("a byte-address buffer cannot hold a vk::SpirvType");
+    }
     Ok(Some(match subject.op {
         Op::Load => accessor.load(builder, site),
         Op::Store => {
@@ -124,6 +127,11 @@ impl Accessor<'_> {
                 });
                 reinterpret(builder, bits, scalar)
             }
+            Type::Struct(_) if builder.module.types.address_target(ty).is_some() => {
+                let words = as_words(builder, site);
+                let words = self.load(builder, words);
+                builder.emit(Op::CastAddress, ty, &[words])
+            }
             _ => gather(builder, ty, |builder, index| {
                 let part = self.part(&builder.module.types, site, index);
                 self.load(builder, part)
@@ -171,6 +179,11 @@ impl Accessor<'_> {
                     let offset = self.part(&builder.module.types, site, index).offset;
                     self.store_bits(builder, offset, part);
                 });
+            }
+            Type::Struct(_) if builder.module.types.address_target(site.form.ty).is_some() => {
+                let site = as_words(builder, site);
+                let words = builder.emit(Op::CastAddress, site.form.ty, &[value]);
+                self.store(builder, site, words);
             }
             _ => scatter(builder, value, |builder, index, part| {
                 let site = self.part(&builder.module.types, site, index);
@@ -242,6 +255,18 @@ impl Accessor<'_> {
         let old = builder.emit(subject.op, TypeId::scalar(computed), &operands);
         Ok(reinterpret(builder, old, scalar))
     }
+}
+
+/// The place of a device address, as that of two words.
+fn as_words(builder: &mut Builder, site: Site) -> Site {
+    Site { form: Form { ty: builder.module.types.vector(Scalar::U32, 2), ..site.form }, ..site }
+}
+
+/// Whether `ty` is, or has in it, a type that is spelled out in SPIR-V. Nothing tells how to make words of that.
+fn holds_inline_type(types: &Types, ty: TypeId) -> bool {
+    let ty = types.innermost(ty);
+    types.spirv(ty).is_some_and(|inline| inline.target.is_none())
+        || types.members(ty).iter().any(|member| holds_inline_type(types, member.ty))
 }
 
 fn unsigned(scalar: Scalar) -> Scalar {

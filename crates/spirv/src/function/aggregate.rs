@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::binary::{Id, Words};
-use crate::form::{Form, is_single_row};
+use crate::form::{Form, is_single_row, needs_rebuilding};
 use hlslc_ir::{Components, Inst, InstId, Op, Scalar, Type, TypeId, Value, family};
 use smallvec::SmallVec;
 use spirv::Op as Spv;
@@ -89,7 +89,7 @@ impl Body<'_, '_> {
     }
 
     /// `value` in whichever form costs nothing.
-    fn as_loaded(&mut self, value: Value) -> (Id, Form) {
+    pub(super) fn as_loaded(&mut self, value: Value) -> (Id, Form) {
         let loaded = value.as_inst().and_then(|inst| self.loaded.get(&inst)).copied();
         loaded.unwrap_or_else(|| (self.value(value), Form::plain(self.type_of(value))))
     }
@@ -101,6 +101,9 @@ impl Body<'_, '_> {
             return self.value(value);
         }
         let types = &self.module.types;
+        if types.address_target(form.ty).is_some() {
+            return self.device_pointer(value, ty);
+        }
         let (id, from) = match self.function.definition(value).map(|inst| (inst.op, self.function.list(inst.operands)))
         {
             Some((Op::Construct, parts)) if !matches!(types[form.ty], Type::Vector(..)) => {
@@ -116,7 +119,7 @@ impl Body<'_, '_> {
         self.change_form(id, from, form)
     }
 
-    /// Converts between two forms of one type. Bools come here only as scalars and vectors.
+    /// Converts between two forms of one type.
     pub(super) fn change_form(&mut self, id: Id, from: Form, to: Form) -> Id {
         let (types, ty) = (&self.module.types, self.writer.form(to));
         if self.writer.form(from) == ty {
@@ -130,7 +133,10 @@ impl Body<'_, '_> {
                 None => self.emit_as(Spv::INotEqual, ty, &[id, zero]),
             };
         }
-        if self.writer.options.target_env.spirv_minor() >= 4 {
+        if types.address_target(to.ty).is_some() {
+            return self.emit_as(Spv::Bitcast, ty, &[id]);
+        }
+        if self.writer.options.target_env.spirv_minor() >= 4 && !needs_rebuilding(types, to) {
             return self.emit_as(Spv::CopyLogical, ty, &[id]);
         }
         let parts: Words = (0..count)

@@ -2,11 +2,25 @@
 
 use super::Body;
 use crate::binary::Id;
-use hlslc_ir::{Barrier, BarrierSemantics, InstId, MemoryTypes, Stage, family};
+use hlslc_ir::{Barrier, BarrierSemantics, Function, InstId, MemoryTypes, Module, ResourceKind, Stage, family};
 use spirv::{MemorySemantics, Op as Spv, Scope};
 
 const GROUP_MEMORY: MemorySemantics = MemorySemantics::WORKGROUP_MEMORY;
 const DEVICE_MEMORY: MemorySemantics = MemorySemantics::UNIFORM_MEMORY.union(MemorySemantics::IMAGE_MEMORY);
+
+/// Whether a node has a barrier on the records that it puts out, which only the Vulkan memory model can say.
+pub fn orders_output_records(module: &Module, function: &Function) -> bool {
+    let mut barriers = function.instructions().filter_map(|inst| Barrier::of(module, function, inst));
+    barriers.any(is_on_output_records)
+}
+
+fn is_on_output_records(barrier: Barrier) -> bool {
+    barrier.memory.contains(MemoryTypes::NODE_OUTPUT)
+        || matches!(
+            barrier.resource,
+            Some(ResourceKind::ThreadNodeOutputRecords | ResourceKind::GroupNodeOutputRecords)
+        )
+}
 
 impl Body<'_, '_> {
     pub(super) fn barrier(&mut self, op: family::Barrier, id: InstId) -> Id {
@@ -14,6 +28,12 @@ impl Body<'_, '_> {
         let mut memory = MemorySemantics::empty();
         memory.set(DEVICE_MEMORY, barrier.resource.is_some() || barrier.memory.contains(MemoryTypes::UAV));
         memory.set(GROUP_MEMORY, barrier.memory.contains(MemoryTypes::GROUP_SHARED));
+        if self.stage == Stage::Node {
+            if barrier.memory.intersects(MemoryTypes::NODE_INPUT | MemoryTypes::NODE_OUTPUT) {
+                memory |= MemorySemantics::UNIFORM_MEMORY;
+            }
+            memory.set(MemorySemantics::OUTPUT_MEMORY, is_on_output_records(barrier));
+        }
         // Without the Vulkan memory model, a hull shader's control barrier covers its outputs by itself.
         if op == family::Barrier::PatchBarrier && self.writer.options.vulkan_memory_model {
             memory = MemorySemantics::OUTPUT_MEMORY;

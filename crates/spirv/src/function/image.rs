@@ -296,9 +296,17 @@ impl Body<'_, '_> {
         if !image.variable.image.is_some_and(|image| matches!(image.format, R32f | R32i | R32ui | R64i | R64ui)) {
             self.writer.fail("in Vulkan, an atomic needs an image whose format is one component of 32 or 64 bits");
         }
+        let operands = [self.descriptor_pointer(&image), self.either_sign(position), self.or_zero(sample)];
+        if image.variable.heap.is_some() {
+            let ty = crate::variables::untyped_pointer(self.writer, StorageClass::Image);
+            return self.emit_as(
+                Spv::UntypedImageTexelPointerEXT,
+                ty,
+                &[&[image.variable.element], &operands[..]].concat(),
+            );
+        }
         let texel = self.writer.ty(self.module.types.pointee(ty).expect("the result is a pointer"));
         let ty = self.writer.binary.pointer_type(StorageClass::Image, texel);
-        let operands = [self.descriptor_pointer(&image), self.either_sign(position), self.or_zero(sample)];
         let id = self.emit_as(Spv::ImageTexelPointer, ty, &operands);
         self.mark_non_uniform(id, image.is_non_uniform)
     }

@@ -24,6 +24,10 @@ impl Body<'_, '_> {
             Load => {
                 let (pointer, place) = self.pointer(operands[0]);
                 let loaded = self.load(pointer, &place);
+                if place.form.ty != inst.ty {
+                    // Two declarations of one built-in differ in their sign.
+                    return self.emit(Spv::Bitcast, inst.ty, &[loaded]);
+                }
                 if place.form.rules.is_none() || self.writer.form(place.form) == self.writer.ty(inst.ty) {
                     return loaded;
                 }
@@ -35,7 +39,11 @@ impl Body<'_, '_> {
             }
             Store => {
                 let (pointer, place) = self.pointer(operands[0]);
-                let mut words = Words::from_slice(&[pointer, self.value_in(operands[1], place.form)]);
+                let value = match self.type_of(operands[1]) == place.form.ty {
+                    true => self.value_in(operands[1], place.form),
+                    false => self.bitcast(place.form.ty, operands[1]),
+                };
+                let mut words = Words::from_slice(&[pointer, value]);
                 self.memory_operands(&mut words, &place, MemoryAccess::MAKE_POINTER_AVAILABLE);
                 self.effect(Spv::Store, &words)
             }
@@ -128,7 +136,7 @@ impl Body<'_, '_> {
     /// Adds 1 or -1 to a structured buffer's counter.
     pub(super) fn count(&mut self, inst: &Inst, buffer: Value) -> Id {
         let Some(descriptor) = self.descriptor(buffer, Aspect::Counter) else { return self.writer.binary.id() };
-        let mut place = descriptor.place(Form::plain(TypeId::I32));
+        let mut place = self.place_of(&descriptor, Form::plain(TypeId::I32));
         place.chain.push(self.u32(0));
         let int = self.writer.ty(TypeId::I32);
         let step = self.writer.splat(TypeId::I32, if inst.op == Op::IncrementCounter { 1 } else { u32::MAX.into() });

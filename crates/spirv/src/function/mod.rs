@@ -4,18 +4,23 @@
 //! shuffle, a longer access chain, an operand of either sign), and it is written, at its own place, only if one
 //! of them asks for its id.
 
+mod address;
 mod aggregate;
 mod arithmetic;
 mod barrier;
 mod code;
 mod control;
 mod image;
+mod inline;
 mod math;
 mod memory;
+mod node;
 mod pointer;
 mod ray;
 mod stage;
 mod wave;
+
+pub use barrier::orders_output_records;
 
 use crate::binary::{Id, Words};
 use crate::debug::Debug;
@@ -75,6 +80,8 @@ pub struct Body<'w, 'a> {
     picks_vertex: bool,
     /// What an instruction gave before it was adapted: an aggregate with its layout, a bare device pointer.
     loaded: FxHashMap<InstId, (Id, Form)>,
+    /// By the resource that is taken from a descriptor heap, and the type that it is seen as.
+    heap_pointers: FxHashMap<(Value, Id), Id>,
     /// A function that only stops the invocation, if one is called.
     killer: Option<Id>,
     needs: Needs,
@@ -115,6 +122,7 @@ pub fn write<'a>(
             non_uniform: NonUniformValues::of(function),
             picks_vertex: false,
             loaded: FxHashMap::default(),
+            heap_pointers: FxHashMap::default(),
             killer: None,
             needs,
         };
@@ -207,6 +215,7 @@ impl<'a> Body<'_, 'a> {
     fn is_deferred(&self, inst: &Inst, operands: &[Value]) -> bool {
         match inst.op {
             Op::Construct | Op::Extract | Op::Swizzle | Op::Access | Op::BufferContents | Op::AddressAt => true,
+            Op::CastAddress => true,
             Op::Not => inst.ty == TypeId::BOOL && !self.is_pending(operands[0]),
             Op::Load => matches!(self.module.types[inst.ty], Type::Resource(_)),
             Op::Convert | Op::Bitcast => self.changes_only_sign(inst) && !self.is_pending_cast(operands[0]),
@@ -234,7 +243,7 @@ impl<'a> Body<'_, 'a> {
             InFamily::RayQuery(op) => self.ray_query(op, inst, operands),
             InFamily::Vulkan(op) => self.vulkan(op, inst, operands),
             InFamily::HitObject(_) | InFamily::LinAlg(_) | InFamily::Debugger(_) => replaced_earlier(inst.op),
-            InFamily::Node(_) => self.writer.fail("work-graph nodes are not supported on SPIR-V"),
+            InFamily::Node(op) => self.node(op, inst, operands),
         }
     }
 

@@ -4,7 +4,7 @@ use super::Body;
 use crate::binary::{Id, Words};
 use crate::form::{Form, is_scattered, is_single_row, is_true_matrix, resource_in};
 use crate::path::{Path, Root};
-use crate::variables::{Aspect, Key, Variable, View, block, descriptor_count, is_coherent};
+use crate::variables::{Aspect, HeapView, Key, Variable, View, block, descriptor_count, is_coherent, untyped_pointer};
 use hlslc_interface::layout::Rules;
 use hlslc_ir::{Access, GlobalId, Op, Rate, Resource, Scalar, Shape, Storage, Type, TypeId, Value};
 use spirv::{Capability, Decoration, Op as Spv, StorageClass};
@@ -26,22 +26,10 @@ pub struct Descriptor {
     pub variable: Variable,
     pub resource: Resource,
     pub index: Option<Id>,
+    /// The resource.
+    value: Value,
     pub is_non_uniform: bool,
     pub is_coherent: bool,
-}
-
-impl Descriptor {
-    /// The descriptor itself, as the start of a place whose contents have this form.
-    pub fn place(&self, form: Form) -> Place {
-        Place {
-            chain: [self.variable.id].into_iter().chain(self.index).collect(),
-            class: self.variable.class,
-            form,
-            is_non_uniform: self.is_non_uniform,
-            is_coherent: self.is_coherent,
-            alignment: None,
-        }
-    }
 }
 
 /// What an index that differs between lanes needs, into an array of `resource`.
@@ -92,7 +80,51 @@ impl Body<'_, '_> {
             (_, Some(element)) => Some(self.u32(element)),
             (indices, None) => Some(self.linear_index(value, global, indices)),
         };
-        Some(Descriptor { variable, resource, index, is_non_uniform, is_coherent: is_coherent(resource, binding) })
+        let is_coherent = is_coherent(resource, binding);
+        Some(Descriptor { variable, resource, index, value, is_non_uniform, is_coherent })
+    }
+
+    /// A descriptor, as the start of a place whose contents have this form.
+    pub(super) fn place_of(&mut self, descriptor: &Descriptor, form: Form) -> Place {
+        let chain = match descriptor.variable.heap {
+            Some(view) => Words::from_slice(&[self.heap_pointer(descriptor, view)]),
+            None => [descriptor.variable.id].into_iter().chain(descriptor.index).collect(),
+        };
+        let Descriptor { is_non_uniform, is_coherent, .. } = *descriptor;
+        Place { chain, class: descriptor.variable.class, form, is_non_uniform, is_coherent, alignment: None }
+    }
+
+    /// A pointer to a descriptor in a heap, or to the block of a buffer there. It is written once, where the heap is
+    /// indexed. A byte-address buffer has one for each type of block that it is seen as.
+    fn heap_pointer(&mut self, descriptor: &Descriptor, view: HeapView) -> Id {
+        let Descriptor { variable, index, value, .. } = *descriptor;
+        if let Some(&known) = self.heap_pointers.get(&(value, variable.element)) {
+            return known;
+        }
+        let id = self.before_definition(value, |body| {
+            let untyped = untyped_pointer(body.writer, StorageClass::UniformConstant);
+            let operands = [view.array, variable.id, index.expect("a heap is an array")];
+            let pointer = body.emit_as(Spv::UntypedAccessChainKHR, untyped, &operands);
+            if !view.is_buffer {
+                return pointer;
+            }
+            let ty = body.writer.binary.pointer_type(variable.class, variable.element);
+            body.emit_as(Spv::BufferPointerEXT, ty, &[pointer])
+        });
+        if descriptor.is_coherent && !self.writer.options.vulkan_memory_model {
+            self.writer.binary.decorate_once(if view.is_buffer { id } else { variable.id }, Decoration::Coherent);
+        }
+        self.heap_pointers.insert((value, variable.element), id);
+        id
+    }
+
+    /// Has `write` put its instructions just before the deferred instruction that gives `value`.
+    fn before_definition(&mut self, value: Value, write: impl FnOnce(&mut Self) -> Id) -> Id {
+        let written = self.written[value.as_inst().expect("the value has an instruction").as_u32() as usize];
+        let outer = self.code.begin_insertion();
+        let id = write(self);
+        self.code.end_insertion(outer, written.position, written.sequence - 1);
+        id
     }
 
     /// Each index into an array of resources, with the descriptors that one step of it passes.
@@ -133,7 +165,7 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn descriptor_pointer(&mut self, descriptor: &Descriptor) -> Id {
-        let place = descriptor.place(Form::plain(TypeId::VOID));
+        let place = self.place_of(descriptor, Form::plain(TypeId::VOID));
         self.access_chain(&place, descriptor.variable.element)
     }
 
@@ -215,11 +247,18 @@ impl Body<'_, '_> {
                 self.picks_vertex |= path.indices.first().is_some_and(|index| index.as_inst().is_some())
                     && matches!(&self.module.globals[global].storage, Storage::Input(it) if it.rate == Rate::PerVertex);
                 let mut place = start(variable.id, variable.class);
+                place.form.ty = variable.shared_type.unwrap_or(form.ty);
                 let is_wrapped = form.rules.is_some() && !matches!(self.module.types[form.ty], Type::Struct(_));
                 if is_wrapped || self.variables.signatures.read_per_vertex.contains(&global) {
                     place.chain.push(vertex.unwrap_or_else(|| self.u32(0)));
                 }
                 place
+            }
+            Root::Contents(records)
+                if resource_in(&self.module.types, self.type_of(records))
+                    .is_some_and(|it| it.kind.shape() == Shape::NodeRecord) =>
+            {
+                start(self.value(records), StorageClass::NodePayloadAMDX)
             }
             Root::Contents(buffer) => {
                 let aspect = match (self.module.types[self.type_of(buffer)], self.module.types[form.ty]) {
@@ -231,7 +270,7 @@ impl Body<'_, '_> {
                     _ => Aspect::Whole,
                 };
                 let Some(descriptor) = self.descriptor(buffer, aspect) else { return start(0, StorageClass::Uniform) };
-                let mut place = descriptor.place(form);
+                let mut place = self.place_of(&descriptor, form);
                 if !matches!(self.module.types[form.ty], Type::Struct(_)) {
                     place.chain.push(self.u32(0));
                 }
@@ -270,11 +309,7 @@ impl Body<'_, '_> {
             self.writer.form(form)
         };
         let ty = self.writer.binary.pointer_type(StorageClass::PhysicalStorageBuffer, pointee);
-        let written = self.written[inst.as_u32() as usize];
-        let outer = self.code.begin_insertion();
-        let address = self.value(address);
-        let id = self.emit_as(Spv::ConvertUToPtr, ty, &[address]);
-        self.code.end_insertion(outer, written.position, written.sequence - 1);
+        let id = self.before_definition(pointer, |body| body.device_pointer(address, ty));
         self.loaded.insert(inst, (id, form));
         id
     }

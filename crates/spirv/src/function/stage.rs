@@ -2,19 +2,21 @@
 
 use super::Body;
 use crate::binary::{Id, Words};
-use crate::form::Form;
 use crate::variables::Key;
-use hlslc_ir::{Constant, EntryPoint, Inst, Mode, Op, Rate, RayData, Scalar, Storage, Type, TypeId, Value, family};
+use hlslc_ir::{EntryPoint, Inst, Mode, Op, Rate, RayData, Scalar, Storage, Type, TypeId, Value, family};
 use spirv::{BuiltIn, Capability, GlslStd450Op as Glsl, MemoryAccess, Op as Spv};
 
 impl Body<'_, '_> {
     pub(super) fn built_in(&mut self, built_in: BuiltIn, ty: TypeId) -> Id {
         let options = self.writer.options;
-        let mut words = Words::from_slice(&[self.variables.get(self.writer, Key::BuiltIn(built_in, ty)).id]);
+        let variable = self.variables.get(self.writer, Key::BuiltIn(built_in, ty));
+        let mut words = Words::from_slice(&[variable.id]);
         if options.vulkan_memory_model && self.variables.is_volatile(built_in, options.target_env) {
             words.push(MemoryAccess::VOLATILE.bits());
         }
-        self.emit(Spv::Load, ty, &words)
+        let stored = variable.shared_type.unwrap_or(ty);
+        let loaded = self.emit(Spv::Load, stored, &words);
+        if stored == ty { loaded } else { self.emit(Spv::Bitcast, ty, &[loaded]) }
     }
 
     /// Reflection shows only what is statically used, so this loads what the code ignores and DXC's output does not:
@@ -174,63 +176,11 @@ impl Body<'_, '_> {
         }
     }
 
-    fn inline_instruction(&mut self, inst: &Inst, operands: &[Value]) -> Id {
-        let literals = self.module.constants.bits(operands[1]).unwrap_or(0);
-        let mut words = Words::new();
-        for (position, &argument) in (0..).zip(&operands[2..]) {
-            match self.module.types[self.type_of(argument)] {
-                _ if literals.checked_shr(position).unwrap_or(0) & 1 == 1 => {
-                    words.extend(self.writer.known_literal(argument))
-                }
-                Type::Pointer(_) => words.push(self.pointer(argument).0),
-                _ => words.push(self.value(argument)),
-            }
-        }
-        if let Some(&Constant::Text(set)) = self.module.constants.get(operands[0]) {
-            return self.extended(self.writer.names.name(set), inst.immediate, inst.ty, &words);
-        }
-        // An aggregate has one type in memory with a layout and another as a value.
-        let pointer = operands.get(2).and_then(|&first| self.module.types.spirv(self.type_of(first)));
-        match (Spv::from_u32(inst.immediate), pointer.and_then(|pointer| self.writer.pointee_form(pointer))) {
-            (Some(Spv::Load), Some(form)) if form.ty == inst.ty => {
-                let ty = self.writer.form(form);
-                let loaded = self.emit_as(Spv::Load, ty, &words);
-                return self.change_form(loaded, form, Form::plain(inst.ty));
-            }
-            (Some(Spv::Store), Some(form)) if operands.get(3).is_some_and(|&value| self.type_of(value) == form.ty) => {
-                words[1] = self.value_in(operands[3], form)
-            }
-            _ => {}
-        }
-        let alternatives = rspirv::grammar::INSTRUCTION_TABLE.lookup_opcode(inst.immediate).map(|it| it.capabilities);
-        if let Some(&[only]) = alternatives {
-            self.writer.require(only);
-        }
-        if inst.ty == TypeId::VOID {
-            self.code.section.write_numbered(inst.immediate, &[&words]);
-            return 0;
-        }
-        let result = [self.writer.ty(inst.ty), self.writer.binary.id()];
-        self.code.section.write_numbered(inst.immediate, &[&result, &words]);
-        result[1]
-    }
-
-    fn inline_mode(&mut self, op: Op, operands: &[Value]) -> Id {
-        let mut words = self.writer.known_literal(operands[0]);
-        for operand in operands[1..].iter().filter_map(|operand| operand.present()) {
-            match op {
-                Op::SpirvMode => words.extend(self.writer.known_literal(operand)),
-                _ => words.push(self.value(operand)),
-            }
-        }
-        self.needs.modes.push((if op == Op::SpirvMode { Spv::ExecutionMode } else { Spv::ExecutionModeId }, words));
-        0
-    }
-
     pub(super) fn vulkan(&mut self, op: family::Vulkan, inst: &Inst, operands: &[Value]) -> Id {
         use family::Vulkan::*;
         match op {
-            SpirvInstruction => self.inline_instruction(inst, operands),
+            SpirvInstruction | SpirvValue => self.inline_instruction(inst, operands),
+            CastAddress => self.cast_address(operands[0], inst.ty),
             SpirvMode | SpirvModeId => self.inline_mode(inst.op, operands),
             DebugBreak => self.extended("NonSemantic.DebugBreak", 1, TypeId::VOID, &[]),
             Print => {

@@ -23,6 +23,10 @@ impl Variables<'_> {
             return Variable::new(id, StorageClass::Generic, id);
         };
         let mut variable = self.descriptor_type(writer, id, resource, binding, view.aspect);
+        if self.is_native_heap(writer, id, view.aspect) {
+            self.view_heap(writer, resource, &mut variable);
+            return variable;
+        }
         let ty = match descriptor_count(&module.types, global.ty).filter(|_| view.element.is_none()) {
             Some(length) => writer.binary.array_type(variable.element, length, None),
             None => variable.element,
@@ -57,7 +61,7 @@ impl Variables<'_> {
             writer.decorate_all(variable.id, &binding.decorations);
         }
         if is_coherent(resource, binding) && !writer.options.vulkan_memory_model {
-            writer.binary.decorate(variable.id, Decoration::Coherent, &[]);
+            writer.binary.decorate_once(variable.id, Decoration::Coherent);
         }
         if matches!(view.aspect, Aspect::Elements(_)) {
             let whole = self.get(writer, Key::Descriptor(id, View { aspect: Aspect::Whole, ..view }));
@@ -69,6 +73,11 @@ impl Variables<'_> {
             reflect(writer, variable.id, resource, binding, counter);
         }
         variable
+    }
+
+    /// The counters of a heap's buffers are an ordinary array in any case.
+    fn is_native_heap(&self, writer: &Writer, global: GlobalId, aspect: Aspect) -> bool {
+        writer.options.bindings.has_native_heaps && aspect != Aspect::Counter && self.usage.heaps.contains(&global)
     }
 
     pub(super) fn descriptor_name<'w>(
@@ -101,15 +110,8 @@ impl Variables<'_> {
     ) -> Variable {
         let opaque = |element| Variable::new(0, StorageClass::UniformConstant, element);
         match resource.kind.shape() {
-            Shape::Sampler => opaque(writer.binary.named_type(Op::TypeSampler, &[], "type.sampler")),
-            Shape::AccelerationStructure => {
-                if ![Capability::RayTracingKHR, Capability::RayTracingNV]
-                    .iter()
-                    .any(|&it| writer.binary.features.has(it))
-                {
-                    writer.require(Capability::RayQueryKHR);
-                }
-                opaque(writer.binary.named_type(Op::TypeAccelerationStructureKHR, &[], "accelerationStructureNV"))
+            Shape::Sampler | Shape::AccelerationStructure => {
+                opaque(writer.ty(writer.module.types.innermost(writer.module.globals[global].ty)))
             }
             shape @ (Shape::Texture(_) | Shape::SampledTexture(_) | Shape::SubpassInput(_) | Shape::TypedBuffer) => {
                 let image = image_type(writer, resource, binding);
@@ -148,10 +150,14 @@ impl Variables<'_> {
         // Before SPIR-V 1.4, DXC marks a storage buffer by its decoration and not by its class.
         let (class, decoration) = match shape {
             Shape::ConstantBuffer => (StorageClass::Uniform, Decoration::Block),
+            _ if self.is_native_heap(writer, global, aspect) => {
+                writer.binary.features.expect_extension(&["SPV_KHR_storage_buffer_storage_class"]);
+                (StorageClass::StorageBuffer, Decoration::Block)
+            }
             _ if writer.options.target_env.spirv_minor() < 4 => (StorageClass::Uniform, Decoration::BufferBlock),
             _ => (StorageClass::StorageBuffer, Decoration::Block),
         };
-        let block = *self.blocks.entry((form, shape, access)).or_insert_with(|| {
+        let block = *self.blocks.entry((form, class, shape, access)).or_insert_with(|| {
             let name = match binding.origin {
                 _ if aspect == Aspect::Counter => "type.ACSBuffer.counter".to_owned(),
                 ResourceOrigin::Block | ResourceOrigin::LooseUniforms => {
@@ -173,7 +179,7 @@ impl Variables<'_> {
             require_if_narrow(writer, ty, Capability::StorageBuffer16BitAccess);
             let members = if is_array { 1 } else { writer.module.types.element_count(ty).unwrap_or(1) };
             for member in (0..members).filter(|_| access == Access::Read) {
-                writer.binary.decorate_member(block, member, Decoration::NonWritable, &[]);
+                writer.binary.annotate_once(Op::MemberDecorate, &[block, member, Decoration::NonWritable as u32]);
             }
             block
         });

@@ -19,8 +19,13 @@ use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 mod assignments;
 mod descriptor;
+mod heap;
+mod node;
 mod order;
 mod stage;
+
+pub use heap::{HeapView, untyped_pointer};
+pub use node::node_name;
 
 /// A variable, or one of several that share a global's descriptors.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,13 +61,17 @@ pub struct Variable {
     pub image: Option<ImageType>,
     /// Whether its descriptors are images with samplers.
     pub is_combined: bool,
+    /// Set if `id` is a descriptor heap, and `class` only that of a buffer's contents.
+    pub heap: Option<HeapView>,
+    /// The type of a built-in that another declaration, with another sign, has made.
+    pub shared_type: Option<TypeId>,
     /// The number of the last entry point that used it.
     last_user: u32,
 }
 
 impl Variable {
     fn new(id: Id, class: StorageClass, element: Id) -> Self {
-        Self { id, class, element, image: None, is_combined: false, last_user: 0 }
+        Self { id, class, element, image: None, is_combined: false, heap: None, shared_type: None, last_user: 0 }
     }
 }
 
@@ -72,15 +81,17 @@ pub struct Variables<'a> {
     usage: &'a Usage,
     ids: ReservedIds,
     declared: FxHashMap<Key, Variable>,
-    /// The block types of buffers, by contents and whether they are uniform or read-only.
-    blocks: FxHashMap<(Form, Shape, Access), Id>,
+    /// The block types of buffers, by contents, storage class and whether they are uniform or read-only.
+    blocks: FxHashMap<(Form, StorageClass, Shape, Access), Id>,
+    heaps: heap::Heaps,
+    pub ports: node::Ports,
     /// Counted from 1.
     entry_point: u32,
     stage: Stage,
     /// The variables that the current entry point lists, each after whether it is neither an input nor an output.
     interface: Vec<(bool, Id)>,
     /// The built-ins among them.
-    built_ins: Vec<(BuiltIn, Key)>,
+    built_ins: Vec<stage::DeclaredBuiltIn>,
 }
 
 impl<'a> Variables<'a> {
@@ -92,6 +103,8 @@ impl<'a> Variables<'a> {
             ids: ReservedIds::new(writer),
             declared: FxHashMap::default(),
             blocks: FxHashMap::default(),
+            heaps: Default::default(),
+            ports: Default::default(),
             entry_point: 0,
             stage: Stage::Compute,
             interface: Vec::new(),
@@ -104,14 +117,15 @@ impl<'a> Variables<'a> {
         self.stage = stage;
         self.interface.clear();
         // A built-in's decorations depend on the stage.
-        for (_, key) in self.built_ins.drain(..) {
-            self.declared.remove(&key);
+        for built_in in self.built_ins.drain(..) {
+            self.declared.remove(&built_in.key);
         }
     }
 
     /// What the current entry point lists: its inputs and outputs first, and all in the order of their declarations.
     pub fn interface(&mut self) -> Vec<Id> {
         self.interface.sort_unstable();
+        self.interface.dedup();
         self.interface.iter().map(|&(_, id)| id).collect()
     }
 
@@ -185,6 +199,7 @@ impl<'a> Variables<'a> {
             Storage::Ray(RayData::OutgoingPayload) => StorageClass::RayPayloadKHR,
             Storage::Ray(RayData::OutgoingCallable) => StorageClass::CallableDataKHR,
             Storage::Ray(RayData::HitAttributes | RayData::ReportedAttributes) => StorageClass::HitAttributeKHR,
+            Storage::Spirv { class, .. } => writer.inline_class(class),
         };
         let ty = if is_block(&global.storage, writer.options) {
             let form = Form::stored(global.ty, writer.options.layout.storage_buffers(), global.order);
@@ -204,7 +219,7 @@ impl<'a> Variables<'a> {
             writer.ty(global.ty)
         };
         let initializer = match global.storage {
-            Storage::Private => {
+            Storage::Private | Storage::Spirv { .. } => {
                 let mut statics = writer.module.exports.iter().flat_map(|export| &export.statics);
                 statics.find(|&&(global, _)| global == id).map(|&(_, first)| writer.known_id(first))
             }
@@ -221,10 +236,11 @@ impl<'a> Variables<'a> {
             bind(writer, variable, slot);
             writer.decorate_all(variable, &binding.decorations);
         }
-        if matches!(class, StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR) {
+        writer.decorate_global(variable, id);
+        if matches!(global.storage, Storage::Ray(RayData::OutgoingPayload | RayData::OutgoingCallable)) {
             writer.binary.decorate(variable, Decoration::Location, &[payload_location(writer.module, id)]);
         }
-        if matches!(class, StorageClass::Input | StorageClass::Output) {
+        if matches!((&global.storage, class), (Storage::MeshPayload, StorageClass::Input | StorageClass::Output)) {
             for member in 0..writer.module.types.element_count(global.ty).unwrap_or(1) {
                 writer.binary.decorate_member(ty, member, Decoration::PerTaskNV, &[]);
             }
@@ -276,8 +292,8 @@ pub fn block(writer: &mut Writer, form: Form, name: &str, is_array: bool) -> Id 
     block
 }
 
-fn specialization_constant(writer: &mut Writer, global: GlobalId, number: u32, bits: u64) -> Variable {
-    let global = &writer.module.globals[global];
+fn specialization_constant(writer: &mut Writer, source: GlobalId, number: u32, bits: u64) -> Variable {
+    let global = &writer.module.globals[source];
     let ty = writer.ty(global.ty);
     let id = match writer.module.types[global.ty] {
         Type::Scalar(Scalar::Bool) => {
@@ -288,6 +304,7 @@ fn specialization_constant(writer: &mut Writer, global: GlobalId, number: u32, b
     };
     writer.binary.name(id, writer.names.name(global.name));
     writer.binary.decorate(id, Decoration::SpecId, &[number]);
+    writer.decorate_global(id, source);
     // No variable has this class, so it keeps the constant out of the entry point's list.
     Variable::new(id, StorageClass::Generic, ty)
 }

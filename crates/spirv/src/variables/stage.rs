@@ -3,10 +3,10 @@
 use super::{Key, Variable, Variables, require_if_narrow};
 use crate::TargetEnv;
 use crate::binary::{Id, string_words};
-use crate::inline::named_built_in;
+use crate::inline::{self, named_built_in};
 use crate::signature::Placement;
 use crate::writer::Writer;
-use hlslc_ir::{GlobalId, Interpolation, Rate, Stage, StageVariable, Storage, TypeId};
+use hlslc_ir::{GlobalId, Interpolation, Rate, Scalar, Stage, StageVariable, Storage, TypeId};
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 /// What a built-in needs beyond its stage's own capability.
@@ -39,10 +39,18 @@ fn capability_of(built_in: BuiltIn, stage: Stage, environment: TargetEnv) -> Opt
     })
 }
 
+/// A built-in of the current entry point, under one of its keys.
+pub(super) struct DeclaredBuiltIn {
+    pub key: Key,
+    built_in: BuiltIn,
+    ty: TypeId,
+    variable: Variable,
+}
+
 impl Variables<'_> {
     /// Whether the current entry point has this built-in among its inputs or outputs.
     pub fn has_built_in(&self, built_in: BuiltIn) -> bool {
-        self.built_ins.iter().any(|&(known, ..)| known == built_in)
+        self.built_ins.iter().any(|known| known.built_in == built_in)
     }
 
     /// Whether a built-in's value may change while an invocation runs.
@@ -59,26 +67,56 @@ impl Variables<'_> {
     }
 
     pub(super) fn declare_built_in(&mut self, writer: &mut Writer, built_in: BuiltIn, ty: TypeId) -> Variable {
-        let element = writer.ty(ty);
         let is_output = matches!(built_in, BuiltIn::PrimitiveCountNV | BuiltIn::TaskCountNV);
         let class = if is_output { StorageClass::Output } else { StorageClass::Input };
-        let id = writer.binary.id();
-        writer.binary.variable(id, class, element, None);
-        self.mark_built_in(writer, id, built_in, Key::BuiltIn(built_in, ty));
-        if self.stage == Stage::Pixel && ty != TypeId::BOOL {
-            writer.binary.decorate(id, Decoration::Flat, &[]);
+        let key = Key::BuiltIn(built_in, ty);
+        if let Some(twin) = self.find_twin(writer, built_in, class, ty, key) {
+            return twin;
         }
-        Variable::new(id, class, element)
+        let element = writer.ty(ty);
+        let variable = Variable::new(writer.binary.id(), class, element);
+        writer.binary.variable(variable.id, class, element, None);
+        self.mark_built_in(writer, DeclaredBuiltIn { key, built_in, ty, variable });
+        if self.stage == Stage::Pixel && ty != TypeId::BOOL {
+            writer.binary.decorate(variable.id, Decoration::Flat, &[]);
+        }
+        variable
     }
 
-    fn mark_built_in(&mut self, writer: &mut Writer, id: Id, built_in: BuiltIn, key: Key) {
+    /// The variable that the entry point already has for a built-in. A semantic, an intrinsic and any number of inline
+    /// declarations may name the same one, and Vulkan allows it only once.
+    fn find_twin(
+        &mut self,
+        writer: &mut Writer,
+        built_in: BuiltIn,
+        class: StorageClass,
+        ty: TypeId,
+        key: Key,
+    ) -> Option<Variable> {
+        let twin = self.built_ins.iter().find(|it| it.built_in == built_in && it.variable.class == class)?;
+        let mut variable = twin.variable;
+        if writer.ty(ty) != variable.element {
+            let types = &writer.module.types;
+            let size =
+                |ty| (types.scalar_of(ty).filter(|it| it.is_integer()).map(Scalar::bits), types.element_count(ty));
+            if size(ty).0.is_none() || size(ty) != size(twin.ty) {
+                writer.fail(format!("the built-in {built_in:?} is declared with two different types"));
+            }
+            variable.shared_type = Some(twin.ty);
+        }
+        self.built_ins.push(DeclaredBuiltIn { key, ..*twin });
+        Some(variable)
+    }
+
+    fn mark_built_in(&mut self, writer: &mut Writer, declared: DeclaredBuiltIn) {
+        let DeclaredBuiltIn { built_in, variable: Variable { id, .. }, .. } = declared;
         let environment = writer.options.target_env;
-        writer.binary.decorate(id, Decoration::BuiltIn, &[built_in as u32]);
+        writer.binary.annotate_once(Op::Decorate, &[id, Decoration::BuiltIn as u32, built_in as u32]);
         if let Some(capability) = capability_of(built_in, self.stage, environment) {
             writer.require(capability);
         }
         if self.is_volatile(built_in, environment) && !writer.options.vulkan_memory_model {
-            writer.binary.decorate(id, Decoration::Volatile, &[]);
+            writer.binary.decorate_once(id, Decoration::Volatile);
         }
         if matches!(built_in, BuiltIn::PrimitiveShadingRateKHR | BuiltIn::CullPrimitiveEXT)
             && self.stage == Stage::Mesh
@@ -90,7 +128,7 @@ impl Variables<'_> {
         if built_in == BuiltIn::ViewportMaskNV {
             writer.binary.features.extension("SPV_NV_viewport_array2");
         }
-        self.built_ins.push((built_in, key));
+        self.built_ins.push(declared);
     }
 
     pub(super) fn declare_stage(&mut self, writer: &mut Writer, global: GlobalId) -> Variable {
@@ -99,6 +137,13 @@ impl Variables<'_> {
         let ty = module.globals[global].ty;
         let is_input = matches!(module.globals[global].storage, Storage::Input(_));
         let class = if is_input { StorageClass::Input } else { StorageClass::Output };
+        let named = match self.signatures.placements[global] {
+            Some(Placement::Inline) => named_built_in(&module.stage_variable(global).decorations),
+            _ => self.signatures.built_in(global),
+        };
+        if let Some(twin) = named.and_then(|built_in| self.find_twin(writer, built_in, class, ty, key)) {
+            return twin;
+        }
         let is_per_vertex = self.signatures.read_per_vertex.contains(&global);
         let mut element = writer.ty(ty);
         if is_per_vertex {
@@ -106,6 +151,7 @@ impl Variables<'_> {
         }
         let id = self.ids.take(&mut writer.binary, global);
         writer.binary.variable(id, class, element, None);
+        let declared = |built_in| DeclaredBuiltIn { key, built_in, ty, variable: Variable::new(id, class, element) };
         if matches!(module.globals[global].storage, Storage::PrimitiveIndices) {
             let built_in = match module.types.element_count(module.types.innermost(ty)) {
                 _ if writer.options.uses_nvidia_mesh() => BuiltIn::PrimitiveIndicesNV,
@@ -113,18 +159,18 @@ impl Variables<'_> {
                 Some(_) => BuiltIn::PrimitiveLineIndicesEXT,
                 None => BuiltIn::PrimitivePointIndicesEXT,
             };
-            self.mark_built_in(writer, id, built_in, key);
+            self.mark_built_in(writer, declared(built_in));
             return Variable::new(id, class, element);
         }
 
         let variable = module.stage_variable(global);
         match self.signatures.placements[global].expect("every stage variable is placed") {
-            Placement::BuiltIn(built_in) => self.mark_built_in(writer, id, built_in, key),
+            Placement::BuiltIn(built_in) => self.mark_built_in(writer, declared(built_in)),
             Placement::Inline => {
                 writer.binary.name(id, writer.names.name(module.globals[global].name));
-                let needed = named_built_in(&variable.decorations)
-                    .and_then(|it| capability_of(it, self.stage, writer.options.target_env));
-                needed.into_iter().for_each(|capability| writer.require(capability));
+                if let Some(built_in) = named {
+                    self.mark_built_in(writer, declared(built_in));
+                }
             }
             Placement::Location(location) => {
                 let prefix = if is_input { "in.var." } else { "out.var." };
@@ -188,7 +234,7 @@ fn interpolate(writer: &mut Writer, id: Id, variable: &StageVariable, ty: TypeId
         (Interpolation::CENTROID, Decoration::Centroid),
         (Interpolation::SAMPLE, Decoration::Sample),
     ] {
-        if modes.contains(mode) && !variable.decorations.iter().any(|it| it.number == decoration as u32) {
+        if modes.contains(mode) && !inline::has(&variable.decorations, decoration) {
             writer.binary.decorate(id, decoration, &[]);
         }
     }

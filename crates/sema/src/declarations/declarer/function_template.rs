@@ -10,9 +10,15 @@ use crate::*;
 use hlslc_source::Symbol;
 use hlslc_syntax::{self as ast, DeclKind};
 
+const MATRIX_LENGTH: &str = "__builtin_spv_CooperativeMatrixLengthKHR";
+
 impl Declarer<'_, '_> {
     pub(super) fn function_template(&mut self, pattern: Pattern, id: ast::Id<ast::Function>) {
         let name = self.cx.tree()[id].name;
+        // DXC's own copy of the header of cooperative matrices declares this builtin, which the stdlib defines.
+        if self.cx.tree()[id].body.is_none() && self.cx.names().name(name.ident.symbol) == MATRIX_LENGTH {
+            return;
+        }
         match self.resolver().scope_of_declaration(name) {
             Some(Search::In(owner_scope)) => {
                 let at = Surroundings { scope: owner_scope, ..pattern.at };
