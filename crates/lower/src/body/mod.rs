@@ -160,6 +160,7 @@ pub fn lower_function(context: &mut Context, module: &mut Module, id: sema::Func
     for &parameter in &source.parameters {
         body.add_parameter(parameter);
     }
+    body.decorate_parameters(source);
     body.flow.result_qualifiers = source.annotations.qualifiers;
     body.statement(source.body.expect("only defined functions are lowered"));
     // Control gets here if no case of a switch over all of an enum's values matches.

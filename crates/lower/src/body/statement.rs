@@ -2,7 +2,6 @@
 
 use super::Body;
 use super::call::is_ray_query;
-use crate::inline_spirv::note_undecorated;
 use crate::value::Place;
 use hlslc_ir::{Case, ConstructKind, Hint, LabelId, List, Op, SourceScopeKind, Terminator, TypeId, Value};
 use hlslc_sema::{ExprId, Stmt, StmtId, StmtKind, Storage, Variable, VariableId};
@@ -99,9 +98,13 @@ impl Body<'_, '_> {
             return self.declare_static(id);
         }
         let ty = self.ty(variable.ty);
-        note_undecorated(self.context, &variable.annotations.attributes);
+        let inline = self.inline_local(id, ty);
+        // This one only carries the attributes of a statement.
+        if ty == TypeId::VOID {
+            return;
+        }
         let needs_memory = variable.is_modified || is_ray_query(self.context.program, variable.ty);
-        let storage = self.hoisted.remove(&id);
+        let storage = inline.or(self.hoisted.remove(&id));
         let storage = storage.or_else(|| needs_memory.then(|| self.emit.variable(ty)));
         // The variable is in scope in its own initialiser.
         let place = storage.map_or_else(|| Place::Value(self.emit.module.unset(ty)), Place::Pointer);

@@ -3,7 +3,10 @@
 use super::Folder;
 use crate::coherence::{may_be_coherent, resource_behind};
 use crate::rebuild::SsaVariable;
-use hlslc_ir::{Access, Global, InstId, MatrixOrder, Op, ResourceKind, Scalar, Storage, Type, TypeId, Value, Values};
+use hlslc_ir::{
+    Access, Global, InstId, MatrixOrder, Op, ResourceKind, Scalar, SpirvDecoration, Storage, Type, TypeId, Value,
+    Values,
+};
 use hlslc_source::sym;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +46,7 @@ impl Folder<'_> {
         }
         match self.global_of(value).map(|global| &global.storage) {
             Some(Storage::Workgroup) => Memory::Versioned(SsaVariable::WORKGROUP),
+            Some(Storage::Spirv { is_volatile: true, .. }) => Memory::Volatile,
             Some(
                 Storage::Constant(_)
                 | Storage::Resource(_)
@@ -124,7 +128,20 @@ impl Folder<'_> {
             let part = self.create(Op::Access, ty, 0, &[pointer, index]);
             return self.set_memory(part, memory);
         }
-        self.point_into(Op::Access, ty, 0, &[pointer, index])
+        let part = self.point_into(Op::Access, ty, 0, &[pointer, index]);
+        match part.as_inst() {
+            Some(inst) if memory == Memory::Versioned(SsaVariable::DEVICE) && self.is_volatile(pointer, index) => {
+                self.set_memory(inst, Memory::Volatile)
+            }
+            _ => part,
+        }
+    }
+
+    /// Whether `index` picks a member that an inline decoration makes volatile.
+    fn is_volatile(&self, pointer: Value, index: Value) -> bool {
+        let members = self.types().members(self.out.pointee(pointer));
+        let member = self.bits(index).and_then(|index| members.get(index as usize));
+        member.is_some_and(|member| member.decorations.iter().any(SpirvDecoration::is_volatile))
     }
 
     /// The pointer to a part of something scattered, unless a dynamic index has to pick among the parts.

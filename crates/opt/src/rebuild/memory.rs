@@ -300,6 +300,14 @@ impl MemoryAccess<'_, '_> {
         for &operand in operands {
             if self.folder.types().pointee(self.folder.type_of(operand)).is_some() {
                 self.add_variables_behind(operand, &mut changed);
+                // An inline instruction may give a pointer of its own into a variable, and another write through that.
+                let root = self.folder.out.function.root_of(operand);
+                if self.folder.types().spirv(ty).is_some()
+                    && let Some(variable) = root.as_inst()
+                    && self.folder.matching::<0>(Op::Variable, root).is_some()
+                {
+                    self.folder.set_memory(variable, Memory::Volatile);
+                }
             }
         }
         let version = self.folder.new_version();
