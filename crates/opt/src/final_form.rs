@@ -28,14 +28,27 @@ pub fn settle(builder: &mut Builder) -> Result<()> {
 
 fn check_resources(builder: &Builder, inst: InstId) -> Result<()> {
     let function = &builder.function;
-    let is_known = |resource: Value| {
-        resource.as_inst().is_some_and(|source| match function.insts[source].op {
-            Op::Select | Op::Extract | Op::ExtractDynamic => false,
-            Op::Parameter => function.parameters.contains(&source),
-            _ => true,
-        })
-    };
     let is_resource = |&operand: &Value| builder.module.types.is_handle(builder.type_of(operand));
-    let all_known = function.operands(inst).iter().copied().filter(is_resource).all(is_known);
+    let all_known =
+        function.operands(inst).iter().copied().filter(is_resource).all(|resource| is_known(function, resource));
     if all_known { Ok(()) } else { Err(Error::UnknownResource(function.insts[inst].span)) }
+}
+
+/// Whether a value is a resource that the back end can name, or has been passed in from another library.
+fn is_known(function: &Function, value: Value) -> bool {
+    let Some(source) = value.as_inst() else { return false };
+    match function.insts[source].op {
+        Op::Select | Op::ExtractDynamic => false,
+        Op::Extract => is_passed_in(function, function.operands(source)[0]),
+        Op::Parameter => function.parameters.contains(&source),
+        _ => true,
+    }
+}
+
+fn is_passed_in(function: &Function, aggregate: Value) -> bool {
+    let Some(source) = aggregate.as_inst() else { return false };
+    match function.insts[source].op {
+        Op::Extract => is_passed_in(function, function.operands(source)[0]),
+        op => op == Op::CallImport || function.parameters.contains(&source),
+    }
 }

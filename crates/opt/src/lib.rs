@@ -17,7 +17,8 @@
 //! - without [far jumps](TargetDescription::has_far_jumps), no `Scope`, and no jump out of more than the innermost loop
 //!   or switch;
 //! - without [vectors](TargetDescription::has_vectors), scalars in every component-wise op, select and label parameter,
-//!   and in every load and store but those of buffers, ray payloads, primitive indices and parameters.
+//!   and in every load and store but those of buffers, ray payloads, primitive indices and parameters. Vectors of more
+//!   than four components are exempt.
 
 mod coherence;
 mod constant_parameters;

@@ -9,7 +9,8 @@ pub struct TargetDescription {
     pub has_op: fn(Op) -> bool,
     /// Whether an op ends the invocation, so that the code after it is dead.
     pub ends_invocation: fn(Op) -> bool,
-    /// Whether arithmetic works on whole vectors. If not, the last rebuild takes them apart.
+    /// Whether arithmetic works on whole vectors of up to four components. If not, the last rebuild takes them apart.
+    /// Longer ones stay whole on every target.
     pub has_vectors: bool,
     /// Whether float matrices of at least two rows and two columns can be multiplied and transposed.
     pub has_matrices: bool,

@@ -142,7 +142,7 @@ impl Folder<'_> {
         }
         let kind = self.types()[whole];
         let is_instruction = match kind {
-            Type::Vector(..) => !self.rules.scalarize,
+            Type::Vector(..) => !self.takes_apart(whole),
             _ if let Some(source) = self.read_only_source(aggregate).or_else(|| self.table(aggregate)) => {
                 let pointer = self.element_pointer(source, index);
                 return self.load_read_only(pointer);
@@ -230,7 +230,7 @@ impl Folder<'_> {
         }
         let ty = self.type_of(then);
         let is_split = match self.types()[ty] {
-            Type::Vector(..) => self.rules.scalarize || condition.as_inst().is_none(),
+            Type::Vector(..) => self.takes_apart(ty) || condition.as_inst().is_none(),
             _ => self.types().element_count(ty).is_some() && self.contents(ty).parts <= MAX_PARTS,
         };
         if is_split {
@@ -270,7 +270,7 @@ impl Folder<'_> {
         match self.out.function.definition(value).map(|inst| inst.op) {
             None => value,
             Some(inner) if inner == op => value,
-            Some(inner) if inner == Op::Construct || self.rules.scalarize && self.is_vector(ty) => {
+            Some(inner) if inner == Op::Construct || self.takes_apart(ty) && self.is_vector(ty) => {
                 self.by_component(ty, &[value], |folder, _, parts| folder.mark(op, parts[0]))
             }
             Some(_) if op == Op::Precise && self.contents(ty).has_resource => value,

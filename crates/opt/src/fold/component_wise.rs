@@ -50,7 +50,7 @@ impl Folder<'_> {
             Type::Scalar(_) if is_constant => self.evaluate(op, ty, operands),
             Type::Scalar(_) => None,
             _ if !is_reshapable => None,
-            Type::Vector(..) if !self.rules.scalarize && !is_constant => self.on_splats(op, ty, operands),
+            Type::Vector(..) if !self.takes_apart(ty) && !is_constant => self.on_splats(op, ty, operands),
             _ => Some(self.by_component(ty, operands, |folder, ty, parts| folder.component_wise(op, ty, parts))),
         };
         if let Some(value) = simplified {

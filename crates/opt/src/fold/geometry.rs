@@ -12,7 +12,7 @@ impl Folder<'_> {
         match (op, &operands[..]) {
             (Op::MatrixMultiply, &[x, y]) => self.matrix_multiply(ty, x, y),
             (Op::Transpose, &[x]) => self.transpose(ty, x),
-            (Op::Any | Op::All, &[x]) if self.rules.scalarize || is_listed(x) => {
+            (Op::Any | Op::All, &[x]) if self.takes_apart(self.type_of(x)) || is_listed(x) => {
                 self.reduce(if op == Op::Any { Op::Or } else { Op::And }, ty, x)
             }
             (Op::Dot, &[x, y]) if is_constant || self.rules.scalarize && !self.scalar_of(ty).is_float() => {

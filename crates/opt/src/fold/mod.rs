@@ -36,7 +36,7 @@ pub struct Rules {
     pub target: &'static TargetDescription,
     /// Float rewrites that can change a result's last bits, except on precise instructions.
     pub inexact: bool,
-    /// Vectors are taken apart wherever an op allows it.
+    /// Vectors of up to four components are taken apart wherever an op allows it.
     pub scalarize: bool,
 }
 
@@ -157,10 +157,16 @@ impl<'m> Folder<'m> {
         }
     }
 
+    /// Whether values of a vector or matrix type are worked on one component at a time.
+    #[inline]
+    pub fn takes_apart(&self, ty: TypeId) -> bool {
+        self.rules.scalarize && !self.types().is_long_vector(ty)
+    }
+
     /// The value of an op that depends on the active lanes.
     pub fn convergent(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> Value {
         let is_split = match self.types()[ty] {
-            Type::Vector(..) => self.rules.scalarize,
+            Type::Vector(..) => self.takes_apart(ty),
             Type::Matrix { .. } => self.has_op(op),
             _ => false,
         };

@@ -127,7 +127,7 @@ pub fn split_count(folder: &mut Folder, ty: TypeId) -> Option<u32> {
                 folder.rules.scalarize || contents.has_resource || matches!(folder.types()[ty], Type::Struct(_));
             contents.parts <= if is_needed { MAX_PARTS } else { MOST_ARRAY_PARTS }
         }
-        _ => folder.rules.scalarize,
+        _ => folder.takes_apart(ty),
     };
     is_split.then_some(count)
 }

@@ -108,7 +108,7 @@ impl MemoryAccess<'_, '_> {
         let is_split = match (self.folder.types()[ty], memory) {
             (_, Memory::Scattered) => true,
             (Type::Vector(..) | Type::Matrix { .. }, _) => {
-                self.folder.rules.scalarize && self.folder.holds_scalars(pointer)
+                self.folder.takes_apart(ty) && self.folder.holds_scalars(pointer)
             }
             _ if self.folder.rules.scalarize => true,
             // The members that turn out to be unused can then go, wherever the others are needed.
