@@ -157,7 +157,7 @@ impl Reach<'_, '_> {
         }
         self.cx.define(id, &mut self.frame);
         let Function { body, annotations, .. } = &self.cx.program.functions[id];
-        let is_defined = body.is_some() || is_library || annotations.attributes.has(AttributeKind::SpirvInstruction);
+        let is_defined = body.is_some() || is_library || annotations.attributes.define_function();
         // Only a library may call what it does not define.
         if !is_defined && self.cx.options().entry_point.is_some() {
             self.cx.report(call, Error::Undefined(name));
