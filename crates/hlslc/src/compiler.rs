@@ -5,23 +5,29 @@ use std::sync::{PoisonError, RwLock};
 use rustc_hash::FxHashMap;
 
 use crate::pipeline::compile_sharing;
-use crate::prefix::Prefixes;
-use crate::{Gate, IncludeResolver, Options, Output, SourceText};
+use crate::sharing::{CleanSet, HeaderCache, Sharing};
+use crate::{CheckStore, Gate, IncludeResolver, Options, Output, SourceText};
 
 /// Compiles on any number of threads at once.
 ///
-/// It reads each file once, and parses and checks once the declarations that
-/// shaders and their permutations start with. The results are those of [`compile`](crate::compile).
+/// It reads each file once, preprocesses a header once for each set of values of the macros that it uses, and checks
+/// once the declarations that a shader does not reach. The results are those of [`compile`](crate::compile).
 pub struct Compiler<R> {
     resolver: R,
     /// A file that does not exist is remembered too.
     files: RwLock<FxHashMap<String, Option<SourceText>>>,
-    prefixes: Prefixes,
+    headers: HeaderCache,
+    clean: CleanSet,
 }
 
 impl<R: IncludeResolver> Compiler<R> {
     pub fn new(resolver: R) -> Self {
-        Self { resolver, files: RwLock::default(), prefixes: Prefixes::default() }
+        Self { resolver, files: RwLock::default(), headers: HeaderCache::default(), clean: CleanSet::default() }
+    }
+
+    /// A compiler that also shares what it has checked with other processes, through `store`.
+    pub fn with_store(resolver: R, store: impl CheckStore + 'static) -> Self {
+        Self { clean: CleanSet::with_store(store, 0), ..Self::new(resolver) }
     }
 
     /// As [`compile`](crate::compile), with the files that this compiler has seen.
@@ -30,7 +36,7 @@ impl<R: IncludeResolver> Compiler<R> {
     }
 
     /// For a caller with a cache of results. `resolver` is asked for every path that this compilation looks for.
-    /// If the preprocessor reports nothing, `gate` is asked too, and its refusal gives an output without an object.
+    /// If the preprocessor reports nothing, `gate` may be asked too, once, and its refusal gives an output without an object.
     pub fn compile_with(
         &self,
         name: &str,
@@ -39,7 +45,8 @@ impl<R: IncludeResolver> Compiler<R> {
         resolver: &dyn IncludeResolver,
         gate: Gate,
     ) -> Output {
-        compile_sharing(name, source, options, resolver, Some(&self.prefixes), gate)
+        let sharing = Sharing { headers: Some(&self.headers), clean: Some(&self.clean) };
+        compile_sharing(name, source, options, resolver, sharing, gate)
     }
 
     /// Forgets every file, so that changes to them are seen.

@@ -20,10 +20,10 @@ mod frontend;
 mod options;
 mod output;
 mod pipeline;
-mod prefix;
 mod prelude;
 mod reflection;
 mod session;
+mod sharing;
 mod tokens;
 mod warnings;
 
@@ -37,7 +37,8 @@ pub use hlslc_reflect as reflect;
 pub use hlslc_source::{Diagnostic, LanguageVersion, SourceMap, SourceText};
 pub use options::{ControlFlow, DxilDebug, Emit, Options, WarningOptions, dxil, parse_profile, spirv};
 pub use output::{Output, Pdb};
-pub use pipeline::compile;
+pub use pipeline::{compile, compile_with_store};
+pub use sharing::CheckStore;
 pub use tokens::{Gate, Tokens};
 
 /// The parts of a [`Diagnostic`], and what a [`SourceMap`] says about its spans.

@@ -100,6 +100,9 @@ pub struct Options {
     /// A library has no use for it. For [`Emit::RootSignature`] it names the macro.
     pub entry_point: String,
     pub emit: Emit,
+    /// For [`Emit::Analysis`] by a [`Compiler`](crate::Compiler): the file that matters. A function of another file may
+    /// then come without its body, if nothing in this one reaches it and it has no diagnostics.
+    pub analyzed_file: Option<String>,
     /// Whether to give the object as text too.
     pub listing: bool,
     /// Whether to fill in [`Output::interface`](crate::Output::interface).
@@ -146,6 +149,7 @@ impl Options {
             profile,
             entry_point: "main".into(),
             emit: Emit::Object,
+            analyzed_file: None,
             listing: false,
             describe: false,
             language: LanguageVersion::default(),
@@ -170,6 +174,11 @@ impl Options {
             spirv: spirv::Options::default(),
             dxil: dxil::Options::default(),
         }
+    }
+
+    /// Whether the object holds the text, the lines or the command, so that equal tokens do not give equal objects.
+    pub fn has_debug_info(&self) -> bool {
+        self.dxil_debug.is_some() || self.spirv.debug != spirv::DebugInfo::default()
     }
 
     pub(crate) fn for_sema(&self) -> hlslc_sema::Options {

@@ -15,18 +15,36 @@ use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use hlslc_preprocess::{Preprocessed, Token, TokenKind, literal};
-use hlslc_source::{Code, Diagnostic, FileKind, SourceText, Span};
+use hlslc_source::{Code, Diagnostic, FileKind, Interner, SourceText, Span};
 
 use crate::backend::{self, RootSignatureText};
-use crate::frontend::Frontend;
-use crate::prefix::Prefixes;
+use crate::frontend;
 use crate::prelude::prelude;
 use crate::session::{Reported, Session};
-use crate::{Emit, Gate, IncludeResolver, Options, Output, Target, Tokens, VERSION};
+use crate::sharing::{CleanSet, HeaderView, Sharing};
+use crate::{CheckStore, Emit, Gate, IncludeResolver, Options, Output, Target, Tokens, VERSION};
+
+/// Checking fewer tokens takes about as long as reading a store.
+const LEAST_TOKENS_FOR_STORE: usize = 2000;
 
 /// Compiles `source`. `name` is its path, for diagnostics and for the files that it includes.
 pub fn compile(name: &str, source: impl Into<SourceText>, options: &Options, resolver: &dyn IncludeResolver) -> Output {
-    compile_sharing(name, source.into(), options, resolver, None, &mut |_| true)
+    compile_sharing(name, source.into(), options, resolver, Sharing::default(), &mut |_| true)
+}
+
+/// As [`compile`], but unreached code that `store` knows to have no diagnostics is not checked again.
+///
+/// This is for a process that compiles one shader. For more, use [`Compiler::with_store`](crate::Compiler::with_store).
+pub fn compile_with_store(
+    name: &str,
+    source: impl Into<SourceText>,
+    options: &Options,
+    resolver: &dyn IncludeResolver,
+    store: impl CheckStore + 'static,
+) -> Output {
+    let clean = CleanSet::with_store(store, LEAST_TOKENS_FOR_STORE);
+    let sharing = Sharing { headers: None, clean: Some(&clean) };
+    compile_sharing(name, source.into(), options, resolver, sharing, &mut |_| true)
 }
 
 pub(crate) fn compile_sharing(
@@ -34,18 +52,15 @@ pub(crate) fn compile_sharing(
     source: SourceText,
     options: &Options,
     resolver: &dyn IncludeResolver,
-    prefixes: Option<&Prefixes>,
+    sharing: Sharing,
     gate: Gate,
 ) -> Output {
-    let frontend = Frontend::new(options, prefixes);
-    let mut session = Session::new(options, frontend.names());
+    let headers = sharing.headers.map(|cache| cache.view(options));
+    let mut session = Session::new(options, headers.as_ref().map_or_else(Interner::new, HeaderView::names));
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         options.check().map_err(|message| session.fail(Code::Options, message))?;
-        let input = preprocess(&mut session, name, source, resolver)?;
-        if session.output.diagnostics.is_empty() && !gate(Tokens { input: &input, names: &session.names }) {
-            return Ok(());
-        }
-        session.on_usual_stack(|session| compile_tokens(session, frontend, input))
+        let input = preprocess(&mut session, name, source, resolver, headers)?;
+        session.on_usual_stack(|session| compile_tokens(session, input, sharing.clean, gate))
     }));
     session.settle_diagnostics();
 
@@ -72,6 +87,7 @@ fn preprocess(
     name: &str,
     source: SourceText,
     resolver: &dyn IncludeResolver,
+    headers: Option<HeaderView>,
 ) -> Result<Preprocessed, Reported> {
     let Some(main) = session.output.sources.add_file(name.to_owned(), source, FileKind::User, Span::NONE) else {
         return Err(session.fail(Code::Limit, format!("'{name}' is larger than 512 MiB")));
@@ -85,9 +101,13 @@ fn preprocess(
         ignore_line_directives: options.ignore_line_directives,
         expand_pasted_arguments: options.legacy_macro_expansion,
         keeps_records: options.emit == Emit::Analysis,
+        recordings: headers.as_ref().map(HeaderView::recordings),
     };
     let Output { sources, diagnostics, .. } = &mut session.output;
-    let input = hlslc_preprocess::preprocess(main, &settings, resolver, sources, &mut session.names, diagnostics);
+    let mut input = hlslc_preprocess::preprocess(main, &settings, resolver, sources, &mut session.names, diagnostics);
+    if let Some(headers) = headers {
+        headers.publish(std::mem::take(&mut input.recorded), &session.names);
+    }
     session.pragmas.clone_from(&input.pragmas);
     session.end_stage("preprocess", Code::Directive);
     if input.aborted && options.emit != Emit::Analysis {
@@ -96,29 +116,34 @@ fn preprocess(
     Ok(input)
 }
 
-fn compile_tokens(session: &mut Session, mut frontend: Frontend, input: Preprocessed) -> Result<(), Reported> {
+fn compile_tokens(
+    session: &mut Session,
+    mut input: Preprocessed,
+    clean: Option<&CleanSet>,
+    gate: Gate,
+) -> Result<(), Reported> {
+    // The front end asks the gate itself, when it knows what is reached.
+    let asks_now = !matches!(session.options.emit, Emit::Ir | Emit::Object) && session.output.diagnostics.is_empty();
+    if asks_now && !gate(Tokens { input: &input, names: &session.names }) {
+        return Ok(());
+    }
     let root_signature = root_signature_text(session, &input)?;
     let text = match session.options.emit {
         Emit::Preprocessed => hlslc_preprocess::print(&input, &session.output.sources, &session.names),
         Emit::Tokens => list_tokens(session, &input.tokens),
         Emit::Ast => {
-            let (front, size) = frontend.parse(session, input)?;
-            let unit = &front.unit;
+            let (unit, size) = frontend::parse(session, &mut input);
             session.on_stack_for(size, |session| Ok(hlslc_syntax::dump(&unit.tree, unit.decls, &session.names)))?
         }
-        Emit::Analysis => return frontend.analyze(session, input),
+        Emit::Analysis => return frontend::analyze(session, input, clean),
         Emit::RootSignature => {
             let message = format!("the root signature's macro '{}' is not defined", session.options.entry_point);
             let text = root_signature.ok_or_else(|| session.fail(Code::RootSignature, message))?;
             return backend::write_root_signature(session, text);
         }
         Emit::Ir | Emit::Object => {
-            let (front, size) = frontend.parse(session, input)?;
-            return session.on_stack_for(size, |session| {
-                let (program, _) = frontend.check(session, front);
-                session.require_no_errors()?;
-                backend::translate(session, program, root_signature)
-            });
+            let Some((program, size)) = frontend::program(session, input, clean, gate)? else { return Ok(()) };
+            return session.on_stack_for(size, |session| backend::translate(session, program, root_signature));
         }
     };
     session.output.text = Some(text);

@@ -6,7 +6,7 @@ use hlslc_source::Interner;
 /// Sees a shader's tokens, and says whether to compile them.
 pub type Gate<'a> = &'a mut dyn FnMut(Tokens) -> bool;
 
-/// What the preprocessor hands to the rest of the compiler.
+/// What the preprocessor hands to the rest of the compiler, without the declarations that are known not to matter.
 #[derive(Clone, Copy)]
 pub struct Tokens<'a> {
     pub(crate) input: &'a Preprocessed,

@@ -43,9 +43,9 @@ fn covers(name: &str, group: &str) -> bool {
 }
 
 /// The offset of each `#include` on the way to a place, and then the place's own. It sorts as the text is read.
-type ReadingOrder = Vec<usize>;
+pub(crate) type ReadingOrder = Vec<usize>;
 
-fn reading_order(span: Span, sources: &SourceMap) -> ReadingOrder {
+pub(crate) fn reading_order(span: Span, sources: &SourceMap) -> ReadingOrder {
     let places =
         std::iter::successors(sources.resolve(span), |place| sources.resolve(sources.file(place.file).included_from));
     let mut order = Vec::new();

@@ -1,4 +1,3 @@
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hlslc::{Command, Compiler, IncludeResolver, Options, Output, SourceText, compile, no_includes};
@@ -133,28 +132,6 @@ fn a_compiler_gives_what_separate_compilations_give() {
         }
     });
     assert_eq!(loads.into_inner(), 1);
-}
-
-#[test]
-fn later_permutations_resume_and_changed_files_do_not() {
-    let header = Mutex::new(HEADER.to_owned());
-    let compiler = Compiler::new(|_: &str| Some(header.lock().unwrap().clone().into()));
-    let run = |level: u32| {
-        compiler.compile(
-            "a",
-            SHADER,
-            &options(&format!("-T ps_6_0 -spirv --timings -DORDER=row_major -DLEVEL={level}")),
-        )
-    };
-    let has_resumed = |output: &Output| output.timings.iter().any(|timing| timing.0 == "resume");
-    assert_eq!([1, 2, 3].map(|level| has_resumed(&run(level))), [false, false, true]);
-    let other = "#include \"common.h\"\nfloat main() : SV_Target { return light.x; }";
-    assert!(has_resumed(&compiler.compile("b", other, &options("-T ps_6_0 -spirv --timings -DORDER=row_major"))));
-    let before = run(3).object;
-    *header.lock().unwrap() = HEADER.replace("x + x", "x * x");
-    compiler.forget_files();
-    let after = run(3);
-    assert!(!has_resumed(&after) && after.succeeded() && after.object != before);
 }
 
 #[test]

@@ -64,6 +64,8 @@ pub(crate) struct Expander<'a> {
     pub aborted: bool,
     pub include_level: usize,
     pub records: Records,
+    /// How many more tokens [`Expander::spend`] allows.
+    pub tokens_left: usize,
     main: FileId,
     /// The next token is the last.
     pending: Vec<Token>,
@@ -72,7 +74,6 @@ pub(crate) struct Expander<'a> {
     pasted: String,
     depth: u32,
     deep_stack: Option<Stack>,
-    tokens_left: usize,
     counter: u32,
 }
 

@@ -8,6 +8,11 @@ use hlslc_source::{SourceText, Symbol};
 use hlslc_stdlib::headers as built_in;
 use rustc_hash::FxHashMap;
 
+mod searches;
+
+use searches::Search;
+pub(crate) use searches::Searches;
+
 const SEPARATORS: [char; 2] = ['/', '\\'];
 /// More than any path has, and a bound on the recursion over them.
 const MAX_PARTS: usize = 64;
@@ -42,11 +47,11 @@ impl<F: Fn(&str) -> Option<SourceText>> IncludeResolver for F {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct HeaderId(usize);
 
 /// When reading a header again would produce nothing.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Guard {
     Never,
     /// `#pragma once`.
@@ -54,6 +59,7 @@ pub(crate) enum Guard {
     WhileDefined(Symbol),
 }
 
+#[derive(Clone)]
 pub(crate) struct Header {
     pub path: String,
     pub text: SourceText,
@@ -78,12 +84,14 @@ pub(crate) struct Headers<'a> {
     headers: Vec<Header>,
     /// The files being read, the main file first.
     pub open: Vec<HeaderId>,
+    /// Every search so far, if headers are being recorded.
+    pub log: Option<Vec<Search>>,
 }
 
 impl<'a> Headers<'a> {
     pub fn new(resolver: &'a dyn IncludeResolver, include_dirs: &'a [String]) -> Self {
         let (by_path, by_lowercase_path, listings, links, headers, open) = Default::default();
-        Self { resolver, include_dirs, by_path, by_lowercase_path, listings, links, headers, open }
+        Self { resolver, include_dirs, by_path, by_lowercase_path, listings, links, headers, open, log: None }
     }
 
     pub fn get(&mut self, header: HeaderId) -> &mut Header {
@@ -100,7 +108,7 @@ impl<'a> Headers<'a> {
     fn register(&mut self, path: &str, short: &str, text: SourceText) -> HeaderId {
         // Where the file system ignores letter case, one file has many paths, and `#pragma once` holds for all.
         let namesakes = self.by_lowercase_path.entry(short.to_lowercase()).or_default();
-        let known = namesakes.iter().copied().find(|known| *self.headers[known.0].text == *text);
+        let known = namesakes.iter().copied().find(|known| self.headers[known.0].text == text);
         let header = known.unwrap_or(HeaderId(self.headers.len()));
         if known.is_none() {
             namesakes.push(header);
@@ -112,6 +120,15 @@ impl<'a> Headers<'a> {
 
     /// The header with this very name or, if there is none, those whose letter case differs, or else the built-in one.
     pub fn find(&mut self, name: &str, angled: bool) -> Vec<HeaderId> {
+        let found = self.search(name, angled);
+        if let Some(log) = &mut self.log {
+            let found = found.iter().map(|&id| (id, self.headers[id.0].guard)).collect();
+            log.push(Search { name: name.into(), angled, open: self.open.as_slice().into(), found });
+        }
+        found
+    }
+
+    fn search(&mut self, name: &str, angled: bool) -> Vec<HeaderId> {
         let steps = 0..self.open.len() + self.include_dirs.len();
         for step in steps.clone() {
             let Candidate { short, literal } = self.candidate(name, angled, step);

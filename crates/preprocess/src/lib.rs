@@ -3,6 +3,7 @@
 //! [`preprocess`] turns a file into one flat array of tokens. Text under a false
 //! condition is searched, never tokenised, and a header with an include guard is
 //! not looked at a second time. Files arrive through an [`IncludeResolver`].
+//! Compilations that share [`Recordings`] read a header once for each set of values of the macros that it uses.
 
 mod condition;
 mod expand;
@@ -14,6 +15,7 @@ mod pragma;
 mod print;
 mod reader;
 mod record;
+mod recording;
 mod skip;
 mod token;
 
@@ -22,11 +24,13 @@ use hlslc_source::{Diagnostic, FileId, FileKind, Interner, SourceMap, SourceText
 use crate::expand::Expander;
 use crate::include::Headers;
 use crate::reader::{FileReader, Shared};
+use crate::recording::Recorder;
 
 pub use include::IncludeResolver;
 pub use pragma::{Pragma, PragmaKind, WarningLevel};
 pub use print::print;
 pub use record::{MacroDefinition, MacroUse, Records};
+pub use recording::{Recording, Recordings};
 pub use token::{Token, TokenKind};
 
 #[derive(Clone, Copy, Default)]
@@ -43,9 +47,12 @@ pub struct Options<'a> {
     pub expand_pasted_arguments: bool,
     /// Fills in [`Preprocessed::records`], and reads on after a header that is missing.
     pub keeps_records: bool,
+    /// What earlier compilations made of their headers. They must have had the same three options above and the
+    /// same `features`, and each of their symbols must stand for the same name in this one.
+    pub recordings: Option<&'a Recordings>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct Preprocessed {
     /// The last is [`TokenKind::End`].
     pub tokens: Vec<Token>,
@@ -55,18 +62,8 @@ pub struct Preprocessed {
     /// Whether an error cut the input short, so that parsing it would only mislead.
     pub aborted: bool,
     pub records: Records,
-}
-
-impl Preprocessed {
-    /// How many tokens at the start are the same in `other`, with the same spans and pragmas.
-    pub fn common_length(&self, other: &Self) -> usize {
-        let tokens = self.tokens.iter().zip(&other.tokens).take_while(|(a, b)| a == b).count();
-        let pragmas = self.pragmas.iter().zip(&other.pragmas).take_while(|(a, b)| a == b).count();
-        [self, other]
-            .iter()
-            .filter_map(|side| side.pragmas.get(pragmas))
-            .fold(tokens, |length, odd| length.min(odd.token_index))
-    }
+    /// What is worth adding to [`Options::recordings`], if there are any.
+    pub recorded: Vec<Recording>,
 }
 
 /// Preprocesses `main`, which is in `sources` already.
@@ -82,8 +79,10 @@ pub fn preprocess(
     let prelude = sources.add_file("<command line>", prelude, FileKind::Generated, Span::NONE);
     let file = sources.file(main);
     let end = file.start() + file.text.trim_end().len() as u32;
-    let mut shared =
-        Shared { headers: Headers::new(resolver, options.include_dirs), pragmas: Vec::new(), lacks_header: false };
+    let mut headers = Headers::new(resolver, options.include_dirs);
+    headers.log = options.recordings.map(|_| Vec::new());
+    let recorder = options.recordings.map(Recorder::new);
+    let mut shared = Shared { headers, pragmas: Vec::new(), lacks_header: false, recorder };
     let mut expander = Expander::new(main, options, sources, names, diagnostics);
     for file in prelude.into_iter().chain([main]) {
         FileReader::read(file, &mut shared, &mut expander);
@@ -91,7 +90,8 @@ pub fn preprocess(
     let final_macro = options.final_macro.and_then(|name| expander.expand_named(name));
     expander.output.push(Token { span: Span::new(end, end), ..Token::marker(TokenKind::End) });
     let (aborted, records) = (expander.aborted || shared.lacks_header, expander.records);
-    Preprocessed { aborted, tokens: expander.output, pragmas: shared.pragmas, final_macro, records }
+    let recorded = shared.recorder.map(|recorder| recorder.recorded).unwrap_or_default();
+    Preprocessed { aborted, tokens: expander.output, pragmas: shared.pragmas, final_macro, records, recorded }
 }
 
 /// Appends the tokens of a file that has no directives and no macros, and then [`TokenKind::End`].

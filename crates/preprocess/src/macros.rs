@@ -7,6 +7,11 @@ use smallvec::SmallVec;
 
 use crate::token::{Token, TokenKind};
 
+mod exchange;
+
+use exchange::ReadLog;
+pub(crate) use exchange::{Exchange, MacroMark};
+
 const MAX_PARAMETERS: usize = 1024;
 
 /// Macros whose value the preprocessor computes.
@@ -57,16 +62,18 @@ impl Macro {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Macros {
     /// For each symbol, its index in `definitions` plus one, or zero.
     by_symbol: Vec<u32>,
     definitions: Vec<Macro>,
     pub bodies: Vec<Token>,
+    log: ReadLog,
 }
 
 impl Macros {
     pub fn new() -> Self {
-        let mut macros = Self { by_symbol: Vec::new(), definitions: Vec::new(), bodies: Vec::new() };
+        let mut macros = Self::default();
         let computed =
             Macro { form: Form::Computed, span: Span::NONE, pastes: false, active: false, body_start: 0, body_end: 0 };
         for name in COMPUTED {
@@ -75,35 +82,51 @@ impl Macros {
         macros
     }
 
+    /// The entry of `by_symbol` for `name`. Every use of a name passes through here, so that the log is complete.
+    #[inline]
+    fn slot(&mut self, name: Symbol) -> u32 {
+        let slot = self.peek_slot(name);
+        self.log.note(name, slot);
+        slot
+    }
+
+    #[inline]
+    fn peek_slot(&self, name: Symbol) -> u32 {
+        self.by_symbol.get(name.index()).copied().unwrap_or(0)
+    }
+
+    fn set_slot(&mut self, name: Symbol, slot: u32) {
+        self.slot(name);
+        if self.by_symbol.len() <= name.index() {
+            self.by_symbol.resize((name.index() + 1).next_multiple_of(256), 0);
+        }
+        self.by_symbol[name.index()] = slot;
+    }
+
     /// Whether a token with this symbol needs the expander's attention.
     #[inline]
-    pub fn contains(&self, name: Symbol) -> bool {
-        self.by_symbol.get(name.index()).is_some_and(|&slot| slot != 0)
+    pub fn contains(&mut self, name: Symbol) -> bool {
+        self.slot(name) != 0
     }
 
     /// What `defined` answers.
-    pub fn is_defined(&self, name: Symbol) -> bool {
+    pub fn is_defined(&mut self, name: Symbol) -> bool {
         self.contains(name) && name != sym::defined
     }
 
     #[inline]
     pub fn get(&mut self, name: Symbol) -> Option<&mut Macro> {
-        let index = self.by_symbol.get(name.index())?.checked_sub(1)?;
+        let index = self.slot(name).checked_sub(1)?;
         self.definitions.get_mut(index as usize)
     }
 
     pub fn remove(&mut self, name: Symbol) {
-        if let Some(slot) = self.by_symbol.get_mut(name.index()) {
-            *slot = 0;
-        }
+        self.set_slot(name, 0);
     }
 
     fn insert(&mut self, name: Symbol, definition: Macro) {
-        if self.by_symbol.len() <= name.index() {
-            self.by_symbol.resize((name.index() + 1).next_multiple_of(256), 0);
-        }
         self.definitions.push(definition);
-        self.by_symbol[name.index()] = self.definitions.len() as u32;
+        self.set_slot(name, self.definitions.len() as u32);
     }
 
     /// Defines `name` from the rest of its `#define` line. A warning leaves it defined.

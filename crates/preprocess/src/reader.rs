@@ -3,13 +3,14 @@
 use hlslc_source::{Code, Diagnostic, FileId, FileKind, Span, Symbol, kw, sym};
 
 use crate::expand::{Expander, Input};
-use crate::include::{Guard, Headers};
+use crate::include::{Guard, HeaderId, Headers};
 use crate::lexer::Lexer;
 use crate::pragma::Pragma;
+use crate::recording::{self, Recorder, Start};
 use crate::token::{Token, TokenKind, spell};
 use crate::{MacroDefinition, condition, literal, skip};
 
-const MAX_INCLUDE_DEPTH: usize = 200;
+pub(crate) const MAX_INCLUDE_DEPTH: usize = 200;
 /// What including a file costs against the limit on tokens, besides its own.
 const TOKENS_PER_INCLUDE: usize = 64;
 
@@ -19,6 +20,8 @@ pub(crate) struct Shared<'a> {
     pub pragmas: Vec<Pragma>,
     /// Reading went on after an `#include` that found nothing.
     pub lacks_header: bool,
+    /// Present if compilations share their work on headers.
+    pub recorder: Option<Recorder<'a>>,
 }
 
 /// An `#if` that has not met its `#endif`.
@@ -370,6 +373,21 @@ impl<'a, 'b> FileReader<'a, 'b> {
             Guard::WhileDefined(guard) if expander.macros.contains(guard) => return Ok(()),
             Guard::WhileDefined(_) | Guard::Never => {}
         }
+        if self.shared.recorder.is_none() {
+            return self.read_found(id, span, expander);
+        }
+        if recording::replay(id, span, self.shared, expander) {
+            return Ok(());
+        }
+        let start = Start::new(id, self.shared, expander);
+        let result = self.read_found(id, span, expander);
+        start.finish(result.is_ok(), self.shared, expander);
+        result
+    }
+
+    /// Reads the header that the `#include` at `span` has found.
+    fn read_found(&mut self, id: HeaderId, span: Span, expander: &mut Expander<'_>) -> Result<(), (Code, String)> {
+        let header = self.shared.headers.get(id);
         expander.spend(TOKENS_PER_INCLUDE + header.text.len() / 8, span);
         let file = expander.sources.add_file(header.path.clone(), header.text.clone(), FileKind::User, span);
         let file = file.ok_or_else(|| (Code::Limit, "the included files are larger than 512 MiB".into()))?;

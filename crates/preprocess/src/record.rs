@@ -33,7 +33,34 @@ pub struct MacroUse {
     pub definition: Span,
 }
 
+/// How many records there are of each kind.
+pub(crate) type RecordCounts = [usize; 4];
+
 impl Records {
+    pub(crate) fn counts(&self) -> RecordCounts {
+        [self.definitions.len(), self.uses.len(), self.includes.len(), self.inactive.len()]
+    }
+
+    /// The records that were added after there were `counts`.
+    pub(crate) fn since(&self, [definitions, uses, includes, inactive]: RecordCounts) -> Self {
+        Self {
+            definitions: self.definitions[definitions..].to_vec(),
+            uses: self.uses[uses..].to_vec(),
+            includes: self.includes[includes..].to_vec(),
+            inactive: self.inactive[inactive..].to_vec(),
+        }
+    }
+
+    /// Adds the records of another compilation, whose spans `moved` translates.
+    pub(crate) fn append(&mut self, other: &Self, moved: impl Fn(Span) -> Span) {
+        let definition = |it: &MacroDefinition| MacroDefinition { span: moved(it.span), rest: moved(it.rest), ..*it };
+        let macro_use = |it: &MacroUse| MacroUse { span: moved(it.span), definition: moved(it.definition), ..*it };
+        self.definitions.extend(other.definitions.iter().map(definition));
+        self.uses.extend(other.uses.iter().map(macro_use));
+        self.includes.extend(other.includes.iter().map(|(span, path)| (moved(*span), path.clone())));
+        self.inactive.extend(other.inactive.iter().map(|&span| moved(span)));
+    }
+
     #[cold]
     pub(crate) fn add_use(&mut self, name: Symbol, span: Span, definition: Span, sources: &SourceMap) {
         // The expansions of a condition are forgotten, so a span in one would later mean something else.

@@ -1,6 +1,6 @@
 //! Tokens, and the patterns that recognise them.
 
-use hlslc_source::{Interner, Span, Symbol};
+use hlslc_source::{Interner, Shift, Span, Symbol};
 use logos::Logos;
 
 use crate::lexer::{rest_of_block_comment, rest_of_line_comment, rest_of_number};
@@ -23,6 +23,12 @@ impl Token {
 
     pub(crate) fn marker(kind: TokenKind) -> Self {
         Self::new(kind, Symbol::default(), Span::NONE)
+    }
+
+    /// The same token of a header that is at other positions.
+    #[inline]
+    pub(crate) fn shifted(self, shift: Shift) -> Self {
+        Self { span: shift.span(self.span), ..self }
     }
 
     pub fn spelling<'a>(&self, names: &'a Interner) -> &'a str {

@@ -62,8 +62,7 @@ impl Options {
     }
 }
 
-/// What checking reads and adds to. Each step after a [`Checkpoint`] needs the same options, and a tree,
-/// sources and names that only have grown.
+/// What checking reads and adds to.
 pub struct Inputs<'a> {
     pub options: &'a Options,
     pub tree: &'a mut Tree,
@@ -72,21 +71,8 @@ pub struct Inputs<'a> {
     pub diagnostics: &'a mut Vec<Diagnostic>,
 }
 
-/// Checking, paused between two top-level declarations. The default is the start of a file.
-#[derive(Clone, Default)]
-pub struct Checkpoint(Declarations);
-
-impl Checkpoint {
-    /// Checks the next declarations of a file.
-    pub fn advance(mut self, decls: List<Decl>, mut inputs: Inputs) -> Self {
-        self.0.extend(decls, &mut inputs);
-        self
-    }
-
-    /// Checks the last declarations of a file, and then the program as a whole. It may be lowered only if no error was
-    /// reported. The parts of the stdlib that it names are added to the tree.
-    pub fn finish(mut self, decls: List<Decl>, mut inputs: Inputs) -> Program {
-        self.0.extend(decls, &mut inputs);
-        self.0.finish(&mut inputs)
-    }
+/// Checks the declarations of a file, and then the program as a whole. It may be lowered only if no error was reported.
+/// The parts of the stdlib that it names are added to the tree.
+pub fn check(decls: List<Decl>, mut inputs: Inputs) -> Program {
+    Declarations::default().check(decls, &mut inputs)
 }

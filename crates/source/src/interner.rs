@@ -97,11 +97,6 @@ const fn first_slot(key: Key) -> usize {
     (mix(key) >> 24) as usize
 }
 
-/// The same on every machine.
-pub(crate) fn hash(bytes: &[u8]) -> usize {
-    first_slot(key(bytes))
-}
-
 const fn occupy(slots: &mut [u32], key: Key, index: u32) {
     let mask = slots.len() - 1;
     let mut slot = first_slot(key) & mask;
@@ -138,6 +133,11 @@ impl Interner {
     /// How many symbols there are: every index is less than this.
     pub fn count(&self) -> usize {
         self.entries.len()
+    }
+
+    /// A hash of each symbol's name, in the order of the symbols. It is the same in every interner and on every machine.
+    pub fn fingerprints(&self) -> impl Iterator<Item = u64> {
+        self.entries.iter().map(|entry| mix(entry.key).wrapping_add(u64::from(entry.end - entry.start) << 40))
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ pub use code::Code;
 pub use diagnostic::{Diagnostic, Fix, Format, Note, Severity};
 pub use interner::{Interner, Symbol};
 pub use language::LanguageVersion;
-pub use map::{Expansion, FileId, FileKind, FileRange, Location, SourceFile, SourceMap};
+pub use map::{Excerpt, Expansion, FileId, FileKind, FileRange, Location, Mark, Shift, SourceFile, SourceMap};
 pub use names::{kw, operator, sym};
 pub use span::Span;
 pub use text::SourceText;

@@ -6,24 +6,16 @@ use std::sync::OnceLock;
 
 use crate::{SourceText, Span, Symbol};
 
+mod excerpt;
+
+pub use excerpt::{Excerpt, Mark, Shift};
+
 /// Positions from here up belong to macro expansions, and those below to files.
 const FIRST_EXPANDED: u32 = 1 << 31;
 
-/// The positions of files are in four regions of this size.
-const REGION_SIZE: u32 = 1 << 29;
-
-/// Where a file's positions are. Those of a header or of the stdlib depend little on the other files, which lets
-/// compilations that start alike share what they made of that start.
-#[derive(Clone, Copy)]
-enum Region {
-    /// Files that nothing includes, in order.
-    Roots,
-    /// Each at a place that its name decides, if that is free.
-    Headers,
-    /// The others, in order.
-    MoreHeaders,
-    Stdlib,
-}
+const MAX_FILE_SIZE: usize = 512 << 20;
+/// The author's files end below this position, which leaves room for the stdlib.
+const LAST_OF_FILES: usize = 1 << 30;
 
 /// One inclusion of a file: a header that is read twice has two ids.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -145,10 +137,9 @@ impl std::fmt::Display for Location<'_> {
 /// The files and macro expansions of one compilation.
 #[derive(Clone, Debug, Default)]
 pub struct SourceMap {
+    /// In the order of their positions.
     files: Vec<SourceFile>,
     expansions: Vec<Expansion>,
-    /// The files of each region, in the order of their positions.
-    regions: [Vec<FileId>; 4],
     expanded_positions: u32,
 }
 
@@ -157,7 +148,7 @@ impl SourceMap {
         Self::default()
     }
 
-    /// Adds a file, or returns `None` if the compilation would exceed 512 MiB of text.
+    /// Adds a file, or returns `None` if it has 512 MiB of text, or the compilation twice as much.
     pub fn add_file(
         &mut self,
         name: impl Into<Cow<'static, str>>,
@@ -165,46 +156,25 @@ impl SourceMap {
         kind: FileKind,
         included_from: Span,
     ) -> Option<FileId> {
-        let name = name.into();
-        let (region, index, start) = match kind {
-            FileKind::Stdlib => self.room_at_end(Region::Stdlib, text.len()),
-            _ if included_from.is_none() => self.room_at_end(Region::Roots, text.len()),
-            _ => self.room_for_header(&name, text.len()).or_else(|| self.room_at_end(Region::MoreHeaders, text.len())),
-        }?;
-        let file = FileId(self.files.len() as u32);
-        let (line_starts, line_directives) = Default::default();
-        self.files.push(SourceFile { name, text, kind, included_from, start, line_starts, line_directives });
-        self.regions[region as usize].insert(index, file);
-        Some(file)
-    }
-
-    fn room_at_end(&self, region: Region, length: usize) -> Option<(Region, usize, u32)> {
-        let last = self.regions[region as usize].last().map(|&last| self.file(last).end());
-        // Position 0 is `Span::NONE`, and each file also owns the position of its end.
-        self.room_at(region, last.unwrap_or(region as u32 * REGION_SIZE) + 1, length)
-    }
-
-    fn room_for_header(&self, name: &str, length: usize) -> Option<(Region, usize, u32)> {
-        let offset = crate::interner::hash(name.as_bytes()) as u32 % REGION_SIZE;
-        self.room_at(Region::Headers, Region::Headers as u32 * REGION_SIZE + offset, length)
-    }
-
-    /// The arguments with the file's rank in the region, if its positions are free.
-    fn room_at(&self, region: Region, start: u32, length: usize) -> Option<(Region, usize, u32)> {
-        let files = &self.regions[region as usize];
-        let index = files.partition_point(|&file| self.file(file).end() < start);
-        let limit = files.get(index).map_or((region as u32 + 1) * REGION_SIZE, |&next| self.file(next).start);
-        (start as usize + length < limit as usize).then_some((region, index, start))
+        let fits = text.len() < MAX_FILE_SIZE && self.next_file_position() as usize + text.len() < LAST_OF_FILES;
+        fits.then(|| self.push_file(name.into(), text, kind, included_from))
     }
 
     /// Adds a piece of the standard library without copying it.
-    pub fn add_snippet(&mut self, text: impl Into<SourceText>) -> FileId {
-        self.add_file("<stdlib>", text.into(), FileKind::Stdlib, Span::NONE).expect("the stdlib fits its region")
+    pub fn add_snippet(&mut self, text: &'static str) -> FileId {
+        self.push_file("<stdlib>".into(), text.into(), FileKind::Stdlib, Span::NONE)
     }
 
-    /// The pieces of the standard library. Added to another map in this order, they have the same positions.
-    pub fn snippets(&self) -> impl Iterator<Item = &SourceText> {
-        self.files.iter().filter(|file| file.kind == FileKind::Stdlib).map(|file| &file.text)
+    fn push_file(&mut self, name: Cow<'static, str>, text: SourceText, kind: FileKind, included_from: Span) -> FileId {
+        let start = self.next_file_position();
+        let (line_starts, line_directives) = Default::default();
+        self.files.push(SourceFile { name, text, kind, included_from, start, line_starts, line_directives });
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    /// Position 0 is [`Span::NONE`], and each file also owns the position of its end.
+    fn next_file_position(&self) -> u32 {
+        self.files.last().map_or(0, SourceFile::end) + 1
     }
 
     pub fn expansion_count(&self) -> usize {
@@ -284,8 +254,7 @@ impl SourceMap {
     }
 
     fn file_range(&self, start: u32, end: u32) -> Option<FileRange> {
-        let region = self.regions.get((start / REGION_SIZE) as usize)?;
-        let id = *region[..region.partition_point(|&file| self.file(file).start <= start)].last()?;
+        let id = FileId(self.files.partition_point(|file| file.start <= start).checked_sub(1)? as u32);
         let file = self.file(id);
         let in_file = (start..=file.end()).contains(&end);
         let end = if in_file { end } else { start };
@@ -330,21 +299,6 @@ mod tests {
         let (map, _) = map_of("a\r\nb\rc\n d");
         assert_eq!(map.location(Span::new(9, 10)).unwrap().to_string(), "a.hlsl:4:2");
         assert_eq!(map.location(Span::NONE), None);
-    }
-
-    #[test]
-    fn a_header_keeps_its_place_whatever_comes_before_it() {
-        let starts = |names: &[&'static str]| {
-            let (mut map, _) = map_of("#include");
-            let files: Vec<_> = names
-                .iter()
-                .map(|&name| map.add_file(name, "x".into(), FileKind::User, Span::new(1, 2)).unwrap())
-                .collect();
-            let starts: Vec<_> = files.iter().map(|&file| map.file(file).start()).collect();
-            assert!(starts.iter().map(|&start| map.resolve(Span::new(start, start + 1)).unwrap().file).eq(files));
-            starts
-        };
-        assert_eq!(starts(&["a.h"])[0], starts(&["b.h", "c.h", "a.h", "a.h", "a.h"])[2]);
     }
 
     #[test]

@@ -25,6 +25,12 @@ impl SourceText {
     }
 }
 
+impl PartialEq for SourceText {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq::<str>(&**self, &**other) || **self == **other
+    }
+}
+
 impl std::ops::Deref for SourceText {
     type Target = str;
 

@@ -6,6 +6,7 @@
 
 mod braces;
 mod dump;
+mod outline;
 mod parser;
 mod scopes;
 pub mod tree;
@@ -18,6 +19,7 @@ use crate::scopes::Scopes;
 
 pub use braces::close_braces;
 pub use dump::dump;
+pub use outline::{Item, ItemKind, outline};
 pub use tree::*;
 
 /// What a name that the compiler predeclares denotes, where that affects parsing.
@@ -37,56 +39,41 @@ pub struct Options {
     pub has_16_bit_types: bool,
 }
 
-/// A translation unit, parsed as far as some token. A clone may go on with any input that starts the same.
-#[derive(Clone)]
+/// A translation unit.
 pub struct Unit {
     pub tree: Tree,
-    /// The declarations that the last call of [`Unit::parse`] read.
     pub decls: List<Decl>,
     /// No path down the tree is longer. Brackets nest at most 256 deep, but
     /// chains such as `a + b + ..` and `else if` may be 65,536 long.
     pub depth: u32,
-    /// The index of the token after each declaration at file scope.
-    pub ends: Vec<usize>,
-    scopes: Scopes,
 }
 
-impl Unit {
-    pub fn new(builtins: BuiltinNames) -> Self {
-        Self { tree: Tree::default(), decls: List::EMPTY, depth: 0, ends: Vec::new(), scopes: Scopes::new(builtins) }
-    }
-
-    /// How many tokens have been parsed.
-    pub fn position(&self) -> usize {
-        self.ends.last().copied().unwrap_or(0)
-    }
-
-    /// Parses the declarations that start before token `until`.
-    pub fn parse(
-        &mut self,
-        input: &Preprocessed,
-        until: usize,
-        options: Options,
-        names: &mut Interner,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) {
-        let orders = input.pragmas.iter().filter_map(|pragma| match pragma.kind {
-            PragmaKind::RowMajor => Some((pragma.token_index, MatrixOrder::RowMajor)),
-            PragmaKind::ColumnMajor => Some((pragma.token_index, MatrixOrder::ColumnMajor)),
-            _ => None,
-        });
-        let dialect = Dialect { options, is_stdlib: false, pack_matrix: &orders.collect::<Vec<_>>() };
-        let range = self.position()..until;
-        // Growing an arena copies it, whereas room that stays unused is never touched.
-        self.tree.reserve::<Expr>(range.len() / 2);
-        self.tree.reserve::<Stmt>(range.len() / 8);
-        self.tree.reserve::<TypeSpec>(range.len() / 6);
-        self.tree.reserve::<Variable>(range.len() / 8);
-        self.tree.reserve::<Decl>(range.len() / 8);
-        let mut parser = Parser::new(&input.tokens, dialect, &mut self.tree, &mut self.scopes, names, diagnostics);
-        self.decls = parser.file_scope(range, |end| self.ends.push(end));
-        self.depth = self.depth.max(parser.depth);
-    }
+pub fn parse(
+    input: &Preprocessed,
+    options: Options,
+    builtins: BuiltinNames,
+    names: &mut Interner,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Unit {
+    let orders = input.pragmas.iter().filter_map(|pragma| match pragma.kind {
+        PragmaKind::RowMajor => Some((pragma.token_index, MatrixOrder::RowMajor)),
+        PragmaKind::ColumnMajor => Some((pragma.token_index, MatrixOrder::ColumnMajor)),
+        _ => None,
+    });
+    let dialect = Dialect { options, is_stdlib: false, pack_matrix: &orders.collect::<Vec<_>>() };
+    let mut tree = Tree::default();
+    // Growing an arena copies it, whereas room that stays unused is never touched.
+    let tokens = input.tokens.len();
+    tree.reserve::<Expr>(tokens / 2);
+    tree.reserve::<Stmt>(tokens / 8);
+    tree.reserve::<TypeSpec>(tokens / 6);
+    tree.reserve::<Variable>(tokens / 8);
+    tree.reserve::<Decl>(tokens / 8);
+    let mut scopes = Scopes::new(builtins);
+    let mut parser = Parser::new(&input.tokens, dialect, &mut tree, &mut scopes, names, diagnostics);
+    let decls = parser.file_scope();
+    let depth = parser.depth;
+    Unit { tree, decls, depth }
 }
 
 /// Parses pieces of the standard library into a compilation's tree.
@@ -116,7 +103,6 @@ impl SnippetParser {
         hlslc_preprocess::tokenize(sources.add_snippet(text), sources, names, &mut self.tokens);
         let options = Options { language: LanguageVersion::V202x, has_16_bit_types: true };
         let dialect = Dialect { options, is_stdlib: true, pack_matrix: &[] };
-        Parser::new(&self.tokens, dialect, tree, &mut self.scopes, names, diagnostics)
-            .file_scope(0..self.tokens.len(), drop)
+        Parser::new(&self.tokens, dialect, tree, &mut self.scopes, names, diagnostics).file_scope()
     }
 }

@@ -14,8 +14,6 @@ mod statement;
 mod template;
 mod types;
 
-use std::ops::Range;
-
 use hlslc_preprocess::{Token, TokenKind};
 use hlslc_source::{Code, Diagnostic, Interner, LanguageVersion, Span, Symbol, kw};
 
@@ -95,17 +93,14 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Parses the declarations that start within `range`, and reports the position after each.
-    pub fn file_scope(&mut self, range: Range<usize>, mut report_end: impl FnMut(usize)) -> List<Decl> {
+    pub fn file_scope(&mut self) -> List<Decl> {
         let mut decls = Vec::new();
-        self.seek(range.start);
-        while self.position < range.end && !self.at(TokenKind::End) {
+        while !self.at(TokenKind::End) {
             if self.at(TokenKind::RBrace) {
                 self.error(self.token.span, "extraneous closing brace");
                 self.bump();
             } else {
                 self.member_declaration(declaration::Place::Namespace, &mut decls);
-                report_end(self.position);
             }
         }
         self.tree.add_list(&decls)

@@ -135,16 +135,12 @@ impl std::ops::Deref for Context<'_, '_> {
 }
 
 impl Declarations {
-    /// Declares `decls`, which come next in the file, and then checks the bodies in them.
-    pub fn extend(&mut self, decls: ast::List<ast::Decl>, inputs: &mut Inputs) {
+    /// Declares `decls`, checks the bodies in them, and then what can be checked only when the whole file is known.
+    pub fn check(mut self, decls: ast::List<ast::Decl>, inputs: &mut Inputs) -> Program {
         self.reserve(inputs.tree);
         Declarer::new(self.context(inputs)).namespace_members(decls);
-        self.context(inputs).define_written_functions();
-    }
-
-    /// Checks what can be checked only when the whole file is known.
-    pub fn finish(mut self, inputs: &mut Inputs) -> Program {
         let mut cx = self.context(inputs);
+        cx.define_written_functions();
         cx.define_requested_instances();
         reach::follow_roots(cx.fork());
         for (span, error) in crate::rules::check(&cx.program, cx.options(), cx.names()) {

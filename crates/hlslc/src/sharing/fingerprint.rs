@@ -1,0 +1,162 @@
+//! Gives each declaration a hash of everything that checking it can depend on.
+//!
+//! The hashes form a Merkle graph over names. Each name has a hash, which starts as that of its spelling, and takes in
+//! the hash of every item that declares the name. An item's hash is made of its tokens, with each name's hash as it is
+//! at that point. So it covers all the earlier declarations that the item can see by name, and no others:
+//!
+//! ```hlsl
+//! static const int N = 4;                  // changes the hash of `N`
+//! float square(float x) { return x * x; }  // keeps its fingerprint when N changes
+//! float sum(float x[N]) { .. }             // gets a new one, and so does whatever names `sum`
+//! ```
+//!
+//! Two things act without being named. Pragmas and `using namespace` go into the hash of every later item. And an
+//! instance of a template sees what comes after the template: specialisations, overloads, and the definitions of
+//! structs that were only declared. Those *late* items go into the fingerprint of everything that depends on a template.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use hlslc_preprocess::{PragmaKind, Preprocessed, Token};
+use hlslc_source::{Interner, Symbol, kw};
+use hlslc_syntax::{Item, ItemKind};
+use rustc_hash::FxHashMap;
+
+use crate::Options;
+
+/// The lowest bit of a hash says that it depends on a template.
+const TEMPLATED: u64 = 1;
+
+#[derive(Clone, Copy)]
+pub(super) struct Fingerprint(pub u64);
+
+impl Fingerprint {
+    pub fn depends_on_template(self) -> bool {
+        self.0 & TEMPLATED != 0
+    }
+}
+
+/// Stands for the options on which the diagnostics of unreached code depend. The entry point and its stage are not
+/// among them.
+pub(super) fn group(options: &Options) -> u64 {
+    let mut checks = options.for_sema();
+    checks.entry_point = None;
+    checks.profile.stage = checks.profile.stage.map(|_| crate::Stage::Pixel);
+    checks.records_index = false;
+    hash_of(format!("{checks:?} {:?}", options.warnings))
+}
+
+/// The fingerprint of each of the `items` of `input`.
+pub(super) fn fingerprints(items: &[Item], input: &Preprocessed, names: &Interner) -> Vec<Fingerprint> {
+    let mut hasher = ItemHasher::new(&input.tokens, names);
+    let mut pragmas = input.pragmas.iter().filter(|pragma| pragma.kind != PragmaKind::Other).peekable();
+    let mut hashes = Vec::with_capacity(items.len());
+    while let Some(item) = items.get(hashes.len()) {
+        while let Some(pragma) = pragmas.next_if(|pragma| pragma.token_index < item.tokens.end) {
+            let place = pragma.token_index.saturating_sub(item.tokens.start);
+            hasher.ambient = mix(hasher.ambient, hash_of((&pragma.text, place)));
+        }
+        let hash = hasher.item(item);
+        hashes.push(hash);
+        hashes.extend((0..item.methods as u64).map(|method| derive(hash, method)));
+    }
+    let finish = |hash: u64| Fingerprint(if hash & TEMPLATED != 0 { derive(hash, hasher.late) } else { hash });
+    hashes.into_iter().map(finish).collect()
+}
+
+struct ItemHasher<'a> {
+    tokens: &'a [Token],
+    /// By symbol.
+    hashes: Vec<u64>,
+    /// By symbol: whether a later declaration of the name may change the meaning of an earlier one.
+    is_awaited: Vec<bool>,
+    /// Of each namespace that is open, with those around it.
+    scopes: Vec<u64>,
+    /// Of each namespace so far, by the scope around it and its name.
+    namespaces: FxHashMap<(u64, Symbol), u64>,
+    /// Of the pragmas and the `using namespace` so far.
+    ambient: u64,
+    /// Of the late items so far.
+    late: u64,
+}
+
+impl<'a> ItemHasher<'a> {
+    fn new(tokens: &'a [Token], names: &Interner) -> Self {
+        let mut hashes: Vec<_> = names.fingerprints().map(|hash| hash & !TEMPLATED).collect();
+        hashes[kw::Template.index()] |= TEMPLATED;
+        let is_awaited = vec![false; hashes.len()];
+        Self { tokens, is_awaited, hashes, scopes: Vec::new(), namespaces: FxHashMap::default(), ambient: 0, late: 0 }
+    }
+
+    fn item(&mut self, item: &Item) -> u64 {
+        let tokens = &self.tokens[item.tokens.clone()];
+        let scope = self.scopes.last().copied().unwrap_or(0);
+        // A namespace is declared once, however often it is opened.
+        let namespace = match tokens {
+            [keyword, name, _] if keyword.is(kw::Namespace) && item.kind == ItemKind::Open => {
+                Some((scope, name.symbol))
+            }
+            _ => None,
+        };
+        if let Some(&known) = namespace.and_then(|key| self.namespaces.get(&key)) {
+            self.scopes.push(known);
+            return known;
+        }
+        let mut hash = mix(self.ambient, scope);
+        let mut flags = 0;
+        for token in tokens {
+            let name = self.hashes[token.symbol.index()];
+            hash = mix(hash, name ^ (token.kind as u64) << 8);
+            flags |= name;
+        }
+        let is_forward = matches!(item.kind, ItemKind::Struct(_)) && item.body == item.tokens.end;
+        let is_templated = is_forward || flags & TEMPLATED != 0;
+        hash = if is_templated { derive(hash | TEMPLATED, self.late) } else { hash & !TEMPLATED };
+
+        let is_template = is_templated && is_template(tokens);
+        let may_be_late = matches!(item.kind, ItemKind::Function { .. } | ItemKind::Struct(_) | ItemKind::Other);
+        let mut is_late = is_template && item.kind == ItemKind::Other;
+        item.declared_names(self.tokens, |name| {
+            is_late |= may_be_late && self.is_awaited[name.index()];
+            let known = &mut self.hashes[name.index()];
+            *known = derive(*known | hash & TEMPLATED, hash);
+        });
+        if is_late {
+            self.late = mix(self.late, hash);
+        }
+        if is_template || is_forward {
+            for token in tokens {
+                self.is_awaited[token.symbol.index()] = true;
+            }
+        }
+        match item.kind {
+            ItemKind::Open => {
+                self.namespaces.extend(namespace.map(|key| (key, hash)));
+                self.scopes.push(hash);
+            }
+            ItemKind::Close => drop(self.scopes.pop()),
+            ItemKind::UsingNamespace => self.ambient = mix(self.ambient, hash),
+            _ => {}
+        }
+        hash
+    }
+}
+
+pub(super) fn is_template(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| token.is(kw::Template))
+}
+
+#[inline]
+fn mix(hash: u64, word: u64) -> u64 {
+    (hash.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// Another hash, which depends on a template if `hash` does.
+fn derive(hash: u64, word: u64) -> u64 {
+    mix(mix(hash, word), 0).rotate_left(32) & !TEMPLATED | hash & TEMPLATED
+}
+
+fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,262 @@
+//! Chooses the declarations of a shader that must be parsed and checked, and gives their tokens.
+//!
+//! This is tree shaking by name. The entry point is *reached*, and so is every item that the outline cannot tell apart,
+//! such as a resource. A function, a struct or a constant is reached when something that is reached names it, and a
+//! method when its struct is reached too. Names are not resolved, so all overloads and namesakes count, and what is
+//! left means exactly what it meant in the whole file.
+//!
+//! The other items are needed only for their diagnostics. Those that are not known to be clean are *kept* as well, with
+//! all that they name. If they draw no diagnostic this time, the next shader leaves them out.
+
+use std::ops::Range;
+
+use hlslc_preprocess::{Pragma, Preprocessed, Token, TokenKind};
+use hlslc_source::{Interner, SourceMap, Symbol};
+use hlslc_syntax::{Item, ItemKind};
+
+use super::CleanSet;
+use super::fingerprint::{Fingerprint, fingerprints, group, is_template};
+use crate::session::Session;
+use crate::warnings::reading_order;
+use crate::{Emit, Options};
+
+pub(crate) struct Selection<'a> {
+    input: &'a Preprocessed,
+    clean: &'a CleanSet,
+    group: u64,
+    items: Vec<Item>,
+    fingerprints: Vec<Fingerprint>,
+    reached: Vec<bool>,
+    kept: Vec<bool>,
+    /// The items that are not reached, and are kept because they have not been seen before.
+    unknown: Vec<usize>,
+    /// Every declaration is wanted, so a function that is left out becomes a prototype.
+    keeps_declarations: bool,
+}
+
+impl<'a> Selection<'a> {
+    /// `None` if all of `input` must be checked.
+    pub fn new(session: &Session, input: &'a Preprocessed, clean: &'a CleanSet) -> Option<Self> {
+        let Session { options, names, output, .. } = session;
+        let is_whole = options.emit == Emit::Analysis && options.analyzed_file.is_none();
+        if is_whole || input.tokens.len() < clean.least_tokens || input.aborted || options.for_sema().exports_by_default
+        {
+            return None;
+        }
+        let items = hlslc_syntax::outline(&input.tokens, names)?;
+        let fingerprints = fingerprints(&items, input, names);
+        let keeps_declarations = options.emit == Emit::Analysis || options.has_debug_info();
+
+        let mut search = Search::new(&items, &input.tokens, names);
+        let entry_point = options.entry_point.rsplit("::").next().and_then(|name| names.get(name));
+        search.mention(entry_point.unwrap_or_default());
+        for (index, item) in items.iter().enumerate() {
+            let is_declaration = keeps_declarations && !matches!(item.kind, ItemKind::Function { .. });
+            if is_declaration || is_root(item, options) {
+                search.keep(index);
+            } else if keeps_declarations {
+                search.mention_all(item.tokens.start..item.body, name_of(item));
+            }
+        }
+        if let Some(file) = &options.analyzed_file {
+            for index in (0..items.len()).filter(|&index| is_in(file, &items[index], input, &output.sources)) {
+                search.keep(index);
+            }
+        }
+        let reached = search.finish().to_vec();
+
+        let group = group(options);
+        let unknown: Vec<_> = clean.read(group, |clean| {
+            (0..items.len()).filter(|&index| !reached[index] && !clean.contains(&fingerprints[index].0)).collect()
+        });
+        for &index in &unknown {
+            search.keep(index);
+        }
+        let kept = search.finish().to_vec();
+        Some(Self { input, clean, group, items, fingerprints, reached, kept, unknown, keeps_declarations })
+    }
+
+    /// Whether anything is kept only to be checked.
+    pub fn has_unknown(&self) -> bool {
+        !self.unknown.is_empty()
+    }
+
+    pub fn reached_tokens(&self) -> Preprocessed {
+        self.tokens_of(&self.reached)
+    }
+
+    pub fn kept_tokens(&self) -> Preprocessed {
+        self.tokens_of(&self.kept)
+    }
+
+    fn tokens_of(&self, is_chosen: &[bool]) -> Preprocessed {
+        let Preprocessed { tokens, pragmas, final_macro, .. } = self.input;
+        let mut result = Preprocessed { final_macro: final_macro.clone(), ..Preprocessed::default() };
+        result.tokens.reserve(tokens.len());
+        let mut pragmas = pragmas.iter().peekable();
+        let mut copy = |range: Range<usize>, result: &mut Preprocessed| {
+            while let Some(pragma) = pragmas.next_if(|pragma| pragma.token_index < range.end) {
+                let token_index = result.tokens.len() + pragma.token_index.saturating_sub(range.start);
+                result.pragmas.push(Pragma { token_index, ..pragma.clone() });
+            }
+            result.tokens.extend_from_slice(&tokens[range]);
+        };
+        let mut next = 0;
+        for (item, _) in self.items.iter().zip(is_chosen).filter(|pair| !pair.1) {
+            let gap = if self.keeps_declarations { item.body..item.tokens.end } else { item.tokens.clone() };
+            // The methods of a struct that is left out have gone with it.
+            if gap.start < next || gap.is_empty() {
+                continue;
+            }
+            copy(next..gap.start, &mut result);
+            if self.keeps_declarations {
+                result.tokens.push(Token::new(TokenKind::Semicolon, Symbol::default(), tokens[gap.end - 1].span));
+            }
+            next = gap.end;
+        }
+        copy(next..tokens.len(), &mut result);
+        result
+    }
+
+    /// Remembers the unknown items that have none of the session's diagnostics.
+    pub fn remember_clean(&self, session: &Session) {
+        // An error may hide other diagnostics anywhere.
+        if self.unknown.is_empty() || !session.output.succeeded() {
+            return;
+        }
+        let sources = &session.output.sources;
+        let warnings: Vec<_> = session.output.diagnostics.iter().map(|it| reading_order(it.span, sources)).collect();
+        let tokens_of = |index: usize| &self.input.tokens[self.items[index].tokens.clone()];
+        let has_warning = |index: usize| {
+            let [first, .., last] = tokens_of(index) else { return false };
+            let range = reading_order(first.span, sources)..=reading_order(last.span.after(), sources);
+            warnings.iter().any(|warning| range.contains(warning))
+        };
+        let mut clean = self.unknown.clone();
+        if !warnings.is_empty() {
+            // A warning in a template is the doing of whatever uses the template.
+            let is_warned_template =
+                |index: usize| self.kept[index] && is_template(tokens_of(index)) && has_warning(index);
+            let blames_templates = (0..self.items.len()).any(is_warned_template);
+            clean.retain(|&index| {
+                !(has_warning(index) || blames_templates && self.fingerprints[index].depends_on_template())
+            });
+        }
+        self.clean.add(self.group, clean.into_iter().map(|index| self.fingerprints[index].0).collect());
+    }
+}
+
+/// The name by which an item is reached, unless it always is.
+fn name_of(item: &Item) -> Option<Symbol> {
+    match item.kind {
+        ItemKind::Function { name, .. } | ItemKind::Struct(name) | ItemKind::Constant(name) => Some(name),
+        _ => None,
+    }
+}
+
+fn is_root(item: &Item, options: &Options) -> bool {
+    let is_library = options.profile.stage.is_none();
+    name_of(item).is_none() || is_library && matches!(item.kind, ItemKind::Function { is_marked: true, .. })
+}
+
+/// Whether some of an item may be in `file`.
+fn is_in(file: &str, item: &Item, input: &Preprocessed, sources: &SourceMap) -> bool {
+    let [first, last] =
+        [item.tokens.start, item.tokens.end - 1].map(|at| sources.resolve(input.tokens[at].span).map(|it| it.file));
+    first != last || first.is_none_or(|id| sources.file(id).name == file)
+}
+
+/// A search of the graph in which an item leads to its names, and a name to the items that declare it.
+struct Search<'a> {
+    items: &'a [Item],
+    tokens: &'a [Token],
+    names: &'a Interner,
+    is_kept: Vec<bool>,
+    /// The kept items whose names have not been followed yet.
+    pending: Vec<usize>,
+    /// By symbol.
+    states: Vec<NameState>,
+    /// By item: the state that its name had before the item came to wait for it. So these form linked lists.
+    earlier: Vec<NameState>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum NameState {
+    Unused,
+    /// This item is the last that waits for the name to be mentioned.
+    Awaited(u32),
+    Mentioned,
+}
+
+impl<'a> Search<'a> {
+    fn new(items: &'a [Item], tokens: &'a [Token], names: &'a Interner) -> Self {
+        let mut search = Self {
+            items,
+            tokens,
+            names,
+            is_kept: vec![false; items.len()],
+            pending: Vec::new(),
+            states: vec![NameState::Unused; names.count()],
+            earlier: vec![NameState::Unused; items.len()],
+        };
+        let mut index = 0;
+        while let Some(item) = items.get(index) {
+            search.await_name(index);
+            index += 1 + item.methods;
+        }
+        search
+    }
+
+    fn await_name(&mut self, index: usize) {
+        let Some(name) = name_of(&self.items[index]) else { return };
+        match self.states[name.index()] {
+            NameState::Mentioned => self.keep(index),
+            state => {
+                self.earlier[index] = state;
+                self.states[name.index()] = NameState::Awaited(index as u32);
+            }
+        }
+    }
+
+    fn keep(&mut self, index: usize) {
+        if !std::mem::replace(&mut self.is_kept[index], true) {
+            self.pending.push(index);
+        }
+    }
+
+    #[inline]
+    fn mention(&mut self, name: Symbol) {
+        let mut state = std::mem::replace(&mut self.states[name.index()], NameState::Mentioned);
+        while let NameState::Awaited(index) = state {
+            self.keep(index as usize);
+            state = self.earlier[index as usize];
+        }
+    }
+
+    /// Mentions the names in `range`, apart from `except`.
+    fn mention_all(&mut self, range: Range<usize>, except: Option<Symbol>) {
+        for token in self.tokens[range].iter().filter(|token| Some(token.symbol) != except) {
+            self.mention(token.symbol);
+            // An attribute names a function by a string, as in `[patchconstantfunc("hull::edges")]`.
+            if token.kind == TokenKind::String {
+                let last_word = self.names.name(token.symbol).trim_matches('"').rsplit(':').next();
+                self.mention(last_word.and_then(|word| self.names.get(word)).unwrap_or_default());
+            }
+        }
+    }
+
+    /// Follows all that is pending, and says which items are kept.
+    fn finish(&mut self) -> &[bool] {
+        while let Some(index) = self.pending.pop() {
+            let Item { tokens, methods, .. } = &self.items[index];
+            let mut next = tokens.start;
+            for method in index + 1..=index + methods {
+                self.mention_all(next..self.items[method].tokens.start, None);
+                next = self.items[method].tokens.end;
+                self.await_name(method);
+            }
+            self.mention_all(next..tokens.end, None);
+        }
+        &self.is_kept
+    }
+}

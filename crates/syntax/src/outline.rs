@@ -1,0 +1,327 @@
+//! Splits a file into its top-level declarations without parsing them.
+//!
+//! Brackets and a few keywords show where a declaration ends. That is a hundred times cheaper than parsing and checking
+//! it, so a caller can leave out declarations that it does not need. Three plain shapes are recognised exactly, each
+//! with the one name that it declares:
+//!
+//! ```hlsl
+//! float3 shade(Light light) { .. }       // a function, or a prototype, or a template of one
+//! struct Light : Base { .. };            // a struct, or a template of one; its methods are outlined too
+//! static const float2 JITTER = { 1, 2 }; // a constant whose initialiser can have no effect
+//! ```
+//!
+//! Anything else, valid or not, is an item of another kind that reaches to the next `;` or to the end of its body.
+
+use std::ops::Range;
+
+use hlslc_preprocess::{Token, TokenKind};
+use hlslc_source::{Interner, Symbol, kw};
+
+use crate::ScalarKeyword;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ItemKind {
+    /// `is_marked` if it has an attribute, a semantic or `export`, by which a library may offer it.
+    Function {
+        name: Symbol,
+        is_marked: bool,
+    },
+    Struct(Symbol),
+    Constant(Symbol),
+    /// The head of a namespace or a `cbuffer`, with its `{`.
+    Open,
+    /// The `}` of one.
+    Close,
+    UsingNamespace,
+    /// Variables or aliases.
+    Variables,
+    Other,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Item {
+    pub kind: ItemKind,
+    pub tokens: Range<usize>,
+    /// Where the `{` of a function's or a struct's body is. Without a body, it is the end of `tokens`.
+    pub body: usize,
+    /// How many of the next items are methods of this struct.
+    pub methods: usize,
+}
+
+impl Item {
+    /// Every name that the item may declare, and perhaps some more.
+    pub fn declared_names(&self, tokens: &[Token], mut found: impl FnMut(Symbol)) {
+        use TokenKind::*;
+        if let ItemKind::Function { name, .. } | ItemKind::Struct(name) | ItemKind::Constant(name) = self.kind {
+            return found(name);
+        }
+        let mut in_initializer = false;
+        for at in self.tokens.start..self.body {
+            let before = tokens[at.saturating_sub(1)];
+            let is_declared = match (tokens[at].kind, tokens[at + 1].kind) {
+                (Equal | Comma | Semicolon | RBrace, _) => {
+                    in_initializer = tokens[at].kind == Equal;
+                    false
+                }
+                (Identifier, Semicolon | Comma | Equal | Colon | LBracket | LBrace | RBrace | LParen) => true,
+                // These are `float x < annotations >` and `float (x)`.
+                (Identifier, Less) => at > self.tokens.start && (is_name(&before) || before.kind == Greater),
+                (Identifier, RParen) => before.kind == LParen && !tokens[at.saturating_sub(2)].is(kw::Register),
+                _ => false,
+            };
+            if is_declared && !in_initializer && is_name(&tokens[at]) {
+                found(tokens[at].symbol);
+            }
+        }
+    }
+}
+
+/// The items of a file in order, or `None` if its brackets do not match.
+pub fn outline(tokens: &[Token], names: &Interner) -> Option<Vec<Item>> {
+    let mut outliner = Outliner { tokens, names, items: Vec::with_capacity(tokens.len() / 24) };
+    let mut open_scopes = 0usize;
+    let mut at = 0;
+    while tokens[at].kind != TokenKind::End {
+        let item = outliner.item(at)?;
+        at = item.tokens.end;
+        match item.kind {
+            ItemKind::Open => open_scopes += 1,
+            ItemKind::Close => open_scopes = open_scopes.checked_sub(1)?,
+            _ => {}
+        }
+        outliner.push(item)?;
+    }
+    (open_scopes == 0).then_some(outliner.items)
+}
+
+struct Outliner<'a> {
+    /// The last is [`TokenKind::End`].
+    tokens: &'a [Token],
+    names: &'a Interner,
+    items: Vec<Item>,
+}
+
+impl Outliner<'_> {
+    fn kind(&self, at: usize) -> TokenKind {
+        self.tokens.get(at).map_or(TokenKind::End, |token| token.kind)
+    }
+
+    /// Adds an item, and after a struct its methods.
+    fn push(&mut self, item: Item) -> Option<()> {
+        let index = self.items.len();
+        let has_members = matches!(item.kind, ItemKind::Struct(_)) && item.body < item.tokens.end;
+        let mut at = item.body + 1;
+        self.items.push(item);
+        while has_members && self.kind(at) != TokenKind::RBrace {
+            let member = self.item(at)?;
+            at = member.tokens.end;
+            match member.kind {
+                // A prototype stays, since a definition outside the struct needs it.
+                ItemKind::Function { is_marked: false, .. } if member.body < at => self.items.push(member),
+                ItemKind::Open => return None,
+                _ => {}
+            }
+        }
+        self.items[index].methods = self.items.len() - index - 1;
+        Some(())
+    }
+
+    fn item(&self, start: usize) -> Option<Item> {
+        use TokenKind::*;
+        let item = |kind, body, end| Some(Item { kind, tokens: start..end, body, methods: 0 });
+        if self.kind(start) == RBrace {
+            return item(ItemKind::Close, start + 1, start + 1);
+        }
+        let head = self.after_prefix(start)?;
+        let first = self.tokens[head].symbol;
+        // The words of a type come next, and then the declared name.
+        let is_word = |token: &Token| {
+            matches!(token.kind, Identifier | ColonColon | Less | Greater | ShiftRight | Number | Comma)
+                && !token.is(kw::Operator)
+        };
+        let stop = head + self.tokens[head..].iter().position(|token| !is_word(token))?;
+        if matches!(first, kw::Namespace | kw::Cbuffer | kw::Tbuffer) {
+            let open = self.skip_until(stop, &[LBrace, Semicolon])?;
+            if self.kind(open) == LBrace {
+                return item(ItemKind::Open, open + 1, open + 1);
+            }
+        }
+        let is_record = self.tokens[head..stop].iter().any(|token| is_record_keyword(token.symbol));
+        if !is_record && (self.kind(stop) == LParen || self.tokens[stop].is(kw::Operator)) {
+            let last = self.skip_until(stop, &[LBrace, Semicolon])?;
+            let is_initializer = self.kind(last) == LBrace && self.kind(last - 1) == Equal;
+            if !is_initializer {
+                let end = if self.kind(last) == LBrace { self.after_group(last)? } else { last + 1 };
+                let body = if self.kind(last) == LBrace { last } else { end };
+                return item(self.function(start, head..stop, last).unwrap_or(ItemKind::Other), body, end);
+            }
+        }
+        let end = self.skip_until(stop, &[Semicolon])? + 1;
+        if let Some((name, body)) = self.structure(head, end) {
+            return item(ItemKind::Struct(name), body, end);
+        }
+        let kind = match first {
+            kw::Using if self.tokens[head + 1].is(kw::Namespace) => ItemKind::UsingNamespace,
+            _ if is_record || self.tokens[start..head].iter().any(|token| token.is(kw::Template)) => ItemKind::Other,
+            kw::Static if head == start => self.constant(head..stop, end).unwrap_or(ItemKind::Variables),
+            _ => ItemKind::Variables,
+        };
+        item(kind, end, end)
+    }
+
+    /// Passes attributes and the heads of templates.
+    fn after_prefix(&self, mut at: usize) -> Option<usize> {
+        loop {
+            if self.kind(at) == TokenKind::LBracket {
+                at = self.after_group(at)?;
+            } else if self.tokens[at].is(kw::Template) {
+                at = self.after_angles(at + 1).unwrap_or(at + 1);
+            } else {
+                return Some(at);
+            }
+        }
+    }
+
+    /// The kind of `words(..) : SEMANTIC`, up to the `{` or `;` at `last`, if it is a plain function.
+    fn function(&self, start: usize, words: Range<usize>, last: usize) -> Option<ItemKind> {
+        use TokenKind::*;
+        let name = self.name_after_type(words.clone()).filter(|_| self.kind(words.end) == LParen)?;
+        let after = self.after_group(words.end)?;
+        // `const T (x);` declares a variable, and `template void f(int);` is an instantiation.
+        let is_doubtful = after == words.end + 3 && is_name(&self.tokens[words.end + 1])
+            || words.start > start && self.tokens[words.start - 1].is(kw::Template);
+        let rest = &self.tokens[after..last];
+        let has_semantic = matches!(rest, [colon, _] if colon.kind == Colon);
+        let is_plain = rest.is_empty() || has_semantic || matches!(rest, [word] if word.is(kw::Const));
+        let is_marked = has_semantic
+            || self.tokens[start..words.end].iter().any(|token| token.kind == LBracket || token.is(kw::Export));
+        (is_plain && !is_doubtful).then_some(ItemKind::Function { name, is_marked })
+    }
+
+    /// The name and the body of `struct S : Base { .. };` or `struct S;`.
+    fn structure(&self, head: usize, end: usize) -> Option<(Symbol, usize)> {
+        let [keyword, name, next, ..] = &self.tokens[head..end] else { return None };
+        if !matches!(keyword.symbol, kw::Struct | kw::Class) || !is_name(name) {
+            return None;
+        }
+        if next.kind == TokenKind::Semicolon {
+            return Some((name.symbol, end));
+        }
+        let body = self.skip_until(head + 2, &[TokenKind::LBrace, TokenKind::Semicolon])?;
+        let is_plain = matches!(next.kind, TokenKind::LBrace | TokenKind::Colon | TokenKind::Less)
+            && self.kind(body) == TokenKind::LBrace
+            && self.after_group(body)? + 1 == end;
+        (is_plain && !self.has_effects_at_start_up(body + 1, end - 2)).then_some((name.symbol, body))
+    }
+
+    /// Whether the initialiser of one of the static members in these tokens may have an effect.
+    fn has_effects_at_start_up(&self, mut at: usize, end: usize) -> bool {
+        while at < end {
+            at = match self.kind(at) {
+                TokenKind::LParen | TokenKind::LBracket => self.after_group(at).unwrap_or(end),
+                TokenKind::LBrace if self.kind(at - 1) == TokenKind::RParen => self.after_group(at).unwrap_or(end),
+                TokenKind::LBrace if self.tokens[at - 1].is(kw::Const) => self.after_group(at).unwrap_or(end),
+                TokenKind::Equal if !self.tokens[at - 1].is(kw::Operator) => {
+                    let last = self.skip_until(at, &[TokenKind::Semicolon]).unwrap_or(end);
+                    if self.may_have_effects(at + 1..last) {
+                        return true;
+                    }
+                    last
+                }
+                _ => at + 1,
+            };
+        }
+        false
+    }
+
+    /// The kind of `static words[..] = ..;` if it declares one name and has no effect.
+    fn constant(&self, words: Range<usize>, end: usize) -> Option<ItemKind> {
+        use TokenKind::*;
+        let name = self.name_after_type(words.clone())?;
+        let mut at = words.end;
+        while self.kind(at) == LBracket && self.kind(at + 1) != LBracket {
+            at = self.after_group(at)?;
+        }
+        let is_plain = self.tokens[words].iter().all(|token| token.kind != Comma)
+            && self.kind(at) == Equal
+            && self.skip_until(at, &[Comma, Semicolon])? + 1 == end;
+        (is_plain && !self.may_have_effects(at + 1..end)).then_some(ItemKind::Constant(name))
+    }
+
+    /// Whether an expression assigns, or calls anything but the constructor of a number.
+    fn may_have_effects(&self, expression: Range<usize>) -> bool {
+        use TokenKind::*;
+        expression.into_iter().any(|at| match self.kind(at) {
+            Identifier if self.kind(at + 1) == LParen => {
+                let word = self.tokens[at].symbol;
+                word != kw::Sizeof && ScalarKeyword::decode(self.names.name(word)).is_none()
+            }
+            Greater | ShiftRight | RParen => self.kind(at + 1) == LParen,
+            Equal | PlusPlus | MinusMinus | PlusEqual | MinusEqual | StarEqual | SlashEqual | PercentEqual
+            | AmpEqual | PipeEqual | CaretEqual | ShiftLeftEqual | ShiftRightEqual => true,
+            _ => false,
+        })
+    }
+
+    /// The last of `words`, if that is a name without a qualifier and a type comes before it.
+    fn name_after_type(&self, words: Range<usize>) -> Option<Symbol> {
+        let [.., before, name] = &self.tokens[words.clone()] else { return None };
+        let is_alias = self.tokens[words].iter().any(|token| token.is(kw::Typedef) || token.is(kw::Using));
+        let follows_type = matches!(before.kind, TokenKind::Identifier | TokenKind::Greater | TokenKind::ShiftRight);
+        (is_name(name) && follows_type && !is_alias).then_some(name.symbol)
+    }
+
+    /// The first token of one of `kinds` from `at` on, outside brackets.
+    fn skip_until(&self, mut at: usize, kinds: &[TokenKind]) -> Option<usize> {
+        use TokenKind::*;
+        loop {
+            at = match self.kind(at) {
+                kind if kinds.contains(&kind) => return Some(at),
+                LParen | LBracket | LBrace => self.after_group(at)?,
+                RParen | RBracket | RBrace | End => return None,
+                _ => at + 1,
+            };
+        }
+    }
+
+    /// The token after the bracket that closes the one at `open`.
+    fn after_group(&self, open: usize) -> Option<usize> {
+        let opening = self.kind(open);
+        let closing = match opening {
+            TokenKind::LParen => TokenKind::RParen,
+            TokenKind::LBracket => TokenKind::RBracket,
+            _ => TokenKind::RBrace,
+        };
+        let mut depth = 0isize;
+        let length = self.tokens[open..].iter().position(|token| {
+            depth += isize::from(token.kind == opening) - isize::from(token.kind == closing);
+            depth == 0
+        })?;
+        Some(open + length + 1)
+    }
+
+    /// The token after `<..>` at `at`.
+    fn after_angles(&self, mut at: usize) -> Option<usize> {
+        use TokenKind::*;
+        let mut depth = 0;
+        while depth > 0 || self.kind(at) == Less && self.tokens[at - 1].is(kw::Template) {
+            at = self.skip_until(at, &[Less, Greater, ShiftRight, LBrace, Semicolon])?;
+            depth += match self.kind(at) {
+                Less => 1,
+                Greater => -1,
+                ShiftRight => -2,
+                _ => return None,
+            };
+            at += 1;
+        }
+        Some(at)
+    }
+}
+
+fn is_name(token: &Token) -> bool {
+    token.kind == TokenKind::Identifier && !token.symbol.is_keyword()
+}
+
+fn is_record_keyword(word: Symbol) -> bool {
+    matches!(word, kw::Struct | kw::Class | kw::Interface | kw::Enum | kw::Union)
+}
