@@ -23,6 +23,7 @@
 
 mod cache;
 pub mod cargo;
+mod checked;
 mod error;
 pub mod generated;
 pub mod init;
@@ -39,6 +40,7 @@ use std::path::PathBuf;
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
+pub use checked::CheckedCode;
 pub use error::Error;
 pub use hlslc_manifest::FILE_NAME;
 pub use plan::folders_in;
