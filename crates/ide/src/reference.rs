@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use hlslc_ir::{Availability, Family, Op, ResourceKind, Stage, Stages, Target};
+use hlslc_ir::{Availability, Family, Op, ResourceKind, Shape, Stage, Stages, Target};
 
 use crate::declaration::library_signatures;
 
@@ -79,11 +79,9 @@ fn availability(owner: &str, name: &str) -> Option<Availability> {
     let mut ops = hlslc_stdlib::methods(owner, name).filter_map(hlslc_stdlib::alias).filter_map(Op::from_name);
     let op = ops.next()?;
     // As a method, an op that tells of a ray has the limits of its object.
-    let asks_object = op.family() == Family::RayState && !owner.is_empty();
-    let op = match ResourceKind::from_name(owner) {
-        Some(ResourceKind::HitObject) if asks_object => Op::HitT,
-        _ if asks_object => Op::QueryProceed,
-        _ => op,
-    };
+    if op.family() == Family::RayState && !owner.is_empty() {
+        let is_hit = ResourceKind::from_name(owner) == Some(ResourceKind::HitObject);
+        return Some(op.availability_on(if is_hit { Shape::HitObject } else { Shape::RayQuery }));
+    }
     Some(op.availability())
 }
