@@ -54,7 +54,8 @@ pub fn assemble(
     let entries = entries.map(|(entry, signatures)| assembly.entry(entry, signatures)).collect();
     let mut functions = assembly.exports();
     let qualified_payloads = assembly.qualified_payloads();
-    let Writer { code: Code { mut llvm, errors, facts, .. }, memory, mut internal_facts, .. } = assembly.writer;
+    let Writer { code: Code { mut llvm, errors, facts, matrix_types, .. }, memory, mut internal_facts, .. } =
+        assembly.writer;
     functions.extend(usage.internal_functions.iter().filter_map(|id| internal_facts.remove(id)));
     diagnostics.extend(errors);
     let subobject_root_signatures = root_signature::serialize_subobjects(module, options, names, diagnostics);
@@ -71,6 +72,7 @@ pub fn assemble(
         functions,
         subobject_root_signatures,
         qualified_payloads,
+        matrix_types,
         counters: facts.counters,
     };
     if options.profile.stage.is_none() {

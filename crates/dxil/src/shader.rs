@@ -7,7 +7,7 @@ use crate::counters::Counters;
 use crate::flags::ShaderFlags;
 use hlslc_bitcode::{TypeId, Value};
 use hlslc_interface::direct3d::{Binding, Signature};
-use hlslc_ir::{Normalization, Profile, RegisterClass, Scalar, Stage, Stages};
+use hlslc_ir::{LinAlgMatrix, Normalization, Profile, RegisterClass, Scalar, Stage, Stages};
 use hlslc_source::Span;
 use std::collections::BTreeMap;
 
@@ -46,6 +46,8 @@ pub struct Shader {
     pub subobject_root_signatures: Vec<Vec<u8>>,
     /// The structs with access qualifiers, each with its members' masks.
     pub qualified_payloads: Vec<(TypeId, Vec<u32>)>,
+    /// The types of the matrices of linear algebra, each with what it stands for.
+    pub matrix_types: Vec<(TypeId, LinAlgMatrix)>,
     pub counters: Counters,
 }
 

@@ -9,6 +9,7 @@ mod pdb;
 pub(crate) mod pipeline_state;
 mod runtime_data;
 pub(crate) mod signature;
+mod stages;
 mod subobjects;
 mod tables;
 
@@ -19,7 +20,7 @@ use md5::{Digest, Md5};
 
 use crate::listing;
 use crate::reflection::ResourceTypes;
-use crate::shader::{Shader, shader_kind};
+use crate::shader::{Shader, dxil_minor, is_preview, shader_kind};
 use crate::{Options, Output, metadata};
 use bytes::Bytes;
 pub use debug::DebugOptions;
@@ -92,7 +93,11 @@ pub fn write(
     let listing =
         assembly.map(|assembly| listing::tables(shader, &mut types, hash, pdb_name.as_deref(), names) + &assembly);
     let assignments = options.wants_assignments.then(|| crate::assignments::of(shader));
-    let container = assemble(&parts, options.skips_signing);
+    let is_preview = is_preview(shader.profile);
+    let mut container = assemble(&parts, options.skips_signing || is_preview || shader.profile.is_offline());
+    if is_preview && !options.skips_signing {
+        container[DIGEST].copy_from_slice(&PREVIEW_DIGEST);
+    }
     Output { container, hash: hash.digest, listing, reflection, root_signature, pdb, assignments }
 }
 
@@ -172,7 +177,7 @@ fn program(profile: Profile, bitcode: &[u8]) -> Bytes {
     let length = bitcode.len() as u32;
     let mut out = Bytes::with_capacity(bitcode.len() + 4 * HEADER_WORDS as usize);
     out.words([version_word(profile.stage, minor), HEADER_WORDS + length / 4]).padded(b"DXIL");
-    out.words([1 << 8 | u32::from(minor), BYTES_FROM_MAGIC_TO_BITCODE, length]).padded(bitcode);
+    out.words([1 << 8 | u32::from(dxil_minor(profile)), BYTES_FROM_MAGIC_TO_BITCODE, length]).padded(bitcode);
     out
 }
 
@@ -204,9 +209,12 @@ fn assemble(parts: &[Part], skips_signing: bool) -> Vec<u8> {
     out.0
 }
 
+const DIGEST: std::ops::Range<usize> = 4..20;
+/// What stands in for the digest of a shader for a preview model. Direct3D takes it in developer mode.
+const PREVIEW_DIGEST: [u8; 16] = [2; 16];
+
 /// Fills in the digest of a whole container.
 pub fn sign(container: &mut [u8]) {
-    const DIGEST: std::ops::Range<usize> = 4..20;
     let digest = digest::digest(&container[DIGEST.end..]);
     container[DIGEST].copy_from_slice(&digest);
 }

@@ -7,7 +7,7 @@ use hlslc_source::Interner;
 use super::bytes::{Bytes, pack};
 use super::signature::register_type;
 use crate::flags::ShaderFlags;
-use crate::shader::{BoundResource, Components, Entry, ResourceShape, Shader, shader_kind};
+use crate::shader::{BoundResource, Components, Entry, ResourceShape, Shader, is_preview, shader_kind};
 
 const INFO_BYTES: u32 = 52;
 const RESOURCE_BYTES: u32 = 24;
@@ -23,7 +23,11 @@ pub fn write(shader: &Shader, entry: &Entry, names: &Interner) -> Bytes {
     let uses_view_id = shader.flags.contains(ShaderFlags::VIEW_ID);
 
     let mut out = Bytes::with_capacity(512);
-    out.words([INFO_BYTES]).words(stage_info(entry)).words(wave_sizes(entry));
+    // Version 1.10 of the validator adds a word.
+    let group_shared = is_preview(shader.profile).then(|| entry.function.group_shared_bytes());
+    out.words([INFO_BYTES + if group_shared.is_some() { 4 } else { 0 }])
+        .words(stage_info(entry))
+        .words(wave_sizes(entry));
     let [low, high] = match entry.stage {
         Stage::Geometry => [entry.state.max_vertices, entry.state.max_vertices >> 8],
         Stage::Mesh => [entry.patch.rows(0), entry.state.output_topology],
@@ -35,7 +39,7 @@ pub fn write(shader: &Shader, entry: &Entry, names: &Interner) -> Bytes {
         pack([inputs, outputs, patch, entry.inputs.rows(0)]),
         pack(STREAMS.map(|stream| entry.outputs.rows(stream))),
     ]);
-    out.words(entry.state.threads).words([entry_name]);
+    out.words(entry.state.threads).words([entry_name]).words(group_shared);
 
     out.words([shader.resources.len() as u32]).words((!shader.resources.is_empty()).then_some(RESOURCE_BYTES));
     out.words(shader.resources.iter().flat_map(resource));

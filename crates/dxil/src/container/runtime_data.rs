@@ -8,14 +8,16 @@ use hlslc_source::Interner;
 use super::bytes::{Bytes, pack};
 use super::features::feature_words;
 use super::nodes::{NodeTables, NodeWriter};
+use super::stages::{self, StageTables};
 use super::tables::{NONE, Pools, Table};
 use super::{subobjects, version_word};
-use crate::shader::{BoundResource, Entry, FunctionFacts, Shader, class_number, shader_kind};
+use crate::shader::{BoundResource, Entry, FunctionFacts, Shader, class_number, is_preview, shader_kind};
 
 pub fn write(shader: &Shader, declared: &[Subobject], names: &Interner) -> Bytes {
     const VERSION: u32 = 0x10;
+    let stages = is_preview(shader.profile).then(StageTables::default);
     let mut writer =
-        Writer { names, pools: Pools::default(), nodes: NodeTables::default(), functions: Table::default() };
+        Writer { names, pools: Pools::default(), nodes: NodeTables::default(), stages, functions: Table::default() };
     writer.pools.string("");
     let mut resources = Table::default();
     let mut subobjects = Table::default();
@@ -23,13 +25,13 @@ pub fn write(shader: &Shader, declared: &[Subobject], names: &Interner) -> Bytes
         resources.insert(writer.resource(resource));
     }
     writer.functions(shader);
-    let Writer { mut pools, nodes, functions, .. } = writer;
+    let Writer { mut pools, nodes, stages, functions, .. } = writer;
     for (subobject, root_signature) in declared.iter().zip(&shader.subobject_root_signatures) {
         subobjects.insert(subobjects::record(subobject, root_signature, &mut pools, names));
     }
 
     // Each section under the number of its kind.
-    let sections = [
+    let mut sections = vec![
         (1, pools.strings.bytes),
         (3, resources.finish()),
         (4, functions.finish()),
@@ -42,6 +44,7 @@ pub fn write(shader: &Shader, declared: &[Subobject], names: &Interner) -> Bytes
         (10, nodes.ports.finish()),
         (11, nodes.nodes.finish()),
     ];
+    sections.extend(stages.into_iter().flat_map(StageTables::finish));
     let sections = sections.iter().map(|(kind, bytes)| (*kind, &bytes.0[..])).filter(|section| !section.1.is_empty());
     let mut out = Bytes::default();
     out.words([VERSION, sections.clone().count() as u32]);
@@ -53,6 +56,7 @@ struct Writer<'a> {
     names: &'a Interner,
     pools: Pools<'a>,
     nodes: NodeTables,
+    stages: Option<StageTables>,
     functions: Table<13>,
 }
 
@@ -88,7 +92,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn function(&mut self, facts: &'a FunctionFacts, entry: Option<&Entry>) -> [u32; 13] {
+    fn function(&mut self, facts: &'a FunctionFacts, entry: Option<&'a Entry>) -> [u32; 13] {
         let symbol = self.pools.string(&facts.symbol);
         let name = self.pools.string(facts.name());
         let resources = self.pools.optional_list(facts.resources.clone());
@@ -103,9 +107,7 @@ impl<'a> Writer<'a> {
             _ => (0, 0),
         };
         let [least_lanes, most_lanes, _] = entry.map_or([0; 3], |entry| entry.state.wave_size);
-        let node = entry.and_then(|entry| Some((entry, entry.state.node.as_ref()?)));
-        let is_program_entry = node.is_some_and(|(_, state)| state.source.is_program_entry);
-        let mut nodes = NodeWriter { tables: &mut self.nodes, pools: &mut self.pools, names: self.names };
+        let (stage_flags, details) = entry.map_or((0, NONE), |entry| self.entry_point(entry));
         let [low_features, high_features] = feature_words(facts.flags);
         let kind = shader_kind(stage);
         [
@@ -120,9 +122,21 @@ impl<'a> Writer<'a> {
             high_features,
             stage_mask(facts.stages),
             version_word(stage, facts.first_model),
-            pack([least_lanes, most_lanes.max(least_lanes), is_program_entry.into(), 0]),
-            node.map_or(NONE, |(entry, state)| nodes.node(entry, state)),
+            pack([least_lanes, most_lanes.max(least_lanes), stage_flags, 0]),
+            details,
         ]
+    }
+
+    /// The flags of an entry point, and the number of its record in the table for its stage.
+    fn entry_point(&mut self, entry: &'a Entry) -> (u32, u32) {
+        match (&entry.state.node, &mut self.stages) {
+            (Some(state), _) => {
+                let mut nodes = NodeWriter { tables: &mut self.nodes, pools: &mut self.pools, names: self.names };
+                (state.source.is_program_entry.into(), nodes.node(entry, state))
+            }
+            (None, Some(tables)) => (stages::function_flags(entry), tables.add(entry, &mut self.pools, self.names)),
+            (None, None) => (0, NONE),
+        }
     }
 }
 

@@ -88,6 +88,21 @@ impl Writer<'_> {
         }
         self.llvm.set_named_metadata("dx.entryPoints", &entries);
         self.payload_access();
+        self.matrix_types();
+    }
+
+    /// Says what each type of a matrix of linear algebra stands for.
+    fn matrix_types(&mut self) {
+        let mut nodes = Fields::new();
+        for &(ty, matrix) in &self.shader.matrix_types {
+            let instance = self.llvm.undef(ty);
+            let mut fields = self.integers(&matrix.fields());
+            fields.insert(0, self.llvm.md_value(instance));
+            nodes.push(self.llvm.md_node(&fields));
+        }
+        if !nodes.is_empty() {
+            self.llvm.set_named_metadata("dx.targetTypes", &nodes);
+        }
     }
 
     fn set(&mut self, name: &'static str, fields: &[Metadata]) {
