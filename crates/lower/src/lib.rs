@@ -37,6 +37,13 @@ pub struct Options {
     pub branch_hint: Hint,
 }
 
+impl Options {
+    /// What a command line with no other flags gives.
+    pub fn new(profile: Profile) -> Self {
+        Self { profile, matrix_order: MatrixOrder::default(), branch_hint: Hint::None }
+    }
+}
+
 /// Gives nothing if it reports an error.
 pub fn lower(
     program: &Program,
