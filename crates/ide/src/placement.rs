@@ -55,9 +55,8 @@ impl<'a> Placement<'a> {
         }
         let (program, mut names) = (Program { roots: Vec::new(), ..unit.program.clone() }, unit.names.clone());
         let options = hlslc_lower::Options {
-            profile: unit.options.profile,
             matrix_order: unit.options.matrix_order,
-            branch_hint: Default::default(),
+            ..hlslc_lower::Options::new(unit.options.profile)
         };
         let mut module = hlslc_lower::lower(&program, &options, &mut names, &mut Vec::new())?;
         let settings = hlslc_interface::Settings {
