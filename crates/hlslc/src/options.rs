@@ -14,9 +14,7 @@ pub mod spirv {
 
 pub mod dxil;
 
-/// The minor version that stands for the `x` of `lib_6_x`.
-const OFFLINE_MINOR: u8 = 15;
-pub(crate) const LATEST_MINOR: u8 = 9;
+pub(crate) const LATEST_MINOR: u8 = 10;
 
 /// Each profile's prefix, its stage, its first minor version, and the value of `__SHADER_TARGET_STAGE`.
 pub(crate) const PROFILES: [(&str, Option<Stage>, u8, u32); 9] = [
@@ -37,7 +35,7 @@ pub fn parse_profile(name: &str) -> Option<Profile> {
     let &(_, stage, first_minor, _) = PROFILES.iter().find(|profile| profile.0 == prefix)?;
     let minor = match model {
         "4_0" | "4_1" | "5_0" | "5_1" => 0,
-        "6_x" if stage.is_none() => OFFLINE_MINOR,
+        "6_x" if stage.is_none() => Profile::OFFLINE_MINOR,
         _ => model.strip_prefix("6_")?.parse().ok().filter(|&minor| minor <= LATEST_MINOR)?,
     };
     (minor >= first_minor).then_some(Profile { stage, model: ShaderModel { major: 6, minor } })
@@ -188,7 +186,7 @@ impl Options {
         options.has_16_bit_types = self.has_16_bit_types;
         options.matrix_order = self.matrix_order;
         options.exports_by_default =
-            self.exports_by_default.unwrap_or(self.profile.model.minor == OFFLINE_MINOR || !self.exports.is_empty());
+            self.exports_by_default.unwrap_or(self.profile.is_offline() || !self.exports.is_empty());
         options.has_payload_qualifiers = self.payload_qualifiers.unwrap_or(self.profile.model.minor >= 7);
         options.records_index = self.emit == Emit::Analysis;
         options
