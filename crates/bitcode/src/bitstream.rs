@@ -2,14 +2,11 @@
 
 use smallvec::SmallVec;
 
+use crate::codes::entry::*;
+use crate::codes::{MAGIC, encoding};
+
 /// The width of an abbreviation id inside every block that we write.
 const ID_WIDTH: u32 = 3;
-const END_BLOCK: u32 = 0;
-const ENTER_BLOCK: u32 = 1;
-const DEFINE_ABBREVIATION: u32 = 2;
-const UNABBREVIATED: u32 = 3;
-/// The id of a block's first abbreviation. In a block with text it is the one for text.
-const FIRST_ABBREVIATION: u32 = 4;
 
 /// A field of an abbreviation.
 #[derive(Clone, Copy)]
@@ -48,7 +45,7 @@ pub(crate) struct Bitstream {
 impl Bitstream {
     pub fn new(capacity: usize) -> Self {
         let mut bytes = Vec::with_capacity(capacity);
-        bytes.extend_from_slice(b"BC\xC0\xDE");
+        bytes.extend_from_slice(MAGIC);
         Self { bytes, pending: 0, pending_count: 0, id_width: 2 }
     }
 
@@ -127,9 +124,9 @@ impl Bitstream {
             // The low bit marks a literal; the three above it are any other field's encoding.
             let ((tag, tag_width), argument) = match field {
                 Field::Literal(value) => ((1, 1), Some((value, 8))),
-                Field::Fixed(width) => ((1 << 1, 4), Some((width, 5))),
-                Field::Variable(width) => ((2 << 1, 4), Some((width, 5))),
-                Field::Array => ((3 << 1, 4), None),
+                Field::Fixed(width) => ((encoding::FIXED << 1, 4), Some((width, 5))),
+                Field::Variable(width) => ((encoding::VARIABLE << 1, 4), Some((width, 5))),
+                Field::Array => ((encoding::ARRAY << 1, 4), None),
             };
             self.fixed(tag, tag_width);
             if let Some((value, width)) = argument {

@@ -2,6 +2,8 @@
 
 use bitflags::bitflags;
 
+use crate::types::TypeId;
+
 macro_rules! operations {
     ($(#[$doc:meta])* $name:ident { $($variant:ident $code:literal $word:literal,)* }) => {
         $(#[$doc])*
@@ -9,6 +11,11 @@ macro_rules! operations {
         pub enum $name { $($variant),* }
 
         impl $name {
+            /// Those that bitcode writes as `code`.
+            pub(crate) fn with_code(code: u64) -> impl DoubleEndedIterator<Item = Self> {
+                [$(Self::$variant),*].into_iter().filter(move |it| u64::from(it.code()) == code)
+            }
+
             pub(crate) fn code(self) -> u32 {
                 match self { $(Self::$variant => $code),* }
             }
@@ -32,8 +39,8 @@ operations! {
 operations! {
     CastOp {
         Trunc 0 "trunc", ZExt 1 "zext", SExt 2 "sext", FpToUi 3 "fptoui", FpToSi 4 "fptosi", UiToFp 5 "uitofp",
-        SiToFp 6 "sitofp", FpTrunc 7 "fptrunc", FpExt 8 "fpext", Bitcast 11 "bitcast",
-        AddrSpaceCast 12 "addrspacecast",
+        SiToFp 6 "sitofp", FpTrunc 7 "fptrunc", FpExt 8 "fpext", PtrToInt 9 "ptrtoint",
+        IntToPtr 10 "inttoptr", Bitcast 11 "bitcast", AddrSpaceCast 12 "addrspacecast",
     }
 }
 
@@ -42,6 +49,7 @@ operations! {
     Predicate {
         FOeq 1 "oeq", FOgt 2 "ogt", FOge 3 "oge", FOlt 4 "olt", FOle 5 "ole", FOne 6 "one", FOrd 7 "ord",
         FUno 8 "uno", FUeq 9 "ueq", FUgt 10 "ugt", FUge 11 "uge", FUlt 12 "ult", FUle 13 "ule", FUne 14 "une",
+        FFalse 0 "false", FTrue 15 "true",
         Eq 32 "eq", Ne 33 "ne", Ugt 34 "ugt", Uge 35 "uge", Ult 36 "ult", Ule 37 "ule",
         Sgt 38 "sgt", Sge 39 "sge", Slt 40 "slt", Sle 41 "sle",
     }
@@ -49,12 +57,24 @@ operations! {
 
 operations! {
     AtomicOp {
-        Exchange 0 "xchg", Add 1 "add", Sub 2 "sub", And 3 "and", Or 5 "or", Xor 6 "xor",
+        Exchange 0 "xchg", Add 1 "add", Sub 2 "sub", And 3 "and", Nand 4 "nand", Or 5 "or", Xor 6 "xor",
         Max 7 "max", Min 8 "min", UMax 9 "umax", UMin 10 "umin",
     }
 }
 
+impl BinaryOp {
+    /// The one that bitcode writes as `code` for operands whose components are of the type `scalar`.
+    pub(crate) fn for_type(code: u64, scalar: TypeId) -> Option<Self> {
+        let mut candidates = Self::with_code(code);
+        if scalar.is_float() { candidates.next_back() } else { candidates.next() }
+    }
+}
+
 impl Predicate {
+    pub(crate) fn instruction_word(self) -> &'static str {
+        if self.is_float() { "fcmp" } else { "icmp" }
+    }
+
     pub fn is_float(self) -> bool {
         self.code() < Self::Eq.code()
     }
@@ -75,19 +95,11 @@ bitflags! {
 impl Flags {
     pub const NONE: Self = Self::empty();
 
-    const ENCODINGS: [(Self, u32, &str); 4] = [
-        (Self::FAST, 0b11111, " fast"),
-        (Self::NO_UNSIGNED_WRAP, 1, " nuw"),
-        (Self::NO_SIGNED_WRAP, 2, " nsw"),
-        (Self::EXACT, 1, " exact"),
-    ];
+    const ENCODINGS: [(Self, u32); 4] =
+        [(Self::FAST, 0b11111), (Self::NO_UNSIGNED_WRAP, 1), (Self::NO_SIGNED_WRAP, 2), (Self::EXACT, 1)];
 
     pub(crate) fn code(self) -> u32 {
         Self::ENCODINGS.iter().filter(|row| self.contains(row.0)).fold(0, |code, row| code | row.1)
-    }
-
-    pub(crate) fn words(self) -> impl Iterator<Item = &'static str> {
-        Self::ENCODINGS.iter().filter(move |row| self.contains(row.0)).map(|row| row.2)
     }
 }
 

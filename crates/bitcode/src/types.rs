@@ -33,6 +33,12 @@ predefined! {
     DOUBLE = 10: Type::Double;
 }
 
+impl TypeId {
+    pub(crate) fn is_float(self) -> bool {
+        matches!(self, Self::HALF | Self::FLOAT | Self::DOUBLE)
+    }
+}
+
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub enum Type {
     Void,
@@ -96,8 +102,13 @@ impl Types {
         self.0.len()
     }
 
-    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (TypeId, &Type)> {
+    /// Each type comes after its parts.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (TypeId, &Type)> {
         self.0.iter().enumerate().map(|(index, ty)| (TypeId::new(index), ty))
+    }
+
+    pub(crate) fn integer(&mut self, width: u32) -> TypeId {
+        self.intern(Type::Int(width))
     }
 
     pub fn pointer(&mut self, pointee: TypeId, address_space: u32) -> TypeId {

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use hlslc_bitcode::{
-    AtomicOp, Attributes, BinaryOp, Bodies, CastOp, Flags, Linkage, Metadata, Module, Predicate, TypeId, Value,
-    Variable,
+    AtomicOp, Attributes, BinaryOp, Bodies, CallComment, CastOp, Flags, Linkage, Metadata, Module, Predicate, TypeId,
+    Value, Variable, reader,
 };
 
 fn filter(program: &str, input: &[u8]) -> Vec<u8> {
@@ -25,9 +25,13 @@ fn disassemble(bitcode: &[u8]) -> String {
     String::from_utf8(filter("llvm-dis", bitcode)).unwrap()
 }
 
+fn assembly_of(module: &Module, comment: &CallComment) -> String {
+    reader::Module::read(&module.to_bitcode(Bodies::Kept), Bodies::Kept).unwrap().to_assembly(comment).unwrap()
+}
+
 /// Checks that both forms agree, and returns our assembly.
 fn read_back(module: &Module) -> String {
-    let assembly = module.to_assembly(&|_, _, _| ());
+    let assembly = assembly_of(module, &|_, _, _| ());
     // The order of a block's predecessors depends on the reader, and nothing else in a comment matters.
     let code = |text: String| text.lines().map(|line| line.split(';').next().unwrap().to_owned() + "\n").collect();
     let from_bitcode: String = code(disassemble(&module.to_bitcode(Bodies::Kept)));
@@ -192,7 +196,7 @@ fn calls_attributes_and_metadata() {
             r#"!0 = !{void ()* @main, !"a \22name\22", null, !1}"#,
         ],
     );
-    let commented = m.to_assembly(&|callee, _, note| note.extend(m.name_of(callee).filter(|&name| name == "kept")));
+    let commented = assembly_of(&m, &|callee, _, note| note.extend(callee.matches("kept")));
     assert_lines(&commented, &["%1 = call i32 @kept(i32 7)  ; kept", "%2 = call i32 @pure(i32 %1)"]);
 }
 

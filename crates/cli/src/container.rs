@@ -1,4 +1,4 @@
-//! The flags that edit a finished DXIL container.
+//! The flags that disassemble and edit a finished DXIL container.
 
 use hlslc::{Command, Output};
 use hlslc_container::{Container, Draft, Part};
@@ -7,19 +7,28 @@ use crate::files;
 use crate::status::Status;
 
 const ROOT_SIGNATURE: &[u8; 4] = b"RTS0";
+const COMPILER_VERSION: &[u8; 4] = b"VERS";
 const PRIVATE_DATA: &[u8; 4] = b"PRIV";
 
 /// `-dumpbin`.
 pub fn edit_file(command: &Command, input: &str) -> Result<Status, String> {
-    let wanted = &command.files;
-    let has_result = wanted.object.is_some()
-        || wanted.edits.private_data.is_some()
-        || wanted.edits.root_signature_to_verify.is_some();
-    if !has_result || wanted.listing.is_some() || wanted.header.is_some() {
-        return Err("hlslc cannot disassemble a container; compile its source with -Fc".into());
-    }
     let bytes = files::read(input)?;
-    let mut draft = Draft::new(&parse(&bytes, input)?);
+    let wanted = &command.files;
+    let edits = &wanted.edits;
+    let has_other_result = edits.private_data.is_some() || edits.root_signature_to_verify.is_some();
+    let mut output = Output::default();
+    if wanted.listing.is_some() || wanted.header.is_some() || command.options.listing && !has_other_result {
+        let listing = hlslc_container::disassemble(&bytes);
+        output.text = Some(listing.map_err(|error| format!("cannot disassemble '{input}': {error}"))?);
+    }
+    let needs_container = wanted.object.is_some() || has_other_result;
+    output.object =
+        Some(if needs_container { edit(command, stripped(command, &bytes, input)?, &[input])? } else { bytes });
+    crate::results::write(command, input, &output).map(|()| Status::Succeeded)
+}
+
+fn stripped(command: &Command, bytes: &[u8], path: &str) -> Result<Draft, String> {
+    let mut draft = Draft::new(&parse(bytes, path)?);
     for (is_stripped, name) in [
         (command.embeds_debug == Some(false), b"ILDB"),
         (command.options.dxil.strips_reflection, b"STAT"),
@@ -30,8 +39,7 @@ pub fn edit_file(command: &Command, input: &str) -> Result<Status, String> {
             draft.remove(name);
         }
     }
-    let output = Output { object: Some(edit(command, draft, &[input])?), ..Output::default() };
-    crate::results::write(command, input, &output).map(|()| Status::Succeeded)
+    Ok(draft)
 }
 
 /// Edits the object that a compilation has just made.
@@ -47,12 +55,15 @@ fn edit(command: &Command, mut draft: Draft, sources: &[&str]) -> Result<Vec<u8>
     if let Some(path) = &edits.new_private_data {
         draft.set(PRIVATE_DATA, &files::read(path)?);
     }
+    if let Some(path) = &edits.link_version {
+        draft.set(COMPILER_VERSION, &part_in(path, COMPILER_VERSION, "compiler version")?);
+    }
     if let Some(path) = &edits.new_root_signature {
-        draft.set(ROOT_SIGNATURE, &root_signature_in(path)?);
+        draft.set(ROOT_SIGNATURE, &part_in(path, ROOT_SIGNATURE, "root signature")?);
     }
     let bytes = draft.finish()?;
     if let Some(path) = &edits.root_signature_to_verify {
-        draft.set(ROOT_SIGNATURE, &root_signature_in(path)?);
+        draft.set(ROOT_SIGNATURE, &part_in(path, ROOT_SIGNATURE, "root signature")?);
         draft.finish()?;
     }
 
@@ -68,10 +79,10 @@ fn edit(command: &Command, mut draft: Draft, sources: &[&str]) -> Result<Vec<u8>
     Ok(bytes)
 }
 
-fn root_signature_in(path: &str) -> Result<Vec<u8>, String> {
+fn part_in(path: &str, name: &[u8; 4], what: &str) -> Result<Vec<u8>, String> {
     let bytes = files::read(path)?;
-    let serialized = parse(&bytes, path)?.part(ROOT_SIGNATURE);
-    Ok(serialized.ok_or_else(|| format!("'{path}' has no root signature"))?.to_vec())
+    let part = parse(&bytes, path)?.part(name);
+    Ok(part.ok_or_else(|| format!("'{path}' has no {what}"))?.to_vec())
 }
 
 fn parse<'a>(bytes: &'a [u8], path: &str) -> Result<Container<'a>, String> {

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
-use std::path::Path;
 
+use hlslc::arguments::with_extension;
 use hlslc::{Command, Emit, Output};
 
 use crate::files::{self, STANDARD_STREAM};
@@ -19,7 +19,7 @@ pub fn write(command: &Command, input: &str, output: &Output) -> Result<(), Stri
     let mut writes = named_files(command, output)?;
     if let Some(text) = output.text.as_deref().filter(|_| writes.is_empty()) {
         let path = match command.options.emit {
-            Emit::Preprocessed => command.files.preprocessed.clone().unwrap_or_else(|| with_extension(input, "i")),
+            Emit::Preprocessed => command.files.preprocessed_for(input),
             _ => STANDARD_STREAM.to_owned(),
         };
         let bytes = files::encode(text, command.encoding, &path);
@@ -77,14 +77,6 @@ fn dependency_file(command: &Command, input: &str, sources: &[&str]) -> Result<F
         path => path.unwrap_or(STANDARD_STREAM).to_owned(),
     };
     Ok((path, rule.into_bytes().into()))
-}
-
-fn with_extension(path: &str, extension: &str) -> String {
-    if path == STANDARD_STREAM {
-        path.to_owned()
-    } else {
-        Path::new(path).with_extension(extension).display().to_string()
-    }
 }
 
 fn c_header(command: &Command, object: &[u8], listing: Option<&str>) -> String {

@@ -310,6 +310,37 @@ fn a_container_carries_private_data() {
     project.succeeds("-dumpbin noted -getprivate note");
     assert_eq!(project.text("note"), "#define VALUE 1");
     assert!(project.fails("-dumpbin noted -Qstrip_priv -getprivate note").contains("has no private data"));
-    assert!(project.fails("-dumpbin noted").contains("cannot disassemble"));
     assert!(project.fails("-dumpbin a.hlsl -Fo copy").contains("'a.hlsl' is not a DXIL container"));
+}
+
+#[test]
+fn a_container_disassembles_to_its_listing() {
+    let project = Project::new();
+    project.write("value.h", "Buffer<float4> Values;\n#define VALUE Values[1]");
+    project.succeeds("-T ps_6_6 a.hlsl -Zi -Fd a.pdb -Fo a.dxil -Fc a.txt");
+    let listing = project.succeeds("-dumpbin a.dxil");
+    assert_eq!(listing, project.text("a.txt"));
+    assert!(listing.contains("; AnnotateHandle(res,props)  resource: TypedBuffer<4xF32>"), "{listing}");
+    assert!(project.succeeds("-dumpbin a.pdb").contains("; line:4 col:"));
+
+    assert_eq!(project.succeeds("-dumpbin a.dxil -Fh a.h -Vn code"), "");
+    assert!(project.text("a.h").contains(&listing) && project.text("a.h").contains("code[] = {\n  0x44, 0x58,"));
+    assert!(project.fails("-dumpbin a.hlsl").contains("cannot disassemble 'a.hlsl'"));
+}
+
+#[test]
+fn a_library_takes_the_link_version_of_another() {
+    let project = Project::new();
+    project.write("f.hlsl", "export float f() { return 1; }");
+    project.succeeds("-T lib_6_3 f.hlsl -Fo own");
+    let own = project.read("own");
+    let version = hlslc_container::Container::parse(&own).unwrap().part(b"VERS").unwrap();
+    assert!(version.ends_with(b"1.9.0.5402\0"));
+
+    let part = hlslc_container::Part { name: *b"VERS", bytes: b"any version." };
+    project.write("other", hlslc_container::Container::write(&[part], false));
+    project.succeeds("-T lib_6_3 f.hlsl -setlinkversion other -Fo changed");
+    let changed = project.read("changed");
+    let changed = hlslc_container::Container::parse(&changed).unwrap();
+    assert!(changed.is_signed() && changed.part(b"VERS") == Some(part.bytes));
 }

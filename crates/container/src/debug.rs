@@ -1,9 +1,11 @@
 //! The sources and the arguments that a shader was compiled from.
 //!
-//! DXC keeps them in a part of their own, `SRCI`. hlslc keeps them in the metadata of the debug module, as DXC does
-//! when it embeds that module.
+//! They are in a part of their own, `SRCI`, or else in the metadata of the debug module.
+
+use hlslc_dxil::container::{argument_pairs, own_version_part};
 
 use crate::bytes::Fields;
+use crate::entry::Entry;
 use crate::module::Module;
 use crate::parts::Program;
 use crate::{Container, Malformed, Result};
@@ -21,11 +23,43 @@ pub struct DebugInfo {
     pub profile: String,
     /// The name by which a debugger looks for the PDB.
     pub pdb_name: Option<String>,
+    pub compiler: Option<CompilerVersion>,
+}
+
+/// What the `VERS` part says.
+#[derive(Debug, Clone)]
+pub struct CompilerVersion {
+    pub major: u16,
+    pub minor: u16,
+    pub flags: u32,
+    pub commit_count: u32,
+    pub commit_hash: String,
+    pub description: String,
+}
+
+impl CompilerVersion {
+    /// hlslc's, as its PDBs have it.
+    pub fn own() -> Self {
+        Self::read(&own_version_part()).expect("the part is well formed")
+    }
+
+    fn read(part: &[u8]) -> Option<Self> {
+        let mut texts = part.range(16, part.size(12)?)?.split(|&byte| byte == 0).map(String::from_utf8_lossy);
+        Some(Self {
+            major: part.half_word(0)?,
+            minor: part.half_word(2)?,
+            flags: part.word(4)?,
+            commit_count: part.word(8)?,
+            commit_hash: texts.next().unwrap_or_default().into_owned(),
+            description: texts.next().unwrap_or_default().into_owned(),
+        })
+    }
 }
 
 impl DebugInfo {
     pub fn of(container: &Container) -> Result<Self> {
-        let mut info = Self { pdb_name: container.part(b"ILDN").and_then(|part| part.text(4)), ..Self::default() };
+        let compiler = container.part(b"VERS").and_then(CompilerVersion::read);
+        let mut info = Self { pdb_name: container.pdb_name(), compiler, ..Self::default() };
         if let Some(part) = container.part(b"SRCI") {
             info.read_sections(part).ok_or(Malformed("the source information"))?;
         } else if let Some(part) = container.part(b"ILDB") {
@@ -43,16 +77,11 @@ impl DebugInfo {
 
     fn read_metadata(&mut self, module: &Module) {
         let owned = |text: Option<&str>| text.unwrap_or_default().to_owned();
-        self.entry_point = owned(module.first("dx.entryPoints").at(1).text());
+        self.entry_point = owned(Entry::first(module).symbol());
         let files = module.list("dx.source.contents");
         self.sources = files.map(|file| (owned(file.at(0).text()), owned(file.at(1).text()))).collect();
-        for word in module.first("dx.source.args").operands().filter_map(|word| word.text()) {
-            match (word.strip_prefix('-'), self.arguments.last_mut()) {
-                (Some(flag), _) => self.arguments.push((flag.to_owned(), String::new())),
-                (None, Some((_, value))) if value.is_empty() => word.clone_into(value),
-                (None, _) => self.arguments.push((String::new(), word.to_owned())),
-            }
-        }
+        let pairs = argument_pairs(module.first("dx.source.args").operands().filter_map(|word| word.text()));
+        self.arguments = pairs.into_iter().map(|(flag, value)| (flag.to_owned(), value.to_owned())).collect();
     }
 
     fn read_sections(&mut self, part: &[u8]) -> Option<()> {

@@ -15,19 +15,27 @@
 //!
 //! The bytes are not trusted. Damage gives [`Malformed`] or wrong numbers, but no panic, and the work is bounded.
 
-pub mod bitstream;
+mod annotations;
+mod budget;
 mod bytes;
 mod debug;
 mod draft;
+mod entry;
+mod interface;
+mod listing;
 mod module;
 mod parts;
 pub mod pdb;
 pub mod reflection;
+mod resources;
 mod root_signature;
+mod runtime_data;
 mod signing;
 
-pub use debug::DebugInfo;
+pub use debug::{CompilerVersion, DebugInfo};
 pub use draft::Draft;
+pub use interface::describe;
+pub use listing::{disassemble, listing};
 pub use parts::{Container, Part};
 pub use root_signature::check_root_signature;
 pub use signing::vouch_for;

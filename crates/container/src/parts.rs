@@ -42,6 +42,9 @@ pub struct Container<'a> {
 }
 
 impl<'a> Container<'a> {
+    /// The parts that hold a module, the most informative first.
+    pub const MODULE_PARTS: [&'static [u8; 4]; 3] = [b"STAT", b"ILDB", b"DXIL"];
+
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let parse = || {
             let bytes = bytes.get(..bytes.size(LENGTH_AT)?)?;
@@ -56,6 +59,21 @@ impl<'a> Container<'a> {
     /// The contents of the first part with this name.
     pub fn part(&self, name: &[u8; 4]) -> Option<&'a [u8]> {
         self.parts.iter().find(|part| part.name == *name).map(|part| part.bytes)
+    }
+
+    /// The module that says most about the shader's interface.
+    pub(crate) fn described_program(&self) -> Result<Program<'a>> {
+        self.program(&Self::MODULE_PARTS)
+    }
+
+    /// That of the first of `names` that the container has.
+    pub(crate) fn program(&self, names: &[&[u8; 4]]) -> Result<Program<'a>> {
+        Program::parse(names.iter().find_map(|name| self.part(name)).ok_or(Malformed("a container without code"))?)
+    }
+
+    /// The name by which a debugger looks for the PDB.
+    pub fn pdb_name(&self) -> Option<String> {
+        self.part(b"ILDN")?.text(4)
     }
 
     /// Whether the header has the digest that Direct3D asks for.
@@ -96,6 +114,10 @@ pub(crate) struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
+    pub fn stage(&self) -> u32 {
+        self.version >> 16
+    }
+
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let parse = || {
             let header = bytes.get(8..).filter(|header| header.starts_with(b"DXIL"))?;

@@ -1,6 +1,8 @@
 //! A shader's PDB. It is a multi-stream file: a directory gives each stream's length and then each stream's blocks,
 //! and the header points to a list of the directory's own blocks.
 
+use std::borrow::Cow;
+
 use crate::bytes::Fields;
 use crate::{Malformed, Result};
 
@@ -31,6 +33,11 @@ pub fn parse(file: &[u8]) -> Result<Pdb> {
         Some(Pdb { hash, container: streams.into_iter().nth(CONTAINER_STREAM)? })
     };
     parse().ok_or(Malformed("the PDB"))
+}
+
+/// The container in a PDB. Any other bytes stay as they are.
+pub fn unwrap(bytes: &[u8]) -> Cow<'_, [u8]> {
+    parse(bytes).map_or(bytes.into(), |pdb| pdb.container.into())
 }
 
 /// The streams up to that of the container.

@@ -4,6 +4,7 @@ use hlslc_root_signature::{Class, Visibility, check_serialized};
 use hlslc_source::Span;
 
 use crate::Container;
+use crate::entry::stage;
 use crate::reflection::{Binding, Reflection, input};
 
 /// Fails with a line for each resource that the root signature does not bind as the shader needs.
@@ -16,21 +17,21 @@ pub fn check_root_signature(container: &Container) -> Result<(), String> {
             return Err("a library cannot have a root signature of its own".into());
         };
         let bindings = shader.resources.bindings.iter().map(|(name, binding)| requirement(name, binding));
-        check_serialized(serialized, stage(shader.version >> 16), bindings)
+        check_serialized(serialized, visibility(shader.version >> 16), bindings)
     };
     let messages: Vec<_> = faults.into_iter().map(|fault| fault.message).collect();
     if messages.is_empty() { Ok(()) } else { Err(messages.join("\n")) }
 }
 
-fn stage(kind: u32) -> Visibility {
+fn visibility(kind: u32) -> Visibility {
     match kind {
-        0 => Visibility::Pixel,
-        1 => Visibility::Vertex,
-        2 => Visibility::Geometry,
-        3 => Visibility::Hull,
-        4 => Visibility::Domain,
-        13 => Visibility::Mesh,
-        14 => Visibility::Amplification,
+        stage::PIXEL => Visibility::Pixel,
+        stage::VERTEX => Visibility::Vertex,
+        stage::GEOMETRY => Visibility::Geometry,
+        stage::HULL => Visibility::Hull,
+        stage::DOMAIN => Visibility::Domain,
+        stage::MESH => Visibility::Mesh,
+        stage::AMPLIFICATION => Visibility::Amplification,
         _ => Visibility::All,
     }
 }

@@ -3,7 +3,7 @@
 //! `DAMAGE_COUNT` sets how many damaged files are read, and `DAMAGE_FOLDER` names a folder of further originals.
 
 use hlslc_container::reflection::Reflection;
-use hlslc_container::{Container, DebugInfo, check_root_signature, pdb, vouch_for};
+use hlslc_container::{Container, DebugInfo, check_root_signature, describe, disassemble, pdb, vouch_for};
 
 const SOURCE: &str = "
     struct Inner { float2x3 m[2]; uint bits : 3; uint more : 5; };
@@ -16,7 +16,7 @@ const SOURCE: &str = "
 
 fn originals() -> Vec<Vec<u8>> {
     let mut files = Vec::new();
-    for line in ["-T ps_6_0 -Vd", "-T lib_6_6", "-T ps_6_6 -Zi -Qstrip_reflect -Fre unused"] {
+    for line in ["-T ps_6_0 -Vd", "-T lib_6_6", "-T ps_6_6 -Zi -Qstrip_reflect -Fre unused", "-T ps_6_0 -Zs"] {
         let options = hlslc::Command::parse(line.split(' ')).unwrap().options;
         let output = hlslc::compile("a.hlsl", SOURCE, &options, &hlslc::no_includes);
         files.extend(
@@ -31,8 +31,9 @@ fn originals() -> Vec<Vec<u8>> {
 
 /// Returns whether there was anything to reflect.
 fn read_everything(bytes: &[u8]) -> bool {
-    let pdb = pdb::parse(bytes);
-    let bytes = pdb.as_ref().map_or(bytes, |pdb| &pdb.container);
+    _ = disassemble(bytes);
+    _ = describe(bytes);
+    let bytes = &pdb::unwrap(bytes);
     let Ok(container) = Container::parse(bytes) else { return Reflection::of_parts(bytes).is_ok() };
     _ = DebugInfo::of(&container);
     _ = vouch_for(bytes);

@@ -6,7 +6,7 @@
 //! | `analysis` | Finds in the IR what is used, which inputs affect which outputs, and which exits must stay in their loops |
 //! | `check` | Reports what Microsoft's validator would reject as an error in the source, so that no invalid container is signed |
 //! | `write` | Writes the code as an LLVM module, and records what it needs of a device |
-//! | `metadata`, `container`, `listing` | Say in three forms what one description, a `Shader`, holds |
+//! | `metadata`, `container` | Say in two forms what one description, a `Shader`, holds |
 
 mod analysis;
 mod assemble;
@@ -18,7 +18,6 @@ mod entry;
 mod expand;
 mod features;
 mod flags;
-mod listing;
 mod metadata;
 mod node;
 mod ops;
@@ -32,6 +31,7 @@ mod shader;
 mod values;
 mod write;
 
+pub use ops::{PREFIX as OPERATION_PREFIX, describe as describe_operation};
 pub use options::{Denormals, Options};
 
 use hlslc_ir::{Module, Op, Target};
@@ -44,8 +44,6 @@ pub struct Output {
     pub container: Vec<u8>,
     /// The shader's hash, as in the `HASH` part.
     pub hash: [u8; 16],
-    /// The module as LLVM assembly under its tables, if [`Options::wants_listing`].
-    pub listing: Option<String>,
     /// A container of the reflection data, if [`Options::wants_reflection`].
     pub reflection: Option<Vec<u8>>,
     /// The serialised root signature, if the shader has one.

@@ -34,8 +34,6 @@ pub struct Options {
     pub strips_reflection: bool,
     /// `-Vd`: the container's digest is left blank.
     pub skips_signing: bool,
-    /// `-Fc`, or no output file.
-    pub wants_listing: bool,
     /// `-Fre`.
     pub wants_reflection: bool,
     /// `-Zi`.
@@ -44,6 +42,10 @@ pub struct Options {
     pub hashes_source: bool,
     /// `-Zsb`: the container names a PDB after the shader's hash, even without [`Options::debug`].
     pub names_pdb: bool,
+    /// `-Zs`: the PDB has the sources and the arguments, from which a debugger rebuilds the rest.
+    pub has_slim_pdb: bool,
+    /// `-Qpdb_in_private`: the container holds the PDB as its private data.
+    pub keeps_pdb_in_private: bool,
     /// Whether to tell where everything was placed.
     pub wants_assignments: bool,
 }
@@ -67,11 +69,12 @@ impl Options {
             strips_root_signature: false,
             strips_reflection: false,
             skips_signing: false,
-            wants_listing: false,
             wants_reflection: false,
             debug: None,
             hashes_source: false,
             names_pdb: false,
+            has_slim_pdb: false,
+            keeps_pdb_in_private: false,
             wants_assignments: false,
         }
     }

@@ -5,6 +5,8 @@
 mod flags;
 mod values;
 
+use std::path::Path;
+
 use hlslc_ir::{Profile, ShaderModel, Target};
 use hlslc_source::Format;
 
@@ -71,6 +73,18 @@ pub struct OutputFiles {
     pub edits: ContainerEdits,
 }
 
+impl OutputFiles {
+    /// Where `-P` writes.
+    pub fn preprocessed_for(&self, input: &str) -> String {
+        self.preprocessed.clone().unwrap_or_else(|| with_extension(input, "i"))
+    }
+}
+
+/// The name of a file that is made from the one at `path`. What comes from standard input goes to standard output.
+pub fn with_extension(path: &str, extension: &str) -> String {
+    if path == "-" { path.to_owned() } else { Path::new(path).with_extension(extension).display().to_string() }
+}
+
 /// What to do with a finished DXIL container. Each of the paths is a file.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ContainerEdits {
@@ -81,6 +95,8 @@ pub struct ContainerEdits {
     pub new_root_signature: Option<String>,
     pub root_signature_to_verify: Option<String>,
     pub new_private_data: Option<String>,
+    /// A library whose compiler's version this one takes, so that DXC links the two.
+    pub link_version: Option<String>,
     /// Where the private data goes.
     pub private_data: Option<String>,
 }
@@ -236,7 +252,7 @@ type Input<'a> = (&'a str, Option<&'static Flag>);
 
 /// Flags that cannot be given together.
 const EXCLUSIVE: [&[&str]; 8] = [
-    &["Qstrip_priv", "setprivate"],
+    &["Qstrip_priv", "setprivate", "Qpdb_in_private"],
     &["Zss", "Zsb"],
     &["Qkeep_reflect_in_dxil", "Qstrip_reflect_from_dxil"],
     &["Zpr", "Zpc"],
@@ -247,7 +263,7 @@ const EXCLUSIVE: [&[&str]; 8] = [
 ];
 
 /// Flags that mean nothing for SPIR-V.
-const DXIL_ONLY: [&str; 10] = [
+const DXIL_ONLY: [&str; 11] = [
     "Fre",
     "Frs",
     "Fsh",
@@ -258,6 +274,7 @@ const DXIL_ONLY: [&str; 10] = [
     "verifyrootsignature",
     "setprivate",
     "getprivate",
+    "setlinkversion",
 ];
 
 impl Command {

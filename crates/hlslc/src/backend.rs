@@ -152,7 +152,8 @@ fn write_dxil(
         has_16_bit_types: options.has_16_bit_types,
         skips_optimization: !options.optimize,
         is_ieee_strict: options.ieee_strict,
-        wants_listing: options.listing,
+        // A listing names the resources even of a container that is stripped.
+        wants_reflection: options.dxil.wants_reflection || options.listing,
         wants_assignments: options.describe,
         root_signature,
         debug,
@@ -167,10 +168,13 @@ fn write_dxil(
     let pdb_name = || own.debug.and_then(|debug| debug.pdb_name).unwrap_or_else(|| default_pdb_name(made.hash));
     output.pdb = made.pdb.map(|bytes| Pdb { name: pdb_name(), bytes });
     output.interface = made.assignments.map(|it| describe(&module, &it, options, names));
+    let listing = options.listing.then(|| hlslc_container::listing(&made.container, made.reflection.as_deref()));
     output.object = Some(made.container);
-    output.text = made.listing;
-    output.reflection = made.reflection;
+    output.reflection = made.reflection.filter(|_| options.dxil.wants_reflection);
     output.root_signature = made.root_signature.as_deref().map(root_signature_container);
     output.hash = Some(made.hash);
+    session.output.text = listing
+        .transpose()
+        .map_err(|error| session.fail(Code::Target, format!("cannot disassemble the module: {error}")))?;
     Ok(())
 }

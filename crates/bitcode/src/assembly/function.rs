@@ -4,105 +4,112 @@ use std::fmt::{self, Write, from_fn};
 
 use rustc_hash::FxHashMap;
 
-use super::CallComment;
-use super::operand::{Syntax, alignment, element_pointer, list};
-use crate::instruction::Opcode;
-use crate::module::{Function, Module, Value};
+use super::operand::{list, name};
+use super::{Printer, Text, metadata};
+use crate::reader::{Body, Form, Instruction, Operand, ValueId};
 use crate::types::TypeId;
 
-pub(super) fn print_body(out: &mut String, syntax: &Syntax, function: &Function, comment: &CallComment) -> fmt::Result {
-    let module = syntax.module;
-    let predecessors = predecessors(module, function);
-    let mut note = String::new();
-    for (position, &block) in function.blocks.iter().enumerate() {
-        if position > 0 {
-            write!(out, "\n{:<50}", format!("; <label>:{}", syntax.slots.get(block.0)))?;
-            match predecessors.get(&block.0) {
-                Some(blocks) => writeln!(out, "; preds = {}", list(blocks, |&from| syntax.value(from)))?,
-                None => writeln!(out, "; No predecessors!")?,
+/// Where the comment on a block's predecessors starts.
+const PREDECESSORS_COLUMN: usize = 50;
+
+impl Printer<'_> {
+    pub(super) fn body(&self, out: &mut Text, body: &Body) -> fmt::Result {
+        let predecessors = predecessors(body);
+        for (block, instructions) in body.blocks() {
+            let label = self.module.values[block.0].name.as_deref().map(|text| format!("{}:", name(text)));
+            if block.0 > body.blocks.start {
+                let label = label.unwrap_or_else(|| format!("; <label>:{}", self.syntax.slot(block)));
+                write!(out, "\n{label:<0$} ", PREDECESSORS_COLUMN - 1)?;
+                match predecessors.get(&block) {
+                    Some(blocks) => {
+                        writeln!(out, "; preds = {}", list(blocks.iter().rev(), |&it| self.syntax.value(it)))?
+                    }
+                    None => writeln!(out, "; No predecessors!")?,
+                }
+            } else if let Some(label) = label {
+                writeln!(out, "{label}")?;
+            }
+            for instruction in instructions {
+                self.instruction(out, instruction)?;
             }
         }
-        for (instruction, opcode) in module.block_instructions(block) {
-            out.push_str("  ");
-            if module.type_of(instruction) != TypeId::VOID {
-                write!(out, "{} = ", syntax.value(instruction))?;
+        Ok(())
+    }
+
+    fn instruction(&self, out: &mut Text, instruction: &Instruction) -> fmt::Result {
+        out.write_str(" ")?;
+        if let Some(result) = instruction.result {
+            write!(out, " {} =", self.syntax.value(result))?;
+        }
+        for word in &instruction.words {
+            write!(out, " {word}")?;
+        }
+        self.operands(out, instruction)?;
+        for word in &instruction.last_words {
+            write!(out, " {word}")?;
+        }
+        if let Some(location) = instruction.location {
+            write!(out, ", !dbg {}", self.syntax.metadata(Some(location)))?;
+        }
+        for &(kind, node) in &instruction.attachments {
+            write!(out, ", !{} {}", self.module.kinds.get(&kind).ok_or(fmt::Error)?, self.syntax.metadata(Some(node)))?;
+        }
+        metadata::print_debug_comment(out, &self.syntax, instruction)?;
+        if let (Form::Call(_), [callee, arguments @ ..]) = (instruction.form, &instruction.operands[..])
+            && let Some(name) = callee.value().and_then(|callee| self.module.value(callee)?.name.as_deref())
+        {
+            let mut comment = String::new();
+            (self.comment)(name, arguments, &mut comment);
+            write!(out, "{}{comment}", if comment.is_empty() { "" } else { "  ; " })?;
+        }
+        writeln!(out)
+    }
+
+    fn operands(&self, out: &mut Text, instruction: &Instruction) -> fmt::Result {
+        let syntax = &self.syntax;
+        let operands = &instruction.operands[..];
+        let ty = syntax.ty(instruction.ty);
+        match instruction.form {
+            Form::Plain | Form::Jump if operands.is_empty() => Ok(()),
+            Form::Plain | Form::Jump => write!(out, " {}", syntax.operands(operands)),
+            Form::Cast => write!(out, " {} to {ty}", syntax.operands(operands)),
+            Form::Call(attributes) => self.call(out, instruction, attributes),
+            Form::Phi => {
+                let incoming = list(operands.chunks(2), |pair| from_fn(|f| write!(f, "[ {} ]", syntax.operands(pair))));
+                write!(out, " {ty} {incoming}")
             }
-            print_instruction(out, syntax, instruction, opcode)?;
-            for &(kind, node) in module.attachments(instruction) {
-                write!(out, ", !{} {}", module.metadata.kinds[kind as usize], syntax.metadata(node))?;
+            Form::Switch => {
+                writeln!(out, " {} [", syntax.operands(&operands[..2]))?;
+                operands[2..].chunks(2).try_for_each(|case| writeln!(out, "    {}", syntax.operands(case)))?;
+                out.write_str("  ]")
             }
-            let mut attached = module.attachments(instruction).iter();
-            if let Some(&[line, column, ..]) = attached.find_map(|it| module.metadata.get(it.1).location()) {
-                write!(out, " ; line:{} col:{}", syntax.metadata(line), syntax.metadata(column))?;
-            }
-            if let (Opcode::Call, [callee, arguments @ ..]) = (opcode, module.operands(instruction)) {
-                comment(*callee, arguments, &mut note);
-            }
-            writeln!(out, "{}{note}", if note.is_empty() { "" } else { "  ; " })?;
-            note.clear();
         }
     }
-    Ok(())
+
+    fn call(&self, out: &mut Text, call: &Instruction, attributes: u64) -> fmt::Result {
+        out.write_str(" ")?;
+        self.result_type(out, call.ty, attributes)?;
+        write!(out, " {}(", self.syntax.value(call.operands[0].value().ok_or(fmt::Error)?))?;
+        for (position, &argument) in call.operands[1..].iter().enumerate() {
+            let (ty, bare) = match argument {
+                Operand::Typed(value) => (self.syntax.type_of(value)?, Operand::Bare(value)),
+                _ => (TypeId::METADATA, argument),
+            };
+            self.parameter_type(out, ty, attributes, position)?;
+            write!(out, " {}", self.syntax.operand(bare))?;
+        }
+        self.end_parameters(out, attributes)
+    }
 }
 
-/// The blocks that branch to each block, latest first as LLVM lists them.
-fn predecessors(module: &Module, function: &Function) -> FxHashMap<Value, Vec<Value>> {
+/// The blocks that jump to each block, in their order.
+fn predecessors(body: &Body) -> FxHashMap<ValueId, Vec<ValueId>> {
     let mut predecessors = FxHashMap::<_, Vec<_>>::default();
-    for &block in function.blocks.iter().rev() {
-        let terminator = module.block_instructions(block).filter(|(_, opcode)| opcode.is_terminator());
-        let operands = terminator.flat_map(|(instruction, _)| module.operands(instruction));
-        for &target in operands.filter(|&&operand| module.type_of(operand) == TypeId::LABEL) {
-            predecessors.entry(target).or_default().push(block.0);
+    for (block, instructions) in body.blocks() {
+        let operands = instructions.last().into_iter().flat_map(|terminator| &terminator.operands);
+        for target in operands.filter_map(|operand| operand.value()).filter(|it| body.blocks.contains(&it.0)) {
+            predecessors.entry(target).or_default().push(block);
         }
     }
     predecessors
-}
-
-fn print_instruction(out: &mut String, syntax: &Syntax, instruction: Value, opcode: Opcode) -> fmt::Result {
-    let args = syntax.module.operands(instruction);
-    let ty = syntax.ty(syntax.module.type_of(instruction));
-    let all = syntax.typed_list(args);
-    match opcode {
-        Opcode::Binary(op, flags) => {
-            out.push_str(op.word());
-            out.extend(flags.words());
-            write!(out, " {}, {}", syntax.typed(args[0]), syntax.value(args[1]))
-        }
-        Opcode::Compare(predicate, flags) => {
-            out.push_str(if predicate.is_float() { "fcmp" } else { "icmp" });
-            out.extend(flags.words());
-            write!(out, " {} {}, {}", predicate.word(), syntax.typed(args[0]), syntax.value(args[1]))
-        }
-        Opcode::Cast(op) => write!(out, "{} {all} to {ty}", op.word()),
-        Opcode::Select => write!(out, "select {all}"),
-        Opcode::ExtractValue(index) => write!(out, "extractvalue {all}, {index}"),
-        Opcode::InsertValue(index) => write!(out, "insertvalue {all}, {index}"),
-        Opcode::ExtractElement => write!(out, "extractelement {all}"),
-        Opcode::InsertElement => write!(out, "insertelement {all}"),
-        Opcode::ShuffleVector => write!(out, "shufflevector {all}"),
-        Opcode::Call => write!(out, "call {ty} {}({})", syntax.value(args[0]), syntax.typed_list(&args[1..])),
-        Opcode::Phi => {
-            let incoming = |&[value, from]: &[Value; 2]| {
-                from_fn(move |f| write!(f, "[ {}, {} ]", syntax.value(value), syntax.value(from)))
-            };
-            write!(out, "phi {ty} {}", list(args.as_chunks().0, incoming))
-        }
-        Opcode::Alloca { align } => write!(out, "alloca {}{}", syntax.pointee(instruction), alignment(align)),
-        Opcode::Load { align } => write!(out, "load {ty}, {all}{}", alignment(align)),
-        Opcode::Store { align } => write!(out, "store {}{}", syntax.typed_list(&[args[1], args[0]]), alignment(align)),
-        Opcode::GetElementPtr { in_bounds } => {
-            write!(out, "{} {}, {all}", element_pointer(in_bounds), syntax.pointee(args[0]))
-        }
-        Opcode::AtomicRmw(op) => write!(out, "atomicrmw {} {all} seq_cst", op.word()),
-        Opcode::CompareExchange => write!(out, "cmpxchg {all} seq_cst seq_cst"),
-        Opcode::Branch | Opcode::BranchIf => write!(out, "br {all}"),
-        Opcode::Switch => {
-            writeln!(out, "switch {} [", syntax.typed_list(&args[..2]))?;
-            args[2..].chunks(2).try_for_each(|case| writeln!(out, "    {}", syntax.typed_list(case)))?;
-            write!(out, "  ]")
-        }
-        Opcode::Return if args.is_empty() => write!(out, "ret void"),
-        Opcode::Return => write!(out, "ret {all}"),
-        Opcode::Unreachable => write!(out, "unreachable"),
-    }
 }

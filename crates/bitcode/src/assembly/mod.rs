@@ -1,189 +1,206 @@
-//! Prints a module as LLVM 3.7 assembly.
+//! Prints a module that was read as LLVM 3.7 assembly.
+//!
+//! The module may be damaged, so any step may fail: on an id that leads to nothing, on types or constants that nest
+//! without end, and on a text that grows out of all proportion to the file.
 
 mod function;
+mod metadata;
 mod operand;
 
 use std::fmt::{self, Write};
 
-use crate::metadata::{Item, Metadata};
-use crate::module::{AttributeSet, Attributes, Function, Linkage, Module, Value};
-use crate::numbering::{Bodies, Numbers, Reachable};
-use crate::types::Type;
-use operand::{Syntax, escaped, list, name};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
-/// Given a callee and its arguments, appends the text of a comment on the call to the string, or nothing.
-pub type CallComment<'a> = dyn Fn(Value, &[Value], &mut String) + 'a;
+use crate::codes::attribute::ON_FUNCTION;
+use crate::reader::{Form, Function, Group, Module, Operand, Variable};
+use crate::types::{Type, TypeId};
+use operand::{Syntax, escaped};
+
+/// Given a callee's name and its arguments, appends the text of a comment on the call to the string, or nothing.
+pub type CallComment<'a> = dyn Fn(&str, &[Operand], &mut String) + 'a;
 
 impl Module {
-    /// The module as text, from `target datalayout` to the last metadata node.
-    pub fn to_assembly(&self, comment: &CallComment) -> String {
-        let reachable = Reachable::of(self, Bodies::Kept);
-        let nodes = nodes_in_order_of_mention(self, &reachable);
-        let mut syntax = Syntax {
-            module: self,
-            slots: Numbers::new(self.values.len(), 0, std::iter::empty()),
-            nodes: Numbers::new(self.metadata.len(), 0, nodes.iter().copied()),
-        };
-        for function in &reachable.functions {
-            syntax.number_locals(function);
+    /// The module as text, from `target datalayout` to the last metadata node. `None` if it is malformed.
+    pub fn to_assembly(&self, comment: &CallComment) -> Option<String> {
+        const MOST_BYTES_PER_BYTE: usize = 4096;
+        let printer = Printer { module: self, syntax: Syntax::new(self), groups: function_groups(self), comment };
+        let mut out = Text { text: String::new(), limit: self.length.saturating_mul(MOST_BYTES_PER_BYTE) };
+        printer.print(&mut out).ok()?;
+        Some(out.text)
+    }
+}
+
+/// A string that refuses to grow past a limit.
+struct Text {
+    text: String,
+    limit: usize,
+}
+
+impl Write for Text {
+    fn write_str(&mut self, more: &str) -> fmt::Result {
+        if self.text.len() > self.limit {
+            return Err(fmt::Error);
         }
-        let printer = Printer { module: self, reachable: &reachable, syntax: &syntax, comment };
-        let mut text = String::new();
-        printer.print(&mut text, &nodes).expect("a string takes any text");
-        text
+        self.text.write_str(more)
     }
 }
 
-/// LLVM numbers nodes depth first, from the named lists and then from instructions.
-fn nodes_in_order_of_mention(module: &Module, reachable: &Reachable) -> Vec<Metadata> {
-    let table = &module.metadata;
-    let instructions = reachable.functions.iter().flat_map(|function| module.instructions(function.value));
-    let attached = instructions.flat_map(|(instruction, _)| module.attachments(instruction)).map(|it| it.1);
-    let mut pending: Vec<_> = table.named.iter().flat_map(|list| list.1.iter().copied()).chain(attached).collect();
-    pending.reverse();
-    let mut seen = cranelift_entity::EntitySet::new();
-    let mut nodes = Vec::new();
-    while let Some(id) = pending.pop() {
-        if let Some(operands) = table.get(id).operands()
-            && seen.insert(id)
-        {
-            nodes.push(id);
-            pending.extend(operands.iter().rev());
+impl Text {
+    /// Prints a blank line and then `lines`, or nothing if there are none.
+    fn paragraph(&mut self, lines: impl FnOnce(&mut Self) -> fmt::Result) -> fmt::Result {
+        self.text.push('\n');
+        let start = self.text.len();
+        lines(self)?;
+        if self.text.len() == start {
+            self.text.pop();
         }
-    }
-    nodes
-}
-
-fn linkage_prefix(linkage: Linkage) -> &'static str {
-    match linkage {
-        Linkage::External => "",
-        Linkage::Appending => "appending ",
-        Linkage::Internal => "internal ",
+        Ok(())
     }
 }
 
-/// An attribute's word is its flag's name, in lower case and without underscores.
-fn attribute_words(flags: Attributes) -> impl Iterator<Item = String> {
-    flags.iter_names().map(|(name, _)| name.replace('_', "").to_lowercase())
+/// The groups of attributes that assembly refers to as `#n`: those of functions, and then those of calls.
+fn function_groups(module: &Module) -> IndexMap<u64, &Group, FxBuildHasher> {
+    let of_calls =
+        module.instructions().filter_map(|it| if let Form::Call(list) = it.form { Some(list) } else { None });
+    let lists = module.functions.iter().map(|function| function.attributes).chain(of_calls);
+    lists.filter_map(|list| module.attributes.group(list, ON_FUNCTION)).map(|group| (group.id, group)).collect()
 }
 
-fn attribute_group(set: &AttributeSet) -> String {
-    let strings = set.strings.iter().map(|(key, text)| match &**text {
-        "" => format!("\"{}\"", escaped(key)),
-        text => format!("\"{}\"=\"{}\"", escaped(key), escaped(text)),
-    });
-    attribute_words(set.flags).chain(strings).collect::<Vec<_>>().join(" ")
+fn linkage_prefix(linkage: u64) -> Result<&'static str, fmt::Error> {
+    Ok(match linkage {
+        0 => "",
+        2 => "appending ",
+        3 => "internal ",
+        7 => "extern_weak ",
+        8 => "common ",
+        9 => "private ",
+        12 => "available_externally ",
+        16 => "weak ",
+        17 => "weak_odr ",
+        18 => "linkonce ",
+        19 => "linkonce_odr ",
+        _ => return Err(fmt::Error),
+    })
 }
 
 struct Printer<'a> {
     module: &'a Module,
-    reachable: &'a Reachable<'a>,
-    syntax: &'a Syntax<'a>,
+    syntax: Syntax<'a>,
+    groups: IndexMap<u64, &'a Group, FxBuildHasher>,
     comment: &'a CallComment<'a>,
 }
 
 impl Printer<'_> {
-    fn print(&self, out: &mut String, nodes: &[Metadata]) -> fmt::Result {
-        writeln!(out, "target datalayout = \"{}\"", self.module.data_layout)?;
-        writeln!(out, "target triple = \"{}\"", self.module.triple)?;
-        paragraph(out, |out| self.structures(out))?;
-        paragraph(out, |out| self.variables(out))?;
-        for function in &self.reachable.functions {
-            paragraph(out, |out| self.function(out, function))?;
+    fn print(&self, out: &mut Text) -> fmt::Result {
+        let module = self.module;
+        writeln!(out, "target datalayout = \"{}\"", module.data_layout)?;
+        writeln!(out, "target triple = \"{}\"", module.triple)?;
+        out.paragraph(|out| self.structures(out))?;
+        out.paragraph(|out| module.variables.iter().try_for_each(|variable| self.variable(out, variable)))?;
+        for function in &module.functions {
+            out.paragraph(|out| self.function(out, function))?;
         }
-        paragraph(out, |out| {
-            let mut sets = self.reachable.attribute_sets.iter().enumerate();
-            sets.try_for_each(|(index, set)| writeln!(out, "attributes #{index} = {{ {} }}", attribute_group(set)))
-        })?;
-        paragraph(out, |out| {
-            let mut lists = self.module.metadata.named.iter();
-            lists.try_for_each(|(name, nodes)| writeln!(out, "!{name} = {}", self.syntax.tuple(nodes)))
-        })?;
-        paragraph(out, |out| nodes.iter().try_for_each(|&node| self.node(out, node)))
+        out.paragraph(|out| self.attribute_groups(out))?;
+        out.paragraph(|out| metadata::print_lists(out, &self.syntax))?;
+        out.paragraph(|out| metadata::print_nodes(out, &self.syntax))
     }
 
-    fn structures(&self, out: &mut String) -> fmt::Result {
-        for &(id, ty) in &self.reachable.types {
-            if let Type::Struct { name: Some(_), fields } = ty {
-                writeln!(out, "{} = type {}", self.syntax.ty(id), self.syntax.fields(fields))?;
+    fn structures(&self, out: &mut Text) -> fmt::Result {
+        for (id, ty) in self.module.types.iter() {
+            if let Type::Struct { name: Some(_), .. } = ty {
+                writeln!(out, "{} = type {}", self.syntax.ty(id), self.syntax.fields(id))?;
             }
         }
         Ok(())
     }
 
-    fn variables(&self, out: &mut String) -> fmt::Result {
-        for variable in &self.reachable.variables {
-            let data = variable.data;
-            let linkage = if data.initializer.is_some() { linkage_prefix(data.linkage) } else { "external " };
-            write!(out, "@{} = {linkage}", name(&variable.name))?;
-            if data.unnamed_addr {
-                out.push_str("unnamed_addr ");
-            }
-            if data.address_space != 0 {
-                write!(out, "addrspace({}) ", data.address_space)?;
-            }
-            write!(
-                out,
-                "{} {}",
-                if data.constant { "constant" } else { "global" },
-                self.syntax.pointee(variable.value)
-            )?;
-            if let Some(initializer) = data.initializer {
-                write!(out, " {}", self.syntax.value(initializer))?;
-            }
-            writeln!(out, "{}", operand::alignment(data.align))?;
+    fn variable(&self, out: &mut Text, variable: &Variable) -> fmt::Result {
+        let Type::Pointer { pointee, address_space } = self.module.types[self.syntax.type_of(variable.value)?] else {
+            return Err(fmt::Error);
+        };
+        let is_imported = variable.initializer.is_none() && variable.linkage == 0;
+        let linkage = if is_imported { "external " } else { linkage_prefix(variable.linkage)? };
+        write!(out, "{} = {linkage}", self.syntax.value(variable.value))?;
+        if variable.has_unnamed_address {
+            out.write_str("unnamed_addr ")?;
         }
-        Ok(())
+        if address_space != 0 {
+            write!(out, "addrspace({address_space}) ")?;
+        }
+        write!(out, "{} {}", if variable.is_constant { "constant" } else { "global" }, self.syntax.ty(pointee))?;
+        if let Some(initializer) = variable.initializer {
+            write!(out, " {}", self.syntax.value(initializer))?;
+        }
+        if variable.alignment != 0 {
+            write!(out, ", {}", self.syntax.operand(Operand::Alignment(variable.alignment)))?;
+        }
+        writeln!(out)
     }
 
-    fn function(&self, out: &mut String, function: &Function) -> fmt::Result {
-        if !function.attributes.flags.is_empty() {
-            let words: Vec<_> = attribute_words(function.attributes.flags).collect();
-            writeln!(out, "; Function Attrs: {}", words.join(" "))?;
+    fn function(&self, out: &mut Text, function: &Function) -> fmt::Result {
+        let list = function.attributes;
+        if let Some(group) = self.module.attributes.group(list, ON_FUNCTION).filter(|it| !it.words.is_empty()) {
+            writeln!(out, "; Function Attrs: {}", group.words.join(" "))?;
         }
         let signature = self.module.types[function.ty].parts();
-        let result = self.syntax.ty(signature[0]);
-        let name = name(&function.name);
-        let parameters = list(&signature[1..], |&ty| self.syntax.ty(ty));
-        let group = self.reachable.attribute_index(function).map_or(String::new(), |index| format!(" #{index}"));
-        if function.blocks.is_empty() {
-            return writeln!(out, "declare {result} @{name}({parameters}){group}");
+        let keyword = if function.body.is_some() { "define " } else { "declare " };
+        let convention = if function.has_fast_convention { "fastcc " } else { "" };
+        write!(out, "{keyword}{}{convention}", linkage_prefix(function.linkage)?)?;
+        self.result_type(out, signature[0], list)?;
+        write!(out, " {}(", self.syntax.value(function.value))?;
+        for (position, &ty) in signature[1..].iter().enumerate() {
+            self.parameter_type(out, ty, list, position)?;
+            let value = function.body.as_ref().and_then(|body| body.parameters.clone().nth(position));
+            if let Some(name) = value.and_then(|value| self.module.values[value].name.as_deref()) {
+                write!(out, " %{}", operand::name(name))?;
+            }
         }
-        writeln!(out, "define {}{result} @{name}({parameters}){group} {{", linkage_prefix(function.linkage))?;
-        function::print_body(out, self.syntax, function, self.comment)?;
+        self.end_parameters(out, list)?;
+        if function.alignment != 0 {
+            write!(out, " {}", self.syntax.operand(Operand::Alignment(function.alignment)))?;
+        }
+        let Some(body) = &function.body else { return writeln!(out) };
+        writeln!(out, " {{")?;
+        self.body(out, body)?;
         writeln!(out, "}}")
     }
 
-    fn node(&self, out: &mut String, node: Metadata) -> fmt::Result {
-        let prefix = |is_distinct| if is_distinct { "distinct " } else { "" };
-        write!(out, "{} = ", self.syntax.metadata(node))?;
-        match self.module.metadata.get(node) {
-            Item::Debug { schema, operands } => {
-                let given = schema.fields.iter().zip(operands).filter(|field| *field.1 != Metadata::NULL);
-                let fields: Vec<_> = given.map(|(name, &field)| self.debug_field(name, field)).collect();
-                writeln!(out, "{}!{}({})", prefix(schema.is_distinct), schema.name, fields.join(", "))
+    /// Here and below, `list` has the attributes of a function or a call.
+    fn result_type(&self, out: &mut Text, ty: TypeId, list: u64) -> fmt::Result {
+        for word in self.module.attributes.group(list, 0).into_iter().flat_map(|group| &group.words) {
+            write!(out, "{word} ")?;
+        }
+        write!(out, "{}", self.syntax.ty(ty))
+    }
+
+    fn parameter_type(&self, out: &mut Text, ty: TypeId, list: u64, position: usize) -> fmt::Result {
+        write!(out, "{}{}", if position == 0 { "" } else { ", " }, self.syntax.ty(ty))?;
+        let group = self.module.attributes.group(list, position as u64 + 1);
+        group.into_iter().flat_map(|group| &group.words).try_for_each(|word| write!(out, " {word}"))
+    }
+
+    fn end_parameters(&self, out: &mut Text, list: u64) -> fmt::Result {
+        match self.module.attributes.group(list, ON_FUNCTION).and_then(|group| self.groups.get_index_of(&group.id)) {
+            Some(number) => write!(out, ") #{number}"),
+            None => out.write_str(")"),
+        }
+    }
+
+    fn attribute_groups(&self, out: &mut Text) -> fmt::Result {
+        for (number, group) in self.groups.values().enumerate() {
+            write!(out, "attributes #{number} = {{")?;
+            for word in &group.words {
+                write!(out, " {word}")?;
             }
-            Item::Node { distinct, operands } => writeln!(out, "{}{}", prefix(distinct), self.syntax.tuple(operands)),
-            _ => unreachable!("only nodes have numbers"),
+            for (key, text) in &group.strings {
+                write!(out, " \"{}\"", escaped(key.as_bytes()))?;
+                if !text.is_empty() {
+                    write!(out, "=\"{}\"", escaped(text.as_bytes()))?;
+                }
+            }
+            writeln!(out, " }}")?;
         }
+        Ok(())
     }
-
-    fn debug_field(&self, name: &str, field: Metadata) -> String {
-        match (name.strip_suffix('?'), self.module.metadata.get(field)) {
-            (Some(flag), item) => format!("{flag}: {}", item != Item::Number(0)),
-            (None, Item::String(text)) => format!("{name}: \"{}\"", escaped(text)),
-            (None, _) => format!("{name}: {}", self.syntax.metadata(field)),
-        }
-    }
-}
-
-/// Prints a blank line and then `lines`, or nothing if there are none.
-fn paragraph(out: &mut String, lines: impl FnOnce(&mut String) -> fmt::Result) -> fmt::Result {
-    out.push('\n');
-    let start = out.len();
-    lines(out)?;
-    if out.len() == start {
-        out.pop();
-    }
-    Ok(())
 }

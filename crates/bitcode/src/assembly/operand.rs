@@ -1,46 +1,88 @@
 //! How types, values and metadata are spelt where something refers to them.
 
-use std::fmt::{self, Display, Formatter, from_fn};
+use std::cell::Cell;
+use std::fmt::{self, Display, Formatter, Write, from_fn};
 
-use crate::constant::{Constant, sign_extend};
-use crate::metadata::{Item, Metadata};
-use crate::module::{Function, Module, Value};
-use crate::numbering::Numbers;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::metadata::nodes_in_order_of_mention;
+use crate::constant::sign_extend;
+use crate::reader::{Constant, Kind, Metadata, MetadataId, Module, Operand, StructForm, ValueId};
 use crate::types::{Type, TypeId};
+
+/// How deeply types and constants may nest.
+const MAX_DEPTH: u32 = 128;
 
 pub(super) struct Syntax<'a> {
     pub module: &'a Module,
-    /// The `%n` of parameters, blocks and results.
-    pub slots: Numbers<Value>,
-    /// The `!n` of nodes.
-    pub nodes: Numbers<Metadata>,
+    /// For each value without a name, the `n` of its `@n` or `%n`.
+    slots: Vec<u32>,
+    /// In the order of their `!n`.
+    pub nodes: IndexSet<MetadataId, FxBuildHasher>,
+    depth: Cell<u32>,
 }
 
-impl Syntax<'_> {
-    pub fn number_locals(&mut self, function: &Function) {
-        let module = self.module;
-        let body = function.blocks.iter().flat_map(|&block| {
-            std::iter::once(block.0).chain(module.block_instructions(block).map(|instruction| instruction.0))
-        });
-        let locals = module.parameters(function).chain(body.filter(|&value| module.type_of(value) != TypeId::VOID));
-        for (value, slot) in locals.zip(0..) {
-            self.slots.set(value, slot);
+impl<'a> Syntax<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        let mut syntax = Self {
+            module,
+            slots: vec![0; module.values.len()],
+            nodes: nodes_in_order_of_mention(module),
+            depth: Cell::new(0),
+        };
+        syntax.number(module.variables.iter().map(|it| it.value).chain(module.functions.iter().map(|it| it.value)));
+        for body in module.functions.iter().flat_map(|function| &function.body) {
+            let code = body.blocks().flat_map(|(block, instructions)| {
+                std::iter::once(block).chain(instructions.iter().filter_map(|instruction| instruction.result))
+            });
+            syntax.number(body.parameters.clone().map(ValueId).chain(code));
+        }
+        syntax
+    }
+
+    fn number(&mut self, values: impl Iterator<Item = ValueId>) {
+        for (value, slot) in values.filter(|value| self.module.values[value.0].name.is_none()).zip(0..) {
+            self.slots[value.0] = slot;
         }
     }
 
+    pub fn slot(&self, value: ValueId) -> u32 {
+        self.slots[value.0]
+    }
+
+    pub fn type_of(&self, value: ValueId) -> Result<TypeId, fmt::Error> {
+        Ok(self.module.value(value).ok_or(fmt::Error)?.ty)
+    }
+
+    /// Runs a step that may lead back to itself.
+    fn nested(&self, step: impl FnOnce() -> fmt::Result) -> fmt::Result {
+        let depth = self.depth.get();
+        if depth == MAX_DEPTH {
+            return Err(fmt::Error);
+        }
+        self.depth.set(depth + 1);
+        let outcome = step();
+        self.depth.set(depth);
+        outcome
+    }
+
     pub fn ty(&self, ty: TypeId) -> impl Display {
-        from_fn(move |f| self.write_type(f, ty))
+        from_fn(move |f| self.nested(|| self.write_type(f, ty)))
     }
 
-    pub fn pointee(&self, pointer: Value) -> impl Display {
-        self.ty(self.module.types.element(self.module.type_of(pointer)))
+    /// What a structure is made of.
+    pub fn fields(&self, ty: TypeId) -> impl Display {
+        from_fn(move |f| self.write_braced(f, ty, list(self.module.types[ty].parts().iter(), |&field| self.ty(field))))
     }
 
-    pub fn fields(&self, fields: &[TypeId]) -> impl Display {
-        from_fn(move |f| match fields {
-            [] => f.write_str("{}"),
-            _ => write!(f, "{{ {} }}", list(fields, |&field| self.ty(field))),
-        })
+    fn write_braced(&self, f: &mut Formatter, ty: TypeId, members: impl Display) -> fmt::Result {
+        match self.module.struct_forms.get(&ty) {
+            Some(StructForm::Opaque) => f.write_str("opaque"),
+            Some(StructForm::Packed) => write!(f, "<{{ {members} }}>"),
+            None if self.module.types[ty].parts().is_empty() => f.write_str("{}"),
+            None => write!(f, "{{ {members} }}"),
+        }
     }
 
     fn write_type(&self, f: &mut Formatter, ty: TypeId) -> fmt::Result {
@@ -57,63 +99,114 @@ impl Syntax<'_> {
             Type::Array { element, length } => write!(f, "[{length} x {}]", self.ty(*element)),
             Type::Vector { element, length } => write!(f, "<{length} x {}>", self.ty(*element)),
             Type::Struct { name: Some(text), .. } => write!(f, "%{}", name(text)),
-            Type::Struct { name: None, fields } => self.fields(fields).fmt(f),
-            Type::Function(parts) => write!(f, "{} ({})", self.ty(parts[0]), list(&parts[1..], |&ty| self.ty(ty))),
-        }
-    }
-
-    pub fn value(&self, value: Value) -> impl Display {
-        from_fn(move |f| match (self.module.constant(value), self.module.name_of(value)) {
-            (Some(constant), _) => self.write_constant(f, value, constant),
-            (None, Some(text)) => write!(f, "@{}", name(text)),
-            (None, None) => write!(f, "%{}", self.slots.get(value)),
-        })
-    }
-
-    /// A value with its type in front.
-    pub fn typed(&self, value: Value) -> impl Display {
-        from_fn(move |f| write!(f, "{} {}", self.ty(self.module.type_of(value)), self.value(value)))
-    }
-
-    pub fn typed_list(&self, values: &[Value]) -> impl Display {
-        list(values, |&value| self.typed(value))
-    }
-
-    fn write_constant(&self, f: &mut Formatter, value: Value, constant: Constant) -> fmt::Result {
-        let ty = self.module.type_of(value);
-        let parts = self.module.operands(value);
-        let members = self.typed_list(parts);
-        match (constant, &self.module.types[ty]) {
-            (Constant::Undef, _) => f.write_str("undef"),
-            (Constant::Bits(bits), Type::Int(1)) => write!(f, "{}", bits != 0),
-            (Constant::Bits(bits), &Type::Int(width)) => write!(f, "{}", sign_extend(bits, width)),
-            (Constant::Bits(bits), Type::Half) => write!(f, "0xH{bits:04X}"),
-            (Constant::Bits(bits), Type::Float) => write_float(f, f32::from_bits(bits as u32).into()),
-            (Constant::Bits(bits), Type::Double) => write_float(f, f64::from_bits(bits)),
-            (Constant::Bits(_), Type::Pointer { .. }) => f.write_str("null"),
-            (Constant::Bits(_), _) => f.write_str("zeroinitializer"),
-            (Constant::Aggregate, Type::Array { .. }) => write!(f, "[{members}]"),
-            (Constant::Aggregate, Type::Vector { .. }) => write!(f, "<{members}>"),
-            (Constant::Aggregate, _) => write!(f, "{{ {members} }}"),
-            (Constant::Cast(op), _) => write!(f, "{} ({members} to {})", op.word(), self.ty(ty)),
-            (Constant::GetElementPtr { in_bounds }, _) => {
-                write!(f, "{} ({}, {members})", element_pointer(in_bounds), self.pointee(parts[0]))
+            Type::Struct { name: None, .. } => self.fields(ty).fmt(f),
+            Type::Function(parts) => {
+                write!(f, "{} ({})", self.ty(parts[0]), list(parts[1..].iter(), |&ty| self.ty(ty)))
             }
         }
     }
 
-    pub fn metadata(&self, id: Metadata) -> impl Display {
-        from_fn(move |f| match self.module.metadata.get(id) {
-            Item::Null => f.write_str("null"),
-            Item::String(text) => write!(f, "!\"{}\"", escaped(text)),
-            Item::Value(value) => self.typed(value).fmt(f),
-            Item::Number(number) => number.fmt(f),
-            Item::Node { .. } | Item::Debug { .. } => write!(f, "!{}", self.nodes.get(id)),
+    pub fn value(&self, id: ValueId) -> impl Display {
+        from_fn(move |f| {
+            let value = self.module.value(id).ok_or(fmt::Error)?;
+            let sigil = match &value.kind {
+                Kind::Constant(constant) => return self.nested(|| self.write_constant(f, value.ty, constant)),
+                Kind::Global => '@',
+                Kind::Local => '%',
+            };
+            match &value.name {
+                Some(text) => write!(f, "{sigil}{}", name(text)),
+                None => write!(f, "{sigil}{}", self.slot(id)),
+            }
         })
     }
 
-    pub fn tuple(&self, operands: &[Metadata]) -> impl Display {
-        from_fn(move |f| write!(f, "!{{{}}}", list(operands, |&operand| self.metadata(operand))))
+    /// A value with its type in front.
+    fn typed(&self, value: ValueId) -> impl Display {
+        from_fn(move |f| write!(f, "{} {}", self.ty(self.type_of(value)?), self.value(value)))
+    }
+
+    fn typed_list(&self, values: &[ValueId]) -> impl Display {
+        list(values.iter(), |&value| self.typed(value))
+    }
+
+    pub fn operand(&self, operand: Operand) -> impl Display {
+        from_fn(move |f| match operand {
+            Operand::Typed(value) => self.typed(value).fmt(f),
+            Operand::Bare(value) => self.value(value).fmt(f),
+            Operand::Type(ty) => self.ty(ty).fmt(f),
+            Operand::Metadata(id) => self.metadata(Some(id)).fmt(f),
+            Operand::Index(index) => index.fmt(f),
+            Operand::Alignment(field) => write!(f, "align {}", 1_u64 << field.min(32) >> 1),
+        })
+    }
+
+    pub fn operands(&self, operands: &[Operand]) -> impl Display {
+        list(operands.iter(), |&operand| self.operand(operand))
+    }
+
+    fn write_constant(&self, f: &mut Formatter, ty: TypeId, constant: &Constant) -> fmt::Result {
+        match constant {
+            Constant::Undef => f.write_str("undef"),
+            Constant::Zero => self.write_bits(f, ty, 0),
+            &Constant::Integer(value) => self.write_bits(f, ty, value as u64),
+            &Constant::Float(bits) => self.write_bits(f, ty, bits),
+            Constant::Data(numbers) => match self.module.types[ty] {
+                Type::Array { element: TypeId::I8, .. } => {
+                    write!(f, "c\"{}\"", escaped(&numbers.iter().map(|&number| number as u8).collect::<Vec<_>>()))
+                }
+                Type::Array { element, .. } | Type::Vector { element, .. } => {
+                    let bits = |bits| from_fn(move |f| self.write_bits(f, element, bits));
+                    let member = |&number| from_fn(move |f| write!(f, "{} {}", self.ty(element), bits(number)));
+                    self.write_aggregate(f, ty, list(numbers.iter(), member))
+                }
+                _ => Err(fmt::Error),
+            },
+            Constant::Aggregate(members) => self.write_aggregate(f, ty, self.typed_list(members)),
+            &Constant::Cast(op, value) => write!(f, "{} ({} to {})", op.word(), self.typed(value), self.ty(ty)),
+            Constant::ElementPointer { in_bounds, operands } => {
+                let pointer = self.type_of(*operands.first().ok_or(fmt::Error)?)?;
+                let pointee = self.ty(*self.module.types[pointer].parts().first().ok_or(fmt::Error)?);
+                let word = if *in_bounds { "inbounds " } else { "" };
+                write!(f, "getelementptr {word}({pointee}, {})", self.typed_list(operands))
+            }
+            Constant::Operation(words, operands) => write!(f, "{} ({})", words.join(" "), self.typed_list(operands)),
+            Constant::Other => Err(fmt::Error),
+        }
+    }
+
+    /// A number, or the zero of any other type.
+    fn write_bits(&self, f: &mut Formatter, ty: TypeId, bits: u64) -> fmt::Result {
+        match self.module.types[ty] {
+            Type::Int(1) => write!(f, "{}", bits != 0),
+            Type::Int(width) => write!(f, "{}", sign_extend(bits, width.min(64))),
+            Type::Half => write!(f, "0xH{bits:04X}"),
+            Type::Float => write_float(f, f32::from_bits(bits as u32).into()),
+            Type::Double => write_float(f, f64::from_bits(bits)),
+            Type::Pointer { .. } => f.write_str("null"),
+            _ => f.write_str("zeroinitializer"),
+        }
+    }
+
+    fn write_aggregate(&self, f: &mut Formatter, ty: TypeId, members: impl Display) -> fmt::Result {
+        match self.module.types[ty] {
+            Type::Array { .. } => write!(f, "[{members}]"),
+            Type::Vector { .. } => write!(f, "<{members}>"),
+            _ => self.write_braced(f, ty, members),
+        }
+    }
+
+    pub fn metadata(&self, id: Option<MetadataId>) -> impl Display {
+        from_fn(move |f| {
+            let Some(id) = id else { return f.write_str("null") };
+            match self.module.metadata(id).ok_or(fmt::Error)? {
+                Metadata::Text(text) => write!(f, "!\"{}\"", escaped(text.as_bytes())),
+                &Metadata::Value(_, value) => self.typed(value).fmt(f),
+                Metadata::Tuple { .. } | Metadata::Debug(_) => {
+                    write!(f, "!{}", self.nodes.get_index_of(&id).ok_or(fmt::Error)?)
+                }
+            }
+        })
     }
 }
 
@@ -126,25 +219,17 @@ fn write_float(f: &mut Formatter, value: f64) -> fmt::Result {
     }
 }
 
-pub(super) fn element_pointer(in_bounds: bool) -> &'static str {
-    if in_bounds { "getelementptr inbounds" } else { "getelementptr" }
-}
-
-pub(super) fn alignment(bytes: u32) -> impl Display {
-    from_fn(move |f| if bytes == 0 { Ok(()) } else { write!(f, ", align {bytes}") })
-}
-
-pub(super) fn list<'a, T, D: Display>(items: &'a [T], show: impl Fn(&'a T) -> D) -> impl Display {
+pub(super) fn list<T, D: Display>(items: impl Iterator<Item = T> + Clone, show: impl Fn(T) -> D) -> impl Display {
     from_fn(move |f| {
-        let mut items = items.iter().enumerate();
+        let mut items = items.clone().enumerate();
         items.try_for_each(|(index, item)| write!(f, "{}{}", if index == 0 { "" } else { ", " }, show(item)))
     })
 }
 
-pub(super) fn escaped(text: &str) -> impl Display {
+pub(super) fn escaped(bytes: &[u8]) -> impl Display {
     from_fn(move |f| {
-        text.bytes().try_for_each(|byte| match byte {
-            b' '..=b'~' if byte != b'"' && byte != b'\\' => write!(f, "{}", char::from(byte)),
+        bytes.iter().try_for_each(|&byte| match byte {
+            b' '..=b'~' if byte != b'"' && byte != b'\\' => f.write_char(byte.into()),
             _ => write!(f, "\\{byte:02X}"),
         })
     })
@@ -154,5 +239,5 @@ pub(super) fn escaped(text: &str) -> impl Display {
 pub(super) fn name(text: &str) -> impl Display {
     let is_identifier = !text.starts_with(|first: char| first.is_ascii_digit())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
-    from_fn(move |f| if is_identifier { f.write_str(text) } else { write!(f, "\"{}\"", escaped(text)) })
+    from_fn(move |f| if is_identifier { f.write_str(text) } else { write!(f, "\"{}\"", escaped(text.as_bytes())) })
 }

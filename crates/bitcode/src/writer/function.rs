@@ -1,8 +1,8 @@
 //! Writes one function's body.
 
 use super::Ids;
-use super::codes::{self, alignment, block, function as code};
 use crate::bitstream::{Abbreviation, Bitstream, signed};
+use crate::codes::{self, alignment, block, function as code};
 use crate::debug_info::LOCATION;
 use crate::instruction::{Flags, Opcode};
 use crate::module::{Function, Module, Value};
@@ -12,7 +12,7 @@ const NOT_VOLATILE: u32 = 0;
 const SEQUENTIALLY_CONSISTENT: u32 = 6;
 const ALL_THREADS: u32 = 1;
 /// A call has no attributes of its own, and states its callee's type.
-const CALL_PREFIX: [u32; 2] = [0, 1 << 15];
+const CALL_PREFIX: [u32; 2] = [0, code::CALL_EXPLICIT_TYPE];
 
 /// For the instructions that most code is made of.
 const ABBREVIATIONS: [Abbreviation; 4] = [
@@ -141,8 +141,6 @@ impl<'a> FunctionWriter<'a> {
 
     /// Fills in the operands of an instruction's record, and returns its code.
     fn instruction(&mut self, instruction: Value, opcode: Opcode) -> u32 {
-        const ALLOCA_EXPLICIT_TYPE: u32 = 1 << 6;
-
         let module = self.module;
         let ty = module.type_of(instruction);
         let args = module.operands(instruction);
@@ -174,7 +172,7 @@ impl<'a> FunctionWriter<'a> {
             }
             Opcode::Alloca { align } => {
                 self.pointee(instruction).ty(TypeId::I32).absolute(args[0]);
-                self.number(alignment(align) | ALLOCA_EXPLICIT_TYPE).of(code::ALLOCA)
+                self.number(alignment(align) | code::ALLOCA_EXPLICIT_TYPE).of(code::ALLOCA)
             }
             Opcode::Load { align } => {
                 self.typed(args[0]).ty(ty).number(alignment(align)).number(NOT_VOLATILE).of(code::LOAD)

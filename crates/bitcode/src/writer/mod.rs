@@ -1,15 +1,14 @@
 //! Writes a module as LLVM 3.7 bitcode. All constants go in the module's table, none in a function's.
 
-mod codes;
 mod function;
 
 use crate::bitstream::{Bitstream, signed};
+use crate::codes::{self, block};
 use crate::constant::{Constant, sign_extend};
 use crate::metadata::{Item, Metadata};
 use crate::module::{Function, Linkage, Module, Value};
 use crate::numbering::{Bodies, Numbers, Reachable};
 use crate::types::{Type, TypeId};
-use codes::block;
 use function::FunctionWriter;
 
 impl Module {
@@ -102,10 +101,7 @@ impl ModuleWriter<'_> {
 
     /// Each set is one group, on the function itself, and one list of that group alone.
     fn attributes(&mut self) {
-        const ON_FUNCTION: u64 = u32::MAX as u64;
-        const FLAG: u64 = 0;
-        const KEY: u64 = 3;
-        const KEY_AND_TEXT: u64 = 4;
+        use codes::attribute::{FLAG, KEY, KEY_AND_TEXT, ON_FUNCTION};
         let sets = &self.reachable.attribute_sets;
         if sets.is_empty() {
             return;
@@ -165,7 +161,6 @@ impl ModuleWriter<'_> {
     }
 
     fn globals(&mut self) {
-        const EXPLICIT_TYPE: u32 = 2;
         let module = self.module;
         self.out.define_text_abbreviation(false);
         self.out.text(codes::module::TRIPLE, None, module.triple);
@@ -174,7 +169,7 @@ impl ModuleWriter<'_> {
             let data = variable.data;
             let mut record = [0; 12];
             record[0] = self.ids.types.get(module.types.element(module.type_of(variable.value)));
-            record[1] = data.address_space << 2 | EXPLICIT_TYPE | u32::from(data.constant);
+            record[1] = data.address_space << 2 | codes::module::EXPLICIT_TYPE | u32::from(data.constant);
             record[2] = data.initializer.map_or(0, |initializer| self.ids.values.get(initializer) + 1);
             record[3] = data.linkage as u32;
             record[4] = codes::alignment(data.align);

@@ -1,22 +1,16 @@
 //! A library's functions, and the resources that each uses.
 //!
-//! These come from the `RDAT` part, whose sections are a pool of strings, a pool of lists, and tables of records that
-//! refer to both by offset. Its table of resources is in the order of [`Resources::bindings`].
+//! These come from the `RDAT` part, whose table of resources is in the order of [`Resources::bindings`].
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::shader::FLAGS_TAG;
-use super::{Budget, Resources, requirements};
+use super::{Resources, requirements};
+use crate::Result;
+use crate::budget::Budget;
 use crate::bytes::Fields;
+use crate::entry::Entry;
 use crate::module::Module;
-use crate::{Malformed, Part, Result};
-
-const MALFORMED: Malformed = Malformed("the library's runtime data");
-
-/// The kinds of section.
-const STRINGS: u32 = 1;
-const LISTS: u32 = 2;
-const FUNCTIONS: u32 = 4;
+use crate::runtime_data::{FUNCTIONS, MALFORMED, RuntimeData};
 
 /// The offsets of the fields of a function's record.
 const SYMBOL_AT: usize = 0;
@@ -56,20 +50,14 @@ impl Library {
         resources: Resources,
         budget: &Budget,
     ) -> Result<Self> {
-        let sections = runtime_data.map_or(Some(Vec::new()), |data| Part::list(data, 4)).ok_or(MALFORMED)?;
-        let section = |kind: u32| {
-            let found = sections.iter().find(|section| section.name == kind.to_le_bytes());
-            found.map_or(&[][..], |section| section.bytes)
-        };
-        let entries = module.list("dx.entryPoints");
-        let flags: FxHashMap<_, _> =
-            entries.map(|entry| (entry.at(1).text(), entry.at(4).tagged(FLAGS_TAG).long_number())).collect();
+        let data = RuntimeData::parse(runtime_data)?;
+        let flags: FxHashMap<_, _> = Entry::all(module).map(|entry| (entry.symbol(), entry.flags())).collect();
         let buffers: FxHashMap<_, _> = resources.buffers.iter().map(|buffer| &buffer.name).zip(0..).collect();
 
         let mut functions = Vec::new();
-        for record in records(section(FUNCTIONS)).ok_or(MALFORMED)? {
+        for record in data.records(FUNCTIONS)? {
             let word = |offset| record.word(offset).ok_or(MALFORMED);
-            let text = |offset| budget.name(section(STRINGS).text(word(offset)? as usize).as_deref());
+            let text = |offset| budget.name(data.text(word(offset)?).as_deref());
             let features = u64::from(word(FEATURES_AT)?) | u64::from(word(FEATURES_AT + 4)?) << 32;
             let name = text(SYMBOL_AT)?;
             let own_flags = flags.get(&Some(&name)).or(flags.get(&Some(&text(NAME_AT)?))).copied();
@@ -81,7 +69,7 @@ impl Library {
                 buffers: Vec::new(),
             };
             let mut seen = FxHashSet::default();
-            for index in list(section(LISTS), word(RESOURCES_AT)?).ok_or(MALFORMED)? {
+            for index in data.list(word(RESOURCES_AT)?)?.into_iter().map(|index| index as usize) {
                 let name = budget.name(Some(&resources.bindings.get(index).ok_or(MALFORMED)?.0))?;
                 if seen.insert(index) {
                     function.bindings.push(index);
@@ -93,22 +81,4 @@ impl Library {
         functions.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Self { resources, functions })
     }
-}
-
-/// A table starts with the number of its records and the length of each.
-fn records(table: &[u8]) -> Option<Vec<&[u8]>> {
-    if table.is_empty() {
-        return Some(Vec::new());
-    }
-    let length = table.size(4).filter(|&length| length > 0)?;
-    Some(table.get(8..)?.chunks_exact(length).take(table.size(0)?).collect())
-}
-
-/// A list starts with its length. `start` counts words, and is all ones for no list.
-fn list(pool: &[u8], start: u32) -> Option<Vec<usize>> {
-    if start == u32::MAX {
-        return Some(Vec::new());
-    }
-    let list = pool.get((start as usize).checked_mul(4)?..)?;
-    (1..=list.size(0)?).map(|index| list.size(4 * index)).collect()
 }

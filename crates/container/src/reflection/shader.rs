@@ -1,18 +1,11 @@
 //! A shader that is no library: its one entry point, and the counts of its instructions.
 
 use super::signature::Signature;
-use super::{Budget, Parameter, Resources, records_usage, requirements};
+use super::{Parameter, Resources, records_usage, requirements};
 use crate::Result;
+use crate::budget::Budget;
+use crate::entry::{Entry, Side, property};
 use crate::module::{Module, Node};
-
-/// The tags of an entry point's properties.
-pub(super) const FLAGS_TAG: u32 = 0;
-const GEOMETRY_TAG: u32 = 1;
-const DOMAIN_TAG: u32 = 2;
-const HULL_TAG: u32 = 3;
-const THREADS_TAG: u32 = 4;
-const MESH_TAG: u32 = 9;
-const AMPLIFICATION_TAG: u32 = 10;
 
 /// The `D3D_PRIMITIVE` of a patch is this plus the number of its points.
 const PATCH_PRIMITIVE: u32 = 7;
@@ -80,19 +73,19 @@ pub struct Statistics {
 
 impl Shader {
     pub(super) fn read(module: &Module, version: u32, resources: Resources, budget: &Budget) -> Result<Self> {
-        let entry = module.first("dx.entryPoints");
-        let properties = entry.at(4);
-        let mut statistics = stage_state(properties);
+        let entry = Entry::first(module);
+        let mut statistics = stage_state(entry);
         count_instructions(&mut statistics, module.first("dx.counters"));
 
-        let signature = |index, is_input| {
+        let signature = |side| {
+            let is_input = side == Side::Inputs;
             let signature = Signature { is_input, domain: statistics.domain, records_usage: records_usage(module) };
-            signature.read(entry.at(2).at(index), budget)
+            signature.read(entry.signature(side), budget)
         };
-        let inputs = signature(0, true)?;
-        let outputs = signature(1, false)?;
+        let inputs = signature(Side::Inputs)?;
+        let outputs = signature(Side::Outputs)?;
         // DXC describes these as outputs even where a domain shader reads them.
-        let patch_constants = signature(2, false)?;
+        let patch_constants = signature(Side::PatchConstants)?;
         let statistics = Statistics {
             buffers: resources.buffers.len() as u32,
             bindings: resources.bindings.len() as u32,
@@ -102,13 +95,7 @@ impl Shader {
             ..statistics
         };
 
-        let groups = [
-            properties.tagged(THREADS_TAG),
-            properties.tagged(MESH_TAG).at(0),
-            properties.tagged(AMPLIFICATION_TAG).at(0),
-        ];
-        let group = groups.into_iter().find(|group| group.exists());
-        let flags = properties.tagged(FLAGS_TAG).long_number();
+        let flags = entry.flags();
         Ok(Self {
             version,
             creator: module.creator(),
@@ -117,16 +104,17 @@ impl Shader {
             inputs,
             outputs,
             patch_constants,
-            thread_group: group.map_or([0; 3], |group| [0, 1, 2].map(|axis| group.at(axis).number())),
-            geometry_input: properties.tagged(GEOMETRY_TAG).at(0).number(),
+            thread_group: entry.thread_group().unwrap_or_default(),
+            geometry_input: entry.property(property::GEOMETRY).at(0).number(),
             requirements: requirements(hlslc_dxil::container::feature_bits(flags), flags),
         })
     }
 }
 
 /// What the attributes of a geometry, hull or domain shader say.
-fn stage_state(properties: Node) -> Statistics {
-    let [geometry, hull, domain] = [GEOMETRY_TAG, HULL_TAG, DOMAIN_TAG].map(|tag| properties.tagged(tag));
+fn stage_state(entry: Entry) -> Statistics {
+    let [geometry, hull, domain] =
+        [property::GEOMETRY, property::HULL, property::DOMAIN].map(|tag| entry.property(tag));
     if geometry.exists() {
         Statistics {
             input_primitive: geometry.at(0).number(),

@@ -1,8 +1,8 @@
 //! A shader's inputs and outputs, with one parameter for each row of an element.
 
-use super::Budget;
 use crate::Result;
-use crate::module::Node;
+use crate::budget::Budget;
+use crate::entry::Element;
 
 /// The `D3D_NAME` of each of DXIL's kinds of semantic. Tessellation factors depend on the domain too.
 const SYSTEM_VALUES: [u32; 31] =
@@ -13,8 +13,6 @@ const INSIDE_FACTOR: u32 = 26;
 const EDGE_FACTORS: [u32; 4] = [0, 15, 13, 11];
 const INSIDE_FACTORS: [u32; 4] = [0, 0, 14, 12];
 
-const STREAM_TAG: u32 = 0;
-const USAGE_TAG: u32 = 3;
 const ALL_COMPONENTS: u8 = 0xf;
 
 /// The numbers of `D3D12_SIGNATURE_PARAMETER_DESC`.
@@ -42,14 +40,17 @@ pub(super) struct Signature {
 }
 
 impl Signature {
-    pub fn read(self, elements: Node, budget: &Budget) -> Result<Vec<(String, Parameter)>> {
+    pub fn read<'a>(
+        self,
+        elements: impl Iterator<Item = Element<'a>>,
+        budget: &Budget,
+    ) -> Result<Vec<(String, Parameter)>> {
         let mut parameters = Vec::new();
-        for element in elements.operands() {
+        for element in elements {
             let first = self.first_row(element);
-            for (index, row) in element.at(4).operands().zip(0..) {
-                let mut name = budget.name(element.at(1).text())?;
-                let is_system_value = element.at(3).number() != 0;
-                if is_system_value {
+            for (index, row) in element.semantic_indices.operands().zip(0..) {
+                let mut name = budget.name(Some(element.semantic))?;
+                if element.system_value != 0 {
                     name.make_ascii_uppercase();
                 }
                 let register = first.register.wrapping_add(row);
@@ -59,14 +60,13 @@ impl Signature {
         Ok(parameters)
     }
 
-    fn first_row(self, element: Node) -> Parameter {
-        let register = element.at(8).number();
-        let column = if register == u32::MAX { 0 } else { element.at(9).number() % 4 };
-        let mask = ((1 << element.at(7).number().min(4)) - 1) << column & ALL_COMPONENTS;
-        let properties = element.at(10);
-        let used = if self.records_usage { (properties.tagged(USAGE_TAG).number() as u8) << column } else { mask };
-        let (component_type, least_precision) = component(element.at(2).number());
-        let system_value = match element.at(3).number() {
+    fn first_row(self, element: Element) -> Parameter {
+        let register = element.register;
+        let column = if register == u32::MAX { 0 } else { element.first_column % 4 };
+        let mask = ((1 << element.columns.min(4)) - 1) << column & ALL_COMPONENTS;
+        let used = if self.records_usage { (element.used_columns as u8) << column } else { mask };
+        let (component_type, least_precision) = component(element.component);
+        let system_value = match element.system_value {
             EDGE_FACTOR => EDGE_FACTORS.get(self.domain as usize),
             INSIDE_FACTOR => INSIDE_FACTORS.get(self.domain as usize),
             kind => SYSTEM_VALUES.get(kind as usize),
@@ -78,7 +78,7 @@ impl Signature {
             component_type,
             mask,
             usage_mask: if self.is_input { used } else { !used & ALL_COMPONENTS },
-            stream: properties.tagged(STREAM_TAG).number(),
+            stream: element.stream,
             least_precision,
         }
     }

@@ -1,25 +1,11 @@
 //! The types of variables in buffers.
-//!
-//! LLVM's types give the nesting and the lengths of arrays. What they lack (names of fields, signs, the shapes of
-//! matrices, offsets in constant buffers) is in `!dx.typeAnnotations`, as a list of tags and values for each field.
 
-use rustc_hash::FxHashMap;
+use hlslc_bitcode::TypeId;
 
-use super::Budget;
-use crate::module::{self, Module, Node, TypeId};
-use crate::{Malformed, Result};
-
-/// The tags of a field's annotation.
-pub(super) mod tag {
-    pub const MATRIX: u32 = 2;
-    pub const OFFSET: u32 = 3;
-    pub const NAME: u32 = 6;
-    pub const COMPONENT: u32 = 7;
-    pub const IS_USED: u32 = 9;
-    pub const BIT_FIELDS: u32 = 11;
-    pub const BIT_WIDTH: u32 = 12;
-    pub const VECTOR_LENGTH: u32 = 13;
-}
+use crate::Result;
+use crate::annotations::{Annotations, Element, Field, Packing, REGISTER_BYTES, tag, whole_registers};
+use crate::budget::Budget;
+use crate::module::Node;
 
 /// `D3D_SHADER_VARIABLE_CLASS`.
 mod class {
@@ -51,10 +37,6 @@ const OBJECTS: [(&str, u32); 15] = [
     ("TextureCube", 9),
 ];
 
-const REGISTER_BYTES: u32 = 16;
-/// How deeply arrays may nest, and structs likewise.
-const MAX_DEPTH: usize = 64;
-
 #[derive(Debug, Clone, Default)]
 pub struct Type {
     pub name: String,
@@ -81,98 +63,39 @@ pub struct Shape {
     pub offset: u32,
 }
 
-/// Where the offsets of fields come from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Packing {
-    Constant,
-    Structured,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Field<'a> {
-    pub ty: TypeId,
-    pub annotation: Node<'a>,
-    pub offset: u32,
-}
-
 pub(super) struct Types<'a> {
-    pub module: &'a Module,
+    pub annotations: &'a Annotations<'a>,
     pub budget: &'a Budget,
-    /// For each struct, its size in a constant buffer and then the annotation of each field.
-    annotations: FxHashMap<TypeId, Node<'a>>,
 }
 
-impl<'a> Types<'a> {
-    pub fn new(module: &'a Module, budget: &'a Budget) -> Self {
-        const OF_STRUCTS: u32 = 0;
-        let structs = module.list("dx.typeAnnotations").find(|list| list.at(0).number() == OF_STRUCTS);
-        let pairs = structs.into_iter().flat_map(|list| list.pairs(1));
-        let annotations = pairs.filter_map(|(value, annotation)| Some((value.ty()?, annotation))).collect();
-        Self { module, budget, annotations }
-    }
-
-    /// The fields of a struct, or none if it is empty or has no annotation.
-    pub fn fields(&self, ty: TypeId, packing: Packing) -> Vec<Field<'a>> {
-        let (module::Type::Struct { fields, .. }, Some(list)) = (self.module.ty(ty), self.annotations.get(&ty)) else {
-            return Vec::new();
-        };
-        if list.at(0).number() == 0 {
-            return Vec::new();
-        }
-        let field = |(&(ty, structured), annotation): (&(TypeId, u32), Node<'a>)| {
-            let offset =
-                if packing == Packing::Constant { annotation.tagged(tag::OFFSET).number() } else { structured };
-            Field { ty, annotation, offset }
-        };
-        fields.iter().zip(list.operands().skip(1)).map(field).collect()
-    }
-
-    /// The type inside any arrays, and the length of each, the outermost first.
-    pub fn strip_arrays(&self, mut ty: TypeId) -> (TypeId, Vec<u32>) {
-        let mut lengths = Vec::new();
-        while let module::Type::Array(element, length) = *self.module.ty(ty)
-            && lengths.len() < MAX_DEPTH
-        {
-            lengths.push(length);
-            ty = element;
-        }
-        (ty, lengths)
-    }
-
+impl Types<'_> {
     pub fn describe(&self, field: Field, packing: Packing) -> Result<Type> {
-        self.describe_nested(field, packing, 0)
-    }
-
-    fn describe_nested(&self, field: Field, packing: Packing, depth: usize) -> Result<Type> {
-        let (inner, mut lengths) = self.strip_arrays(field.ty);
-        let inner_length = match *self.module.ty(inner) {
-            module::Type::Vector(_, length) => Some(length),
-            _ => None,
+        let (element, lengths) = self.annotations.declaration(field);
+        let (class, rows, columns) = match element {
+            Element::Scalar => (class::SCALAR, 1, 1),
+            Element::Vector(length) => (class::VECTOR, 1, length),
+            Element::Matrix { rows, columns, is_row_major: true } => (class::ROW_MAJOR, rows, columns),
+            Element::Matrix { rows, columns, is_row_major: false } => (class::COLUMN_MAJOR, rows, columns),
+            Element::Struct(_) => (class::STRUCT, 1, 0),
         };
-        let mut shape = Shape { offset: field.offset, ..numeric_shape(field.annotation, inner_length) };
-        if shape.class != class::SCALAR {
-            drop_own_dimensions(&mut lengths, shape, inner_length);
-        }
-        shape.elements = lengths.into_iter().reduce(u32::wrapping_mul).unwrap_or(0);
-
-        let mut ty = match self.module.ty(inner) {
-            module::Type::Struct { name, .. } if shape.class == class::SCALAR => match object_kind(name) {
-                Some(scalar) => Type {
-                    shape: Shape { class: class::OBJECT, scalar, rows: 0, columns: 0, ..shape },
-                    ..Type::default()
-                },
-                None if depth == MAX_DEPTH => return Err(Malformed("a struct that nests more than 64 deep")),
-                None => self.describe_struct(inner, name, shape, packing, depth)?,
+        let elements = lengths.into_iter().reduce(u32::wrapping_mul).unwrap_or(0);
+        let shape = Shape { class, rows, columns, elements, offset: field.offset, ..Shape::default() };
+        let mut ty = match element {
+            Element::Struct(id) => match object_kind(self.annotations.module.name_of(id)) {
+                Some(scalar) => {
+                    Type { shape: Shape { class: class::OBJECT, scalar, rows: 0, ..shape }, ..Type::default() }
+                }
+                None => self.describe_struct(field, id, shape, packing)?,
             },
-            _ => self.describe_numeric(field.annotation, shape),
+            _ => self.describe_numeric(field, element, shape),
         };
         self.add_bit_fields(&mut ty, field.annotation)?;
         ty.shape.members = ty.members.len() as u32;
         Ok(ty)
     }
 
-    fn describe_numeric(&self, annotation: Node, shape: Shape) -> Type {
-        let (scalar, name, bytes) = scalar(annotation.tagged(tag::COMPONENT).number(), self.module.has_16_bit_types);
+    fn describe_numeric(&self, field: Field, element: Element, shape: Shape) -> Type {
+        let (scalar, name, bytes) = scalar(field.component(), self.annotations.module.has_16_bit_types);
         let name = match shape.class {
             class::SCALAR if name == "uint" => "dword".to_owned(),
             class::SCALAR => name.to_owned(),
@@ -180,7 +103,7 @@ impl<'a> Types<'a> {
             _ => format!("{name}{}x{}", shape.rows, shape.columns),
         };
         // Each line starts a register, and the last is not padded.
-        let (lines, line_length) = lines(shape);
+        let (lines, line_length) = element.lines();
         let line_bytes = line_length.wrapping_mul(bytes);
         let stride = if bytes > 4 && line_length > 2 { 2 * REGISTER_BYTES } else { REGISTER_BYTES };
         let bytes =
@@ -188,12 +111,13 @@ impl<'a> Types<'a> {
         Type { name, shape: Shape { scalar, ..shape }, members: Vec::new(), bytes }
     }
 
-    fn describe_struct(&self, id: TypeId, name: &str, shape: Shape, packing: Packing, depth: usize) -> Result<Type> {
-        let name = self.budget.name(Some(trim_letters(name, &["dx.alignment.legacy.", "hostlayout.", "struct."])))?;
-        let mut ty = Type { name, shape: Shape { class: class::STRUCT, columns: 0, ..shape }, ..Type::default() };
-        for field in self.fields(id, packing) {
-            let name = self.budget.name(field.annotation.tagged(tag::NAME).text())?;
-            let member = self.describe_nested(field, packing, depth + 1)?;
+    fn describe_struct(&self, outer: Field, id: TypeId, shape: Shape, packing: Packing) -> Result<Type> {
+        let name =
+            trim_letters(self.annotations.module.name_of(id), &["dx.alignment.legacy.", "hostlayout.", "struct."]);
+        let mut ty = Type { name: self.budget.name(Some(name))?, shape, ..Type::default() };
+        for field in self.annotations.fields_within(outer, id, packing)? {
+            let name = self.budget.name(field.name())?;
+            let member = self.describe(field, packing)?;
             let Shape { class, rows, columns, elements, offset, .. } = member.shape;
             if class == class::OBJECT {
                 continue;
@@ -220,44 +144,6 @@ impl<'a> Types<'a> {
             offset = offset.wrapping_add(bits);
         }
         Ok(())
-    }
-}
-
-pub(super) fn whole_registers(bytes: u32) -> u32 {
-    bytes.checked_next_multiple_of(REGISTER_BYTES).unwrap_or(0)
-}
-
-/// The class, rows and columns of a matrix or a vector, and those of a scalar for anything else.
-fn numeric_shape(annotation: Node, vector_length: Option<u32>) -> Shape {
-    const ROW_MAJOR: u32 = 1;
-    let matrix = annotation.tagged(tag::MATRIX);
-    let annotated_length = Some(annotation.tagged(tag::VECTOR_LENGTH).number()).filter(|&length| length > 0);
-    if matrix.exists() {
-        let class = if matrix.at(2).number() == ROW_MAJOR { class::ROW_MAJOR } else { class::COLUMN_MAJOR };
-        Shape { class, rows: matrix.at(0).number(), columns: matrix.at(1).number(), ..Shape::default() }
-    } else if let Some(columns) = annotated_length.or(vector_length) {
-        Shape { class: class::VECTOR, rows: 1, columns, ..Shape::default() }
-    } else {
-        Shape { class: class::SCALAR, rows: 1, columns: 1, ..Shape::default() }
-    }
-}
-
-/// How many rows or columns lie in memory one after another, and how many scalars each has.
-fn lines(shape: Shape) -> (u32, u32) {
-    if shape.class == class::COLUMN_MAJOR { (shape.columns, shape.rows) } else { (shape.rows, shape.columns) }
-}
-
-/// A matrix or a vector may itself be stored as arrays, `[4 x <3 x float>]` for a `float3x4`. Removes their lengths.
-fn drop_own_dimensions(lengths: &mut Vec<u32>, shape: Shape, vector_length: Option<u32>) {
-    let (lines, line_length) = lines(shape);
-    let own_arrays = if lines == 1 { 1 } else { 2 } - usize::from(vector_length.is_some());
-    let holds_exactly_it = |start: &usize| {
-        let scalars =
-            lengths[*start..].iter().fold(vector_length.unwrap_or(1), |all, &length| all.wrapping_mul(length));
-        scalars == lines.wrapping_mul(line_length)
-    };
-    if let Some(start) = (lengths.len().saturating_sub(own_arrays)..lengths.len()).find(holds_exactly_it) {
-        lengths.truncate(start);
     }
 }
 

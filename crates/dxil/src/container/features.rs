@@ -42,16 +42,16 @@ const FEATURES: &[(Flags, u32, &str)] = &[
     (Flags::NEEDS_GROUP, 41, "Function requires visible group"),
 ];
 
-/// The bit and the name of each feature that `flags` imply.
-pub fn features(mut flags: Flags) -> impl Iterator<Item = (u32, &'static str)> {
+/// The low word, then the high one.
+pub fn feature_words(mut flags: Flags) -> [u32; 2] {
     // 16-bit values are one feature or the other, and the mode without any such value is none.
     let is_native = flags.contains(Flags::LOW_PRECISION | Flags::NATIVE_LOW_PRECISION);
     flags.remove(if is_native { Flags::LOW_PRECISION } else { Flags::NATIVE_LOW_PRECISION });
-    FEATURES.iter().filter(move |row| flags.contains(row.0)).map(|row| (row.1, row.2))
+    let bits = FEATURES.iter().filter(|row| flags.contains(row.0)).fold(0_u64, |bits, row| bits | 1 << row.1);
+    [bits as u32, (bits >> 32) as u32]
 }
 
-/// The low word, then the high one.
-pub fn feature_words(flags: Flags) -> [u32; 2] {
-    let bits = features(flags).fold(0_u64, |bits, (bit, _)| bits | 1 << bit);
-    [bits as u32, (bits >> 32) as u32]
+/// The name of each feature that a container records with these bits.
+pub fn feature_names(bits: u64) -> impl Iterator<Item = &'static str> {
+    FEATURES.iter().filter(move |row| bits >> row.1 & 1 == 1).map(|row| row.2)
 }

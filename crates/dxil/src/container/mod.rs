@@ -3,28 +3,32 @@
 mod bytes;
 mod debug;
 mod digest;
-pub(crate) mod features;
+mod features;
 mod nodes;
 mod pdb;
-pub(crate) mod pipeline_state;
+mod pipeline_state;
 mod runtime_data;
-pub(crate) mod signature;
+mod signature;
+mod source_info;
 mod stages;
 mod subobjects;
 mod tables;
+mod version;
 
 use hlslc_bitcode::{Bodies, Module};
 use hlslc_ir::{Profile, Stage, Subobject};
 use hlslc_source::Interner;
 use md5::{Digest, Md5};
 
-use crate::listing;
 use crate::reflection::ResourceTypes;
 use crate::shader::{Shader, dxil_minor, is_preview, shader_kind};
 use crate::{Options, Output, metadata};
 use bytes::Bytes;
 pub use debug::DebugOptions;
+pub use features::feature_names;
 use signature::Direction;
+pub use source_info::argument_pairs;
+pub use version::own_version_part;
 
 type Part = (&'static [u8; 4], Bytes);
 
@@ -39,7 +43,6 @@ pub fn write(
     let is_stripped = options.strips_reflection && shader.profile.stage.is_some();
     metadata::Writer { llvm: module, shader, options, names, names_resources: !is_stripped }.write();
     let bitcode = module.to_bitcode(Bodies::Kept);
-    let mut assembly = options.wants_listing.then(|| listing::assembly(module));
 
     let mut parts = interface_parts(shader, &types.ir.subobjects, names);
     let root_signature = shader.only_entry().and_then(|entry| entry.root_signature.clone());
@@ -47,58 +50,57 @@ pub fn write(
         add(&mut parts, b"RTS0").padded(serialized);
     }
 
-    let mut reflection = None;
-    let needs_reflection = options.wants_reflection || !options.strips_reflection;
-    if needs_reflection || options.debug.is_some() {
+    let mut statistics = None;
+    if options.wants_reflection || !options.strips_reflection || options.debug.is_some() {
         if is_stripped {
             metadata::Writer { llvm: module, shader, options, names, names_resources: true }.write();
         }
         types.annotate(module, shader);
         shader.counters.annotate(module);
+        statistics = Some((b"STAT", program(shader.profile, &module.to_bitcode(Bodies::Omitted))));
     }
-    if needs_reflection {
-        parts.push((b"STAT", program(shader.profile, &module.to_bitcode(Bodies::Omitted))));
-        reflection = options.wants_reflection.then(|| reflection_file(&parts));
-        if options.strips_reflection {
-            parts.pop();
-        }
-    }
+    let reflection = options.wants_reflection.then(|| reflection_file(statistics.iter().chain(&parts)));
 
-    let debug_bitcode = options.debug.as_ref().map(|debug| {
+    let debug = options.debug.as_ref();
+    let debug_module = debug.filter(|debug| debug.is_embedded || !options.has_slim_pdb).map(|debug| {
         debug::describe(module, debug);
-        module.to_bitcode(Bodies::Kept)
+        (b"ILDB", program(shader.profile, &module.to_bitcode(Bodies::Kept)))
     });
-    let hashed_source = debug_bitcode.as_ref().filter(|_| options.hashes_source);
-    let digest = Md5::digest(hashed_source.unwrap_or(&bitcode)).into();
-    let hash = ShaderHash { digest, includes_source: hashed_source.is_some() };
-    let pdb_name = (options.debug.is_some() || options.names_pdb).then(|| {
-        let given = options.debug.as_ref().and_then(|debug| debug.pdb_name.clone());
-        given.unwrap_or_else(|| default_pdb_name(digest))
-    });
-
-    let mut pdb = None;
-    if let (Some(debug), Some(debug_bitcode), Some(name)) = (&options.debug, debug_bitcode, &pdb_name) {
-        let kept = [name_part(name), hash_part(hash), (b"ILDB", program(shader.profile, &debug_bitcode))];
-        pdb = Some(pdb::write(&assemble(&kept, true), digest));
-        let [_, _, debug_module] = kept;
-        if debug.is_embedded {
-            parts.push(debug_module);
-            assembly = assembly.map(|_| listing::assembly(module));
+    let hash = ShaderHash::of(&bitcode, debug.filter(|_| options.hashes_source));
+    let pdb = debug.map(|debug| {
+        let mut kept = vec![name_part(options, hash), hash.part(), (b"VERS", Bytes(own_version_part()))];
+        if options.has_slim_pdb {
+            kept.push((b"SRCI", source_info::write(debug)));
+            kept.extend(statistics.clone());
+        } else {
+            kept.extend(debug_module.clone());
         }
-    }
-    parts.extend(pdb_name.as_deref().map(name_part));
+        pdb::write(&assemble(&kept, true), hash.digest)
+    });
 
-    parts.push(hash_part(hash));
+    parts.extend(statistics.filter(|_| !options.strips_reflection));
+    parts.extend(debug_module.filter(|_| debug.is_some_and(|debug| debug.is_embedded)));
+    if debug.is_some() || options.names_pdb {
+        parts.push(name_part(options, hash));
+    }
+    parts.push(hash.part());
     parts.push((b"DXIL", program(shader.profile, &bitcode)));
-    let listing =
-        assembly.map(|assembly| listing::tables(shader, &mut types, hash, pdb_name.as_deref(), names) + &assembly);
+    if let Some(pdb) = pdb.as_ref().filter(|_| options.keeps_pdb_in_private) {
+        add(&mut parts, b"PRIV").padded(pdb);
+    }
     let assignments = options.wants_assignments.then(|| crate::assignments::of(shader));
-    let is_preview = is_preview(shader.profile);
-    let mut container = assemble(&parts, options.skips_signing || is_preview || shader.profile.is_offline());
+    let container = finish(&parts, options);
+    Output { container, hash: hash.digest, reflection, root_signature, pdb, assignments }
+}
+
+/// The container, with the digest that its shader model and the options call for.
+fn finish(parts: &[Part], options: &Options) -> Vec<u8> {
+    let is_preview = is_preview(options.profile);
+    let mut container = assemble(parts, options.skips_signing || is_preview || options.profile.is_offline());
     if is_preview && !options.skips_signing {
         container[DIGEST].copy_from_slice(&PREVIEW_DIGEST);
     }
-    Output { container, hash: hash.digest, listing, reflection, root_signature, pdb, assignments }
+    container
 }
 
 /// The parts from which Direct3D checks a pipeline without reading any bitcode.
@@ -115,6 +117,7 @@ fn interface_parts(shader: &Shader, subobjects: &[Subobject], names: &Interner) 
         }
         parts.push((b"PSV0", pipeline_state::write(shader, entry, names)));
     } else {
+        parts.push((b"VERS", version::for_linker()));
         parts.push((b"RDAT", runtime_data::write(shader, subobjects, names)));
     }
     parts
@@ -122,20 +125,34 @@ fn interface_parts(shader: &Shader, subobjects: &[Subobject], names: &Interner) 
 
 /// What tools know a shader and its PDB by.
 #[derive(Clone, Copy)]
-pub(crate) struct ShaderHash {
-    pub digest: [u8; 16],
-    /// Whether it is the digest of the module with debug information, which holds the source.
-    pub includes_source: bool,
+struct ShaderHash {
+    digest: [u8; 16],
+    includes_source: bool,
 }
 
-fn hash_part(hash: ShaderHash) -> Part {
-    let mut out = Bytes::default();
-    out.words([hash.includes_source.into()]).padded(&hash.digest);
-    (b"HASH", out)
+impl ShaderHash {
+    /// The arguments are left out, so that a debugger which turns `-Zs` into `-Zi` gets the same hash again.
+    fn of(bitcode: &[u8], source: Option<&DebugOptions>) -> Self {
+        let mut digest = Md5::new_with_prefix(bitcode);
+        for file in source.into_iter().flat_map(DebugOptions::files) {
+            for text in [&*file.name, "\0", &*file.text, "\0"] {
+                digest.update(text);
+            }
+        }
+        Self { digest: digest.finalize().into(), includes_source: source.is_some() }
+    }
+
+    fn part(self) -> Part {
+        let mut out = Bytes::default();
+        out.words([self.includes_source.into()]).padded(&self.digest);
+        (b"HASH", out)
+    }
 }
 
 /// The name by which a debugger looks for the PDB.
-fn name_part(name: &str) -> Part {
+fn name_part(options: &Options, hash: ShaderHash) -> Part {
+    let given = options.debug.as_ref().and_then(|debug| debug.pdb_name.clone());
+    let name = given.unwrap_or_else(|| default_pdb_name(hash.digest));
     let mut out = Bytes::default();
     out.words([(name.len() as u32) << 16]).padded(&[name.as_bytes(), &[0]].concat());
     (b"ILDN", out)
@@ -152,9 +169,9 @@ pub fn root_signature_container(serialized: &[u8]) -> Vec<u8> {
 }
 
 /// What `-Fre` writes: the `STAT` part and then a library's `RDAT`, with no container around them.
-fn reflection_file(parts: &[Part]) -> Vec<u8> {
+fn reflection_file<'a>(parts: impl Iterator<Item = &'a Part>) -> Vec<u8> {
     let mut out = Bytes::default();
-    for (name, bytes) in parts.iter().rev().filter(|(name, _)| matches!(*name, b"STAT" | b"RDAT")) {
+    for (name, bytes) in parts.filter(|(name, _)| matches!(*name, b"STAT" | b"RDAT")) {
         out.padded(*name).words([bytes.offset()]).padded(&bytes.0);
     }
     out.0
@@ -223,4 +240,10 @@ pub fn sign(container: &mut [u8]) {
 pub fn feature_bits(flags: u64) -> u64 {
     let [low, high] = features::feature_words(crate::flags::ShaderFlags::from_bits_truncate(flags));
     u64::from(high) << 32 | u64::from(low)
+}
+
+/// A function's name in the source, as Direct3D takes it from a symbol such as `\x01?name@@YAXXZ`.
+pub fn unmangled(symbol: &str) -> &str {
+    let mangled = symbol.strip_prefix("\x01?").and_then(|rest| rest.split_once('@'));
+    mangled.map_or(symbol, |(name, _)| name)
 }

@@ -82,7 +82,7 @@ pub fn runs_per_sample(entry: &Entry) -> bool {
         || entry.inputs.elements.iter().any(|element| element.interpolation.is_per_sample())
 }
 
-pub fn wave_sizes(entry: &Entry) -> [u32; 2] {
+fn wave_sizes(entry: &Entry) -> [u32; 2] {
     match entry.state.wave_size {
         [0, ..] => [0, u32::MAX],
         [least, most, _] => [least, most.max(least)],

@@ -8,7 +8,7 @@ use super::bytes::{Bytes, Pool, pack};
 
 const HEADER_BYTES: u32 = 8;
 const RECORD_BYTES: u32 = 32;
-pub const NO_REGISTER: u32 = u32::MAX;
+const NO_REGISTER: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -18,55 +18,55 @@ pub enum Direction {
 
 /// One row of an element.
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
-    pub element: &'a Element,
-    pub index: u32,
+struct Row<'a> {
+    element: &'a Element,
+    index: u32,
 }
 
 impl Row<'_> {
-    pub fn register(self) -> u32 {
+    fn register(self) -> u32 {
         self.element.location.map_or(NO_REGISTER, |location| location.row + self.index)
     }
 
     /// The components of the register that the element has, and those of them that the code uses.
-    pub fn masks(self) -> (u32, u32) {
+    fn masks(self) -> (u32, u32) {
         let column = self.element.location.map_or(0, |location| location.column);
         (((1 << self.element.columns) - 1) << column, u32::from(self.element.used_columns) << column)
     }
 
-    /// `D3D_NAME`'s number, and the listing's word for it. Tessellation factors are named for their `domain`.
-    pub fn system_value(self, domain: u32) -> (u32, &'static str) {
+    /// `D3D_NAME`'s number. Tessellation factors are named for their `domain`.
+    fn system_value(self, domain: u32) -> u32 {
         use SystemValue::*;
         const TRIANGLES: u32 = 2;
         const QUADS: u32 = 3;
-        let Some(value) = self.element.system_value else { return (0, "NONE") };
+        let Some(value) = self.element.system_value else { return 0 };
         match (value, domain) {
-            (Position, _) => (1, "POS"),
-            (ClipDistance, _) => (2, "CLIPDST"),
-            (CullDistance, _) => (3, "CULLDST"),
-            (RenderTargetArrayIndex, _) => (4, "RTINDEX"),
-            (ViewportArrayIndex, _) => (5, "VPINDEX"),
-            (VertexID, _) => (6, "VERTID"),
-            (PrimitiveID, _) => (7, "PRIMID"),
-            (InstanceID, _) => (8, "INSTID"),
-            (IsFrontFace, _) => (9, "FFACE"),
-            (SampleIndex, _) => (10, "SAMPLE"),
-            (TessFactor, QUADS) => (11, "QUADEDGE"),
-            (InsideTessFactor, QUADS) => (12, "QUADINT"),
-            (TessFactor, TRIANGLES) => (13, "TRIEDGE"),
-            (InsideTessFactor, _) => (14, "TRIINT"),
-            (TessFactor, _) if self.index > 0 => (15, "LINEDET"),
-            (TessFactor, _) => (16, "LINEDEN"),
-            (Barycentrics, _) => (23, "BARYCEN"),
-            (ShadingRate, _) => (24, "SHDINGRATE"),
-            (CullPrimitive, _) => (25, "CULLPRIM"),
-            (Target, _) => (64, "TARGET"),
-            (Depth, _) => (65, "DEPTH"),
-            (Coverage, _) => (66, "COVERAGE"),
-            (DepthGreaterEqual, _) => (67, "DEPTHGE"),
-            (DepthLessEqual, _) => (68, "DEPTHLE"),
-            (StencilRef, _) => (69, "STENCILREF"),
-            (InnerCoverage, _) => (70, "INNERCOV"),
+            (Position, _) => 1,
+            (ClipDistance, _) => 2,
+            (CullDistance, _) => 3,
+            (RenderTargetArrayIndex, _) => 4,
+            (ViewportArrayIndex, _) => 5,
+            (VertexID, _) => 6,
+            (PrimitiveID, _) => 7,
+            (InstanceID, _) => 8,
+            (IsFrontFace, _) => 9,
+            (SampleIndex, _) => 10,
+            (TessFactor, QUADS) => 11,
+            (InsideTessFactor, QUADS) => 12,
+            (TessFactor, TRIANGLES) => 13,
+            (InsideTessFactor, _) => 14,
+            (TessFactor, _) if self.index > 0 => 15,
+            (TessFactor, _) => 16,
+            (Barycentrics, _) => 23,
+            (ShadingRate, _) => 24,
+            (CullPrimitive, _) => 25,
+            (Target, _) => 64,
+            (Depth, _) => 65,
+            (Coverage, _) => 66,
+            (DepthGreaterEqual, _) => 67,
+            (DepthLessEqual, _) => 68,
+            (StencilRef, _) => 69,
+            (InnerCoverage, _) => 70,
             (
                 StartVertexLocation
                 | StartInstanceLocation
@@ -84,26 +84,26 @@ impl Row<'_> {
     }
 }
 
-/// `D3D_REGISTER_COMPONENT_TYPE`'s number, `D3D_MIN_PRECISION`'s, and the listing's word.
-pub fn register_type(scalar: Scalar) -> (u32, u32, &'static str) {
+/// `D3D_REGISTER_COMPONENT_TYPE`'s number and `D3D_MIN_PRECISION`'s.
+pub fn register_type(scalar: Scalar) -> (u32, u32) {
     match scalar {
-        Scalar::Bool | Scalar::U32 => (1, 0, "uint"),
-        Scalar::I32 => (2, 0, "int"),
-        Scalar::F32 => (3, 0, "float"),
-        Scalar::U16 => (4, 0, "uint16"),
-        Scalar::I16 => (5, 0, "int16"),
-        Scalar::F16 => (6, 0, "fp16"),
-        Scalar::U64 => (7, 0, "uint64"),
-        Scalar::I64 => (8, 0, "int64"),
-        Scalar::F64 => (9, 0, "double"),
-        Scalar::MinU16 => (4, 5, "uint16"),
-        Scalar::MinI16 => (5, 4, "int16"),
-        Scalar::MinF16 => (6, 1, "fp16"),
+        Scalar::Bool | Scalar::U32 => (1, 0),
+        Scalar::I32 => (2, 0),
+        Scalar::F32 => (3, 0),
+        Scalar::U16 => (4, 0),
+        Scalar::I16 => (5, 0),
+        Scalar::F16 => (6, 0),
+        Scalar::U64 => (7, 0),
+        Scalar::I64 => (8, 0),
+        Scalar::F64 => (9, 0),
+        Scalar::MinU16 => (4, 5),
+        Scalar::MinI16 => (5, 4),
+        Scalar::MinF16 => (6, 1),
     }
 }
 
 /// The rows in the part's order, each with the offset of its name among the names, and those names.
-pub fn sorted_rows<'a>(signature: &'a Signature, names: &Interner) -> (Vec<(Row<'a>, u32)>, Bytes) {
+fn sorted_rows<'a>(signature: &'a Signature, names: &Interner) -> (Vec<(Row<'a>, u32)>, Bytes) {
     let mut pool = Pool::default();
     let mut rows = Vec::with_capacity(signature.elements.len());
     for element in &signature.elements {
@@ -157,12 +157,12 @@ pub fn write(signature: &Signature, direction: Direction, domain: u32, names: &I
     let mut out = Bytes::with_capacity((names_start + text.offset() + 3) as usize);
     out.words([rows.len() as u32, HEADER_BYTES]);
     for (row, name) in rows {
-        let (component_type, precision, _) = register_type(row.element.scalar);
+        let (component_type, precision) = register_type(row.element.scalar);
         let (mask, used) = row.masks();
         // An input lists what is read, and an output what is never written.
         let usage = if direction == Direction::In { used } else { !used & 0xf };
         out.words([row.element.stream, names_start + name, row.element.index_of(row.index)]);
-        out.words([row.system_value(domain).0, component_type, row.register(), pack([mask, usage, 0, 0]), precision]);
+        out.words([row.system_value(domain), component_type, row.register(), pack([mask, usage, 0, 0]), precision]);
     }
     out.padded(&text.0);
     out

@@ -5,7 +5,7 @@ use hlslc_ir::RegisterClass;
 use super::values::*;
 use super::{Action, Flag, Form, Query};
 use crate::spirv::BufferLayout;
-use crate::{ControlFlow, DxilDebug, Emit, LanguageVersion, MatrixOrder, Target};
+use crate::{ControlFlow, Emit, LanguageVersion, MatrixOrder, Target};
 
 /// A row is the name, the form if not `Separate`, the values, the help, and what to do.
 /// A flag that is `noted` changes how others are read, so the parser looks for it among all the arguments.
@@ -102,12 +102,12 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "fno-finite-math-only" [] "Do not assume that" => { c.options.spirv.finite_math_only = false }
     "denorm" JoinedOrSeparate ["<mode>"] "Denormal floats: any (the default), preserve or ftz" => { denormals(c, v[0])? }
     "Zi" [] "Add debug information" => { debug(c)? }
-    "Zs" [] "Make a PDB for DXIL, and keep debug information out of the object" =>
-        { (c.options.dxil_debug, c.embeds_debug) = (Some(DxilDebug::default()), c.embeds_debug.or(Some(false))) }
+    "Zs" [] "Make a slim PDB for DXIL, with the sources and arguments from which a debugger rebuilds the rest" => { slim_debug(c) }
     "Fd" JoinedOrSeparate ["<file>"] "Write the PDB; in a folder that ends in a slash, it is named for the hash" =>
         { c.files.pdb = Some(v[0].into()) }
     "Zss" [] "Make the hash, and so the PDB's name, cover the source too" => { c.options.dxil.hashes_source = true }
     "Zsb" [] "Make it cover the code alone (the default), and name a PDB even without -Zi" => { c.options.dxil.names_pdb = true }
+    "Qpdb_in_private" [] "Keep the PDB in the object, as its private data" => { c.options.dxil.keeps_pdb_in_private = true }
     "Qembed_debug" [] "Keep debug information in the object, as -Zi does without -Fd" => { c.embeds_debug = Some(true) }
     "Qstrip_debug" [] "Keep it out" => { c.embeds_debug.get_or_insert(false) }
 
@@ -147,12 +147,14 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
         { skip_validation(&mut c.options) }
 
     // Editing a container.
-    "dumpbin" [] "The input is a DXIL container, to edit and not to disassemble" => { c.files.edits.reads_container = true }
+    "dumpbin" [] "The input is a DXIL container, to disassemble or to edit" => { c.files.edits.reads_container = true }
     "extractrootsignature" [] "Write only the root signature to the object file" => { c.files.edits.extracts_root_signature = true }
     "setrootsignature" JoinedOrSeparate ["<file>"] "Give the shader the root signature in that container" =>
         { c.files.edits.new_root_signature = Some(v[0].into()) }
     "verifyrootsignature" JoinedOrSeparate ["<file>"] "Check the shader against the root signature in that container" =>
         { c.files.edits.root_signature_to_verify = Some(v[0].into()) }
+    "setlinkversion" JoinedOrSeparate ["<file>"] "Give a library the compiler version of that one, so that DXC links the two" =>
+        { c.files.edits.link_version = Some(v[0].into()) }
     "setprivate" JoinedOrSeparate ["<file>"] "Add that file as private data" => { c.files.edits.new_private_data = Some(v[0].into()) }
     "getprivate" JoinedOrSeparate ["<file>"] "Write the private data" => { c.files.edits.private_data = Some(v[0].into()) }
     "Qstrip_priv" [] "Remove the private data" => { c.strips_private_data = true }
@@ -235,7 +237,6 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "fspv-reduce-load-size" [] "only the members that are used are ever loaded" => ignore
     "fspv-fix-func-call-arguments" [] "the arguments of calls are always valid" => ignore
 
-    "Qpdb_in_private" [] "use -Qembed_debug" => reject
     "Gec" [] "hlslc does not compile the syntax of Direct3D 9" => reject
     "precise-output" ["<semantic>"] "declare the output precise in the source" => reject
     "preserve-intermediate-values" [] "debug information has no variables" => reject

@@ -138,3 +138,9 @@ pub(super) fn bind_register(command: &mut Command, values: &[&str]) -> Result<()
 pub(super) fn hexadecimal(text: &str) -> Result<u32, String> {
     u32::from_str_radix(text.trim_start_matches("0x"), 16).map_err(|_| format!("'{text}' is not a hexadecimal number"))
 }
+
+pub(super) fn slim_debug(command: &mut Command) {
+    command.options.dxil_debug = Some(DxilDebug::default());
+    command.options.dxil.has_slim_pdb = true;
+    command.embeds_debug.get_or_insert(false);
+}

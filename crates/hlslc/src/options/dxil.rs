@@ -25,10 +25,14 @@ pub struct Options {
     pub skips_signing: bool,
     /// Whether to fill in [`Output::reflection`](crate::Output::reflection).
     pub wants_reflection: bool,
-    /// `-Zss`: the hash covers the debug information, and so the source.
+    /// `-Zss`: the hash covers the source as well as the code.
     pub hashes_source: bool,
     /// `-Zsb`: the container names a PDB even without debug information.
     pub names_pdb: bool,
+    /// `-Zs`: the PDB has the sources and the arguments, from which a debugger rebuilds the rest.
+    pub has_slim_pdb: bool,
+    /// `-Qpdb_in_private`: the container holds the PDB as its private data.
+    pub keeps_pdb_in_private: bool,
 }
 
 impl Options {
@@ -53,6 +57,8 @@ impl Options {
             wants_reflection: self.wants_reflection,
             hashes_source: self.hashes_source,
             names_pdb: self.names_pdb,
+            has_slim_pdb: self.has_slim_pdb,
+            keeps_pdb_in_private: self.keeps_pdb_in_private,
             ..hlslc_dxil::Options::new(profile)
         }
     }

@@ -1,6 +1,6 @@
 //! Reads LLVM's bitstream into a tree of blocks and records, with abbreviations expanded.
 
-use hlslc_container::bitstream::{self, Event};
+use hlslc_bitcode::reader::bitstream::{self, Event};
 
 pub struct Record {
     pub code: u64,
@@ -32,14 +32,14 @@ impl Block {
 
 /// The first block of a bitcode file, which is the module.
 pub fn read(bytes: &[u8]) -> Option<Block> {
-    const KINDS_OF_BLOCK: u64 = 32;
+    const KINDS_OF_BLOCK: u32 = 32;
     let mut open: Vec<Block> = Vec::new();
     let mut module = None;
     bitstream::read(bytes, &Vec::from_iter(0..KINDS_OF_BLOCK), |event| {
         match event {
-            Event::Enter(id) => open.push(Block { id, items: Vec::new() }),
+            Event::Enter(id) => open.push(Block { id: id.into(), items: Vec::new() }),
             Event::Record { code, fields, .. } => {
-                open.last_mut()?.items.push(Item::Record(Record { code, fields: fields.to_vec() }));
+                open.last_mut()?.items.push(Item::Record(Record { code: code.into(), fields: fields.to_vec() }));
             }
             Event::Leave => {
                 let block = open.pop()?;

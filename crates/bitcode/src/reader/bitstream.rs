@@ -9,13 +9,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-const MAGIC: &[u8] = b"BC\xc0\xde";
-const END_BLOCK: u64 = 0;
-const START_BLOCK: u64 = 1;
-const DEFINE_ABBREVIATION: u64 = 2;
-const FIRST_ABBREVIATION: usize = 4;
-const BLOCKINFO: u64 = 0;
-const SET_BLOCK: u64 = 1;
+use crate::codes::entry::{DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION};
+use crate::codes::{MAGIC, block, encoding, info};
+
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 /// An abbreviation's literals take no bits, so this bounds the fields that one record can have for free.
 const MAX_ABBREVIATION_FIELDS: u64 = 64;
@@ -35,7 +31,7 @@ enum Encoding {
 type Abbreviation = Rc<[Encoding]>;
 
 struct Block {
-    kind: u64,
+    kind: u32,
     id_width: u32,
     /// How many abbreviations `BLOCKINFO` gave it. Its own are numbered after them.
     inherited: usize,
@@ -44,19 +40,19 @@ struct Block {
 
 pub enum Event<'a> {
     /// A block of this kind starts.
-    Enter(u64),
+    Enter(u32),
     Leave,
     /// `block` is the kind of the innermost block.
     Record {
-        block: u64,
-        code: u64,
+        block: u32,
+        code: u32,
         fields: &'a [u64],
     },
 }
 
 /// Tells `visit` what is in the first outermost block, and skips whole any block whose kind is not among `wanted`.
 /// Gives `None` if the stream is malformed or `visit` does.
-pub fn read(bytes: &[u8], wanted: &[u64], visit: impl FnMut(Event) -> Option<()>) -> Option<()> {
+pub fn read(bytes: &[u8], wanted: &[u32], visit: impl FnMut(Event) -> Option<()>) -> Option<()> {
     Reader { bytes: bytes.strip_prefix(MAGIC)?, position: 0, shared: FxHashMap::default() }.read(wanted, visit)
 }
 
@@ -65,17 +61,17 @@ struct Reader<'a> {
     bytes: &'a [u8],
     /// In bits.
     position: u64,
-    shared: FxHashMap<u64, Vec<Abbreviation>>,
+    shared: FxHashMap<u32, Vec<Abbreviation>>,
 }
 
 impl Reader<'_> {
-    fn read(&mut self, wanted: &[u64], mut visit: impl FnMut(Event) -> Option<()>) -> Option<()> {
+    fn read(&mut self, wanted: &[u32], mut visit: impl FnMut(Event) -> Option<()>) -> Option<()> {
         let mut open: Vec<Block> = Vec::new();
         let mut record = Vec::new();
         // The kind of block that `BLOCKINFO` is describing.
         let mut described = None;
         loop {
-            match self.fixed(open.last().map_or(2, |block| block.id_width))? {
+            match self.fixed(open.last().map_or(2, |block| block.id_width))? as u32 {
                 END_BLOCK => {
                     self.align();
                     open.pop()?;
@@ -84,9 +80,9 @@ impl Reader<'_> {
                         return Some(());
                     }
                 }
-                START_BLOCK => {
+                ENTER_BLOCK => {
                     let (block, words) = self.block_header()?;
-                    if block.kind == BLOCKINFO || wanted.contains(&block.kind) {
+                    if block.kind == block::INFO || wanted.contains(&block.kind) {
                         visit(Event::Enter(block.kind))?;
                         open.push(block);
                     } else {
@@ -96,17 +92,20 @@ impl Reader<'_> {
                 DEFINE_ABBREVIATION => {
                     let abbreviation = self.abbreviation()?;
                     match open.last_mut()? {
-                        Block { kind: BLOCKINFO, .. } => self.shared.entry(described?).or_default().push(abbreviation),
+                        Block { kind: block::INFO, .. } => {
+                            self.shared.entry(described?).or_default().push(abbreviation)
+                        }
                         block => block.own.push(abbreviation),
                     }
                 }
                 id => {
                     let block = open.last()?;
                     self.record(block, id, &mut record)?;
-                    match (block.kind, record.split_first()?) {
-                        (BLOCKINFO, (&SET_BLOCK, fields)) => described = fields.first().copied(),
-                        (BLOCKINFO, _) => {}
-                        (block, (&code, fields)) => visit(Event::Record { block, code, fields })?,
+                    let (&code, fields) = record.split_first()?;
+                    match (block.kind, u32::try_from(code).ok()?) {
+                        (block::INFO, info::SET_BLOCK) => described = fields.first().map(|&kind| kind as u32),
+                        (block::INFO, _) => {}
+                        (block, code) => visit(Event::Record { block, code, fields })?,
                     }
                 }
             }
@@ -115,7 +114,7 @@ impl Reader<'_> {
 
     /// Also gives the block's length in words.
     fn block_header(&mut self) -> Option<(Block, u64)> {
-        let kind = self.variable(8)?;
+        let kind = u32::try_from(self.variable(8)?).ok()?;
         let id_width = self.width()?;
         self.align();
         let inherited = self.shared.get(&kind).map_or(0, Vec::len);
@@ -135,24 +134,24 @@ impl Reader<'_> {
         if self.fixed(1)? == 1 {
             return self.variable(8).map(Encoding::Literal);
         }
-        Some(match self.fixed(3)? {
-            kind @ (1 | 2) => match self.variable(5)? {
+        Some(match self.fixed(3)? as u32 {
+            kind @ (encoding::FIXED | encoding::VARIABLE) => match self.variable(5)? {
                 0 => Encoding::Literal(0),
-                width @ 1..=32 if kind == 1 => Encoding::Fixed(width as u32),
+                width @ 1..=32 if kind == encoding::FIXED => Encoding::Fixed(width as u32),
                 width @ 2..=32 => Encoding::Variable(width as u32),
                 _ => return None,
             },
-            3 => Encoding::Array,
-            4 => Encoding::Char6,
-            5 => Encoding::Blob,
+            encoding::ARRAY => Encoding::Array,
+            encoding::CHAR6 => Encoding::Char6,
+            encoding::BLOB => Encoding::Blob,
             _ => return None,
         })
     }
 
     /// Fills `record` with the code and then the fields.
-    fn record(&mut self, block: &Block, id: u64, record: &mut Vec<u64>) -> Option<()> {
+    fn record(&mut self, block: &Block, id: u32, record: &mut Vec<u64>) -> Option<()> {
         record.clear();
-        let Some(index) = (id as usize).checked_sub(FIRST_ABBREVIATION) else {
+        let Some(index) = id.checked_sub(FIRST_ABBREVIATION).map(|index| index as usize) else {
             record.push(self.variable(6)?);
             return self.array(Encoding::Variable(6), record);
         };
@@ -202,8 +201,12 @@ impl Reader<'_> {
     /// `width` is from 1 to 32.
     fn fixed(&mut self, width: u32) -> Option<u64> {
         let end = self.position + u64::from(width);
-        let bytes = self.bytes.get(usize::try_from(self.position / 8).ok()?..usize::try_from(end.div_ceil(8)).ok()?)?;
-        let window = bytes.iter().rfold(0, |window, &byte| window << 8 | u64::from(byte));
+        let rest = self.bytes.get(usize::try_from(self.position / 8).ok()?..)?;
+        let window = match rest.first_chunk() {
+            Some(&bytes) => u64::from_le_bytes(bytes),
+            None if end > 8 * self.bytes.len() as u64 => return None,
+            None => rest.iter().rfold(0, |window, &byte| window << 8 | u64::from(byte)),
+        };
         let value = window >> (self.position % 8) & ((1 << width) - 1);
         self.position = end;
         Some(value)
