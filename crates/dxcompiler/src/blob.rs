@@ -14,7 +14,7 @@ use windows_core::{HRESULT, IUnknown, Interface, implement, interface};
 
 use crate::abi::{Bool, Out, Outcome, S_OK, items, offer};
 
-/// The code page of bytes whose encoding is not known. They are read as the command reads a file.
+/// The code page of bytes whose encoding is not known, or is said to be the system's. They are read as the command reads a file.
 pub const UNKNOWN: u32 = 0;
 pub const UTF8: u32 = 65001;
 pub const UTF16: u32 = 1200;
@@ -142,7 +142,7 @@ impl Drop for Owner {
 struct Contents {
     start: *const u8,
     size: usize,
-    code_page: u32,
+    code_page: Option<u32>,
     _owner: Owner,
 }
 
@@ -166,12 +166,13 @@ fn without_mark(bytes: &[u8], code_page: u32) -> &[u8] {
 }
 
 /// A blob of `bytes` where they are. `owner` must keep them alive, unless the caller has promised to.
-pub(crate) unsafe fn borrowed(bytes: &[u8], code_page: u32, owner: Owner) -> IDxcBlobEncoding {
+pub(crate) unsafe fn borrowed(bytes: &[u8], stated: Option<u32>, owner: Owner) -> IDxcBlobEncoding {
+    let code_page = stated.unwrap_or(UNKNOWN);
     let bytes = without_mark(bytes, code_page);
     let zero = terminator(code_page);
     let bytes = if Some(bytes) == zero { &[] } else { bytes };
     let start = if bytes.is_empty() { ptr::null() } else { bytes.as_ptr() };
-    let contents = Contents { start, size: bytes.len(), code_page, _owner: owner };
+    let contents = Contents { start, size: bytes.len(), code_page: stated, _owner: owner };
     match zero.filter(|zero| bytes.is_empty() || bytes.ends_with(zero) && bytes.len().is_multiple_of(zero.len())) {
         Some(_) if code_page == UTF8 => (*IDxcBlobUtf8::from(Utf8Blob(contents))).clone(),
         Some(_) => (*IDxcBlobWide::from(WideBlob(contents))).clone(),
@@ -182,16 +183,16 @@ pub(crate) unsafe fn borrowed(bytes: &[u8], code_page: u32, owner: Owner) -> IDx
 /// A copy of `bytes`, which is a string if the code page is one of a string.
 pub(crate) fn copied(bytes: &[u8], code_page: u32) -> IDxcBlobEncoding {
     let missing_zero = terminator(code_page).filter(|zero| !bytes.ends_with(zero));
-    padded_copy(bytes, bytes.len() + missing_zero.map_or(0, <[u8]>::len), code_page)
+    padded_copy(bytes, bytes.len() + missing_zero.map_or(0, <[u8]>::len), Some(code_page))
 }
 
 /// A copy of `bytes` with nothing added.
-pub(crate) fn exact_copy(bytes: &[u8], code_page: u32) -> IDxcBlobEncoding {
+pub(crate) fn exact_copy(bytes: &[u8], code_page: Option<u32>) -> IDxcBlobEncoding {
     padded_copy(bytes, bytes.len(), code_page)
 }
 
 /// `size` is at least that of `bytes`.
-fn padded_copy(bytes: &[u8], size: usize, code_page: u32) -> IDxcBlobEncoding {
+fn padded_copy(bytes: &[u8], size: usize, code_page: Option<u32>) -> IDxcBlobEncoding {
     let mut words = vec![0_u32; size.div_ceil(4)];
     let start = words.as_mut_ptr().cast::<u8>();
     // SAFETY: the words have room for `size` bytes, and stay where they are when the vector moves.
@@ -202,7 +203,7 @@ fn padded_copy(bytes: &[u8], size: usize, code_page: u32) -> IDxcBlobEncoding {
 }
 
 pub(crate) fn binary(bytes: &[u8]) -> IDxcBlob {
-    (*copied(bytes, UNKNOWN)).clone()
+    (*exact_copy(bytes, None)).clone()
 }
 
 /// `part`, which must be within the bytes of `whole`.
@@ -210,7 +211,7 @@ pub(crate) fn slice(whole: &IDxcBlob, part: &[u8]) -> IDxcBlob {
     let range = whole.bytes().as_ptr_range();
     assert!(part.is_empty() || range.start <= part.as_ptr() && part.as_ptr_range().end <= range.end);
     // SAFETY: the new blob holds `whole`.
-    (*unsafe { borrowed(part, UNKNOWN, Owner::Blob(whole.clone())) }).clone()
+    (*unsafe { borrowed(part, None, Owner::Blob(whole.clone())) }).clone()
 }
 
 pub(crate) fn utf8(text: &str) -> IDxcBlobUtf8 {
@@ -246,8 +247,8 @@ macro_rules! blob_methods {
 
         impl IDxcBlobEncoding_Impl for $blob {
             unsafe fn GetEncoding(&self, is_known: Out<Bool>, code_page: Out<u32>) -> HRESULT {
-                offer(is_known, (self.0.code_page != UNKNOWN).into());
-                offer(code_page, self.0.code_page);
+                offer(is_known, self.0.code_page.is_some().into());
+                offer(code_page, self.0.code_page.unwrap_or(UNKNOWN));
                 S_OK
             }
         }

@@ -5,10 +5,13 @@ use std::sync::LazyLock;
 
 use hlslc::arguments::Encoding;
 use hlslc::{Command, Emit, Output, SourceText, Target};
+use hlslc_container::disassemble;
 use widestring::{WideCString, WideChar};
 use windows_core::{GUID, HRESULT, IUnknown, Ref, implement, interface};
 
-use crate::abi::{E_FAIL, E_INVALIDARG, E_NOTIMPL, Out, S_OK, Wide, give_as, give_object, offer, task_memory};
+use crate::abi::{
+    DXC_E_IR_VERIFICATION_FAILED, E_FAIL, E_INVALIDARG, Out, S_OK, Wide, give_as, give_object, offer, task_memory,
+};
 use crate::arguments::{self, Define, Pieces};
 use crate::blob::{self, Buffer, IDxcBlob, IDxcBlobEncoding};
 use crate::includes::{IDxcIncludeHandler, Resolver};
@@ -145,14 +148,17 @@ impl IDxcCompiler_Impl for Compiler_Impl {
         give_object(result, || {
             // SAFETY: the caller's lists have those lengths.
             let mut words = unsafe { pieces.join() }?;
-            words.push("-P".to_owned());
+            words.splice(..0, ["-P", "-Fi", "preprocessed.hlsl"].map(str::to_owned));
             let source = source.as_ref().ok_or(E_INVALIDARG)?.text();
             Ok(compile(source, &words, includes.as_ref(), Debug::Apart).into_operation())
         })
     }
 
-    unsafe fn Disassemble(&self, _object: Ref<IDxcBlob>, text: Out<Option<IDxcBlobEncoding>>) -> HRESULT {
-        give_object(text, || Err(E_NOTIMPL))
+    unsafe fn Disassemble(&self, object: Ref<IDxcBlob>, text: Out<Option<IDxcBlobEncoding>>) -> HRESULT {
+        give_object(text, || {
+            let listing = disassemble(object.as_ref().ok_or(E_INVALIDARG)?.bytes());
+            Ok((*blob::utf8(&listing.map_err(|_| DXC_E_IR_VERIFICATION_FAILED)?)).clone())
+        })
     }
 }
 
@@ -218,8 +224,17 @@ impl IDxcCompiler3_Impl for Compiler_Impl {
         })
     }
 
-    unsafe fn Disassemble(&self, _object: Option<&Buffer>, iid: Option<&GUID>, result: Out<*mut c_void>) -> HRESULT {
-        give_as::<IDxcResult>(iid, result, || Err(E_NOTIMPL))
+    unsafe fn Disassemble(&self, object: Option<&Buffer>, iid: Option<&GUID>, result: Out<*mut c_void>) -> HRESULT {
+        give_as(iid, result, || {
+            Ok(IDxcResult::from(match disassemble(object.ok_or(E_INVALIDARG)?.bytes()?) {
+                Ok(listing) => {
+                    let mut results = Results::new(S_OK, kind::DISASSEMBLY);
+                    results.add(kind::DISASSEMBLY, &blob::utf8(&listing), None);
+                    results
+                }
+                Err(error) => Results::of_object(Err((DXC_E_IR_VERIFICATION_FAILED, error.to_string()))),
+            }))
+        })
     }
 }
 
@@ -255,6 +270,7 @@ fn results_of(command: &Command, name: &str, output: &Output) -> Results {
         Encoding::Utf8 => IDxcBlob::clone(&blob::utf8(text)),
         Encoding::Utf16 | Encoding::Utf32 => IDxcBlob::clone(&blob::wide(text)),
     };
+    let preprocessed = Some(files.preprocessed_for(name));
     let (primary, contents, file) = match command.options.emit {
         _ if files.wants_dependencies => {
             let target = files.dependency_target.as_deref().or(files.object.as_deref()).unwrap_or(name);
@@ -266,7 +282,7 @@ fn results_of(command: &Command, name: &str, output: &Output) -> Results {
         Emit::Object | Emit::RootSignature => {
             (kind::OBJECT, blob::binary(output.object.as_deref().unwrap_or_default()), &files.object)
         }
-        Emit::Preprocessed => (kind::HLSL, text(output.text.as_deref().unwrap_or_default()), &files.preprocessed),
+        Emit::Preprocessed => (kind::HLSL, text(output.text.as_deref().unwrap_or_default()), &preprocessed),
         Emit::Tokens | Emit::Ast | Emit::Ir | Emit::Analysis => {
             (kind::TEXT, text(output.text.as_deref().unwrap_or_default()), &files.object)
         }

@@ -88,7 +88,7 @@ impl IDxcContainerReflection_Impl for Reader_Impl {
     unsafe fn GetPartReflection(&self, index: u32, iid: Option<&GUID>, object: Out<*mut c_void>) -> HRESULT {
         give_as(iid, object, || {
             let blob = self.loaded()?;
-            if !Reflection::MODULE_PARTS.contains(&&part_at(&blob, index)?.name) {
+            if !Container::MODULE_PARTS.contains(&&part_at(&blob, index)?.name) {
                 return Err(E_NOTIMPL);
             }
             Ok(reflection::object(Reflection::of_container(&parse(&blob)?).map_err(|_| E_INVALIDARG)?))

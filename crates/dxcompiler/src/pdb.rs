@@ -1,6 +1,7 @@
 //! The sources and arguments in a PDB, or in a container with debug information.
 //!
-//! The two interfaces differ mostly in their strings: the first gives a `BSTR`, and the second a blob.
+//! The two interfaces differ mostly in their strings: the first gives a `BSTR`, and the second a blob. The
+//! second also asks for the PDBs of linked libraries and for the data of other toolchains, which DXC never writes.
 
 use std::ffi::c_void;
 use std::sync::{Mutex, MutexGuard};
@@ -13,6 +14,7 @@ use crate::abi::*;
 use crate::blob::{self, IDxcBlob, IDxcBlobUtf8, IDxcBlobWide};
 use crate::container::{container_in, parse};
 use crate::includes::as_dxc_spells;
+use crate::version::{IDxcVersionInfo, IDxcVersionInfo2, Recorded};
 
 #[interface("e6c9647e-9d6a-4c3b-b94c-524b5a6c343d")]
 pub unsafe trait IDxcPdbUtils: IUnknown {
@@ -35,7 +37,7 @@ pub unsafe trait IDxcPdbUtils: IUnknown {
     pub fn GetName(&self, text: Out<*mut WideChar>) -> HRESULT;
     pub fn IsFullPDB(&self) -> i32;
     pub fn GetFullPDB(&self, pdb: Out<Option<IDxcBlob>>) -> HRESULT;
-    pub fn GetVersionInfo(&self, version: Out<Option<IUnknown>>) -> HRESULT;
+    pub fn GetVersionInfo(&self, version: Out<Option<IDxcVersionInfo>>) -> HRESULT;
     pub fn SetCompiler(&self, compiler: Ref<IUnknown>) -> HRESULT;
     pub fn CompileForFullPDB(&self, result: Out<Option<IUnknown>>) -> HRESULT;
     pub fn OverrideArgs(&self, pairs: *const c_void, count: u32) -> HRESULT;
@@ -63,7 +65,7 @@ pub unsafe trait IDxcPdbUtils2: IUnknown {
     pub fn GetMainFileName(&self, text: Out<Option<IDxcBlobWide>>) -> HRESULT;
     pub fn GetHash(&self, hash: Out<Option<IDxcBlob>>) -> HRESULT;
     pub fn GetName(&self, text: Out<Option<IDxcBlobWide>>) -> HRESULT;
-    pub fn GetVersionInfo(&self, version: Out<Option<IUnknown>>) -> HRESULT;
+    pub fn GetVersionInfo(&self, version: Out<Option<IDxcVersionInfo>>) -> HRESULT;
     pub fn GetCustomToolchainID(&self, id: Out<u32>) -> HRESULT;
     pub fn GetCustomToolchainData(&self, data: Out<Option<IDxcBlob>>) -> HRESULT;
     pub fn GetWholeDxil(&self, dxil: Out<Option<IDxcBlob>>) -> HRESULT;
@@ -78,6 +80,7 @@ pub(crate) struct PdbUtils(Mutex<State>);
 #[derive(Default)]
 struct State {
     info: DebugInfo,
+    main_file: String,
     /// The whole command line.
     words: Vec<String>,
     /// The same without the profile, the entry point and the macros.
@@ -100,6 +103,7 @@ impl State {
         for (name, _) in &mut state.info.sources {
             *name = as_dxc_spells(name);
         }
+        state.main_file = state.info.sources.first().map(|source| source.0.clone()).unwrap_or_default();
         for (flag, value) in &state.info.arguments {
             let words =
                 [format!("-{flag}"), value.clone()].into_iter().filter(|word| !matches!(word.as_str(), "" | "-"));
@@ -111,6 +115,11 @@ impl State {
             }
         }
         Ok(state)
+    }
+
+    fn version(&self) -> Outcome<IDxcVersionInfo> {
+        let recorded = Recorded(self.info.compiler.clone().ok_or(E_FAIL)?);
+        Ok((*IDxcVersionInfo2::from(recorded)).clone())
     }
 
     /// Whether any debug information is in a PDB elsewhere.
@@ -215,7 +224,7 @@ impl IDxcPdbUtils_Impl for PdbUtils_Impl {
     }
 
     unsafe fn GetMainFileName(&self, text: Out<*mut WideChar>) -> HRESULT {
-        give_basic(text, item(&self.state().info.sources, 0).map(|source| &source.0))
+        give_basic(text, Ok(&self.state().main_file))
     }
 
     unsafe fn GetHash(&self, hash: Out<Option<IDxcBlob>>) -> HRESULT {
@@ -234,8 +243,8 @@ impl IDxcPdbUtils_Impl for PdbUtils_Impl {
         give(pdb, || Err(E_NOTIMPL))
     }
 
-    unsafe fn GetVersionInfo(&self, version: Out<Option<IUnknown>>) -> HRESULT {
-        give(version, || Err(E_NOTIMPL))
+    unsafe fn GetVersionInfo(&self, version: Out<Option<IDxcVersionInfo>>) -> HRESULT {
+        give_object(version, || self.state().version())
     }
 
     unsafe fn SetCompiler(&self, _compiler: Ref<IUnknown>) -> HRESULT {
@@ -273,7 +282,7 @@ impl IDxcPdbUtils2_Impl for PdbUtils_Impl {
     }
 
     unsafe fn GetLibraryPDBCount(&self, count: Out<u32>) -> HRESULT {
-        give(count, || Err(E_NOTIMPL))
+        give(count, || Ok(0))
     }
 
     unsafe fn GetLibraryPDB(
@@ -282,7 +291,7 @@ impl IDxcPdbUtils2_Impl for PdbUtils_Impl {
         pdb: Out<Option<IUnknown>>,
         _name: Out<Option<IDxcBlobWide>>,
     ) -> HRESULT {
-        give(pdb, || Err(E_NOTIMPL))
+        give(pdb, || Err(E_INVALIDARG))
     }
 
     unsafe fn GetFlagCount(&self, count: Out<u32>) -> HRESULT {
@@ -331,7 +340,7 @@ impl IDxcPdbUtils2_Impl for PdbUtils_Impl {
     }
 
     unsafe fn GetMainFileName(&self, text: Out<Option<IDxcBlobWide>>) -> HRESULT {
-        give_wide(text, item(&self.state().info.sources, 0).map(|source| &source.0))
+        give_wide(text, Ok(&self.state().main_file))
     }
 
     unsafe fn GetHash(&self, hash: Out<Option<IDxcBlob>>) -> HRESULT {
@@ -342,20 +351,20 @@ impl IDxcPdbUtils2_Impl for PdbUtils_Impl {
         give_wide(text, self.state().info.pdb_name.as_ref().ok_or(E_FAIL))
     }
 
-    unsafe fn GetVersionInfo(&self, version: Out<Option<IUnknown>>) -> HRESULT {
-        give(version, || Err(E_NOTIMPL))
+    unsafe fn GetVersionInfo(&self, version: Out<Option<IDxcVersionInfo>>) -> HRESULT {
+        give_object(version, || self.state().version())
     }
 
     unsafe fn GetCustomToolchainID(&self, id: Out<u32>) -> HRESULT {
-        give(id, || Err(E_NOTIMPL))
+        give(id, || Ok(0))
     }
 
     unsafe fn GetCustomToolchainData(&self, data: Out<Option<IDxcBlob>>) -> HRESULT {
-        give(data, || Err(E_NOTIMPL))
+        give(data, || Ok(None))
     }
 
     unsafe fn GetWholeDxil(&self, dxil: Out<Option<IDxcBlob>>) -> HRESULT {
-        give(dxil, || Err(E_NOTIMPL))
+        give(dxil, || Ok(None))
     }
 
     unsafe fn IsFullPDB(&self) -> i32 {

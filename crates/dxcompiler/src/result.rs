@@ -14,6 +14,7 @@ pub mod kind {
     pub const ERRORS: u32 = 2;
     pub const PDB: u32 = 3;
     pub const SHADER_HASH: u32 = 4;
+    pub const DISASSEMBLY: u32 = 5;
     pub const HLSL: u32 = 6;
     pub const TEXT: u32 = 7;
     pub const REFLECTION: u32 = 8;

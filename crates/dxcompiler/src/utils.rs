@@ -127,7 +127,9 @@ impl IDxcUtils_Impl for Utils_Impl {
     }
 
     unsafe fn CreateBlobFromPinned(&self, start: *const u8, size: u32, code_page: u32, blob: NewBlob) -> HRESULT {
-        give_object(blob, || unsafe { Ok(blob::borrowed(items(start, size as usize)?, code_page, Owner::Caller)) })
+        give_object(blob, || unsafe {
+            Ok(blob::borrowed(items(start, size as usize)?, Some(code_page), Owner::Caller))
+        })
     }
 
     unsafe fn MoveToBlob(
@@ -141,7 +143,7 @@ impl IDxcUtils_Impl for Utils_Impl {
         give_object(blob, || unsafe {
             let bytes = items(start, size as usize)?;
             let owner = Owner::Allocator(owner.cloned().ok_or(E_INVALIDARG)?, start.cast_mut().cast());
-            Ok(blob::borrowed(bytes, code_page, owner))
+            Ok(blob::borrowed(bytes, Some(code_page), owner))
         })
     }
 
@@ -150,7 +152,7 @@ impl IDxcUtils_Impl for Utils_Impl {
     }
 
     unsafe fn LoadFile(&self, path: Wide, code_page: Option<&u32>, blob: NewBlob) -> HRESULT {
-        give_object(blob, || Ok(blob::exact_copy(&read_file(path)?, code_page.copied().unwrap_or(blob::UNKNOWN))))
+        give_object(blob, || Ok(blob::exact_copy(&read_file(path)?, code_page.copied())))
     }
 
     unsafe fn CreateReadOnlyStreamFromBlob(&self, _blob: Ref<IDxcBlob>, stream: Out<Option<IUnknown>>) -> HRESULT {
@@ -187,9 +189,7 @@ impl IDxcUtils_Impl for Utils_Impl {
 
     unsafe fn CreateReflection(&self, data: Option<&Buffer>, iid: Option<&GUID>, object: Out<*mut c_void>) -> HRESULT {
         give_as(iid, object, || {
-            let bytes = data.ok_or(E_INVALIDARG)?.bytes()?;
-            let pdb = pdb::parse(bytes);
-            let bytes = pdb.as_ref().map_or(bytes, |pdb| &pdb.container);
+            let bytes = &pdb::unwrap(data.ok_or(E_INVALIDARG)?.bytes()?);
             let found = match Container::parse(bytes) {
                 Ok(container) => Reflection::of_container(&container),
                 Err(_) => Reflection::of_parts(bytes),

@@ -1,13 +1,11 @@
-//! The version, which the compiler and the validator both tell.
+//! The version, which the compiler, the validator and a PDB tell.
 
 use std::ffi::c_char;
 
-use windows_core::{HRESULT, IUnknown, interface};
+use hlslc_container::CompilerVersion;
+use windows_core::{HRESULT, IUnknown, implement, interface};
 
 use crate::abi::{Out, S_OK, c_string, give, offer, task_memory};
-
-/// The version of DXIL that is written. Programs compare it to choose a shader model.
-const DXIL_VERSION: (u32, u32) = (1, 9);
 
 #[interface("b04f5b50-2059-4f12-a8ff-a1e0cde1cc7e")]
 pub unsafe trait IDxcVersionInfo: IUnknown {
@@ -26,34 +24,50 @@ pub unsafe trait IDxcVersionInfo3: IUnknown {
 }
 
 /// An object that has all three interfaces.
-pub trait Versioned {}
+pub trait Versioned {
+    /// Programs compare its numbers, which are those of DXIL, to choose a shader model.
+    fn version(&self) -> CompilerVersion {
+        CompilerVersion::own()
+    }
+}
+
+/// That of the compiler which made a PDB.
+#[implement(IDxcVersionInfo2, IDxcVersionInfo3)]
+pub(crate) struct Recorded(pub CompilerVersion);
+
+impl Versioned for Recorded_Impl {
+    fn version(&self) -> CompilerVersion {
+        self.0.clone()
+    }
+}
 
 impl<T: Versioned> IDxcVersionInfo_Impl for T {
     unsafe fn GetVersion(&self, major: Out<u32>, minor: Out<u32>) -> HRESULT {
-        offer(major, DXIL_VERSION.0);
-        offer(minor, DXIL_VERSION.1);
+        let version = self.version();
+        offer(major, version.major.into());
+        offer(minor, version.minor.into());
         S_OK
     }
 
     unsafe fn GetFlags(&self, flags: Out<u32>) -> HRESULT {
-        give(flags, || Ok(0))
+        give(flags, || Ok(self.version().flags))
     }
 }
 
 impl<T: Versioned> IDxcVersionInfo2_Impl for T {
-    /// Engines put the hash in the keys of their caches, so it must differ from DXC's and between our versions.
     unsafe fn GetCommitInfo(&self, count: Out<u32>, hash: Out<*mut c_char>) -> HRESULT {
-        offer(count, 0);
-        give_version(hash)
+        let version = self.version();
+        offer(count, version.commit_count);
+        give_text(hash, &version.commit_hash)
     }
 }
 
 impl<T: Versioned> IDxcVersionInfo3_Impl for T {
     unsafe fn GetCustomVersionString(&self, version: Out<*mut c_char>) -> HRESULT {
-        give_version(version)
+        give_text(version, &self.version().description)
     }
 }
 
-fn give_version(out: Out<*mut c_char>) -> HRESULT {
-    give(out, || Ok(task_memory(c_string(&format!("hlslc-{}", hlslc::VERSION)).as_bytes_with_nul())?.cast()))
+fn give_text(out: Out<*mut c_char>, text: &str) -> HRESULT {
+    give(out, || Ok(task_memory(c_string(text).as_bytes_with_nul())?.cast()))
 }

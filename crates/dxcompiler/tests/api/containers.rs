@@ -1,10 +1,12 @@
 //! The parts of containers, signing, and debug information.
 
 use dxcompiler::abi::*;
+use dxcompiler::compiler::IDxcCompiler;
 use dxcompiler::container::{IDxcContainerBuilder, IDxcContainerReflection};
 use dxcompiler::pdb::{IDxcPdbUtils, IDxcPdbUtils2};
 use dxcompiler::result::kind;
 use dxcompiler::validator::{IDxcValidator, IN_PLACE, ROOT_SIGNATURE_ONLY};
+use dxcompiler::version::IDxcVersionInfo3;
 use hlslc_container::{Container, Part};
 
 use crate::*;
@@ -115,4 +117,49 @@ fn a_pdb_has_the_sources_and_the_arguments() {
         assert_eq!(WideCStr::from_ptr_str(profile).to_string_lossy(), "ps_6_0");
         assert_eq!(profile.cast::<u32>().sub(1).read() as usize, 6 * size_of::<widestring::WideChar>());
     }
+}
+
+#[test]
+fn a_slim_pdb_has_all_that_it_takes_to_compile_again() {
+    let result = compile(SHADER, "a.hlsl -T ps_6_0 -D A=1 -Zs -Zss");
+    let pdb: IDxcPdbUtils2 = create(dxcompiler::PDB_UTILS);
+    unsafe {
+        assert_eq!([pdb.Load(&output(&result, kind::PDB)).0, pdb.IsFullPDB(), pdb.IsPDBRef()], [0; 3]);
+        assert_eq!(&*object(|out| pdb.GetSource(0, out)).text(), SHADER);
+        assert!(wide_text(&object(|out| pdb.GetMainFileName(out))).ends_with("a.hlsl"));
+        let words = (0..get(|out| pdb.GetArgCount(out))).map(|index| wide_text(&object(|out| pdb.GetArg(index, out))));
+        assert_eq!(words.collect::<Vec<_>>().join(" "), "-T ps_6_0 -D A=1 -Zs -Zss");
+        let version: IDxcVersionInfo3 = object(|out| pdb.GetVersionInfo(out)).cast().unwrap();
+        assert_eq!(narrow_text(get(|out| version.GetCustomVersionString(out))), format!("hlslc-{}", hlslc::VERSION));
+    }
+
+    // A debugger finds the full PDB that it makes by the same hash, which a comment changes.
+    let hash = |source: &str, line| output(&compile(source, line), kind::SHADER_HASH).bytes().to_vec();
+    assert_eq!(hash(SHADER, "a.hlsl -T ps_6_0 -D A=1 -Zi -Zss"), output(&result, kind::SHADER_HASH).bytes());
+    let commented = format!("{SHADER} // Tinted.");
+    assert_ne!(hash(SHADER, "-T ps_6_0 -Zs -Zss"), hash(&commented, "-T ps_6_0 -Zs -Zss"));
+    assert_eq!(hash(SHADER, "-T ps_6_0 -Zs -Zsb"), hash(&commented, "-T ps_6_0 -Zs -Zsb"));
+}
+
+#[test]
+fn a_container_may_hold_its_pdb() {
+    let result = compile(SHADER, "-T ps_6_0 -Zs -Qpdb_in_private");
+    let object = product(&result);
+    let container = Container::parse(object.bytes()).unwrap();
+    assert!(container.is_signed() && container.part(b"PRIV") == Some(output(&result, kind::PDB).bytes()));
+}
+
+#[test]
+fn both_compilers_disassemble() {
+    let container = compiled("-O3");
+    let old: IDxcCompiler = create(dxcompiler::COMPILER);
+    let listing = object(|out| unsafe { old.Disassemble(&container, out) }).text();
+    assert!(listing.contains("float4 Tint;") && listing.contains("define void @main()"), "{}", &*listing);
+
+    let new: IDxcCompiler3 = old.cast().unwrap();
+    let disassemble = |bytes| -> IDxcResult {
+        query(|iid, out| unsafe { new.Disassemble(Some(&Buffer::new(bytes, 0)), iid, out) }).unwrap()
+    };
+    assert_eq!(*output(&disassemble(container.bytes()), kind::DISASSEMBLY).text(), *listing);
+    assert_eq!(status(&disassemble(b"no container")), DXC_E_IR_VERIFICATION_FAILED);
 }
