@@ -19,6 +19,8 @@ pub struct Tools {
     has_dxv: bool,
     /// How many DXIL containers were checked, with `dxv` or without it.
     containers: AtomicUsize,
+    /// How many more were for a profile that no released `dxv` takes.
+    previews: AtomicUsize,
 }
 
 impl Tools {
@@ -38,7 +40,7 @@ impl Tools {
         if !has_dxv {
             eprintln!("note: dxv is not on PATH, so DXIL is read back and run, but not validated");
         }
-        Self { compiler, has_dxv, containers: AtomicUsize::new(0) }
+        Self { compiler, has_dxv, containers: AtomicUsize::new(0), previews: AtomicUsize::new(0) }
     }
 
     pub fn compiler(&self) -> &Path {
@@ -53,10 +55,13 @@ impl Tools {
     /// `HLSLC_VALIDATION_REPORT` names, so that `cargo xtask test` can end with it.
     pub fn report_validation(&self) -> Result {
         let count = self.containers.load(Ordering::Relaxed);
+        let previews = self.previews.load(Ordering::Relaxed);
         let line = if self.has_dxv {
-            format!("0 DXIL containers went unvalidated; dxv checked all {count}")
+            format!(
+                "{previews} DXIL containers went unvalidated, being for 6.10 or lib_6_x; dxv checked the other {count}"
+            )
         } else {
-            format!("{count} DXIL containers went unvalidated, because dxv is not on PATH")
+            format!("{} DXIL containers went unvalidated, because dxv is not on PATH", count + previews)
         };
         println!("{line}");
         if let Some(path) = std::env::var_os("HLSLC_VALIDATION_REPORT") {
@@ -108,15 +113,18 @@ impl Tools {
         if target == Target::Spirv {
             return validate_spirv(&path, arguments);
         }
-        self.containers.fetch_add(1, Ordering::Relaxed);
+        let is_preview = arguments.iter().any(|argument| argument.ends_with("_6_10") || argument == "lib_6_x");
+        let count = if is_preview { &self.previews } else { &self.containers };
+        count.fetch_add(1, Ordering::Relaxed);
+        let runs_dxv = self.has_dxv && !is_preview;
         let code = bitcode_of(object, b"DXIL").ok_or("the container has no DXIL part")?;
         // dxv reads the code, but not the other two modules.
-        let code = (!self.has_dxv).then_some(code);
+        let code = (!runs_dxv).then_some(code);
         for bitcode in [code, bitcode_of(object, b"STAT"), bitcode_of(object, b"ILDB")].into_iter().flatten() {
             fs::write(&scratch, bitcode)?;
             succeed(Command::new("llvm-bcanalyzer").arg(&scratch))?;
         }
-        if self.has_dxv {
+        if runs_dxv {
             succeed(Command::new("dxv").arg(&path).arg("-o").arg(&scratch))?;
             if fs::read(&scratch)? != object && !arguments.iter().any(|argument| argument == "-Vd") {
                 return Err("dxv signs the container differently".into());

@@ -101,6 +101,7 @@ fn use_value(ty: &str, value: &str) -> String {
         "void" => format!("{value};"),
         "Record" => format!("put({value}.value);"),
         "dx::HitObject" => format!("put({value}.IsHit());"),
+        "BuiltInTrianglePositions" => format!("put({value}.p2);"),
         "SamplerState" => format!("put(theTexture.SampleLevel({value}, 0, 0));"),
         "SamplerComparisonState" => format!("put(theTexture.SampleCmpLevelZero({value}, 0, 0));"),
         _ if ty.ends_with("_packed") => format!("put((uint){value});"),

@@ -6,10 +6,6 @@ use crate::directives::Target;
 pub fn is_lacked(target: Target, call: &Call) -> bool {
     let Call { owner, name, parameters, .. } = call;
     let has = |parameter: &str| parameters.iter().any(|name| name == parameter);
-    // It needs shader model 6.10.
-    if name == "DebugBreak" && target == Target::Dxil {
-        return true;
-    }
     match target {
         Target::Dxil => owner.starts_with("vk::") || name.starts_with("vk::"),
         Target::Spirv => {
@@ -17,6 +13,8 @@ pub fn is_lacked(target: Target, call: &Call) -> bool {
                 owner.contains("Node") || owner.starts_with("dx::") || owner.starts_with("Feedback");
             let is_direct3d_function = name.starts_with("dx::")
                 || name.starts_with("GetRenderTargetSample")
+                || name.ends_with("ClusterID")
+                || name.ends_with("TriangleObjectPositions")
                 || ["GetRemainingRecursionLevels", "GatherRaw", "GatherCmpGreen", "GatherCmpBlue", "GatherCmpAlpha"]
                     .contains(&name.as_str());
             let is_untyped_buffer = owner.contains("Structured") || owner.contains("ByteAddress");

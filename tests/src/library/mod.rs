@@ -52,16 +52,17 @@ fn check(tools: &Tools, owner: &str, target: Target) -> Result {
     let mut batches = BTreeMap::<_, Vec<_>>::new();
     for name in hlslc_stdlib::names(owner) {
         for signature in hlslc_stdlib::methods(owner, name).filter_map(|text| Signature::read(owner, name, text)) {
-            batches.entry(Stage::of(&signature)).or_default().extend(call::instances(&signature));
+            let profile = (Stage::of(&signature), shader::model(&signature));
+            batches.entry(profile).or_default().extend(call::instances(&signature));
         }
     }
     let mut faults = Vec::new();
-    for (stage, calls) in batches {
+    for (profile, calls) in batches {
         let (lacked, offered): (Vec<_>, Vec<_>) = calls.into_iter().partition(|call| gaps::is_lacked(target, call));
-        for (call, message) in refusals(tools, target, stage, owner, offered)? {
+        for (call, message) in refusals(tools, target, profile, owner, offered)? {
             faults.push(format!("{}\n    is refused: {message}", call.statement));
         }
-        let refused = refusals(tools, target, stage, owner, lacked.clone())?;
+        let refused = refusals(tools, target, profile, owner, lacked.clone())?;
         for call in lacked.iter().filter(|call| refused.iter().all(|(other, _)| other.statement != call.statement)) {
             faults.push(format!("{}\n    compiles, but is listed as a gap", call.statement));
         }
@@ -73,7 +74,7 @@ fn check(tools: &Tools, owner: &str, target: Target) -> Result {
 fn refusals(
     tools: &Tools,
     target: Target,
-    stage: Stage,
+    (stage, minor): (Stage, u8),
     owner: &str,
     mut calls: Vec<Call>,
 ) -> Result<Vec<(Call, String)>> {
@@ -83,7 +84,7 @@ fn refusals(
     while !calls.is_empty() {
         let (source, first_line) = stage.shader(owner, &calls);
         fs::write(&path, source)?;
-        let compilation = tools.compile(&TestFile::read(&path, target)?, &stage.arguments(target))?;
+        let compilation = tools.compile(&TestFile::read(&path, target)?, &stage.arguments(target, minor))?;
         if compilation.succeeded {
             break;
         }

@@ -38,6 +38,12 @@ pub fn element(owner: &str) -> &'static str {
     }
 }
 
+/// The minor version of the shader model to compile a call for. No released validator takes 6.10, so few have it.
+pub fn model(Signature { name, .. }: &Signature) -> u8 {
+    let words = ["Debug", "GroupWave", "ClusterID", "TriangleObjectPositions"];
+    if words.iter().any(|word| name.contains(word)) { 10 } else { 9 }
+}
+
 const DECLARATIONS: &str = r#"#include "put.hlsli"
 struct Record { float2 value : VALUE; };
 struct Vertex { float4 position : SV_Position; };
@@ -68,10 +74,11 @@ impl Stage {
             _ if owner.starts_with("dx::") || name.starts_with("dx::") => Self::RayGeneration,
             ("", "SetMeshOutputCounts") => Self::Mesh,
             ("", "DispatchMesh") => Self::Amplification,
+            ("", "ClusterID" | "TriangleObjectPositions") => Self::ClosestHit,
             ("", "ReportHit") => Self::Intersection,
             ("", "IgnoreHit" | "AcceptHitAndEndSearch") => Self::AnyHit,
             ("", _) if says(&["TessFactors"]) => Self::Hull,
-            ("", _) if says(&["Barrier", "Interlocked"]) => Self::Compute,
+            ("", _) if says(&["Barrier", "Interlocked", "GroupWave"]) => Self::Compute,
             ("", _) if says(&["Ray", "Hit", "CallShader", "Instance", "GeometryIndex", "PrimitiveIndex", "World"]) => {
                 Self::ClosestHit
             }
@@ -79,7 +86,7 @@ impl Stage {
         }
     }
 
-    pub fn arguments(self, target: Target) -> Vec<String> {
+    pub fn arguments(self, target: Target, minor: u8) -> Vec<String> {
         let profile = match self {
             Self::Pixel | Self::InlineSpirv => "ps",
             Self::Compute => "cs",
@@ -92,7 +99,7 @@ impl Stage {
         let environment = if target == Target::Spirv { "-fspv-target-env=vulkan1.3" } else { "" };
         let validation = if self == Self::InlineSpirv { "-Vd" } else { "" };
         let line = format!(
-            "-T {profile}_6_9 -enable-16bit-types -disable-payload-qualifiers -no-warnings {environment} {validation}"
+            "-T {profile}_6_{minor} -enable-16bit-types -disable-payload-qualifiers -no-warnings {environment} {validation}"
         );
         line.split_whitespace().map(str::to_owned).collect()
     }
