@@ -15,7 +15,7 @@ pub struct Arguments {
     /// Print the schema of that JSON
     #[arg(long, exclusive = true)]
     schema: bool,
-    /// A shader and the flags to compile it with, or a JSON file that was written earlier
+    /// A shader and the flags to compile it with, a compiled DXIL shader, or a JSON file that was written earlier
     #[arg(required_unless_present = "schema", allow_hyphen_values = true, value_name = "FILE AND FLAGS")]
     arguments: Vec<String>,
 }
@@ -30,8 +30,12 @@ impl Arguments {
         let reflection = match &self.arguments[..] {
             [path] if has_extension(path, "json") => Reflection::from_json(files::read_input(path)?.as_bytes())
                 .map_err(|error| format!("cannot read '{path}': {error}"))?,
-            [path] if has_extension(path, "spv") || has_extension(path, "dxil") => {
-                return Err(format!("'{path}' is bytecode; give the source and its flags, or '{path}.json'"));
+            [path] if ["dxil", "cso", "pdb"].iter().any(|extension| has_extension(path, extension)) => {
+                hlslc_container::describe(&files::read(path)?)
+                    .map_err(|error| format!("cannot read '{path}': {error}"))?
+            }
+            [path] if has_extension(path, "spv") => {
+                return Err(format!("'{path}' is SPIR-V; give the source and its flags, or '{path}.json'"));
             }
             arguments => {
                 let mut command = Command::parse(arguments)?;
