@@ -68,6 +68,18 @@ impl ExprChecker<'_, '_> {
         if types.is_scoped_enum(ty) { None } else { types.as_numeric(ty) }
     }
 
+    /// As in DXC, an enum that is unsigned only because of a large enumerator counts as `int` beside a signed integer.
+    fn operand_beside(&self, expr: ExprId, other: ExprId) -> Option<(ScalarKind, Form)> {
+        let types = &self.cx.program.types;
+        let is_open_enum = matches!(types[self.type_of(expr)], Type::Enum(id) if !types.enums[id].is_fixed);
+        match self.operand(expr)? {
+            (ScalarKind::Uint, form) if is_open_enum && self.operand(other)?.0.ir().is_signed() => {
+                Some((ScalarKind::Int, form))
+            }
+            numbers => Some(numbers),
+        }
+    }
+
     /// Adds an operation, or its value if the operands are constants.
     pub(super) fn fold(&mut self, op: Op, operands: &[ExprId], ty: TypeId, span: Span) -> Option<ExprId> {
         let mut bits = [0; 3];
@@ -128,7 +140,7 @@ impl ExprChecker<'_, '_> {
             Class::Comparison if left_type == right_type => {
                 self.cx.program.types.as_numeric(left_type).map(|both| (both, both))
             }
-            _ => self.operand(left).zip(self.operand(right)),
+            _ => self.operand_beside(left, right).zip(self.operand_beside(right, left)),
         };
         let common =
             numbers.and_then(|(left, right)| Some((class.scalar(left.0, right.0)?, left.1.common(right.1)?, left.0)));
