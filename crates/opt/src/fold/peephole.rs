@@ -68,6 +68,11 @@ impl Folder<'_> {
             (Op::Bitcast, Op::Convert) if original == Scalar::Bool && from.is_integer() && to.is_integer() => {
                 self.component_wise(Op::Convert, ty, &[source])
             }
+            (Op::Bitcast, Op::Convert)
+                if [original, from, to].into_iter().all(is_plain_integer) && from.bits() < original.bits() =>
+            {
+                self.component_wise(Op::Convert, ty, &[source])
+            }
             (Op::Convert, Op::Bitcast) if to == Scalar::Bool && from.is_integer() && original.is_integer() => {
                 self.component_wise(op, ty, &[source])
             }
@@ -76,8 +81,10 @@ impl Folder<'_> {
             {
                 source
             }
-            (Op::Convert, Op::Convert) if to == original && from == Scalar::U16 && is_plain_integer(to) => {
-                self.with_bits(Op::And, ty, source, from.mask())
+            (Op::Convert, Op::Convert)
+                if is_plain_integer(to) && is_plain_integer(original) && to.bits() == original.bits() =>
+            {
+                self.round_trip(ty, source, from)?
             }
             (Op::Negate, Op::Subtract) if !from.is_float() || self.may_regroup(x) => {
                 self.component_wise(Op::Subtract, ty, &[second?, source])
@@ -85,6 +92,22 @@ impl Folder<'_> {
             (Op::Not, comparison) => self.component_wise(opposite(comparison, original)?, ty, &[source, second?]),
             _ => return None,
         })
+    }
+
+    /// An integer that is converted to `narrow` and back. After this the shader may need no 16-bit types of a device.
+    fn round_trip(&mut self, ty: TypeId, x: Value, narrow: Scalar) -> Option<Value> {
+        let result = match narrow {
+            Scalar::U16 => self.with_bits(Op::And, self.type_of(x), x, narrow.mask()),
+            Scalar::MinU16 if self.possible_bits(x) <= Scalar::U16.mask() => x,
+            Scalar::I16 if self.scalar_of(ty).bits() == 32 => {
+                let signed = self.out.module.types.with_scalar(ty, Scalar::I32);
+                let x = self.component_wise(Op::Bitcast, signed, &[x]);
+                let raised = self.with_bits(Op::ShiftLeft, signed, x, 16);
+                self.with_bits(Op::ShiftRight, signed, raised, 16)
+            }
+            _ => return None,
+        };
+        Some(self.component_wise(Op::Bitcast, ty, &[result]))
     }
 
     /// Whether a float instruction may be combined with the one being emitted.
