@@ -31,7 +31,7 @@ pub struct Root {
     /// The author's function that an entry point's wrapper calls.
     pub entry_function: Option<sema::FunctionId>,
     pub callees: FxHashMap<sema::FunctionId, FunctionId>,
-    /// The statics that are reached. A static local that is initialised on first use has a flag that says so.
+    /// The statics that are reached. One that is initialised on first use has a flag that says so.
     pub statics: FxHashMap<VariableId, Option<GlobalId>>,
     /// The statics that an export changes, with their first values.
     pub persistent: Vec<(GlobalId, Value)>,
@@ -72,6 +72,8 @@ pub struct Context<'a> {
     pub root: Root,
     /// The functions of the standard library so far, which all roots share.
     pub library: FxHashMap<sema::FunctionId, FunctionId>,
+    /// For a static with a computed first value, the flag that says that it has been given that. All roots share it.
+    pub ready_flags: FxHashMap<VariableId, GlobalId>,
     /// Of the entry point or export that is being lowered.
     pub spirv: SpirvNeeds,
     /// The globals that stand for SPIR-V built-ins, of those that it reaches.
@@ -95,6 +97,7 @@ impl<'a> Context<'a> {
             homes: SecondaryMap::new(),
             root: Root::new(FunctionId::from_u32(0)),
             library: FxHashMap::default(),
+            ready_flags: FxHashMap::default(),
             spirv: SpirvNeeds::default(),
             builtins: Vec::new(),
             reported: FxHashSet::default(),

@@ -44,8 +44,14 @@ pub(super) fn initializer(context: &mut Context, module: &mut Module, id: Variab
     let variable = &context.program.variables[id];
     let mut body = Body::new(context, module, Function::new(variable.name, variable.span, TypeId::VOID));
     match body.context.root.statics[&id] {
-        Some(flag) => body.set_flag(flag, false),
         None => body.initialize(id),
+        Some(flag) if variable.storage == sema::Storage::StaticLocal => body.set_flag(flag, false),
+        // The entry point that an export runs for may be in another library, and then cannot see the static.
+        Some(flag) if body.context.root.is_export => body.initialize_once(id, flag),
+        Some(flag) => {
+            body.initialize(id);
+            body.set_flag(flag, true);
+        }
     }
     body.finish(Value::ABSENT)
 }
@@ -70,29 +76,41 @@ impl Body<'_, '_> {
     fn plan_initialization(&mut self, id: VariableId, global: GlobalId) {
         let variable = &self.context.program.variables[id];
         self.context.root.statics.insert(id, None);
-        if self.context.root.is_export && !variable.is_const {
-            let ty = self.ty(variable.ty);
-            let first = if variable.initializer.is_some() {
-                self.first_constant(variable)
-            } else {
-                Some(self.emit.module.zero(ty))
-            };
-            match first {
-                Some(first) => return self.context.root.persistent.push((global, first)),
-                None if variable.is_modified || self.holds_resource(ty) => {
-                    self.context
-                        .fail(variable.span, Error::Rule("a static that an export uses", "must start as a constant"));
-                }
-                None => {}
+        let ty = self.ty(variable.ty);
+        let is_local = variable.storage == sema::Storage::StaticLocal;
+        let is_in_library = self.context.options.profile.stage.is_none();
+        let persists = self.context.root.is_export && variable.is_modified;
+        if persists && self.holds_resource(ty) && variable.initializer.is_some() {
+            let rule = "cannot have an initialiser if the library changes it";
+            self.context.fail(variable.span, Error::Rule("a static resource that an export uses", rule));
+        }
+        let mut first = None;
+        if (is_local || is_in_library && variable.is_modified) && variable.initializer.is_some() {
+            first = self.first_constant(variable);
+            if first.is_none() {
+                let flag = self.ready_flag(id);
+                self.context.root.statics.insert(id, Some(flag));
             }
-        } else if variable.storage == sema::Storage::StaticLocal
-            && variable.initializer.is_some()
-            && self.first_constant(variable).is_none()
-        {
-            let flag = self.add_global(variable, TypeId::BOOL, Storage::Private);
-            self.context.root.statics.insert(id, Some(flag));
+        }
+        if persists {
+            let first = first.unwrap_or_else(|| self.emit.module.zero(ty));
+            self.context.root.persistent.push((global, first));
+            let Some(flag) = self.context.root.statics[&id] else { return };
+            self.context.root.persistent.push((flag, self.emit.module.constants.bool(false)));
+            if is_local {
+                return;
+            }
         }
         self.context.root.pending.push(Pending::Initializer(id));
+    }
+
+    fn ready_flag(&mut self, id: VariableId) -> GlobalId {
+        if let Some(&flag) = self.context.ready_flags.get(&id) {
+            return flag;
+        }
+        let flag = self.add_global(&self.context.program.variables[id], TypeId::BOOL, Storage::Private);
+        self.context.ready_flags.insert(id, flag);
+        flag
     }
 
     fn holds_resource(&self, ty: TypeId) -> bool {
@@ -153,7 +171,12 @@ impl Body<'_, '_> {
     /// Runs a static local's initialiser, the first time that control gets here.
     pub(super) fn declare_static(&mut self, id: VariableId) {
         self.reach(id);
-        let Some(&Some(flag)) = self.context.root.statics.get(&id) else { return };
+        if let Some(&Some(flag)) = self.context.root.statics.get(&id) {
+            self.initialize_once(id, flag);
+        }
+    }
+
+    fn initialize_once(&mut self, id: VariableId, flag: GlobalId) {
         let address = self.emit.module.address(flag);
         let is_done = self.emit.load(address);
         self.branch(is_done, TypeId::VOID, Hint::None, |body, is_done| {
