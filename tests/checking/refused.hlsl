@@ -32,8 +32,6 @@ void main() {
     __decltype(cells[0]) cell = 1; // error: a variable cannot be a reference
     later();                       // error: 'later' returns 'auto', so it cannot be called before
     share(cells[0]);               // error: a groupshared parameter needs a groupshared argument
-    int rows[2][3];
-    (int2)rows[next()] = 1;        // error: assigning through this cast, which drops elements, is not supported
 }
 int next() { return 0; }
 auto later() { return 1; }

@@ -23,4 +23,11 @@ void main() {
     ((int2x2)m)[index].x = 5;
     ((int3x2)m)._32 = 6;
     put(m); // expect: 1 2 0 5 4 0 0 6 0
+
+    // The place is worked out once.
+    int rows[2][3] = { 0, 0, 0, 0, 0, 0 };
+    int row = hide(0);
+    (int2)rows[++row] = int2(7, 8);
+    put(row);           // expect: 1
+    put((int3)rows[1]); // expect: 7 8 0
 }

@@ -57,16 +57,17 @@ impl ExprChecker<'_, '_> {
         let ty = self.type_of(value);
         let types = &self.cx.program.types;
         let count = types.flat_count(ty);
-        let is_plain = [ty, self.type_of(whole)].iter().all(|&ty| types.is_data(ty) && !types.has_bit_fields(ty));
-        if !is_plain || count > PIECE_LIMIT || self.frame.temporaries.is_none() || self.may_change_state(whole) {
-            return self.fail(span, Error::Unsupported("assigning through this cast, which drops elements,"));
+        if types.has_bit_fields(ty) || types.has_bit_fields(self.type_of(whole)) {
+            return self
+                .fail(span, Error::Rule("a cast that drops elements", "cannot be assigned to if it has bit-fields"));
+        }
+        if count > PIECE_LIMIT || self.frame.temporaries.is_none() {
+            let rule = "can be assigned to only in a function, and only if it has at most 4096 components";
+            return self.fail(span, Error::Rule("a cast that drops elements", rule));
         }
         self.write_to(whole);
-        let copy = self.cx.add_local(Variable::new(Ident { span, ..Ident::default() }, ty, Storage::Local));
-        self.frame.temporaries.get_or_insert_default().push(copy);
-        self.record(Use::Write(copy));
-        let copy = self.add(ExprKind::Variable(copy), ty, span);
-        let mut steps = self.add(ExprKind::Assign { place: copy, value }, ty, span);
+        let (mut steps, copy) = self.temporary(value);
+        let whole = self.pin(whole, &mut steps);
         // A matrix is cut to its corner, so each row starts anew.
         let (kept, pitch): (u64, u64) = match [ty, self.type_of(whole)].map(|ty| self.cx.kind_of(ty)) {
             [Type::Numeric(_, Form::Matrix(_, kept)), Type::Numeric(_, Form::Matrix(_, pitch))] => {
@@ -100,12 +101,43 @@ impl ExprChecker<'_, '_> {
         }
     }
 
-    /// Whether evaluating `expr` again could do something again.
-    fn may_change_state(&self, expr: ExprId) -> bool {
-        let mut found =
-            matches!(self.node(expr).kind, ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Call(..));
-        self.frame.code.operands(expr, |operand| found |= self.may_change_state(operand));
-        found
+    /// An assignment of `value` to a new variable, and that variable.
+    fn temporary(&mut self, value: ExprId) -> (ExprId, ExprId) {
+        let Expr { ty, span, .. } = self.node(value);
+        let variable = self.cx.add_local(Variable::new(Ident { span, ..Ident::default() }, ty, Storage::Local));
+        self.frame.temporaries.get_or_insert_default().push(variable);
+        self.record(Use::Write(variable));
+        let place = self.add(ExprKind::Variable(variable), ty, span);
+        (self.add(ExprKind::Assign { place, value }, ty, span), place)
+    }
+
+    /// The same place, in a form that can be evaluated many times. What it computes is done once, after `steps`.
+    fn pin(&mut self, place: ExprId, steps: &mut ExprId) -> ExprId {
+        let Expr { kind, ty, span } = self.node(place);
+        let kind = match kind {
+            ExprKind::Variable(_) | ExprKind::Constant(_) | ExprKind::Error => return place,
+            ExprKind::Field(base, index) => ExprKind::Field(self.pin(base, steps), index),
+            ExprKind::Swizzle(base, components) => ExprKind::Swizzle(self.pin(base, steps), components),
+            ExprKind::Index(base, index) => ExprKind::Index(self.pin(base, steps), self.evaluate_once(index, steps)),
+            ExprKind::Contents(resource) => ExprKind::Contents(self.evaluate_once(resource, steps)),
+            ExprKind::Call(method, arguments) => {
+                let mut arguments = self.frame.code.expr_list(arguments).to_vec();
+                arguments.iter_mut().for_each(|argument| *argument = self.evaluate_once(*argument, steps));
+                ExprKind::Call(method, self.frame.code.add_expr_list(&arguments))
+            }
+            _ => kind,
+        };
+        self.add(kind, ty, span)
+    }
+
+    fn evaluate_once(&mut self, value: ExprId, steps: &mut ExprId) -> ExprId {
+        let Expr { kind, ty, span } = self.node(value);
+        if matches!(kind, ExprKind::Constant(_)) {
+            return value;
+        }
+        let (assignment, variable) = self.temporary(value);
+        *steps = self.add(ExprKind::Comma(*steps, assignment), ty, span);
+        variable
     }
 
     /// The scalar of `expr` that comes at `index` when it is flattened.
