@@ -237,9 +237,14 @@ impl ExprChecker<'_, '_> {
             arm
         });
         let Expr { ty: condition_type, span: condition_span, .. } = self.node(condition);
-        let Some((_, condition_form)) = self.operand(condition) else {
+        let Some((_, mut condition_form)) = self.operand(condition) else {
             return self.fail(condition_span, Error::ConditionType(condition_type));
         };
+        // In HLSL 202x a choice between scalars is that of C++, which tests the first component of a vector.
+        let is_scalar = |arm| matches!(self.cx.kind_of(self.type_of(arm)), Type::Numeric(_, Form::Scalar));
+        if self.cx.language() > LanguageVersion::V2021 && is_scalar(then) && is_scalar(otherwise) {
+            condition_form = Form::Scalar;
+        }
         let short_circuits = self.cx.language() >= LanguageVersion::V2021;
         if short_circuits && condition_form != Form::Scalar {
             return self.fail(condition_span, Error::NeedsScalars("?:", "select"));

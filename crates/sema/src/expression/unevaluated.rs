@@ -6,7 +6,7 @@ use super::{ExprChecker, Purpose};
 use crate::error::Error;
 use crate::resolver::Qualified;
 use crate::*;
-use hlslc_source::Span;
+use hlslc_source::{Diagnostic, Span, Symbol};
 use hlslc_syntax as ast;
 
 impl ExprChecker<'_, '_> {
@@ -28,6 +28,21 @@ impl ExprChecker<'_, '_> {
         }
     }
 
+    /// The name of a global that is not static, if arithmetic in `expr` reads one.
+    fn uniform_in(&self, expr: ExprId) -> Option<Symbol> {
+        match self.node(expr).kind {
+            ExprKind::Variable(id) => {
+                let variable = &self.cx.program.variables[id];
+                (variable.storage == Storage::Uniform(None)).then_some(variable.name)
+            }
+            ExprKind::Unary(_, operand) | ExprKind::Cast(operand) | ExprKind::Swizzle(operand, _) => {
+                self.uniform_in(operand)
+            }
+            ExprKind::Binary(_, left, right) => self.uniform_in(left).or_else(|| self.uniform_in(right)),
+            _ => None,
+        }
+    }
+
     /// Checks an expression that must be a scalar constant, which `what` names.
     pub fn constant(&mut self, syntax: ast::ExprId, what: &'static str) -> Option<(TypeId, u64)> {
         let failures = self.cx.failure_count();
@@ -35,7 +50,11 @@ impl ExprChecker<'_, '_> {
         let ty = self.type_of(expr);
         let bits = self.constant_bits(expr).filter(|_| self.cx.program.types.as_numeric(ty).is_some());
         if bits.is_none() && self.cx.failure_count() == failures && ty != TypeId::ERROR {
-            self.cx.report(self.cx.tree()[syntax].span, Error::NotConstant(what));
+            let help = self.uniform_in(expr).map(|name| {
+                format!("the application sets '{}'; a constant is 'static const'", self.cx.names().name(name))
+            });
+            let span = self.cx.tree()[syntax].span;
+            self.cx.report_with(span, Error::NotConstant(what), |diagnostic| Diagnostic { help, ..diagnostic });
         }
         Some((ty, bits?))
     }
@@ -46,18 +65,16 @@ impl ExprChecker<'_, '_> {
         let expr = self.unevaluated(operand, Purpose::Type);
         let expr = self.settle_literal(expr);
         let Expr { kind, ty, .. } = self.node(expr);
-        let is_name = matches!(
-            self.cx.tree()[operand].kind,
-            ast::ExprKind::Name(_)
-                | ast::ExprKind::Path(_)
-                | ast::ExprKind::Member { .. }
-                | ast::ExprKind::MemberPath { .. }
-        );
+        let syntax = self.cx.tree()[operand].kind;
+        let is_member = matches!(syntax, ast::ExprKind::Member { .. } | ast::ExprKind::MemberPath { .. });
+        let is_name = is_member || matches!(syntax, ast::ExprKind::Name(_) | ast::ExprKind::Path(_));
         let (is_reference, is_const) = match kind {
             ExprKind::Variable(id) if is_name => {
                 let Variable { storage, is_const, .. } = self.cx.program.variables[id];
-                let is_reference = matches!(storage, Storage::Parameter(Passing::Out | Passing::InOut));
-                (is_reference, is_const || matches!(storage, Storage::Uniform(_)))
+                let is_written = matches!(storage, Storage::Parameter(Passing::Out | Passing::InOut));
+                let is_uniform_data = matches!(storage, Storage::Uniform(_)) && self.cx.program.types.is_data(ty);
+                // With DXC, a static member that is reached through an object counts as any other place.
+                (is_written || is_member, is_const || is_uniform_data)
             }
             ExprKind::Field(base, index) if is_name => {
                 (false, self.field_of(base, index).is_some_and(|field| field.is_const))
