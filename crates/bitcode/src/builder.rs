@@ -52,7 +52,14 @@ impl Module {
         }
     }
 
-    fn insert_after(&mut self, block: Block, previous: Value, ty: TypeId, opcode: Opcode, operands: &[Value]) -> Value {
+    pub(crate) fn insert_after(
+        &mut self,
+        block: Block,
+        previous: Value,
+        ty: TypeId,
+        opcode: Opcode,
+        operands: &[Value],
+    ) -> Value {
         let value = self.push_value(ty, Kind::Instruction(opcode), operands);
         self.link(block, value, self.values[previous].next.expand());
         self.link(block, previous, Some(value));

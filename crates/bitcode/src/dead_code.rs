@@ -15,13 +15,20 @@ impl Live {
 }
 
 impl Module {
+    /// Makes an instruction of the function that is being written stay, though nothing uses it.
+    pub fn keep(&mut self, instruction: Value) {
+        self.kept.push(instruction);
+    }
+
     /// Drops each instruction of `function` that has no effect and feeds none that has. A call has no effect if its
     /// callee is `readnone` or `readonly`.
     pub fn remove_dead_instructions(&mut self, function: Value) -> Live {
         let mut live = EntitySet::with_capacity(self.values.len());
         let mut pending = Vec::new();
-        for (root, opcode) in self.instructions(function) {
-            if self.has_effect(root, opcode) && live.insert(root) {
+        let kept = std::mem::take(&mut self.kept);
+        let effects = self.instructions(function).filter(|&(root, opcode)| self.has_effect(root, opcode));
+        for root in effects.map(|(root, _)| root).chain(kept) {
+            if live.insert(root) {
                 pending.push(root);
                 while let Some(value) = pending.pop() {
                     pending.extend(self.operands(value).iter().filter(|&&operand| live.insert(operand)));

@@ -41,6 +41,7 @@ mod writer;
 
 pub use assembly::CallComment;
 pub use dead_code::Live;
+pub use debug_info::{DebugIntrinsics, Declaration, Encoding, Location, Size, Whereabouts};
 pub use instruction::{AtomicOp, BinaryOp, CastOp, Flags, Opcode, Predicate};
 pub use metadata::Metadata;
 pub use module::{Attributes, Block, Linkage, Module, Value, Variable};

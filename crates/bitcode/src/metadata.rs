@@ -9,7 +9,6 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::debug_info::{LOCATION, Schema};
 use crate::module::{Module, Value};
 
 /// A metadata string, constant or node. Equal ones have one id, unless they are distinct nodes.
@@ -33,7 +32,8 @@ pub(crate) enum Item<'a> {
         operands: &'a [Metadata],
     },
     Debug {
-        schema: &'static Schema,
+        code: u32,
+        distinct: bool,
         operands: &'a [Metadata],
     },
     /// A field of a debug node that is a plain number.
@@ -51,12 +51,7 @@ impl<'a> Item<'a> {
 
     /// Whether the item has a record, and so a number, in the module's metadata block.
     pub fn has_record(self) -> bool {
-        !matches!(self, Self::Null | Self::Number(_)) && self.location().is_none()
-    }
-
-    /// The fields of a location.
-    pub fn location(self) -> Option<&'a [Metadata]> {
-        self.operands().filter(|_| matches!(self, Self::Debug { schema, .. } if schema.code == LOCATION.code))
+        !matches!(self, Self::Null | Self::Number(_))
     }
 }
 
@@ -67,7 +62,7 @@ enum Stored {
     String(Range<usize>),
     Value(Value),
     Node { distinct: bool, operands: Range<usize> },
-    Debug { schema: &'static Schema, operands: Range<usize> },
+    Debug { code: u32, distinct: bool, operands: Range<usize> },
     Number(u32),
 }
 
@@ -108,7 +103,9 @@ impl MetadataTable {
         match self.items[id].clone() {
             Stored::Null => Item::Null,
             Stored::Number(number) => Item::Number(number),
-            Stored::Debug { schema, operands } => Item::Debug { schema, operands: &self.operands[operands] },
+            Stored::Debug { code, distinct, operands } => {
+                Item::Debug { code, distinct, operands: &self.operands[operands] }
+            }
             Stored::String(range) => Item::String(&self.text[range]),
             Stored::Value(value) => Item::Value(value),
             Stored::Node { distinct, operands } => Item::Node { distinct, operands: &self.operands[operands] },
@@ -120,7 +117,7 @@ impl MetadataTable {
         self.operands.len() - operands.len()..self.operands.len()
     }
 
-    fn push(&mut self, item: Item) -> Metadata {
+    pub fn push(&mut self, item: Item) -> Metadata {
         let stored = match item {
             Item::Null => Stored::Null,
             Item::Number(number) => Stored::Number(number),
@@ -130,9 +127,19 @@ impl MetadataTable {
                 Stored::String(self.text.len() - text.len()..self.text.len())
             }
             Item::Node { distinct, operands } => Stored::Node { distinct, operands: self.store(operands) },
-            Item::Debug { schema, operands } => Stored::Debug { schema, operands: self.store(operands) },
+            Item::Debug { code, distinct, operands } => {
+                Stored::Debug { code, distinct, operands: self.store(operands) }
+            }
         };
         self.items.push(stored)
+    }
+
+    /// Changes a distinct debug node.
+    pub fn set_operand(&mut self, id: Metadata, position: usize, operand: Metadata) {
+        let Stored::Debug { distinct: true, operands, .. } = &self.items[id] else {
+            unreachable!("the node is shared")
+        };
+        self.operands[operands.start + position] = operand;
     }
 
     pub fn intern(&mut self, item: Item) -> Metadata {

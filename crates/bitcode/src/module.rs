@@ -5,8 +5,9 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityList, EntityRef, ListPool, PrimaryMap, entity_impl};
 
 use crate::constant::{Constant, ConstantTable};
+use crate::debug_info::Location;
 use crate::instruction::Opcode;
-use crate::metadata::MetadataTable;
+use crate::metadata::{Metadata, MetadataTable};
 use crate::types::{TypeId, Types};
 
 /// A variable, function, constant, parameter or instruction. Equal constants are one value.
@@ -99,6 +100,8 @@ pub(crate) enum Kind {
         last: PackedOption<Value>,
     },
     Instruction(Opcode),
+    /// The argument of a call for a debugger.
+    Metadata(Metadata),
 }
 
 #[derive(Clone)]
@@ -108,7 +111,8 @@ pub(crate) struct ValueData {
     pub operands: EntityList<Value>,
     /// A block's first instruction, or an instruction's successor.
     pub next: PackedOption<Value>,
-    pub origin: u32,
+    /// Of an instruction: its place in [`Module::locations`], counted from 1.
+    pub location: u32,
     /// Spares most instructions a look-up.
     pub has_attachments: bool,
 }
@@ -126,8 +130,9 @@ pub struct Module {
     pub(crate) metadata: MetadataTable,
     /// Where new instructions go.
     pub(crate) cursor: Option<Block>,
-    /// What new values get as theirs.
-    pub(crate) origin: u32,
+    pub(crate) locations: Vec<Location>,
+    /// The instructions that count as having an effect, until dead ones are next removed.
+    pub(crate) kept: Vec<Value>,
 }
 
 impl Module {
@@ -143,20 +148,14 @@ impl Module {
             functions: Vec::with_capacity(8),
             metadata: MetadataTable::new(),
             cursor: None,
-            origin: 0,
+            locations: Vec::new(),
+            kept: Vec::new(),
         }
     }
 
     pub(crate) fn push_value(&mut self, ty: TypeId, kind: Kind, operands: &[Value]) -> Value {
         let operands = EntityList::from_slice(operands, &mut self.operand_pool);
-        self.values.push(ValueData {
-            ty,
-            kind,
-            operands,
-            next: None.into(),
-            origin: self.origin,
-            has_attachments: false,
-        })
+        self.values.push(ValueData { ty, kind, operands, next: None.into(), location: 0, has_attachments: false })
     }
 
     /// Adds a global variable that holds a `ty`, and returns the pointer to it. Global names must be unique.
@@ -238,7 +237,7 @@ impl Module {
         match self.values[value].kind {
             Kind::Variable(index) => Some(&self.variables[index as usize].name),
             Kind::Function(index) => Some(&self.functions[index as usize].name),
-            Kind::Constant(_) | Kind::Parameter | Kind::Block { .. } | Kind::Instruction(_) => None,
+            Kind::Constant(_) | Kind::Parameter | Kind::Block { .. } | Kind::Instruction(_) | Kind::Metadata(_) => None,
         }
     }
 

@@ -75,8 +75,13 @@ impl<'a> Marker<'a> {
     }
 
     fn mark_value(&mut self, value: Value) {
-        if self.values.insert(value) && self.module.is_constant(value) {
+        if !self.values.insert(value) {
+            return;
+        }
+        if self.module.is_constant(value) {
             self.globals.push(value);
+        } else if let Kind::Metadata(id) = self.module.values[value].kind {
+            self.mark_metadata(id);
         }
     }
 
@@ -127,6 +132,10 @@ impl<'a> Marker<'a> {
                     for it in module.attachments(instruction) {
                         self.mark_metadata(it.1);
                     }
+                    if let Some(location) = module.location(instruction) {
+                        self.mark_metadata(location.scope);
+                        self.mark_metadata(location.inlined_at);
+                    }
                 }
             }
             Kind::Constant(Constant::Aggregate) if module.is_plain_data(value) => {}
@@ -157,7 +166,11 @@ impl<'a> Marker<'a> {
             variables: module.variables.iter().filter(|it| self.values.contains(it.value)).collect(),
             functions,
             constants: self.values.iter().filter(|&value| module.constant(value).is_some()).collect(),
-            metadata: self.metadata.iter().filter(|&id| module.metadata.get(id).has_record()).collect(),
+            metadata: self
+                .metadata
+                .iter()
+                .filter(|&id| module.metadata.get(id).has_record() && !module.is_local(id))
+                .collect(),
             attribute_sets,
         }
     }

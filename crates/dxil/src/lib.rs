@@ -6,6 +6,7 @@
 //! | `analysis` | Finds in the IR what is used, which inputs affect which outputs, and which exits must stay in their loops |
 //! | `check` | Reports what Microsoft's validator would reject as an error in the source, so that no invalid container is signed |
 //! | `write` | Writes the code as an LLVM module, and records what it needs of a device |
+//! | `debug` | Describes the source, for the copy of the module that a debugger reads |
 //! | `metadata`, `container` | Say in two forms what one description, a `Shader`, holds |
 
 mod analysis;
@@ -14,6 +15,7 @@ mod assignments;
 mod check;
 pub mod container;
 mod counters;
+mod debug;
 mod entry;
 mod expand;
 mod features;
@@ -80,5 +82,6 @@ pub fn write(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Output> {
     expand::columns::run(module);
+    hlslc_opt::plan_steps(module, !options.skips_optimization);
     assemble::assemble(module, options, names, diagnostics)
 }

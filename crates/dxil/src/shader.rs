@@ -202,6 +202,8 @@ pub struct FunctionFacts {
     pub first_model: u8,
     /// The stages that have all its operations.
     pub stages: Stages,
+    /// If it has debug information.
+    pub trace: Option<crate::write::Trace>,
 }
 
 impl FunctionFacts {
@@ -216,6 +218,7 @@ impl FunctionFacts {
             group_shared: BTreeMap::new(),
             first_model: 0,
             stages: Stages::ALL,
+            trace: None,
         }
     }
 

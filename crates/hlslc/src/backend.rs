@@ -2,6 +2,7 @@
 
 use hlslc_dxil::container::{DebugOptions, default_pdb_name, root_signature_container};
 use hlslc_ir::{Hint, Module};
+use hlslc_lower::Detail;
 use hlslc_opt::TargetDescription;
 use hlslc_sema::Program;
 use hlslc_source::{Code, Diagnostic, Span};
@@ -49,7 +50,7 @@ fn lower(session: &mut Session, mut program: Program) -> Result<Module, Reported
         Some(ControlFlow::Prefer) if target == Target::Dxil => Hint::Branch,
         _ => Hint::None,
     };
-    let options = hlslc_lower::Options { profile, matrix_order, branch_hint };
+    let options = hlslc_lower::Options { profile, matrix_order, branch_hint, detail: detail(session.options) };
     let mut module = hlslc_lower::lower(&program, &options, &mut session.names, &mut session.output.diagnostics);
     if let Some(module) = &mut module {
         let settings = hlslc_interface::Settings {
@@ -67,6 +68,18 @@ fn lower(session: &mut Session, mut program: Program) -> Result<Module, Reported
     session.end_stage("lower", Code::EntryPoint);
     session.require_no_errors()?;
     module.ok_or(Reported)
+}
+
+fn detail(options: &Options) -> Detail {
+    let is_for_debugger = match options.target {
+        Target::Spirv => options.spirv.debug.rich,
+        Target::Dxil => options.dxil_debug.is_some(),
+    };
+    match options.emit {
+        _ if is_for_debugger => Detail::Steps,
+        Emit::Ir => Detail::Names,
+        _ => Detail::Nothing,
+    }
 }
 
 /// Obeys `-export-shaders-only` and `-exports`.
@@ -121,6 +134,7 @@ fn write_spirv(session: &mut Session, mut module: Module) -> Result<(), Reported
     let mut backend = hlslc_spirv::Backend::declare(&mut module, &options.spirv, &session.names)
         .map_err(|errors| report_all(session, errors))?;
     optimize(session, &mut module, &hlslc_spirv::TARGET, |module| backend.expand(module))?;
+    hlslc_opt::plan_steps(&mut module, options.optimize);
     let (words, assignments) = backend
         .write(&module, request, &session.names, &session.output.sources)
         .map_err(|errors| report_all(session, errors))?;

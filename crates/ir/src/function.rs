@@ -1,6 +1,6 @@
 //! Functions: instructions, regions and the constructs that nest them.
 
-use crate::{ConstantId, Local, LocalId, Op, SourceScope, SourceScopeId, SourceScopeKind, TypeId, Values};
+use crate::{ConstantId, Op, SourceScope, SourceScopeId, SourceScopeKind, Steps, TypeId, Values};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hlslc_source::{Span, Symbol};
 use smallvec::SmallVec;
@@ -241,7 +241,8 @@ pub struct Function {
     pub labels: PrimaryMap<LabelId, Label>,
     pub constructs: PrimaryMap<ConstructId, Construct>,
     pub source_scopes: PrimaryMap<SourceScopeId, SourceScope>,
-    pub locals: PrimaryMap<LocalId, Local>,
+    /// Only a finished function with debug information has these.
+    pub steps: Option<Box<Steps>>,
     pool: Vec<Value>,
 }
 
@@ -256,8 +257,10 @@ impl Function {
             span,
             link_name: name,
             is_noinline: false,
-            source_scopes: [SourceScope { kind, span, parent: SourceScopeId::OUTERMOST }].into_iter().collect(),
-            locals: PrimaryMap::new(),
+            source_scopes: [SourceScope { kind, lexical: None, parent: SourceScopeId::OUTERMOST }]
+                .into_iter()
+                .collect(),
+            steps: None,
             parameters: Vec::new(),
             result,
             insts: PrimaryMap::new(),
@@ -305,6 +308,12 @@ impl Function {
                 return Some(inst);
             }
         })
+    }
+
+    /// The instructions of one region, without its notes for a debugger.
+    #[inline]
+    pub fn code_of(&self, region: RegionId) -> impl Iterator<Item = InstId> {
+        self.regions[region].insts.iter().copied().filter(|&inst| !self.insts[inst].op.is_note())
     }
 
     /// Makes room for this many more instructions.

@@ -19,6 +19,7 @@
 //! - Matrix order and bools' size are properties of memory. In values, a matrix is a list of rows.
 //! - A variable holds [`Constant::Unset`] until it is assigned, which reads as zero.
 //! - Every instruction has a span and a [`SourceScope`], whose parents are its call stack.
+//! - Notes for a debugger, which [`DebugInfo`] gives their meaning, never change optimised code.
 //! - Shift counts are not masked yet: the ops mask them, and back ends spell that out.
 
 mod availability;
@@ -26,6 +27,7 @@ mod barrier;
 mod builder;
 mod calls;
 mod constant;
+mod debug;
 mod entry;
 mod evaluate;
 mod function;
@@ -43,6 +45,7 @@ pub use barrier::{Barrier, BarrierSemantics, MemoryTypes};
 pub use builder::{Builder, Values};
 pub use calls::{Fallbacks, Passing};
 pub use constant::{Constant, ConstantId, Constants};
+pub use debug::*;
 pub use entry::*;
 pub use evaluate::evaluate;
 pub use function::*;
@@ -70,6 +73,7 @@ pub struct Module {
     pub exports: Vec<Export>,
     pub subobjects: Vec<Subobject>,
     pub ray_payloads: Vec<RayPayload>,
+    pub debug: DebugInfo,
 }
 
 impl Module {

@@ -1,9 +1,9 @@
-//! What a function remembers of its source: lexical scopes, and the names of its variables.
+//! Where in the source a function's instructions come from.
 //!
 //! Every instruction is in a scope. When the optimiser inlines a call, the callee's scopes are copied under the scope
 //! of the call, so the parents of an instruction's scope are its call stack.
 
-use crate::{Function, InstId, TypeId};
+use crate::{Function, InstId, LexicalScopeId};
 use cranelift_entity::entity_impl;
 use hlslc_source::{Span, Symbol};
 
@@ -19,7 +19,8 @@ impl SourceScopeId {
 #[derive(Debug, Clone, Copy)]
 pub struct SourceScope {
     pub kind: SourceScopeKind,
-    pub span: Span,
+    /// The function or block that this is a copy of, if a debugger is to show it.
+    pub lexical: Option<LexicalScopeId>,
     /// The outermost scope is its own parent.
     pub parent: SourceScopeId,
 }
@@ -27,46 +28,32 @@ pub struct SourceScope {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SourceScopeKind {
     /// One of the shader's functions. Once it is inlined, `call` is where it was called.
-    Function {
-        name: Symbol,
-        call: Span,
-    },
+    Function { name: Symbol, call: Span },
     /// A use of an intrinsic, by the name that messages give it. Its instructions have the span of the use.
     Intrinsic(Symbol),
+    /// Like the next, this is made only for [debug information](crate::DebugInfo).
     Block,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct LocalId(u32);
-entity_impl!(LocalId, "local");
-
-/// A local variable or a parameter of the source. An [`Op::Declare`](crate::Op::Declare) says where it is.
-#[derive(Debug, Clone, Copy)]
-pub struct Local {
-    pub name: Symbol,
-    pub span: Span,
-    pub ty: TypeId,
-}
-
-impl crate::Module {
-    /// The name of the variable that an [`Op::Declare`](crate::Op::Declare) is about.
-    pub fn declared_name(&self, function: &Function, declare: InstId) -> Symbol {
-        function.locals[LocalId::from_u32(function.insts[declare].immediate)].name
-    }
+    /// The code that follows one [`Op::Stop`](crate::Op::Stop).
+    Statement,
 }
 
 impl Function {
+    /// A scope and those around it, innermost first.
+    pub fn scopes_from(&self, innermost: SourceScopeId) -> impl Iterator<Item = (SourceScopeId, &SourceScope)> {
+        let parent = |&id: &SourceScopeId| (id != SourceScopeId::OUTERMOST).then(|| self.source_scopes[id].parent);
+        std::iter::successors(Some(innermost), parent).map(|id| (id, &self.source_scopes[id]))
+    }
+
     /// The scopes around an instruction, innermost first.
     pub fn scopes_of(&self, inst: InstId) -> impl Iterator<Item = &SourceScope> {
-        let parent = |&id: &SourceScopeId| (id != SourceScopeId::OUTERMOST).then(|| self.source_scopes[id].parent);
-        std::iter::successors(Some(self.insts[inst].scope), parent).map(|id| &self.source_scopes[id])
+        self.scopes_from(self.insts[inst].scope).map(|(_, scope)| scope)
     }
 
     /// The name of the intrinsic that the shader called to get this instruction, if it called one.
     pub fn intrinsic_of(&self, inst: InstId) -> Option<Symbol> {
         let names = self.scopes_of(inst).filter_map(|scope| match scope.kind {
             SourceScopeKind::Intrinsic(name) => Some(name),
-            SourceScopeKind::Function { .. } | SourceScopeKind::Block => None,
+            SourceScopeKind::Function { .. } | SourceScopeKind::Block | SourceScopeKind::Statement => None,
         });
         names.last()
     }
@@ -77,5 +64,26 @@ impl Function {
             SourceScopeKind::Function { name, call } if !call.is_none() => Some((name, call)),
             _ => None,
         })
+    }
+
+    /// Those of [`Self::scopes_from`] that a debugger shows, each with what it is a copy of.
+    pub fn shown_scopes(&self, innermost: SourceScopeId) -> impl Iterator<Item = (SourceScopeId, LexicalScopeId)> {
+        self.scopes_from(innermost).filter_map(|(id, scope)| Some((id, scope.lexical?)))
+    }
+
+    /// The scope of the innermost function around `scope` that a debugger shows: a frame of its call stack.
+    pub fn frame_of(&self, scope: SourceScopeId) -> SourceScopeId {
+        let is_frame = |scope: &SourceScope| scope.lexical.is_some() && scope.kind != SourceScopeKind::Block;
+        self.scopes_from(scope).find(|(_, scope)| is_frame(scope)).map_or(SourceScopeId::OUTERMOST, |(id, _)| id)
+    }
+
+    /// The scope and the span of the call that a frame was inlined at. The outermost frame has none.
+    pub fn call_of(&self, frame: SourceScopeId) -> Option<(SourceScopeId, Span)> {
+        match self.source_scopes[frame] {
+            SourceScope { kind: SourceScopeKind::Function { call, .. }, parent, .. } if parent != frame => {
+                Some((parent, call))
+            }
+            _ => None,
+        }
     }
 }

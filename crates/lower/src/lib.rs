@@ -1,6 +1,6 @@
 //! Lowers the typed tree to IR.
 //!
-//! This is a plain translation, the same for every target. Calls stay calls, variables keep their names, intrinsics
+//! This is a plain translation, the same for every target. Calls stay calls, variables stay variables, intrinsics
 //! become abstract ops, and each instruction has its span and its source scope. Inlining, folding and every check that
 //! depends on what is left afterwards belong to later layers.
 //!
@@ -35,12 +35,23 @@ pub struct Options {
     pub matrix_order: MatrixOrder,
     /// For an `if` that has no attribute.
     pub branch_hint: Hint,
+    pub detail: Detail,
+}
+
+/// How much of the source the module describes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Nothing,
+    /// The locals and their scopes, for a person who reads the IR.
+    Names,
+    /// All that a debugger needs.
+    Steps,
 }
 
 impl Options {
     /// What a command line with no other flags gives.
     pub fn new(profile: Profile) -> Self {
-        Self { profile, matrix_order: MatrixOrder::default(), branch_hint: Hint::None }
+        Self { profile, matrix_order: MatrixOrder::default(), branch_hint: Hint::None, detail: Detail::Nothing }
     }
 }
 
@@ -59,6 +70,9 @@ pub fn lower(
     }
     for &root in &program.roots {
         entry::lower(&mut context, &mut module, root);
+    }
+    if options.detail == Detail::Steps {
+        body::describe_globals(&mut context, &mut module);
     }
     context.types.qualify_names(&mut module.types, context.names);
     (!context.has_failed()).then_some(module)

@@ -26,7 +26,7 @@ impl Footprints {
         if !self.0.contains_key(&id) {
             let function = &functions[id];
             let mut footprint = Footprint::default();
-            for inst in function.instructions() {
+            for inst in function.instructions().filter(|&inst| !function.insts[inst].op.is_note()) {
                 footprint.add_instruction(module, function, inst);
                 if function.insts[inst].op == Op::Call {
                     footprint.add_all(self.of(module, functions, function.callee(inst)));

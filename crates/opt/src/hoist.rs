@@ -27,7 +27,7 @@ struct Hoister<'a> {
 
 /// The instructions that can run before their region, because nothing ahead of them branches or writes.
 fn movable(function: &Function, region: RegionId) -> impl Iterator<Item = InstId> {
-    let insts = function.regions[region].insts.iter().map(|&inst| (inst, function.insts[inst].op.effects()));
+    let insts = function.code_of(region).map(|inst| (inst, function.insts[inst].op.effects()));
     let early =
         insts.take_while(|(_, effects)| !matches!(effects, Effects::Writes | Effects::Synchronizes | Effects::Control));
     early.filter(|(_, effects)| matches!(effects, Effects::Pure | Effects::Reads)).map(|(inst, _)| inst)

@@ -98,12 +98,13 @@ impl Carried {
     }
 }
 
-/// Replaces a value in a region and those within it, and says whether it was used there.
+/// Replaces a value in a region and those within it, and says whether code used it there.
 fn replace_uses(function: &mut Function, region: RegionId, old: Value, new: Value) -> bool {
     let mut lists = Vec::new();
+    let mut notes = Vec::new();
     for region in regions_within(function, &[region]) {
         for &inst in &function.regions[region].insts {
-            lists.push(function.insts[inst].operands);
+            if function.insts[inst].op.is_note() { &mut notes } else { &mut lists }.push(function.insts[inst].operands);
             if function.insts[inst].op == Op::Control
                 && let ConstructKind::Switch { cases } = &function.construct(inst).kind
             {
@@ -119,6 +120,11 @@ fn replace_uses(function: &mut Function, region: RegionId, old: Value, new: Valu
         for value in function.list_mut(list).iter_mut().filter(|value| **value == old) {
             *value = new;
             is_used = true;
+        }
+    }
+    for list in notes {
+        for value in function.list_mut(list).iter_mut().filter(|value| **value == old) {
+            *value = if is_used { new } else { Value::ABSENT };
         }
     }
     is_used

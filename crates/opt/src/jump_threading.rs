@@ -27,7 +27,7 @@ fn region(builder: &mut Builder, id: RegionId) {
         if builder.function.insts[inst].op != Op::Control {
             continue;
         }
-        let next = insts.get(at + 1).copied();
+        let next = insts[at + 1..].iter().copied().find(|&next| !builder.function.insts[next].op.is_note());
         for inner in builder.function.construct(inst).kind.regions() {
             region(builder, inner);
         }
@@ -57,9 +57,10 @@ fn exit_after(function: &Function, control: InstId, next: InstId) -> Option<Exit
     let ConstructKind::If { then, otherwise } = branch.kind else { return None };
     let condition = parameters.iter().position(|&parameter| Value::from(parameter) == function.operands(next)[0])?;
     [(true, then), (false, otherwise)].into_iter().find_map(|(leaves_if, arm)| {
+        let is_empty = function.code_of(arm).next().is_none();
         let arm = &function.regions[arm];
         let stays = matches!(arm.terminator, Terminator::Jump(label, _) if label == branch.merge);
-        (arm.insts.is_empty() && !stays).then_some(Exit { merge, condition, leaves_if, terminator: arm.terminator })
+        (is_empty && !stays).then_some(Exit { merge, condition, leaves_if, terminator: arm.terminator })
     })
 }
 

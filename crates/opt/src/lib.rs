@@ -10,7 +10,7 @@
 //! At every level, what [`finish`] leaves has:
 //!
 //! - no calls but those of `[noinline]` functions, whose pointer arguments are whole variables;
-//! - no `Declare`, `Combine`, `Interleave` or `Precise`, no `Unset` constant, and no op that has a fallback;
+//! - no `Combine`, `Interleave` or `Precise`, no `Unset` constant, and no op that has a fallback;
 //! - no private globals but those that outlive a call, and every variable at the top of its function;
 //! - no resource in a variable, aggregate, select or label parameter;
 //! - selects of scalars and vectors only, and dynamic indices on memory and vectors only;
@@ -19,6 +19,9 @@
 //! - without [vectors](TargetDescription::has_vectors), scalars in every component-wise op, select and label parameter,
 //!   and in every load and store but those of buffers, ray payloads, primitive indices and parameters. Vectors of more
 //!   than four components are exempt.
+//!
+//! Notes for a debugger pass through all this, and change nothing unless optimisation is off. Once the code is final,
+//! [`plan_steps`] takes them out of it.
 
 mod coherence;
 mod constant_parameters;
@@ -40,6 +43,7 @@ mod replacements;
 mod resource_choice;
 mod rewrite;
 mod spill;
+mod steps;
 mod structured_jumps;
 mod target;
 #[cfg(test)]
@@ -51,6 +55,7 @@ mod zero_fill;
 
 pub use noinline::INLINED_NOINLINE;
 pub use rewrite::{edit, rewrite};
+pub use steps::plan_steps;
 pub use target::TargetDescription;
 
 // The unit tests share their targets with the integration tests, which know this crate by its name.
@@ -210,7 +215,7 @@ impl Passes<'_> {
     fn remove_dead_code(&mut self) -> Leftovers {
         let mut leftovers = Leftovers::empty();
         for id in self.module.functions_in_use() {
-            leftovers |= dead_code::eliminate(self.module, id, self.options.target);
+            leftovers |= dead_code::eliminate(self.module, id, self.options);
         }
         self.verify("dead-code elimination");
         leftovers

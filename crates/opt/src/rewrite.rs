@@ -16,7 +16,7 @@ pub fn edit<T>(module: &mut Module, id: FunctionId, change: impl FnOnce(&mut Bui
     result
 }
 
-/// Offers each instruction that has no regions to `rule`, in the order of the text and with its operands replaced.
+/// Offers each instruction but notes and constructs to `rule`, in the order of the text and with its operands replaced.
 pub fn rewrite(builder: &mut Builder, rule: &mut Rule) {
     let mut rewriter = Rewriter { builder, rule, replacements: Replacements::default() };
     rewriter.region(Function::BODY);
@@ -51,6 +51,9 @@ impl Rewriter<'_, '_, '_> {
         let first_new = function.insts.len();
         for operand in function.list_mut(inst.operands) {
             *operand = self.replacements.resolve(*operand);
+        }
+        if inst.op.is_note() {
+            return false;
         }
         self.builder.region = region;
         self.builder.span = inst.span;

@@ -107,7 +107,8 @@ impl Policy<'_> {
             _ => false,
         };
         let ty = if inst.op == Op::Store { self.module.type_of(function, operands[1]) } else { inst.ty };
-        let is_free = matches!(inst.op, Op::Access | Op::Construct | Op::Extract | Op::Swizzle | Op::Bitcast);
+        let is_free = inst.op.is_note()
+            || matches!(inst.op, Op::Access | Op::Construct | Op::Extract | Op::Swizzle | Op::Bitcast);
         let size = if is_free { 0 } else { self.module.types.element_count(ty).unwrap_or(1) };
         Contents { size, lacks_constant, indexes_variable, has_kept_loop: false }
     }

@@ -56,7 +56,6 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
     }
 
     let id = writer.binary.id();
-    debug.enter(writer, entry.name, entry.span);
     let needs = function::write(writer, variables, debug, entry.function, Some(entry), id);
     let renamed = writer.options.entry_point_name.as_deref().filter(|_| writer.module.entry_points.len() == 1);
     let name = renamed.unwrap_or(writer.names.name(entry.name));
@@ -85,7 +84,6 @@ pub fn export<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug:
     let name = writer.names.name(function.name);
     writer.require_all(&export.spirv);
     variables.begin_entry_point(Stage::Compute);
-    debug.enter(writer, function.name, function.span);
     function::write(writer, variables, debug, export.function, None, id);
     writer.binary.name(id, name);
     let mut linkage = string_words(name);

@@ -122,6 +122,7 @@ fn write(
     for export in &module.exports {
         entry::export(&mut writer, &mut variables, &mut debug, export);
     }
+    debug.finish(&mut writer);
     if links(options) && (module.entry_points.is_empty() || !module.exports.is_empty()) {
         writer.require(spirv::Capability::Linkage);
     } else if module.entry_points.is_empty() {

@@ -3,9 +3,10 @@
 use super::Ids;
 use crate::bitstream::{Abbreviation, Bitstream, signed};
 use crate::codes::{self, alignment, block, function as code};
-use crate::debug_info::LOCATION;
+use crate::debug_info::Location;
 use crate::instruction::{Flags, Opcode};
-use crate::module::{Function, Module, Value};
+use crate::metadata::Item;
+use crate::module::{Function, Kind, Module, Value};
 use crate::types::TypeId;
 
 const NOT_VOLATILE: u32 = 0;
@@ -36,25 +37,26 @@ impl<'a> FunctionWriter<'a> {
         Self { module, ids, out, record: Vec::with_capacity(32), next_id: 0 }
     }
 
-    pub fn write(mut self, function: &Function, first_local: u32) {
+    pub fn write(mut self, function: &Function, first_local: u32, first_metadata: u32) {
         let module = self.module;
         self.number_locals(function, first_local);
         let open = self.out.enter(block::FUNCTION);
         self.out.define_abbreviations(&ABBREVIATIONS);
         self.out.record(code::BLOCK_COUNT, &[function.blocks.len() as u32]);
+        if !module.locations.is_empty() {
+            self.local_metadata(function, first_metadata);
+        }
         let mut attachments = Vec::new();
+        let mut last_location = None;
         for ((value, opcode), position) in module.instructions(function.value).zip(0..) {
             let code = self.instruction(value, opcode);
             self.flush(code);
             self.next_id += u32::from(module.type_of(value) != TypeId::VOID);
             for &(kind, node) in module.attachments(value) {
-                match module.metadata.get(node).location() {
-                    Some(fields) => {
-                        self.record.extend(fields.iter().map(|&field| self.ids.field(module, field)));
-                        self.flush(LOCATION.code);
-                    }
-                    None => attachments.push([position, kind, self.ids.metadata.get(node) - 1]),
-                }
+                attachments.push([position, kind, self.ids.metadata.get(node) - 1]);
+            }
+            if let Some(location) = module.location(value) {
+                self.location(location, last_location.replace(location));
             }
         }
         self.attachments(&attachments);
@@ -72,6 +74,38 @@ impl<'a> FunctionWriter<'a> {
             self.ids.values.set(block.0, id);
         }
         self.next_id = first + module.parameters(function).count() as u32;
+    }
+
+    /// Numbers the metadata that calls take as arguments, and writes that which is the function's own values.
+    fn local_metadata(&mut self, function: &Function, first: u32) {
+        let module = self.module;
+        let mut locals = Vec::new();
+        for &operand in module.instructions(function.value).flat_map(|(it, _)| module.operands(it)) {
+            let Kind::Metadata(id) = module.values[operand].kind else { continue };
+            if let (0, Item::Value(value)) = (self.ids.metadata.get(id), module.metadata.get(id)) {
+                locals.push(value);
+                self.ids.metadata.set(id, first + locals.len() as u32);
+            }
+            self.ids.values.set(operand, self.ids.metadata.get(id) - 1);
+        }
+        if locals.is_empty() {
+            return;
+        }
+        let open = self.out.enter(block::METADATA);
+        for value in locals {
+            let record = [self.ids.types.get(module.type_of(value)), self.ids.values.get(value)];
+            self.out.record(codes::metadata::VALUE, &record);
+        }
+        self.out.exit(open);
+    }
+
+    fn location(&mut self, location: Location, last: Option<Location>) {
+        if last == Some(location) {
+            return self.flush(code::SAME_LOCATION);
+        }
+        let Location { line, column, scope, inlined_at } = location;
+        self.record.extend([line, column, self.ids.metadata.get(scope), self.ids.metadata.get(inlined_at)]);
+        self.flush(code::LOCATION);
     }
 
     /// Each is an instruction's position, a kind and a node.

@@ -5,6 +5,7 @@ mod function;
 use crate::bitstream::{Bitstream, signed};
 use crate::codes::{self, block};
 use crate::constant::{Constant, sign_extend};
+use crate::debug_nodes;
 use crate::metadata::{Item, Metadata};
 use crate::module::{Function, Linkage, Module, Value};
 use crate::numbering::{Bodies, Numbers, Reachable};
@@ -80,7 +81,8 @@ impl ModuleWriter<'_> {
         let first_local = reachable.variables.len() + reachable.functions.len() + reachable.constants.len();
         for function in &reachable.functions {
             if self.has_body(function) {
-                FunctionWriter::new(self.module, &mut self.ids, &mut self.out).write(function, first_local as u32);
+                let writer = FunctionWriter::new(self.module, &mut self.ids, &mut self.out);
+                writer.write(function, first_local as u32, reachable.metadata.len() as u32);
             }
         }
         self.out.exit(open);
@@ -251,10 +253,14 @@ impl ModuleWriter<'_> {
         for &id in &self.reachable.metadata {
             match table.get(id) {
                 Item::Null | Item::Number(_) => unreachable!("the item has no record"),
-                Item::Debug { schema, operands } => {
-                    self.record.push(schema.is_distinct.into());
+                Item::Debug { code, distinct, operands } => {
+                    self.record.push(distinct.into());
                     self.record.extend(operands.iter().map(|&field| u64::from(self.ids.field(self.module, field))));
-                    self.flush(schema.code);
+                    if code == debug_nodes::LOCATION.code {
+                        // Its scope cannot be null, and so is counted from 0.
+                        self.record[3] -= 1;
+                    }
+                    self.flush(code);
                 }
                 Item::String(text) => self.out.text(code::STRING, None, text),
                 Item::Value(value) => {

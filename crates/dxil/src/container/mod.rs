@@ -63,7 +63,7 @@ pub fn write(
 
     let debug = options.debug.as_ref();
     let debug_module = debug.filter(|debug| debug.is_embedded || !options.has_slim_pdb).map(|debug| {
-        debug::describe(module, debug);
+        debug::describe(module, debug, shader, types.ir, names);
         (b"ILDB", program(shader.profile, &module.to_bitcode(Bodies::Kept)))
     });
     let hash = ShaderHash::of(&bitcode, debug.filter(|_| options.hashes_source));

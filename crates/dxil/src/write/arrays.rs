@@ -81,7 +81,7 @@ fn leaf(types: &Types, ty: TypeId) -> Option<Scalar> {
 }
 
 /// Whether the parts of `ty` go to different columns, and not to different indices.
-fn is_split(types: &Types, ty: TypeId, splits_vectors: bool) -> bool {
+pub fn is_split(types: &Types, ty: TypeId, splits_vectors: bool) -> bool {
     match types[ty] {
         Type::Struct(_) => true,
         Type::Vector(..) => splits_vectors,
@@ -126,6 +126,12 @@ impl<'a> Arrays<'a> {
     /// The columns of the variable that `place` is in.
     fn columns_of(&mut self, place: ArrayPlace) -> &mut [Column] {
         &mut self.columns[self.roots[place.root as usize].columns.clone()]
+    }
+
+    /// Whether a variable splits its vectors, and the address of each of its columns that has been made.
+    pub fn made_columns(&self, variable: ArrayPlace) -> (bool, impl Iterator<Item = Option<Value>>) {
+        let root = &self.roots[variable.root as usize];
+        (root.splits_vectors, self.columns[root.columns.clone()].iter().map(|column| column.address))
     }
 
     pub fn column_types(&mut self, code: &mut Code, variable: ArrayPlace) -> Vec<LlvmType> {

@@ -63,7 +63,7 @@ impl<'a, 'm> Body<'a, 'm> {
     }
 
     /// Where a pointer points, and the type of what is there.
-    fn place(&mut self, pointer: ir::Value) -> (Place, TypeId) {
+    pub fn place(&mut self, pointer: ir::Value) -> (Place, TypeId) {
         let place = match (pointer.as_inst(), self.module.constants.get(pointer)) {
             (Some(inst), _) => self.places[self.place_numbers[inst.as_u32() as usize] as usize].clone(),
             (_, Some(&Constant::Address(global))) => self.memory.global(self.code, global),
@@ -96,7 +96,6 @@ impl<'a, 'm> Body<'a, 'm> {
             is_precise: self.is_ieee_strict || inst.flags.contains(Flags::PRECISE),
             availability: self.code.is_library().then(|| select::recorded_availability(self.module, self.function, id)),
         };
-        self.code.llvm.set_origin(self.code.source.span.start());
         self.values.prepare(self.module, &mut self.code.llvm, self.function.operands(id));
         let scalars = select::write(self, id);
         self.values.set(id, &scalars);

@@ -6,6 +6,7 @@
 use super::arguments::{Argument, Arguments, arguments};
 use super::callees::{Callees, overload_names};
 use super::facts::{Fact, Recorder, flags_of};
+use super::trace::Tracer;
 use crate::counters::Counter;
 use crate::flags::ShaderFlags;
 use crate::ops::{DxOp, Returns};
@@ -75,6 +76,7 @@ pub struct Code {
     /// The types of the matrices that operations of linear algebra take or give.
     pub matrix_types: Vec<(TypeId, LinAlgMatrix)>,
     pub facts: Recorder,
+    pub tracer: Tracer,
     /// The operations that were asked for on types that DXIL does not have them for.
     pub errors: Vec<Diagnostic>,
     callees: Callees,
@@ -100,6 +102,7 @@ impl Code {
             break_condition: None,
             matrix_types: Vec::new(),
             facts: Recorder::default(),
+            tracer: Tracer::default(),
             errors: Vec::new(),
             callees: Callees::new(has_16_bit_types),
             shared: FxHashMap::with_capacity_and_hasher(56, Default::default()),

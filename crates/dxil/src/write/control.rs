@@ -8,7 +8,7 @@ use super::values::value_type;
 use crate::analysis::wave_exits::{FalseEdges, false_edges};
 use crate::values::scalar_count;
 use hlslc_bitcode::{BinaryOp, Metadata, Predicate, TypeId, Value};
-use hlslc_ir::{self as ir, Case, Constant, ConstructKind, Hint, InstId, LabelId, Op, RegionId, Terminator};
+use hlslc_ir::{self as ir, Case, Constant, ConstructKind, Hint, InstId, LabelId, Op, Point, RegionId, Terminator};
 
 /// A two-way switch with at most this many values becomes a branch.
 const FEW_CASES: usize = 3;
@@ -113,17 +113,24 @@ impl Layout<'_, '_, '_> {
     }
 
     fn instructions(&mut self, region: RegionId) {
-        let region = &self.function.regions[region];
-        for &inst in &region.insts {
+        for &inst in &self.function.regions[region].insts {
             if self.is_nowhere() {
                 return;
             }
             self.open();
+            self.body.trace(Point::Before(inst));
             if self.function.insts[inst].op == Op::Control {
                 self.construct(inst);
             } else {
                 self.body.instruction(inst);
             }
+        }
+        // A jump needs no block, and a debugger must not make it one.
+        if !self.is_nowhere() && !matches!(self.function.regions[region].terminator, Terminator::Jump(..)) {
+            self.open();
+        }
+        if let Cursor::Open = self.cursor {
+            self.body.trace(Point::End(region));
         }
     }
 

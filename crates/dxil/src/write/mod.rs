@@ -29,12 +29,15 @@ mod ray;
 mod records;
 mod select;
 mod stage_io;
+mod trace;
 mod values;
 
 pub use code::Code;
 pub use handles::Symbol;
 pub use memory::Memory;
 pub use ray::query_flags;
+pub use trace::{Binding, Home, Mark, Trace};
+pub use values::scalar_constant;
 
 use crate::entry::{Side, Signatures};
 use crate::features::{model_for_flags, option_flags};
@@ -155,7 +158,6 @@ impl<'m> Writer<'m> {
         attributes.set(Attributes::NO_UNWIND, self.code.is_library() || linkage == Linkage::Internal);
         attributes.set(Attributes::NO_INLINE, source.is_noinline);
         let llvm = &mut self.code.llvm;
-        llvm.set_origin(source.span.start());
         let function = llvm.add_function(symbol, ty, linkage, attributes);
         match self.options.denormals {
             Denormals::Any => {}
@@ -195,6 +197,9 @@ impl<'m> Writer<'m> {
             self.code.facts.counters.add_instruction(opcode);
         }
         let mut facts = FunctionFacts::new(function, symbol);
+        if self.module.functions[id].steps.is_some() {
+            facts.trace = Some(self.code.tracer.finish(id, &self.memory, &self.code.llvm, &live));
+        }
         self.code.facts.finish(&live, &mut facts, &mut self.memory.resources, signatures);
         if self.options.resources_may_alias || !self.code.has_model(7) {
             facts.flags -= ShaderFlags::RESOURCES_DO_NOT_ALIAS;

@@ -98,6 +98,11 @@ impl RecordPlace {
         Self { root, path: SmallVec::new(), order, row: None }
     }
 
+    /// The pointer to the record, if this is the place of all of it.
+    pub fn whole(&self) -> Option<Value> {
+        self.path.is_empty().then_some(self.root)
+    }
+
     /// The place of a member, if one is given.
     pub fn within(mut self, member: Option<Value>) -> Self {
         self.path.extend(member);

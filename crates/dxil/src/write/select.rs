@@ -51,7 +51,8 @@ fn structure(body: &mut Body, op: family::Structure, id: InstId) -> Scalars {
         Call => body.call(inst.function.callee(id), id),
         CallImport => body.call_import(id),
         Parameter | Control => unreachable!("control flow is written with its regions"),
-        _ => Scalars::new(),
+        Stop => super::trace::stop(body.code),
+        Declare => unreachable!("the notes have become steps"),
     }
 }
 

@@ -72,9 +72,11 @@ ops! {
         Call "call" (..) -> Custom, Synchronizes;
         /// A call of another library's function: its link name as a text constant, then the arguments.
         CallImport "call_import" (..) -> Custom, Synchronizes;
-        /// Says that a variable of the source is this value, or lives behind this pointer. Immediate: a
-        /// [`LocalId`](crate::LocalId).
+        /// Tells a debugger that a part of a variable is this value, lives behind this pointer, or has no value.
+        /// Immediate: which part.
         Declare "declare" (value: Any) -> Void, Pure;
+        /// Tells a debugger that a statement starts, or goes on after a call.
+        Stop "stop" () -> Void, Pure;
         /// Its operand, which is to be computed without inexact rewrites.
         Precise "precise" (value: Any) -> Same, Pure;
         /// Its operand, which may differ between lanes when it picks a resource.

@@ -1,9 +1,9 @@
 //! Lowers the code of one function.
 //!
-//! A variable that is assigned to is memory. One that never changes is simply its value. Either way an [`Op::Declare`]
-//! gives it its name.
+//! A variable that is assigned to is memory. One that never changes is simply its value.
 
 mod call;
+mod debug;
 mod expression;
 mod flow;
 mod handoff;
@@ -12,17 +12,19 @@ mod statement;
 mod statics;
 
 pub use call::passing;
+pub use debug::describe_globals;
 pub use expression::root_variable;
 pub use statics::{constant_value, reach_statics_with_effects};
 
+use crate::Detail;
 use crate::context::{Context, Pending};
 use crate::mangle::link_name;
 use crate::value::{Emitter, Place, Reshape};
 use call::{is_ray_query, pointer_passing};
 use flow::Flow;
 use hlslc_ir::{
-    Builder, Function, FunctionId, Local, Module, Op, SourceScope, SourceScopeId, SourceScopeKind, Terminator, TypeId,
-    Value,
+    Builder, Function, FunctionId, LexicalScopeId, Module, Op, SourceScope, SourceScopeId, SourceScopeKind, Terminator,
+    TypeId, Value,
 };
 use hlslc_sema::{self as sema, AttributeKind, Passing, Qualifiers, VariableId};
 use hlslc_source::{Span, Symbol};
@@ -43,6 +45,10 @@ pub struct Body<'a, 'c> {
     is_library: bool,
     /// How many initialisers of constants are being evaluated around this code.
     constant_depth: u32,
+    /// The innermost function or block, if this code is described to a debugger.
+    lexical: Option<LexicalScopeId>,
+    /// Of the function's outermost braces.
+    code_span: Span,
 }
 
 impl<'a, 'c> Body<'a, 'c> {
@@ -55,6 +61,8 @@ impl<'a, 'c> Body<'a, 'c> {
             flow: Flow::default(),
             is_library: false,
             constant_depth: 0,
+            lexical: None,
+            code_span: Span::NONE,
         }
     }
 
@@ -79,7 +87,7 @@ impl<'a, 'c> Body<'a, 'c> {
     /// Puts what `fill` emits in a new source scope.
     fn in_scope<T>(&mut self, kind: SourceScopeKind, fill: impl FnOnce(&mut Self) -> T) -> T {
         let parent = self.emit.scope;
-        let scope = SourceScope { kind, span: self.emit.span, parent };
+        let scope = SourceScope { kind, lexical: None, parent };
         self.emit.scope = self.emit.function.source_scopes.push(scope);
         let result = fill(self);
         self.emit.scope = parent;
@@ -108,13 +116,8 @@ impl<'a, 'c> Body<'a, 'c> {
 
     /// Says where a local or a parameter is from here on.
     fn bind(&mut self, id: VariableId, place: Place) {
-        if let Place::Value(operand) | Place::Pointer(operand) = place
-            && !self.is_library
-        {
-            let sema::Variable { name, span, ty, .. } = self.context.program.variables[id];
-            let local = Local { name, span, ty: self.ty(ty) };
-            let local = self.emit.function.locals.push(local);
-            self.emit.emit_with(Op::Declare, TypeId::VOID, local.as_u32(), &[operand]);
+        if let Place::Value(operand) | Place::Pointer(operand) = place {
+            self.describe_local(id, operand);
         }
         self.locals.insert(id, place);
     }
@@ -157,12 +160,16 @@ pub fn lower_function(context: &mut Context, module: &mut Module, id: sema::Func
     }
     let mut body = Body { is_library: source.is_library, ..Body::new(context, module, function) };
     body.locals.reserve(USUAL_LOCALS);
+    body.describe_function(source);
     for &parameter in &source.parameters {
         body.add_parameter(parameter);
     }
     body.decorate_parameters(source);
     body.flow.result_qualifiers = source.annotations.qualifiers;
-    body.statement(source.body.expect("only defined functions are lowered"));
+    let code = source.body.expect("only defined functions are lowered");
+    body.code_span = body.context.program.bodies.stmts[code].span;
+    body.statement(code);
+    body.stop_at_function_end();
     // Control gets here if no case of a switch over all of an enum's values matches.
     let result = body.emit.module.unset(result);
     body.finish(result)
@@ -185,6 +192,9 @@ pub fn complete_root(context: &mut Context, module: &mut Module, mut root: Funct
     let calls: Vec<_> = initializers.into_iter().map(call).collect();
     root.regions[Function::BODY].insts.splice(0..0, calls);
     module.functions[context.root.function] = root;
+    if context.options.detail != Detail::Nothing {
+        debug::describe_root(context, module);
+    }
 }
 
 fn lower_callee(context: &mut Context, module: &mut Module, id: sema::FunctionId) -> Function {

@@ -2,9 +2,11 @@
 
 use super::Body;
 use super::call::is_ray_query;
+use super::debug::closing_brace;
 use crate::value::Place;
-use hlslc_ir::{Case, ConstructKind, Hint, LabelId, List, Op, SourceScopeKind, Terminator, TypeId, Value};
+use hlslc_ir::{Case, ConstructKind, Hint, LabelId, List, Op, Terminator, TypeId, Value};
 use hlslc_sema::{ExprId, Stmt, StmtId, StmtKind, Storage, Variable, VariableId};
+use hlslc_source::Span;
 use std::mem::replace;
 
 /// A longer chain of `else if`s is not nested, since the optimiser, SPIR-V and drivers all limit nesting.
@@ -18,8 +20,12 @@ impl Body<'_, '_> {
         let bodies = &self.context.program.bodies;
         let Stmt { kind, span } = bodies.stmts[id];
         self.at(span);
+        let outer = self.emit.scope;
+        if !matches!(kind, StmtKind::Block(_) | StmtKind::Case(_)) {
+            self.stop_at(span);
+        }
         match kind {
-            StmtKind::Block(list) => self.block(bodies.stmt_list(list)),
+            StmtKind::Block(list) => self.block(bodies.stmt_list(list), span),
             StmtKind::Expr(expr) => self.discard_value(expr),
             StmtKind::Declare(variable) => self.declare(variable),
             StmtKind::If { .. } if self.else_if_chain(id).nth(MOST_NESTED_ELSE_IFS).is_some() => self.flat_chain(id),
@@ -42,6 +48,7 @@ impl Body<'_, '_> {
             StmtKind::Discard => self.discard(),
             StmtKind::Return(value) => self.leave(value),
         }
+        self.emit.scope = outer;
     }
 
     fn branch_hint(&self, written: Hint) -> Hint {
@@ -50,9 +57,13 @@ impl Body<'_, '_> {
 
     /// A statement, its `else`, the `else` of that, and so on.
     fn else_if_chain(&self, first: StmtId) -> impl Iterator<Item = StmtId> {
-        let stmts = &self.context.program.bodies.stmts;
-        std::iter::successors(Some(first), |&id| match stmts[id].kind {
-            StmtKind::If { otherwise, .. } => otherwise,
+        let bodies = &self.context.program.bodies;
+        let without_braces = |id: StmtId| match bodies.stmts[id].kind {
+            StmtKind::Block(list) if let &[only] = bodies.stmt_list(list) => only,
+            _ => id,
+        };
+        std::iter::successors(Some(first), move |&id| match bodies.stmts[id].kind {
+            StmtKind::If { otherwise, .. } => otherwise.map(without_braces),
             _ => None,
         })
     }
@@ -60,11 +71,14 @@ impl Body<'_, '_> {
     /// Lowers `if (a) x; else if (b) y; else z;` as `{ if (a) { x; goto end; } if (b) { y; goto end; } z; } end:`.
     fn flat_chain(&mut self, first: StmtId) {
         let chain: Vec<_> = self.else_if_chain(first).collect();
+        let outer = self.emit.scope;
         self.scope(|body, end| {
             for id in chain {
                 let Stmt { kind, span } = body.context.program.bodies.stmts[id];
                 let StmtKind::If { condition, then, hint, .. } = kind else { return body.statement(id) };
                 body.at(span);
+                body.emit.scope = outer;
+                body.stop_at(span);
                 let condition = body.value(condition);
                 body.branch(condition, TypeId::VOID, body.branch_hint(hint), |body, holds| {
                     if holds {
@@ -77,16 +91,22 @@ impl Body<'_, '_> {
         });
     }
 
-    /// Only a block that declares something is a scope of its own.
-    fn block(&mut self, statements: &[StmtId]) {
+    /// A block is a scope of its own if it declares something, unless it is the function's outermost.
+    fn block(&mut self, statements: &[StmtId], span: Span) {
         let stmts = &self.context.program.bodies.stmts;
+        let is_outermost = span == self.code_span;
         let lower_all = |body: &mut Self| {
             for &statement in statements {
                 body.statement(statement);
             }
+            if let Some(brace) = closing_brace(span).filter(|_| !is_outermost) {
+                body.stop_at(brace);
+            }
         };
-        if !self.is_library && statements.iter().any(|&it| matches!(stmts[it].kind, StmtKind::Declare(_))) {
-            self.in_scope(SourceScopeKind::Block, lower_all);
+        let declares = |&statement: &StmtId| matches!(stmts[statement].kind, StmtKind::Declare(_));
+        if self.lexical.is_some() && !is_outermost && statements.iter().any(declares) {
+            // A block without braces starts with its first statement.
+            self.in_block(if closing_brace(span).is_some() { span } else { stmts[statements[0]].span }, lower_all);
         } else {
             lower_all(self);
         }
@@ -95,7 +115,8 @@ impl Body<'_, '_> {
     fn declare(&mut self, id: VariableId) {
         let variable = &self.context.program.variables[id];
         if variable.storage != Storage::Local {
-            return self.declare_static(id);
+            self.declare_static(id);
+            return self.describe_static_local(id);
         }
         let ty = self.ty(variable.ty);
         let inline = self.inline_local(id, ty);
@@ -131,12 +152,15 @@ impl Body<'_, '_> {
         let value = value.map_or(Value::ABSENT, |value| self.value(value));
         let value = if self.emit.type_of(value) == TypeId::VOID { Value::ABSENT } else { value };
         let value = self.held(self.flow.result_qualifiers, value);
+        self.stop_at_function_end();
         self.emit.terminate(Terminator::Return(value));
         self.flow.has_ended = true;
     }
 
     fn exit_unless(&mut self, condition: Option<ExprId>, exit: LabelId) {
         let Some(condition) = condition.filter(|_| !self.flow.has_ended) else { return };
+        let outer = self.emit.scope;
+        self.stop_at(self.context.program.bodies.exprs[condition].span);
         let condition = self.value(condition);
         self.branch(condition, TypeId::VOID, Hint::None, |body, holds| {
             if !holds {
@@ -144,6 +168,7 @@ impl Body<'_, '_> {
             }
             Value::ABSENT
         });
+        self.emit.scope = outer;
     }
 
     fn repeat(&mut self, condition: Option<ExprId>, step: Option<ExprId>, code: StmtId, tests_first: bool, hint: Hint) {
@@ -166,7 +191,10 @@ impl Body<'_, '_> {
         (self.flow.on_break, self.flow.on_continue) = outer;
         let continuing = self.region(header, |body| {
             if let Some(step) = step {
+                let outer = body.emit.scope;
+                body.stop_at(body.context.program.bodies.exprs[step].span);
                 body.discard_value(step);
+                body.emit.scope = outer;
             }
             Value::ABSENT
         });

@@ -29,8 +29,10 @@ impl Rebuilder<'_, '_> {
         let options = self.shared.options;
         let converts = options.optimize && self.shared.phase != Phase::First;
         if converts && if_conversion::is_worthwhile(self.folder.out.module, self.frame.source, construct, options) {
+            self.notes.speculation += 1;
             let then = self.region(arms[0])?.arguments;
             let otherwise = self.region(arms[1])?.arguments;
+            self.notes.speculation -= 1;
             let select = |(then, otherwise)| self.folder.select(condition, then, otherwise);
             return Ok(Flow::Continues(then.into_iter().zip(otherwise).map(select).collect()));
         }

@@ -43,6 +43,13 @@ struct Definition {
     level: u32,
 }
 
+/// What [`Definitions::take_changes`] tells.
+#[derive(Debug, Clone, Copy)]
+pub enum Change {
+    Declared(SsaVariable),
+    Set(SsaVariable),
+}
+
 /// Variables form a stack: those declared in a level go when it ends.
 #[derive(Default)]
 pub struct Definitions {
@@ -51,12 +58,27 @@ pub struct Definitions {
     log: Vec<(SsaVariable, Definition)>,
     level: u32,
     levels_opened: u32,
+    /// Recorded only once someone has asked.
+    changes: Option<Vec<Change>>,
 }
 
 impl Definitions {
+    /// What has happened since the last call.
+    pub fn take_changes(&mut self) -> impl Iterator<Item = Change> {
+        self.changes.get_or_insert_default().drain(..)
+    }
+
+    fn record(&mut self, change: Change) {
+        if let Some(changes) = &mut self.changes {
+            changes.push(change);
+        }
+    }
+
     pub fn declare(&mut self, value: Value) -> SsaVariable {
+        let variable = SsaVariable(self.current.len() as u32);
         self.current.push(Definition { value, level: self.level });
-        SsaVariable(self.current.len() as u32 - 1)
+        self.record(Change::Declared(variable));
+        variable
     }
 
     pub fn count(&self) -> usize {
@@ -73,6 +95,7 @@ impl Definitions {
         if old.level != self.level {
             self.log.push((variable, old));
         }
+        self.record(Change::Set(variable));
     }
 
     pub fn is_set_at_this_level(&self, variable: SsaVariable) -> bool {

@@ -68,7 +68,7 @@ impl Budget<'_> {
     fn affords_arm(&mut self, arm: RegionId, construct: &Construct) -> bool {
         let region = &self.function.regions[arm];
         matches!(region.terminator, Terminator::Jump(label, _) if label == construct.merge)
-            && region.insts.iter().all(|&inst| self.affords_inst(inst))
+            && self.function.code_of(arm).all(|inst| self.affords_inst(inst))
     }
 
     fn affords_inst(&mut self, id: InstId) -> bool {

@@ -46,6 +46,8 @@ impl Rebuilder<'_, '_> {
         let id = caller.callee(inst);
         let mut arguments = self.values_of(caller.operands(inst));
         let is_kept = self.shared.sources[id].is_noinline && self.can_stay_call(&arguments);
+        self.note_changes();
+        self.stop_at_call(&self.shared.sources[id])?;
         let copies = self.copy_in(id, &mut arguments, is_kept)?;
         let hlslc_ir::Builder { span, scope, .. } = self.folder.out;
         let flow = if is_kept {
@@ -62,6 +64,7 @@ impl Rebuilder<'_, '_> {
                 let value = self.memory().load(copy)?;
                 self.memory().store(original, value)?;
             }
+            self.stop_at_call(&self.shared.sources[id])?;
         }
         Ok(flow)
     }
@@ -71,7 +74,7 @@ impl Rebuilder<'_, '_> {
         arguments.iter().all(|&argument| !self.is_pointer(argument) || self.is_private(argument))
     }
 
-    fn is_pointer(&self, value: Value) -> bool {
+    pub(super) fn is_pointer(&self, value: Value) -> bool {
         self.folder.types().pointee(self.folder.type_of(value)).is_some()
     }
 
@@ -187,7 +190,9 @@ impl Rebuilder<'_, '_> {
         for (&parameter, &argument) in source.parameters.iter().zip(arguments) {
             self.bind(parameter, argument);
         }
+        let callers_notes = self.notes.enter_function();
         let flow = self.scoped(Destination::Return, Function::BODY);
+        self.notes.leave_function(callers_notes);
         self.frame = caller;
         flow
     }
@@ -200,6 +205,8 @@ impl Rebuilder<'_, '_> {
             scope.parent = SourceScopeId::from_u32(first + scope.parent.as_u32());
             if id == SourceScopeId::OUTERMOST {
                 scope.parent = out.scope;
+                // An entry point's wrapper already stands for the function that it calls.
+                scope.lexical.take_if(|own| Some(*own) == out.function.source_scopes[SourceScopeId::OUTERMOST].lexical);
                 if let SourceScopeKind::Function { call, .. } = &mut scope.kind {
                     *call = out.span;
                 }

@@ -11,6 +11,7 @@
 //! | A branch on a constant | Only the arm that is taken is read | `branch` |
 //! | A small branch | Both arms are read, and selects pick the results: if-conversion | `if_conversion` |
 //! | A loop that is to be unrolled | The body is read again and again, until it leaves | `unroll` |
+//! | A note for a debugger | It follows its variable into SSA form | `notes` |
 //!
 //! For example, with `twice(x)` being `return x + x`:
 //!
@@ -34,6 +35,7 @@ mod inline;
 mod join;
 mod loops;
 mod memory;
+mod notes;
 mod unroll;
 
 pub use definitions::SsaVariable;
@@ -244,6 +246,7 @@ struct Rebuilder<'s, 'm> {
     /// The labels whose jumps are being collected, outermost first.
     join_points: Vec<JoinPoint>,
     unrolling: unroll::Unrolling,
+    notes: notes::Notes,
     /// The `[noinline]` functions that the output calls.
     kept_callees: Vec<FunctionId>,
     /// How many instructions have been read, which bounds the time that a function can take.
@@ -280,6 +283,7 @@ impl<'s, 'm> Rebuilder<'s, 'm> {
             joins: Joins::default(),
             join_points: Vec::new(),
             unrolling: unroll::Unrolling::default(),
+            notes: notes::Notes::default(),
             kept_callees: Vec::new(),
             steps: 0,
         }
@@ -298,6 +302,9 @@ impl<'s, 'm> Rebuilder<'s, 'm> {
         }
         if self.shared.phase == Phase::Last {
             self.replace_unset_with_zero();
+        }
+        if !self.folder.out.module.debug.is_empty() {
+            self.describe_root();
         }
         for &parameter in &source.parameters {
             let copy = self.folder.parameter(source.insts[parameter].ty);
@@ -377,7 +384,7 @@ impl<'s, 'm> Rebuilder<'s, 'm> {
             self.folder.out.scope = SourceScopeId::from_u32(self.frame.first_scope + inst.scope.as_u32());
             self.folder.flags = inst.flags | self.frame.flags;
             match inst.op {
-                Op::Declare => {}
+                Op::Declare | Op::Stop => self.note(id)?,
                 Op::Control => match self.control(id)? {
                     Flow::Continues(results) => self.bind_label(source.construct(id).merge, &results),
                     Flow::Leaves(exit) => return Ok(exit),
@@ -406,7 +413,7 @@ impl<'s, 'm> Rebuilder<'s, 'm> {
     }
 
     fn check_size(&self) -> Result<()> {
-        if self.steps.max(self.folder.out.function.insts.len()) > MAX_INSTRUCTIONS {
+        if self.steps.max(self.folder.out.function.insts.len() - self.notes.count) > MAX_INSTRUCTIONS {
             return Err(Error::TooLong(self.folder.out.span));
         }
         Ok(())
@@ -459,6 +466,7 @@ impl<'s, 'm> Rebuilder<'s, 'm> {
     }
 
     fn control(&mut self, inst: InstId) -> Result<Flow> {
+        self.note_changes();
         let source = self.frame.source;
         let construct = source.construct(inst);
         let operands = source.operands(inst);

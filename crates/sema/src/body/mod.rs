@@ -100,7 +100,7 @@ impl<'a> BodyChecker<'_, 'a> {
     fn contents(&mut self, block: ast::StmtId) -> StmtId {
         let span = self.cx.tree()[block].span;
         self.frame.temporaries = Some(Vec::new());
-        let written = self.gather(span, |checker| checker.block_contents(block));
+        let written = self.whole_statement(block);
         self.gather(span, |checker| {
             for temporary in checker.frame.temporaries.take().unwrap_or_default() {
                 checker.emit(StmtKind::Declare(temporary), span);

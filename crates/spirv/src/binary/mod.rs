@@ -30,6 +30,8 @@ pub struct Binary<'a> {
     annotations: Section,
     pub declarations: Section,
     variables: Section,
+    /// The declarations of rich debug information, which may name variables.
+    pub descriptions: Section,
     /// The names and the annotations of the reserved ids.
     reserved_names: Section,
     reserved_annotations: Section,
@@ -57,6 +59,7 @@ impl<'a> Binary<'a> {
             annotations: Section::with_capacity(128),
             declarations: Section::with_capacity(256),
             variables: Section::with_capacity(64),
+            descriptions: Section::default(),
             reserved_names: Section::with_capacity(64),
             reserved_annotations: Section::with_capacity(128),
             last_reserved: 0,
@@ -248,6 +251,7 @@ impl<'a> Binary<'a> {
             self.annotations.words(),
             self.declarations.words(),
             &self.variables.sorted_by_operand(1),
+            self.descriptions.words(),
             self.functions.words(),
         ]
         .concat()
@@ -257,7 +261,7 @@ impl<'a> Binary<'a> {
     pub fn has_overlong_instruction(&self) -> bool {
         [&self.entry_points, &self.sources, &self.names, &self.annotations, &self.declarations, &self.functions]
             .iter()
-            .chain(&[&self.reserved_names, &self.reserved_annotations])
+            .chain(&[&self.descriptions, &self.reserved_names, &self.reserved_annotations])
             .any(|section| section.has_overflowed)
     }
 }

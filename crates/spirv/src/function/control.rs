@@ -5,7 +5,7 @@ use crate::binary::{Id, Words};
 use crate::writer::literal;
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{
-    Case, Construct, ConstructKind, Function, Hint, InstId, LabelId, List, Op, RegionId, Terminator, Value,
+    Case, Construct, ConstructKind, Function, Hint, InstId, LabelId, List, Op, Point, RegionId, Terminator, Value,
 };
 use smallvec::SmallVec;
 use spirv::{LoopControl, Op as Spv, SelectionControl};
@@ -67,9 +67,12 @@ impl Body<'_, '_> {
     fn instructions(&mut self, region: RegionId) {
         for &inst in &self.function.regions[region].insts {
             if self.flow.block.is_none() {
-                break;
+                return;
             }
             self.inst(inst);
+        }
+        if self.flow.block.is_some() {
+            self.mark(Some(Point::End(region)));
         }
     }
 
@@ -124,7 +127,7 @@ impl Body<'_, '_> {
     fn start_block(&mut self, block: Id) {
         self.effect(Spv::Label, &[block]);
         (self.flow.block, self.flow.is_plain) = (Some(block), true);
-        self.debug.begin_block();
+        self.mark(None);
     }
 
     fn block_of(&mut self, label: LabelId) -> Id {

@@ -15,9 +15,11 @@ mod inline;
 mod math;
 mod memory;
 mod node;
+mod pieces;
 mod pointer;
 mod ray;
 mod stage;
+mod steps;
 mod wave;
 
 pub use barrier::orders_output_records;
@@ -71,6 +73,7 @@ pub struct Body<'w, 'a> {
     writer: &'w mut Writer<'a>,
     variables: &'w mut Variables<'a>,
     debug: &'w mut Debug<'a>,
+    marks: Vec<steps::Mark>,
     code: Code,
     flow: control::Flow,
     written: Vec<Written>,
@@ -102,9 +105,6 @@ pub fn write<'a>(
     let mut needs = Needs::default();
     for &current in call_tree.iter().rev() {
         let function = &module.functions[current];
-        if current != root {
-            debug.enter_callee(writer, function.name, function.span);
-        }
         let first_block = writer.binary.id();
         let mut body = Body {
             module,
@@ -115,6 +115,7 @@ pub fn write<'a>(
             writer,
             variables,
             debug,
+            marks: Vec::new(),
             code: Code::new(function.insts.len()),
             flow: control::Flow::new(function, first_block),
             written: vec![Written::default(); function.insts.len()],
@@ -152,7 +153,7 @@ impl<'a> Body<'_, 'a> {
     /// `entry` is the entry point whose own function this is.
     fn code_of(&mut self, id: Id, entry: Option<&EntryPoint>) {
         self.header(id);
-        self.debug.begin_function(self.writer, &mut self.code.section, id);
+        self.mark(None);
         self.region(Function::BODY);
         if let Some(entry) = entry {
             self.touch_ignored(entry);
@@ -160,6 +161,7 @@ impl<'a> Body<'_, 'a> {
         if self.needs.interlock && !self.function.is_noinline {
             self.interlock();
         }
+        self.write_steps(id, entry.is_some());
     }
 
     fn finish(self, first_block: Id) -> Needs {
@@ -201,12 +203,12 @@ impl<'a> Body<'_, 'a> {
         let inst = &self.function.insts[id];
         let operands = self.function.list(inst.operands);
         self.writer.binary.features.span = inst.span;
+        let is_deferred = self.is_deferred(inst, operands);
+        if self.debug.has_lines() {
+            self.locate(id, is_deferred);
+        }
         // Odd numbers are for what must precede a deferred instruction.
         self.sequence += 2;
-        let is_deferred = self.is_deferred(inst, operands);
-        if !is_deferred && self.debug.has_lines() {
-            self.debug.line(self.writer, &mut self.code.section, inst.span);
-        }
         let result = if is_deferred { 0 } else { self.translate(id, inst, operands) };
         let (position, sequence) = (self.code.section.position() as u32, self.sequence);
         self.written[id.as_u32() as usize] = Written { id: result, position, sequence };
@@ -261,6 +263,7 @@ impl<'a> Body<'_, 'a> {
             }
             CallImport => self.writer.fail("SPIR-V cannot call a function that the library does not define"),
             NonUniform => self.value(operands[0]),
+            Stop => self.effect(Spv::Nop, &[]),
             Parameter | Declare | Precise => replaced_earlier(inst.op),
         }
     }

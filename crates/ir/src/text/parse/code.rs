@@ -4,8 +4,8 @@ use super::Parser;
 use super::tokens::Result;
 use crate::text::{HINTS, PASSINGS, item_for};
 use crate::{
-    Case, Components, Construct, ConstructKind, Flags, Function, Hint, InstId, Label, LabelId, Local, Op, Passing,
-    Region, RegionId, Terminator, TypeId,
+    Case, Components, Construct, ConstructKind, Flags, Function, Hint, InstId, Label, LabelId, LexicalScopeId, Local,
+    LocalKind, Op, Part, Passing, Region, RegionId, Terminator, TypeId,
 };
 use hlslc_source::Span;
 
@@ -90,7 +90,7 @@ impl Parser<'_> {
             self.tokens.expect("=")?;
         }
         let op = self.tokens.take_as("an op", Op::from_name)?;
-        let immediate = if self.tokens.eat("[") { self.immediate(function, op)? } else { 0 };
+        let immediate = if self.tokens.eat("[") { self.immediate(op)? } else { 0 };
         let inst = function.add_inst(op, ty, immediate, &self.arguments()?, Span::NONE);
         if self.tokens.eat("!") {
             self.tokens.expect("precise")?;
@@ -103,7 +103,7 @@ impl Parser<'_> {
     }
 
     /// What follows the opening bracket after an op's name.
-    fn immediate(&mut self, function: &mut Function, op: Op) -> Result<u32> {
+    fn immediate(&mut self, op: Op) -> Result<u32> {
         let immediate = match op {
             Op::Swizzle => {
                 let components = self.list("]", |parser| parser.tokens.number())?;
@@ -111,7 +111,12 @@ impl Parser<'_> {
             }
             Op::Call => self.function_name()?.as_u32(),
             Op::Declare => {
-                function.locals.push(Local { name: self.name(), span: Span::NONE, ty: TypeId::VOID }).as_u32()
+                // The text has a variable's name, and nothing else about it.
+                let scope = LexicalScopeId::from_u32(0);
+                let name = self.name();
+                let local = Local { name, span: Span::NONE, ty: TypeId::VOID, scope, kind: LocalKind::Variable };
+                let local = self.module.debug.locals.push(local);
+                self.module.debug.parts.push(Part { local, start: 0, count: 0, offset: 0 }).as_u32()
             }
             _ => self.tokens.number()?,
         };

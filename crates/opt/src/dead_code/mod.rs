@@ -12,9 +12,12 @@
 //! store out, extract w 0                    store out, extract w 0
 //! ```
 
-use crate::TargetDescription;
+mod keep;
+mod salvage;
+
 use crate::coherence::{may_be_coherent, resource_behind};
 use crate::graph::{Graph, labels_of, selector_of, variable_of};
+use crate::{Options, TargetDescription};
 use cranelift_entity::EntityRef;
 use hlslc_ir::{
     Components, Constant, ConstructKind, Effects, Family, Function, FunctionId, Inst, InstId, LabelId, List, Module,
@@ -43,13 +46,24 @@ bitflags::bitflags! {
     }
 }
 
-pub fn eliminate(module: &mut Module, id: FunctionId, target: &TargetDescription) -> Leftovers {
+pub fn eliminate(module: &mut Module, id: FunctionId, options: &Options) -> Leftovers {
+    let target = options.target;
     let function = &module.functions[id];
     let graph = Graph::of(function);
     let mut marker =
         Marker { module, target, function, graph: &graph, live: vec![0; function.insts.len()], pending: Vec::new() };
     marker.mark_effects();
-    let live = marker.live;
+    let live = if module.debug.is_empty() {
+        marker.live
+    } else {
+        if !options.optimize {
+            keep::keep_noted(&mut marker, id);
+        }
+        let exact = marker.exact_components();
+        let mut live = marker.live;
+        crate::edit(module, id, |builder| salvage::salvage(builder, options, &graph, &exact, &mut live));
+        live
+    };
     let mut remover = Remover { module, id, live: &live, leftovers: Leftovers::empty() };
     remover.remove(&graph);
     remover.leftovers

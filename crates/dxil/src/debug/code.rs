@@ -1,0 +1,195 @@
+//! Ties a function's instructions to the source: each gets its location, and calls between them say where variables are.
+
+use super::Describer;
+use crate::scalars::stored;
+use crate::write::{Binding, Home, Mark, Trace, scalar_constant};
+use cranelift_entity::{EntityRef, SecondaryMap};
+use hlslc_bitcode::{Block, DebugIntrinsics, Location, Metadata, Opcode, Value, Whereabouts};
+use hlslc_ir::{Function, LocalId, SourceScopeId, Type};
+use hlslc_source::Span;
+use rustc_hash::FxHashSet;
+
+pub(super) struct Annotator<'d, 'a> {
+    describer: &'d mut Describer<'a>,
+    intrinsics: DebugIntrinsics,
+    function: &'a Function,
+    /// Where each inlined frame was called.
+    call_sites: SecondaryMap<SourceScopeId, Option<Metadata>>,
+    /// The scalars that have been given a value, each by its variable's scope. Only these need to be told when they have none.
+    valued: FxHashSet<(SourceScopeId, LocalId, u32)>,
+    /// The memory that has been declared, which is done once.
+    declared: FxHashSet<(SourceScopeId, LocalId, Value)>,
+    /// The next call goes after this.
+    cursor: Option<(Block, Value)>,
+}
+
+impl<'d, 'a> Annotator<'d, 'a> {
+    pub fn annotate(describer: &'d mut Describer<'a>, intrinsics: DebugIntrinsics, trace: &Trace) {
+        let mut annotator = Self {
+            function: &describer.module.functions[trace.function],
+            describer,
+            intrinsics,
+            call_sites: SecondaryMap::new(),
+            valued: FxHashSet::default(),
+            declared: FxHashSet::default(),
+            cursor: None,
+        };
+        // The writer may come back to a block, but only after others that lie before it in the text.
+        let mut marks: Vec<_> = trace.marks.iter().collect();
+        marks.sort_by_key(|mark| mark.block.value());
+        for marks in marks.chunk_by(|x, y| x.block == y.block) {
+            annotator.block(marks);
+        }
+    }
+
+    fn block(&mut self, marks: &[&Mark]) {
+        let block = marks[0].block;
+        let instructions: Vec<_> = self.describer.llvm.block_instructions(block).collect();
+        let mut marks = marks.iter().peekable();
+        let mut location = None;
+        self.cursor = Some((block, block.value()));
+        for (instruction, opcode) in instructions {
+            // These stand at the start of the block, whenever they were made.
+            if !matches!(opcode, Opcode::Phi | Opcode::Alloca { .. }) {
+                let mut last = None;
+                while let Some(mark) =
+                    marks.next_if(|it| it.value_count <= instruction.index() || opcode.is_terminator())
+                {
+                    mark.bindings.iter().for_each(|binding| self.bind(mark.scope, binding));
+                    last = Some(mark);
+                }
+                if let Some(mark) = last {
+                    location = self.location(mark.scope, mark.span);
+                }
+                if let Some(location) = location {
+                    self.describer.llvm.set_location(instruction, location);
+                }
+            }
+            self.cursor = Some((block, instruction));
+        }
+    }
+
+    /// Nothing if `span` is not in the shader's own files.
+    fn location(&mut self, scope: SourceScopeId, span: Span) -> Option<Location> {
+        let place = self.describer.locate(span)?;
+        let (_, lexical) = self.function.shown_scopes(scope).next()?;
+        let inlined_at = self.call_site(self.function.frame_of(scope));
+        let scope = self.describer.scope_in_file(lexical, place);
+        Some(Location { line: place.line, column: place.column, scope, inlined_at })
+    }
+
+    fn call_site(&mut self, frame: SourceScopeId) -> Metadata {
+        if let Some(known) = self.call_sites[frame] {
+            return known;
+        }
+        let call = self.function.call_of(frame).and_then(|(caller, span)| {
+            // A call that the compiler wrote is where its caller starts.
+            let (_, lexical) = self.function.shown_scopes(caller).next()?;
+            self.location(caller, span)
+                .or_else(|| self.location(caller, self.describer.module.debug.scopes[lexical].span))
+        });
+        let site = call.map_or(Metadata::NULL, |call| self.describer.llvm.debug_call_site(call));
+        self.call_sites[frame] = Some(site);
+        site
+    }
+
+    fn bind(&mut self, scope: SourceScopeId, &Binding { local, start, count, ref home }: &Binding) {
+        let module = self.describer.module;
+        let variable = module.debug.locals[local];
+        let Some((scope, _)) = self.function.shown_scopes(scope).find(|&(_, it)| it == variable.scope) else { return };
+        let (ty, bit) = self.describer.extents.scalar_at(&module.types, variable.ty, start);
+        let bits = self.describer.size(ty).bits;
+        let Type::Scalar(scalar) = module.types[ty] else {
+            return if count > 1 {
+                self.withdraw(scope, local, start, count)
+            };
+        };
+        match *home {
+            Home::Nowhere => self.withdraw(scope, local, start, count),
+            Home::Value(value) => {
+                self.valued.extend((start..start + count).map(|at| (scope, local, at)));
+                self.call(scope, local, Whereabouts::Value(value), (bit, bits * count));
+            }
+            Home::Constant(constant) => {
+                self.valued.insert((scope, local, start));
+                let value = scalar_constant(self.describer.llvm, stored(scalar), constant);
+                self.call(scope, local, Whereabouts::Value(value), (bit, bits));
+            }
+            Home::Record(address) | Home::Column(address, _) if !self.declared.insert((scope, local, address)) => {}
+            Home::Record(address) => {
+                let whole = self.describer.size(variable.ty).bits;
+                self.call(scope, local, Whereabouts::Memory(address), (0, whole));
+            }
+            Home::Column(address, ref strides) => self.declare_column(scope, local, address, (bit, bits), strides),
+        }
+    }
+
+    /// Says that some scalars have no value, if they may have had one.
+    fn withdraw(&mut self, scope: SourceScopeId, local: LocalId, start: u32, count: u32) {
+        let module = self.describer.module;
+        let whole = module.debug.locals[local].ty;
+        let is_whole = count == self.describer.extents.scalars(&module.types, whole);
+        for at in start..start + count.min(hlslc_ir::MOST_TRACKED_SCALARS) {
+            if !self.valued.contains(&(scope, local, at)) {
+                continue;
+            }
+            let (ty, bit) = self.describer.extents.scalar_at(&module.types, whole, at);
+            let Type::Scalar(scalar) = module.types[ty] else { continue };
+            let nothing = self.describer.llvm.undef(crate::scalars::register_type(stored(scalar)));
+            let piece =
+                if is_whole { (0, self.describer.size(whole).bits) } else { (bit, self.describer.size(ty).bits) };
+            self.call(scope, local, Whereabouts::Value(nothing), piece);
+            if is_whole {
+                return;
+            }
+        }
+    }
+
+    /// The piece is the first run of neighbouring scalars. DXC's `dx.dbg.varlayout` gives the strides to the others.
+    fn declare_column(
+        &mut self,
+        scope: SourceScopeId,
+        local: LocalId,
+        address: Value,
+        (bit, mut bits): (u32, u32),
+        mut strides: &[(u32, u32)],
+    ) {
+        while let [outer @ .., (stride, count)] = strides
+            && *stride == bits
+        {
+            bits = bits.saturating_mul(*count);
+            strides = outer;
+        }
+        let call = self.call(scope, local, Whereabouts::Memory(address), (bit, bits));
+        if let Some(call) = call.filter(|_| !strides.is_empty()) {
+            let layout: Vec<_> =
+                [bit].into_iter().chain(strides.iter().flat_map(|&(stride, count)| [stride, count])).collect();
+            let layout = self.describer.llvm.md_i32_node(&layout);
+            self.describer.llvm.attach(call, "dx.dbg.varlayout", layout);
+        }
+    }
+
+    /// `piece` is an offset and a size, in bits.
+    fn call(
+        &mut self,
+        scope: SourceScopeId,
+        local: LocalId,
+        whereabouts: Whereabouts,
+        piece: (u32, u32),
+    ) -> Option<Value> {
+        let variable = self.describer.module.debug.locals[local];
+        let own_span = self.describer.module.debug.scopes[variable.scope].span;
+        // A static's stand-in may be declared in another file than its function.
+        let span = if variable.kind == hlslc_ir::LocalKind::Static { own_span } else { variable.span.or(own_span) };
+        let location = self.location(scope, span)?;
+        let cursor = self.cursor?;
+        let is_whole = piece == (0, self.describer.size(variable.ty).bits);
+        let described = self.describer.locals[local];
+        let llvm = &mut *self.describer.llvm;
+        let piece = llvm.debug_piece(Some(piece).filter(|_| !is_whole));
+        let call = llvm.insert_debug_call(self.intrinsics, cursor, whereabouts, described, piece);
+        llvm.set_location(call, location);
+        self.cursor = Some((cursor.0, call));
+        Some(call)
+    }
+}
