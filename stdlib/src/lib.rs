@@ -58,6 +58,15 @@ pub fn alias(declaration: &str) -> Option<&str> {
     Some(declaration.split_once("alias(__builtin_hlsl_")?.1.split_once(')')?.0)
 }
 
+/// A function's declaration up to the end of its parameters, on one line and without attributes.
+pub fn head(declaration: &str) -> String {
+    let pieces =
+        declaration.split("[[").map(|piece| piece.split_once("]]").map_or(piece, |(_, after)| after.trim_start()));
+    let text: String = pieces.collect();
+    let head = text.split_inclusive(')').next().unwrap_or_default();
+    head.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Whether `name`, without any namespace, is a struct or a typedef.
 pub fn is_type(name: &str) -> bool {
     find("", name).is_some_and(|entry| entry.is_type)

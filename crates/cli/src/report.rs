@@ -23,7 +23,7 @@ pub struct Reporter<'a> {
 
 impl<'a> Reporter<'a> {
     pub fn new(command: &'a Command) -> Self {
-        for warning in &command.warnings {
+        for warning in command.warnings.iter().chain(&hlslc_diagnostics::misspelt_warnings(&command.options.warnings)) {
             tell(&format!("hlslc: warning: {warning}\n"));
         }
         let report = &command.report;

@@ -344,3 +344,13 @@ fn a_library_takes_the_link_version_of_another() {
     let changed = hlslc_container::Container::parse(&changed).unwrap();
     assert!(changed.is_signed() && changed.part(b"VERS") == Some(part.bytes));
 }
+
+#[test]
+fn a_misspelt_name_draws_the_nearest() {
+    let project = Project::new();
+    assert!(project.fails("@flags a.hlsl -fvk-invret-y").contains("did you mean '-fvk-invert-y'?"));
+    let remarks = project.run("@flags a.hlsl -Wno-convrsion -Wno-unused-function").stderr;
+    assert_eq!(remarks, b"hlslc: warning: unknown warning 'convrsion'; did you mean 'conversion'?\n");
+    project.write("b.hlsl", "#include \"vlaue.h\"");
+    assert!(project.fails("@flags b.hlsl").contains("did you mean 'value.h'?"));
+}

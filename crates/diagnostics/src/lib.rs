@@ -17,7 +17,7 @@ use hlslc_source::{Code, Diagnostic, FileRange, Severity, SourceMap, Span};
 pub use explain::{Explanation, explanations};
 pub use hlslc_source::Format;
 pub use make_rule::make_rule;
-pub use remarks::{include_tree, timings};
+pub use remarks::{include_tree, misspelt_warnings, timings};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Style {

@@ -8,7 +8,7 @@ mod values;
 use std::path::Path;
 
 use hlslc_ir::{Profile, ShaderModel, Target};
-use hlslc_source::Format;
+use hlslc_source::{Format, LanguageVersion, nearest};
 
 use crate::options::LATEST_MINOR;
 use crate::{Emit, Options};
@@ -240,10 +240,18 @@ fn recognise(argument: &str) -> Result<Option<(&'static Flag, &str)>, String> {
     }
     match argument.strip_prefix('-').filter(|text| !text.is_empty()) {
         Some(text) => match longest(text).or_else(|| longest(text.strip_prefix('-')?)) {
-            None => Err(format!("unknown argument '{argument}'; see --help")),
+            None => Err(unknown(argument)),
             found => Ok(found),
         },
         None => Ok(None),
+    }
+}
+
+fn unknown(argument: &str) -> String {
+    let name = argument.trim_start_matches('-').split_inclusive('=').next().unwrap_or_default();
+    match nearest(name, FLAGS.iter().map(|flag| flag.name)) {
+        Some(nearest) => format!("unknown argument '{argument}'; did you mean '-{nearest}'?"),
+        None => format!("unknown argument '{argument}'; see --help"),
     }
 }
 
@@ -345,6 +353,9 @@ impl Command {
         if self.query.is_none() {
             self.check(&seen)?;
         }
+        if self.options.is_backward_compatible && seen.iter().all(|flag| flag.name != "HV") {
+            self.options.language = LanguageVersion::V2016;
+        }
         if seen.iter().any(|flag| flag.name == "Qkeep_reflect_in_dxil") {
             self.options.dxil.strips_reflection = false;
         }
@@ -404,6 +415,9 @@ impl Command {
         }
         if self.options.dxil_debug.is_none() && has("Zss") {
             return Err("-Zss needs -Zi or -Zs".into());
+        }
+        if has("fcgl") && self.options.target == Target::Dxil {
+            return Err("-fcgl needs -spirv; for the code before optimisation, use --emit ir".into());
         }
         let bindings = &self.options.spirv.bindings;
         if !bindings.shifts.is_empty() && !bindings.registers.is_empty() {

@@ -112,6 +112,8 @@ pub struct Options {
     pub ignore_line_directives: bool,
     /// `-flegacy-macro-expansion`.
     pub legacy_macro_expansion: bool,
+    /// `-Gec`: uniforms may be written, and the semantics of Direct3D 9 are system values.
+    pub is_backward_compatible: bool,
     pub has_16_bit_types: bool,
     /// The order of matrices in memory, where the source does not say.
     pub matrix_order: MatrixOrder,
@@ -155,6 +157,7 @@ impl Options {
             include_dirs: Vec::new(),
             ignore_line_directives: false,
             legacy_macro_expansion: false,
+            is_backward_compatible: false,
             has_16_bit_types: false,
             matrix_order: MatrixOrder::ColumnMajor,
             optimize: true,
@@ -184,6 +187,7 @@ impl Options {
         options.entry_point = self.profile.stage.map(|_| self.entry_point.clone());
         options.language = self.language;
         options.has_16_bit_types = self.has_16_bit_types;
+        options.is_backward_compatible = self.is_backward_compatible;
         options.matrix_order = self.matrix_order;
         options.exports_by_default =
             self.exports_by_default.unwrap_or(self.profile.is_offline() || !self.exports.is_empty());

@@ -27,7 +27,9 @@ const SUBGROUPS: &[(&str, &str)] = &[
     ("conversion", "literal-conversion"),
     ("conversion", "sign-conversion"),
     ("parentheses", "parentheses-equality"),
+    ("unused", "unused-comparison"),
     ("unused", "unused-value"),
+    ("unused-value", "unused-comparison"),
     ("unused", "unused-variable"),
 ];
 

@@ -147,3 +147,26 @@ fn a_resolver_that_knows_nothing_of_links_sees_both_paths() {
     let text = compile("main.hlsl", source, &options, &files).text.unwrap();
     assert_eq!(["far", "near"].map(|word| text.matches(word).count()), [1, 1], "{text}");
 }
+
+#[test]
+fn help_fits_the_mistake() {
+    let help = |source: &'static str| {
+        let output = compile("a", source, &options("-T ps_6_0"), &no_includes);
+        output.diagnostics.iter().find_map(|diagnostic| diagnostic.help.clone()).unwrap_or_default()
+    };
+    assert_eq!(help("void main() { mix(0, 1, 2); }"), "did you mean 'lerp'?");
+    assert_eq!(help("void main() { uvec3 v; }"), "did you mean 'uint3'?");
+    assert_eq!(help("void main() { tex2D(0, 0); }"), "write 'image.Sample(sampler, location)'");
+    assert!(help("float4 f(float4x4 m, float4 v) { return m * v; }").ends_with("'mul(a, b)'"));
+    assert!(help("const int N = 2; static int a[N + 1];").starts_with("the application sets 'N'"));
+    assert_eq!(help("void mian() {}"), "did you mean '-E mian'?");
+    assert_eq!(help("void helper() {} float4 shade() : SV_Target { return 0; }"), "did you mean '-E shade'?");
+}
+
+#[test]
+fn a_note_quotes_an_intrinsic() {
+    let output = compile("a", "void main() { lerp(0, 1); }", &options("-T ps_6_0"), &no_includes);
+    let note = &output.diagnostics[0].notes[0];
+    assert_eq!(note.message, "this candidate takes 3 arguments: template <Floats T> T lerp(T x, T y, T t)");
+    assert!(note.span.is_none());
+}

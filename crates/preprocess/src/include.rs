@@ -150,6 +150,20 @@ impl<'a> Headers<'a> {
         self.load(&path, &path).into_iter().collect()
     }
 
+    /// The name that `name`, which names no header, is most likely a slip for.
+    pub fn nearest(&mut self, name: &str, angled: bool) -> Option<String> {
+        let (written_folder, file) = split(name);
+        let mut names = Vec::new();
+        for step in 0..self.open.len() + self.include_dirs.len() {
+            let path = self.candidate(name, angled, step).short;
+            let folder = split(&path).0;
+            names.extend(self.resolver.list(if folder.is_empty() { "./" } else { folder }));
+        }
+        names.sort_unstable();
+        let nearest = hlslc_source::nearest(file, names.iter().map(String::as_str))?;
+        Some(format!("{written_folder}{nearest}"))
+    }
+
     /// A name in quotes is looked for beside each open file, the innermost first,
     /// and then in the include directories. Angle brackets reverse the two.
     fn candidate(&mut self, name: &str, angled: bool, step: usize) -> Candidate {

@@ -358,8 +358,9 @@ impl<'a, 'b> FileReader<'a, 'b> {
             return Err((Code::IncludeNotFound, message));
         }
         let Some(&id) = found.first() else {
-            expander
-                .report(Diagnostic::error(span, format!("'{name}' file not found")).with_code(Code::IncludeNotFound));
+            let help = self.shared.headers.nearest(name, angled).map(|nearest| format!("did you mean '{nearest}'?"));
+            let error = Diagnostic::error(span, format!("'{name}' file not found")).with_code(Code::IncludeNotFound);
+            expander.report(Diagnostic { help, ..error });
             self.shared.lacks_header = true;
             expander.aborted |= !expander.options.keeps_records;
             return Ok(());

@@ -216,15 +216,20 @@ warnings! {
     "conversion" Narrowing(from: TypeId, to: TypeId) = "conversion from '{from}' to the smaller type '{to}' may lose data";
     "conversion" Promoted(name: Text) = "'{name}' is promoted to a 16-bit type";
     "ignored-initializer" IgnoredInitializer(what: Text) = "the initialiser of {what} is ignored";
+    "ignored-initializer" UniformInitializer = "the initialiser of a global that is not static is ignored; a constant is 'static const'";
     "array-bounds" IndexOutOfRange(index: i64, ty: TypeId) = "the index {index} is out of range for '{ty}'";
     "inner-array-bounds" InnerIndex(index: i64, ty: TypeId) = "the index {index} is out of range for '{ty}'";
-    "packoffset-overridden" Overridden(what: Text) = "this {what} overrides an earlier one";
+    "packoffset-override" Overridden(what: Text) = "this {what} overrides an earlier one";
     "attribute-type" AttributeArgument(name: Text) = "the attribute '{name}' needs an unsigned integer, and is ignored";
     "for-redefinition" LoopVariableRedefined(name: Symbol) = "'{name}' hides the variable of an earlier loop, which is still in scope";
     "ambig-lit-shift" LiteralShift = "the type of this shifted literal is ambiguous; give it a suffix such as 'u'";
     "unknown-attributes" UnknownAttribute(name: String) = "the unknown attribute '{name}' is ignored";
     "ignored-attributes" IgnoredAttribute(name: Text) = "the attribute '{name}' has no effect here";
     "ignored-matrix-order" OrderLostInTemplate(name: Symbol) = "the order of this matrix does not reach the template '{name}', where it has the default order";
+    "parentheses" AssignmentTested = "this condition is an assignment; compare with '==', or put it in parentheses";
+    "unused-comparison" UnusedComparison = "the result of this comparison is unused; '=' assigns";
+    "unused-value" UnusedValue = "the result of this expression is unused";
+    "dx9-deprecation" OldPosition(name: Symbol) = "'{name}' is a semantic like any other; the rasteriser reads 'SV_Position'";
     "return-type" MissingReturn(name: Symbol) = "control can reach the end of '{name}' without returning a value";
 }
 
@@ -236,6 +241,19 @@ messages!(Verdict {
     NoDeduction = "this candidate has no template arguments that fit";
     NotTemplate = "this candidate is not a template";
 });
+
+impl Error {
+    /// What to write instead, where the error alone tells.
+    pub(crate) fn help(&self, types: &crate::Types) -> Option<&'static str> {
+        let is_matrix = |ty: TypeId| matches!(types.as_numeric(ty), Some((_, crate::Form::Matrix(..))));
+        match *self {
+            Self::InvalidOperands("*", left, right) if is_matrix(left) || is_matrix(right) => {
+                Some("'*' multiplies component by component; the matrix product is 'mul(a, b)'")
+            }
+            _ => None,
+        }
+    }
+}
 
 pub(crate) fn count_of_arguments(least: usize, most: usize) -> String {
     match (least, most) {

@@ -41,6 +41,8 @@ pub struct Options {
     pub exports_by_default: bool,
     /// The fields of a `[raypayload]` struct must say which stages use them.
     pub has_payload_qualifiers: bool,
+    /// Uniforms may be written, and the semantics of Direct3D 9 are system values.
+    pub is_backward_compatible: bool,
     /// Fill in [`Program::index`].
     pub records_index: bool,
 }
@@ -57,6 +59,7 @@ impl Options {
             matrix_order: MatrixOrder::default(),
             exports_by_default: false,
             has_payload_qualifiers: profile.model.minor >= 7,
+            is_backward_compatible: false,
             records_index: false,
         }
     }

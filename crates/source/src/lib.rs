@@ -11,6 +11,7 @@ mod language;
 mod map;
 mod names;
 mod span;
+mod spelling;
 mod text;
 
 pub use code::Code;
@@ -20,4 +21,5 @@ pub use language::LanguageVersion;
 pub use map::{Excerpt, Expansion, FileId, FileKind, FileRange, Location, Mark, Shift, SourceFile, SourceMap};
 pub use names::{kw, operator, sym};
 pub use span::Span;
+pub use spelling::nearest;
 pub use text::SourceText;

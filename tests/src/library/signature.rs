@@ -20,8 +20,7 @@ pub struct Signature {
 impl Signature {
     /// None for a type or a constant.
     pub fn read(owner: &str, name: &str, declaration: &str) -> Option<Self> {
-        let pieces = declaration.split("[[").map(|piece| piece.split_once("]]").map_or(piece, |(_, after)| after));
-        let text = pieces.collect::<String>();
+        let text = hlslc_stdlib::head(declaration);
         let (head, rest) = text.split_once('(').filter(|(head, _)| !head.contains(['=', '{']))?;
         let (generics, head) = match head.trim().strip_prefix("template <") {
             Some(template) => template.split_once('>')?,

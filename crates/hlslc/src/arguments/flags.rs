@@ -40,6 +40,8 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "I" JoinedOrSeparate ["<folder>"] "Look for included files here too" => { c.options.include_dirs.push(v[0].into()) }
     "HV" ["<version>"] "Language version: 2016, 2017, 2018, 2021 (the default) or 202x" =>
         { c.options.language = LanguageVersion::from_name(v[0]).ok_or("expected 2016, 2017, 2018, 2021 or 202x")? }
+    "Gec" [] "Allow writes to uniforms and the semantics of Direct3D 9; the default language is 2016" =>
+        { c.options.is_backward_compatible = true }
     "enable-16bit-types" [] "Make half and the minimum-precision types 16 bits wide" => { c.options.has_16_bit_types = true }
     "Zpr" [] "Store matrices by rows" => { c.options.matrix_order = MatrixOrder::RowMajor }
     "Zpc" [] "Store matrices by columns (the default)" => { c.options.matrix_order = MatrixOrder::ColumnMajor }
@@ -208,6 +210,7 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "fspv-use-unknown-image-format" [] "Give storage images the format Unknown" => { c.options.spirv.unknown_image_format = true }
     "fspv-use-legacy-buffer-matrix-order" [] "Read matrices from raw buffers by rows" =>
         { c.options.spirv.legacy_buffer_matrix_order = true }
+    "fcgl" [] "With -spirv, the same as -Od; the module is still legal" => { c.options.optimize = false }
     "fspv-max-id" ["<hex>"] "Largest id that the module may use" => { c.options.spirv.max_id = Some(hexadecimal(v[0])?) }
 
     // Flags that cannot change what a shader computes or how it is bound.
@@ -237,14 +240,12 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "fspv-reduce-load-size" [] "only the members that are used are ever loaded" => ignore
     "fspv-fix-func-call-arguments" [] "the arguments of calls are always valid" => ignore
 
-    "Gec" [] "hlslc does not compile the syntax of Direct3D 9" => reject
     "precise-output" ["<semantic>"] "declare the output precise in the source" => reject
     "preserve-intermediate-values" [] "debug information has no variables" => reject
     "import-binding-table" JoinedOrSeparate ["<file>"] "give the registers in the source" => reject
     "binding-table-define" ["<macro>"] "give the registers in the source" => reject
     "Oconfig=" Joined ["<passes>"] "run spirv-opt on the output" => reject
     "metal" [] "the targets are SPIR-V and DXIL" => reject
-    "fcgl" [] "use --emit ir" => reject
     "Odump" [] "the passes are fixed" => reject
     "ftime-trace" Joined [] "use --timings" => reject
     "verify" Joined [] "it is for DXC's own tests" => reject

@@ -113,8 +113,9 @@ impl<'a, 'c> Flattener<'a, 'c> {
         let (written, span) = annotations.semantic?;
         let text = self.context.name(written);
         let name = text.trim_end_matches(|character: char| character.is_ascii_digit());
+        let modern = modern_semantic(self.point, name).filter(|_| self.context.program.has_direct3d9_semantics);
         Some(Semantic {
-            name: self.context.names.intern(name),
+            name: self.context.names.intern(modern.unwrap_or(name)),
             index: text[name.len()..].parse().unwrap_or(0),
             shows_index: name.len() < text.len(),
             is_continued: false,
@@ -264,6 +265,18 @@ impl<'a, 'c> Flattener<'a, 'c> {
                 && variable.semantic != sym::EMPTY
                 && names.name(other.semantic).eq_ignore_ascii_case(names.name(variable.semantic))
         })
+    }
+}
+
+/// The system value that a semantic stood for in Direct3D 9.
+fn modern_semantic(point: SignaturePoint, name: &str) -> Option<&'static str> {
+    let is = |old: &str| name.eq_ignore_ascii_case(old);
+    match point {
+        SignaturePoint::VertexOut if is("POSITION") => Some("SV_Position"),
+        SignaturePoint::PixelIn if is("VPOS") => Some("SV_Position"),
+        SignaturePoint::PixelOut if is("COLOR") => Some("SV_Target"),
+        SignaturePoint::PixelOut if is("DEPTH") => Some("SV_Depth"),
+        _ => None,
     }
 }
 

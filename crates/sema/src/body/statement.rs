@@ -112,7 +112,7 @@ impl BodyChecker<'_, '_> {
             }
             ast::StmtKind::If { condition, then, otherwise } => self.scoped(|checker| {
                 let header = checker.frame.locals.count();
-                let condition = checker.controlling(condition);
+                let condition = checker.controlling(condition, true);
                 let condition = checker.expressions().condition(condition);
                 let known = checker.frame.code.known_condition(condition);
                 let then = checker.branch(then, header, known == Some(false));
@@ -124,7 +124,7 @@ impl BodyChecker<'_, '_> {
             }
             ast::StmtKind::DoWhile { body, condition } => {
                 let body = self.loop_body(body, self.frame.locals.count());
-                let condition = self.expressions().expression(condition);
+                let condition = self.expressions().tested(condition);
                 let condition = Some(self.expressions().condition(condition));
                 self.emit(StmtKind::Loop { condition, step: None, body, tests_first: false, hint }, span);
             }
@@ -199,8 +199,9 @@ impl BodyChecker<'_, '_> {
     }
 
     /// The value that an `if`, `while` or `switch` goes by, after declaring its variable if it has one.
-    fn controlling(&mut self, condition: ast::Condition) -> ExprId {
+    fn controlling(&mut self, condition: ast::Condition, is_test: bool) -> ExprId {
         match condition {
+            ast::Condition::Expr(expr) if is_test => self.expressions().tested(expr),
             ast::Condition::Expr(expr) => self.expressions().expression(expr),
             ast::Condition::Variable(syntax) => {
                 let span = self.cx.tree()[syntax].name.ident.span;
@@ -229,7 +230,7 @@ impl BodyChecker<'_, '_> {
     ) {
         let start = self.open_statements.len();
         let mut test =
-            condition.map(|condition| self.controlling(condition)).map(|test| self.expressions().condition(test));
+            condition.map(|condition| self.controlling(condition, true)).map(|test| self.expressions().condition(test));
         // A variable in the condition gets its value anew before each test.
         if let (Some(ast::Condition::Variable(_)), Some(read)) = (condition, test)
             && let [declaration] = self.open_statements[start..]
@@ -248,7 +249,7 @@ impl BodyChecker<'_, '_> {
     }
 
     fn switch(&mut self, selector: ast::Condition, body: ast::StmtId, hint: Hint, span: Span) {
-        let selector = self.controlling(selector);
+        let selector = self.controlling(selector, false);
         let Expr { ty, span: selector_span, .. } = self.frame.code.exprs[selector];
         let selector = match self.cx.program.types.as_numeric(ty) {
             Some((kind, form)) if form.count() == 1 => {

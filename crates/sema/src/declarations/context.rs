@@ -106,12 +106,44 @@ impl<'a> Context<'_, 'a> {
         } else {
             Diagnostic::error(span, message).with_note(origin, "in the instantiation requested here")
         };
-        self.inputs.diagnostics.push(explain(diagnostic.with_code(error.code())));
+        let mut diagnostic = explain(diagnostic.with_code(error.code()));
+        // The library is no file that the author could open, so its functions are quoted instead.
+        let sources = &self.inputs.sources;
+        for note in diagnostic.notes.iter_mut().filter(|note| sources.is_stdlib(note.span)) {
+            if let Some(place) = sources.resolve(std::mem::replace(&mut note.span, Span::NONE)) {
+                note.message += &format!(": {}", hlslc_stdlib::head(&sources.file(place.file).text));
+            }
+        }
+        if let Some(help) = error.help(&self.program.types) {
+            diagnostic.help = Some(help.to_owned());
+        }
+        self.inputs.diagnostics.push(diagnostic);
+    }
+
+    #[cold]
+    pub fn report_missing_entry_point(&mut self, name: &str) {
+        let written = self.program.functions.values().filter(|function| !function.is_library && !function.has_this);
+        let written: Vec<_> = written.map(|function| (self.names().name(function.name), function)).collect();
+        // Failing a likeness of names, a semantic or an attribute marks a shader.
+        let is_shader = |function: &Function| {
+            function.annotations.semantic.is_some() || function.annotations.attributes.has(AttributeKind::NumThreads)
+        };
+        let shader = written.iter().find(|(_, function)| is_shader(function)).map(|pair| pair.0);
+        let likely = hlslc_source::nearest(name, written.iter().map(|pair| pair.0)).or(shader);
+        let help = likely.map(|likely| format!("did you mean '-E {likely}'?"));
+        self.report_with(Span::NONE, Error::EntryPointMissing(name.to_owned()), |error| Diagnostic { help, ..error });
     }
 
     #[cold]
     pub fn warn(&mut self, span: Span, warning: Warning) {
         self.warn_as(Severity::Warning, span, warning);
+    }
+
+    #[cold]
+    pub fn warn_outside_macros(&mut self, span: Span, warning: Warning) {
+        if self.inputs.sources.expansion(span).is_none() {
+            self.warn(span, warning);
+        }
     }
 
     /// With the severity of an error, a warning stops the compilation unless `-Wno-` turns it off.

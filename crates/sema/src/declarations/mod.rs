@@ -18,6 +18,7 @@
 mod context;
 mod declarer;
 mod definition;
+mod direct3d9;
 mod library;
 mod local;
 mod lookup;
@@ -143,6 +144,7 @@ impl Declarations {
         cx.define_written_functions();
         cx.define_requested_instances();
         reach::follow_roots(cx.fork());
+        direct3d9::finish(&mut cx);
         for (span, error) in crate::rules::check(&cx.program, cx.options(), cx.names()) {
             cx.report(span, error);
         }

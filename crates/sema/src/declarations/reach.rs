@@ -73,7 +73,7 @@ impl Reach<'_, '_> {
         match found[..] {
             // The mistake may be in the entry point's declaration, and has been reported.
             [] if self.cx.inputs.diagnostics.iter().any(is_firm_error) => {}
-            [] => self.cx.report(Span::NONE, Error::EntryPointMissing(name.clone())),
+            [] => self.cx.report_missing_entry_point(name),
             [_] => return found,
             [_, second, ..] => {
                 let Function { name, span, .. } = self.cx.program.functions[second];

@@ -9,6 +9,7 @@ mod literal;
 mod member;
 mod operator;
 mod place;
+mod slips;
 mod subscript;
 mod unevaluated;
 
@@ -138,7 +139,8 @@ impl<'e, 'a> ExprChecker<'e, 'a> {
             Syntax::Binary { op, op_span, left, right } => self.binary(op, op_span, left, right, span),
             Syntax::Assign { op, op_span, target, value } => self.assignment(op, op_span, target, value, span),
             Syntax::Comma { left, right } => {
-                let left = self.discarded(left);
+                let left = self.expression(left);
+                let left = self.drop_value(left);
                 let right = self.expression(right);
                 self.add(ExprKind::Comma(left, right), self.type_of(right), span)
             }
@@ -177,6 +179,11 @@ impl<'e, 'a> ExprChecker<'e, 'a> {
     /// Checks an expression whose value is not used.
     pub fn discarded(&mut self, syntax: ast::ExprId) -> ExprId {
         let expr = self.expression(syntax);
+        self.check_unused(syntax, expr);
+        self.drop_value(expr)
+    }
+
+    fn drop_value(&mut self, expr: ExprId) -> ExprId {
         match self.node(expr) {
             Expr { kind: ExprKind::Heap(index), .. } => index,
             _ => self.settle_literal(expr),

@@ -31,9 +31,13 @@ impl ExprChecker<'_, '_> {
             let expr = self.frame.code.exprs[place];
             place = match expr.kind {
                 ExprKind::Variable(id) => {
-                    let Variable { name, storage, is_const, .. } = self.cx.program.variables[id];
+                    let Variable { name, ty, storage, is_const, .. } = self.cx.program.variables[id];
                     return match storage {
-                        Storage::Uniform(_) => Err(Error::ReadOnly(name, "a uniform; make it static, or copy it")),
+                        Storage::Uniform(_)
+                            if !(self.cx.options().is_backward_compatible && self.cx.program.types.is_data(ty)) =>
+                        {
+                            Err(Error::ReadOnly(name, "a uniform; make it static, or copy it"))
+                        }
                         _ if is_const => Err(Error::ReadOnly(name, "const")),
                         _ => Ok(Some(id)),
                     };

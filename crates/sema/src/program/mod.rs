@@ -52,6 +52,8 @@ pub struct Program {
     /// The entry point; in a library, each function with `[shader]` or `export`. Whatever these reach is
     /// checked, has a body or an alias, and is not recursive.
     pub roots: Vec<FunctionId>,
+    /// `POSITION`, `VPOS`, `COLOR` and `DEPTH` stand for system values where they did in Direct3D 9.
+    pub has_direct3d9_semantics: bool,
     pub index: crate::Index,
 }
 

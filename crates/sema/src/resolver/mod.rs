@@ -3,6 +3,7 @@
 mod annotation;
 mod attribute;
 mod builtin;
+mod foreign;
 mod suggestion;
 mod types;
 mod vulkan;

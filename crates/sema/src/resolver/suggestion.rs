@@ -1,6 +1,6 @@
 //! Lists the names that a failed look-up went through, to suggest the nearest or to complete at the cursor.
 
-use super::{Resolver, Search};
+use super::{Resolver, Search, foreign};
 use crate::declarations::ScopeId;
 use crate::error::Error;
 use crate::*;
@@ -24,13 +24,19 @@ impl Resolver<'_, '_> {
         let is_cursor = self.cx.options().records_index && self.cx.names().name(name.symbol) == CURSOR;
         let is_wanted = is_cursor || !self.cx.env.is_trial && self.cx.failure_count() < FAILURE_LIMIT;
         let visible = if is_wanted { self.visible(searched) } else { Visible::default() };
-        let nearest = self.nearest(self.cx.names().name(name.symbol), &visible);
+        let wrong = self.cx.names().name(name.symbol);
+        let may_be_foreign = matches!(searched, Searched::Scopes(Search::Outwards));
+        let advice = foreign::advice(wrong).filter(|_| may_be_foreign);
+        let nearest = foreign::translation(wrong).filter(|_| may_be_foreign).or_else(|| self.nearest(wrong, &visible));
         if is_cursor && let Some(index) = self.cx.index() {
             index.completion.get_or_insert(visible);
         }
-        self.cx.report_with(name.span, error, |diagnostic| match nearest {
-            Some(nearest) => diagnostic.with_help(format!("did you mean '{nearest}'?")).with_fix(name.span, nearest),
-            None => diagnostic,
+        self.cx.report_with(name.span, error, |diagnostic| match (advice, nearest) {
+            (Some(advice), _) => diagnostic.with_help(advice),
+            (None, Some(nearest)) => {
+                diagnostic.with_help(format!("did you mean '{nearest}'?")).with_fix(name.span, nearest)
+            }
+            (None, None) => diagnostic,
         });
     }
 
@@ -68,14 +74,7 @@ impl Resolver<'_, '_> {
     fn nearest(&self, wrong: &str, visible: &Visible) -> Option<String> {
         let own = visible.names.iter().map(|&(name, _)| self.cx.names().name(name));
         let library = visible.library_names(&self.cx.program.types).map(|name| -> &str { name });
-        let lower = wrong.to_lowercase();
-        let limit = wrong.len() / 3;
-        let plausible = own.chain(library).filter(|&name| name != wrong && name.len().abs_diff(wrong.len()) <= limit);
-        let scored = plausible.map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name));
-        scored
-            .filter(|&(distance, _)| distance <= limit)
-            .min_by_key(|&(distance, _)| distance)
-            .map(|(_, name)| name.to_owned())
+        hlslc_source::nearest(wrong, own.chain(library)).map(str::to_owned)
     }
 }
 

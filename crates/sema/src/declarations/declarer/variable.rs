@@ -105,7 +105,7 @@ impl Declarer<'_, '_> {
                 return self.cx.warn(name.span, Warning::IgnoredInitializer("a groupshared variable"));
             }
             Storage::Uniform(_) if !variable.annotations.attributes.has(AttributeKind::ConstantId) => {
-                self.cx.warn(name.span, Warning::IgnoredInitializer("a global that is not static"));
+                self.cx.warn(name.span, Warning::UniformInitializer);
             }
             _ => {}
         }
