@@ -18,6 +18,8 @@ pub struct Symbol {
     pub kind: Kind,
     /// A variable's type or a function's signature.
     pub detail: Option<String>,
+    /// Of a function, as they are written.
+    pub parameter_types: Vec<String>,
     /// The whole declaration.
     pub range: Range<usize>,
     /// Its name, within `range`.
@@ -80,6 +82,7 @@ impl Unit {
                 name: self.name(name.symbol).to_owned(),
                 kind,
                 detail: detail(),
+                parameter_types: Vec::new(),
                 range,
                 name_range,
                 children: Vec::new(),
@@ -97,7 +100,10 @@ impl Unit {
                     symbol(name, name.span.to(span), kind, &|| Some(self.sources.text(ty.span).to_owned()))
                 }
                 DeclKind::Function(id) => {
-                    symbol(tree[id].name.ident, span, Kind::Function, &|| Some(self.written_signature(id, None)?.label))
+                    let signature = || Some(self.written_signature(id, None)?.label);
+                    let types = tree[tree[id].params].iter().map(|it| self.sources.text(tree[it.ty].span).to_owned());
+                    let function = symbol(tree[id].name.ident, span, Kind::Function, &signature);
+                    function.map(|function| Symbol { parameter_types: types.collect(), ..function })
                 }
                 DeclKind::Struct(id) => symbol(tree[id].name.ident, span, Kind::Struct, &|| None),
                 DeclKind::Enum(id) => {
