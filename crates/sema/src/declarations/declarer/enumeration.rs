@@ -7,10 +7,15 @@ use crate::*;
 use hlslc_ir::{Scalar, Target};
 use hlslc_syntax as ast;
 
-/// The type of an enum that does not name one. As in DXC it is signed even above `INT_MAX`, as long as 32 bits do.
-fn kind_for(values: impl IntoIterator<Item = i64>) -> ScalarKind {
-    let fits = |value: i64| i32::try_from(value).is_ok() || u32::try_from(value).is_ok();
-    if values.into_iter().all(fits) { ScalarKind::Int } else { ScalarKind::Int64 }
+/// The type of an enum that does not name one: the first of `int` and `uint` that holds every value, or else `int64_t`.
+fn kind_for(mut values: impl Iterator<Item = i64> + Clone) -> ScalarKind {
+    if values.clone().all(|value| i32::try_from(value).is_ok()) {
+        ScalarKind::Int
+    } else if values.all(|value| u32::try_from(value).is_ok()) {
+        ScalarKind::Uint
+    } else {
+        ScalarKind::Int64
+    }
 }
 
 impl Declarer<'_, '_> {
@@ -83,7 +88,7 @@ impl Declarer<'_, '_> {
             let ast::Enumerator { name, value } = inside.cx.tree()[enumerator];
             let value = value.and_then(|value| inside.resolver().typed_integer(value, "an enumerator"));
             let value = value.map_or(next, |(_, value)| value);
-            let kind = fixed.unwrap_or_else(|| kind_for([value]));
+            let kind = fixed.unwrap_or_else(|| kind_for([value].into_iter()));
             inside.declare(name, Entity::Constant(TypeId::scalar(kind), kind.ir().from_i64(value)));
             values.push((name, value));
             next = value.wrapping_add(1);
