@@ -38,13 +38,14 @@ cfg_select! {
         pub const E_NOT_FOUND: HRESULT = code(0x8007_0490);
 
         windows_core::link!("ole32.dll" "system" fn CoTaskMemAlloc(bytes: usize) -> *mut c_void);
+        windows_core::link!("ole32.dll" "system" fn CoTaskMemFree(memory: *mut c_void));
         windows_core::link!("oleaut32.dll" "system" fn SysAllocStringLen(text: *const u16, length: u32) -> *mut u16);
     }
     _ => {
         pub type Bool = u8;
         pub const E_NOT_FOUND: HRESULT = code(0x8007_0000 | libc::ENOTSUP as u32);
 
-        use libc::malloc as CoTaskMemAlloc;
+        use libc::{free as CoTaskMemFree, malloc as CoTaskMemAlloc};
     }
 }
 
@@ -84,6 +85,16 @@ pub(crate) fn give_as<I: Interface>(
         if status.is_ok() { Ok(pointer) } else { Err(status) }
     })
 }
+
+/// Defines methods that give `E_NOTIMPL`, from the types of their parameters.
+macro_rules! not_implemented {
+    ($($name:ident($($parameter:ty),*);)*) => {$(
+        unsafe fn $name(&self, $(_: $parameter),*) -> HRESULT {
+            $crate::abi::E_NOTIMPL
+        }
+    )*};
+}
+pub(crate) use not_implemented;
 
 /// Gives a result that the caller may have no use for.
 pub(crate) fn offer<T>(out: Out<T>, value: T) {
@@ -158,6 +169,19 @@ pub(crate) fn task_memory<T: Copy>(items: &[T]) -> Outcome<*mut T> {
         copy.copy_from_nonoverlapping(items.as_ptr(), items.len());
         Ok(copy)
     }
+}
+
+/// The same for an `LPSTR`.
+pub(crate) fn task_string(text: &str) -> Outcome<*mut c_char> {
+    Ok(task_memory(c_string(text).as_bytes_with_nul())?.cast())
+}
+
+/// Reads and frees such a string. `string` is null, or is not used again.
+pub(crate) unsafe fn from_task_string(string: *mut c_char) -> Option<String> {
+    let text = Narrow(string, PhantomData).read()?.to_string_lossy().into_owned();
+    // SAFETY: as above.
+    unsafe { CoTaskMemFree(string.cast()) };
+    Some(text)
 }
 
 /// A `BSTR`, which the caller frees with `SysFreeString`. Its length in bytes comes just before it.

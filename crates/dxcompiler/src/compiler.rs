@@ -22,7 +22,7 @@ use crate::version::{IDxcVersionInfo2, IDxcVersionInfo3, Versioned};
 const DEFAULT_NAME: &str = "hlsl.hlsl";
 
 /// Many programs make a compiler for each shader, so the work on headers is shared by the whole process. This keeps no
-/// files: each compilation asks its handler for them, and shares only what preprocesses to the same tokens.
+/// files: each compilation asks its handler for them, and a header is replayed only if the handler gives the same text.
 static SHARED: LazyLock<hlslc::Compiler<NoFiles>> = LazyLock::new(|| hlslc::Compiler::new(hlslc::no_includes));
 
 type NoFiles = fn(&str) -> Option<SourceText>;

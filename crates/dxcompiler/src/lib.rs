@@ -15,6 +15,7 @@ pub mod blob;
 pub mod compiler;
 pub mod container;
 pub mod includes;
+pub mod intellisense;
 pub mod pdb;
 pub mod reflection;
 pub mod result;
@@ -37,6 +38,7 @@ pub const VALIDATOR: GUID = GUID::from_u128(0x8ca3e215_f728_4cf3_8cdd_88af917587
 pub const CONTAINER_REFLECTION: GUID = GUID::from_u128(0xb9f54489_55b8_400c_ba3a_1675e4728b91);
 pub const CONTAINER_BUILDER: GUID = GUID::from_u128(0x94134294_411f_4574_b4d0_8741e25240d2);
 pub const PDB_UTILS: GUID = GUID::from_u128(0x54621dfb_f2ce_457e_ae8c_ec355faeec7c);
+pub const INTELLISENSE: GUID = GUID::from_u128(0x3047833c_d1c0_4b8e_9d40_102878605985);
 
 #[unsafe(no_mangle)]
 pub extern "system" fn DxcCreateInstance(
@@ -53,6 +55,7 @@ pub extern "system" fn DxcCreateInstance(
             CONTAINER_REFLECTION => container::Reader::default().into(),
             CONTAINER_BUILDER => container::Builder::default().into(),
             PDB_UTILS => pdb::PdbUtils::default().into(),
+            INTELLISENSE => intellisense::IntelliSense.into(),
             _ => return Err(REGDB_E_CLASSNOTREG),
         })
     })

@@ -247,20 +247,14 @@ impl IDxcPdbUtils_Impl for PdbUtils_Impl {
         give_object(version, || self.state().version())
     }
 
-    unsafe fn SetCompiler(&self, _compiler: Ref<IUnknown>) -> HRESULT {
-        E_NOTIMPL
-    }
-
     unsafe fn CompileForFullPDB(&self, result: Out<Option<IUnknown>>) -> HRESULT {
         give(result, || Err(E_NOTIMPL))
     }
 
-    unsafe fn OverrideArgs(&self, _pairs: *const c_void, _count: u32) -> HRESULT {
-        E_NOTIMPL
-    }
-
-    unsafe fn OverrideRootSignature(&self, _text: Wide) -> HRESULT {
-        E_NOTIMPL
+    not_implemented! {
+        SetCompiler(Ref<IUnknown>);
+        OverrideArgs(*const c_void, u32);
+        OverrideRootSignature(Wide);
     }
 }
 

@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use hlslc_container::CompilerVersion;
 use windows_core::{HRESULT, IUnknown, implement, interface};
 
-use crate::abi::{Out, S_OK, c_string, give, offer, task_memory};
+use crate::abi::{Out, S_OK, give, offer, task_string};
 
 #[interface("b04f5b50-2059-4f12-a8ff-a1e0cde1cc7e")]
 pub unsafe trait IDxcVersionInfo: IUnknown {
@@ -58,16 +58,12 @@ impl<T: Versioned> IDxcVersionInfo2_Impl for T {
     unsafe fn GetCommitInfo(&self, count: Out<u32>, hash: Out<*mut c_char>) -> HRESULT {
         let version = self.version();
         offer(count, version.commit_count);
-        give_text(hash, &version.commit_hash)
+        give(hash, || task_string(&version.commit_hash))
     }
 }
 
 impl<T: Versioned> IDxcVersionInfo3_Impl for T {
     unsafe fn GetCustomVersionString(&self, version: Out<*mut c_char>) -> HRESULT {
-        give_text(version, &self.version().description)
+        give(version, || task_string(&self.version().description))
     }
-}
-
-fn give_text(out: Out<*mut c_char>, text: &str) -> HRESULT {
-    give(out, || Ok(task_memory(c_string(text).as_bytes_with_nul())?.cast()))
 }

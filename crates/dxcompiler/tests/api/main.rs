@@ -5,6 +5,7 @@
 mod blobs;
 mod compiling;
 mod containers;
+mod intellisense;
 mod reflecting;
 
 use std::ffi::{CStr, c_char, c_void};
