@@ -260,7 +260,7 @@ ops! {
             compare: F32 = none, offset: TexelOffset = none, offset2: TexelOffset = none,
             offset3: TexelOffset = none, offset4: TexelOffset = none) -> Texel, Pure;
         GatherRaw "gather_raw" (texture: Texture, sampler: Sampler, location: Floats, offset: TexelOffset = none)
-            -> Texel, Pure, since(7), only(Dxil);
+            -> Texel, Pure, since(7);
         TexelLoad "texel_load" (texture: Texture, position: Integers = none, level: Integer = none,
             sample: Integer = none, offset: TexelOffset = none) -> Texel, Reads;
         TexelStore "texel_store" (texture: Texture, position: Integers, sample: Integer = none, value: Texel)
