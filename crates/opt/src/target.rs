@@ -22,8 +22,8 @@ pub struct TargetDescription {
     pub carries_invariant_bools: bool,
     /// Whether an output needs a store even if the shader never gave it a value.
     pub needs_every_output: bool,
-    /// Whether to keep two kinds of dead value: the unread components of a vector that crosses a join, and loop
-    /// parameters that are always one constant. Applications reflect on the descriptors that a Vulkan module uses, and
-    /// DXC counts those that only feed such values.
+    /// Whether to keep three kinds of dead value: the unread components of a vector that crosses a join, loop
+    /// parameters that are always one constant, and bits that a mask removes. Applications reflect on the descriptors
+    /// that a Vulkan module uses, and DXC counts those that only feed such values.
     pub reflects_dead_values: bool,
 }

@@ -212,6 +212,14 @@ impl Folder<'_> {
             (Op::Xor, _) if bits == all_ones => self.component_wise(Op::Not, ty, &[x]),
             (Op::And, _) if self.possible_bits(x) & !bits == 0 => x,
             (Op::And, _) if self.possible_bits(x) & bits == 0 => self.out.module.zero(ty),
+            // A field of a packed word does not depend on the other fields.
+            (Op::And, _) if !self.rules.target.reflects_dead_values => {
+                let [first, second] = self.matching(Op::Or, x)?;
+                let (_, kept) = [(first, second), (second, first)]
+                    .into_iter()
+                    .find(|pair| self.possible_bits(pair.0) & bits == 0)?;
+                self.with_bits(Op::And, ty, kept, bits)
+            }
             (Op::Divide, _) if is_unsigned_power => self.with_bits(Op::ShiftRight, ty, x, bits.ilog2().into()),
             (Op::Remainder, _) if is_unsigned_power => self.with_bits(Op::And, ty, x, bits - 1),
             (Op::ShiftLeft | Op::ShiftRight, _) if bits >= width => self.with_bits(op, ty, x, bits % width),
