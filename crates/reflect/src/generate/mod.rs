@@ -14,11 +14,14 @@
 
 mod c;
 mod host;
+mod keys;
 mod names;
 mod rust;
 
 use crate::Reflection;
 use host::{HostStructs, Shape};
+use keys::Keys;
+pub use keys::{Axis, Family};
 use names::{Case, Scope};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,6 +29,10 @@ pub enum Language {
     Rust,
     /// A header for C11 and C++11.
     C,
+    /// The same header without the bytecode, which therefore stays the same while only a shader's code changes.
+    CDeclarations,
+    /// The file that defines what such a header declares.
+    CDefinitions,
 }
 
 /// One compiled shader.
@@ -40,6 +47,9 @@ pub struct Shader<'a> {
 pub struct Generator {
     language: Language,
     prefix: String,
+    /// How the file of definitions includes its header.
+    header: String,
+    keys: Keys,
     identifiers: Scope,
     structs: HostStructs,
     /// The identifier of each shader so far.
@@ -63,10 +73,17 @@ impl Generator {
         Self {
             language,
             prefix: Scope::default().claim(prefix, Case::Same),
+            header: format!("{prefix}.h"),
+            keys: Keys::default(),
             identifiers: Scope::reserving(&["types"]),
             structs: HostStructs::default(),
             shaders: Vec::new(),
         }
+    }
+
+    /// Says where the header is from a file of [`Language::CDefinitions`], if it is not `PREFIX.h` beside that.
+    pub fn including(self, header: &str) -> Self {
+        Self { header: header.to_owned(), ..self }
     }
 
     /// What precedes the shaders.
@@ -74,6 +91,8 @@ impl Generator {
         match self.language {
             Language::Rust => rust::START.into(),
             Language::C => c::start(&self.prefix),
+            Language::CDeclarations => c::start(&self.prefix) + c::OPEN_LINKAGE,
+            Language::CDefinitions => c::start_definitions(&self.header),
         }
     }
 
@@ -91,19 +110,37 @@ impl Generator {
             bindings: claim_all(&mut reflection.bindings.iter().map(|binding| &binding.name)),
             constants: claim_all(&mut reflection.specialization_constants.iter().map(|constant| &constant.name)),
         };
+        let prefix = &self.prefix;
+        let declarations = || c::structs(prefix, &self.structs.all()[known..]) + &c::names(prefix, &prepared);
         let text = match self.language {
             Language::Rust => rust::shader(&prepared),
-            Language::C => c::structs(&self.prefix, &self.structs.all()[known..]) + &c::shader(&self.prefix, &prepared),
+            Language::C => declarations() + &c::definition(prefix, &prepared, "static "),
+            Language::CDeclarations => declarations() + &c::declaration(prefix, &prepared),
+            Language::CDefinitions => "\n".to_owned() + &c::definition(prefix, &prepared, ""),
         };
         self.shaders.push(prepared.identifier);
         text
     }
 
+    /// Lets the application choose the last shader by a key. It is the permutation of `family` with this `number`,
+    /// which counts the combinations of the axes' values with the last axis moving fastest.
+    pub fn add_key(&mut self, family: &Family, number: u64) {
+        if let Some(shader) = self.shaders.last() {
+            self.keys.add(family, number, shader);
+        }
+    }
+
     /// What follows the shaders.
-    pub fn finish(self) -> String {
+    pub fn finish(mut self) -> String {
+        let module = self.identifiers.claim("keys", Case::Lower);
+        let Self { prefix, shaders, keys, .. } = &self;
         match self.language {
-            Language::Rust => rust::finish(self.structs.all(), &self.shaders),
-            Language::C => c::finish(&self.prefix, &self.shaders),
+            Language::Rust => rust::finish(self.structs.all(), shaders) + &rust::keys(&module, keys),
+            Language::C => c::key_types(prefix, keys) + &c::functions(prefix, shaders, keys, "static inline ") + c::END,
+            Language::CDeclarations => {
+                c::key_types(prefix, keys) + &c::prototypes(prefix, keys) + c::CLOSE_LINKAGE + c::END
+            }
+            Language::CDefinitions => c::functions(prefix, shaders, keys, ""),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::Prepared;
 use super::host::{Element, HostStruct, Shape};
+use super::keys::{Key, KeyType, Keys};
 use crate::Scalar;
 
 pub(super) const START: &str = include_str!("start.rs.in");
@@ -91,6 +92,55 @@ pub fn find(name: &str) -> Option<&'static Shader> {
     ALL.iter().copied().find(|shader| shader.name == name)
 }
 "
+}
+
+/// A module called `module`, with one in it for each family of permutations.
+pub(super) fn keys(module: &str, keys: &Keys) -> String {
+    if keys.all.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("\n/// Chooses permutations by the values of their macros.\n{ALLOW}\npub mod {module} {{");
+    for key in &keys.all {
+        write_key(&mut text, key);
+    }
+    text + "}\n"
+}
+
+fn write_key(text: &mut String, key: &Key) {
+    const DERIVE: &str = "#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]";
+    _ = writeln!(text, "\n    pub mod {} {{", key.identifier);
+    let mut fields = String::new();
+    for field in &key.fields {
+        let ty = match &field.ty {
+            KeyType::Bool { .. } => "bool",
+            KeyType::Enum { name, values } => {
+                _ = writeln!(text, "        {DERIVE}\n        pub enum {name} {{ {} }}", values.join(", "));
+                _ = writeln!(text, "        pub use self::{name}::*;\n");
+                name
+            }
+        };
+        _ = writeln!(fields, "            pub {}: {ty},", field.name);
+    }
+    let arm = |(number, shader): &(u64, String)| {
+        format!("                    {number} => Some(&super::super::{shader}::SHADER),\n")
+    };
+    _ = write!(
+        text,
+        "        {DERIVE}
+        pub struct Key {{\n{fields}        }}
+
+        impl Key {{
+            /// `None` if the filter leaves this permutation out.
+            pub fn shader(self) -> Option<&'static super::super::Shader> {{
+                match {} {{\n{}                    _ => None,
+                }}
+            }}
+        }}
+    }}
+",
+        key.number("self", |field| format!("({field} as u32)")),
+        key.shaders.iter().map(arm).collect::<String>(),
+    );
 }
 
 fn write_struct(text: &mut String, HostStruct { name, size, fields }: &HostStruct) {
