@@ -4,33 +4,17 @@
 //! sources count too.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
-/// Whatever decides the bytes of a cache entry.
-const FOLDERS: [&str; 17] = [
-    "src",
-    "../bitcode/src",
-    "../diagnostics/src",
-    "../dxil/src",
-    "../hlslc/src",
-    "../interface/src",
-    "../ir/src",
-    "../lower/src",
-    "../opt/src",
-    "../preprocess/src",
-    "../reflect/src",
-    "../root-signature/src",
-    "../sema/src",
-    "../source/src",
-    "../spirv/src",
-    "../syntax/src",
-    "../../stdlib",
-];
+const STDLIB: &str = "../../stdlib";
+/// The crates that have no say in a cache entry. Every other counts, so a new one cannot be forgotten.
+const BYSTANDERS: [&str; 6] = ["capi", "cli", "dxcompiler", "format", "ide", "lsp"];
 
-fn main() -> std::io::Result<()> {
+fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    for folder in FOLDERS.into_iter().filter(|folder| Path::new(folder).is_dir()) {
-        println!("cargo::rerun-if-changed={folder}");
+    for folder in folders()? {
+        println!("cargo::rerun-if-changed={}", folder.display());
         for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
             let entry = entry?;
             if entry.file_type().is_file() {
@@ -40,4 +24,19 @@ fn main() -> std::io::Result<()> {
     }
     println!("cargo::rustc-env=HLSLC_IDENTITY={}+{:016x}", env!("CARGO_PKG_VERSION"), hasher.finish());
     Ok(())
+}
+
+fn folders() -> io::Result<Vec<PathBuf>> {
+    if !Path::new(STDLIB).is_dir() {
+        return Ok(vec!["src".into()]);
+    }
+    let mut folders = vec![PathBuf::from(STDLIB)];
+    for entry in Path::new("..").read_dir()? {
+        let own = entry?.path();
+        if own.join("src").is_dir() && !BYSTANDERS.iter().any(|name| own.ends_with(name)) {
+            folders.push(own.join("src"));
+        }
+    }
+    folders.sort();
+    Ok(folders)
 }

@@ -23,7 +23,9 @@
 
 mod cache;
 pub mod cargo;
+mod check;
 mod checked;
+mod choice;
 mod error;
 pub mod generated;
 pub mod init;
@@ -34,6 +36,8 @@ mod ownership;
 mod plan;
 mod report;
 mod sources;
+#[cfg(feature = "watch")]
+pub mod watch;
 mod worker;
 
 use std::path::PathBuf;
@@ -43,7 +47,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 pub use checked::CheckedCode;
 pub use error::Error;
 pub use hlslc_manifest::FILE_NAME;
-pub use plan::folders_in;
+pub use plan::path_from;
 pub use report::{Counts, Problem, Report};
 
 use crate::cache::Cache;
@@ -63,6 +67,19 @@ pub struct Build {
     pub rust: Option<String>,
     /// Replaces the manifest's `header`, likewise.
     pub header: Option<String>,
+    /// Replaces the manifest's `source`, likewise.
+    pub source: Option<String>,
+    /// The name of one of the manifest's configurations.
+    pub configuration: Option<String>,
+    /// Whether the manifest may lack that configuration, and is then built with none.
+    pub configuration_is_optional: bool,
+    /// Macros for every shader, each `NAME` or `NAME=VALUE`. They replace the manifest's of the same name.
+    pub defines: Vec<String>,
+    /// More of the compiler's arguments for every shader.
+    pub flags: Vec<String>,
+    /// Patterns for sources or outputs, or paths of sources. If there are any, only those shaders are built: no code is
+    /// generated, and no file is removed.
+    pub only: Vec<String>,
     /// Any number of checkouts and builds may share one. Without it the cache is in the output folder.
     pub cache: Option<PathBuf>,
     /// In bytes. Past it the oldest entries are removed.
@@ -71,8 +88,20 @@ pub struct Build {
     pub jobs: usize,
     /// Whether errors are drawn in colour.
     pub terminal: bool,
+    /// Whether [`Error::Manifest`] is JSON, as [`Problem::to_json`] is.
+    pub json: bool,
     /// How many of the outputs that a problem affects it names.
     pub names_per_problem: usize,
+}
+
+/// One run of the compiler that a build stands for. Its paths are from the manifest's folder.
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Compilation {
+    pub source: String,
+    /// Within the output folder.
+    pub output: String,
+    /// Without the input and the outputs.
+    pub arguments: Vec<String>,
 }
 
 /// Hears how a build is going, from any thread.
@@ -97,10 +126,17 @@ impl Build {
             output: None,
             rust: None,
             header: None,
+            source: None,
+            configuration: None,
+            configuration_is_optional: false,
+            defines: Vec::new(),
+            flags: Vec::new(),
+            only: Vec::new(),
             cache: std::env::var_os(cache::VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from),
             cache_limit: 2 << 30,
             jobs: 0,
             terminal: false,
+            json: false,
             names_per_problem: 3,
         }
     }
@@ -116,14 +152,16 @@ impl Build {
         let sources = Sources::new(&plan.root);
         let outputs = OutputFolder::lock(&plan.output, progress)?;
         let mut report = Report::new(&plan);
-        if let Some(shaders) = outputs.unchanged_since_last_build(plan.key, &sources) {
+        if plan.is_whole()
+            && let Some(shaders) = outputs.unchanged_since_last_build(plan.key, &sources)
+        {
             report.counts.cached = shaders;
         } else {
             let shaders = plan.check_names()?;
             outputs.claim(|| plan.output_names())?;
-            progress.start(shaders);
+            progress.start(if plan.is_whole() { shaders } else { plan.chosen_jobs().count() as u64 });
             let outcome = self.update(&plan, &sources, &outputs, progress, &mut report);
-            if outcome.is_ok() && report.succeeded() {
+            if outcome.is_ok() && report.succeeded() && plan.is_whole() {
                 outputs.keep_only(|| plan.output_names())?;
                 outputs.record(plan.key, &sources, shaders)?;
             } else {
@@ -143,6 +181,38 @@ impl Build {
         Ok((plan.root.clone(), ninja::emit(self, &plan, compiler)?))
     }
 
+    /// Writes only the generated code, from outputs that another tool has brought up to date.
+    pub fn emit_code(&self) -> Result<(), Error> {
+        let plan = Plan::load(self)?;
+        let outputs = OutputFolder::lock(&plan.output, &Silent)?;
+        outputs.refuse_foreign(plan.generated().names().map(str::to_owned))?;
+        generated::update(&plan, &outputs).map(drop)
+    }
+
+    /// Gives `visit` each compilation, in the order of the manifest, and compiles nothing.
+    pub fn list(&self, mut visit: impl FnMut(Compilation)) -> Result<(), Error> {
+        let plan = Plan::load(self)?;
+        for job in plan.chosen_jobs() {
+            let arguments = plan.manifest.arguments(&job.variant);
+            visit(Compilation { source: job.source.to_owned(), output: job.output, arguments });
+        }
+        Ok(())
+    }
+
+    /// Reports what the front end finds in each compilation, and writes nothing.
+    pub fn check(&self) -> Result<Report, Error> {
+        check::run(self, &Plan::load(self)?)
+    }
+
+    /// Removes what builds have put in the output folder, and its cache. Returns how many outputs that was.
+    pub fn clean(&self) -> Result<u64, Error> {
+        let plan = Plan::load(self)?;
+        if !plan.output.exists() {
+            return Ok(0);
+        }
+        OutputFolder::lock(&plan.output, &Silent)?.clear(plan.output_names().chain([ninja::FILE_NAME.to_owned()]))
+    }
+
     /// Writes each shader that compiles and, if all do, the generated code.
     fn update(
         &self,
@@ -155,11 +225,11 @@ impl Build {
         let cache = Cache::new(self.cache.clone().unwrap_or_else(|| outputs.default_cache()));
         let worker = Worker::new(self, plan, sources, &cache, outputs);
         thread_pool(self.jobs)?.install(|| {
-            plan.jobs().par_bridge().try_for_each(|job| worker.run(&job).map(|()| progress.advance(&job.output)))
+            plan.chosen_jobs().par_bridge().try_for_each(|job| worker.run(&job).map(|()| progress.advance(&job.output)))
         })?;
         (report.counts, report.problems) = worker.finish();
         report.cache_error = cache.finish(self.cache_limit);
-        if report.succeeded() {
+        if report.succeeded() && plan.is_whole() {
             report.counts.written += generated::update(plan, outputs)?;
         }
         Ok(())

@@ -118,12 +118,32 @@ impl<'a> OutputFolder<'a> {
         }
         let wanted = NameSet::new(names());
         for stale in self.owned().filter(|name| !wanted.contains(name) && !is_foreign(&self.path(name))) {
-            self.remove(&stale)?;
-            // Only an empty folder can be removed.
-            let folders = Path::new(&stale).ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
-            _ = folders.map(|folder| self.folder.join(folder)).try_for_each(fs::remove_dir);
+            self.remove_with_folders(&stale)?;
         }
         self.set_owned(names())
+    }
+
+    /// Removes the files of earlier builds, those of `names` that hlslc wrote, and the notes. Returns how many files
+    /// that was, without the notes.
+    pub fn clear(self, names: impl Iterator<Item = String>) -> Result<u64, Error> {
+        let mut count = 0;
+        for name in self.owned().chain(names) {
+            if self.path(&name).exists() && !is_foreign(&self.path(&name)) {
+                self.remove_with_folders(&name)?;
+                count += 1;
+            }
+        }
+        let notes = self.path(NOTES);
+        fs::remove_dir_all(&notes).map_err(Error::io("remove", &notes))?;
+        Ok(count)
+    }
+
+    fn remove_with_folders(&self, name: &str) -> Result<(), Error> {
+        self.remove(name)?;
+        // Only an empty folder can be removed.
+        let folders = Path::new(name).ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
+        _ = folders.map(|folder| self.folder.join(folder)).try_for_each(fs::remove_dir);
+        Ok(())
     }
 
     /// Gives up the names that a failed build did not write, since anyone may now make a file there.

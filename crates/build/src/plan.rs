@@ -3,12 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hlslc::source::Span;
+use hlslc::source::{Format, Span};
 use hlslc::{Diagnostic, SourceMap, SourceText};
 use hlslc_diagnostics::Style;
-use hlslc_manifest::{Manifest, Shader, Variant, is_inside, nearest};
+use hlslc_manifest::{Manifest, Settings, Shader, Variant, is_inside, nearest, way_out};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::choice::Choice;
+use crate::generated;
 use crate::key::Key;
 use crate::outputs::{NOTES, identity};
 use crate::{Build, Error};
@@ -28,6 +30,8 @@ pub(crate) struct Plan {
     pub searched: Vec<PathBuf>,
     /// Stands for all of the above, except where the folders are.
     pub key: Key,
+    /// The part of it that is wanted; empty for all.
+    choices: Vec<Choice>,
     style: Style,
 }
 
@@ -53,24 +57,15 @@ impl Plan {
         let text = SourceText::decode(fs::read(&path).map_err(Error::io("read", &path))?);
         let root = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).to_owned();
         let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let style = Style { terminal: build.terminal, ..Style::default() };
+        let format = if build.json { Format::Json } else { Format::Clang };
+        let style = Style { format, terminal: build.terminal, ..Style::default() };
         let mut manifest = Manifest::parse(&file_name, text.clone())
             .map_err(|mistakes| blame(&mistakes.diagnostics, &mistakes.sources, style))?;
         // Building nothing would remove every output, and a file is empty for a moment while it is saved.
         if manifest.shaders.is_empty() {
             return Err(Error::Other(format!("'{}' has no [[shader]] table", path.display())));
         }
-        for (own, given) in [(&mut manifest.rust, &build.rust), (&mut manifest.header, &build.header)] {
-            if let Some(outside) = given.as_ref().filter(|name| !is_inside(name)) {
-                return Err(Error::Other(format!("'{outside}' must be a path within the output folder")));
-            }
-            *own = given.clone().or(own.take());
-        }
-        if let Some(both) = manifest.rust.as_ref().filter(|_| manifest.rust == manifest.header) {
-            return Err(Error::Other(format!("'{both}' cannot be both the Rust file and the header")));
-        }
-        // Code is generated from those files.
-        manifest.reflection |= manifest.rust.is_some() || manifest.header.is_some();
+        adjust(&mut manifest, build)?;
         let output = build.output.clone().unwrap_or_else(|| root.join(&manifest.output));
 
         let mut search = Search { root: &root, searched: Vec::new(), errors: Vec::new() };
@@ -81,10 +76,28 @@ impl Plan {
         }
         searched.sort_unstable();
         searched.dedup();
-        let generated = [&manifest.rust, &manifest.header].map(|name| name.clone().unwrap_or_default());
-        let key =
-            files.iter().fold(Key::start("plan").text(&text).texts(&generated), |parts, files| parts.texts(files));
-        Ok(Self { root, file_name, manifest, output, files, searched, key: key.finish(), style })
+        let key = files.iter().fold(Key::start("plan").text(&text), |parts, files| parts.texts(files));
+        let key = key.text(&format!("{:?}", (&manifest.rust, &manifest.header, &manifest.source, &manifest.overrides)));
+        let choices = build.only.iter().map(|text| Choice::new(text)).collect::<Result<_, _>>()?;
+        let plan = Self { root, file_name, manifest, output, files, searched, key: key.finish(), choices, style };
+        plan.generated().check()?;
+        match plan.choices.iter().find(|choice| !plan.jobs().any(|job| choice.takes(&job, &plan.root))) {
+            Some(Choice { text, .. }) => Err(Error::Other(format!("no shader of the manifest matches '{text}'"))),
+            None => Ok(plan),
+        }
+    }
+
+    pub fn generated(&self) -> generated::Files<'_> {
+        let Manifest { rust, header, source, .. } = &self.manifest;
+        generated::Files { rust: rust.as_deref(), header: header.as_deref(), source: source.as_deref() }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.choices.is_empty()
+    }
+
+    pub fn chosen_jobs(&self) -> impl Iterator<Item = Job<'_>> + Send {
+        self.jobs().filter(|job| self.is_whole() || self.choices.iter().any(|choice| choice.takes(job, &self.root)))
     }
 
     /// A file's permutations are neighbours, so that they find what the last one shared.
@@ -105,14 +118,14 @@ impl Plan {
     pub fn output_names(&self) -> impl Iterator<Item = String> {
         let names =
             |job: Job| self.manifest.reflection.then(|| job.reflection_output()).into_iter().chain([job.output]);
-        self.jobs().flat_map(names).chain(self.manifest.rust.clone()).chain(self.manifest.header.clone())
+        self.jobs().flat_map(names).chain(self.generated().names().map(str::to_owned))
     }
 
     /// Refuses two outputs with one name, and counts the jobs.
     pub fn check_names(&self) -> Result<u64, Error> {
         let mut names: Vec<u64> = self.jobs().map(|job| identity(&job.output)).collect();
         names.sort_unstable();
-        for generated in self.manifest.rust.iter().chain(&self.manifest.header) {
+        for generated in self.generated().names() {
             let shader = generated.strip_suffix(REFLECTION_EXTENSION).unwrap_or(generated);
             if names.binary_search(&identity(shader)).is_ok() || Path::new(generated).starts_with(NOTES) {
                 return Err(Error::Other(format!("generated code cannot go to '{generated}', which the build uses")));
@@ -126,6 +139,26 @@ impl Plan {
             .with_help("give one table a `suffix`, or `exclude` the file from it");
         Err(blame(&[error], &self.manifest.sources, self.style))
     }
+}
+
+/// Applies what `build` says in place of the manifest, or on top of it.
+fn adjust(manifest: &mut Manifest, build: &Build) -> Result<(), Error> {
+    if let Some(name) = &build.configuration
+        && (manifest.configuration(name).is_some() || !build.configuration_is_optional)
+    {
+        manifest.configure(name).map_err(Error::Other)?;
+    }
+    manifest.add_settings(Settings::from_command_line(&build.defines, &build.flags)).map_err(Error::Other)?;
+    let Manifest { rust, header, source, .. } = manifest;
+    for (own, given) in [(rust, &build.rust), (header, &build.header), (source, &build.source)] {
+        if let Some(outside) = given.as_ref().filter(|name| !is_inside(name)) {
+            return Err(Error::Other(format!("'{outside}' must be a path within the output folder")));
+        }
+        *own = given.clone().or(own.take());
+    }
+    // Code is generated from those files.
+    manifest.reflection |= manifest.rust.is_some() || manifest.header.is_some();
+    Ok(())
 }
 
 fn blame(errors: &[Diagnostic], sources: &SourceMap, style: Style) -> Error {
@@ -154,9 +187,11 @@ impl Search<'_> {
             let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
             // An output folder may hold sources, but it changes with every build and so cannot be watched.
             let mut output: Option<PathBuf> = None;
+            let start = self.root.join(way_out(pattern));
             for entry in walk(&self.root.join(folder), depth) {
                 if !entry.file_type().is_dir() {
-                    files.extend(relative_name(self.root, entry.path()).filter(|name| shader.lists(name)));
+                    let name = relative_name(&start, entry.path()).map(|name| [way_out(pattern), &name].concat());
+                    files.extend(name.filter(|name| shader.lists(name)));
                 } else if entry.depth() < depth && !output.as_ref().is_some_and(|it| entry.path().starts_with(it)) {
                     if entry.depth() > 0 && entry.path().join(NOTES).exists() {
                         output = Some(entry.into_path());
@@ -198,13 +233,23 @@ pub(crate) fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = DirEntry
     WalkDir::new(folder).max_depth(depth).follow_links(true).into_iter().filter_entry(is_wanted).flatten()
 }
 
-/// `root`, and the folders below it that a pattern can reach.
-pub fn folders_in(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    walk(root, usize::MAX).filter(|entry| entry.file_type().is_dir()).map(DirEntry::into_path)
-}
-
 /// With `/` between its parts. `None` for a name that no manifest or list of outputs can hold.
 pub(crate) fn relative_name(root: &Path, path: &Path) -> Option<String> {
     let name = path.strip_prefix(root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
     is_inside(&name).then_some(name)
+}
+
+/// The path that leads from the folder of the file `from` to `to`, with `/` between its parts.
+pub fn path_from(from: &Path, to: &Path) -> String {
+    let [from, to] = [from, to].map(|path| {
+        let mut parts = Vec::new();
+        for part in &std::path::absolute(path).unwrap_or(path.into()) {
+            if part == ".." { _ = parts.pop() } else { parts.push(part.to_string_lossy().into_owned()) }
+        }
+        parts
+    });
+    let folder = &from[..from.len().saturating_sub(1)];
+    let shared = folder.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    let parts: Vec<_> = folder[shared..].iter().map(|_| "..").chain(to[shared..].iter().map(String::as_str)).collect();
+    if parts.is_empty() { ".".into() } else { parts.join("/") }
 }

@@ -52,6 +52,8 @@ pub struct Problem {
     pub is_error: bool,
     /// As the compiler prints it.
     pub text: String,
+    /// The same as `-fdiagnostics-format=json` gives it.
+    json: String,
     pub count: u64,
     /// The first few, by their number in the build and their output.
     pub outputs: Vec<(u64, String)>,
@@ -112,6 +114,17 @@ impl fmt::Display for Counts {
     }
 }
 
+impl Problem {
+    /// One line: the compiler's object, with `count`, `outputs` and `common_macros` added.
+    pub fn to_json(&self) -> String {
+        let mut object: serde_json::Value = serde_json::from_str(&self.json).expect("the compiler writes JSON");
+        object["count"] = self.count.into();
+        object["outputs"] = self.outputs.iter().map(|output| output.1.as_str()).collect();
+        object["common_macros"] = self.common_macros.clone().into();
+        object.to_string()
+    }
+}
+
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}note: in ", self.text)?;
@@ -138,6 +151,7 @@ pub(crate) struct Message {
     /// Its place and its words, which are the same however its file was reached.
     pub identity: String,
     pub text: String,
+    json: String,
 }
 
 impl Message {
@@ -163,7 +177,12 @@ impl Message {
                 return None;
             }
             let render = |style| hlslc_diagnostics::render(std::slice::from_ref(diagnostic), &output.sources, style);
-            Some(Self { is_error, identity, text: render(style) })
+            Some(Self {
+                is_error,
+                identity,
+                text: render(style),
+                json: render(Style { format: Format::Json, ..style }),
+            })
         });
         messages.collect()
     }
@@ -189,11 +208,12 @@ impl Problems {
             None => format!("!{name}"),
         };
         let macros: Vec<_> = job.variant.shader.axes.iter().map(|axis| state(&axis.name)).collect();
-        for (position, Message { is_error, identity, text }) in messages.iter().enumerate() {
+        for (position, Message { is_error, identity, text, json }) in messages.iter().enumerate() {
             let Gathered { problem, first } = self.0.entry(identity.clone()).or_insert_with(|| Gathered {
                 problem: Problem {
                     is_error: *is_error,
                     text: text.clone(),
+                    json: json.clone(),
                     count: 0,
                     outputs: Vec::new(),
                     common_macros: macros.clone(),
@@ -201,7 +221,9 @@ impl Problems {
                 first: (job.number, position),
             });
             if job.number < first.0 {
-                (*first, problem.text) = ((job.number, position), text.clone());
+                *first = (job.number, position);
+                problem.text.clone_from(text);
+                problem.json.clone_from(json);
             }
             problem.count += 1;
             problem.common_macros.retain(|common| macros.contains(common));

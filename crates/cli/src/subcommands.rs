@@ -1,10 +1,8 @@
-//! `hlslc check`, `hlslc explain` and the other commands that DXC does not have.
+//! `hlslc build`, `hlslc explain` and the other commands that DXC does not have.
 
 use clap::{CommandFactory, Parser, Subcommand};
-use hlslc::{Command, Compiler};
 use hlslc_diagnostics::explanations;
 
-use crate::report::Reporter;
 use crate::status::Status;
 use crate::{files, reference};
 
@@ -19,12 +17,6 @@ struct Arguments {
 enum Task {
     #[command(flatten)]
     Project(crate::project::Task),
-    /// Report the errors and warnings in files, with no entry point or profile needed
-    Check {
-        /// The files, and any flags of a compilation, such as -I, -D, -HV and -spirv
-        #[arg(required = true, allow_hyphen_values = true, value_name = "FILES AND FLAGS")]
-        arguments: Vec<String>,
-    },
     /// Explain an error's code or a warning's group, with an example and its fix
     Explain {
         /// Such as E201 or conversion. Without one, all are listed
@@ -47,36 +39,32 @@ pub fn exists(name: &str) -> bool {
     Task::has_subcommand(name)
 }
 
+/// What to say of arguments that make no compilation, if the `first` is probably a command that is mistyped.
+pub fn slip(first: &str) -> Option<String> {
+    if first.contains(['.', '/', '\\']) || first.starts_with('-') || std::path::Path::new(first).is_file() {
+        return None;
+    }
+    let commands = Arguments::command();
+    let names = commands.get_subcommands().map(clap::Command::get_name);
+    let nearest = if first == "format" { "fmt" } else { hlslc_manifest::nearest(first, names)? };
+    Some(format!("there is no command '{first}'; did you mean '{nearest}'?"))
+}
+
 /// A line of help for each.
 pub fn summary() -> String {
     let line =
         |task: &clap::Command| format!("  {:13}{}\n", task.get_name(), task.get_about().cloned().unwrap_or_default());
-    Arguments::command().get_subcommands().map(line).collect()
+    Arguments::command().get_subcommands().filter(|task| !task.is_hide_set()).map(line).collect()
 }
 
 pub fn run(arguments: &[String]) -> Result<Status, String> {
     match Arguments::parse_from(["hlslc"].into_iter().chain(arguments.iter().map(String::as_str))).task {
         Task::Project(task) => task.run(),
-        Task::Check { arguments } => check(&arguments),
         Task::Explain { code } => explain(code.as_deref()),
         Task::Completions { shell } => reference::print_completions(Arguments::command(), shell),
         Task::Manual { folder } => reference::write_manual(Arguments::command(), &folder),
         Task::Lsp { .. } => hlslc_lsp::serve_stdio().map(|()| Status::Succeeded),
     }
-}
-
-fn check(arguments: &[String]) -> Result<Status, String> {
-    let (command, inputs) = Command::parse_check(arguments)?;
-    if inputs.is_empty() {
-        return Err("no input file".into());
-    }
-    let compiler = Compiler::new(files::Includes);
-    let mut reporter = Reporter::new(&command);
-    let sources = inputs.iter().map(|input| files::read_input(input)).collect::<Result<Vec<_>, _>>()?;
-    for (input, source) in inputs.iter().zip(sources) {
-        reporter.add(&compiler.compile(input, source, &command.options));
-    }
-    reporter.finish()
 }
 
 fn explain(code: Option<&str>) -> Result<Status, String> {

@@ -7,13 +7,15 @@ use std::ops::Range;
 
 use hlslc::{Options, Target};
 use hlslc_ir::{ResourceKind, Stage, SystemValue};
+use hlslc_manifest::NameKind;
 use hlslc_preprocess::TokenKind;
 use hlslc_sema::{AttributeKind, Form, Item, Object, Type, Visible};
 use hlslc_source::{Symbol, kw};
 use hlslc_syntax::ScalarKeyword;
 use rustc_hash::FxHashSet;
 
-use crate::files::{folder_of, is_source};
+use crate::attributes::{self, attribute_namespace};
+use crate::files::folder_of;
 use crate::lexical::{Before, include_operand, line_before, word_at};
 use crate::mention::Meaning;
 use crate::unit::Unit;
@@ -111,7 +113,10 @@ impl Workspace {
             List { typed: &text[start..offset], items: Vec::new(), seen: FxHashSet::default(), is_partial: false };
         let before = Before::new(&text[..start]);
         if let Some(header) = header {
-            list.add_headers(path, folder_of(header), &self.context(path)?.1);
+            list.add_headers(path, folder_of(header), &self.context(path)?.options);
+            if text[..offset - header.len()].ends_with('<') {
+                list.add_built_in_headers(folder_of(header));
+            }
         } else if before.is_in_comment_or_string {
             list.add_choices(before.text);
         } else if list.typed.starts_with(|first: char| first.is_ascii_digit()) || is_fraction(&before) {
@@ -119,7 +124,10 @@ impl Workspace {
         } else if before.is_in_directive && before.lexemes.len() == 1 {
             list.add_all(DIRECTIVES, Kind::Keyword);
         } else if before.is_in_directive {
-            list.add_macros(&*self.unit(path)?);
+            list.add_macros(&*self.unit_at(path, offset)?);
+            let names =
+                self.project.sound_manifest_for(path).map(|manifest| manifest.names.clone()).unwrap_or_default();
+            list.add_all(names.iter().filter(|name| name.kind == NameKind::Macro).map(|name| &name.text), Kind::Macro);
         } else if ScalarKeyword::decode(before.back(0)).is_some() {
             // A new name follows a type.
             return None;
@@ -135,9 +143,10 @@ impl Workspace {
 
     fn add_names(&mut self, path: &str, before: &Before, rest: &str, list: &mut List) -> Option<()> {
         let is_qualified = matches!(before.back(0), "." | "::");
+        let context = self.context_at(path, before.text.len())?;
         let mut unit = None;
         for text in before.repairs(rest) {
-            unit = self.check_as_if(path, text);
+            unit = self.check_as_if(context.clone(), &[(path, text.into())]);
             if unit.as_ref()?.program.index.completion.is_some() {
                 break;
             }
@@ -162,17 +171,6 @@ fn is_fraction(before: &Before) -> bool {
     before.lexemes.last().is_some_and(|last| last.kind == TokenKind::Number && last.range.end == before.text.len())
 }
 
-/// What stands before the name, such as `vk::`, if the cursor is on an attribute's.
-fn attribute_namespace(before: &Before) -> Option<String> {
-    let bracket = before.brackets.last().filter(|bracket| bracket.kind == TokenKind::LBracket)?;
-    let earlier = |distance| before.spelling(bracket.index.wrapping_sub(distance));
-    // A subscript follows an operand. After `]`, only a new line tells `[a] [b]` from `x[a][b]`.
-    let starts_line =
-        before.text[..before.lexemes[bracket.index].range.start].trim_end_matches([' ', '\t']).ends_with('\n');
-    let is_attribute = starts_line || matches!(earlier(1), "" | "[" | ";" | "{" | "}" | "(" | "," | "else" | "struct");
-    is_attribute.then(|| if before.back(0) == "::" { format!("{}::", before.back(1)) } else { String::new() })
-}
-
 fn expects_semantic(before: &Before) -> bool {
     let earlier = (1..before.lexemes.len()).map(|distance| before.back(distance));
     let mut statement = earlier.take_while(|word| !matches!(*word, ";" | "{" | "}"));
@@ -194,9 +192,19 @@ impl List<'_> {
         {
             if entry.is_dir() {
                 self.add(&format!("{name}/"), Kind::Folder);
-            } else if is_source(name) {
+            } else if hlslc_manifest::is_shader_or_header(name) {
                 self.add(name, Kind::File);
             }
+        }
+    }
+
+    /// Those that the compiler carries, which are named in angle brackets.
+    fn add_built_in_headers(&mut self, within: &str) {
+        for rest in hlslc_stdlib::headers::names().filter_map(|name| name.strip_prefix(within)) {
+            match rest.find('/') {
+                Some(slash) => self.add(&rest[..=slash], Kind::Folder),
+                None => self.add(rest, Kind::File),
+            };
         }
     }
 
@@ -214,20 +222,12 @@ impl List<'_> {
     }
 
     fn add_attributes(&mut self, namespace: String) {
-        let argument = |letter: char| {
-            let name = match letter.to_ascii_lowercase() {
-                'i' => "integer",
-                'f' => "float",
-                't' => "string",
-                'n' => "name",
-                _ => "expression",
-            };
-            format!("{name}{}", if letter.is_ascii_uppercase() { "?" } else { "" })
-        };
-        for kind in AttributeKind::ALL.iter().filter(|kind| kind.is_public()) {
-            if let Some(item) = kind.name().strip_prefix(&namespace).and_then(|name| self.add(name, Kind::Attribute)) {
-                let arguments = kind.signature().chars().map(argument).collect::<Vec<_>>().join(", ");
-                item.detail = (!arguments.is_empty()).then(|| format!("{}({arguments})", kind.name()));
+        for kind in attributes::public() {
+            if let Some(item) = kind.name().strip_prefix(&namespace).and_then(|name| self.add(name, Kind::Attribute))
+                && let Some(help) = attributes::help(kind.name())
+            {
+                item.detail = Some(help.usage.to_owned());
+                item.documentation = Some(help.purpose);
             }
         }
     }
@@ -276,7 +276,7 @@ impl List<'_> {
             Kind::Keyword,
         );
         OTHER_WORDS.into_iter().for_each(|(word, kind)| _ = self.add(word, kind));
-        self.add_all((unit.options.target == Target::Spirv).then_some("vk"), Kind::Namespace);
+        self.add_all((unit.context.options.target == Target::Spirv).then_some("vk"), Kind::Namespace);
     }
 
     fn add_visible(&mut self, unit: &Unit, visible: &Visible) {

@@ -34,9 +34,7 @@ impl Workspace {
         let mut highlights: Vec<_> = names.collect();
 
         // A header that is read twice may skip all of its text the second time.
-        let first = unit.sources.files().find(|(_, file)| file.name == path).map(|(id, _)| id);
-        let skipped = unit.records.inactive.iter().filter_map(|&span| unit.sources.resolve(span));
-        for Range { mut start, end } in skipped.filter(|found| Some(found.file) == first).map(|found| found.range) {
+        for Range { mut start, end } in unit.skipped_in(path).into_iter().next().unwrap_or_default() {
             // After `#else` that follows a branch that held, skipping starts on the directive's own line.
             let is_mid_line = !text[..start].trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
             for (index, line) in text.get(start..end).unwrap_or("").split_inclusive('\n').enumerate() {

@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use hlslc::Target;
+use hlslc::reflect::Reflection;
+use hlslc::{Options, Target};
 use hlslc_ir::SystemValue;
 use hlslc_sema::{ExprKind, Item, Storage, Type};
 
-use crate::declaration::library_documentation;
-use crate::lexical::{comment_about, word_at};
+use crate::attributes::attribute_at;
+use crate::declaration::{library_documentation, library_signatures};
+use crate::lexical::{Before, comment_about, word_at};
 use crate::mention::{Meaning, Mention};
 use crate::placement::Placement;
+use crate::templates::Guess;
 use crate::unit::Unit;
 use crate::{Workspace, semantics};
 
@@ -20,44 +23,59 @@ pub struct Hover {
     pub code: String,
     /// Markdown.
     pub documentation: Option<String>,
-    /// Markdown: bindings and byte offsets, one a line.
-    pub placements: Vec<String>,
+    /// Bindings and byte offsets, each with the API that it is for. The text is Markdown.
+    pub placements: Vec<(&'static str, String)>,
+    /// HLSL: what this use of a macro becomes.
+    pub expansion: Option<String>,
 }
 
 impl Workspace {
     pub fn hover(&mut self, path: &str, offset: usize) -> Option<Hover> {
-        let unit = self.unit(path)?;
-        let Some(mention) = unit.mention_at(path, offset) else {
-            let text = self.text(path)?;
-            let range = word_at(&text, offset);
-            return system_value(&text, range.clone()).or_else(|| swizzle(&unit, path, range));
-        };
-        let (code, placements) = match mention.meaning {
-            Meaning::Item(item) => (unit.declaration(mention.name, item), self.placements(&unit, item, mention)),
+        let unit = self.unit_at(path, offset)?;
+        let text = self.text(path)?;
+        let range = word_at(&text, offset);
+        let mention =
+            match unit.mention_at(path, offset).map(Guess::Outside).or_else(|| unit.guess_at(path, &text, offset)) {
+                Some(Guess::Outside(mention)) => mention,
+                Some(Guess::Own { declaration, .. }) => {
+                    return Some(Hover { range, code: text[declaration].to_owned(), ..Hover::default() });
+                }
+                None => {
+                    return attribute(&text, range.clone())
+                        .or_else(|| system_value(&text, range.clone()))
+                        .or_else(|| swizzle(&unit, path, range.clone()))
+                        .or_else(|| unchecked_intrinsic(&text, range));
+                }
+            };
+        let mut hover = Hover { range, documentation: unit.documentation(mention), ..Hover::default() };
+        match mention.meaning {
+            Meaning::Item(item) => {
+                hover.code = unit.declaration(mention.name, item);
+                if Placement::concerns(&unit, item) {
+                    hover.placements = self.placements(&unit, item, mention);
+                }
+            }
             Meaning::Macro => {
                 let definition = unit.records.definitions.iter().find(|it| it.span == mention.definition)?;
-                (unit.macro_declaration(definition), Vec::new())
+                hover.code = unit.macro_declaration(definition);
+                let body = unit.sources.text(definition.rest).trim();
+                hover.expansion =
+                    self.expansion(&unit, path, hover.range.clone()).filter(|expansion| expansion != body);
             }
             Meaning::TemplateParameter => return None,
-        };
-        Some(Hover {
-            range: mention.written.range.clone(),
-            code,
-            documentation: unit.documentation(mention),
-            placements,
-        })
+        }
+        Some(hover)
     }
 
-    fn placements(&mut self, unit: &Unit, item: Item, mention: &Mention) -> Vec<String> {
-        let targets = self.project.stated_targets(&unit.path).unwrap_or_else(|| vec![Target::Spirv, Target::Dxil]);
+    fn placements(&mut self, unit: &Unit, item: Item, mention: &Mention) -> Vec<(&'static str, String)> {
+        let stated = self.project.stated_targets(&unit.context.shader);
         let mut lines = Vec::new();
-        for target in targets {
+        for target in stated.unwrap_or_else(|| vec![Target::Spirv, Target::Dxil]) {
             // The other target has flags and macros of its own.
-            let other = if target == unit.options.target {
+            let other = if target == unit.context.options.target {
                 None
             } else {
-                let configured = self.configurations(&unit.path).into_iter().find(|options| options.target == target);
-                self.check(&unit.path, configured.unwrap_or_else(|| hlslc::Options { target, ..unit.options.clone() }))
+                self.project.on_target(&unit.context, target).and_then(|context| self.check(context))
             };
             let (unit, item, definition) = match &other {
                 None => (unit, item, mention.definition),
@@ -72,14 +90,17 @@ impl Workspace {
                 }
             };
             let api = if target == Target::Spirv { "Vulkan" } else { "Direct3D" };
-            let options = hlslc::Options { describe: true, ..unit.options.clone() };
-            let can_build = options.target == target && options.profile.stage.is_some();
-            let build = || can_build.then(|| self.compile(&unit.path, &options)?.interface).flatten();
-            let found =
-                Placement::new(unit, item, target, &build).map(|placement| placement.describe(item, definition));
-            lines.extend(found.into_iter().flatten().map(|line| format!("**{api}**: {line}")));
+            let build = || self.reflection(unit).filter(|_| unit.context.options.target == target);
+            let found = Placement::new(unit, target, &build).map(|placement| placement.describe(item, definition));
+            lines.extend(found.into_iter().flatten().map(|line| (api, line)));
         }
         lines
+    }
+
+    /// What a whole compilation says, if the shader has an entry point.
+    pub(crate) fn reflection(&self, unit: &Unit) -> Option<Reflection> {
+        unit.context.options.profile.stage?;
+        self.compile(&unit.context.shader, &Options { describe: true, ..unit.context.options.clone() })?.interface
     }
 }
 
@@ -109,6 +130,22 @@ impl Unit {
             _ => comment_about(&self.sources.file(written.file).text, written.range.start),
         }
     }
+}
+
+fn attribute(text: &str, range: Range<usize>) -> Option<Hover> {
+    let help = attribute_at(text, range.clone())?;
+    let code = if help.usage.contains("::") { format!("[[{}]]", help.usage) } else { format!("[{}]", help.usage) };
+    Some(Hover { range, code, documentation: Some(help.purpose.into()), ..Hover::default() })
+}
+
+/// A call that was never resolved, as in a template without instances.
+fn unchecked_intrinsic(text: &str, range: Range<usize>) -> Option<Hover> {
+    let name = &text[range.clone()];
+    if !text[range.end..].starts_with('(') || Before::new(&text[..range.start]).is_in_comment_or_string {
+        return None;
+    }
+    let code = library_signatures("", name).into_iter().next()?.label;
+    Some(Hover { range, code, documentation: library_documentation("", name).map(str::to_owned), ..Hover::default() })
 }
 
 fn system_value(text: &str, range: Range<usize>) -> Option<Hover> {

@@ -49,6 +49,30 @@ pub(crate) fn included_names(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter_map(|line| include_operand(line)?.split(['"', '>']).next())
 }
 
+/// A line that starts with `#`, even in a comment. Finding these takes no lexer.
+pub(crate) struct Directive<'a> {
+    /// Such as `ifdef`.
+    pub name: &'a str,
+    /// With the lines that backslashes join to it.
+    pub rest: &'a str,
+    pub start: usize,
+    /// The start of the next line.
+    pub end: usize,
+}
+
+pub(crate) fn directives(text: &str) -> impl Iterator<Item = Directive<'_>> {
+    let starts_line = |&(start, _): &(usize, &str)| line_before(text, start).trim().is_empty();
+    text.match_indices('#').filter(starts_line).map(|(start, _)| {
+        let mut ends = text[start..].match_indices('\n').map(|(at, _)| start + at + 1);
+        let end = ends
+            .find(|&end| !text[..end - 1].trim_end_matches([' ', '\t', '\r']).ends_with('\\'))
+            .unwrap_or(text.len());
+        let line = text[start + 1..end].trim();
+        let rest = line.trim_start_matches(is_word_character);
+        Directive { name: &line[..line.len() - rest.len()], rest: rest.trim_start(), start, end }
+    })
+}
+
 /// A bracket that is open at the cursor.
 pub(crate) struct Bracket {
     pub kind: TokenKind,

@@ -1,41 +1,37 @@
-//! Definitions, references and renaming.
+//! Definitions and references.
 
 use std::ops::Range;
 
 use hlslc_preprocess::TokenKind;
 use hlslc_sema::{Item, Storage};
-use hlslc_source::{Interner, Span};
-use hlslc_syntax::{Decl, DeclKind, ScalarKeyword};
+use hlslc_source::Span;
+use hlslc_syntax::{Decl, DeclKind};
 use rustc_hash::FxHashSet;
 
 use crate::lexical::lexemes;
 use crate::mention::{Meaning, Mention};
+use crate::templates::Guess;
 use crate::unit::{Unit, place, touches};
 use crate::{Kind, Place, Workspace};
 
-/// What to replace with the new name.
-#[derive(Debug, Clone)]
-pub struct Rename {
-    pub places: Vec<Place>,
-    /// The same word in text that the compiler did not read: an inactive branch, or a macro or template without a use.
-    pub left: Vec<Place>,
-}
+/// How many of a shader's other variants a search looks at.
+const MAX_VISITED: usize = 16;
 
 /// Gathers the mentions of one thing from many shaders. Each has its own ids, so the thing is known by its
 /// name and the places where it is declared.
-struct Search {
-    name: String,
-    kind: Kind,
-    declarations: FxHashSet<Place>,
-    found: FxHashSet<Place>,
+pub(crate) struct Search {
+    pub name: String,
+    pub kind: Kind,
+    pub declarations: FxHashSet<Place>,
+    pub found: FxHashSet<Place>,
     /// Where the name stands for something else.
-    others: FxHashSet<Place>,
+    pub others: FxHashSet<Place>,
     /// Where a macro pastes the name together.
-    pasted: Option<Place>,
+    pub pasted: Option<Place>,
     /// The files whose text was looked at.
-    covered: FxHashSet<String>,
+    pub covered: FxHashSet<String>,
     /// The function that it is local to.
-    function: Option<Place>,
+    pub function: Option<Place>,
 }
 
 impl Search {
@@ -98,7 +94,7 @@ fn function_around(unit: &Unit, span: Span) -> Option<Place> {
     place(&unit.sources, places.find(|outer| outer.file == inner.file && outer.range.contains(&inner.range.start))?)
 }
 
-fn sorted(places: impl IntoIterator<Item = Place>) -> Vec<Place> {
+pub(crate) fn sorted(places: impl IntoIterator<Item = Place>) -> Vec<Place> {
     let mut places: Vec<_> = places.into_iter().collect();
     places.sort_by(|a, b| a.order().cmp(&b.order()));
     places
@@ -107,18 +103,33 @@ fn sorted(places: impl IntoIterator<Item = Place>) -> Vec<Place> {
 impl Workspace {
     /// Where the name at `offset` is declared, or the header that an `#include` there names.
     pub fn definition(&mut self, path: &str, offset: usize) -> Option<Place> {
-        let unit = self.unit(path)?;
+        let unit = self.unit_at(path, offset)?;
         let is_here = |span| unit.written_in(span, path).is_some_and(|range| touches(&range, offset));
         if let Some((_, header)) = unit.records.includes.iter().find(|include| is_here(include.0)) {
-            return Some(Place { path: header.clone(), range: 0..0 });
+            return Some(Place { path: self.project.files.usual_name(header).unwrap_or(header.clone()), range: 0..0 });
         }
-        let mention = unit.mention_at(path, offset)?;
-        unit.name_place(mention.name, mention.definition)
+        let guess = || unit.guess_at(path, &self.text(path)?, offset);
+        match unit.mention_at(path, offset).map(Guess::Outside).or_else(guess)? {
+            Guess::Outside(mention) => unit.name_place(mention.name, mention.definition),
+            Guess::Own { name, .. } => Some(Place { path: path.to_owned(), range: name }),
+        }
+    }
+
+    /// The name in each `#include` of a file, and the header that it leads to.
+    pub fn links(&mut self, path: &str) -> Vec<(Range<usize>, String)> {
+        let Some(unit) = self.unit(path) else { return Vec::new() };
+        let link = |(span, header): &(Span, String)| {
+            Some((unit.written_in(*span, path)?, self.project.files.usual_name(header).unwrap_or(header.clone())))
+        };
+        let mut links: Vec<_> = unit.records.includes.iter().filter_map(link).collect();
+        links.sort_by_key(|link| link.0.start);
+        links.dedup();
+        links
     }
 
     /// The mentions in this file of what the name at `offset` stands for.
     pub fn occurrences(&mut self, path: &str, offset: usize) -> Option<Vec<Range<usize>>> {
-        let unit = self.unit(path)?;
+        let unit = self.unit_at(path, offset)?;
         let mention = unit.mention_at(path, offset)?;
         let definition = |mention: &Mention| unit.sources.spelling(mention.definition);
         let same = unit.mentions_in(path).filter(|other| {
@@ -140,56 +151,6 @@ impl Workspace {
         Some(sorted(found.into_iter().filter(|place| with_declarations || !declarations.contains(place))))
     }
 
-    /// The name at `offset`, or why it cannot be renamed.
-    pub fn renamable(&mut self, path: &str, offset: usize) -> Result<Range<usize>, String> {
-        let unit = self.unit(path).ok_or("this file is not a shader")?;
-        let mention = unit.mention_at(path, offset).ok_or("there is no name here to rename")?;
-        match unit.name_place(mention.name, mention.definition) {
-            Some(_) => Ok(mention.written.range.clone()),
-            None => Err(format!("'{}' is not declared in a file of the project", unit.name(mention.name))),
-        }
-    }
-
-    pub fn rename(&mut self, path: &str, offset: usize, new_name: &str) -> Result<Rename, String> {
-        check_name(new_name)?;
-        self.renamable(path, offset)?;
-        let search = self.search(path, offset).ok_or("there is no name here to rename")?;
-        let name = &search.name;
-        if let Some(place) = &search.pasted {
-            return Err(format!("a macro puts '{name}' together with '##', at {}", self.line_of(place)));
-        }
-        if let Some(place) = sorted(search.found.intersection(&search.others).cloned()).first() {
-            return Err(format!("'{name}' at {} stands for different things in different uses", self.line_of(place)));
-        }
-        let left = sorted(search.covered.iter().flat_map(|file| self.unread_mentions(file, &search)));
-        let rename = Rename { places: sorted(search.found), left };
-        self.check_rename(path, &rename.places, new_name)?;
-        Ok(rename)
-    }
-
-    /// Tries the rename on the shader of `path`, where the new name may clash with another or hide it.
-    fn check_rename(&mut self, path: &str, places: &[Place], new_name: &str) -> Result<(), String> {
-        let Some(before) = self.unit(path) else { return Ok(()) };
-        let renamed = |places: &[Place]| {
-            let mut text = self.text(&places[0].path)?.to_string();
-            places.iter().rev().for_each(|place| text.replace_range(place.range.clone(), new_name));
-            Some((places[0].path.clone(), text))
-        };
-        let texts = places.chunk_by(|a, b| a.path == b.path).filter_map(renamed).collect();
-        let Some(after) = self.check_with_texts(path, texts) else { return Ok(()) };
-        if let Some(error) = after.diagnostics.iter().find(|it| it.is_error()).filter(|_| !before.has_errors()) {
-            return Err(format!("the new name would cause an error: {}", error.message));
-        }
-        // The same names are met in the same order, so each must stand for the item that it did.
-        // A template's id also depends on how much of an earlier check was reused.
-        let comparable =
-            |item| Some(item).filter(|item| !matches!(item, Item::FunctionTemplate(_) | Item::Template(_)));
-        let items =
-            |unit: &Unit| unit.program.index.occurrences.iter().map(|it| comparable(it.item)).collect::<Vec<_>>();
-        let is_same = before.has_errors() || items(&before) == items(&after);
-        is_same.then_some(()).ok_or_else(|| format!("the rename would change what '{new_name}' means somewhere"))
-    }
-
     /// `file:line`.
     pub fn line_of(&self, place: &Place) -> String {
         let breaks = self
@@ -198,8 +159,8 @@ impl Workspace {
         format!("{}:{}", crate::files::name_of(&place.path), breaks + 1)
     }
 
-    fn search(&mut self, path: &str, offset: usize) -> Option<Search> {
-        let unit = self.unit(path)?;
+    pub(crate) fn search(&mut self, path: &str, offset: usize) -> Option<Search> {
+        let unit = self.whole_unit_at(path, offset)?;
         let mut search = Search::new(&unit, unit.mention_at(path, offset)?)?;
         search.visit(&unit);
         self.visit_other_configurations(&unit, &mut search);
@@ -207,10 +168,21 @@ impl Workspace {
         for file in files {
             if !search.covered.contains(&file)
                 && self.text(&file).is_some_and(|text| text.contains(&search.name))
-                && let Some(unit) = self.unit(&file)
+                && let Some(unit) = self.whole_unit_at(&file, 0)
             {
                 search.visit(&unit);
                 self.visit_other_configurations(&unit, &mut search);
+            }
+        }
+        // Another shader may compile a branch of a header that this one skips.
+        for place in sorted(search.covered.iter().flat_map(|file| self.unread_mentions(file, &search))) {
+            let is_known = search.found.contains(&place) || search.others.contains(&place);
+            if search.kind != Kind::Macro
+                && !is_known
+                && self.is_inactive(&place.path, place.range.start)
+                && let Some(unit) = self.whole_unit_at(&place.path, place.range.start)
+            {
+                search.visit(&unit);
             }
         }
         if search.kind == Kind::Macro {
@@ -221,15 +193,21 @@ impl Workspace {
         Some(search)
     }
 
+    fn whole_unit_at(&mut self, path: &str, offset: usize) -> Option<Unit> {
+        let context = self.context_at(path, offset)?;
+        self.check(context.whole())
+    }
+
     /// Other permutations and targets may read what this one skips.
     fn visit_other_configurations(&mut self, unit: &Unit, search: &mut Search) {
         if unit.records.inactive.iter().any(|&span| unit.sources.text(span).contains(&search.name)) {
-            let others = self.configurations(&unit.path).into_iter().skip(1);
-            others.filter_map(|options| self.check(&unit.path, options)).for_each(|other| search.visit(&other));
+            let others =
+                self.project.sample(&unit.context.shader, &[]).into_iter().filter(|it| !it.is_same(&unit.context));
+            others.take(MAX_VISITED).filter_map(|context| self.check(context)).for_each(|other| search.visit(&other));
         }
     }
 
-    fn unread_mentions(&self, path: &str, search: &Search) -> Vec<Place> {
+    pub(crate) fn unread_mentions(&self, path: &str, search: &Search) -> Vec<Place> {
         let text = self.text(path).unwrap_or("".into());
         let is_member = matches!(search.kind, Kind::Field | Kind::Method | Kind::Function | Kind::Macro);
         let in_reach = |place: &Place| {
@@ -249,16 +227,4 @@ impl Workspace {
             .filter(|place| in_reach(place) && !search.found.contains(place) && !search.others.contains(place))
             .collect()
     }
-}
-
-fn check_name(name: &str) -> Result<(), String> {
-    if !lexemes(name).next().is_some_and(|first| first.kind == TokenKind::Identifier && first.range == (0..name.len()))
-    {
-        return Err(format!("'{name}' is not a name"));
-    }
-    let is_keyword = Interner::new().intern(name).is_keyword();
-    if is_keyword || ScalarKeyword::decode(name).is_some() || hlslc_sema::builtin_name(name).is_some() {
-        return Err(format!("'{name}' is a keyword or a built-in type"));
-    }
-    Ok(())
 }

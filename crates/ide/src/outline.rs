@@ -73,7 +73,7 @@ impl Workspace {
 }
 
 impl Unit {
-    fn outline(&self, path: &str) -> Vec<Symbol> {
+    pub fn outline(&self, path: &str) -> Vec<Symbol> {
         let range = |span| self.within(&self.sources.resolve(span)?, path);
         let symbol = |name: Ident, span: Span, kind, detail: &dyn Fn() -> Option<String>| {
             let (range, name_range) = (range(span)?, range(name.span).filter(|_| !name.is_empty())?);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use hlslc_source::{Diagnostic, FileRange, Severity, SourceMap, Span};
 
 use crate::files::name_of;
+use crate::project::Context;
 use crate::unit::place;
 use crate::{Place, Workspace};
 
@@ -12,6 +13,11 @@ use crate::{Place, Workspace};
 const MAX_PROBLEMS: usize = 200;
 /// How many macros of a nested expansion are shown.
 const MAX_EXPANSIONS: usize = 4;
+/// How many of a shader's variants are built.
+const MAX_BUILDS: usize = 32;
+
+/// A whole compilation that may find more problems.
+pub struct Trial(Context);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Problem {
@@ -23,6 +29,8 @@ pub struct Problem {
     pub message: String,
     pub related: Vec<(Place, String)>,
     pub fix: Option<QuickFix>,
+    /// The variant that it was found in, if the shader has several.
+    pub permutation: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,7 +43,7 @@ pub struct QuickFix {
 impl Problem {
     /// An error that is about the whole file.
     fn general(message: String) -> Self {
-        Self { range: 0..0, is_error: true, code: None, message, related: Vec::new(), fix: None }
+        Self { range: 0..0, is_error: true, code: None, message, related: Vec::new(), fix: None, permutation: None }
     }
 }
 
@@ -55,28 +63,42 @@ impl Workspace {
             problems
                 .push(Problem { related, ..Problem::general(format!("the manifest is ignored: {}", first.message)) });
         }
-        let refusal = self.project.configurations(&unit.path).err();
+        let refusal = self.project.try_chosen(&unit.context.shader).err();
         problems
             .extend(refusal.map(|message| Problem::general(format!("the editor's settings are ignored: {message}"))));
-        problems.extend(problems_in(path, &unit.path, &unit.diagnostics, &unit.sources));
+        problems.extend(problems_of(path, &unit.context, &unit.diagnostics, &unit.sources));
         problems
     }
 
-    /// How many builds [`Workspace::build_problems`] can try. A shader with errors is not built, and
-    /// neither is one without a stated profile.
-    pub fn build_count(&mut self, path: &str) -> usize {
-        let Some(unit) = self.unit(path).filter(|unit| !unit.has_errors()) else { return 0 };
-        let has_profile = self.project.is_listed(&unit.path) || self.project.settings.profile.is_some();
-        if has_profile { self.configurations(&unit.path).len() } else { 0 }
+    /// The builds of the file's shader that are worth trying. One with errors is not built, and neither is one
+    /// without a stated profile.
+    pub fn trials(&mut self, path: &str) -> Vec<Trial> {
+        let Some(unit) = self.unit(path).filter(|unit| !unit.has_errors()) else { return Vec::new() };
+        if self.project.is_listed(&unit.context.shader) {
+            return self.project.sample(&unit.context.shader, &[]).into_iter().take(MAX_BUILDS).map(Trial).collect();
+        }
+        self.project.settings.profile.iter().map(|_| Trial(unit.context.clone())).collect()
     }
 
-    /// What a whole compilation finds, with the shader's entry point, target and permutation number `index`.
-    pub fn build_problems(&mut self, path: &str, index: usize) -> Option<Vec<Problem>> {
-        let (shader, _) = self.context(path)?;
-        let options = self.configurations(&shader).into_iter().nth(index)?;
-        let output = self.compile(&shader, &options)?;
-        Some(problems_in(path, &shader, &output.diagnostics, &output.sources))
+    pub fn trial_problems(&self, path: &str, Trial(context): &Trial) -> Vec<Problem> {
+        let output = self.compile(&context.shader, &context.options);
+        output.map(|output| problems_of(path, context, &output.diagnostics, &output.sources)).unwrap_or_default()
     }
+}
+
+/// A line for each.
+pub(crate) fn errors(output: &hlslc::Output) -> impl Iterator<Item = String> {
+    output.diagnostics.iter().filter(|it| it.is_error()).map(|error| {
+        let place = output.sources.location(error.span).map(|place| format!("{place}: ")).unwrap_or_default();
+        format!("{place}error: {}", error.message)
+    })
+}
+
+fn problems_of(path: &str, context: &Context, diagnostics: &[Diagnostic], sources: &SourceMap) -> Vec<Problem> {
+    let shader = if context.shader == path { String::new() } else { format!("{}: ", name_of(&context.shader)) };
+    let permutation = context.label.as_ref().map(|label| shader + label);
+    let problems = problems_in(path, &context.shader, diagnostics, sources).into_iter();
+    problems.map(|problem| Problem { permutation: permutation.clone(), ..problem }).collect()
 }
 
 /// `shader` is the main file.
@@ -130,5 +152,5 @@ fn problem(diagnostic: &Diagnostic, path: &str, is_main: bool, sources: &SourceM
     });
     let code =
         diagnostic.group.map(|group| format!("-W{group}")).or(diagnostic.code.map(|code| code.name().to_owned()));
-    Some(Problem { range, is_error, code, message, related, fix })
+    Some(Problem { range, is_error, code, message, related, fix, permutation: None })
 }

@@ -3,6 +3,7 @@
 use hlslc_preprocess::TokenKind;
 use hlslc_sema::CallSite;
 
+use crate::attributes::attribute_at;
 use crate::declaration::library_documentation;
 use crate::lexical::{Before, comment_about};
 use crate::unit::Unit;
@@ -26,12 +27,21 @@ impl Workspace {
         let (callee, argument) = open.find_map(|bracket| {
             Some((callee(&before, bracket.index).filter(|_| bracket.kind == TokenKind::LParen)?, bracket.commas))
         })?;
-        let unit = self.unit(path)?;
+        if let Some(help) = attribute_at(&text, callee.clone()) {
+            return Some(SignatureHelp {
+                signatures: vec![(help.signature()?, Some(help.purpose.into()))],
+                active: 0,
+                argument,
+            });
+        }
+        let unit = self.unit_at(path, offset)?;
         let (signatures, chosen) = macro_signature(&unit, &text[callee.clone()])
             .or_else(|| overloads(&unit, path, callee.start))
             .or_else(|| {
                 let mut repaired = before.repairs(&text[offset..]);
-                repaired.find_map(|text| overloads(&self.check_as_if(path, text)?, path, callee.start))
+                repaired.find_map(|text| {
+                    overloads(&self.check_as_if(unit.context.clone(), &[(path, text.into())])?, path, callee.start)
+                })
             })?;
         let takes_argument = |index: &usize| signatures[*index].0.parameters.len() > argument;
         let active = chosen.filter(takes_argument).or((0..signatures.len()).find(takes_argument)).unwrap_or(0);

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use hlslc::{Analysis, Options, Output};
+use hlslc::{Analysis, Output};
 use hlslc_preprocess::Records;
 use hlslc_sema::Program;
 use hlslc_source::{Diagnostic, FileKind, FileRange, Interner, SourceFile, SourceMap, Span, Symbol};
@@ -11,11 +11,10 @@ use hlslc_syntax::Tree;
 
 use crate::Place;
 use crate::mention::Mention;
+use crate::project::Context;
 
 pub(crate) struct Unit {
-    /// Of the main file.
-    pub path: String,
-    pub options: Options,
+    pub context: Context,
     pub diagnostics: Vec<Diagnostic>,
     pub sources: SourceMap,
     pub records: Records,
@@ -27,13 +26,12 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    pub fn new(path: &str, options: Options, Output { diagnostics, sources, analysis, .. }: Output) -> Self {
+    pub fn new(context: Context, Output { diagnostics, sources, analysis, .. }: Output) -> Self {
         let (records, tree, program, names) = match analysis.map(|analysis| *analysis) {
             Some(Analysis { records, tree, program, names }) => (records, tree, program, names),
             None => (Records::default(), Tree::default(), Program::default(), Interner::new()),
         };
-        let (path, mentions) = (path.to_owned(), OnceCell::new());
-        Self { path, options, diagnostics, sources, records, tree, program, names, mentions }
+        Self { context, diagnostics, sources, records, tree, program, names, mentions: OnceCell::new() }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -46,7 +44,23 @@ impl Unit {
     }
 
     pub fn reads(&self, path: &str) -> bool {
-        self.path == path || self.files().any(|file| file.name == path)
+        self.context.shader == path || self.files().any(|file| file.name == path)
+    }
+
+    /// For each time that the file at `path` was read, the text under conditions that were false.
+    pub fn skipped_in(&self, path: &str) -> Vec<Vec<Range<usize>>> {
+        let skipped: Vec<_> = self.records.inactive.iter().filter_map(|&span| self.sources.resolve(span)).collect();
+        let readings = self.sources.files().filter(|(_, file)| file.name == path);
+        let ranges = |(id, file): (_, &SourceFile)| {
+            // The preprocessor passes over the blanks after a directive before it starts to skip.
+            let widen = |range: &Range<usize>| file.text[..range.start].trim_end().len()..range.end;
+            skipped.iter().filter(|it| it.file == id).map(|it| widen(&it.range)).collect()
+        };
+        readings.map(ranges).collect()
+    }
+
+    pub fn compiles(&self, path: &str, offset: usize) -> bool {
+        is_compiled(&self.skipped_in(path), offset)
     }
 
     pub fn name(&self, symbol: Symbol) -> &str {
@@ -77,4 +91,9 @@ pub(crate) fn place(sources: &SourceMap, found: FileRange) -> Option<Place> {
 /// Whether a cursor at `offset` is in `range` or at either end of it.
 pub(crate) fn touches(range: &Range<usize>, offset: usize) -> bool {
     (range.start..=range.end).contains(&offset)
+}
+
+/// Whether one of the `readings` of a file, as [`Unit::skipped_in`] gives them, does not skip `offset`.
+pub(crate) fn is_compiled(readings: &[Vec<Range<usize>>], offset: usize) -> bool {
+    readings.iter().any(|skipped| !skipped.iter().any(|range| touches(range, offset)))
 }

@@ -3,17 +3,20 @@
 use std::rc::Rc;
 
 use hlslc::{Compiler, Emit, IncludeResolver, Options, SourceText};
-use hlslc_manifest::FILE_NAME;
+use hlslc_manifest::{FILE_NAME, is_header};
 use rustc_hash::FxHashMap;
 
 use crate::Settings;
-use crate::files::{Files, is_header, name_of};
+use crate::branches::Survey;
+use crate::files::{Files, name_of};
 use crate::outline::Outlines;
-use crate::project::Project;
+use crate::project::{Context, Project};
 use crate::unit::Unit;
 
 /// How many shaders that seem to include a header are checked, to find one that does.
 const MAX_TRIED_INCLUDERS: usize = 24;
+/// How many variants of each are, if none includes it as it stands.
+const MAX_TRIED_VARIANTS: usize = 8;
 
 struct Checked {
     unit: Rc<Unit>,
@@ -26,13 +29,25 @@ pub struct Workspace {
     compiler: Compiler<Files>,
     /// For open files only, so that memory does not grow with the project.
     checked: FxHashMap<String, Checked>,
+    /// The shader that the user has chosen to see a header in.
+    chosen_shaders: FxHashMap<String, String>,
+    pub(crate) surveys: FxHashMap<String, Survey>,
+    /// The last that was made for a branch which the chosen variant skips.
+    pub(crate) other_unit: Option<Rc<Unit>>,
 }
 
 impl Default for Workspace {
     fn default() -> Self {
         let project = Project::default();
-        let compiler = Compiler::new(project.files.clone());
-        Self { project, compiler, outlines: Outlines::default(), checked: FxHashMap::default() }
+        Self {
+            compiler: Compiler::new(project.files.clone()),
+            project,
+            outlines: Outlines::default(),
+            checked: FxHashMap::default(),
+            chosen_shaders: FxHashMap::default(),
+            surveys: FxHashMap::default(),
+            other_unit: None,
+        }
     }
 }
 
@@ -40,6 +55,7 @@ impl Workspace {
     /// The folders that are searched for symbols, references and the shaders that include a header.
     pub fn set_folders(&mut self, folders: impl IntoIterator<Item = String>) {
         self.project.folders = folders.into_iter().map(|folder| format!("{}/", folder.trim_end_matches('/'))).collect();
+        self.project.forget_manifests();
         self.checked.clear();
     }
 
@@ -51,14 +67,40 @@ impl Workspace {
     /// Makes changes on the disk show. A header stays with its shader, since finding one reads the whole project.
     pub fn refresh(&mut self) {
         self.project.forget_listings();
-        self.checked.retain(|path, checked| checked.unit.path != *path || !is_header(path));
+        self.checked.retain(|path, checked| checked.unit.context.shader != *path || !is_header(path));
+        self.forget_results();
+    }
+
+    /// Makes a manifest that has come or gone show too.
+    pub fn look_for_manifests(&mut self) {
+        self.project.forget_manifests();
+    }
+
+    fn forget_results(&mut self) {
         self.checked.values_mut().for_each(|checked| checked.is_stale = true);
+        self.surveys.clear();
+        self.other_unit = None;
+    }
+
+    /// After a choice that concerns the file at `path`, which is to be seen in `shader`.
+    pub(crate) fn forget_checks(&mut self, path: &str, shader: &str) {
+        self.chosen_shaders.insert(path.to_owned(), shader.to_owned());
+        self.checked.retain(|other, checked| other != path && checked.unit.context.shader != shader);
+        self.forget_results();
+    }
+
+    /// Makes `context` the chosen one for the file at `path`.
+    pub(crate) fn adopt(&mut self, path: &str, context: &Context) {
+        self.project.wishes.insert(context.shader.clone(), context.wishes.clone());
+        self.forget_checks(path, &context.shader);
     }
 
     /// Opens or edits a file, or closes it if there is no `text`. Returns the open files that this may affect.
     pub fn set_text(&mut self, path: &str, text: Option<String>) -> Vec<String> {
         let is_open = text.is_some();
         let was_open = self.project.files.set(path, text.map(SourceText::from)).is_some();
+        self.surveys.retain(|other, _| other == path && is_open);
+        self.other_unit = None;
         if name_of(path) == FILE_NAME {
             self.checked.clear();
         } else if !is_open {
@@ -66,7 +108,10 @@ impl Workspace {
         } else if !was_open {
             // A header may now have a better shader to be seen in, and a shader a header that it lacked.
             self.project.notice(path);
-            self.checked.retain(|other, checked| !is_header(other) && !checked.unit.has_errors());
+            let has_twin =
+                |unit: &Unit| unit.files().any(|file| file.name != path && file.name.eq_ignore_ascii_case(path));
+            self.checked
+                .retain(|other, checked| !is_header(other) && !checked.unit.has_errors() && !has_twin(&checked.unit));
         }
         self.checked.values_mut().for_each(|checked| checked.is_stale |= checked.unit.reads(path));
         let mut affected = self.open_files();
@@ -78,6 +123,7 @@ impl Workspace {
         self.project.files.open_paths()
     }
 
+    /// A line never ends in a lone carriage return here: each has become a line feed.
     pub fn text(&self, path: &str) -> Option<SourceText> {
         self.project.files.load(path)
     }
@@ -87,8 +133,8 @@ impl Workspace {
         let known = self.checked.get(path).map(|checked| (checked.unit.clone(), checked.is_stale));
         let unit = match known {
             Some((unit, false)) => return Some(unit),
-            Some((old, true)) => self.check_shader(&old.path).filter(|unit| unit.reads(path)),
-            None => None,
+            Some((old, true)) => self.check_reading(&old.context.shader, path),
+            None => self.chosen_shaders.get(path).cloned().and_then(|shader| self.check_reading(&shader, path)),
         };
         let unit = Rc::new(unit.or_else(|| self.check_first_time(path))?);
         if self.project.files.is_open(path) {
@@ -97,10 +143,10 @@ impl Workspace {
         Some(unit)
     }
 
-    /// The shader and the options of [`Workspace::unit`], without checking the latest text if they are known.
-    pub(crate) fn context(&mut self, path: &str) -> Option<(String, Options)> {
+    /// That of [`Workspace::unit`], without checking the latest text if it is known.
+    pub(crate) fn context(&mut self, path: &str) -> Option<Context> {
         let unit = self.checked.get(path).map(|checked| checked.unit.clone()).or_else(|| self.unit(path))?;
-        Some((unit.path.clone(), unit.options.clone()))
+        Some(unit.context.clone())
     }
 
     fn check_first_time(&mut self, path: &str) -> Option<Unit> {
@@ -108,48 +154,56 @@ impl Workspace {
             return None;
         }
         // Projects also include `.hlsl` files, which may mean nothing alone.
-        let alone = if is_header(path) { None } else { self.check_shader(path) };
-        if alone.as_ref().is_some_and(|unit| !unit.has_errors() || self.project.is_listed(path)) {
+        let is_listed = self.project.is_listed(path);
+        let alone = if is_header(path) && !is_listed { None } else { self.check_shader(path, path) };
+        if alone.as_ref().is_some_and(|unit| !unit.has_errors() || is_listed) {
             return alone;
         }
-        let includers = self.project.includers(path).into_iter().take(MAX_TRIED_INCLUDERS);
-        let mut units = includers.filter_map(|shader| self.check_shader(&shader)).filter(|unit| unit.reads(path));
-        units.next().or(alone).or_else(|| self.check_shader(path))
+        let mut includers = self.project.includers(path);
+        includers.truncate(MAX_TRIED_INCLUDERS);
+        let as_chosen =
+            includers.iter().filter_map(|shader| self.check_shader(shader, path)).find(|unit| unit.reads(path));
+        let unit = as_chosen.or_else(|| includers.iter().find_map(|shader| self.check_reading(shader, path)));
+        unit.or(alone).or_else(|| self.check_shader(path, path))
     }
 
-    fn check_shader(&mut self, path: &str) -> Option<Unit> {
-        let options = self.configurations(path).swap_remove(0);
-        self.check(path, options)
+    fn check_shader(&mut self, shader: &str, path: &str) -> Option<Unit> {
+        let context = self.project.chosen(shader);
+        self.check(context.focused_on(path))
     }
 
-    /// Never empty. What is wrong with the settings is among the file's problems.
-    pub(crate) fn configurations(&mut self, path: &str) -> Vec<Options> {
-        self.project.configurations(path).unwrap_or_else(|_| vec![Project::fallback()])
+    /// The chosen variant of `shader` if that reads the file at `path`, or else another that does.
+    pub(crate) fn check_reading(&mut self, shader: &str, path: &str) -> Option<Unit> {
+        self.check_shader(shader, path).filter(|unit| unit.reads(path)).or_else(|| {
+            let others = self.project.sample(shader, &[]).into_iter().skip(1).take(MAX_TRIED_VARIANTS);
+            others.filter_map(|context| self.check(context.focused_on(path))).find(|unit| unit.reads(path))
+        })
     }
 
-    pub(crate) fn check(&self, path: &str, options: Options) -> Option<Unit> {
-        let output = self.compile(path, &Options { emit: Emit::Analysis, ..options.clone() })?;
-        Some(Unit::new(path, options, output))
+    pub(crate) fn check(&self, context: Context) -> Option<Unit> {
+        let output = self.compile(&context.shader, &Options { emit: Emit::Analysis, ..context.options.clone() })?;
+        Some(Unit::new(context, output))
     }
 
     pub(crate) fn compile(&self, path: &str, options: &Options) -> Option<hlslc::Output> {
         self.compiler.forget_files();
-        Some(self.compiler.compile(path, self.text(path)?, options))
+        let mut output = self.compiler.compile(path, self.text(path)?, options);
+        output.sources.rename_files(|name| self.project.files.usual_name(name).filter(|_| name != path));
+        Some(output)
     }
 
-    /// The unit of the open file at `path`, as it would be if the file held `text`.
-    pub(crate) fn check_as_if(&mut self, path: &str, text: String) -> Option<Unit> {
-        self.check_with_texts(path, vec![(path.to_owned(), text)])
+    /// The unit of `context` as it would be if some files, by path, held other texts.
+    pub(crate) fn check_as_if(&self, context: Context, texts: &[(&str, SourceText)]) -> Option<Unit> {
+        self.as_if(texts, || self.check(context))
     }
 
-    /// The same where several files, by path, hold other texts.
-    pub(crate) fn check_with_texts(&mut self, path: &str, texts: Vec<(String, String)>) -> Option<Unit> {
-        let (shader, options) = self.context(path)?;
+    pub(crate) fn as_if<T>(&self, texts: &[(&str, SourceText)], work: impl FnOnce() -> T) -> T {
         let files = &self.project.files;
-        let originals: Vec<_> =
-            texts.into_iter().map(|(path, text)| (files.set(&path, Some(text.into())), path)).collect();
-        let unit = self.check(&shader, options);
-        originals.into_iter().for_each(|(text, path)| _ = files.set(&path, text));
-        unit
+        let originals: Vec<_> = texts.iter().map(|(path, text)| (path, files.set(path, Some(text.clone())))).collect();
+        let result = work();
+        for (path, text) in originals {
+            files.set(path, text);
+        }
+        result
     }
 }

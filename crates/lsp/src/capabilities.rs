@@ -11,16 +11,32 @@ pub(crate) struct Client {
     pub counts_bytes: bool,
     pub watches_files: bool,
     pub refreshes_tokens: bool,
+    pub refreshes_hints: bool,
+    pub shows_documents: bool,
+    /// Where it draws Markdown.
+    pub has_markdown_hovers: bool,
+    pub has_markdown_completions: bool,
+    pub has_markdown_signatures: bool,
 }
 
 impl Client {
-    pub fn new(capabilities: &ClientCapabilities) -> Self {
-        let encodings = capabilities.general.as_ref().and_then(|general| general.position_encodings.as_ref());
-        let workspace = capabilities.workspace.clone().unwrap_or_default();
+    pub fn new(capabilities: &serde_json::Value) -> Self {
+        let has = |path| capabilities.pointer(path).is_some_and(|value| *value == true);
+        let lists = |path, word: &str| {
+            capabilities.pointer(path).and_then(|list| list.as_array()).is_some_and(|list| list.contains(&word.into()))
+        };
         Self {
-            counts_bytes: encodings.is_some_and(|encodings| encodings.contains(&PositionEncodingKind::UTF8)),
-            watches_files: workspace.did_change_watched_files.and_then(|it| it.dynamic_registration) == Some(true),
-            refreshes_tokens: workspace.semantic_tokens.and_then(|it| it.refresh_support) == Some(true),
+            counts_bytes: lists("/general/positionEncodings", "utf-8"),
+            watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
+            refreshes_tokens: has("/workspace/semanticTokens/refreshSupport"),
+            refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
+            shows_documents: has("/window/showDocument/support"),
+            has_markdown_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
+            has_markdown_completions: lists("/textDocument/completion/completionItem/documentationFormat", "markdown"),
+            has_markdown_signatures: lists(
+                "/textDocument/signatureHelp/signatureInformation/documentationFormat",
+                "markdown",
+            ),
         }
     }
 }
@@ -64,6 +80,16 @@ pub(crate) fn of_server(client: &Client) -> ServerCapabilities {
         workspace_symbol_provider: Some(true.into()),
         semantic_tokens_provider: Some(tokens.into()),
         code_action_provider: Some(true.into()),
+        document_formatting_provider: Some(true.into()),
+        document_range_formatting_provider: Some(true.into()),
+        folding_range_provider: Some(true.into()),
+        inlay_hint_provider: Some(true.into()),
+        call_hierarchy_provider: Some(true.into()),
+        document_link_provider: Some(DocumentLinkOptions::default()),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: crate::commands::ALL.map(String::from).to_vec(),
+            work_done_progress_options: Default::default(),
+        }),
         workspace: Some(WorkspaceOptions { workspace_folders: Some(folders), ..Default::default() }),
         ..Default::default()
     }

@@ -4,7 +4,7 @@ use gen_lsp_types::{
     Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsNotification,
     PublishDiagnosticsParams,
 };
-use hlslc_ide::Problem;
+use hlslc_ide::{Problem, Trial};
 
 use crate::positions::Lines;
 use crate::server::Server;
@@ -12,7 +12,8 @@ use crate::server::Server;
 /// The builds of one file that are still to do.
 struct Builds {
     path: String,
-    remaining: std::ops::Range<usize>,
+    /// They are listed only when the first is due, since most are overtaken by the next keystroke.
+    remaining: Option<std::vec::IntoIter<Trial>>,
     published: Vec<Problem>,
 }
 
@@ -44,17 +45,14 @@ impl Server {
         let Some(path) = self.schedule.checks.pop().filter(|path| self.documents.contains_key(path)) else { return };
         let published = self.workspace.problems(&path);
         self.publish(&path, &published);
-        let remaining = 0..self.workspace.build_count(&path);
-        self.schedule.builds.insert(0, Builds { path, remaining, published });
+        self.schedule.builds.insert(0, Builds { path, remaining: None, published });
     }
 
     pub(crate) fn build_next(&mut self) {
         let Some(mut builds) = self.schedule.builds.pop() else { return };
-        let Some(mut found) =
-            builds.remaining.next().and_then(|index| self.workspace.build_problems(&builds.path, index))
-        else {
-            return;
-        };
+        let remaining = builds.remaining.get_or_insert_with(|| self.workspace.trials(&builds.path).into_iter());
+        let Some(trial) = remaining.next() else { return };
+        let mut found = self.workspace.trial_problems(&builds.path, &trial);
         found
             .retain(|new| !builds.published.iter().any(|old| (&old.range, &old.message) == (&new.range, &new.message)));
         if !found.is_empty() {
@@ -78,12 +76,13 @@ impl Server {
             location: self.location(place),
             message: message.clone(),
         });
+        let permutation = problem.permutation.as_ref().map(|label| format!("\nin {label}"));
         Diagnostic {
             range: lines.range(&problem.range),
             severity: Some(if problem.is_error { DiagnosticSeverity::Error } else { DiagnosticSeverity::Warning }),
             code: problem.code.clone().map(Code::String),
             source: Some("hlslc".into()),
-            message: problem.message.clone().into(),
+            message: format!("{}{}", problem.message, permutation.unwrap_or_default()).into(),
             related_information: Some(related.collect::<Vec<_>>()).filter(|related| !related.is_empty()),
             ..Diagnostic::default()
         }

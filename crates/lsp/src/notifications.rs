@@ -1,7 +1,7 @@
 //! Keeps the workspace in step with the editor.
 
 use gen_lsp_types::*;
-use hlslc_ide::{HEADER_EXTENSIONS, SHADER_EXTENSIONS};
+use hlslc_manifest::{FILE_NAME, HEADER_EXTENSIONS, SHADER_EXTENSIONS};
 use serde_json::{Value, json};
 
 use crate::positions::{Lines, path_of};
@@ -18,10 +18,12 @@ impl Server {
             DidChangeWorkspaceFoldersNotification::METHOD => {
                 serde_json::from_value(params).map(|it| self.change_folders(it))
             }
-            DidChangeConfigurationNotification::METHOD => {
-                serde_json::from_value(params).map(|DidChangeConfigurationParams { settings }| self.configure(settings))
-            }
+            DidChangeConfigurationNotification::METHOD => serde_json::from_value(params)
+                .map(|DidChangeConfigurationParams { settings }| self.change_settings(&settings)),
             DidSaveTextDocumentNotification::METHOD | DidChangeWatchedFilesNotification::METHOD => {
+                if params.to_string().contains(FILE_NAME) {
+                    self.workspace.look_for_manifests();
+                }
                 return self.start_afresh();
             }
             InitializedNotification::METHOD => return self.watch_files(),
@@ -37,16 +39,15 @@ impl Server {
 
     fn open(&mut self, DidOpenTextDocumentParams { text_document }: DidOpenTextDocumentParams) {
         let TextDocumentItem { uri, version, text, .. } = text_document;
-        let path = path_of(&uri);
-        self.documents.insert(path.clone(), Document { uri, version });
+        let path = self.path(&uri);
+        self.documents.insert(path.clone(), Document { uri, version, text: text.clone().into() });
         self.set_text(&path, Some(text));
     }
 
     fn edit(&mut self, DidChangeTextDocumentParams { text_document, content_changes }: DidChangeTextDocumentParams) {
-        let path = path_of(&text_document.text_document_identifier.uri);
-        let (Some(document), Some(mut text)) = (self.documents.get_mut(&path), self.workspace.text(&path)) else {
-            return;
-        };
+        let path = self.path(&text_document.text_document_identifier.uri);
+        let Some(document) = self.documents.get_mut(&path) else { return };
+        let mut text = document.text.clone();
         document.version = text_document.version;
         for change in content_changes {
             text = match change {
@@ -59,11 +60,12 @@ impl Server {
                 }
             };
         }
+        document.text = text.clone();
         self.set_text(&path, Some(text.to_string()));
     }
 
     fn close(&mut self, DidCloseTextDocumentParams { text_document }: DidCloseTextDocumentParams) {
-        let path = path_of(&text_document.uri);
+        let path = self.path(&text_document.uri);
         self.documents.remove(&path);
         self.set_text(&path, None);
         self.notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams::new(
@@ -86,10 +88,16 @@ impl Server {
         self.start_afresh();
     }
 
-    pub(crate) fn configure(&mut self, value: Value) {
-        match settings::read(value) {
-            Ok(Some(settings)) => self.workspace.set_settings(settings),
-            Ok(None) => return,
+    /// Some editors announce a change with no settings in it.
+    fn change_settings(&mut self, settings: &Value) {
+        if settings.as_object().is_some_and(|settings| !settings.is_empty()) {
+            self.configure(settings);
+        }
+    }
+
+    pub(crate) fn configure(&mut self, later: &Value) {
+        match settings::read(&self.initial_settings, later) {
+            Ok(settings) => self.workspace.set_settings(settings),
             Err(error) => return self.warn(format!("hlslc's settings are ignored: {error}")),
         }
         self.start_afresh();
@@ -98,17 +106,24 @@ impl Server {
     /// After a change that may affect any file.
     fn start_afresh(&mut self) {
         self.workspace.refresh();
+        self.show_afresh();
+    }
+
+    /// Brings all that the editor shows up to date.
+    pub(crate) fn show_afresh(&mut self) {
         self.workspace.open_files().iter().for_each(|path| self.schedule.add(path));
         if self.client.refreshes_tokens && !self.documents.is_empty() {
             self.ask::<SemanticTokensRefreshRequest>(());
+        }
+        if self.client.refreshes_hints && !self.documents.is_empty() {
+            self.ask::<InlayHintRefreshRequest>(());
         }
     }
 
     fn watch_files(&mut self) {
         if self.client.watches_files {
             let sources = format!("**/*.{{{}}}", [&SHADER_EXTENSIONS[..], &HEADER_EXTENSIONS].concat().join(","));
-            let watchers =
-                [sources, format!("**/{}", hlslc_manifest::FILE_NAME)].map(|glob| json!({ "globPattern": glob }));
+            let watchers = [sources, format!("**/{}", FILE_NAME)].map(|glob| json!({ "globPattern": glob }));
             let method = DidChangeWatchedFilesNotification::METHOD.to_string();
             let registration =
                 Registration { id: method.clone(), method, register_options: Some(json!({ "watchers": watchers })) };

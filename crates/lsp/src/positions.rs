@@ -11,11 +11,18 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'
 
 /// What is not a file, such as a buffer that has never been saved, goes by its URI.
 pub(crate) fn path_of(uri: &Uri) -> String {
-    let Some(rest) = uri.0.strip_prefix("file://") else { return uri.to_string() };
-    let path = percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest)).decode_utf8_lossy();
+    let Some((_, rest)) = uri.0.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file")) else {
+        return uri.to_string();
+    };
+    // `file:/a`, `file:///a` and `file://localhost/a` are one file.
+    let rest = match rest.strip_prefix("//") {
+        Some(rest) => rest.strip_prefix("localhost").filter(|path| path.starts_with('/')).unwrap_or(rest),
+        None => rest,
+    };
+    let path = percent_decode_str(rest).decode_utf8_lossy();
     match path.as_bytes() {
         [b'/', drive, b':', ..] if drive.is_ascii_alphabetic() => path[1..].to_owned(),
-        [b'/', ..] => path.into_owned(),
+        [b'/', ..] | [_, b':', ..] => path.into_owned(),
         _ => format!("//{path}"),
     }
 }
@@ -38,7 +45,7 @@ pub(crate) struct Lines {
 
 impl Lines {
     pub fn new(text: SourceText, counts_bytes: bool) -> Self {
-        Self { index: LineIndex::new(&text), text, counts_bytes }
+        Self { index: LineIndex::new(&hlslc_ide::with_line_feeds(text.clone())), text, counts_bytes }
     }
 
     /// A position past the end of its line or of the text is at that end, and one inside a character is before it.

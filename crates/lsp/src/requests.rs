@@ -8,29 +8,34 @@ use lsp_server::ErrorCode;
 use serde_json::Value;
 
 use crate::kinds::{completion_kind, symbol_kind, token_modifiers, token_type};
-use crate::positions::{Lines, path_of};
+use crate::positions::Lines;
 use crate::server::{Refusal, Server};
 
 /// How many places a message lists.
 const MAX_LISTED: usize = 5;
 
-fn markdown(value: impl Into<String>) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value: value.into() }
+/// Without its marks of code, a doc comment reads well as plain text.
+fn markup(markdown: &str, is_drawn: bool) -> MarkupContent {
+    if is_drawn {
+        MarkupContent { kind: MarkupKind::Markdown, value: markdown.to_owned() }
+    } else {
+        MarkupContent { kind: MarkupKind::PlainText, value: markdown.replace('`', "") }
+    }
 }
 
 fn workspace_edit(changes: HashMap<Uri, Vec<TextEdit>>) -> WorkspaceEdit {
     WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() }
 }
 
-fn failed(reason: String) -> Refusal {
+pub(crate) fn failed(reason: String) -> Refusal {
     Refusal(ErrorCode::RequestFailed, reason)
 }
 
 /// Where a request is about.
-struct Cursor {
-    path: String,
-    lines: Lines,
-    offset: usize,
+pub(crate) struct Cursor {
+    pub path: String,
+    pub lines: Lines,
+    pub offset: usize,
 }
 
 impl Server {
@@ -50,13 +55,32 @@ impl Server {
             DocumentSymbolRequest::METHOD => call::<DocumentSymbolRequest>(params, |it| Ok(Some(self.outline(it)))),
             WorkspaceSymbolRequest::METHOD => call::<WorkspaceSymbolRequest>(params, |it| Ok(Some(self.symbols(it)))),
             SemanticTokensRequest::METHOD => call::<SemanticTokensRequest>(params, |it| Ok(Some(self.tokens(it)))),
-            CodeActionRequest::METHOD => call::<CodeActionRequest>(params, |it| Ok(Some(self.quick_fixes(it)))),
+            CodeActionRequest::METHOD => call::<CodeActionRequest>(params, |it| Ok(Some(self.code_actions(it)))),
+            DocumentFormattingRequest::METHOD => call::<DocumentFormattingRequest>(params, |it| {
+                self.format(&it.text_document.uri, &it.options, None).map(Some)
+            }),
+            DocumentRangeFormattingRequest::METHOD => call::<DocumentRangeFormattingRequest>(params, |it| {
+                self.format(&it.text_document.uri, &it.options, Some(it.range)).map(Some)
+            }),
+            FoldingRangeRequest::METHOD => call::<FoldingRangeRequest>(params, |it| Ok(Some(self.folds(it)))),
+            InlayHintRequest::METHOD => call::<InlayHintRequest>(params, |it| Ok(Some(self.hints(it)))),
+            DocumentLinkRequest::METHOD => call::<DocumentLinkRequest>(params, |it| Ok(Some(self.links(it)))),
+            CallHierarchyPrepareRequest::METHOD => {
+                call::<CallHierarchyPrepareRequest>(params, |it| Ok(self.callable(it)))
+            }
+            CallHierarchyIncomingCallsRequest::METHOD => {
+                call::<CallHierarchyIncomingCallsRequest>(params, |it| Ok(Some(self.incoming_calls(&it.item))))
+            }
+            CallHierarchyOutgoingCallsRequest::METHOD => {
+                call::<CallHierarchyOutgoingCallsRequest>(params, |it| Ok(Some(self.outgoing_calls(&it.item))))
+            }
+            ExecuteCommandRequest::METHOD => call::<ExecuteCommandRequest>(params, |it| self.execute(it).map(Some)),
             _ => Err(Refusal(ErrorCode::MethodNotFound, format!("unknown request '{method}'"))),
         }
     }
 
-    fn cursor(&self, at: &TextDocumentPositionParams) -> Cursor {
-        let path = path_of(&at.text_document.uri);
+    pub(crate) fn cursor(&self, at: &TextDocumentPositionParams) -> Cursor {
+        let path = self.path(&at.text_document.uri);
         let lines = self.lines(&path);
         Cursor { offset: lines.offset(at.position), path, lines }
     }
@@ -84,7 +108,9 @@ impl Server {
         let items = completions.items.into_iter().enumerate().map(|(rank, item)| CompletionItem {
             kind: Some(completion_kind(item.kind)),
             detail: item.detail,
-            documentation: item.documentation.map(|text| Documentation::MarkupContent(markdown(text))),
+            documentation: item
+                .documentation
+                .map(|text| Documentation::MarkupContent(markup(text, self.client.has_markdown_completions))),
             sort_text: Some(format!("{rank:04}")),
             text_edit: Some(TextEdit::new(range, item.label.clone()).into()),
             label: item.label,
@@ -111,7 +137,8 @@ impl Server {
             };
             SignatureInformation {
                 label,
-                documentation: documentation.map(|text| Documentation::MarkupContent(markdown(text))),
+                documentation: documentation
+                    .map(|text| Documentation::MarkupContent(markup(&text, self.client.has_markdown_signatures))),
                 parameters: Some(parameters.iter().map(parameter).collect()),
                 active_parameter: None,
             }
@@ -126,9 +153,14 @@ impl Server {
     fn hover(&mut self, parameters: HoverParams) -> Option<Hover> {
         let Cursor { path, lines, offset } = self.cursor(&parameters.text_document_position_params);
         let hover = self.workspace.hover(&path, offset)?;
-        let paragraphs =
-            [format!("```hlsl\n{}\n```", hover.code)].into_iter().chain(hover.documentation).chain(hover.placements);
-        let contents = Contents::MarkupContent(markdown(paragraphs.collect::<Vec<_>>().join("\n\n")));
+        let is_drawn = self.client.has_markdown_hovers;
+        let code = |code: &str| if is_drawn { format!("```hlsl\n{code}\n```") } else { code.to_owned() };
+        let bold = if is_drawn { "**" } else { "" };
+        let mut paragraphs = vec![code(&hover.code)];
+        paragraphs.extend(hover.documentation);
+        paragraphs.extend(hover.placements.iter().map(|(api, place)| format!("{bold}{api}{bold}: {place}")));
+        paragraphs.extend(hover.expansion.map(|expansion| format!("Expands to:\n{}", code(&expansion))));
+        let contents = Contents::MarkupContent(markup(&paragraphs.join("\n\n"), is_drawn));
         Some(Hover { contents, range: Some(lines.range(&hover.range)) })
     }
 
@@ -173,14 +205,16 @@ impl Server {
                 listed.join(", ")
             ));
         }
-        let edits = |ranges: Vec<Range>| {
-            ranges.into_iter().map(|range| TextEdit::new(range, parameters.new_name.clone())).collect()
-        };
-        Ok(workspace_edit(self.by_file(&rename.places).map(|(uri, ranges)| (uri, edits(ranges))).collect()))
+        let changes = rename.edits.chunk_by(|a, b| a.0.path == b.0.path).map(|edits| {
+            let lines = self.lines(&edits[0].0.path);
+            let edit = |(place, text): &(Place, String)| TextEdit::new(lines.range(&place.range), text.clone());
+            (self.uri(&edits[0].0.path), edits.iter().map(edit).collect())
+        });
+        Ok(workspace_edit(changes.collect()))
     }
 
     fn outline(&mut self, parameters: DocumentSymbolParams) -> DocumentSymbolResponse {
-        let path = path_of(&parameters.text_document.uri);
+        let path = self.path(&parameters.text_document.uri);
         DocumentSymbolResponse::DocumentSymbolList(document_symbols(self.workspace.outline(&path), &self.lines(&path)))
     }
 
@@ -195,7 +229,7 @@ impl Server {
     }
 
     fn tokens(&mut self, parameters: SemanticTokensParams) -> SemanticTokens {
-        let path = path_of(&parameters.text_document.uri);
+        let path = self.path(&parameters.text_document.uri);
         let lines = self.lines(&path);
         let mut last = Position::default();
         let token = |highlight: &hlslc_ide::Highlight| {
@@ -212,10 +246,19 @@ impl Server {
         SemanticTokens { result_id: None, data: self.workspace.highlights(&path).iter().map(token).collect() }
     }
 
-    fn quick_fixes(&mut self, parameters: CodeActionParams) -> Vec<CodeActionResponse> {
-        let uri = parameters.text_document.uri;
+    fn code_actions(&mut self, parameters: CodeActionParams) -> Vec<CodeActionResponse> {
+        let mut actions = self.quick_fixes(&parameters);
+        actions.extend(self.command_actions(&parameters));
+        if let Some(only) = &parameters.context.only {
+            actions.retain(|action| action.kind.as_ref().is_some_and(|kind| only.contains(kind)));
+        }
+        actions.into_iter().map(CodeActionResponse::from).collect()
+    }
+
+    fn quick_fixes(&mut self, parameters: &CodeActionParams) -> Vec<CodeAction> {
+        let uri = parameters.text_document.uri.clone();
         let asked = parameters.range;
-        let path = path_of(&uri);
+        let path = self.path(&uri);
         let lines = self.lines(&path);
         let problems = self.workspace.problems(&path);
         let actions = problems.iter().filter_map(|problem| {
@@ -230,7 +273,7 @@ impl Server {
                 ..CodeAction::default()
             })
         });
-        actions.map(CodeActionResponse::from).collect()
+        actions.collect()
     }
 }
 

@@ -1,22 +1,26 @@
-//! The main loop: what to do next, and what becomes of a request that is cancelled, stale or fails.
+//! The main loop: what to do next, and what becomes of a request that is cancelled or fails.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use gen_lsp_types::{
-    self as protocol, CancelNotification, DidChangeTextDocumentNotification, ExitNotification, InitializeParams,
-    MessageType, Notification as _, Request as _, ShowMessageNotification, ShowMessageParams, ShutdownRequest, Uri,
-    WorkspaceFolders,
+    self as protocol, CancelNotification, ExitNotification, InitializeRequest, MessageType, Notification as _,
+    Request as _, ShowMessageNotification, ShowMessageParams, ShutdownRequest, Uri,
 };
+use hlslc::SourceText;
 use hlslc_ide::Workspace;
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::capabilities::{self, Client};
+use crate::commands::Question;
 use crate::diagnostics::Schedule;
 use crate::positions::{Lines, path_of, uri_of};
+use crate::scratch::Scratch;
+use crate::transport::Incoming;
 
 /// How long the editor must be silent before whole builds start.
 const IDLE: Duration = Duration::from_millis(300);
@@ -29,109 +33,122 @@ pub(crate) struct Document {
     /// As the editor spells it.
     pub uri: Uri,
     pub version: i32,
+    /// With the line ends that the editor has.
+    pub text: SourceText,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Starting,
+    Running,
+    ShutDown,
 }
 
 pub(crate) struct Server {
-    connection: Connection,
+    input: Receiver<Incoming>,
+    output: Box<dyn Fn(Value)>,
+    phase: Phase,
     pub client: Client,
+    /// Later settings are laid over these.
+    pub initial_settings: Value,
     pub workspace: Workspace,
     pub folders: Vec<String>,
     pub documents: FxHashMap<String, Document>,
     pub schedule: Schedule,
+    pub scratch: Scratch,
+    /// The menu that is open, and the request that opened it.
+    pub question: Option<(RequestId, Question)>,
     sent_requests: i32,
-    is_shut_down: bool,
-}
-
-pub(crate) fn serve(connection: Connection) -> Result<(), String> {
-    let (id, parameters) = connection.initialize_start().map_err(|error| error.to_string())?;
-    let parameters: InitializeParams = match serde_json::from_value(parameters) {
-        Ok(parameters) => parameters,
-        Err(error) => {
-            _ = connection
-                .sender
-                .send(Response::new_err(id, ErrorCode::InvalidParams as i32, error.to_string()).into());
-            return serve(connection);
-        }
-    };
-    let mut server = Server::new(connection, Client::new(&parameters.capabilities));
-    let about = json!({ "name": "hlslc", "version": hlslc::VERSION });
-    server.send(Response::new_ok(
-        id,
-        json!({ "capabilities": capabilities::of_server(&server.client), "serverInfo": about }),
-    ));
-
-    #[allow(deprecated, reason = "a client without workspace folders has only this")]
-    let root = parameters.root_uri;
-    server.folders = match parameters.workspace_folders_initialize_params.workspace_folders {
-        Some(WorkspaceFolders::WorkspaceFolderList(folders)) => folders.iter().map(|it| path_of(&it.uri)).collect(),
-        Some(WorkspaceFolders::Null) | None => root.iter().map(path_of).collect(),
-    };
-    server.workspace.set_folders(server.folders.clone());
-    server.configure(parameters.initialization_options.unwrap_or_default());
-    server.run()
 }
 
 impl Server {
-    fn new(connection: Connection, client: Client) -> Self {
+    pub fn new(input: Receiver<Incoming>, output: Box<dyn Fn(Value)>) -> Self {
         Self {
-            connection,
-            client,
+            input,
+            output,
+            phase: Phase::Starting,
+            client: Client::default(),
+            initial_settings: Value::Null,
             workspace: Workspace::default(),
             folders: Vec::new(),
             documents: FxHashMap::default(),
             schedule: Schedule::default(),
+            scratch: Scratch::default(),
+            question: None,
             sent_requests: 0,
-            is_shut_down: false,
         }
     }
 
-    fn run(&mut self) -> Result<(), String> {
+    pub fn run(&mut self) -> Result<(), String> {
         let mut queue = VecDeque::new();
         let mut patience = IDLE;
         loop {
-            queue.extend(self.connection.receiver.try_iter());
+            queue.extend(self.input.try_iter());
             match queue.pop_front() {
-                Some(Message::Request(request)) => self.answer(request, &queue),
-                Some(Message::Notification(exit)) if exit.method == ExitNotification::METHOD.as_str() => break,
-                Some(Message::Notification(notification)) => {
+                Some(Err(refusal)) => (self.output)(refusal),
+                Some(Ok(Message::Request(request))) => self.answer(request, &queue),
+                Some(Ok(Message::Notification(exit))) if exit.method == ExitNotification::METHOD.as_str() => break,
+                Some(Ok(_)) if self.phase != Phase::Running => {}
+                Some(Ok(Message::Notification(notification))) => {
                     patience = IDLE;
                     _ = self.guarded(|server| server.obey(notification));
                 }
-                Some(Message::Response(_)) => {}
+                Some(Ok(Message::Response(response))) => _ = self.guarded(|server| server.hear(response)),
                 None if self.schedule.has_checks() => _ = self.guarded(Self::check_next),
-                None if self.schedule.has_builds() => match self.connection.receiver.recv_timeout(patience) {
+                None if self.schedule.has_builds() => match self.input.recv_timeout(patience) {
                     Ok(message) => queue.push_back(message),
-                    Err(error) if error.is_disconnected() => break,
-                    Err(_) => {
+                    Err(RecvTimeoutError::Disconnected) => break,
+                    Err(RecvTimeoutError::Timeout) => {
                         patience = Duration::ZERO;
                         _ = self.guarded(Self::build_next);
                     }
                 },
-                None => match self.connection.receiver.recv() {
+                None => match self.input.recv() {
                     Ok(message) => queue.push_back(message),
                     Err(_) => break,
                 },
             }
         }
-        if self.is_shut_down { Ok(()) } else { Err("the editor left without a shutdown request".into()) }
+        if self.phase == Phase::ShutDown { Ok(()) } else { Err("the editor left without a shutdown request".into()) }
     }
 
-    fn answer(&mut self, request: Request, later: &VecDeque<Message>) {
+    /// A request is answered for the text as it was when the request was sent, even if an edit is waiting behind it.
+    fn answer(&mut self, request: Request, later: &VecDeque<Incoming>) {
         let id = request.id.clone();
-        let result = match obsolescence(&request, later) {
-            _ if self.is_shut_down => Err(Refusal(ErrorCode::InvalidRequest, "the server is shut down".into())),
-            Some(refusal) => Err(refusal),
-            None if request.method == ShutdownRequest::METHOD.as_str() => {
-                self.is_shut_down = true;
+        let result = match (self.phase, request.method.as_str().into()) {
+            (Phase::Starting, InitializeRequest::METHOD) => Ok(self.initialize(&request.params)),
+            (Phase::Starting, _) => {
+                Err(Refusal(ErrorCode::ServerNotInitialized, "the server is not initialised".into()))
+            }
+            (Phase::ShutDown, _) => Err(Refusal(ErrorCode::InvalidRequest, "the server is shut down".into())),
+            (Phase::Running, ShutdownRequest::METHOD) => {
+                self.phase = Phase::ShutDown;
                 self.schedule = Schedule::default();
                 Ok(Value::Null)
             }
-            None => self.guarded(|server| server.respond(request)).flatten(),
+            _ if is_cancelled(&id, later) => Err(Refusal(ErrorCode::RequestCanceled, "cancelled".into())),
+            _ => self.guarded(|server| server.respond(request)).flatten(),
         };
         self.send(match result {
             Ok(value) => Response { id, result: Some(value), error: None },
             Err(Refusal(code, message)) => Response::new_err(id, code as i32, message),
         });
+    }
+
+    /// Takes what it needs from the `parameters`, so that nothing else in them can stop the server from starting.
+    fn initialize(&mut self, parameters: &Value) -> Value {
+        self.phase = Phase::Running;
+        self.client = Client::new(&parameters["capabilities"]);
+        let uris = match parameters["workspaceFolders"].as_array() {
+            Some(folders) => folders.iter().map(|folder| &folder["uri"]).collect(),
+            None => vec![&parameters["rootUri"]],
+        };
+        self.folders = uris.into_iter().filter_map(|uri| Some(path_of(&uri.as_str()?.into()))).collect();
+        self.workspace.set_folders(self.folders.clone());
+        self.initial_settings = parameters["initializationOptions"].clone();
+        self.configure(&json!({}));
+        let about = json!({ "name": "hlslc", "version": hlslc::VERSION });
+        json!({ "capabilities": capabilities::of_server(&self.client), "serverInfo": about })
     }
 
     /// A fault of ours costs one answer. The panic's own report goes to standard error, which editors log.
@@ -142,9 +159,8 @@ impl Server {
         })
     }
 
-    /// If the editor has gone, the next read says so.
     fn send(&self, message: impl Into<Message>) {
-        _ = self.connection.sender.send(message.into());
+        (self.output)(json!(message.into()));
     }
 
     pub fn notify<N: protocol::Notification>(&self, parameters: N::Params) {
@@ -152,8 +168,13 @@ impl Server {
     }
 
     pub fn ask<R: protocol::Request>(&mut self, parameters: R::Params) {
+        self.ask_for(R::METHOD.as_str(), json!(parameters));
+    }
+
+    pub fn ask_for(&mut self, method: &str, parameters: Value) -> RequestId {
         self.sent_requests = self.sent_requests.wrapping_add(1);
-        self.send(Request::new(self.sent_requests.into(), R::METHOD.into(), parameters));
+        self.send(Request::new(self.sent_requests.into(), method.into(), parameters));
+        self.sent_requests.into()
     }
 
     pub fn warn(&self, message: String) {
@@ -161,7 +182,15 @@ impl Server {
     }
 
     pub fn uri(&self, path: &str) -> Uri {
-        self.documents.get(path).map_or_else(|| uri_of(path), |document| document.uri.clone())
+        match self.documents.get(path) {
+            Some(document) => document.uri.clone(),
+            None => uri_of(self.scratch.copy_of(path).as_deref().unwrap_or(path)),
+        }
+    }
+
+    pub fn path(&self, uri: &Uri) -> String {
+        let path = path_of(uri);
+        self.scratch.original_of(&path).unwrap_or(path)
     }
 
     pub fn lines(&self, path: &str) -> Lines {
@@ -169,21 +198,12 @@ impl Server {
     }
 }
 
-/// Why `request` needs no work, if one of the `later` messages cancels it or edits its file.
-fn obsolescence(request: &Request, later: &VecDeque<Message>) -> Option<Refusal> {
-    let document = request.params.pointer("/textDocument/uri");
-    let names_it = |id: &Value| serde_json::from_value::<RequestId>(id.clone()).is_ok_and(|id| id == request.id);
-    later.iter().find_map(|message| {
-        let Message::Notification(Notification { method, params }) = message else { return None };
-        match method.as_str().into() {
-            CancelNotification::METHOD if params.get("id").is_some_and(names_it) => {
-                Some(Refusal(ErrorCode::RequestCanceled, "cancelled".into()))
-            }
-            DidChangeTextDocumentNotification::METHOD if params.pointer("/textDocument/uri") == document => {
-                Some(Refusal(ErrorCode::ContentModified, "the file has changed".into()))
-            }
-            _ => None,
+fn is_cancelled(request: &RequestId, later: &VecDeque<Incoming>) -> bool {
+    later.iter().any(|message| match message {
+        Ok(Message::Notification(Notification { method, params })) => {
+            method == CancelNotification::METHOD.as_str() && params["id"] == json!(request)
         }
+        _ => false,
     })
 }
 
@@ -202,25 +222,24 @@ mod tests {
 
     /// The error code of each response, when all of `messages` have arrived before the first is read.
     fn error_codes(prepare: impl FnOnce(&mut Server), messages: Vec<Message>) -> Vec<Option<i32>> {
-        let (ours, theirs) = Connection::memory();
-        let mut server = Server::new(ours, Client::default());
+        let (editor, input) = std::sync::mpsc::channel();
+        let (output, written) = std::sync::mpsc::channel();
+        let mut server = Server::new(input, Box::new(move |message| output.send(message).unwrap()));
+        server.initialize(&Value::Null);
         server.workspace.set_text("untitled:a", Some("int x;".into()));
         prepare(&mut server);
-        messages.into_iter().chain([notification("exit", Value::Null)]).for_each(|it| theirs.sender.send(it).unwrap());
+        messages.into_iter().chain([notification("exit", Value::Null)]).for_each(|it| editor.send(Ok(it)).unwrap());
         assert!(server.run().is_err());
-        let code = |message| match message {
-            Message::Response(response) => Some(response.error.map(|error| error.code)),
-            _ => None,
-        };
-        theirs.receiver.try_iter().filter_map(code).collect()
+        let responses = written.try_iter().filter(|message| message.get("id").is_some());
+        responses.map(|response| response["error"]["code"].as_i64().map(|code| code as i32)).collect()
     }
 
     #[test]
-    fn a_request_that_an_edit_has_overtaken_is_dropped() {
+    fn a_request_that_an_edit_has_overtaken_is_answered() {
         let edit =
             json!({ "textDocument": { "uri": "untitled:a", "version": 2 }, "contentChanges": [{ "text": "int y;" }] });
         let codes = error_codes(|_| {}, vec![hover(1), notification("textDocument/didChange", edit), hover(2)]);
-        assert_eq!(codes, [Some(ErrorCode::ContentModified as i32), None]);
+        assert_eq!(codes, [None, None]);
     }
 
     #[test]

@@ -18,10 +18,12 @@ struct Written {
     flags: Vec<String>,
 }
 
-/// `None` if `value` has none.
-pub(crate) fn read(mut value: Value) -> Result<Option<hlslc_ide::Settings>, String> {
-    let value = value.get_mut(SECTION).map(Value::take).unwrap_or(value);
-    let Some(written) = serde_json::from_value(value).map_err(|error| error.to_string())? else { return Ok(None) };
+/// Each setting is that of `later` if it has one, and otherwise that of `initial`.
+pub(crate) fn read(initial: &Value, later: &Value) -> Result<hlslc_ide::Settings, String> {
+    let sections = [initial, later].into_iter().filter_map(|value| value.get(SECTION).unwrap_or(value).as_object());
+    let merged =
+        sections.flatten().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.clone(), value.clone()));
+    let written = serde_json::from_value(Value::Object(merged.collect())).map_err(|error| error.to_string())?;
     let Written { target, profile, entry, include, defines, flags } = written;
     let given = |text: String| Some(text).filter(|text| !text.is_empty());
     let known = |name: String| {
@@ -31,5 +33,5 @@ pub(crate) fn read(mut value: Value) -> Result<Option<hlslc_ide::Settings>, Stri
     let target = given(target).map(known).transpose()?;
     let profile = given(profile);
     let entry_point = given(entry);
-    Ok(Some(hlslc_ide::Settings { target, profile, entry_point, include_dirs: include, defines, flags }))
+    Ok(hlslc_ide::Settings { target, profile, entry_point, include_dirs: include, defines, flags })
 }

@@ -20,9 +20,13 @@
 //!
 //! Nothing here does I/O. A manifest that parses gives valid arguments for each of its variants.
 
+mod arguments;
+mod extensions;
 mod filter;
+mod names;
 mod output;
 mod read;
+mod style;
 mod table;
 mod variant;
 
@@ -30,7 +34,10 @@ use globset::GlobSet;
 use hlslc::Target;
 use hlslc_source::{Diagnostic, SourceMap, SourceText, Span};
 
-pub use output::is_inside;
+pub use arguments::Settings;
+pub use extensions::{HEADER_EXTENSIONS, SHADER_EXTENSIONS, is_header, is_shader, is_shader_or_header};
+pub use names::{Name, NameKind};
+pub use output::{is_inside, way_out};
 pub use table::nearest;
 pub use variant::Variant;
 
@@ -51,26 +58,35 @@ pub struct Manifest {
     pub rust: Option<String>,
     /// Likewise, the C header.
     pub header: Option<String>,
+    /// Likewise, the C file that takes the bytecode out of the header.
+    pub source: Option<String>,
     /// Of a file that no shader lists. Never empty.
     pub targets: Vec<Target>,
     pub settings: Settings,
     pub shaders: Vec<Shader>,
+    pub configurations: Vec<Configuration>,
+    /// Those of the chosen configuration and of the command line, which follow a shader's own.
+    pub overrides: Vec<Settings>,
+    /// How its files are formatted.
+    pub style: hlslc_format::Style,
+    pub names: Vec<Name>,
     /// Says where the spans here are.
     pub sources: SourceMap,
 }
 
-/// The `include`, `defines` and `flags` of a table, as DXC's arguments.
-#[derive(Debug, Clone, Default)]
-pub struct Settings {
-    pub shared: Vec<String>,
-    pub spirv: Vec<String>,
-    pub dxil: Vec<String>,
+/// Settings that a build may choose by name, such as `debug`.
+#[derive(Debug, Clone)]
+pub struct Configuration {
+    pub name: String,
+    /// Replaces the manifest's.
+    pub output: Option<String>,
+    pub settings: Settings,
 }
 
 /// One `[[shader]]`: files that are compiled alike.
 #[derive(Debug, Clone)]
 pub struct Shader {
-    /// Paths or globs within the manifest's folder.
+    /// Paths or globs, from the manifest's folder.
     pub patterns: Vec<(String, Span)>,
     /// Never empty.
     pub entries: Vec<Entry>,
@@ -116,10 +132,20 @@ impl Manifest {
         read::manifest(path, text)
     }
 
-    /// Each shader that lists the file at `path`, which starts with [`Manifest::folder`].
+    /// Each shader that lists the file at `path`, which is absolute if [`Manifest::folder`] is.
     pub fn shaders_for<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a Shader> + use<'a> {
-        let relative = path.strip_prefix(&self.folder).map(str::to_owned);
-        self.shaders.iter().filter(move |shader| relative.as_ref().is_some_and(|path| shader.lists(path)))
+        let spellings = self.spellings(path);
+        self.shaders.iter().filter(move |shader| spellings.iter().any(|path| shader.lists(path)))
+    }
+
+    /// The ways in which a pattern may reach `path`: from the folder, from each one above it, and from the root.
+    fn spellings(&self, path: &str) -> Vec<String> {
+        let folders = self.folder.rmatch_indices('/').map(|(slash, _)| &self.folder[..=slash]).chain([""]);
+        let spell = |(climb, folder)| match path.strip_prefix(folder)? {
+            absolute if !way_out(absolute).is_empty() => Some(absolute.to_owned()),
+            rest => Some("../".repeat(climb) + rest),
+        };
+        folders.enumerate().filter_map(spell).collect()
     }
 
     /// The first of [`Manifest::shaders_for`].
@@ -127,35 +153,53 @@ impl Manifest {
         self.shaders_for(path).next()
     }
 
-    /// DXC's arguments for `variant`, without the input and the outputs.
-    pub fn arguments(&self, variant: &Variant) -> Vec<String> {
-        let Variant { shader, entry, target, .. } = *variant;
-        let mut arguments = ["-T", &entry.profile, "-E", &entry.name].map(str::to_owned).to_vec();
-        // One struct on the host usually fills a buffer for both targets.
-        if target == Target::Spirv && shader.targets.contains(&Target::Dxil) {
-            arguments.push("-Wcbuffer-layout".into());
+    /// Letter case does not matter, so that CMake's `Debug` finds `debug`.
+    pub fn configuration(&self, name: &str) -> Option<&Configuration> {
+        self.configurations.iter().find(|configuration| configuration.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Makes the configuration called `name` count.
+    pub fn configure(&mut self, name: &str) -> Result<(), String> {
+        let Some(Configuration { output, settings, .. }) = self.configuration(name).cloned() else {
+            let known: Vec<_> = self.configurations.iter().map(|configuration| configuration.name.as_str()).collect();
+            return Err(match known[..] {
+                [] => format!("the manifest has no configuration '{name}'; add a table [configuration.{name}]"),
+                _ => format!("the manifest has no configuration '{name}'; it has {}", known.join(", ")),
+            });
+        };
+        if let Some(output) = output {
+            self.output = output;
         }
-        arguments.extend(self.common_arguments(target).chain(shader.settings.arguments(target)).map(str::to_owned));
-        arguments.extend(variant.defines().flat_map(|(name, value)| ["-D".to_owned(), format!("{name}={value}")]));
-        arguments
+        self.overrides.push(settings);
+        Ok(())
     }
 
-    /// The arguments that every file gets on `target`, the one that selects it included.
-    pub fn common_arguments(&self, target: Target) -> impl Iterator<Item = &str> {
-        (target == Target::Spirv).then_some("-spirv").into_iter().chain(self.settings.arguments(target))
-    }
-}
-
-impl Settings {
-    pub fn arguments(&self, target: Target) -> impl Iterator<Item = &str> {
-        let own = if target == Target::Spirv { &self.spirv } else { &self.dxil };
-        self.shared.iter().chain(own).map(String::as_str)
+    /// Adds what a command line says to every shader, unless one could not be built with it.
+    pub fn add_settings(&mut self, settings: Settings) -> Result<(), String> {
+        if settings.shared.words.is_empty() {
+            return Ok(());
+        }
+        for flag in &settings.shared.words {
+            if let Some(key) = read::key_instead_of(flag) {
+                return Err(format!("'{flag}' cannot be one of the flags; the manifest's '{key}' decides it"));
+            }
+        }
+        let mut axes = self.shaders.iter().flat_map(|shader| &shader.axes);
+        if let Some(axis) = axes.find(|axis| settings.shared.macros.contains(&axis.name)) {
+            return Err(format!("'{}' has its values in the manifest's permutations", axis.name));
+        }
+        self.overrides.push(settings);
+        for variant in self.shaders.iter().flat_map(Shader::samples) {
+            read::check_flags(&self.arguments(&variant))?;
+        }
+        Ok(())
     }
 }
 
 impl Shader {
-    /// Whether this lists the file at `path` within the manifest's folder.
+    /// Whether this lists the file at `path` from the manifest's folder. No wildcard leaves that folder.
     pub fn lists(&self, path: &str) -> bool {
-        self.included.is_match(path) && !self.excluded.is_match(path)
+        let leaves_alike = |&index: &usize| way_out(&self.patterns[index].0) == way_out(path);
+        self.included.matches(path).iter().any(leaves_alike) && !self.excluded.is_match(path)
     }
 }

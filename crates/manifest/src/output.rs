@@ -11,14 +11,10 @@ use crate::Variant;
 const LONGEST_NAME: usize = 200;
 
 impl Variant<'_> {
-    /// The path within the output folder for the file at `source` within the manifest's folder:
+    /// The path within the output folder for the file at `source` from the manifest's folder:
     /// `lit/wood.pixel.SHADOWS-1.QUALITY-2.spv`. The entry point is left out if it is `main`.
     pub fn output_name(&self, source: &str) -> String {
-        let mut name = source.strip_suffix(".hlsl").unwrap_or(source).to_owned();
-        let entry = Some(&self.entry.name).filter(|entry| *entry != "main");
-        for part in self.shader.suffix.iter().chain(entry) {
-            push_escaped(&mut name, '.', part);
-        }
+        let mut name = self.family_name(source);
         let stem = name.len();
         for (macro_name, value) in self.defines() {
             push_escaped(&mut name, '.', macro_name);
@@ -29,6 +25,17 @@ impl Variant<'_> {
             _ = write!(name, ".{}", self.permutation);
         }
         name + if self.target == Target::Spirv { ".spv" } else { ".dxil" }
+    }
+
+    /// The start of [`Variant::output_name`], which all the permutations have.
+    pub fn family_name(&self, source: &str) -> String {
+        let source = &source[way_out(source).len()..];
+        let mut name = source.strip_suffix(".hlsl").unwrap_or(source).to_owned();
+        let entry = Some(&self.entry.name).filter(|entry| *entry != "main");
+        for part in self.shader.suffix.iter().chain(entry) {
+            push_escaped(&mut name, '.', part);
+        }
+        name
     }
 }
 
@@ -48,4 +55,14 @@ fn push_escaped(name: &mut String, separator: char, text: &str) {
 pub fn is_inside(path: &str) -> bool {
     let is_plain = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
     is_plain && !path.is_empty() && !path.contains(['\n', '\r'])
+}
+
+/// The start of `path` by which it leaves the folder that it is relative to: `../../`, `/` or `C:/`.
+pub fn way_out(path: &str) -> &str {
+    let rest = match path.as_bytes() {
+        [b'/', ..] => path.trim_start_matches('/'),
+        [drive, b':', b'/', ..] if drive.is_ascii_alphabetic() => &path[3..],
+        _ => path.trim_start_matches("../"),
+    };
+    &path[..path.len() - rest.len()]
 }

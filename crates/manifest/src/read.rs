@@ -6,13 +6,30 @@ use hlslc::{Command, Emit, Target, parse_profile};
 use hlslc_source::{Diagnostic, FileKind, SourceMap, SourceText, Span};
 use toml::de::{DeTable, DeValue};
 
+use crate::arguments::Arguments;
 use crate::filter::{Filter, is_word};
+use crate::names::{macros_in_flags, words_in};
 use crate::table::{Checked, Pair, Table, Value, span_of, unknown};
-use crate::variant::{Variant, combinations};
-use crate::{Axis, Entry, Manifest, Mistakes, Settings, Shader, TARGETS, is_inside};
+use crate::variant::combinations;
+use crate::{
+    Axis, Configuration, Entry, Manifest, Mistakes, Name, NameKind, Settings, Shader, TARGETS, is_inside, way_out,
+};
 
 const SETTING_KEYS: [&str; 3] = ["include", "defines", "flags"];
-const ROOT_KEYS: [&str; 8] = ["targets", "output", "reflection", "rust", "header", "shader", "spirv", "dxil"];
+const ROOT_KEYS: [&str; 11] = [
+    "targets",
+    "output",
+    "reflection",
+    "rust",
+    "header",
+    "source",
+    "shader",
+    "configuration",
+    "format",
+    "spirv",
+    "dxil",
+];
+const CONFIGURATION_KEYS: [&str; 3] = ["output", "spirv", "dxil"];
 const SHADER_KEYS: [&str; 11] =
     ["path", "exclude", "profile", "entry", "entries", "targets", "permutations", "filter", "suffix", "spirv", "dxil"];
 
@@ -25,7 +42,8 @@ const MAX_PERMUTATIONS: u64 = 1 << 24;
 
 pub(crate) fn manifest(path: &str, text: SourceText) -> Result<Manifest, Box<Mistakes>> {
     let mut sources = SourceMap::new();
-    let mut reader = Reader { folder: &path[..path.rfind('/').map_or(0, |slash| slash + 1)], errors: Vec::new() };
+    let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+    let mut reader = Reader { folder, text: &text, names: Vec::new(), errors: Vec::new() };
     let document = match sources.add_file(path.to_owned(), text.clone(), FileKind::User, Span::NONE) {
         Some(_) => DeTable::parse(&text)
             .map_err(|error| Diagnostic::error(error.span().map_or(Span::NONE, span_of), error.message())),
@@ -35,7 +53,7 @@ pub(crate) fn manifest(path: &str, text: SourceText) -> Result<Manifest, Box<Mis
     reader.errors.sort_by_key(|error| error.span.start());
     reader.errors.dedup();
     match manifest.filter(|_| reader.errors.is_empty()) {
-        Some(manifest) => Ok(Manifest { sources, ..manifest }),
+        Some(manifest) => Ok(Manifest { sources, names: reader.names, ..manifest }),
         None => Err(Box::new(Mistakes { diagnostics: reader.errors, sources })),
     }
 }
@@ -43,6 +61,8 @@ pub(crate) fn manifest(path: &str, text: SourceText) -> Result<Manifest, Box<Mis
 /// Goes on after an error, so that all of them are reported at once.
 struct Reader<'a> {
     folder: &'a str,
+    text: &'a str,
+    names: Vec<Name>,
     errors: Vec<Diagnostic>,
 }
 
@@ -74,35 +94,62 @@ impl Reader<'_> {
             reflection: self.field(table, "reflection", Value::boolean).unwrap_or(false),
             rust: self.field(table, "rust", generated_file),
             header: self.field(table, "header", generated_file),
+            source: self.field(table, "source", generated_file),
             targets: self.field(table, "targets", targets).unwrap_or_else(|| vec![Target::Spirv]),
             settings: self.settings(table),
             shaders: Vec::new(),
+            configurations: Vec::new(),
+            overrides: Vec::new(),
+            style: self.field(table, "format", crate::style::read).unwrap_or_default(),
+            names: Vec::new(),
             sources: SourceMap::new(),
         };
-        for target in manifest.targets.clone() {
-            self.check_arguments(table, target, manifest.common_arguments(target).chain(["-T", "lib_6_9"]));
-        }
+        self.check_common_arguments(table, &manifest);
         let is_sound = self.errors.is_empty();
         for value in table.list("shader") {
             let Some(table) = self.take(value.table()) else { continue };
             let Some(shader) = self.shader(&table, &manifest.targets) else { continue };
-            for &target in shader.targets.iter().filter(|_| is_sound) {
-                let variant = Variant { shader: &shader, entry: &shader.entries[0], target, permutation: 0 };
-                self.check_arguments(&table, target, manifest.arguments(&variant).iter().map(String::as_str));
+            for variant in shader.samples().filter(|_| is_sound) {
+                self.check_arguments(&table, variant.target, &manifest.arguments(&variant));
             }
+            self.note_shader_names(&table, manifest.shaders.len());
             manifest.shaders.push(shader);
+        }
+        for pair in self.field(table, "configuration", Value::table).map(|all| all.pairs).unwrap_or_default() {
+            self.add_configuration(&pair, &mut manifest);
         }
         manifest
     }
 
+    fn add_configuration(&mut self, pair: &Pair, manifest: &mut Manifest) {
+        let Some(table) = self.take(pair.value.table()) else { return };
+        self.check_keys(&table, &CONFIGURATION_KEYS);
+        if manifest.configuration(pair.key).is_some() {
+            self.errors.push(Diagnostic::error(pair.span, "this name differs from another only in letter case"));
+        }
+        let output = self.field(&table, "output", Value::string).map(|output| self.resolve(output));
+        manifest.overrides.push(self.settings(&table));
+        if self.errors.is_empty() {
+            self.check_common_arguments(&table, manifest);
+            for variant in manifest.shaders.iter().flat_map(Shader::samples) {
+                self.check_arguments(&table, variant.target, &manifest.arguments(&variant));
+            }
+        }
+        let settings = manifest.overrides.remove(0);
+        manifest.configurations.push(Configuration { name: pair.key.to_owned(), output, settings });
+    }
+
+    fn check_common_arguments(&mut self, table: &Table, manifest: &Manifest) {
+        for &target in &manifest.targets {
+            let mut arguments = manifest.common_arguments(target);
+            arguments.extend(["-T".into(), "lib_6_9".into()]);
+            self.check_arguments(table, target, &arguments);
+        }
+    }
+
     /// Blames `table`'s flags if the `arguments` that end with them are refused.
-    fn check_arguments<'s>(&mut self, table: &Table, target: Target, arguments: impl Iterator<Item = &'s str>) {
-        let message = match Command::parse(arguments) {
-            Ok(Command { input: Some(word), .. }) => format!("'{word}' is not a flag"),
-            Ok(command) if makes_only_an_object(&command) => return,
-            Ok(_) => "flags in a manifest cannot choose what is written, or where".into(),
-            Err(message) => message,
-        };
+    fn check_arguments(&mut self, table: &Table, target: Target, arguments: &[String]) {
+        let Err(message) = check_flags(arguments) else { return };
         let name = TARGETS.iter().find(|known| known.1 == target).map_or("", |known| known.0);
         let own = table.get(name).and_then(|own| own.table().ok());
         let lists: Vec<_> = own.iter().chain([table]).filter_map(|table| table.get("flags")).collect();
@@ -120,28 +167,57 @@ impl Reader<'_> {
 
     fn settings(&mut self, table: &Table) -> Settings {
         let [spirv, dxil] = TARGETS.map(|(name, _)| {
-            let Some(own) = self.field(table, name, Value::table) else { return Vec::new() };
+            let Some(own) = self.field(table, name, Value::table) else { return Arguments::default() };
             self.check_keys(&own, &[]);
             self.arguments(&own)
         });
         Settings { shared: self.arguments(table), spirv, dxil }
     }
 
-    fn arguments(&mut self, table: &Table) -> Vec<String> {
-        let mut arguments = Vec::new();
+    fn arguments(&mut self, table: &Table) -> Arguments {
+        let mut arguments = Arguments::default();
         for folder in table.list("include") {
             if let Some(folder) = self.take(folder.string()) {
-                arguments.extend(["-I".to_owned(), self.resolve(folder)]);
+                arguments.words.extend(["-I".to_owned(), self.resolve(folder)]);
             }
         }
         for pair in self.field(table, "defines", Value::table).map(|defines| defines.pairs).unwrap_or_default() {
-            if let (Some(name), Some(Some(value))) = (self.take(macro_name(&pair)), self.take(macro_value(pair.value)))
-            {
-                arguments.extend(["-D".to_owned(), format!("{name}={value}")]);
+            if let (Some(name), Some(value)) = (self.take(macro_name(&pair)), self.take(macro_value(pair.value))) {
+                arguments
+                    .words
+                    .extend(value.into_iter().flat_map(|value| ["-D".to_owned(), format!("{name}={value}")]));
+                arguments.macros.push(name.to_owned());
+                self.note_macro(&pair);
             }
         }
-        arguments.extend(table.list("flags").into_iter().filter_map(|value| self.take(flag(value))));
+        let flags = table.list("flags");
+        self.names.extend(macros_in_flags(&flags, self.text));
+        arguments.words.extend(flags.into_iter().filter_map(|value| self.take(flag(value))));
         arguments
+    }
+
+    fn note_macro(&mut self, pair: &Pair) {
+        self.names.push(Name::new(pair.key, NameKind::Macro, pair.span));
+        self.names.extend(pair.value.elements().into_iter().flat_map(|value| words_in(value, self.text)));
+    }
+
+    /// `table` is that of the shader with this index.
+    fn note_shader_names(&mut self, table: &Table, index: usize) {
+        for pair in &table.pairs {
+            let inner = pair.value.table().map(|inner| inner.pairs).unwrap_or_default();
+            match (pair.key, pair.value.string()) {
+                ("permutations", _) => inner.iter().for_each(|axis| self.note_macro(axis)),
+                ("filter", _) => self.names.extend(words_in(pair.value, self.text)),
+                ("entries", _) => {
+                    self.names.extend(inner.iter().map(|it| Name::new(it.key, NameKind::Entry(index), it.span)));
+                }
+                ("entry", Ok(name)) => self.names.push(Name::new(name, NameKind::Entry(index), pair.value.span())),
+                ("profile", _) if table.get("entry").is_none() => {
+                    self.names.push(Name::new("main", NameKind::DefaultEntry(index), pair.span));
+                }
+                _ => {}
+            }
+        }
     }
 
     fn shader(&mut self, table: &Table, default_targets: &[Target]) -> Option<Shader> {
@@ -168,6 +244,15 @@ impl Reader<'_> {
             included: included?,
             excluded: excluded?,
         })
+    }
+}
+
+/// Whether a build can use these arguments.
+pub(crate) fn check_flags(arguments: &[String]) -> Result<(), String> {
+    match Command::parse(arguments)? {
+        Command { input: Some(word), .. } => Err(format!("'{word}' is not a flag")),
+        command if makes_only_an_object(&command) => Ok(()),
+        _ => Err("flags in a manifest cannot choose what is written, or where".into()),
     }
 }
 
@@ -203,14 +288,19 @@ fn distinct<T: PartialEq>(list: Value, read: impl Fn(Value) -> Checked<T>) -> Ch
     })
 }
 
-fn flag(value: Value) -> Checked<String> {
-    let flag = value.string()?;
+/// The key of the manifest that decides what `flag` would.
+pub(crate) fn key_instead_of(flag: &str) -> Option<&'static str> {
     // A value may be joined to its flag. After a slash, that could be a path.
     let is = |name: &str| {
         flag.strip_prefix('/') == Some(name) || flag.strip_prefix('-').is_some_and(|it| it.starts_with(name))
     };
-    match RESERVED_FLAGS.iter().find(|reserved| is(reserved.0)) {
-        Some((_, key)) => Err(Diagnostic::error(value.span(), format!("'{flag}' cannot be one of the flags"))
+    RESERVED_FLAGS.iter().find(|reserved| is(reserved.0)).map(|reserved| reserved.1)
+}
+
+fn flag(value: Value) -> Checked<String> {
+    let flag = value.string()?;
+    match key_instead_of(flag) {
+        Some(key) => Err(Diagnostic::error(value.span(), format!("'{flag}' cannot be one of the flags"))
             .with_help(format!("set '{key}' instead"))),
         None => Ok(flag.to_owned()),
     }
@@ -218,8 +308,8 @@ fn flag(value: Value) -> Checked<String> {
 
 fn pattern(value: Value<'_>) -> Checked<&str> {
     let pattern = value.string()?.trim_start_matches("./");
-    if pattern.starts_with('/') || pattern.split('/').any(|part| part == "..") {
-        return Err(Diagnostic::error(value.span(), "a shader must be in the manifest's folder or below it"));
+    if pattern[way_out(pattern).len()..].split('/').any(|part| part == "..") {
+        return Err(Diagnostic::error(value.span(), "'..' can only be at the start of a pattern"));
     }
     if pattern.contains('\\') {
         return Err(

@@ -84,7 +84,11 @@ fn each_kind_of_mistake_blames_its_own_text() {
         ("[[shader]]\npath = 'a.hlsl'".to_owned(), "[[shader]]: this shader has no 'profile'"),
         (SHADER.replace("cs_6_0", "cs_7_0"), "'cs_7_0': unknown profile"),
         (SHADER.replace("a.hlsl", "[a"), "'[a': invalid pattern"),
-        (SHADER.replace("a.hlsl", "../a"), "'../a': a shader must be in the manifest's folder"),
+        (SHADER.replace("a.hlsl", "a/../b"), "'a/../b': '..' can only be at the start"),
+        ("format.indent = 'wide'".into(), "'wide': expected a number from 1 to 16"),
+        ("format.braces = 'next_line'".into(), "'next_line': unknown place for braces"),
+        ("configuration.debug.flags = '-nonsense'".into(), "'-nonsense': unknown argument"),
+        ("configuration.debug.profile = 'ps_6_0'".into(), "profile: unknown key"),
         (format!("{SHADER}permutations.A = [1, true]"), "true: this is in the list already"),
         (
             format!("{SHADER}permutations.FOG = [0, 1]\nfilter = '1 && FGO'"),

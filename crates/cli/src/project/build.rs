@@ -1,28 +1,64 @@
-//! `hlslc build`.
+//! `hlslc build` and `hlslc clean`.
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use hlslc_build::{Build, Error, FILE_NAME, Progress, Report};
+use hlslc_build::{Build, Compilation, Error, Problem, Progress, Report};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::listed::find_manifest;
+use crate::files;
 use crate::report::tell;
 use crate::status::Status;
 
+/// Which manifest, and where its outputs are.
 #[derive(clap::Args)]
-pub struct Arguments {
+struct Project {
     /// The manifest or its folder [default: hlslc.toml, here or in a folder above]
     manifest: Option<PathBuf>,
-    /// Write here, and not to the manifest's output folder
+    /// The output folder, in place of the manifest's
     #[arg(short, long, value_name = "FOLDER")]
     output: Option<PathBuf>,
+    /// Use the manifest's configuration of this name
+    #[arg(short, long, value_name = "NAME")]
+    config: Option<String>,
+    /// The same, but use none if the manifest has no such configuration
+    #[arg(long, value_name = "NAME", conflicts_with = "config")]
+    config_if_present: Option<String>,
+}
+
+impl Project {
+    fn build(self) -> Result<Build, String> {
+        Ok(Build {
+            output: self.output,
+            configuration_is_optional: self.config.is_none(),
+            configuration: self.config.or(self.config_if_present),
+            terminal: uses_colour(),
+            ..Build::new(self.manifest.map_or_else(find_manifest, Ok)?)
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    project: Project,
+    /// Define a macro for every shader
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+    /// Build only this source, or those whose sources or outputs match this pattern
+    #[arg(long, value_name = "PATTERN", conflicts_with = "emit")]
+    only: Vec<String>,
     /// Generate Rust with the shaders, their bindings and their structs, in this file of the output folder
     #[arg(long, value_name = "FILE")]
     rust: Option<String>,
     /// Generate the same as a header for C and C++
     #[arg(long, value_name = "FILE")]
     header: Option<String>,
+    /// Put the bytecode in this C file, and not in the header
+    #[arg(long, value_name = "FILE")]
+    source: Option<String>,
     /// Keep the cache here, to share it [default: HLSLC_CACHE, or else in the output folder]
     #[arg(long, value_name = "FOLDER")]
     cache: Option<PathBuf>,
@@ -35,95 +71,164 @@ pub struct Arguments {
     /// Build again whenever a file is saved
     #[arg(short, long, conflicts_with = "emit")]
     watch: bool,
-    /// Write a build file for another tool, and compile nothing
-    #[arg(long, value_name = "TOOL", value_parser = ["ninja"])]
-    emit: Option<String>,
+    /// Compile nothing, and write a Ninja file, or only the generated code
+    #[arg(long, value_name = "WHAT")]
+    emit: Option<Emit>,
+    /// Compile nothing, and print each output with its source and arguments
+    #[arg(long, conflicts_with_all = ["emit", "watch"])]
+    list: bool,
+    /// Print problems and lists to standard output, as a JSON object a line
+    #[arg(long)]
+    json: bool,
     /// Name every shader that an error or a warning affects
     #[arg(short, long)]
     verbose: bool,
     /// Print only errors and warnings
     #[arg(short, long)]
     quiet: bool,
+    /// More of the compiler's flags for every shader
+    #[arg(last = true)]
+    flags: Vec<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Emit {
+    Ninja,
+    Code,
+}
+
+#[derive(clap::Args)]
+pub struct Cleaning {
+    #[command(flatten)]
+    project: Project,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<Status, String> {
-        let defaults = Build::new(self.manifest.map_or_else(find_manifest, Ok)?);
-        let build = Build {
-            output: self.output,
+        let defaults = self.project.build()?;
+        let build = &Build {
             rust: self.rust,
             header: self.header,
+            source: self.source,
+            defines: self.defines,
+            flags: self.flags,
+            only: self.only,
             cache: self.cache.or(defaults.cache),
             cache_limit: self.cache_limit.map_or(defaults.cache_limit, |limit| u64::from(limit) << 20),
             jobs: self.jobs.map_or(0, usize::from),
-            terminal: std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none(),
-            names_per_problem: if self.verbose { usize::MAX } else { defaults.names_per_problem },
+            json: self.json,
+            names_per_problem: if self.verbose || self.json { usize::MAX } else { defaults.names_per_problem },
             ..defaults
         };
-        let succeeded = if self.emit.is_some() {
-            emit_ninja(&build, self.quiet)?
-        } else if self.watch {
-            match super::watch::forever(&build.manifest_file(), || build_once(&build, self.quiet))? {}
-        } else {
-            build_once(&build, self.quiet).is_some_and(|report| report.succeeded())
+        let printer = Printer { build, quiet: self.quiet };
+        let result = match self.emit {
+            Some(Emit::Ninja) => emit_ninja(build, self.quiet),
+            Some(Emit::Code) => build.emit_code(),
+            None if self.list => list(build),
+            None if self.watch => {
+                hlslc_build::watch::forever(&build.manifest_file(), || printer.build_once()).map(|never| match never {})
+            }
+            None if printer.build_once().is_some_and(|report| report.succeeded()) => Ok(()),
+            None => return Ok(Status::Failed),
         };
-        Ok(if succeeded { Status::Succeeded } else { Status::Failed })
+        Ok(printer.status_of(result))
     }
 }
 
-fn find_manifest() -> Result<PathBuf, String> {
-    let here = std::env::current_dir().map_err(|error| format!("cannot find the current folder: {error}"))?;
-    let depth = here.ancestors().position(|folder| folder.join(FILE_NAME).is_file());
-    let depth = depth.ok_or(format!("there is no {FILE_NAME} here or in a folder above; 'hlslc init' writes one"))?;
-    Ok(std::iter::repeat_n("..", depth).chain([FILE_NAME]).collect())
+impl Cleaning {
+    pub fn run(self) -> Result<Status, String> {
+        let build = &self.project.build()?;
+        let result =
+            build.clean().map(|count| tell(&format!("Removed {count} file{}\n", if count == 1 { "" } else { "s" })));
+        Ok(Printer { build, quiet: false }.status_of(result))
+    }
 }
 
-fn emit_ninja(build: &Build, quiet: bool) -> Result<bool, String> {
-    let compiler = std::env::current_exe().map_err(|error| format!("cannot find this program: {error}"))?;
-    let Ok((root, file)) = build.emit_ninja(&compiler).map_err(|error| show_error(build, &error)) else {
-        return Ok(false);
-    };
+pub fn uses_colour() -> bool {
+    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()
+}
+
+fn emit_ninja(build: &Build, quiet: bool) -> Result<(), Error> {
+    let compiler =
+        std::env::current_exe().map_err(|error| Error::Other(format!("cannot find this program: {error}")))?;
+    let (root, file) = build.emit_ninja(&compiler)?;
     if !quiet {
         tell(&format!("To build, run: ninja -C {root:?} -f {file:?}\n"));
     }
-    Ok(true)
+    Ok(())
 }
 
-/// `None` if the build could not be carried out.
-fn build_once(build: &Build, quiet: bool) -> Option<Report> {
-    let start = Instant::now();
-    let target = if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
-    let bar = Bar(ProgressBar::with_draw_target(None, target));
-    let result = build.run(&bar);
-    bar.0.finish_and_clear();
-    let report = result.map_err(|error| show_error(build, &error)).ok()?;
-    if !report.problems.is_empty() {
-        show_folder(build);
-    }
-    report.problems.iter().for_each(|problem| tell(&format!("{problem}\n")));
-    if let Some(error) = &report.cache_error {
-        tell(&format!("hlslc: warning: results were not cached: {error}\n"));
-    }
-    if !quiet || !report.succeeded() {
-        tell(&format!("{} ({:.2} s)\n", report.counts, start.elapsed().as_secs_f64()));
-    }
-    Some(report)
+fn list(build: &Build) -> Result<(), Error> {
+    let mut text = String::new();
+    build.list(|compilation| {
+        let Compilation { source, output, arguments } = &compilation;
+        text += &if build.json {
+            serde_json::to_string(&compilation).expect("it is plain data") + "\n"
+        } else {
+            format!("{output}: {source} {}\n", arguments.join(" "))
+        };
+    })?;
+    files::print(&text).map(drop).map_err(Error::Other)
 }
 
-fn show_error(build: &Build, error: &Error) {
-    if let Error::Manifest(text) = error {
-        show_folder(build);
+/// Tells the user how a build went.
+pub struct Printer<'a> {
+    pub build: &'a Build,
+    pub quiet: bool,
+}
+
+impl Printer<'_> {
+    /// `None` if the build could not be carried out.
+    fn build_once(&self) -> Option<Report> {
+        let start = Instant::now();
+        let target = if self.quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
+        let bar = Bar(ProgressBar::with_draw_target(None, target));
+        let result = self.build.run(&bar);
+        bar.0.finish_and_clear();
+        let report = self.show(result)?;
+        if !self.quiet || !report.succeeded() {
+            tell(&format!("{} ({:.2} s)\n", report.counts, start.elapsed().as_secs_f64()));
+        }
+        Some(report)
+    }
+
+    /// Shows the error, or the report's problems.
+    pub fn show(&self, result: Result<Report, Error>) -> Option<Report> {
+        let report = result.map_err(|error| self.show_error(&error)).ok()?;
+        let line =
+            |problem: &Problem| format!("{}\n", if self.build.json { problem.to_json() } else { problem.to_string() });
+        self.show_diagnostics(&report.problems.iter().map(line).collect::<String>());
+        if let Some(error) = &report.cache_error {
+            tell(&format!("hlslc: warning: results were not cached: {error}\n"));
+        }
+        Some(report)
+    }
+
+    fn status_of(&self, result: Result<(), Error>) -> Status {
+        let Err(error) = result else { return Status::Succeeded };
+        self.show_error(&error);
+        Status::Failed
+    }
+
+    fn show_error(&self, error: &Error) {
+        match error {
+            Error::Manifest(text) => self.show_diagnostics(text),
+            _ => tell(&format!("hlslc: error: {error}\n")),
+        }
+    }
+
+    fn show_diagnostics(&self, text: &str) {
+        if self.build.json {
+            _ = files::print(text);
+            return;
+        }
+        // Paths in messages start at the manifest's folder. Editors know this line from Make and Ninja.
+        let manifest = self.build.manifest_file();
+        let folder = manifest.parent().filter(|&folder| folder != Path::new("") && folder != Path::new("."));
+        if let Some(folder) = folder.filter(|_| !text.is_empty()) {
+            tell(&format!("hlslc: Entering directory '{}'\n", folder.display()));
+        }
         tell(text);
-    } else {
-        tell(&format!("hlslc: error: {error}\n"));
-    }
-}
-
-/// Paths in messages start at the manifest's folder. Editors know this line from Make and Ninja.
-fn show_folder(build: &Build) {
-    let manifest = build.manifest_file();
-    if let Some(folder) = manifest.parent().filter(|&folder| folder != Path::new("") && folder != Path::new(".")) {
-        tell(&format!("hlslc: Entering directory '{}'\n", folder.display()));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hlslc_build::generated::{self, Language};
+use hlslc_build::generated::{self, Compiled, Files};
 
 use crate::files;
 use crate::status::Status;
@@ -16,6 +16,9 @@ pub struct Arguments {
     /// Write a header for C and C++ to this file
     #[arg(long, value_name = "FILE", group = "language")]
     header: Option<String>,
+    /// Put the bytecode in this C file, and not in the header
+    #[arg(long, value_name = "FILE", requires = "header")]
+    source: Option<String>,
     /// Name each shader by its path within this folder, and not by its file's name alone
     #[arg(long)]
     folder: Option<PathBuf>,
@@ -29,13 +32,20 @@ impl Arguments {
             let folder = self.folder.as_deref().or(shader.parent()).unwrap_or(Path::new(""));
             let outside = |_| format!("'{}' is not in '{}'", shader.display(), folder.display());
             let name = shader.strip_prefix(folder).map_err(outside)?.to_string_lossy();
-            Ok((shader.clone(), name.replace(std::path::MAIN_SEPARATOR, "/")))
+            Ok(Compiled { path: shader.clone(), name: name.replace(std::path::MAIN_SEPARATOR, "/"), key: None })
         };
         let shaders = self.shaders.iter().map(split).collect::<Result<Vec<_>, String>>()?;
-        for (language, file) in [(Language::Rust, &self.rust), (Language::C, &self.header)] {
-            let (Some(file), mut text) = (file, Vec::new()) else { continue };
-            generated::write(language, file, shaders.iter().cloned(), &mut text).map_err(|error| error.to_string())?;
-            files::write(file, &text)?;
+        let wanted =
+            Files { rust: self.rust.as_deref(), header: self.header.as_deref(), source: self.source.as_deref() };
+        wanted.check().map_err(|error| error.to_string())?;
+        for (file, generator) in wanted.generators() {
+            let mut text = Vec::new();
+            generated::write(generator, shaders.iter().cloned(), &mut text).map_err(|error| error.to_string())?;
+            // A header without bytecode keeps its time, so that what includes it is not compiled again.
+            let may_stay = self.source.is_some() && wanted.header == Some(file);
+            if !(may_stay && std::fs::read(file).is_ok_and(|old| old == text)) {
+                files::write(file, &text)?;
+            }
         }
         Ok(Status::Succeeded)
     }

@@ -3,8 +3,9 @@
 use hlslc::Command;
 use hlslc::reflect::{Reflection, SCHEMA};
 
+use super::listed::{Listed, has_profile, take_switch};
 use crate::files;
-use crate::report::Reporter;
+use crate::report::{Reporter, tell};
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ pub struct Arguments {
     /// Print the schema of that JSON
     #[arg(long, exclusive = true)]
     schema: bool,
-    /// A shader and the flags to compile it with, a compiled DXIL shader, or a JSON file that was written earlier
+    /// A shader and any flags that hlslc.toml lacks, a compiled DXIL shader, or a JSON file that was written earlier
     #[arg(required_unless_present = "schema", allow_hyphen_values = true, value_name = "FILE AND FLAGS")]
     arguments: Vec<String>,
 }
@@ -26,7 +27,7 @@ impl Arguments {
             return files::print(SCHEMA);
         }
         // After the first of the compiler's flags, clap leaves its own among them.
-        self.json |= self.arguments.extract_if(.., |argument| argument == "--json").count() > 0;
+        self.json |= take_switch(&mut self.arguments, "--json");
         let reflection = match &self.arguments[..] {
             [path] if has_extension(path, "json") => Reflection::from_json(files::read_input(path)?.as_bytes())
                 .map_err(|error| format!("cannot read '{path}': {error}"))?,
@@ -38,7 +39,7 @@ impl Arguments {
                 return Err(format!("'{path}' is SPIR-V; give the source and its flags, or '{path}.json'"));
             }
             arguments => {
-                let mut command = Command::parse(arguments)?;
+                let mut command = Command::parse(with_manifest(arguments)?)?;
                 command.options.describe = true;
                 command.options.listing = false;
                 let input = command.input.as_deref().ok_or("no input file")?;
@@ -54,6 +55,30 @@ impl Arguments {
         };
         files::print(&if self.json { reflection.to_json() } else { reflection.table() })
     }
+}
+
+/// Without a profile, the arguments add to the manifest's. Their entry point and macros choose among its compilations.
+fn with_manifest(arguments: &[String]) -> Result<Vec<String>, String> {
+    if has_profile(arguments) {
+        return Ok(arguments.to_vec());
+    }
+    let (given, inputs) = Command::parse_check(arguments)?;
+    let Some(listed) = Listed::find(inputs.last().ok_or("no input file")?.as_ref())? else {
+        return Ok(arguments.to_vec());
+    };
+    let has_entry = arguments.iter().any(|argument| argument.starts_with("-E") || argument == "/E");
+    let mismatches = |(_, own): &&(String, Vec<String>)| {
+        let has = |word: &String| own.contains(word) || own.contains(&format!("{word}=1"));
+        let is_other_entry = has_entry && !own.contains(&given.options.entry_point);
+        let is_other_target = given.options.target == hlslc::Target::Spirv && !own.iter().any(|word| word == "-spirv");
+        (is_other_entry, is_other_target, given.options.defines.iter().filter(|define| !has(define)).count())
+    };
+    let compilations = listed.compilations();
+    let (name, own) = compilations.iter().min_by_key(mismatches).expect("there is always one");
+    if compilations.len() > 1 {
+        tell(&format!("hlslc: note: this is {name}, of {}; -E and -D choose another\n", compilations.len()));
+    }
+    Ok([&own[..], arguments].concat())
 }
 
 fn has_extension(path: &str, extension: &str) -> bool {

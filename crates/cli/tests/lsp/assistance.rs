@@ -114,7 +114,10 @@ fn hover_gives_types_docs_and_values() {
         ("float3 f(float3 v) { return $sqrt(v); }", "float3 sqrt(float3 x) | The square root."),
         ("enum E { A = 4, $B };", "int B = 5"),
         ("static uint f = $RAY_FLAG_CULL_OPAQUE;", "static const uint RAY_FLAG_CULL_OPAQUE = 64"),
-        ("#define SQ(x) x * x // Unsafe.\nstatic int y = $SQ(2);", "#define SQ(x) x * x | Unsafe."),
+        (
+            "#define SQ(x) x * x // Unsafe.\nstatic int y = $SQ(2);",
+            "#define SQ(x) x * x | Unsafe. | Expands to:\n2 * 2",
+        ),
         ("float2 f(float4 v) { return v.$zx; }", "float2"),
         ("void f(uint i : $SV_GroupIndex) {}", "uint SV_GroupIndex | This thread's place in its group, as one number."),
     ] {

@@ -1,13 +1,13 @@
 //! An editor that drives the real `hlslc lsp` over its standard streams.
 
 use std::collections::HashMap;
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use lsp_server::{Message, Notification, Request, Response};
+use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -15,7 +15,9 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub struct Editor {
     pub server: Child,
     input: ChildStdin,
-    output: Receiver<Message>,
+    output: Receiver<Value>,
+    /// What stands before a path in a URI.
+    scheme: String,
     root: String,
     /// Numbers requests and versions alike.
     counter: i32,
@@ -39,25 +41,54 @@ pub fn offset(text: &str, position: &Value) -> usize {
     start + String::from_utf16(&units).unwrap().len()
 }
 
+fn read_message(stream: &mut impl BufRead) -> Option<Value> {
+    let mut header = String::new();
+    while !header.ends_with("\r\n\r\n") {
+        stream.read_line(&mut header).ok().filter(|&length| length > 0)?;
+    }
+    let length = header.strip_prefix("Content-Length: ").unwrap().trim().parse().unwrap();
+    let mut body = Vec::new();
+    stream.take(length).read_to_end(&mut body).ok()?;
+    serde_json::from_slice(&body).ok()
+}
+
 impl Editor {
     pub fn start(root: &Path, settings: Value) -> Self {
+        let formats = json!({ "documentationFormat": ["markdown"] });
+        let capabilities = json!({ "textDocument": {
+            "hover": { "contentFormat": ["markdown"] },
+            "completion": { "completionItem": formats },
+            "signatureHelp": { "signatureInformation": formats },
+        } });
+        Self::start_with(root, "file://", json!({ "capabilities": capabilities, "initializationOptions": settings }))
+    }
+
+    /// `parameters` are those of `initialize`, but for the root.
+    pub fn start_with(root: &Path, scheme: &str, mut parameters: Value) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
         let mut server = command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (input, mut stream) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+        let mut stream = BufReader::new(server.stdout.take().unwrap());
         let (sender, output) = channel();
-        std::thread::spawn(
-            move || while Message::read(&mut stream).unwrap().is_some_and(|it| sender.send(it).is_ok()) {},
-        );
-        let (root, (open, published, shown)) = (root.to_str().unwrap().to_owned(), Default::default());
-        let mut editor = Self { server, input, output, root, counter: 0, open, published, shown };
-        let parameters = json!({ "capabilities": {}, "rootUri": editor.uri(""), "initializationOptions": settings });
+        std::thread::spawn(move || while read_message(&mut stream).is_some_and(|it| sender.send(it).is_ok()) {});
+        let mut editor = Self {
+            input: server.stdin.take().unwrap(),
+            server,
+            output,
+            scheme: scheme.to_owned(),
+            root: root.to_str().unwrap().to_owned(),
+            counter: 0,
+            open: HashMap::new(),
+            published: HashMap::new(),
+            shown: Vec::new(),
+        };
+        parameters["rootUri"] = editor.uri("").into();
         editor.request("initialize", parameters);
         editor.notify("initialized", json!({}));
         editor
     }
 
     pub fn uri(&self, name: &str) -> String {
-        format!("file://{}/{name}", self.root).replace(' ', "%20")
+        format!("{}{}/{name}", self.scheme, self.root).replace(' ', "%20")
     }
 
     pub fn name(&self, uri: &str) -> String {
@@ -73,25 +104,39 @@ impl Editor {
         Message::from(Notification::new(method.into(), parameters)).write(&mut self.input).unwrap();
     }
 
-    fn receive(&mut self) -> Option<Response> {
-        match self.output.recv_timeout(PATIENCE).expect("the server says more") {
-            Message::Response(response) => return Some(response),
-            Message::Notification(Notification { method, params }) if method == "textDocument/publishDiagnostics" => {
-                self.published.insert(params["uri"].as_str().unwrap().to_owned(), params);
+    pub fn send(&mut self, bytes: &[u8]) {
+        self.input.write_all(bytes).unwrap();
+    }
+
+    /// Takes one message, and returns it if it is a response.
+    fn receive(&mut self) -> Option<Value> {
+        let message = self.output.recv_timeout(PATIENCE).expect("the server says more");
+        let parameters = &message["params"];
+        match message["method"].as_str() {
+            None => return Some(message),
+            Some(method) if message.get("id").is_some() => panic!("this editor did not offer {method}"),
+            Some("textDocument/publishDiagnostics") => {
+                self.published.insert(parameters["uri"].as_str().unwrap().to_owned(), parameters.clone());
             }
-            Message::Notification(other) => self.shown.push(other.params["message"].as_str().unwrap().to_owned()),
-            Message::Request(request) => panic!("this editor offered nothing, but was asked for {}", request.method),
+            Some(_) => self.shown.push(parameters["message"].as_str().unwrap().to_owned()),
         }
         None
+    }
+
+    pub fn next_response(&mut self) -> Value {
+        std::iter::repeat_with(|| self.receive()).flatten().next().unwrap()
     }
 
     /// The result, or the error's code and message.
     pub fn try_request(&mut self, method: &str, parameters: Value) -> Result<Value, (i32, String)> {
         self.counter += 1;
         Message::from(Request::new(self.counter.into(), method.into(), parameters)).write(&mut self.input).unwrap();
-        let response = std::iter::repeat_with(|| self.receive()).flatten().next().unwrap();
-        assert_eq!(response.id, self.counter.into());
-        response.error.map_or(Ok(response.result.unwrap_or_default()), |error| Err((error.code, error.message)))
+        let mut response = self.next_response();
+        assert_eq!(response["id"], self.counter);
+        match response.get("error") {
+            Some(error) => Err((error["code"].as_i64().unwrap() as i32, error["message"].as_str().unwrap().to_owned())),
+            None => Ok(response["result"].take()),
+        }
     }
 
     pub fn request(&mut self, method: &str, parameters: Value) -> Value {

@@ -5,6 +5,9 @@ mod diagnostics;
 mod editor;
 mod navigation;
 mod neovim;
+mod permutations;
+mod protocol;
+mod structure;
 mod typing;
 
 use std::ops::{Deref, DerefMut};

@@ -2,9 +2,11 @@
 
 mod bazel;
 mod building;
+mod commands;
 mod faults;
 mod glslc;
 mod keeping;
+mod keys;
 mod reflection;
 mod stored;
 mod tools;

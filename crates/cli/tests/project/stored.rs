@@ -33,3 +33,15 @@ fn reflection_files_of_format_1_are_read() {
     project.hlslc("generate --rust shaders.rs clear.spv");
     assert_has(&project.text("shaders.rs"), "pub struct Frame");
 }
+
+#[test]
+fn a_program_for_the_first_generated_header_still_runs() {
+    let project = Project::new(&[
+        ("hlslc.toml", include_str!("format-1/hlslc.toml")),
+        ("scene.hlsl", include_str!("format-1/scene.hlsl")),
+        ("program.c", include_str!("format-1/program.c")),
+    ]);
+    project.hlslc("build");
+    project.run("cc", &["-std=c11", "-Wall", "-Werror", "-Iout", "program.c", "-o", "program"]);
+    assert_eq!(project.run(project.path("program"), &[]), "13 pixel 0x7230203 3 POSITION 1 96 4 30 0");
+}

@@ -105,3 +105,73 @@ fn cmake_with_ninja() {
 fn cmake_with_make() {
     cmake_with("Unix Makefiles");
 }
+
+#[test]
+fn ninja_takes_any_name() {
+    for (output, folder) in [("-out", "@lib"), ("@out", "-lib"), ("o|'u\"t", "l|i'b\""), ("out", "lib")] {
+        let manifest = format!(
+            "output = {output:?}\ninclude = {folder:?}\nheader = '-a|b.h'\nconfiguration.fast.flags = '-Od'\n\
+                                shader = {{ path = '*.hlsl', profile = 'ps_6_0' }}"
+        );
+        let header = format!("{folder}/tint.hlsli");
+        let project = Project::new(&[("hlslc.toml", &manifest), (&header, "#define TINT N")]);
+        for name in ["a|b", "it's", "\"quoted\"", "-flag", "@file", "plain"] {
+            project.write(&format!("{name}.hlsl"), TINTED);
+        }
+        let settings = "--config fast -DN=2 -- -Zpr";
+        project.hlslc(&format!("build --output expected {settings}"));
+        project.hlslc(&format!("build --emit ninja {settings}"));
+        let compilations =
+            || project.run("ninja", &["-f", &format!("./{output}/build.ninja")]).matches("] HLSL").count();
+        assert_eq!([compilations(), compilations()], [6, 0], "{output}");
+        let mut made = project.files(output);
+        made.remove("build.ninja");
+        assert!(made == project.files("expected"), "{:?}", made.keys());
+        project.edit(&header, "#define TINT 3");
+        assert_eq!(compilations(), 6, "{output}");
+    }
+}
+
+const SPLIT_CMAKE_LISTS: &str = "
+cmake_minimum_required(VERSION 3.21)
+project(app C CXX)
+include(Hlslc)
+hlslc_add_manifest(listed HEADER listed.h SOURCE listed.c DEFINES Y=3)
+hlslc_add_shaders(loose SOURCES a.hlsl PROFILE cs_6_0 DEFINES X=1 Y=1 HEADER loose.h SOURCE loose.cpp)
+add_executable(app main.cpp)
+target_link_libraries(app listed loose)
+";
+
+const SPLIT_MAIN: &str = r#"
+#include <cstdio>
+#include "listed.h"
+#include "loose.h"
+int main() {
+    printf("%u %u %zu %zu %zu", listed_a_THREAD_GROUP_SIZE_X, listed_a_THREAD_GROUP_SIZE_Y, sizeof(listed_a_Item),
+           listed_a_shader.code_size, loose_find("a")->code_size);
+}
+"#;
+
+#[test]
+fn cmake_passes_its_configuration_and_a_new_body_recompiles_only_the_bytecode() {
+    let shader = "struct Item { float a, b; }; RWStructuredBuffer<Item> items;\n[numthreads(X, Y, 1)] void main() { items[0].a = 1; }";
+    for generator in ["Ninja", "Unix Makefiles"] {
+        let project = Project::new(&[
+            ("CMakeLists.txt", SPLIT_CMAKE_LISTS),
+            ("main.cpp", SPLIT_MAIN),
+            ("hlslc.toml", "configuration.debug.defines.X = 2\nshader = { path = 'a.hlsl', profile = 'cs_6_0' }"),
+            ("a.hlsl", shader),
+        ]);
+        let settings = [format!("-DCMAKE_MODULE_PATH={INTEGRATIONS}/cmake"), format!("-DHLSLC_EXECUTABLE={HLSLC}")];
+        project.run("cmake", &["-B", "build", "-G", generator, "-DCMAKE_BUILD_TYPE=Debug", &settings[0], &settings[1]]);
+        let build = || {
+            let log = project.run("cmake", &["--build", "build"]);
+            let [listed, loose] = ["listed", "loose"].map(|name| project.read(&format!("build/{name}/a.spv")).len());
+            assert_eq!(project.run(project.path("build/app"), &[]), format!("2 3 8 {listed} {loose}"));
+            ["main.cpp.o", "listed.c.o", "loose.cpp.o"].map(|object| log.contains(object))
+        };
+        assert_eq!(build(), [true; 3]);
+        project.edit("a.hlsl", &shader.replace("= 1;", "= sqrt(items[1].b);"));
+        assert_eq!(build(), [false, true, true], "{generator}");
+    }
+}

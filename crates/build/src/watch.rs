@@ -6,17 +6,19 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvError, channel};
 use std::time::{Duration, Instant, SystemTime};
 
-use hlslc_build::Report;
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
+
+use crate::plan::walk;
+use crate::{Error, Report};
 
 /// An editor's save is several events, and a checkout is many.
 const QUIET_TIME: Duration = Duration::from_millis(30);
 const LONGEST_DELAY: Duration = Duration::from_secs(1);
 
-/// `build` gives nothing if it could not tell what it depends on.
-pub fn forever(manifest: &Path, mut build: impl FnMut() -> Option<Report>) -> Result<Infallible, String> {
-    let fail = |error: &dyn std::fmt::Display| format!("cannot watch for changes: {error}");
+/// Calls `build` now and after each change. That gives nothing if it could not tell what it depends on.
+pub fn forever(manifest: &Path, mut build: impl FnMut() -> Option<Report>) -> Result<Infallible, Error> {
+    let fail = |error: &dyn std::fmt::Display| Error::Other(format!("cannot watch for changes: {error}"));
     let (sender, events) = channel();
     let mut watcher = notify::recommended_watcher(sender).map_err(|error| fail(&error))?;
     let manifest = real(manifest);
@@ -27,7 +29,7 @@ pub fn forever(manifest: &Path, mut build: impl FnMut() -> Option<Report>) -> Re
         match build() {
             Some(report) => interest = Interest::of(&report),
             // The manifest may be right, and waiting for a file.
-            None => interest.searched.extend(manifest.parent().into_iter().flat_map(hlslc_build::folders_in)),
+            None => interest.searched.extend(manifest.parent().into_iter().flat_map(folders_in)),
         }
         // Editors save by renaming, so it is folders that are watched.
         let folders = interest.folders();
@@ -100,6 +102,11 @@ impl Interest {
         };
         event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(minds)
     }
+}
+
+/// `root`, and the folders below it that a pattern can reach.
+fn folders_in(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    walk(root, usize::MAX).filter(|entry| entry.file_type().is_dir()).map(walkdir::DirEntry::into_path)
 }
 
 /// As events spell it: absolute, and with no link or `..` in as much of its folder as exists.
