@@ -1,3 +1,4 @@
 const { configs } = require('@eslint/js');
 
-module.exports = [configs.recommended, { languageOptions: { sourceType: 'commonjs' } }];
+// The type checker knows which globals exist.
+module.exports = [configs.recommended, { languageOptions: { sourceType: 'commonjs' }, rules: { 'no-undef': 'off' } }];

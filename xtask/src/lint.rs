@@ -9,7 +9,7 @@ use crate::{Result, is_on_path, run, target_folder};
 const LINTERS: [(&str, &[&str]); 4] = [
     ("shellcheck", &[".ci/run", ".ci/outside-checks"]),
     ("ruff", &["check", "--no-cache", "--select", "E4,E7,E9,F,B,ANN", "crates"]),
-    ("selene", &["crates/cli/tests"]),
+    ("selene", &["crates/cli/tests", "editors/neovim"]),
     ("buildifier", &["-mode=check", "-lint=warn", "-r", "integrations/bazel"]),
 ];
 

@@ -1,13 +1,43 @@
-// Starts `hlslc lsp`, and fades the code that it says is inactive.
+// Starts `hlslc lsp`, gives it the files that manifests list, and fades the code that it says is inactive.
 
+const fs = require('node:fs');
+const path = require('node:path');
 const vscode = require('vscode');
 const { LanguageClient } = require('vscode-languageclient/node');
+const { Assembly } = require('./assembly');
+const { Permutation } = require('./permutation');
 
 /** @type {LanguageClient | undefined} */
 let client;
 /** @type {WeakMap<vscode.TextDocument, vscode.Range[]>} The inactive lines of each document. */
 const inactive = new WeakMap();
 const faded = vscode.window.createTextEditorDecorationType({ opacity: '0.45' });
+
+/** @type {import('./permutation').Ask} */
+async function ask(command, uri, ...more) {
+  if (!client?.isRunning()) return undefined;
+  const parameters = { command, arguments: [client.code2ProtocolConverter.asUri(uri), ...more] };
+  return (await client.sendRequest('workspace/executeCommand', parameters)) ?? undefined;
+}
+
+const permutation = new Permutation(ask);
+const assembly = new Assembly(ask);
+
+/**
+ * A file that a manifest lists is HLSL, whatever its extension says.
+ * @param {vscode.TextDocument} document
+ */
+async function claim(document) {
+  if (document.languageId !== 'hlsl' && document.uri.scheme === 'file' && (await ask('hlslc.isListed', document.uri))) {
+    await vscode.languages.setTextDocumentLanguage(document, 'hlsl');
+  }
+}
+
+/** The setting's, or else the one that the package carries, or else the one on PATH. */
+function program() {
+  const carried = path.join(__dirname, process.platform === 'win32' ? 'hlslc.exe' : 'hlslc');
+  return vscode.workspace.getConfiguration('hlslc').get('path', '') || (fs.existsSync(carried) ? carried : 'hlslc');
+}
 
 function fade() {
   for (const editor of vscode.window.visibleTextEditors) {
@@ -35,6 +65,9 @@ const provideDocumentSemanticTokens = async (document, cancellation, next) => {
   }
   inactive.set(document, ranges);
   fade();
+  // The server has the tokens asked for again after whatever changes how a file is compiled.
+  permutation.update();
+  assembly.updateSoon();
   return kept.build();
 };
 
@@ -45,7 +78,7 @@ async function stop() {
 async function start() {
   await stop();
   const settings = vscode.workspace.getConfiguration('hlslc');
-  const command = settings.get('path', 'hlslc');
+  const command = program();
   client = new LanguageClient('hlslc', 'hlslc', { command, args: ['lsp'] }, {
     documentSelector: [
       { scheme: 'file', language: 'hlsl' },
@@ -58,6 +91,7 @@ async function start() {
   });
   try {
     await client.start();
+    vscode.workspace.textDocuments.forEach(claim);
   } catch {
     const choice = await vscode.window.showErrorMessage(`Cannot run '${command}'. Put hlslc on PATH, or say where it is.`, 'Set the path');
     if (choice) vscode.commands.executeCommand('workbench.action.openSettings', 'hlslc.path');
@@ -68,7 +102,14 @@ async function start() {
 exports.activate = (context) => {
   context.subscriptions.push(
     faded,
+    permutation,
+    assembly,
     vscode.commands.registerCommand('hlslc.restart', start),
+    vscode.commands.registerCommand('hlslc.selectPermutation', () => permutation.select()),
+    vscode.commands.registerCommand('hlslc.showAssembly', () => assembly.show()),
+    vscode.window.onDidChangeActiveTextEditor(() => permutation.update()),
+    vscode.workspace.onDidOpenTextDocument(claim),
+    vscode.workspace.onDidSaveTextDocument(() => vscode.workspace.textDocuments.forEach(claim)),
     vscode.window.onDidChangeVisibleTextEditors(fade),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('hlslc.path') && start()),
   );
