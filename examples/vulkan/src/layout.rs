@@ -6,6 +6,7 @@ use ash::{Device, vk};
 
 use crate::Result;
 use crate::gpu::Gpu;
+use crate::reload::Reloaded;
 use crate::shaders::{Binding, Shader};
 
 /// For shaders that use one descriptor set.
@@ -85,9 +86,9 @@ impl Layout {
     }
 }
 
-pub fn stage(gpu: &Gpu, shader: &Shader) -> Result<vk::PipelineShaderStageCreateInfo<'static>> {
-    let module =
-        unsafe { gpu.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(shader.code), None)? };
+pub fn stage(gpu: &Gpu, reloaded: &Reloaded, shader: &Shader) -> Result<vk::PipelineShaderStageCreateInfo<'static>> {
+    let info = vk::ShaderModuleCreateInfo::default().code(reloaded.code(shader));
+    let module = unsafe { gpu.device.create_shader_module(&info, None)? };
     Ok(vk::PipelineShaderStageCreateInfo::default()
         .module(gpu.own(module, Device::destroy_shader_module))
         .stage(vk::ShaderStageFlags::from_raw(shader.stages))

@@ -1,4 +1,4 @@
-//! Renders a textured, mip-mapped scene to a PNG: `scene [--validate] [FILE]`.
+//! Renders a textured, mip-mapped scene to a PNG: `scene [--validate] [--watch[=FOLDER]] [FILE]`.
 //!
 //! `build.rs` compiles `shaders/`. No binding number, vertex format or struct layout is written here: all come from
 //! the generated module.
@@ -7,6 +7,7 @@
 
 mod gpu;
 mod layout;
+mod reload;
 mod render;
 mod scene;
 
@@ -14,17 +15,34 @@ mod shaders {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 }
 
+use reload::Reloaded;
+
+const SHADERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders");
+
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result {
-    let (flags, files): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument.starts_with('-'));
-    if files.len() > 1 || flags.iter().any(|flag| flag != "--validate") {
-        return Err("usage: scene [--validate] [FILE]".into());
+    let mut validates = false;
+    let mut watched = None;
+    let mut file = String::from("scene.png");
+    for argument in std::env::args().skip(1) {
+        match argument.as_str() {
+            "--validate" => validates = true,
+            "--watch" => watched = Some(SHADERS.to_owned()),
+            flag if flag.starts_with("--watch=") => watched = Some(flag["--watch=".len()..].to_owned()),
+            flag if flag.starts_with('-') => return Err("usage: scene [--validate] [--watch[=FOLDER]] [FILE]".into()),
+            _ => file = argument,
+        }
     }
-    let pixels = render::picture(&gpu::Gpu::new(!flags.is_empty())?)?;
+    let draw = |reloaded: &Reloaded| save(&render::picture(&gpu::Gpu::new(validates)?, reloaded)?, &file);
+    match watched {
+        Some(folder) => reload::watch(folder.as_ref(), draw),
+        None => draw(&Reloaded::default()),
+    }
+}
 
-    let file = std::fs::File::create(files.first().map_or("scene.png", String::as_str))?;
-    let mut encoder = png::Encoder::new(file, scene::WIDTH, scene::HEIGHT);
+fn save(pixels: &[u8], file: &str) -> Result {
+    let mut encoder = png::Encoder::new(std::fs::File::create(file)?, scene::WIDTH, scene::HEIGHT);
     encoder.set_color(png::ColorType::Rgba);
-    Ok(encoder.write_header()?.write_image_data(&pixels)?)
+    Ok(encoder.write_header()?.write_image_data(pixels)?)
 }

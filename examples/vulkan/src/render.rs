@@ -4,6 +4,7 @@ use ash::{Device, vk};
 
 use crate::gpu::Gpu;
 use crate::layout::{self, Descriptor, Layout};
+use crate::reload::Reloaded;
 use crate::shaders::{Shader, mipmap, mipmap_top_1, scene_pixel, scene_vertex};
 use crate::{Result, scene};
 
@@ -13,8 +14,8 @@ const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
 const TEXTURE_SIZE: u32 = 256;
 
 /// Four bytes for each pixel.
-pub fn picture(gpu: &Gpu) -> Result<Vec<u8>> {
-    let texture = make_texture(gpu)?;
+pub fn picture(gpu: &Gpu, reloaded: &Reloaded) -> Result<Vec<u8>> {
+    let texture = make_texture(gpu, reloaded)?;
     let color = gpu.image(COLOR, SIZE, 1, vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC)?;
     let depth = gpu.image(DEPTH, SIZE, 1, vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT)?;
     let attachment = |view, clear_value| {
@@ -30,7 +31,7 @@ pub fn picture(gpu: &Gpu) -> Result<Vec<u8>> {
     let depth = attachment(gpu.view(depth, 0..1)?, far);
     let pass = vk::RenderingInfo::default().render_area(SIZE.into()).layer_count(1);
     unsafe { gpu.device.cmd_begin_rendering(gpu.commands, &pass.color_attachments(&colors).depth_attachment(&depth)) };
-    draw(gpu, texture)?;
+    draw(gpu, reloaded, texture)?;
     unsafe { gpu.device.cmd_end_rendering(gpu.commands) };
     gpu.barrier();
 
@@ -43,7 +44,7 @@ pub fn picture(gpu: &Gpu) -> Result<Vec<u8>> {
     gpu.run(&pixels)
 }
 
-fn make_texture(gpu: &Gpu) -> Result<vk::ImageView> {
+fn make_texture(gpu: &Gpu, reloaded: &Reloaded) -> Result<vk::ImageView> {
     let (size, levels) = (vk::Extent2D { width: TEXTURE_SIZE, height: TEXTURE_SIZE }, TEXTURE_SIZE.ilog2() + 1);
     let texture = gpu.image(COLOR, size, levels, vk::ImageUsageFlags::STORAGE | vk::ImageUsageFlags::SAMPLED)?;
     let level = |level: u32| gpu.view(texture, level..level + 1).map(Descriptor::Image);
@@ -53,9 +54,13 @@ fn make_texture(gpu: &Gpu) -> Result<vk::ImageView> {
         gpu.barrier();
     };
     let point = vk::PipelineBindPoint::COMPUTE;
-    use_compute_shader(gpu, &mipmap_top_1::SHADER)?.bind(gpu, point, &[(mipmap_top_1::bindings::LEVEL, level(0)?)])?;
+    use_compute_shader(gpu, reloaded, &mipmap_top_1::SHADER)?.bind(
+        gpu,
+        point,
+        &[(mipmap_top_1::bindings::LEVEL, level(0)?)],
+    )?;
     dispatch(0);
-    let filter = use_compute_shader(gpu, &mipmap::SHADER)?;
+    let filter = use_compute_shader(gpu, reloaded, &mipmap::SHADER)?;
     for next in 1..levels {
         filter.bind(
             gpu,
@@ -67,18 +72,19 @@ fn make_texture(gpu: &Gpu) -> Result<vk::ImageView> {
     gpu.view(texture, 0..levels)
 }
 
-fn use_compute_shader(gpu: &Gpu, shader: &Shader) -> Result<Layout> {
+fn use_compute_shader(gpu: &Gpu, reloaded: &Reloaded, shader: &Shader) -> Result<Layout> {
     let layout = Layout::new(gpu, &[shader])?;
-    let info = vk::ComputePipelineCreateInfo::default().stage(layout::stage(gpu, shader)?).layout(layout.pipeline);
+    let info =
+        vk::ComputePipelineCreateInfo::default().stage(layout::stage(gpu, reloaded, shader)?).layout(layout.pipeline);
     let made = unsafe { gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
     let pipeline = gpu.own(made.map_err(|error| error.1)?[0], Device::destroy_pipeline);
     unsafe { gpu.device.cmd_bind_pipeline(gpu.commands, vk::PipelineBindPoint::COMPUTE, pipeline) };
     Ok(layout)
 }
 
-fn draw(gpu: &Gpu, texture: vk::ImageView) -> Result {
+fn draw(gpu: &Gpu, reloaded: &Reloaded, texture: vk::ImageView) -> Result {
     let (device, commands) = (&gpu.device, gpu.commands);
-    let layout = use_graphics_shaders(gpu, &scene_vertex::SHADER, &scene_pixel::SHADER)?;
+    let layout = use_graphics_shaders(gpu, reloaded, &scene_vertex::SHADER, &scene_pixel::SHADER)?;
     let trilinear = vk::SamplerCreateInfo::default()
         .mag_filter(vk::Filter::LINEAR)
         .min_filter(vk::Filter::LINEAR)
@@ -106,9 +112,9 @@ fn draw(gpu: &Gpu, texture: vk::ImageView) -> Result {
     Ok(())
 }
 
-fn use_graphics_shaders(gpu: &Gpu, vertex: &Shader, pixel: &Shader) -> Result<Layout> {
+fn use_graphics_shaders(gpu: &Gpu, reloaded: &Reloaded, vertex: &Shader, pixel: &Shader) -> Result<Layout> {
     let layout = Layout::new(gpu, &[vertex, pixel])?;
-    let stages = [layout::stage(gpu, vertex)?, layout::stage(gpu, pixel)?];
+    let stages = [layout::stage(gpu, reloaded, vertex)?, layout::stage(gpu, reloaded, pixel)?];
     let (attributes, stride) = layout::vertex_attributes(vertex);
     let buffers = [vk::VertexInputBindingDescription::default().stride(stride)];
     let input = vk::PipelineVertexInputStateCreateInfo::default()
