@@ -39,7 +39,10 @@ fn run() -> Result<Status, String> {
     match arguments.first() {
         None => Err("no input file; see --help".into()),
         Some(first) if subcommands::exists(first) => subcommands::run(&arguments),
-        Some(_) => compile(&Command::parse(&arguments)?),
+        Some(first) => {
+            let command = Command::parse(&arguments).map_err(|error| subcommands::slip(first).unwrap_or(error))?;
+            compile(&command)
+        }
     }
 }
 
