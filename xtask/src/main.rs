@@ -47,7 +47,7 @@ enum Task {
     /// Builds this system's release archive in target/dist
     Dist(dist::Settings),
     /// Lints and packages the VS Code extension as target/hlslc.vsix; needs npm
-    Vsix,
+    Vsix(vsix::Settings),
     /// Lints the shell, Python, Lua, Bazel and CMake files
     Lint,
     /// Writes docs/intrinsics.md from the standard library
@@ -82,7 +82,7 @@ fn perform(task: Task) -> Result {
         }
         Task::Dist(settings) => dist::build(&settings),
         Task::Lint => lint::check(),
-        Task::Vsix => vsix::build(),
+        Task::Vsix(settings) => vsix::build(&settings),
         Task::Reference => run(cargo("run").args([
             "--quiet",
             "--package",
