@@ -9,8 +9,22 @@ const COMMANDS: &[&str] = &["compile", "run", "flags"];
 /// Those that only a `compile` line looks at.
 const FOR_COMPILE: &[&str] = &["error", "warning", "fails", "check", "absent"];
 /// Those that only a `run` line looks at.
-const FOR_RUN: &[&str] =
-    &["dispatch", "draw", "tolerance", "target", "counter", "element", "image", "format", "sampler", "data", "expect"];
+const FOR_RUN: &[&str] = &[
+    "dispatch",
+    "draw",
+    "tolerance",
+    "target",
+    "counter",
+    "element",
+    "image",
+    "format",
+    "sampler",
+    "data",
+    "expect",
+    "heap",
+    "record",
+    "address",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Target {

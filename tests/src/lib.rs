@@ -6,6 +6,7 @@ mod compile_test;
 mod directives;
 pub mod fuzz;
 mod gpu;
+mod graph;
 mod library;
 mod machine;
 mod run_test;

@@ -1,6 +1,6 @@
 //! `// run:` tests: the shader runs on a Vulkan driver, and its resources end up holding the expected values.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ash::vk::ShaderStageFlags;
 
@@ -8,7 +8,7 @@ use crate::directives::{Directive, Target, TestFile};
 use crate::gpu::{self, Shader};
 use crate::scene::{Scene, UNWRITTEN};
 use crate::tools::{Compilation, Tools};
-use crate::{Result, shifts, values};
+use crate::{Result, graph, shifts, values};
 
 pub fn run(tools: &Tools, file: &TestFile, command: &Directive) -> Result {
     let scene = Scene::read(file)?;
@@ -48,7 +48,7 @@ pub fn execute(tools: &Tools, file: &TestFile, scene: &Scene, arguments: &[Strin
         }
         // The translator calls every entry point `main`.
         let entry = if file.target == Target::Spirv { entry } else { "main" };
-        Ok((Shader { stage, entry, code: compilation.spirv(file.target)? }, compilation))
+        Ok((Shader { stage, entry: entry.to_owned(), code: compilation.spirv(file.target)? }, compilation))
     };
 
     let mut shaders = Vec::new();
@@ -59,6 +59,11 @@ pub fn execute(tools: &Tools, file: &TestFile, scene: &Scene, arguments: &[Strin
     }
     let last_stage = if shaders.is_empty() { ShaderStageFlags::COMPUTE } else { ShaderStageFlags::FRAGMENT };
     let (last, compilation) = compile(arguments, "main", last_stage)?;
+    if let Some(record) = &scene.record {
+        let start = Instant::now();
+        let contents = graph::execute(scene, &last.code, record).or_else(|error| compilation.fail(error))?;
+        return Ok(Observation { contents, elapsed: start.elapsed(), compilation });
+    }
     shaders.push(last);
 
     let (contents, elapsed) = gpu::execute(scene, &shaders).or_else(|error| compilation.fail(error))?;

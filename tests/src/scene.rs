@@ -65,7 +65,9 @@ pub struct Resource {
     pub image: Option<Image>,
     format: usize,
     pub sampler: vk::SamplerCreateInfo<'static>,
-    data: Vec<u8>,
+    pub data: Vec<u8>,
+    /// It starts with the device address of the resource before it.
+    pub holds_address: bool,
     pub expected: Vec<Value>,
 }
 
@@ -78,13 +80,32 @@ impl Resource {
         let layers = if matches!(view, Some(ImageViewType::CUBE | ImageViewType::CUBE_ARRAY)) { 6 } else { 1 };
         let image = view.map(|view| Image { view, size: [1; 3], layers, levels: 1, samples: 1 });
         let sampler = vk::SamplerCreateInfo::default().max_lod(vk::LOD_CLAMP_NONE);
-        Self { ty, binding, index: 0, image, format: DEFAULT_FORMAT, sampler, data: Vec::new(), expected: Vec::new() }
+        Self {
+            ty,
+            binding,
+            index: 0,
+            image,
+            format: DEFAULT_FORMAT,
+            sampler,
+            data: Vec::new(),
+            holds_address: false,
+            expected: Vec::new(),
+        }
+    }
+
+    /// A storage buffer.
+    pub fn buffer(binding: u32, data: Vec<u8>) -> Self {
+        Self { data, ..Self::new(DescriptorType::STORAGE_BUFFER, binding, None) }
     }
 
     /// The resource that a line with a `register` declares.
     fn declared_by(line: &str) -> Option<Self> {
         let (declaration, register) = line.split_once("register(")?;
-        let (class, number) = register.split_once(')')?.0.split_at_checked(1)?;
+        Self::in_register(declaration, register.split_once(')')?.0)
+    }
+
+    fn in_register(declaration: &str, register: &str) -> Option<Self> {
+        let (class, number) = register.split_at_checked(1)?;
         let says = |word: &str| declaration.contains(word);
         let is_untyped =
             says("StructuredBuffer") || says("ByteAddressBuffer") || says("TextureBuffer") || says("tbuffer");
@@ -210,6 +231,7 @@ fn triple<'a>(words: impl Iterator<Item = &'a str>) -> Result<[u32; 3]> {
     Ok(numbers)
 }
 
+#[derive(Clone)]
 pub struct Scene {
     pub resources: Vec<Resource>,
     /// The stages before the pixel shader; none in a compute test.
@@ -218,6 +240,10 @@ pub struct Scene {
     pub counts: [u32; 3],
     pub tolerance: f64,
     pub uses_put: bool,
+    /// The resources are in descriptor heaps, and their bindings are their indices there.
+    pub uses_heaps: bool,
+    /// What a work graph starts with.
+    pub record: Option<Vec<u8>>,
 }
 
 impl Scene {
@@ -228,6 +254,8 @@ impl Scene {
             counts: [1; 3],
             tolerance: 1e-4,
             uses_put: false,
+            uses_heaps: false,
+            record: None,
         };
         let mut directives = file.directives.iter().peekable();
         for (text, line) in file.lines.iter().zip(1..) {
@@ -237,7 +265,7 @@ impl Scene {
                 scene.resources.extend(PUT_HEADER.into_iter().filter_map(Resource::declared_by));
             }
             while let Some(directive) = directives.next_if(|directive| directive.line == line) {
-                scene.apply(directive).map_err(|error| format!("line {line}: {error}"))?;
+                scene.apply(directive, text).map_err(|error| format!("line {line}: {error}"))?;
             }
         }
         if scene.resources.iter().all(|resource| resource.expected.is_empty()) {
@@ -250,7 +278,7 @@ impl Scene {
         Ok(self.resources.last_mut().ok_or("no resource is declared above")?)
     }
 
-    fn apply(&mut self, directive: &Directive) -> Result {
+    fn apply(&mut self, directive: &Directive, line: &str) -> Result {
         match directive.name {
             "dispatch" => self.counts = triple(directive.words())?,
             "tolerance" => self.tolerance = directive.text.parse()?,
@@ -265,9 +293,16 @@ impl Scene {
             }
             "counter" => {
                 let binding = self.latest()?.binding.checked_sub(shifts::U).ok_or("only a u register has a counter")?;
-                let counter = Resource::new(DescriptorType::STORAGE_BUFFER, binding + shifts::COUNTER, None);
-                self.resources.push(Resource { data: values::to_bytes(&values::parse(directive)?), ..counter });
+                let data = values::to_bytes(&values::parse(directive)?);
+                self.resources.push(Resource::buffer(binding + shifts::COUNTER, data));
             }
+            "heap" => {
+                let resource = Resource::in_register(line, &directive.text).ok_or("expected a register, such as t3")?;
+                self.resources.push(Resource { binding: directive.text[1..].parse()?, ..resource });
+                self.uses_heaps = true;
+            }
+            "address" => self.latest()?.holds_address = true,
+            "record" => self.record = Some(values::to_bytes(&values::parse(directive)?)),
             "element" => {
                 let previous = self.latest()?.clone();
                 self.resources.push(Resource {

@@ -10,7 +10,11 @@ use ash::{Device, Entry, Instance, vk};
 use crate::Result;
 
 /// Each is enabled where the device has it.
-const EXTENSIONS: [&CStr; 8] = [
+const EXTENSIONS: [&CStr; 12] = [
+    c"VK_EXT_descriptor_heap",
+    c"VK_KHR_maintenance5",
+    c"VK_KHR_shader_untyped_pointers",
+    c"VK_KHR_cooperative_matrix",
     c"VK_EXT_mesh_shader",
     c"VK_EXT_fragment_shader_interlock",
     c"VK_EXT_shader_atomic_float",
@@ -25,6 +29,7 @@ pub struct Gpu {
     /// Keeps the loader in memory.
     _entry: Entry,
     instance: Instance,
+    physical: vk::PhysicalDevice,
     device: Device,
     memory: vk::PhysicalDeviceMemoryProperties,
 }
@@ -50,13 +55,20 @@ impl Gpu {
             let mut mesh = vk::PhysicalDeviceMeshShaderFeaturesEXT::default();
             let mut derivatives = vk::PhysicalDeviceComputeShaderDerivativesFeaturesNV::default();
             let mut reconvergence = vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR::default();
+            let mut matrices = vk::PhysicalDeviceCooperativeMatrixFeaturesKHR::default();
+            let mut maintenance = vk::PhysicalDeviceMaintenance5FeaturesKHR::default();
             let mut features = vk::PhysicalDeviceFeatures2::default()
                 .push_next(&mut v11)
                 .push_next(&mut v12)
                 .push_next(&mut v13)
                 .push_next(&mut mesh)
                 .push_next(&mut derivatives)
-                .push_next(&mut reconvergence);
+                .push_next(&mut reconvergence)
+                .push_next(&mut matrices)
+                .push_next(&mut maintenance);
+            let mut heaps = super::heap::features();
+            heaps.next = features.p_next;
+            features.p_next = std::ptr::from_mut(&mut heaps).cast();
             instance.get_physical_device_features2(physical, &mut features);
             let extensions = instance.enumerate_device_extension_properties(physical)?;
             let is_offered = |name: &&CStr| extensions.iter().any(|it| it.extension_name_as_c_str() == Ok(name));
@@ -65,7 +77,7 @@ impl Gpu {
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
             let device = instance.create_device(physical, &info.push_next(&mut features), None)?;
             let memory = instance.get_physical_device_memory_properties(physical);
-            Ok(Self { _entry: entry, instance, device, memory })
+            Ok(Self { _entry: entry, instance, physical, device, memory })
         }
     }
 }
@@ -108,9 +120,22 @@ impl<'a> Job<'a> {
         let mut types = self.gpu.memory.memory_types_as_slice().iter().zip(0..);
         let suitable =
             types.find(|(ty, index)| needs.memory_type_bits >> index & 1 == 1 && ty.property_flags.contains(flags));
-        let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size);
+        let mut addressable = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).push_next(&mut addressable);
         let info = info.memory_type_index(suitable.ok_or("no suitable memory")?.1);
         self.own(unsafe { self.device.allocate_memory(&info, None) }, Device::free_memory)
+    }
+
+    /// A function of an extension that ash does not know.
+    pub fn function(&self, name: &CStr) -> Result<unsafe extern "system" fn()> {
+        let function = unsafe { self.gpu.instance.get_device_proc_addr(self.device.handle(), name.as_ptr()) };
+        Ok(function.ok_or(format!("the driver lacks {name:?}"))?)
+    }
+
+    /// Fills in a structure of properties that ash does not know.
+    pub fn query_properties(&self, p_next: *mut std::ffi::c_void) {
+        let mut properties = vk::PhysicalDeviceProperties2 { p_next, ..Default::default() };
+        unsafe { self.gpu.instance.get_physical_device_properties2(self.gpu.physical, &mut properties) };
     }
 
     pub fn mesh_shading(&self) -> ash::ext::mesh_shader::Device {

@@ -4,6 +4,7 @@
 #![allow(unsafe_code)]
 
 mod device;
+mod heap;
 mod pipeline;
 mod resources;
 
@@ -20,13 +21,17 @@ use resources::Allocation;
 
 pub struct Shader {
     pub stage: vk::ShaderStageFlags,
-    pub entry: &'static str,
+    pub entry: String,
     pub code: Vec<u32>,
 }
 
 impl Shader {
-    pub fn new(stage: vk::ShaderStageFlags, entry: &'static str, module: &[u8]) -> Self {
-        Self { stage, entry, code: module.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect() }
+    pub fn new(stage: vk::ShaderStageFlags, entry: &str, module: &[u8]) -> Self {
+        Self {
+            stage,
+            entry: entry.to_owned(),
+            code: module.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect(),
+        }
     }
 }
 
@@ -49,10 +54,16 @@ pub fn execute(scene: &Scene, shaders: &[Shader]) -> Result<(Vec<Vec<u8>>, Durat
     let job = Job::begin(&gpu)?;
     let allocations = scene.resources.iter().map(|resource| Allocation::new(&job, resource));
     let allocations = allocations.collect::<Result<Vec<_>>>()?;
+    for pair in allocations.windows(2).filter(|pair| pair[1].resource.holds_address) {
+        pair[1].point_to(&pair[0]);
+    }
     job.barrier();
     let (targets, bound): (Vec<_>, Vec<_>) = allocations.iter().partition(|it| it.resource.ty == RENDER_TARGET);
-    let pipeline = Pipeline::new(&job, scene, shaders)?;
-    pipeline.bind(&job, &bound)?;
+    if scene.uses_heaps {
+        heap::bind(&job, &shaders[0], &bound)?;
+    } else {
+        Pipeline::new(&job, scene, shaders)?.bind(&job, &bound)?;
+    }
     if scene.earlier_stages.is_empty() {
         pipeline::dispatch(&job, scene.counts);
     } else {

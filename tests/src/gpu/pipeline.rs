@@ -25,7 +25,8 @@ impl Pipeline {
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
         let layout =
             job.own(unsafe { job.device.create_pipeline_layout(&info, None) }, Device::destroy_pipeline_layout)?;
-        let entries = shaders.iter().map(|shader| Ok(CString::new(shader.entry)?)).collect::<Result<Vec<_>>>()?;
+        let entries =
+            shaders.iter().map(|shader| Ok(CString::new(shader.entry.as_str())?)).collect::<Result<Vec<_>>>()?;
         let stages = shaders
             .iter()
             .zip(&entries)
@@ -72,11 +73,11 @@ fn set_layout(job: &Job, scene: &Scene) -> Result<vk::DescriptorSetLayout> {
 
 type Made = std::result::Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;
 
-fn own_pipeline(job: &Job, made: Made) -> Result<vk::Pipeline> {
+pub fn own_pipeline(job: &Job, made: Made) -> Result<vk::Pipeline> {
     job.own(made.map(|pipelines| pipelines[0]).map_err(|error| error.1), Device::destroy_pipeline)
 }
 
-fn stage<'a>(job: &Job, shader: &Shader, entry: &'a CString) -> Result<vk::PipelineShaderStageCreateInfo<'a>> {
+pub fn stage<'a>(job: &Job, shader: &Shader, entry: &'a CString) -> Result<vk::PipelineShaderStageCreateInfo<'a>> {
     let info = vk::ShaderModuleCreateInfo::default().code(&shader.code);
     let module = job.own(unsafe { job.device.create_shader_module(&info, None) }, Device::destroy_shader_module)?;
     Ok(vk::PipelineShaderStageCreateInfo::default().stage(shader.stage).module(module).name(entry))

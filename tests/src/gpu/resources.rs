@@ -9,8 +9,7 @@ use crate::scene::{Image, RENDER_TARGET, Resource};
 
 pub struct Allocation<'a> {
     pub resource: &'a Resource,
-    buffer: vk::Buffer,
-    mapped: *const [u8],
+    pub buffer: MappedBuffer,
     texel_view: vk::BufferView,
     image: vk::Image,
     pub view: vk::ImageView,
@@ -20,9 +19,9 @@ pub struct Allocation<'a> {
 impl<'a> Allocation<'a> {
     /// Makes the resource, and records the commands that fill it.
     pub fn new(job: &Job, resource: &'a Resource) -> Result<Self> {
-        let (buffer, mapped) = mapped_buffer(job, &resource.contents())?;
+        let buffer = MappedBuffer::new(job, &resource.contents(), vk::BufferUsageFlags::empty())?;
         let (texel_view, image, view, sampler) = <_>::default();
-        let mut this = Self { resource, buffer, mapped, texel_view, image, view, sampler };
+        let mut this = Self { resource, buffer, texel_view, image, view, sampler };
         match (resource.ty, resource.image) {
             (_, Some(image)) => {
                 this.make_image(job, image)?;
@@ -33,8 +32,10 @@ impl<'a> Allocation<'a> {
                     job.own(unsafe { job.device.create_sampler(&resource.sampler, None) }, Device::destroy_sampler)?;
             }
             (DescriptorType::UNIFORM_TEXEL_BUFFER | DescriptorType::STORAGE_TEXEL_BUFFER, _) => {
-                let info =
-                    vk::BufferViewCreateInfo::default().buffer(buffer).format(resource.format()).range(vk::WHOLE_SIZE);
+                let info = vk::BufferViewCreateInfo::default()
+                    .buffer(buffer.handle)
+                    .format(resource.format())
+                    .range(vk::WHOLE_SIZE);
                 this.texel_view =
                     job.own(unsafe { job.device.create_buffer_view(&info, None) }, Device::destroy_buffer_view)?;
             }
@@ -78,11 +79,15 @@ impl<'a> Allocation<'a> {
             self.image = job.own(job.device.create_image(&info, None), Device::destroy_image)?;
             let memory = job.allocate(job.device.get_image_memory_requirements(self.image), <_>::default())?;
             job.device.bind_image_memory(self.image, memory, 0)?;
-            let view = vk::ImageViewCreateInfo::default().image(self.image).view_type(image.view).format(info.format);
-            let view = job.device.create_image_view(&view.subresource_range(self.whole_image()), None);
+            let view = job.device.create_image_view(&self.view_info(image), None);
             self.view = job.own(view, Device::destroy_image_view)?;
         }
         Ok(())
+    }
+
+    pub fn view_info(&self, image: Image) -> vk::ImageViewCreateInfo<'static> {
+        let view = vk::ImageViewCreateInfo::default().image(self.image).view_type(image.view);
+        view.format(self.resource.format()).subresource_range(self.whole_image())
     }
 
     /// Where each level lies in the mapped buffer.
@@ -113,7 +118,7 @@ impl<'a> Allocation<'a> {
             if image.samples == 1 {
                 device.cmd_copy_buffer_to_image(
                     commands,
-                    self.buffer,
+                    self.buffer.handle,
                     self.image,
                     ImageLayout::GENERAL,
                     &self.regions(image),
@@ -141,7 +146,7 @@ impl<'a> Allocation<'a> {
                     job.commands,
                     self.image,
                     ImageLayout::GENERAL,
-                    self.buffer,
+                    self.buffer.handle,
                     &regions,
                 )
             };
@@ -150,11 +155,17 @@ impl<'a> Allocation<'a> {
 
     /// What the buffer holds. The job must be alive, and not running.
     pub fn contents(&self) -> Vec<u8> {
-        unsafe { (*self.mapped).to_vec() }
+        unsafe { (*self.buffer.bytes).to_vec() }
+    }
+
+    /// Puts the device address of `target` at the start of this buffer.
+    pub fn point_to(&self, target: &Self) {
+        let bytes = unsafe { &mut *self.buffer.bytes };
+        bytes[..8].copy_from_slice(&target.buffer.address.to_le_bytes());
     }
 
     pub fn write_descriptor(&self, job: &Job, set: vk::DescriptorSet) {
-        let buffer = [vk::DescriptorBufferInfo::default().buffer(self.buffer).range(vk::WHOLE_SIZE)];
+        let buffer = [vk::DescriptorBufferInfo::default().buffer(self.buffer.handle).range(vk::WHOLE_SIZE)];
         let image = [vk::DescriptorImageInfo {
             sampler: self.sampler,
             image_view: self.view,
@@ -178,18 +189,29 @@ fn extent([width, height, depth]: [u32; 3]) -> vk::Extent3D {
     vk::Extent3D { width, height, depth }
 }
 
-fn mapped_buffer(job: &Job, contents: &[u8]) -> Result<(vk::Buffer, *const [u8])> {
-    use vk::BufferUsageFlags as Usage;
-    let usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER;
-    let usage = usage | Usage::UNIFORM_TEXEL_BUFFER | Usage::STORAGE_TEXEL_BUFFER;
-    let info = vk::BufferCreateInfo::default().size(contents.len() as u64).usage(usage);
-    let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-    unsafe {
-        let buffer = job.own(job.device.create_buffer(&info, None), Device::destroy_buffer)?;
-        let memory = job.allocate(job.device.get_buffer_memory_requirements(buffer), visible)?;
-        job.device.bind_buffer_memory(buffer, memory, 0)?;
-        let mapped = job.device.map_memory(memory, 0, vk::WHOLE_SIZE, <_>::default())?.cast::<u8>();
-        mapped.copy_from_nonoverlapping(contents.as_ptr(), contents.len());
-        Ok((buffer, std::ptr::slice_from_raw_parts(mapped, contents.len())))
+#[derive(Clone, Copy)]
+pub struct MappedBuffer {
+    handle: vk::Buffer,
+    pub bytes: *mut [u8],
+    pub address: vk::DeviceAddress,
+}
+
+impl MappedBuffer {
+    /// A buffer for every ordinary use, and for `usage` too.
+    pub fn new(job: &Job, contents: &[u8], usage: vk::BufferUsageFlags) -> Result<Self> {
+        use vk::BufferUsageFlags as Usage;
+        let usage = usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER;
+        let usage = usage | Usage::UNIFORM_TEXEL_BUFFER | Usage::STORAGE_TEXEL_BUFFER | Usage::SHADER_DEVICE_ADDRESS;
+        let info = vk::BufferCreateInfo::default().size(contents.len() as u64).usage(usage);
+        let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+        unsafe {
+            let handle = job.own(job.device.create_buffer(&info, None), Device::destroy_buffer)?;
+            let memory = job.allocate(job.device.get_buffer_memory_requirements(handle), visible)?;
+            job.device.bind_buffer_memory(handle, memory, 0)?;
+            let mapped = job.device.map_memory(memory, 0, vk::WHOLE_SIZE, <_>::default())?.cast::<u8>();
+            mapped.copy_from_nonoverlapping(contents.as_ptr(), contents.len());
+            let address = job.device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(handle));
+            Ok(Self { handle, bytes: std::ptr::slice_from_raw_parts_mut(mapped, contents.len()), address })
+        }
     }
 }

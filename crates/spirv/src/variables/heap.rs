@@ -35,6 +35,10 @@ impl Variables<'_> {
     pub(super) fn view_heap(&mut self, writer: &mut Writer, resource: Resource, variable: &mut Variable) {
         writer.require(Capability::DescriptorHeapEXT);
         writer.binary.features.extension("SPV_KHR_untyped_pointers");
+        if writer.options.target_env.spirv_minor() < 2 {
+            // It brings `OpDecorateId`.
+            writer.binary.features.extension("SPV_GOOGLE_hlsl_functionality1");
+        }
         if variable.is_combined {
             writer.fail("a descriptor heap holds no combined image samplers");
         }
