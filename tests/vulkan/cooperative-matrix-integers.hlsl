@@ -19,5 +19,5 @@ void main() {
 // check: OpUConvert
 // check: OpBitcast
 // check: OpSDiv
-// check: OpCooperativeMatrixMulAddKHR 
+// check: OpCooperativeMatrixMulAddKHR ... MatrixResultSignedComponentsKHR|SaturatingAccumulationKHR
 // absent: Coherent

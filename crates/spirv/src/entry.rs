@@ -180,12 +180,10 @@ impl Modes<'_, '_> {
                 Mode::Domain(Domain::Isoline) => self.add(Isolines, &[]),
                 Mode::Domain(Domain::Triangle) => self.add(Triangles, &[]),
                 Mode::Domain(Domain::Quad) => self.add(Quads, &[]),
-                Mode::Partitioning(Partitioning::Integer) => self.add(SpacingEqual, &[]),
+                // Direct3D's tessellator treats these two alike. It is the shader that rounds its factors.
+                Mode::Partitioning(Partitioning::Integer | Partitioning::PowerOfTwo) => self.add(SpacingEqual, &[]),
                 Mode::Partitioning(Partitioning::FractionalOdd) => self.add(SpacingFractionalOdd, &[]),
                 Mode::Partitioning(Partitioning::FractionalEven) => self.add(SpacingFractionalEven, &[]),
-                Mode::Partitioning(Partitioning::PowerOfTwo) => {
-                    _ = self.writer.fail("Vulkan has no 'pow2' partitioning")
-                }
                 Mode::InputTopology(topology) => self.add(input_mode(topology), &[]),
                 Mode::OutputTopology(topology) => _ = output_mode(stage, topology).inspect(|&mode| self.add(mode, &[])),
                 Mode::OutputVertices(count) => self.add(OutputVertices, &[count]),

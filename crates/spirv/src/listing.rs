@@ -18,6 +18,19 @@ pub fn disassemble(words: &[u32]) -> Result<String, String> {
     Ok([listing.header.clone()].into_iter().chain(lines).collect())
 }
 
+/// rspirv has no names for this mask.
+fn matrix_operands(mask: u32) -> String {
+    const NAMES: [&str; 5] = [
+        "MatrixASignedComponentsKHR",
+        "MatrixBSignedComponentsKHR",
+        "MatrixCSignedComponentsKHR",
+        "MatrixResultSignedComponentsKHR",
+        "SaturatingAccumulationKHR",
+    ];
+    let names: Vec<_> = (0..).zip(NAMES).filter(|(bit, _)| mask >> bit & 1 == 1).map(|(_, name)| name).collect();
+    if names.is_empty() { "NoneKHR".to_owned() } else { names.join("|") }
+}
+
 #[derive(Default)]
 struct Listing {
     header: String,
@@ -144,6 +157,7 @@ impl Listing {
             Operand::LiteralExtInstInteger(number) => self.extended_name(&instruction.operands[0], number),
             Operand::LiteralBit32(bits) if is_constant => self.number(instruction, bits.into()),
             Operand::LiteralBit64(bits) if is_constant => self.number(instruction, bits),
+            Operand::CooperativeMatrixOperands(mask) => Some(matrix_operands(mask.bits())),
             _ => None,
         };
         readable.unwrap_or_else(|| operand.disassemble())

@@ -2,7 +2,7 @@
 
 use crate::Options;
 use crate::form::Form;
-use hlslc_ir::{Constant, Function, GlobalId, MatrixOrder, Module, Op, Storage, Type, Value, Values};
+use hlslc_ir::{Constant, Function, GlobalId, MatrixOrder, Module, Op, Shape, Storage, Type, Value, Values};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Root {
@@ -65,6 +65,13 @@ impl Path {
             Root::Global(global) => Some((global, path)),
             _ => None,
         }
+    }
+
+    /// The records of a node, if that is where the path starts.
+    pub fn records(&self, module: &Module, function: &Function) -> Option<Value> {
+        let Root::Contents(records) = self.root else { return None };
+        let ty = module.types[module.type_of(function, records)];
+        matches!(ty, Type::Resource(it) if it.kind.shape() == Shape::NodeRecord).then_some(records)
     }
 
     /// The form of what `base` points to.

@@ -98,11 +98,10 @@ impl<'a> Writer<'a> {
     /// A scalar if `length` is 1.
     pub fn vector(&mut self, scalar: Scalar, length: u32) -> Id {
         let component = self.ty(TypeId::scalar(scalar));
-        match length {
-            1 => component,
-            2..=4 => self.binary.intern(Op::TypeVector, None, &[component, length]),
-            _ => self.fail("Vulkan has no vectors of more than four components"),
+        if length > 4 {
+            self.require(Capability::LongVectorEXT);
         }
+        if length == 1 { component } else { self.binary.intern(Op::TypeVector, None, &[component, length]) }
     }
 
     fn declare_type(&mut self, form: Form) -> Id {

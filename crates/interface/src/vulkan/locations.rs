@@ -35,7 +35,8 @@ struct Extent {
 fn extent(types: &Types, ty: TypeId) -> Extent {
     let count = types.element_count(ty).unwrap_or(1);
     let vector = |length: u32| {
-        let is_wide = types.scalar_of(ty).is_some_and(|scalar| scalar.bits() == 64);
+        let is_wide =
+            types.scalar_of(ty).is_some_and(|scalar| scalar.bits() == 64) || types.address_target(ty).is_some();
         let words = length << u32::from(is_wide);
         Extent { locations: words.div_ceil(4), components: words.min(4), is_wide }
     };

@@ -5,7 +5,6 @@
 mod instruction;
 mod variable;
 
-pub use note_needs as note_undecorated;
 pub use variable::{PRIVATE, declare_variable, decorate};
 
 use crate::body::constant_value;

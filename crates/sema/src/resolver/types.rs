@@ -130,6 +130,11 @@ impl Resolver<'_, '_> {
         let is_valid = match self.cx.kind_of(ty) {
             Type::Numeric(..) => return ty,
             Type::Void | Type::HeapElement { .. } | Type::SpirvConstant { .. } => false,
+            Type::Spirv(_) | Type::Array(..) if !self.has_constant_literals(ty) => {
+                self.cx
+                    .report(name.span, Error::Rule("a vk::Literal in this type", "must hold a vk::integral_constant"));
+                return TypeId::ERROR;
+            }
             _ if self.cx.program.types.is_compile_time(ty) => site.is_global() || self.cx.env.is_library,
             Type::Struct(id) => !self.cx.structs[id].is_interface,
             _ => true,

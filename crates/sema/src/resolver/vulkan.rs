@@ -7,6 +7,9 @@ use crate::*;
 use hlslc_source::Span;
 use hlslc_syntax::NameKind;
 
+/// Stands for the opcode of a `vk::Literal` whose argument is no constant.
+const NOT_A_LITERAL: u32 = u32::MAX;
+
 /// A template in the namespace `vk`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum VulkanTemplate {
@@ -59,6 +62,14 @@ impl VulkanTemplate {
 }
 
 impl Resolver<'_, '_> {
+    /// Whether every `vk::Literal` among the operands of `ty` holds a constant.
+    pub fn has_constant_literals(&self, ty: TypeId) -> bool {
+        let types = &self.cx.program.types;
+        let Type::Spirv(id) = types[types.innermost(ty)] else { return true };
+        let SpirvType { opcode, ref operands, .. } = types.spirv[id];
+        opcode != NOT_A_LITERAL && operands.iter().all(|&operand| self.has_constant_literals(operand))
+    }
+
     /// The type that `template` names, or for a cast gives. There are as many arguments as it takes.
     pub fn vulkan_type(&mut self, template: VulkanTemplate, arguments: &[(Entity, Span)]) -> Option<TypeId> {
         let ty = match template {
@@ -101,8 +112,8 @@ impl Resolver<'_, '_> {
             VulkanTemplate::Literal => {
                 let constant = self.type_argument(arguments[0])?.ty;
                 let Type::SpirvConstant { kind, bits, .. } = self.cx.kind_of(constant) else {
-                    self.cx.report(arguments[0].1, Error::TemplateArgumentKind("a vk::integral_constant"));
-                    return None;
+                    // As in DXC, a metaprogram may name such a type. Only a variable cannot have it.
+                    return Some(self.cx.spirv_type(NOT_A_LITERAL, None, vec![constant]));
                 };
                 Type::SpirvConstant { kind, bits, is_literal: true }
             }

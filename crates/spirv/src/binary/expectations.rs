@@ -52,6 +52,15 @@ fn core_version(extension: &str) -> Option<u32> {
     })
 }
 
+/// The minor version of SPIR-V that an extension builds on.
+fn first_version(extension: &str) -> u32 {
+    match extension.splitn(3, '_').nth(2) {
+        Some("workgroup_memory_explicit_layout" | "shader_invocation_reorder") => 4,
+        Some("cluster_acceleration_structure" | "linear_swept_spheres" | "image_processing" | "image_processing2") => 4,
+        _ => 0,
+    }
+}
+
 /// Something that needs one of several capabilities.
 struct Expectation {
     choices: Vec<Capability>,
@@ -86,9 +95,7 @@ impl Features<'_> {
                 }
                 self.expect_extension(&Operand::Capability(capability).required_extensions());
                 if !self.options.trusts_inline {
-                    for implied in implied_by(capability) {
-                        self.check_environment(implied, span);
-                    }
+                    self.check_named(capability, span);
                 }
             }
             None if self.options.trusts_inline => {}
@@ -97,6 +104,23 @@ impl Features<'_> {
                 self.errors.push(Diagnostic::error(span, message));
             }
         }
+    }
+
+    fn check_named(&mut self, capability: Capability, span: Span) {
+        let implied = implied_by(capability);
+        for &implied in &implied {
+            self.check_environment(implied, span);
+        }
+        let extensions = Operand::Capability(capability).required_extensions();
+        let first = extensions.into_iter().map(first_version).min().unwrap_or(0);
+        let message = if implied.contains(&Kernel) || implied.contains(&Addresses) {
+            format!("the capability {capability:?} is OpenCL's, and Vulkan does not have it")
+        } else if self.spirv_minor() < first {
+            format!("the capability {capability:?} needs SPIR-V 1.{first}; see -fspv-target-env")
+        } else {
+            return;
+        };
+        self.errors.push(Diagnostic::error(span, message).with_code(Code::Target));
     }
 
     /// Notes that `user`, which is being written, needs one of `choices`.

@@ -16,6 +16,16 @@ pub(super) fn expand(builder: &mut Builder, subject: &Subject) -> Outcome {
                 Value::ABSENT
             }))
         }
+        // The view has one channel of integers, so its bits are those of the red one.
+        (Op::GatherRaw, &mut [texture, sampler, location, offset]) => {
+            let none = Value::ABSENT;
+            let operands = [texture, sampler, location, builder.u32(0), none, offset, none, none, none];
+            Ok(Some(read(
+                builder,
+                &Subject { op: Op::Gather, ty: subject.ty, operands: operands[..].into() },
+                &operands,
+            )))
+        }
         (Op::TexelLoad, [_, texel, _, _, offset]) if !is_constant(offset) => {
             *texel = shift(builder, *texel, std::mem::replace(offset, Value::ABSENT));
             Ok(Some(read(builder, subject, &operands)))

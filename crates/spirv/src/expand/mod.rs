@@ -15,7 +15,9 @@ use crate::path::{Path, Root};
 use crate::signature::Signatures;
 use hlslc_interface::layout::Layouts;
 use hlslc_interface::vulkan::Usage;
-use hlslc_ir::{Builder, Family, Inst, Module, Op, Scalar, Stage, Storage, Target, TypeId, Value, Values};
+use hlslc_ir::{
+    Builder, Family, Function, Inst, Module, Op, Scalar, Stage, Storage, Target, Type, TypeId, Value, Values,
+};
 use hlslc_source::Diagnostic;
 
 /// An instruction that is up for replacement.
@@ -34,6 +36,8 @@ struct Expander<'a> {
     stages: stage::Adapters,
     payloads: nvidia_mesh::Payloads,
     usage: Usage,
+    /// Whether the shader has `CheckAccessFullyMapped`, once that has mattered.
+    asks_residency: Option<bool>,
     errors: Vec<Diagnostic>,
 }
 
@@ -52,6 +56,7 @@ pub fn run(module: &mut Module, signatures: &mut Signatures, options: &Options) 
         stages: stage::Adapters::new(adapters),
         payloads,
         usage: Usage::default(),
+        asks_residency: None,
         errors: Vec::new(),
     };
     hlslc_opt::expand(module, &mut |builder, inst| expander.offer(builder, &{ builder.function.insts[inst] }));
@@ -100,12 +105,13 @@ impl Expander<'_> {
         match inst.op {
             Op::Load | Op::Store => self.memory(builder, &subject),
             _ if family == Family::Atomic => self.memory(builder, &subject),
-            Op::LoadWithStatus => Err("Vulkan cannot tell whether a part of a buffer is resident"),
+            Op::LoadWithStatus => self.load_with_status(builder, &subject),
             Op::FromHeap => Ok(Some(descriptor::take_from_heap(builder, &mut self.usage, &subject, inst.immediate))),
             Op::IncrementCounter | Op::DecrementCounter => {
                 descriptor::note_counter(builder, &mut self.usage, subject.operands[0]);
                 Ok(None)
             }
+            Op::TrianglePositions => Ok(triangle_positions(builder, &subject)),
             Op::DispatchMesh => Ok(self.payloads.dispatch(builder, &subject, self.options)),
             Op::QueryStride => Ok(buffer::stride(builder, &mut self.layouts, subject.operands[0], self.options)),
             Op::EvaluateAtCentroid | Op::EvaluateAtSample | Op::EvaluateSnapped | Op::AttributeAtVertex => {
@@ -116,10 +122,26 @@ impl Expander<'_> {
         }
     }
 
+    /// A status means nothing until `CheckAccessFullyMapped` reads it, so any will do in a shader that never asks.
+    fn load_with_status(&mut self, builder: &mut Builder, subject: &Subject) -> Outcome {
+        let asks = |it: &Function| it.insts.values().any(|inst| inst.op == Op::IsResident);
+        let any_asks = || asks(&builder.function) || builder.module.functions.values().any(asks);
+        if *self.asks_residency.get_or_insert_with(any_asks) {
+            return Err("Vulkan cannot tell whether a part of a buffer is resident");
+        }
+        let pointer = subject.operands[0];
+        let load = Subject { op: Op::Load, ty: builder.pointee(pointer), operands: subject.operands.clone() };
+        let parts = [self.memory(builder, &load)?.unwrap_or_else(|| builder.load(pointer)), builder.u32(0)];
+        Ok(Some(builder.emit(Op::Construct, subject.ty, &parts)))
+    }
+
     /// A load, a store or an atomic.
     fn memory(&mut self, builder: &mut Builder, subject: &Subject) -> Outcome {
         let path = Path::of(builder.module, &builder.function, subject.operands[0]);
         match path.root {
+            _ if subject.op.family() == Family::Atomic && path.records(builder.module, &builder.function).is_some() => {
+                Err("Vulkan has no atomic operations on the records of a node")
+            }
             Root::Bytes(start) => raw_buffer::expand(builder, &mut self.layouts, self.options, subject, start, &path),
             Root::Global(global) if self.stages.adapts(global) => {
                 Ok(Some(self.stages.access(builder, subject, global, &path.indices)))
@@ -175,4 +197,13 @@ fn step(builder: &mut Builder, base: Value, index: Value, stride: u32) -> Value 
     let index = convert(builder, index, Scalar::U32);
     let distance = apply_constant(builder, Op::Multiply, index, stride.into());
     builder.apply(Op::Add, &[base, distance])
+}
+
+/// Vulkan gives the corners of a triangle as an array, and HLSL as a struct.
+fn triangle_positions(builder: &mut Builder, subject: &Subject) -> Option<Value> {
+    let corner = builder.module.types.members(subject.ty).first()?.ty;
+    let array = builder.module.types.intern(Type::Array(corner, Some(3)));
+    let positions = builder.emit(subject.op, array, &subject.operands);
+    let corners = [0, 1, 2].map(|index| builder.extract(positions, index));
+    Some(builder.emit(Op::Construct, subject.ty, &corners))
 }

@@ -63,16 +63,15 @@ impl Adapters {
                 self.load(builder, &part)
             });
         }
-        let scalar = builder.module.types.scalar_of(ty).expect("aggregates were split");
         if let Some(target) = site.redirect(builder, adapter) {
             let value = self.load(builder, &target);
-            return convert(builder, value, scalar);
+            return convert_to(builder, value, ty);
         }
         let pointer = site.pointer(builder);
         let value = builder.load(pointer);
         let Adapter::Relative { base } = adapter else { return site.invert(builder, adapter, value) };
         let base = self.load(builder, &Site { global: base, indices: SmallVec::new() });
-        let base = convert(builder, base, scalar);
+        let base = convert_to(builder, base, ty);
         builder.apply(Op::Subtract, &[value, base])
     }
 
@@ -85,13 +84,21 @@ impl Adapters {
             });
         }
         if let Some(target) = adapter.and_then(|adapter| site.redirect(builder, adapter)) {
-            let scalar = builder.module.types.scalar_of(target.pointee(builder)).expect("aggregates were split");
-            let value = convert(builder, value, scalar);
+            let value = convert_to(builder, value, target.pointee(builder));
             return self.store(builder, &target, value);
         }
         let value = adapter.map_or(value, |adapter| site.invert(builder, adapter, value));
         let pointer = site.pointer(builder);
         builder.store(pointer, value);
+    }
+}
+
+/// `value` with the components of `ty`. Each is a scalar, a vector or a device address.
+fn convert_to(builder: &mut Builder, value: Value, ty: TypeId) -> Value {
+    let types = &builder.module.types;
+    match types.scalar_of(builder.type_of(value)).and(types.scalar_of(ty)) {
+        Some(scalar) => convert(builder, value, scalar),
+        None => builder.emit(Op::CastAddress, ty, &[value]),
     }
 }
 
@@ -107,6 +114,7 @@ pub(super) fn load_component(builder: &mut Builder, pointer: Value) -> Option<Va
 fn splits(adapter: Adapter, types: &Types, ty: TypeId) -> bool {
     match types[ty] {
         Type::Scalar(_) => false,
+        Type::Struct(_) if types.address_target(ty).is_some() => false,
         Type::Vector(..) => matches!(adapter, Adapter::Flattened { .. }),
         _ => true,
     }

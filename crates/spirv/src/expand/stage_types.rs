@@ -39,7 +39,7 @@ pub fn adapt(module: &mut Module, signatures: &mut Signatures, options: &Options
     Ok(adapters)
 }
 
-/// `ty` as a location holds it: with bools as `U32`s and, since no matrix may share a location, perhaps rows in arrays.
+/// `ty` as a location holds it: with bools as `U32`s, device addresses as `U64`s and, since no matrix may share a location, perhaps rows in arrays.
 fn located_type(types: &mut Types, ty: TypeId, is_sharing: bool) -> TypeId {
     match types[ty] {
         kind @ (Type::Array(..) | Type::Matrix { rows: 2.., columns: 2.., .. })
@@ -49,6 +49,7 @@ fn located_type(types: &mut Types, ty: TypeId, is_sharing: bool) -> TypeId {
             types.intern(Type::Array(element, types.element_count(ty)))
         }
         _ if types.scalar_of(ty) == Some(Scalar::Bool) => types.with_scalar(ty, Scalar::U32),
+        _ if types.address_target(ty).is_some() => TypeId::scalar(Scalar::U64),
         _ => ty,
     }
 }

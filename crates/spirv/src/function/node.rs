@@ -12,8 +12,12 @@ impl Body<'_, '_> {
             NodeInput => self.variables.ports.input,
             NodeOutput | NodeOutputAt => 0,
             NodeOutputIsValid => {
-                let output = self.output(operands[0]);
-                self.emit(Spv::IsNodePayloadValidAMDX, inst.ty, &output)
+                // The extension asks for the port's type, but the validator and DXC have a variable of it.
+                let [port, index] = self.output(operands[0]);
+                let ty = self.writer.binary.pointer_type(StorageClass::Function, port);
+                let variable = self.writer.binary.id();
+                self.code.variables.result(Spv::Variable, ty, variable, &[StorageClass::Function as u32]);
+                self.emit(Spv::IsNodePayloadValidAMDX, inst.ty, &[variable, index])
             }
             AllocateRecords => {
                 let is_per_thread = matches!(

@@ -254,10 +254,7 @@ impl Body<'_, '_> {
                 }
                 place
             }
-            Root::Contents(records)
-                if resource_in(&self.module.types, self.type_of(records))
-                    .is_some_and(|it| it.kind.shape() == Shape::NodeRecord) =>
-            {
+            _ if let Some(records) = path.records(self.module, self.function) => {
                 start(self.value(records), StorageClass::NodePayloadAMDX)
             }
             Root::Contents(buffer) => {

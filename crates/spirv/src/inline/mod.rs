@@ -70,6 +70,7 @@ impl Writer<'_> {
     pub fn inline_type(&mut self, ty: &SpirvType, rules: Option<Rules>) -> Id {
         let op = match Op::from_u32(ty.opcode) {
             Some(Op::Nop) => return self.fail("no call of a vk::ext_type_def function defines this vk::ext_type"),
+            None if ty.opcode == u32::MAX => return self.fail("a vk::Literal must hold a vk::integral_constant"),
             Some(op) if op.is_type() && op != Op::TypeForwardPointer => op,
             _ => return self.fail(format!("{} is not the opcode of a SPIR-V type", ty.opcode)),
         };
@@ -174,6 +175,10 @@ impl Writer<'_> {
                 self.fail(format!("{number} is not a storage class that a variable can have"));
                 Private
             }
+            Some(class @ (CrossWorkgroup | AtomicCounter)) if !self.options.trusts_inline => {
+                self.fail(format!("Vulkan has no storage class {class:?}"));
+                Private
+            }
             Some(class) => {
                 self.checked(Op::Variable as u32, 2, &[Argument::number(number)]);
                 class
@@ -222,6 +227,9 @@ impl Writer<'_> {
     /// Any instruction of the annotation section, unless it is there already.
     pub fn annotate_inline(&mut self, op: Op, arguments: &[Argument]) {
         let words = self.checked(op as u32, 0, arguments);
+        if op == Op::DecorateId && self.options.target_env.spirv_minor() < 2 {
+            self.binary.features.extension_unchecked("SPV_GOOGLE_hlsl_functionality1");
+        }
         if !words.is_empty() {
             self.binary.annotate_once(op, &words);
         }
