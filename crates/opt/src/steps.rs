@@ -18,8 +18,8 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use hlslc_ir::{
-    DebugInfo, Function, InstId, LexicalScopeId, LocalId, MOST_TRACKED_SCALARS, Module, Op, Point, RegionId, Run,
-    SourceScopeId, SourceScopeKind, Step, Steps, Terminator, Update, Value,
+    ConstructKind, DebugInfo, Function, InstId, LexicalScopeId, LocalId, MOST_TRACKED_SCALARS, Module, Op, Point,
+    RegionId, Run, SourceScopeId, SourceScopeKind, Step, Steps, Terminator, Update, Value,
 };
 use hlslc_source::Span;
 use smallvec::SmallVec;
@@ -44,6 +44,7 @@ pub fn plan_steps(module: &mut Module, optimizes: bool) {
             variables: Variables::new(&sizes),
             scopes: Scopes::default(),
             stop: Stop { scope: SourceScopeId::OUTERMOST, span: Span::NONE },
+            is_at_header: false,
             place: None,
             pending: Vec::new(),
             steps: Steps::default(),
@@ -259,6 +260,8 @@ struct Planner<'a> {
     variables: Variables<'a>,
     scopes: Scopes,
     stop: Stop,
+    /// Whether a loop has begun since that stop. The notes there are about what the last iteration may have withdrawn.
+    is_at_header: bool,
     /// The scope and span of the last step, unless a block may have begun since.
     place: Option<(SourceScopeId, Span)>,
     /// The steps since the last instruction.
@@ -271,9 +274,9 @@ impl Planner<'_> {
         let function = self.function;
         let region = &function.regions[id];
         let is_jump = matches!(region.terminator, Terminator::Jump(..));
-        // A back end may give no block to a region that only jumps.
+        // A back end may give no block to a region that only jumps, so no variable changes there.
         if is_jump && !region.insts.iter().any(|&inst| is_code(function.insts[inst].op, self.optimizes)) {
-            return;
+            return self.arrive(Point::End(id), Span::NONE);
         }
         let first_overwritten = self.variables.overwritten.len();
         let first_changed = self.variables.changed.len();
@@ -310,7 +313,9 @@ impl Planner<'_> {
         let scope = self.scopes.innermost();
         self.stop = stop;
         self.place = None;
-        for region in self.function.construct(control).kind.regions() {
+        let kind = &self.function.construct(control).kind;
+        for region in kind.regions() {
+            self.is_at_header = matches!(*kind, ConstructKind::Loop { body, .. } if body == region);
             self.region(region);
             self.enter(scope);
             self.stop = stop;
@@ -323,6 +328,9 @@ impl Planner<'_> {
         let part = self.info.part_of(self.function, note);
         if self.scopes.is_open(self.info.locals[part.local].scope) {
             self.variables.declare(part, self.function.operands(note)[0]);
+            if self.is_at_header {
+                self.variables.forget_shown(part.local);
+            }
         }
     }
 
@@ -330,6 +338,7 @@ impl Planner<'_> {
         let hlslc_ir::Inst { scope, span, .. } = self.function.insts[note];
         self.enter(scope);
         self.stop = Stop { scope, span };
+        self.is_at_header = false;
         let mut updates = Vec::new();
         for local in std::mem::take(&mut self.variables.stale) {
             let scope = self.info.locals[local].scope;

@@ -129,8 +129,9 @@ impl Layout<'_, '_, '_> {
         if !self.is_nowhere() && !matches!(self.function.regions[region].terminator, Terminator::Jump(..)) {
             self.open();
         }
-        if let Cursor::Open = self.cursor {
-            self.body.trace(Point::End(region));
+        match self.cursor {
+            Cursor::Open => self.body.trace(Point::End(region)),
+            Cursor::Between(..) => self.body.pass_over(region),
         }
     }
 

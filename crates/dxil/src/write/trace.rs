@@ -12,7 +12,9 @@ use super::code::{Code, Scalars};
 use super::memory::{Memory, Place};
 use super::values::{constant_part, scalar_constant};
 use hlslc_bitcode::{Block, CastOp, Live, TypeId as LlvmType, Value};
-use hlslc_ir::{self as ir, Constant, Extents, FunctionId, LocalId, Point, Run, SourceScopeId, Type, TypeId};
+use hlslc_ir::{
+    self as ir, Constant, Extents, FunctionId, LocalId, Point, RegionId, Run, SourceScopeId, Type, TypeId, Update,
+};
 use hlslc_source::Span;
 
 /// What a debugger is to be told about one function.
@@ -61,6 +63,8 @@ pub struct Tracer {
     marks: Vec<Mark>,
     /// The variables in memory. Each has its mark, its first scalar and its type. Its columns are made as they are used.
     arrays: Vec<(usize, LocalId, u32, TypeId, ArrayPlace)>,
+    /// The changes that wait for a block, each with its scope.
+    passed_over: Vec<(SourceScopeId, Vec<Binding>)>,
     extents: Extents,
     /// What a stop reads.
     nothing: Option<Value>,
@@ -90,7 +94,23 @@ impl Body<'_, '_> {
         }
     }
 
+    /// Ends a region that has no block to end in. What would change there has no value in the next block.
+    #[inline]
+    pub fn pass_over(&mut self, region: RegionId) {
+        for step in self.function.steps.iter().flat_map(|steps| steps.at(Point::End(region))) {
+            let mut bindings = Vec::new();
+            for &Update { local, ref runs } in &step.updates {
+                let lost = |run: &Run| Binding { local, start: run.start, count: run.count, home: Home::Nowhere };
+                bindings.extend(runs.iter().filter(|run| run.is_new).map(lost));
+            }
+            self.code.tracer.passed_over.push((step.scope, bindings));
+        }
+    }
+
     fn trace_steps(&mut self, steps: &[ir::Step], point: Point) {
+        for (scope, bindings) in std::mem::take(&mut self.code.tracer.passed_over) {
+            self.push_mark(scope, Span::NONE, bindings);
+        }
         let is_stop = matches!(point, Point::Before(inst) if self.function.insts[inst].op == ir::Op::Stop);
         for step in steps {
             let mut bindings = Vec::new();
@@ -207,6 +227,7 @@ impl Tracer {
         llvm: &hlslc_bitcode::Module,
         live: &Live,
     ) -> Trace {
+        self.passed_over.clear();
         let mut marks = std::mem::take(&mut self.marks);
         for (mark, local, start, ty, place) in std::mem::take(&mut self.arrays) {
             let (splits_vectors, mut addresses) = memory.arrays.made_columns(place);

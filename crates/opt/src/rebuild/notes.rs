@@ -15,7 +15,7 @@
 //! caller's variable changes when the callee returns, as `inout` promises.
 //!
 //! Optimised code must not depend on any of this, so nothing here asks the folder for a value, or makes a constant. The
-//! exception is at `-Od`, where a variable that stands for a part of some memory is loaded at every stop.
+//! exception is at `-Od`, where a variable that stands for other memory than its own is loaded at every stop.
 
 use super::definitions::{Change, SsaVariable};
 use super::{Phase, Rebuilder};
@@ -201,6 +201,7 @@ impl Rebuilder<'_, '_> {
         let optimizes = self.shared.options.optimize;
         let (root, path) = self.folder.out.function.path_of(pointer);
         let pointee = self.folder.out.pointee(pointer);
+        let is_local = self.folder.matching::<0>(Op::Variable, pointer).is_some();
         let has_constant_path = path.iter().all(|index| index.as_constant().is_some());
         match self.folder.memory_of(pointer) {
             _ if matches!(self.folder.types()[pointee], Type::Resource(_)) => {}
@@ -213,12 +214,12 @@ impl Rebuilder<'_, '_> {
                 }
                 return;
             }
+            _ if !optimizes && !is_local && part.count <= MOST_LOADED_SCALARS && self.is_readable(pointer) => {
+                self.notes.loaded.push((part, pointer));
+            }
             _ if path.is_empty() && self.is_whole_variable(root) => {
                 self.declare(part, pointer);
                 return;
-            }
-            _ if !optimizes && part.count <= MOST_LOADED_SCALARS && self.is_readable(pointer) => {
-                self.notes.loaded.push((part, pointer));
             }
             _ => {}
         }

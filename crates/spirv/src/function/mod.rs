@@ -263,7 +263,7 @@ impl<'a> Body<'_, 'a> {
             }
             CallImport => self.writer.fail("SPIR-V cannot call a function that the library does not define"),
             NonUniform => self.value(operands[0]),
-            Stop => self.effect(Spv::Nop, &[]),
+            Stop => self.stop(),
             Parameter | Declare | Precise => replaced_earlier(inst.op),
         }
     }

@@ -7,7 +7,7 @@
 use super::Body;
 use crate::binary::Id;
 use crate::form::{Form, is_single_row, is_true_matrix};
-use hlslc_ir::{Components, Constant, Extents, Op, Scalar, Type, TypeId, Update, Value};
+use hlslc_ir::{Components, Constant, Extents, Op, Scalar, Type, TypeId, Types, Update, Value};
 use smallvec::SmallVec;
 use spirv::Capability;
 use std::ops::Range;
@@ -27,6 +27,7 @@ pub enum Source {
 #[derive(Clone)]
 pub struct Piece {
     pub path: Path,
+    pub ty: TypeId,
     pub scalars: Range<u32>,
     pub source: Source,
     is_in_matrix: bool,
@@ -36,6 +37,10 @@ impl Piece {
     pub fn overlaps(&self, scalars: Range<u32>) -> bool {
         self.scalars.start < scalars.end && scalars.start < self.scalars.end
     }
+}
+
+pub fn holds_struct(types: &Types, ty: TypeId) -> bool {
+    matches!(types[types.innermost(ty)], Type::Struct(_))
 }
 
 impl Body<'_, '_> {
@@ -131,7 +136,7 @@ impl Search<'_, '_, '_> {
                 return;
             }
             if let Some(source) = self.source(run.value, run.offset + (start - run.start), ty) {
-                return self.found.push(Piece { path: self.path.clone(), scalars, source, is_in_matrix });
+                return self.found.push(Piece { path: self.path.clone(), ty, scalars, source, is_in_matrix });
             }
         }
         let is_in_matrix = is_in_matrix || matches!(types[ty], Type::Matrix { .. }) && self.body.holds_matrix(ty);
@@ -155,7 +160,9 @@ impl Search<'_, '_, '_> {
         // A value may stand for one that differs only in its sign.
         let is_vector = |ty| matches!(types[ty], Type::Scalar(_) | Type::Vector(..));
         let fits = own == ty || is_vector(own) && is_vector(ty) && types.element_count(own) == types.element_count(ty);
-        if fits && self.as_rows && self.body.holds_matrix(ty) {
+        // RenderDoc does not name the members of a constant.
+        let is_nameless = value.as_constant().is_some() && holds_struct(types, ty);
+        if self.as_rows && self.body.holds_matrix(ty) || is_nameless && !self.body.writer.request.skip_optimization {
             return None;
         }
         if fits && let Some(id) = self.body.id_for_debugger(value) {
@@ -178,7 +185,7 @@ impl Search<'_, '_, '_> {
             Some(_) => None,
             None => match module.constants.get(value)? {
                 Constant::Composite(elements) => self.element(own, elements, offset, ty),
-                Constant::Zero if self.body.can_declare(ty) && !(self.as_rows && self.body.holds_matrix(ty)) => {
+                Constant::Zero if self.body.can_declare(ty) => {
                     let ty = self.body.writer.ty(ty);
                     Some(Source::Value(self.body.writer.binary.intern(spirv::Op::ConstantNull, Some(ty), &[])))
                 }

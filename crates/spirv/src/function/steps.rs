@@ -8,13 +8,14 @@
 //! line: whatever has a line shows all its variables.
 
 use super::Body;
-use super::pieces::{Piece, Source};
+use super::pieces::{Piece, Source, holds_struct};
 use crate::binary::{Id, Words};
 use crate::debug::{Debug, Rich};
 use cranelift_entity::{EntitySet, SecondaryMap};
-use hlslc_ir::{InstId, LocalId, Point, SourceScopeId, Step, Steps, Update};
+use hlslc_ir::{InstId, LocalId, Point, SourceScopeId, Step, Steps, TypeId, Update};
 use hlslc_source::Span;
-use spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op as Spv};
+use rustc_hash::FxHashMap;
+use spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op as Spv, StorageClass};
 
 /// A place in the code, with the `sequence` of the last instruction before it.
 pub struct Mark {
@@ -55,6 +56,12 @@ impl Body<'_, '_> {
         }
     }
 
+    /// An instruction that does nothing. RenderDoc would pass over an `OpNop`.
+    pub(super) fn stop(&mut self) -> Id {
+        let zero = self.u32(0);
+        self.emit(Spv::CopyObject, TypeId::U32, &[zero])
+    }
+
     /// Describes the function, whose code is complete.
     pub(super) fn write_steps(&mut self, id: Id, is_entry_point: bool) {
         let Some(steps) = &self.function.steps else { return };
@@ -71,6 +78,7 @@ impl Body<'_, '_> {
                 inlined_at: SecondaryMap::new(),
                 as_rows: EntitySet::new(),
                 given: SecondaryMap::new(),
+                copies: FxHashMap::default(),
                 wanted: (SourceScopeId::OUTERMOST, Span::NONE),
                 scope: None,
                 line: None,
@@ -88,6 +96,8 @@ struct Stepper<'s, 'w, 'a> {
     /// The variables with a matrix that is not always in one piece.
     as_rows: EntitySet<LocalId>,
     given: SecondaryMap<LocalId, Vec<Given>>,
+    /// The memory for each struct of each variable, by its first scalar.
+    copies: FxHashMap<(LocalId, u32, TypeId), Id>,
     /// The place of the next instruction.
     wanted: (SourceScopeId, Span),
     /// What the current block has been told: its scope, and its file and line.
@@ -210,7 +220,8 @@ impl Stepper<'_, '_, '_> {
             if is_known && !is_new(&piece) && !withdrawn.iter().any(|scalars| piece.overlaps(scalars.clone())) {
                 continue;
             }
-            self.give(scope, update.local, &piece.path, Some(piece.source));
+            let source = self.with_member_names(update.local, &piece);
+            self.give(scope, update.local, &piece.path, Some(source));
             let new = Given { piece, is_current: true };
             match old {
                 Some(at) => given[at] = new,
@@ -218,6 +229,25 @@ impl Stepper<'_, '_, '_> {
             }
         }
         self.given[update.local] = given;
+    }
+
+    /// RenderDoc names a struct's members only if it is in memory, so at `-Od` it gets a copy there.
+    fn with_member_names(&mut self, local: LocalId, piece: &Piece) -> Source {
+        let Source::Value(value) = piece.source else { return piece.source };
+        if !self.body.writer.request.skip_optimization || !holds_struct(&self.body.module.types, piece.ty) {
+            return piece.source;
+        }
+        let Body { writer, code, .. } = &mut *self.body;
+        let variable = *self.copies.entry((local, piece.scalars.start, piece.ty)).or_insert_with(|| {
+            let pointee = writer.ty(piece.ty);
+            let pointer = writer.binary.pointer_type(StorageClass::Function, pointee);
+            let variable = writer.binary.id();
+            code.variables.result(Spv::Variable, pointer, variable, &[StorageClass::Function as u32]);
+            variable
+        });
+        self.leave_line();
+        self.body.effect(Spv::Store, &[variable, value]);
+        Source::Memory(variable)
     }
 
     fn give(&mut self, scope: SourceScopeId, local: LocalId, path: &[u32], source: Option<Source>) {
