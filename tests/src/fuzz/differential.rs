@@ -20,7 +20,7 @@ use crate::tools::Tools;
 pub struct Thoroughness {
     /// Validates the modules of one program in this many
     #[arg(long, default_value_t = 1)]
-    validate_every: u64,
+    pub validate_every: u64,
     /// Also runs one compute shader in this many on the Vulkan driver; 0 for none
     #[arg(long, default_value_t = 50)]
     driver_every: u64,

@@ -6,8 +6,10 @@ mod generator;
 mod layouts;
 mod mutation;
 mod pipelines;
+mod same_code;
 mod shaders;
 mod shrink;
+mod stepping;
 mod subject;
 
 use std::collections::BTreeMap;
@@ -26,11 +28,14 @@ use layouts::Layouts;
 use mutation::Mutation;
 use pipelines::Pipelines;
 use shaders::Shaders;
+use stepping::Stepping;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Kind {
     /// Runs random programs at -Od and -O3, as SPIR-V and DXIL, and through DXC if it is on PATH
     Programs,
+    /// Steps through random programs, and compares what a debugger shows at -O3 with what it shows at -Od
+    Stepping,
     /// Reads and writes random types in every kind of buffer, beside DXC if it is on PATH; a seed is 40 layouts
     Layouts,
     /// Compiles damaged copies of the tests
@@ -108,6 +113,12 @@ fn run(settings: &Settings) -> Result<bool> {
             let mut search = Pipelines::new(&tools, asks_dxc, !settings.programs.no_shrinking, folder);
             let counts = try_seeds(seeds, settings.faults, time_to_shrink, |seed| search.check(seed))?;
             print_tally("programs", &search.tally);
+            counts
+        }
+        Kind::Stepping => {
+            let mut search = Stepping::new(&tools, &settings.programs, folder);
+            let counts = try_seeds(seeds, settings.faults, time_to_shrink, |seed| search.check(seed))?;
+            print!("{search}");
             counts
         }
         Kind::Layouts => {

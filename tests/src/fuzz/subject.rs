@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::generator::{THREADS, pixel_input};
 use crate::directives::{Target, TestFile};
-use crate::machine::{self, Inputs, Program, Settings};
+use crate::machine::{self, Inputs, Program, Settings, Stop};
 use crate::scene::{RENDER_TARGET, Scene};
 use crate::{Result, run_test, shifts};
 
@@ -97,8 +97,17 @@ impl Subject {
     }
 
     pub fn run(&mut self, object: &Object) -> Result<Results> {
-        let settings = Settings { threads: THREADS, ..Settings::default() };
-        let outcome = machine::run(&Program::read(&object.bytes)?, &mut self.inputs, settings)?;
-        Ok(Results::read(&outcome.bytes(&mut self.inputs, shifts::U)?))
+        Ok(self.execute(&Program::read(&object.bytes)?, 0)?.0)
+    }
+
+    /// Runs an object that has debug information, with a debugger on one thread.
+    pub fn step_through(&mut self, object: &Object, thread: u32) -> Result<(Results, Vec<Stop>)> {
+        self.execute(&Program::read_for_debugger(&object.bytes)?, thread)
+    }
+
+    fn execute(&mut self, program: &Program, watched: u32) -> Result<(Results, Vec<Stop>)> {
+        let settings = Settings { threads: THREADS, watched, ..Settings::default() };
+        let outcome = machine::run(program, &mut self.inputs, settings)?;
+        Ok((Results::read(&outcome.bytes(&mut self.inputs, shifts::U)?), outcome.stops))
     }
 }

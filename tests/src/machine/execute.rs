@@ -18,6 +18,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::WAVE_SIZE;
 use super::arithmetic::Rounding;
+use super::debugger::{Cell, Debugger, Note, Stop};
 use super::memory::{Accessor, CELL, GROUPSHARED, Inputs, Keys, Memory, Word};
 use super::program::{Exit, Instruction, Operand, Program, Register};
 use super::value::{INT, Scalar, Value};
@@ -37,6 +38,8 @@ pub struct Settings {
     pub allows_broken_quads: bool,
     /// Lets the index of a resource differ between lanes without being marked, as random inputs make it.
     pub allows_divergent_indices: bool,
+    /// The thread whose stops are recorded.
+    pub watched: u32,
 }
 
 impl Default for Settings {
@@ -48,6 +51,7 @@ impl Default for Settings {
             is_finite_only: false,
             allows_broken_quads: false,
             allows_divergent_indices: false,
+            watched: 0,
         }
     }
 }
@@ -59,6 +63,8 @@ pub struct Outcome {
     pub discarded: Vec<u32>,
     /// The function and number of each block that ran.
     pub visited: FxHashSet<(usize, usize)>,
+    /// What a debugger has shown of the watched thread.
+    pub stops: Vec<Stop>,
 }
 
 impl Outcome {
@@ -97,6 +103,7 @@ pub fn run(program: &Program, inputs: &mut Inputs, settings: Settings) -> Result
         phase: 0,
         discarded: Vec::new(),
         visited: FxHashSet::default(),
+        debugger: Debugger::default(),
     };
     while !waves.is_empty() {
         for wave in &mut waves {
@@ -105,13 +112,13 @@ pub fn run(program: &Program, inputs: &mut Inputs, settings: Settings) -> Result
         waves.retain(|wave| !wave.calls.is_empty());
         group.phase += 1;
     }
-    let Group { memory: Memory { inputs, written }, mut discarded, visited, .. } = group;
+    let Group { memory: Memory { inputs, written }, mut discarded, visited, debugger, .. } = group;
     discarded.sort_unstable();
     let is_seen = |(address, word): &(u64, Word)| {
         let is_discarded = discarded.contains(&word.thread());
         *address >= 2 * GROUPSHARED && !(is_discarded && inputs.is_stage_output(*address))
     };
-    Ok(Outcome { written: written.into_iter().filter(is_seen).collect(), discarded, visited })
+    Ok(Outcome { written: written.into_iter().filter(is_seen).collect(), discarded, visited, stops: debugger.stops })
 }
 
 /// A set of a wave's lanes.
@@ -216,6 +223,7 @@ struct Group<'a> {
     phase: u32,
     discarded: Vec<u32>,
     visited: FxHashSet<(usize, usize)>,
+    debugger: Debugger,
 }
 
 impl Group<'_> {
@@ -331,9 +339,24 @@ impl Group<'_> {
                     }
                 }
             }
+            Instruction::Note(ref note) => self.debug(wave, note, lanes),
             Instruction::Barrier | Instruction::Call { .. } => unreachable!("the scheduler handles these"),
         }
         Ok(())
+    }
+
+    fn debug(&mut self, wave: &Wave, note: &Note, mut lanes: Lanes) {
+        let Some(lane) = lanes.find(|&lane| wave.first_thread + lane as u32 == self.settings.watched) else { return };
+        let read = |cell| match cell {
+            Cell::Held(value) => value,
+            Cell::Register(register) => wave.get(register, lane),
+            // Other threads change shared memory at other times in two modules, so only the thread's own is shown.
+            Cell::Memory(pointer, offset) => {
+                let address = wave.get(pointer, lane).get().filter(|&address| address < GROUPSHARED);
+                address.map_or(Value::UNDEFINED, |it| wave.private[((it as u32 + offset) / CELL) as usize][lane])
+            }
+        };
+        self.debugger.run(note, |register| wave.get(register, lane), read);
     }
 
     fn accessor(&self, wave: &Wave, lane: usize) -> Accessor {

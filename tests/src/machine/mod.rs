@@ -18,6 +18,7 @@
 
 mod arithmetic;
 mod builder;
+mod debugger;
 mod dxil;
 mod execute;
 mod memory;
@@ -27,6 +28,7 @@ mod spirv;
 mod tests;
 mod value;
 
+pub use debugger::{Shown, Stop, Variable};
 pub use execute::{Outcome, Settings, run};
 pub use memory::Inputs;
 pub use program::Program;
@@ -39,6 +41,11 @@ pub const WAVE_SIZE: usize = 8;
 impl Program {
     /// Translates a SPIR-V module or a DXIL container that has one entry point.
     pub fn read(object: &[u8]) -> Result<Self> {
-        if object.starts_with(b"DXBC") { dxil::translate(object) } else { spirv::translate(object) }
+        if object.starts_with(b"DXBC") { dxil::translate(object, false) } else { spirv::translate(object, false) }
+    }
+
+    /// The same with the debug information, which must be in the object. A run can then [watch](Settings::watched) a thread.
+    pub fn read_for_debugger(object: &[u8]) -> Result<Self> {
+        if object.starts_with(b"DXBC") { dxil::translate(object, true) } else { spirv::translate(object, true) }
     }
 }

@@ -4,6 +4,7 @@
 //! belong to the whole program, which is enough because HLSL has no recursion.
 
 use super::arithmetic::Operation;
+use super::debugger::Note;
 use super::value::{Scalar, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -103,6 +104,7 @@ pub enum Instruction {
     Call {
         function: usize,
     },
+    Note(Box<Note>),
 }
 
 /// An operand of an opaque instruction. One that is zero counts as absent, as a texel offset does.

@@ -47,7 +47,11 @@ impl Translator {
         body.blocks(CONSTANTS_BLOCK).try_for_each(|block| self.constants(block))?;
         let mut function = Function::default();
         let mut incoming = Vec::new();
-        for record in body.records() {
+        let outer_nodes = self.metadata.len();
+        self.begin_debugging(body);
+        let mut records = body.records().peekable();
+        while let Some(record) = records.next() {
+            self.locate(record, records.peek().copied());
             let step = match (record.code, &record.fields[..]) {
                 (PHI, [ty, pairs @ ..]) => {
                     let phi = self.fresh(*ty);
@@ -78,6 +82,7 @@ impl Translator {
             function.add_phi_value(from, to, &phi, &self.values.get(value as usize).ok_or(MALFORMED)?.registers);
         }
         self.values.truncate(outer_values);
+        self.metadata.truncate(outer_nodes);
         order::order_blocks(&mut function);
         Ok(function)
     }
@@ -169,7 +174,12 @@ impl Translator {
     fn memory_instruction(&mut self, code: u64, fields: &mut Fields) -> Result<Step> {
         let value = match code {
             // alloca
-            19 => Value::scalar(self.builder.private_variable(self.types.size(fields.next()?)), POINTER),
+            19 => {
+                let scalars = self.types.scalars(fields.next()?);
+                let pointer = self.builder.private_variable(scalars.len() as u32);
+                self.debug.allocas.insert(pointer, scalars);
+                Value::scalar(pointer, POINTER)
+            }
             // getelementptr
             43 => {
                 let [_is_in_bounds, pointee] = [fields.next()?, fields.next()?];
@@ -253,8 +263,11 @@ impl Translator {
         let scalars = self.types.scalars(result);
         if definition.is_none() && self.types.scalars(*parameters.first().ok_or(MALFORMED)?) != [INT] {
             // Only DXIL's operations start with an opcode. The others mark lifetimes, or are for a debugger.
+            let operands = parameters.iter().map(|_| self.operand_number(fields)).collect::<Result<Vec<_>>>()?;
+            self.debug_call(&operands);
             return Ok(Step::Nothing);
         }
+        self.stop();
         let mut arguments = Vec::new();
         for parameter in parameters {
             arguments.push(self.operand_like(fields, &self.types.scalars(parameter))?);

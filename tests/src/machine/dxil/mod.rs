@@ -1,6 +1,7 @@
 //! Translates the bitcode in a DXIL container. The numbers of records are those of LLVM 3.7.
 
 mod bitstream;
+mod debug;
 mod function;
 mod metadata;
 mod operations;
@@ -62,10 +63,15 @@ struct Translator {
     handles: FxHashMap<Register, Handle>,
     /// The handles of this function that are used above their definition, by the numbers of their values.
     late_handles: FxHashMap<u64, Handle>,
+    /// Empty unless the module is read for a debugger.
+    metadata: Metadata,
+    debug: debug::DebugInfo,
 }
 
-pub fn translate(container: &[u8]) -> Result<Program> {
-    let module = bitcode_of(container, b"DXIL").and_then(bitstream::read).ok_or(MALFORMED)?;
+pub fn translate(container: &[u8], for_debugger: bool) -> Result<Program> {
+    let module = bitcode_of(container, if for_debugger { b"ILDB" } else { b"DXIL" })
+        .and_then(bitstream::read)
+        .ok_or(MALFORMED)?;
     let mut translator = Translator {
         builder: Builder::new(),
         types: Types::read(module.blocks(TYPES_BLOCK).next().ok_or(MALFORMED)?),
@@ -75,12 +81,18 @@ pub fn translate(container: &[u8]) -> Result<Program> {
         ranges: FxHashMap::default(),
         handles: FxHashMap::default(),
         late_handles: FxHashMap::default(),
+        metadata: Metadata::default(),
+        debug: Default::default(),
     };
     translator.globals(&module)?;
     let mut metadata = Metadata::default();
     module.blocks(METADATA_BLOCK).for_each(|block| metadata.add(block));
     translator.read_ranges(metadata.first("dx.resources")).ok_or(MALFORMED)?;
     translator.call_entry_point(metadata.first("dx.entryPoints"))?;
+    if for_debugger {
+        translator.metadata = metadata;
+        translator.find_locals();
+    }
     let start = translator.builder.finish_block(Exit::Return);
     translator.builder.program.functions.push(Function { blocks: vec![start] });
 

@@ -37,6 +37,7 @@ impl Translator {
         let mut phis = Vec::new();
         for &(op, operands) in body {
             let block = function.blocks.len();
+            self.note(op, operands);
             match (op, operands) {
                 (Op::Function | Op::FunctionParameter | Op::FunctionEnd | Op::Label, _) => {}
                 (Op::SelectionMerge, [merge, ..]) => structure[block] = vec![blocks[merge]],

@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod control;
+mod debug;
 mod extended;
 mod image;
 mod lanes;
@@ -49,9 +50,10 @@ struct Translator {
     math_set: Id,
     /// The thread's own copy of each output variable, and the name under which it is written out.
     outputs: Vec<(Id, Register)>,
+    debug: debug::DebugInfo,
 }
 
-pub fn translate(module: &[u8]) -> Result<Program> {
+pub fn translate(module: &[u8], for_debugger: bool) -> Result<Program> {
     const HEADER_WORDS: usize = 5;
     let words: Vec<_> = module.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let (header, mut rest) = words.split_at_checked(HEADER_WORDS).ok_or("the module has no header")?;
@@ -69,9 +71,14 @@ pub fn translate(module: &[u8]) -> Result<Program> {
         entry_point: 0,
         math_set: 0,
         outputs: Vec::new(),
+        debug: Default::default(),
     };
     let (globals, bodies) = lines.split_at(lines.iter().take_while(|line| line.0 != Op::Function).count());
+    if for_debugger {
+        translator.debug = debug::DebugInfo::of(globals);
+    }
     for &(op, operands) in globals {
+        translator.note(op, operands);
         if translator.declaration(op, operands).is_none() {
             translator.instruction(op, operands)?;
         }
@@ -215,7 +222,7 @@ impl Translator {
     /// An instruction that has no result.
     fn effect(&mut self, op: Op, operands: &[u32]) -> Option<()> {
         match (op, operands) {
-            (Op::Line | Op::NoLine | Op::MemoryBarrier, _) => {}
+            (Op::Nop | Op::Line | Op::NoLine | Op::MemoryBarrier, _) => {}
             (Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT, _) => {}
             (Op::ControlBarrier, _) => self.builder.push(Instruction::Barrier),
             (Op::DemoteToHelperInvocation, _) => self.discard(),
