@@ -14,7 +14,7 @@ const DEBIAN_VULKAN_PACKAGES: [&str; 3] = ["mesa-vulkan-drivers", "libvulkan1", 
 pub enum Suite {
     /// Compiles, validates and runs shaders.
     Shaders,
-    /// Also drives an editor and build systems.
+    /// Also drives an editor, a debugger and build systems.
     Everything,
 }
 
@@ -51,6 +51,9 @@ pub fn environment(suite: Suite) -> Result<Vec<(&'static str, OsString)>> {
                 );
             }
             path.push(prefix.join("bin"));
+        }
+        if is_installed("python3-renderdoc") == Some(false) {
+            install_packages(&["python3-renderdoc"], "RenderDoc and its Python module")?;
         }
         crate::build_tools::provide(&tools, &mut path, &mut variables)?;
     }

@@ -5,14 +5,14 @@ use crate::{Result, cargo, run};
 
 /// The packages whose tests drive Cargo, a C compiler or the Vulkan validation layers.
 const SLOW_PACKAGES: [&str; 3] = ["hlslc-build", "hlslc-capi", "hlslc-example-vulkan"];
-/// The modules of the command's tests that drive an editor or a build system.
-const SLOW_MODULES: [&str; 3] = ["bazel::", "neovim::", "tools::"];
+/// The tests that drive an editor, a debugger or a build system.
+const SLOW_MODULES: [&str; 4] = ["bazel::", "neovim::", "renderdoc_", "tools::"];
 
 #[derive(clap::Args)]
 pub struct Settings {
     /// Runs only the files under tests/ whose names contain this
     filter: Option<String>,
-    /// Leaves out the tests that drive other programs, and so needs no Bazel, Java, Neovim or Ninja
+    /// Leaves out the tests that drive other programs, and so needs no Bazel, Java, Neovim, Ninja or RenderDoc
     #[arg(long, conflicts_with = "filter")]
     quick: bool,
 }
