@@ -2,6 +2,7 @@
 //!
 //! It drives the `hlslc` command as a user does. Every module that a test makes is validated.
 
+pub mod capture;
 mod compile_test;
 mod directives;
 pub mod fuzz;

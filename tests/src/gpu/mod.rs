@@ -6,7 +6,10 @@
 mod device;
 mod heap;
 mod pipeline;
+mod renderdoc;
 mod resources;
+
+pub use renderdoc::capture;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
