@@ -8,7 +8,7 @@ use crate::{Result, is_on_path, run, target_folder};
 /// Each linter, named as conda-forge's package is, with its arguments.
 const LINTERS: [(&str, &[&str]); 4] = [
     ("shellcheck", &[".ci/run", ".ci/outside-checks"]),
-    ("ruff", &["check", "--no-cache", "--select", "E4,E7,E9,F,B,ANN", "crates"]),
+    ("ruff", &["check", "--no-cache", "--select", "E4,E7,E9,F,B,ANN", "crates", "tests"]),
     ("selene", &["crates/cli/tests", "editors/neovim"]),
     ("buildifier", &["-mode=check", "-lint=warn", "-r", "integrations/bazel"]),
 ];
