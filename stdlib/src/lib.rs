@@ -69,8 +69,24 @@ pub fn head(declaration: &str) -> String {
 
 /// Whether `name`, without any namespace, is a struct or a typedef.
 pub fn is_type(name: &str) -> bool {
-    find("", name).is_some_and(|entry| entry.is_type)
+    // The parser asks about every name in a shader. This small table stays in the cache, and rules out nearly all.
+    let lengths = name.bytes().next().map_or(0, |first| TYPE_LENGTHS[usize::from(first) % TYPE_LENGTHS.len()]);
+    lengths >> (name.len() % 32) & 1 != 0 && find("", name).is_some_and(|entry| entry.is_type)
 }
+
+/// By the first letter of a type's name, a bit for each length that such a name has. Both wrap around.
+static TYPE_LENGTHS: [u32; 64] = {
+    let mut lengths = [0; 64];
+    let mut index = 0;
+    while index < ENTRIES.len() {
+        let Entry { name: Run(start, end), is_type, .. } = ENTRIES[index];
+        if is_type {
+            lengths[TEXT.as_bytes()[start as usize] as usize % lengths.len()] |= 1 << ((end - start) % 32);
+        }
+        index += 1;
+    }
+    lengths
+};
 
 /// The doc comment of a name. `owner` is empty unless it is a method's.
 pub fn documentation(owner: &str, name: &str) -> Option<&'static str> {
