@@ -255,6 +255,8 @@ pub struct StageVariable {
     pub blend_index: Option<u32>,
     /// The text of `[[vk::builtin]]`.
     pub vulkan_builtin: Option<Symbol>,
+    /// Of the attribute that names it.
+    pub vulkan_builtin_span: Span,
     /// A variable that has a `BuiltIn` among these has no semantic and takes no location.
     pub decorations: Vec<SpirvDecoration>,
 }

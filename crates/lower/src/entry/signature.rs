@@ -212,6 +212,7 @@ impl<'a, 'c> Flattener<'a, 'c> {
             location: self.location,
             blend_index: vulkan(AttributeKind::BlendIndex).and_then(|index| index.integer(0)),
             vulkan_builtin: vulkan(AttributeKind::Builtin).and_then(|builtin| builtin.text(0)),
+            vulkan_builtin_span: vulkan(AttributeKind::Builtin).map_or(span, |builtin| builtin.span),
             decorations: inline_spirv::decorations(self.context, self.module, &annotations.attributes),
             ..StageVariable::default()
         };
@@ -243,7 +244,7 @@ impl<'a, 'c> Flattener<'a, 'c> {
         let types = &self.module.types;
         let element = types.innermost(ty);
         let is_long = matches!(types[element], Type::Vector(_, 5..)) || matches!(types[ty], Type::Array(_, None));
-        if is_long || types.scalar_of(element).is_none() {
+        if is_long || types.scalar_of(element).is_none() && types.address_target(element).is_none() {
             self.context.fail(declared.span, Error::NotAStageValue(self.context.name(declared.name)));
         }
     }
