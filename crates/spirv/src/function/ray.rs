@@ -88,7 +88,17 @@ impl Body<'_, '_> {
             InstanceId => (BuiltIn::InstanceCustomIndexKHR, Spv::RayQueryGetIntersectionInstanceCustomIndexKHR),
             GeometryIndex => (BuiltIn::RayGeometryIndexKHR, Spv::RayQueryGetIntersectionGeometryIndexKHR),
             PrimitiveIndex => (BuiltIn::PrimitiveId, Spv::RayQueryGetIntersectionPrimitiveIndexKHR),
-            ClusterId | TrianglePositions => super::replaced_earlier(inst.op),
+            ClusterId => {
+                self.writer.require(Capability::RayTracingClusterAccelerationStructureNV);
+                (BuiltIn::ClusterIDNV, Spv::RayQueryGetIntersectionClusterIdNV)
+            }
+            TrianglePositions => {
+                self.writer.require(match operands[0] {
+                    Value::ABSENT => Capability::RayTracingPositionFetchKHR,
+                    _ => Capability::RayQueryPositionFetchKHR,
+                });
+                (BuiltIn::HitTriangleVertexPositionsKHR, Spv::RayQueryGetIntersectionTriangleVertexPositionsKHR)
+            }
         };
         if operands[0] == Value::ABSENT {
             return self.built_in(of_own_ray, inst.ty);
