@@ -19,7 +19,7 @@ use crate::files::folder_of;
 use crate::lexical::{Before, include_operand, line_before, word_at};
 use crate::mention::Meaning;
 use crate::unit::Unit;
-use crate::{Kind, Workspace, semantics};
+use crate::{Kind, Workspace, semantics, vulkan};
 
 const DIRECTIVES: [&str; 13] = [
     "include", "define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "pragma", "error", "warning",
@@ -303,6 +303,11 @@ impl List<'_> {
                 self.add_from_library(unit, name, key, None);
             }
             self.add_all(ResourceKind::ALL.iter().filter_map(|kind| Some(member(kind.name())?.1)), Kind::Type);
+            for template in vulkan::TEMPLATES.iter().filter(|_| namespace == "vk") {
+                if let Some(item) = self.add(template.name, template.kind) {
+                    (item.detail, item.documentation) = (Some(template.usage()), Some(template.purpose));
+                }
+            }
         }
     }
 

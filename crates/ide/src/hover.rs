@@ -14,7 +14,7 @@ use crate::mention::{Meaning, Mention};
 use crate::placement::Placement;
 use crate::templates::Guess;
 use crate::unit::Unit;
-use crate::{Workspace, semantics};
+use crate::{Workspace, semantics, vulkan};
 
 #[derive(Debug, Clone, Default)]
 pub struct Hover {
@@ -34,6 +34,9 @@ impl Workspace {
         let unit = self.unit_at(path, offset)?;
         let text = self.text(path)?;
         let range = word_at(&text, offset);
+        if let Some(hover) = vulkan_template(&text, range.clone()) {
+            return Some(hover);
+        }
         let mention =
             match unit.mention_at(path, offset).map(Guess::Outside).or_else(|| unit.guess_at(path, &text, offset)) {
                 Some(Guess::Outside(mention)) => mention,
@@ -136,6 +139,18 @@ fn attribute(text: &str, range: Range<usize>) -> Option<Hover> {
     let help = attribute_at(text, range.clone())?;
     let code = if help.usage.contains("::") { format!("[[{}]]", help.usage) } else { format!("[{}]", help.usage) };
     Some(Hover { range, code, documentation: Some(help.purpose.into()), ..Hover::default() })
+}
+
+fn vulkan_template(text: &str, range: Range<usize>) -> Option<Hover> {
+    let template = vulkan::TEMPLATES.iter().find(|template| *template.name == text[range.clone()])?;
+    let before = Before::new(&text[..range.start]);
+    let is_meant = [before.back(1), before.back(0)] == ["vk", "::"] && !before.is_in_comment_or_string;
+    is_meant.then(|| Hover {
+        range,
+        code: template.usage(),
+        documentation: Some(template.purpose.into()),
+        ..Hover::default()
+    })
 }
 
 /// A call that was never resolved, as in a template without instances.

@@ -32,6 +32,7 @@ mod signature;
 mod templates;
 mod unit;
 mod variants;
+mod vulkan;
 mod workspace;
 
 use std::ops::Range;

@@ -108,6 +108,11 @@ fn a_macro_shows_its_expansion() {
 }
 
 #[test]
+fn vulkan_templates_have_help() {
+    assert!(hover("static vk::$BufferPointer<int> p;").contains("vk::BufferPointer<T, alignment?>\n```\n\nThe device"));
+}
+
+#[test]
 fn attributes_have_help() {
     assert!(hover("[$numthreads(1, 1, 1)] void main() {}").contains("[numthreads(x, y, z)]\n```\n\nThe size of"));
     assert!(hover("[[vk::$binding(0)]] Texture2D t;").contains("[[vk::binding(binding, set?)]]"));
