@@ -75,6 +75,8 @@ pub(crate) struct MetadataTable {
     text: String,
     operands: Vec<Metadata>,
     interned: HashTable<(u64, Metadata)>,
+    /// The small `i32` constants that have been made, or null. Most operands are these.
+    small: [Metadata; 32],
     pub named: Vec<(&'static str, SmallVec<[Metadata; 4]>)>,
     pub kinds: IndexSet<&'static str, FxBuildHasher>,
     attachments: FxHashMap<Value, SmallVec<[Attachment; 2]>>,
@@ -89,6 +91,7 @@ impl MetadataTable {
             text: String::with_capacity(256),
             operands: Vec::with_capacity(256),
             interned: HashTable::with_capacity(56),
+            small: [Metadata::NULL; 32],
             named: Vec::with_capacity(8),
             kinds: IndexSet::default(),
             attachments: FxHashMap::default(),
@@ -165,8 +168,15 @@ impl Module {
     }
 
     pub fn md_i32(&mut self, value: u32) -> Metadata {
+        if let Some(&known) = self.metadata.small.get(value as usize).filter(|&&known| known != Metadata::NULL) {
+            return known;
+        }
         let constant = self.i32(value);
-        self.md_value(constant)
+        let id = self.md_value(constant);
+        if let Some(slot) = self.metadata.small.get_mut(value as usize) {
+            *slot = id;
+        }
+        id
     }
 
     pub fn md_node(&mut self, operands: &[Metadata]) -> Metadata {
