@@ -11,6 +11,12 @@ pub struct Assignments {
     pub specialization_constants: Vec<GlobalId>,
     /// Those that vertex buffers feed.
     pub vertex_inputs: Vec<AssignedInput>,
+    /// Those that go to render targets. Each one's location is its target's number.
+    pub pixel_outputs: Vec<AssignedInput>,
+    /// What the code needs of a device, as the graphics API names it.
+    pub features: Vec<&'static str>,
+    /// Vulkan's device extensions.
+    pub extensions: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -28,6 +34,8 @@ pub struct AssignedResource {
     /// Whether this is the counter of `resource`, in a descriptor of its own.
     pub is_counter: bool,
     pub is_combined_sampler: bool,
+    /// As `[[vk::image_format]]` spells it, if the module fixes one.
+    pub image_format: Option<&'static str>,
 }
 
 #[derive(Debug, Clone, Copy)]

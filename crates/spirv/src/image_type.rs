@@ -66,6 +66,13 @@ pub struct ImageType {
     pub format: ImageFormat,
 }
 
+impl ImageType {
+    /// As `[[vk::image_format]]` spells it. `None` if it is unknown.
+    pub fn format_name(self) -> Option<&'static str> {
+        FORMATS.iter().find(|known| known.format == self.format).map(|known| known.name)
+    }
+}
+
 /// The type of a texture, typed buffer or subpass input.
 pub fn image_type(writer: &mut Writer, resource: Resource, binding: &ResourceBinding) -> ImageType {
     let shape = resource.kind.shape();

@@ -14,6 +14,7 @@
 
 mod check;
 mod form;
+mod packed;
 mod rows;
 
 pub use form::Form;

@@ -1,5 +1,7 @@
 //! Capabilities, and the extensions and versions that they need.
 
+mod device;
+
 use super::Section;
 use super::expectations::Expectations;
 use crate::{Options, TargetEnv};

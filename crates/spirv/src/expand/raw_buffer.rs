@@ -8,7 +8,7 @@ use crate::Options;
 use crate::form::Form;
 use crate::path::{ByteAddress, Path};
 use hlslc_interface::layout::{Layouts, Rules, bytes};
-use hlslc_ir::{Builder, MatrixOrder, Op, Scalar, Type, TypeId, Types, Value, Values};
+use hlslc_ir::{Builder, Op, Scalar, Type, TypeId, Types, Value, Values};
 
 /// A value's place, as a distance from the address that is known only at run time.
 #[derive(Clone, Copy)]
@@ -60,12 +60,7 @@ pub(super) fn expand(
 
 impl Accessor<'_> {
     fn size(&mut self, types: &Types, ty: TypeId) -> u32 {
-        let rules = match types[ty] {
-            Type::Array(element, length) => return self.size(types, element).saturating_mul(length.unwrap_or(0)),
-            Type::Struct(_) => self.options.layout.storage_buffers(),
-            _ => Rules::Scalar,
-        };
-        self.layouts.of(types, ty, rules, MatrixOrder::default()).size
+        self.layouts.packed_size(types, ty, self.options.layout.storage_buffers())
     }
 
     fn part(&mut self, types: &Types, site: Site, index: u32) -> Site {

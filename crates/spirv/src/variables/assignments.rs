@@ -1,6 +1,6 @@
 //! Tells reflection which variables the module declares, and where they are.
 
-use super::{Aspect, Key, Variables, View, descriptor_count};
+use super::{Aspect, Key, Variable, Variables, View, descriptor_count};
 use crate::form::resource_in;
 use crate::signature::Placement;
 use crate::writer::Writer;
@@ -21,11 +21,14 @@ impl Variables<'_> {
         }
         let inputs = module.entry_points.iter().filter(|it| it.stage == Stage::Vertex).flat_map(|it| &it.inputs);
         assignments.vertex_inputs = inputs.filter_map(|&global| self.assigned_input(module, global)).collect();
+        let outputs = module.entry_points.iter().filter(|it| it.stage == Stage::Pixel).flat_map(|it| &it.outputs);
+        assignments.pixel_outputs = outputs.filter_map(|&global| self.assigned_input(module, global)).collect();
+        (assignments.features, assignments.extensions) = writer.binary.features.of_device();
 
         let mut descriptors: Vec<_> = (self.declared.iter())
             .filter_map(|(&key, variable)| match key {
                 Key::Descriptor(global, view) => {
-                    Some((global, self.assigned_resource(writer, global, view, variable.is_combined)?))
+                    Some((global, self.assigned_resource(writer, global, view, variable)?))
                 }
                 Key::Global(_) | Key::BuiltIn(..) => None,
             })
@@ -55,7 +58,7 @@ impl Variables<'_> {
         writer: &Writer,
         id: GlobalId,
         view: View,
-        is_combined: bool,
+        variable: &Variable,
     ) -> Option<AssignedResource> {
         let types = &writer.module.types;
         let global = &writer.module.globals[id];
@@ -74,7 +77,8 @@ impl Variables<'_> {
             count: descriptor_count(types, global.ty).filter(|_| view.element.is_none()).unwrap_or(Some(1)),
             rules: writer.options.layout.rules_of(resource),
             is_counter,
-            is_combined_sampler: is_combined,
+            is_combined_sampler: variable.is_combined,
+            image_format: variable.image.and_then(|image| image.format_name()),
         })
     }
 }
