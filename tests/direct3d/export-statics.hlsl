@@ -3,7 +3,7 @@
 float Scale;
 static float Total = Scale * 2;
 Texture2D<float> Heights;
-static Texture2D<float> Ground = Heights;
+static const Texture2D<float> Ground = Heights;
 
 // check(dxil): define float @"\01?add
 // check(dxil): br i1

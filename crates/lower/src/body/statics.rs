@@ -80,9 +80,12 @@ impl Body<'_, '_> {
         let is_local = variable.storage == sema::Storage::StaticLocal;
         let is_in_library = self.context.options.profile.stage.is_none();
         let persists = self.context.root.is_export && variable.is_modified;
-        if persists && self.holds_resource(ty) && variable.initializer.is_some() {
-            let rule = "cannot have an initialiser if the library changes it";
-            self.context.fail(variable.span, Error::Rule("a static resource that an export uses", rule));
+        if self.context.root.is_export
+            && !variable.is_const
+            && self.holds_resource(ty)
+            && variable.initializer.is_some()
+        {
+            self.context.fail(variable.span, Error::Rule("a static resource that an export uses", "must be const"));
         }
         let mut first = None;
         if (is_local || is_in_library && variable.is_modified) && variable.initializer.is_some() {

@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::*;
 use AttributeKind as Kind;
 use hlslc_ir::{Stage, Target};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::RangeInclusive;
 
 fn required(stage: Stage) -> &'static [Kind] {
@@ -33,6 +33,12 @@ pub(super) fn check<'a>(rules: &mut Rules<'a>, function: &'a Function, is_root: 
         check_values(rules, attribute, attributes);
     }
     parameters::check_streams(rules, function);
+    // A root's semantics are checked with its signature.
+    if !is_root && let Some((semantic, span)) = function.annotations.semantic {
+        let semantic = rules.names.name(semantic).to_ascii_lowercase();
+        let index = semantic.strip_prefix("sv_target").and_then(|index| index.parse::<u32>().ok());
+        rules.require(index.is_none_or(|index| index < 8), span, "the index of 'SV_Target'", "must be at most 7");
+    }
     let declared = function.declared_stage(rules.names);
     let from_profile = rules.options.profile.stage.filter(|_| is_root);
     if let (Some(declared), Some(profile), Some(attribute)) = (declared, from_profile, attributes.get(Kind::Shader))
@@ -74,6 +80,22 @@ pub(super) fn check<'a>(rules: &mut Rules<'a>, function: &'a Function, is_root: 
         node::check(rules, function);
     }
     parameters::check(rules, function, stage);
+}
+
+/// The name by which a linker knows a function does not tell `out` from `inout`, and neither can a call.
+pub(super) fn check_overloads(rules: &mut Rules) {
+    let Program { functions, variables, .. } = rules.program;
+    let mut seen = FxHashMap::default();
+    let is_global = |function: &&Function| !function.is_library && function.owners.is_empty();
+    for function in functions.values().filter(is_global).filter(|function| function.body.is_some()) {
+        let parameters = function.parameters.iter().map(|&id| &variables[id]);
+        let passings: Vec<_> = parameters.clone().map(|parameter| parameter.storage).collect();
+        let is_written = |storage| matches!(storage, Storage::Parameter(Passing::Out | Passing::InOut));
+        let types: Vec<_> = parameters.map(|parameter| (parameter.ty, is_written(parameter.storage))).collect();
+        let earlier = seen.entry((function.name, types)).or_insert_with(|| passings.clone());
+        let rule = "cannot differ from another only in 'out' and 'inout'";
+        rules.require(*earlier == passings, function.span, "a library's function", rule);
+    }
 }
 
 /// A library's shaders are known by their plain names.

@@ -25,6 +25,9 @@ pub(crate) fn check(program: &Program, options: &Options, names: &Interner) -> V
     for (id, function) in program.functions.iter().filter(|(_, function)| !function.is_library) {
         entry_point::check(&mut rules, function, program.roots.contains(&id));
     }
+    if options.profile.stage.is_none() && options.target == hlslc_ir::Target::Dxil {
+        entry_point::check_overloads(&mut rules);
+    }
     if rules.errors.is_empty() {
         entry_point::check_names(&mut rules);
         for function in program.functions.values().filter(|function| !function.is_library) {

@@ -132,8 +132,8 @@ fn patch<'a>(rules: &mut Rules<'a>, function: &'a Function, kind: ResourceKind) 
         Some((parameter, rules.object(parameter.ty).filter(|object| object.kind == kind)?.parameter))
     };
     let patches: Vec<_> = rules.parameters(function).filter_map(length).collect();
-    if let Some((second, _)) = patches.get(1) {
-        rules.report(second.span, Error::Rule(kind.name(), "can be the type of only one parameter"));
+    if patches.len() > 1 {
+        rules.report(function.span, Error::Rule(kind.name(), "can be the type of only one parameter"));
     }
     patches.first().copied()
 }

@@ -1,7 +1,7 @@
 //! Structs and enums.
 
 use hlslc_preprocess::TokenKind;
-use hlslc_source::{LanguageVersion, kw};
+use hlslc_source::{LanguageVersion, kw, sym};
 use smallvec::SmallVec;
 
 use super::declaration::Place;
@@ -28,7 +28,12 @@ impl Parser<'_> {
             kw::Interface => StructKeyword::Interface,
             _ => StructKeyword::Struct,
         };
-        let attributes = self.attributes();
+        let mut attributes = self.attributes();
+        // `payload` is a modifier, so it is not ignored as an unknown attribute is.
+        if let Some(old) = self.tree[attributes].iter().find(|attribute| attribute.name.symbol == sym::payload) {
+            self.error(old.name.span, "the attribute of a ray payload is 'raypayload'");
+            attributes = List::EMPTY;
+        }
         let (mut name, mut known) = (DeclName { ident: Ident { span: start, ..Ident::default() }, path: None }, None);
         let mut owner_scope = None;
         if !matches!(self.token.kind, TokenKind::LBrace | TokenKind::Colon) {
