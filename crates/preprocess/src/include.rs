@@ -159,6 +159,8 @@ impl<'a> Headers<'a> {
             let folder = split(&path).0;
             names.extend(self.resolver.list(if folder.is_empty() { "./" } else { folder }));
         }
+        // A file that is being read is not the one that is missing.
+        names.retain(|name| self.open.iter().all(|header| split(&self.headers[header.0].path).1 != name));
         names.sort_unstable();
         let nearest = hlslc_source::nearest(file, names.iter().map(String::as_str))?;
         Some(format!("{written_folder}{nearest}"))
