@@ -1,7 +1,8 @@
 //! Vulkan's rules for declarations, which hold whether or not the code uses them.
 
+use crate::form::resource_in;
 use crate::image_type::declared_format;
-use hlslc_ir::{GlobalId, Module, Scalar, Storage, Type};
+use hlslc_ir::{FunctionId, GlobalId, Module, Op, Scalar, Shape, Stage, Storage, Type, TypeId};
 use hlslc_source::{Code, Diagnostic, Interner};
 
 pub fn declarations(module: &Module, names: &Interner) -> Result<(), Vec<Diagnostic>> {
@@ -15,14 +16,37 @@ pub fn declarations(module: &Module, names: &Interner) -> Result<(), Vec<Diagnos
             errors.push(Diagnostic::error(global.span, message));
         }
     }
+    let has_subpass_inputs = module.globals.values().any(|global| is_subpass_input(module, global.ty));
     for entry in &module.entry_points {
         for &global in entry.inputs.iter().chain(&entry.outputs) {
             if let Err(message) = stage_type(module, names, global) {
-                errors.push(Diagnostic::error(module.globals[global].span, message).with_code(Code::Semantic));
+                let span = module.stage_variable(global).vulkan_builtin_span;
+                errors.push(Diagnostic::error(span, message).with_code(Code::Semantic));
             }
+        }
+        if has_subpass_inputs && entry.stage != Stage::Pixel {
+            errors.extend(subpass_loads(module, entry.function));
         }
     }
     if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+fn is_subpass_input(module: &Module, ty: TypeId) -> bool {
+    resource_in(&module.types, ty).is_some_and(|resource| matches!(resource.kind.shape(), Shape::SubpassInput(_)))
+}
+
+/// An error for each read of a subpass input that `root` reaches.
+fn subpass_loads(module: &Module, root: FunctionId) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for function in module.reached_from([root]).into_iter().map(|id| &module.functions[id]) {
+        for (id, inst) in function.insts.iter().filter(|(_, inst)| inst.op == Op::TexelLoad) {
+            if is_subpass_input(module, module.type_of(function, function.operands(id)[0])) {
+                let error = Diagnostic::error(inst.span, "only a pixel shader can read a subpass input");
+                errors.push(error.with_code(Code::Stage));
+            }
+        }
+    }
+    errors
 }
 
 fn stage_type(module: &Module, names: &Interner, global: GlobalId) -> Result<(), String> {

@@ -38,7 +38,7 @@ impl Signatures {
                             signatures.placements[global] = Some(Placement::Inline)
                         }
                         Ok(None) => located.push(global),
-                        Err(message) => errors.push(Diagnostic::error(module.globals[global].span, message)),
+                        Err(message) => errors.push(Diagnostic::error(variable.vulkan_builtin_span, message)),
                     }
                 }
                 match assign_locations(module, &located, entry.stage, direction, options.locations, names) {
