@@ -12,8 +12,6 @@ pub fn is_lacked(target: Target, call: &Call) -> bool {
             let is_direct3d_object = owner.starts_with("dx::") || owner.starts_with("Feedback");
             let is_direct3d_function = name.starts_with("dx::")
                 || name.starts_with("GetRenderTargetSample")
-                || name.ends_with("ClusterID")
-                || name.ends_with("TriangleObjectPositions")
                 || ["GatherCmpGreen", "GatherCmpBlue", "GatherCmpAlpha"].contains(&name.as_str());
             let is_untyped_buffer = owner.contains("Structured") || owner.contains("ByteAddress");
             let is_float_exchange = owner.is_empty() && name.ends_with("FloatBitwise");

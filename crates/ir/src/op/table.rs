@@ -425,10 +425,10 @@ ops! {
         PrimitiveIndex "primitive_index" (query: QueryOrHit = none, committed: Committed = none)
             -> U32, Convergent, stages(Stages::WITH_OBJECT), since(3);
         ClusterId "cluster_id" (query: QueryOrHit = none, committed: Committed = none)
-            -> U32, Convergent, stages(Stages::WITH_HIT), since(10), only(Dxil);
-        /// A struct of three `F32x3`s.
+            -> U32, Convergent, stages(Stages::WITH_HIT), since(10);
+        /// A struct or an array of three `F32x3`s.
         TrianglePositions "triangle_positions" (query: QueryOrHit = none, committed: Committed = none)
-            -> Any, Convergent, stages(Stages::WITH_HIT), since(10), only(Dxil);
+            -> Any, Convergent, stages(Stages::WITH_HIT), since(10);
     }
     RayQuery {
         /// `flags` includes those of the query's type.
