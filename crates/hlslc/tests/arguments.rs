@@ -81,15 +81,14 @@ fn mistakes_are_named() {
 /// `UPDATE_EXPECT=1 cargo test -p hlslc` rewrites the tables.
 #[test]
 fn the_docs_list_every_flag() {
-    const HEADING: &str = "## Flags\n";
-    let page = expect_test::expect_file!["../../../docs/compatibility.md"];
-    let mut text = page.data().split_once(HEADING).expect("the page ends with the flags").0.to_owned() + HEADING;
+    let page = expect_test::expect_file!["../../../docs/flags.md"];
+    let mut text = page.data().split_once("\n## ").expect("the page has tables").0.to_owned();
     for (support, title, column) in [
         (Support::Honoured, "Supported", "Effect"),
         (Support::Ignored, "Accepted without effect", "Why"),
         (Support::Rejected, "Refused with an error", "Why, or what to do instead"),
     ] {
-        _ = write!(text, "\n### {title}\n\n| Flag | {column} |\n|---|---|\n");
+        _ = write!(text, "\n## {title}\n\n| Flag | {column} |\n|---|---|\n");
         for flag in FLAGS.iter().filter(|flag| flag.support() == support) {
             _ = writeln!(text, "| `{}` | {} |", flag.usage(), flag.help);
         }
