@@ -10,7 +10,7 @@ use crate::{Result, cargo, is_on_path, target_folder};
 
 #[derive(clap::Args)]
 pub struct Settings {
-    /// Times only the shaders whose names contain this
+    /// Times only the shaders whose names contain this; `interfaces` times only the ways of using hlslc
     filter: Option<String>,
     /// How often each compiler runs for each row
     #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u16).range(1..))]
@@ -107,7 +107,7 @@ impl<'a> Contender<'a> {
 pub fn run(settings: &Settings) -> Result {
     let build = |what: &[&str]| crate::run(cargo("build").args(["--profile", &settings.profile]).args(what));
     build(&[])?;
-    build(&["--package", "xtask", "--examples"])?;
+    build(&["--package", "hlslc-capi", "--package", "hlslc-dxcompiler", "--package", "xtask", "--lib", "--examples"])?;
     let built = target_folder()?.join(if settings.profile == "dev" { "debug" } else { &settings.profile });
     let folder = tempfile::tempdir()?;
     let output = folder.path().join("output.spv").to_string_lossy().into_owned();
@@ -142,6 +142,9 @@ pub fn run(settings: &Settings) -> Result {
     }
     if settings.filter.is_none() {
         crate::bench_overhead::print(&built, folder.path())?;
+    }
+    if settings.filter.as_deref().is_none_or(|filter| filter == "interfaces") {
+        crate::bench_interfaces::print(&built)?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod bench_build;
+mod bench_interfaces;
 mod bench_overhead;
 mod build_tools;
 mod dist;

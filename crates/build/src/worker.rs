@@ -1,15 +1,16 @@
 //! Does one job: finds its result in the cache or compiles it, and writes its outputs.
 //!
 //! The cache is asked twice. A job's arguments lead to an index of the files that earlier compilations looked at, each
-//! with its result. Failing that, the job is preprocessed, and its tokens may lead to the result of another.
+//! with its result. Failing that, the job is preprocessed, and the tokens that it reaches may lead to the
+//! result of another job, or of this one before an edit to code that it does not reach.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use hlslc::spirv::DebugInfo;
 use hlslc::{Command, Compiler, IncludeResolver, Options, SourceText, Tokens};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Cache;
+use crate::checked::CheckedCode;
 use crate::key::Key;
 use crate::outputs::OutputFolder;
 use crate::plan::{Job, Plan};
@@ -58,13 +59,14 @@ impl<'a> Worker<'a> {
         cache: &'a Cache,
         outputs: &'a OutputFolder,
     ) -> Self {
+        let folder = build.cache.clone().unwrap_or_else(|| outputs.default_cache());
         Self {
             build,
             plan,
             sources,
             cache,
             outputs,
-            compiler: Compiler::new(hlslc::no_includes),
+            compiler: Compiler::with_store(hlslc::no_includes, CheckedCode::in_cache(&folder)),
             in_flight: InFlight::default(),
             tally: Mutex::default(),
         }
@@ -138,14 +140,12 @@ impl<'a> Worker<'a> {
         let reader = Reader::new(self.sources);
         let text = reader.load(job.source).ok_or_else(unreadable)?;
 
-        let may_share = !job.variant.shader.axes.is_empty() && !records_its_source(&command.options);
+        let may_share = !command.options.has_debug_info();
         let mut twin = None;
         let mut found = None;
         let mut gate = |tokens: Tokens| {
             if may_share {
-                let common = &arguments[..arguments.len() - 2 * job.variant.defines().count()];
-                let keys =
-                    twin.insert(self.twin(self.key_of("twins", job, common), tokens, reader.dependencies().contents));
+                let keys = twin.insert(self.twin(settings_of(&command), tokens, reader.dependencies().contents));
                 found =
                     [keys.silent.key, keys.with_warnings].into_iter().find_map(|key| Some((key, self.cache.get(key)?)));
             }
@@ -177,12 +177,18 @@ impl<'a> Worker<'a> {
     }
 }
 
-/// Debug information holds the text, the lines and the command, so equal tokens do not give equal objects.
-fn records_its_source(options: &Options) -> bool {
-    options.dxil_debug.is_some() || options.spirv.debug != DebugInfo::default()
+/// Stands for all that decides a result besides the tokens.
+fn settings_of(command: &Command) -> Key {
+    let options = Options {
+        defines: Vec::new(),
+        include_dirs: Vec::new(),
+        recorded_arguments: Vec::new(),
+        ..command.options.clone()
+    };
+    Key::start("twins").text(&format!("{options:?} {:?}", command.report)).finish()
 }
 
-/// The keys under which permutations with the same tokens meet.
+/// The keys under which shaders meet that reach the same tokens.
 struct Twin<'a> {
     silent: Turn<'a>,
     /// A warning shows a place in the source, so that must be the same too.

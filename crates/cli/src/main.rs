@@ -17,6 +17,7 @@ mod subcommands;
 
 use hlslc::Command;
 use hlslc::arguments::Query;
+use hlslc_build::CheckedCode;
 
 use crate::report::{Reporter, tell};
 use crate::status::Status;
@@ -58,7 +59,11 @@ fn compile(command: &Command) -> Result<Status, String> {
         return container::edit_file(command, input);
     }
     let mut reporter = Reporter::new(command);
-    let mut output = hlslc::compile(input, files::read_input(input)?, &command.options, &files::Includes);
+    let source = files::read_input(input)?;
+    let mut output = match CheckedCode::from_environment() {
+        Some(store) => hlslc::compile_with_store(input, source, &command.options, &files::Includes, store),
+        None => hlslc::compile(input, source, &command.options, &files::Includes),
+    };
     reporter.add(&output);
     let status = reporter.finish()?;
     if output.succeeded() {

@@ -19,14 +19,19 @@ pub(crate) fn parse(session: &mut Session, input: &mut Preprocessed) -> (Unit, S
     (unit, size)
 }
 
-/// Parses and checks all of `input`.
-fn check(session: &mut Session, input: &mut Preprocessed) -> Result<(Program, Tree, Size), Reported> {
+/// Parses all of `input`, and checks all of it but those `clean_bodies` that are not reached.
+fn check(
+    session: &mut Session,
+    input: &mut Preprocessed,
+    clean_bodies: &[u32],
+) -> Result<(Program, Tree, Size), Reported> {
     let (Unit { mut tree, decls, .. }, size) = parse(session, input);
     let options = session.options.for_sema();
     let program = session.on_stack_for(size, |session| {
         let Output { sources, diagnostics, .. } = &mut session.output;
         let names = &mut session.names;
-        let inputs = hlslc_sema::Inputs { options: &options, tree: &mut tree, sources, names, diagnostics };
+        let inputs =
+            hlslc_sema::Inputs { options: &options, tree: &mut tree, sources, names, diagnostics, clean_bodies };
         Ok(hlslc_sema::check(decls, inputs))
     })?;
     session.end_stage("check", Code::Declaration);
@@ -46,13 +51,13 @@ pub(crate) fn program(
     if let Some(selection) = select(session, &input, clean) {
         let mut kept = selection.kept_tokens();
         // Unreached code that is new may have diagnostics, so then no cache can answer before it has been checked.
-        if !selection.has_unknown() && !is_wanted(session, &kept) {
+        if !selection.has_unknown && !is_wanted(session, &kept) {
             return Ok(None);
         }
         let earlier = session.output.diagnostics.clone();
-        let (program, _, size) = check(session, &mut kept)?;
+        let (program, _, size) = check(session, &mut kept, &selection.clean_bodies())?;
         if session.require_no_errors().is_ok() {
-            if !selection.has_unknown() {
+            if !selection.has_unknown {
                 return Ok(Some((program, size)));
             }
             // The linter runs again after lowering, and only what it says then is shown.
@@ -68,7 +73,7 @@ pub(crate) fn program(
     } else if !is_wanted(session, &input) {
         return Ok(None);
     }
-    let (program, _, size) = check(session, &mut input)?;
+    let (program, _, size) = check(session, &mut input, &[])?;
     session.require_no_errors()?;
     Ok(Some((program, size)))
 }
@@ -83,12 +88,12 @@ pub(crate) fn analyze(
     // Input that was cut short is checked for the sake of its names, but what is wrong with it would only mislead.
     let trusted = if input.aborted { session.output.diagnostics.len() } else { usize::MAX };
     let (program, tree) = if let Some(selection) = select(session, &input, clean) {
-        let (program, tree, size) = check(session, &mut selection.kept_tokens())?;
+        let (program, tree, size) = check(session, &mut selection.kept_tokens(), &[])?;
         lint(session, &program, size)?;
         selection.remember_clean(session);
         (program, tree)
     } else {
-        let (program, tree, size) = check(session, &mut input)?;
+        let (program, tree, size) = check(session, &mut input, &[])?;
         session.output.diagnostics.truncate(trusted);
         lint(session, &program, size)?;
         (program, tree)

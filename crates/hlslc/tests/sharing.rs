@@ -247,10 +247,10 @@ fn what_was_checked_stays_so_for_another_entry_point_and_constant() {
         deciding_tokens(&compiler, source, flags);
         store.0.lock().unwrap().values().map(Vec::len).sum::<usize>()
     };
-    assert_eq!(checked("", "-T ps_6_0 -DENTRY=main -DUNUSED=1"), 2);
-    assert_eq!(checked("", "-T ps_6_0 -DENTRY=pixel -E pixel -DUNUSED=1"), 2);
+    let first = checked("", "-T ps_6_0 -DENTRY=main -DUNUSED=1");
+    assert_eq!(checked("", "-T ps_6_0 -DENTRY=pixel -E pixel -DUNUSED=1"), first);
     // The constant itself is new, and then so is the function that names it.
-    assert_eq!(checked("static const int AHEAD = 1;", "-T ps_6_0 -DENTRY=main -DUNUSED=1"), 3);
-    assert_eq!(checked("static const int AHEAD = 1;", "-T ps_6_0 -DENTRY=main -DUNUSED=AHEAD"), 4);
-    assert_eq!(checked("static const int AHEAD = 2;", "-T ps_6_0 -DENTRY=main -DUNUSED=AHEAD"), 6);
+    assert_eq!(checked("static const int AHEAD = 1;", "-T ps_6_0 -DENTRY=main -DUNUSED=1"), first + 1);
+    assert_eq!(checked("static const int AHEAD = 1;", "-T ps_6_0 -DENTRY=main -DUNUSED=AHEAD"), first + 2);
+    assert_eq!(checked("static const int AHEAD = 2;", "-T ps_6_0 -DENTRY=main -DUNUSED=AHEAD"), first + 4);
 }

@@ -24,6 +24,7 @@ use crate::include::{Guard, HeaderId, Searches};
 use crate::macros::{Exchange, MacroMark};
 use crate::reader::{MAX_INCLUDE_DEPTH, Shared};
 use crate::record::RecordCounts;
+use crate::token::append_shifted;
 use crate::{Pragma, Records, Token};
 
 /// How many recordings of one header are kept.
@@ -123,7 +124,9 @@ pub(crate) fn replay(header: HeaderId, span: Span, shared: &mut Shared<'_>, expa
                 span: shift.span(pragma.span),
                 ..pragma.clone()
             }));
-            expander.output.extend(recording.tokens.iter().map(|token| token.shifted(shift)));
+            // Whatever follows a header is seldom longer than it, and room that stays unused is never touched.
+            expander.output.reserve(recording.tokens.len() * 2);
+            append_shifted(&mut expander.output, &recording.tokens, shift);
             expander.tokens_left -= recording.spent;
             recorder.covered_text += expander.sources.text_since(start);
             return true;

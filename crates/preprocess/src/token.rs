@@ -25,12 +25,6 @@ impl Token {
         Self::new(kind, Symbol::default(), Span::NONE)
     }
 
-    /// The same token of a header that is at other positions.
-    #[inline]
-    pub(crate) fn shifted(self, shift: Shift) -> Self {
-        Self { span: shift.span(self.span), ..self }
-    }
-
     pub fn spelling<'a>(&self, names: &'a Interner) -> &'a str {
         self.kind.spelling().unwrap_or_else(|| names.name(self.symbol))
     }
@@ -40,6 +34,18 @@ impl Token {
     pub fn is(&self, symbol: Symbol) -> bool {
         // No other kind of token is spelled like an identifier.
         self.symbol == symbol
+    }
+}
+
+/// Appends the tokens of a header that is now at other positions.
+pub(crate) fn append_shifted(tokens: &mut Vec<Token>, more: &[Token], shift: Shift) {
+    // Copying a block at once and then mending it in the cache is faster than copying token by token.
+    for block in more.chunks(512) {
+        let start = tokens.len();
+        tokens.extend_from_slice(block);
+        for token in &mut tokens[start..] {
+            token.span = shift.token_span(token.span);
+        }
     }
 }
 

@@ -2,8 +2,8 @@
 //!
 //! Checking has two phases. `declarations` reads what a file declares, in order. Then `body` checks each function
 //! against those declarations, which it cannot change. Both use the `resolver` for names and types, and
-//! `expression` for values. Every function that the author wrote is checked; templates and the stdlib are checked as
-//! they are used.
+//! `expression` for values. Every function that the author wrote is checked, unless the caller knows it to be clean.
+//! Those, templates and the stdlib are checked as they are used.
 //!
 //! Checking goes on after an error, and one mistake gives one message.
 
@@ -72,6 +72,8 @@ pub struct Inputs<'a> {
     pub sources: &'a mut SourceMap,
     pub names: &'a mut Interner,
     pub diagnostics: &'a mut Vec<Diagnostic>,
+    /// Where the bodies start that are known to draw no diagnostic, in ascending order. They are checked only if reached.
+    pub clean_bodies: &'a [u32],
 }
 
 /// Checks the declarations of a file, and then the program as a whole. It may be lowered only if no error was reported.

@@ -113,6 +113,15 @@ impl Interner {
         Self { text: PREDEFINED_TEXT.to_owned(), entries: entries.to_vec(), slots: slots.to_vec() }
     }
 
+    /// A copy with room for the names of one more shader, so that the first of them does not move the tables again.
+    pub fn clone_to_extend(&self) -> Self {
+        let mut text = String::with_capacity(self.text.len() + 16 * INITIAL_SLOTS);
+        let mut entries = Vec::with_capacity(self.entries.len() + INITIAL_SLOTS);
+        text.push_str(&self.text);
+        entries.extend_from_slice(&self.entries);
+        Self { text, entries, slots: self.slots.clone() }
+    }
+
     #[inline]
     pub fn intern(&mut self, name: &str) -> Symbol {
         let key = key(name.as_bytes());

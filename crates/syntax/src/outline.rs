@@ -82,14 +82,13 @@ pub fn outline(tokens: &[Token], names: &Interner) -> Option<Vec<Item>> {
     let mut open_scopes = 0usize;
     let mut at = 0;
     while tokens[at].kind != TokenKind::End {
-        let item = outliner.item(at)?;
+        let item = outliner.push_item(at)?;
         at = item.tokens.end;
         match item.kind {
             ItemKind::Open => open_scopes += 1,
             ItemKind::Close => open_scopes = open_scopes.checked_sub(1)?,
             _ => {}
         }
-        outliner.push(item)?;
     }
     (open_scopes == 0).then_some(outliner.items)
 }
@@ -106,26 +105,66 @@ impl Outliner<'_> {
         self.tokens.get(at).map_or(TokenKind::End, |token| token.kind)
     }
 
-    /// Adds an item, and after a struct its methods.
-    fn push(&mut self, item: Item) -> Option<()> {
+    /// Adds the item at `start`, and after a struct its methods.
+    fn push_item(&mut self, start: usize) -> Option<&Item> {
         let index = self.items.len();
-        let has_members = matches!(item.kind, ItemKind::Struct(_)) && item.body < item.tokens.end;
-        let mut at = item.body + 1;
-        self.items.push(item);
-        while has_members && self.kind(at) != TokenKind::RBrace {
+        self.items.push(Item { kind: ItemKind::Other, tokens: start..start, body: start, methods: 0 });
+        self.items[index] = match self.structure(start) {
+            Some(structure) => structure,
+            None => {
+                self.items.truncate(index + 1);
+                self.item(start)?
+            }
+        };
+        Some(&self.items[index])
+    }
+
+    /// `struct S : Base { .. };` or `struct S;`, if that is what starts here. Its methods are added to the items.
+    fn structure(&mut self, start: usize) -> Option<Item> {
+        use TokenKind::*;
+        let head = self.after_prefix(start)?;
+        let [keyword, name, next, ..] = &self.tokens[head..] else { return None };
+        if !matches!(keyword.symbol, kw::Struct | kw::Class) || !is_name(name) {
+            return None;
+        }
+        let kind = ItemKind::Struct(name.symbol);
+        if next.kind == Semicolon {
+            return Some(Item { kind, tokens: start..head + 3, body: head + 3, methods: 0 });
+        }
+        let body = self.skip_until(head + 2, &[LBrace, Semicolon])?;
+        if !matches!(next.kind, LBrace | Colon | Less) || self.kind(body) != LBrace {
+            return None;
+        }
+        let first_method = self.items.len();
+        let mut at = body + 1;
+        while self.kind(at) != RBrace {
+            // Most members are as plain as `float x;`.
+            if let [Token { kind: Identifier, .. }, Token { kind: Identifier, .. }, Token { kind: Semicolon, .. }, ..] =
+                self.tokens[at..]
+            {
+                at += 3;
+                continue;
+            }
             let member = self.item(at)?;
             at = member.tokens.end;
+            let has_body = member.body < at;
             match member.kind {
                 // A prototype stays, since a definition outside the struct needs it.
-                ItemKind::Function { is_marked: false, .. } if member.body < at => self.items.push(member),
+                ItemKind::Function { is_marked: false, .. } if has_body => self.items.push(member),
+                ItemKind::Variables | ItemKind::Other
+                    if !has_body && self.initializes_with_effects(member.tokens.clone()) =>
+                {
+                    return None;
+                }
                 ItemKind::Open => return None,
                 _ => {}
             }
         }
-        self.items[index].methods = self.items.len() - index - 1;
-        Some(())
+        let methods = self.items.len() - first_method;
+        (self.kind(at + 1) == Semicolon).then_some(Item { kind, tokens: start..at + 2, body, methods })
     }
 
+    /// Any item but a struct.
     fn item(&self, start: usize) -> Option<Item> {
         use TokenKind::*;
         let item = |kind, body, end| Some(Item { kind, tokens: start..end, body, methods: 0 });
@@ -157,9 +196,6 @@ impl Outliner<'_> {
             }
         }
         let end = self.skip_until(stop, &[Semicolon])? + 1;
-        if let Some((name, body)) = self.structure(head, end) {
-            return item(ItemKind::Struct(name), body, end);
-        }
         let kind = match first {
             kw::Using if self.tokens[head + 1].is(kw::Namespace) => ItemKind::UsingNamespace,
             _ if is_record || self.tokens[start..head].iter().any(|token| token.is(kw::Template)) => ItemKind::Other,
@@ -198,40 +234,14 @@ impl Outliner<'_> {
         (is_plain && !is_doubtful).then_some(ItemKind::Function { name, is_marked })
     }
 
-    /// The name and the body of `struct S : Base { .. };` or `struct S;`.
-    fn structure(&self, head: usize, end: usize) -> Option<(Symbol, usize)> {
-        let [keyword, name, next, ..] = &self.tokens[head..end] else { return None };
-        if !matches!(keyword.symbol, kw::Struct | kw::Class) || !is_name(name) {
-            return None;
-        }
-        if next.kind == TokenKind::Semicolon {
-            return Some((name.symbol, end));
-        }
-        let body = self.skip_until(head + 2, &[TokenKind::LBrace, TokenKind::Semicolon])?;
-        let is_plain = matches!(next.kind, TokenKind::LBrace | TokenKind::Colon | TokenKind::Less)
-            && self.kind(body) == TokenKind::LBrace
-            && self.after_group(body)? + 1 == end;
-        (is_plain && !self.has_effects_at_start_up(body + 1, end - 2)).then_some((name.symbol, body))
-    }
-
-    /// Whether the initialiser of one of the static members in these tokens may have an effect.
-    fn has_effects_at_start_up(&self, mut at: usize, end: usize) -> bool {
-        while at < end {
-            at = match self.kind(at) {
-                TokenKind::LParen | TokenKind::LBracket => self.after_group(at).unwrap_or(end),
-                TokenKind::LBrace if self.kind(at - 1) == TokenKind::RParen => self.after_group(at).unwrap_or(end),
-                TokenKind::LBrace if self.tokens[at - 1].is(kw::Const) => self.after_group(at).unwrap_or(end),
-                TokenKind::Equal if !self.tokens[at - 1].is(kw::Operator) => {
-                    let last = self.skip_until(at, &[TokenKind::Semicolon]).unwrap_or(end);
-                    if self.may_have_effects(at + 1..last) {
-                        return true;
-                    }
-                    last
-                }
-                _ => at + 1,
-            };
-        }
-        false
+    /// Whether a member may hold a static whose initialiser has an effect, which would run at start-up.
+    fn initializes_with_effects(&self, member: Range<usize>) -> bool {
+        let tokens = &self.tokens[member.clone()];
+        let initializer = tokens.iter().position(|token| token.kind == TokenKind::Equal);
+        initializer.is_some_and(|equal| {
+            tokens.iter().any(|token| token.is(kw::Static))
+                && self.may_have_effects(member.start + equal + 1..member.end)
+        })
     }
 
     /// The kind of `static words[..] = ..;` if it declares one name and has no effect.
@@ -292,12 +302,15 @@ impl Outliner<'_> {
             TokenKind::LBracket => TokenKind::RBracket,
             _ => TokenKind::RBrace,
         };
-        let mut depth = 0isize;
-        let length = self.tokens[open..].iter().position(|token| {
-            depth += isize::from(token.kind == opening) - isize::from(token.kind == closing);
-            depth == 0
-        })?;
-        Some(open + length + 1)
+        let mut rest = self.tokens[open..].iter();
+        let mut depth = 0;
+        loop {
+            let bracket = rest.find(|token| token.kind == opening || token.kind == closing)?;
+            depth += if bracket.kind == opening { 1 } else { -1 };
+            if depth == 0 {
+                return Some(self.tokens.len() - rest.len());
+            }
+        }
     }
 
     /// The token after `<..>` at `at`.

@@ -105,7 +105,7 @@ impl<'a> ItemHasher<'a> {
         let mut flags = 0;
         for token in tokens {
             let name = self.hashes[token.symbol.index()];
-            hash = mix(hash, name ^ (token.kind as u64) << 8);
+            hash = mix(hash, name.wrapping_add(token.kind as u64));
             flags |= name;
         }
         let is_forward = matches!(item.kind, ItemKind::Struct(_)) && item.body == item.tokens.end;

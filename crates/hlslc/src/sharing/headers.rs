@@ -61,7 +61,7 @@ pub(crate) struct HeaderView<'a> {
 impl HeaderView<'_> {
     /// The names that the compilation must start with.
     pub fn names(&self) -> Interner {
-        self.edition.names.clone()
+        self.edition.names.clone_to_extend()
     }
 
     pub fn recordings(&self) -> &Recordings {

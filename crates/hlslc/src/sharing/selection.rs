@@ -26,10 +26,12 @@ pub(crate) struct Selection<'a> {
     group: u64,
     items: Vec<Item>,
     fingerprints: Vec<Fingerprint>,
+    /// By item: whether it is known to be clean.
+    known: Vec<bool>,
     reached: Vec<bool>,
     kept: Vec<bool>,
-    /// The items that are not reached, and are kept because they have not been seen before.
-    unknown: Vec<usize>,
+    /// Whether anything is kept only to be checked, because it has not been seen before.
+    pub has_unknown: bool,
     /// Every declaration is wanted, so a function that is left out becomes a prototype.
     keeps_declarations: bool,
 }
@@ -66,19 +68,14 @@ impl<'a> Selection<'a> {
         let reached = search.finish().to_vec();
 
         let group = group(options);
-        let unknown: Vec<_> = clean.read(group, |clean| {
-            (0..items.len()).filter(|&index| !reached[index] && !clean.contains(&fingerprints[index].0)).collect()
-        });
-        for &index in &unknown {
+        let known: Vec<_> = clean.read(group, |clean| fingerprints.iter().map(|it| clean.contains(&it.0)).collect());
+        let mut has_unknown = false;
+        for index in (0..items.len()).filter(|&index| !reached[index] && !known[index]) {
             search.keep(index);
+            has_unknown = true;
         }
         let kept = search.finish().to_vec();
-        Some(Self { input, clean, group, items, fingerprints, reached, kept, unknown, keeps_declarations })
-    }
-
-    /// Whether anything is kept only to be checked.
-    pub fn has_unknown(&self) -> bool {
-        !self.unknown.is_empty()
+        Some(Self { input, clean, group, items, fingerprints, known, reached, kept, has_unknown, keeps_declarations })
     }
 
     pub fn reached_tokens(&self) -> Preprocessed {
@@ -87,6 +84,24 @@ impl<'a> Selection<'a> {
 
     pub fn kept_tokens(&self) -> Preprocessed {
         self.tokens_of(&self.kept)
+    }
+
+    /// Where the bodies of the clean functions start, in ascending order. Of the overloads and namesakes that are kept,
+    /// the checker can pass over those that no call resolves to.
+    pub fn clean_bodies(&self) -> Vec<u32> {
+        let mut clean = Vec::new();
+        let mut others = Vec::new();
+        for (index, item) in self.items.iter().enumerate() {
+            if self.kept[index] && item.body < item.tokens.end {
+                let may_wait = self.known[index] && matches!(item.kind, ItemKind::Function { is_marked: false, .. });
+                if may_wait { &mut clean } else { &mut others }.push(self.input.tokens[item.body].span.start());
+            }
+        }
+        // A macro that repeats its argument gives two bodies one position.
+        others.sort_unstable();
+        clean.retain(|start| others.binary_search(start).is_err());
+        clean.sort_unstable();
+        clean
     }
 
     fn tokens_of(&self, is_chosen: &[bool]) -> Preprocessed {
@@ -118,10 +133,10 @@ impl<'a> Selection<'a> {
         result
     }
 
-    /// Remembers the unknown items that have none of the session's diagnostics.
+    /// Remembers the kept items that have none of the session's diagnostics.
     pub fn remember_clean(&self, session: &Session) {
         // An error may hide other diagnostics anywhere.
-        if self.unknown.is_empty() || !session.output.succeeded() {
+        if !self.has_unknown || !session.output.succeeded() {
             return;
         }
         let sources = &session.output.sources;
@@ -132,7 +147,10 @@ impl<'a> Selection<'a> {
             let range = reading_order(first.span, sources)..=reading_order(last.span.after(), sources);
             warnings.iter().any(|warning| range.contains(warning))
         };
-        let mut clean = self.unknown.clone();
+        // What this shader reaches counts too, since the next may not reach it.
+        let is_checked =
+            |&index: &usize| self.kept[index] && !self.known[index] && name_of(&self.items[index]).is_some();
+        let mut clean: Vec<_> = (0..self.items.len()).filter(is_checked).collect();
         if !warnings.is_empty() {
             // A warning in a template is the doing of whatever uses the template.
             let is_warned_template =

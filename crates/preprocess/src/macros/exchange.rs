@@ -7,7 +7,7 @@ use hlslc_source::{Shift, Span, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::{Macro, Macros};
-use crate::token::Token;
+use crate::token::{Token, append_shifted};
 
 #[derive(Default)]
 pub(super) struct ReadLog {
@@ -151,7 +151,7 @@ impl Macros {
         }
         let first_token = self.bodies.len() as u32;
         let first_slot = self.definitions.len() as u32 + 1;
-        self.bodies.extend(exchange.bodies.iter().map(|token| token.shifted(shift)));
+        append_shifted(&mut self.bodies, &exchange.bodies, shift);
         self.definitions.extend(exchange.definitions.iter().map(|it| Macro {
             span: shift.span(it.span),
             body_start: it.body_start + first_token,

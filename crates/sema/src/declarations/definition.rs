@@ -40,9 +40,16 @@ impl Context<'_, '_> {
         // A body may add the methods of a local struct.
         while !self.definitions.written.is_empty() {
             for function in std::mem::take(&mut self.db.definitions.written) {
-                self.define(function, &mut frame);
+                if !self.is_known_clean(function) {
+                    self.define(function, &mut frame);
+                }
             }
         }
+    }
+
+    fn is_known_clean(&self, function: FunctionId) -> bool {
+        let body = self.tree()[self.functions[function].syntax].body;
+        body.is_some_and(|body| self.inputs.clean_bodies.binary_search(&self.tree()[body].span.start()).is_ok())
     }
 
     pub(super) fn define_requested_instances(&mut self) {

@@ -36,6 +36,13 @@ impl Shift {
         position.wrapping_add(if position < FIRST_EXPANDED { self.files } else { self.expansions })
     }
 
+    /// The same as [`Shift::span`] for a span whose ends are in one file or one expansion.
+    #[inline]
+    pub fn token_span(self, span: Span) -> Span {
+        let distance = if span.start() < FIRST_EXPANDED { self.files } else { self.expansions };
+        Span::new(span.start().wrapping_add(distance), span.end().wrapping_add(distance))
+    }
+
     #[inline]
     pub fn span(self, span: Span) -> Span {
         Span::new(self.position(span.start()), self.position(span.end()))
