@@ -5,6 +5,7 @@ use std::sync::{PoisonError, RwLock};
 use rustc_hash::FxHashMap;
 
 use crate::pipeline::compile_sharing;
+use crate::session::SpareStacks;
 use crate::sharing::{CleanSet, HeaderCache, Sharing};
 use crate::{CheckStore, Gate, IncludeResolver, Options, Output, SourceText};
 
@@ -18,11 +19,18 @@ pub struct Compiler<R> {
     files: RwLock<FxHashMap<String, Option<SourceText>>>,
     headers: HeaderCache,
     clean: CleanSet,
+    stacks: SpareStacks,
 }
 
 impl<R: IncludeResolver> Compiler<R> {
     pub fn new(resolver: R) -> Self {
-        Self { resolver, files: RwLock::default(), headers: HeaderCache::default(), clean: CleanSet::default() }
+        Self {
+            resolver,
+            files: RwLock::default(),
+            headers: HeaderCache::default(),
+            clean: CleanSet::default(),
+            stacks: SpareStacks::default(),
+        }
     }
 
     /// A compiler that also shares what it has checked with other processes, through `store`.
@@ -45,7 +53,7 @@ impl<R: IncludeResolver> Compiler<R> {
         resolver: &dyn IncludeResolver,
         gate: Gate,
     ) -> Output {
-        let sharing = Sharing { headers: Some(&self.headers), clean: Some(&self.clean) };
+        let sharing = Sharing { headers: Some(&self.headers), clean: Some(&self.clean), stacks: Some(&self.stacks) };
         compile_sharing(name, source, options, resolver, sharing, gate)
     }
 

@@ -20,7 +20,7 @@ use hlslc_source::{Code, Diagnostic, FileKind, Interner, SourceText, Span};
 use crate::backend::{self, RootSignatureText};
 use crate::frontend;
 use crate::prelude::prelude;
-use crate::session::{Reported, Session};
+use crate::session::{Reported, Session, SpareStacks};
 use crate::sharing::{CleanSet, HeaderView, Sharing};
 use crate::{CheckStore, Emit, Gate, IncludeResolver, Options, Output, Target, Tokens, VERSION};
 
@@ -43,7 +43,7 @@ pub fn compile_with_store(
     store: impl CheckStore + 'static,
 ) -> Output {
     let clean = CleanSet::with_store(store, LEAST_TOKENS_FOR_STORE);
-    let sharing = Sharing { headers: None, clean: Some(&clean) };
+    let sharing = Sharing { clean: Some(&clean), ..Sharing::default() };
     compile_sharing(name, source.into(), options, resolver, sharing, &mut |_| true)
 }
 
@@ -60,7 +60,10 @@ pub(crate) fn compile_sharing(
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         options.check().map_err(|message| session.fail(Code::Options, message))?;
         let input = preprocess(&mut session, name, source, resolver, headers)?;
-        session.on_usual_stack(|session| compile_tokens(session, input, sharing.clean, gate))
+        let own_stacks = SpareStacks::default();
+        session.on_usual_stack(sharing.stacks.unwrap_or(&own_stacks), |session| {
+            compile_tokens(session, input, sharing.clean, gate)
+        })
     }));
     session.settle_diagnostics();
 

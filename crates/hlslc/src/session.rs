@@ -1,5 +1,6 @@
 //! The state that all stages of one compilation share.
 
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use hlslc_ir::Module;
@@ -18,6 +19,9 @@ const FEW_TOKENS: usize = 200_000;
 /// Any other shader gets a stack of this size, and more for each level of its syntax tree.
 const LARGE_STACK: usize = 256 << 20;
 const STACK_PER_LEVEL: usize = 16 << 10;
+
+/// Stacks of the usual size that no compilation is using. Their pages have been touched, so they are cheaper than new ones.
+pub(crate) type SpareStacks = Mutex<Vec<Stack>>;
 
 /// A stage has failed, and the output's diagnostics say why.
 pub(crate) struct Reported;
@@ -94,8 +98,18 @@ impl<'a> Session<'a> {
         shader.check(may_show, &mut self.output.diagnostics);
     }
 
-    pub fn on_usual_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Reported>) -> Result<T, Reported> {
-        self.on_stack(USUAL_STACK, work)
+    /// Takes the stack from `spare` if that has one, and leaves it there.
+    pub fn on_usual_stack<T>(
+        &mut self,
+        spare: &SpareStacks,
+        work: impl FnOnce(&mut Self) -> Result<T, Reported>,
+    ) -> Result<T, Reported> {
+        let stacks = || spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let reused = stacks().pop();
+        let mut stack = reused.map_or_else(|| self.new_stack(USUAL_STACK), Ok)?;
+        let result = stack.run(|| work(self));
+        stacks().push(stack);
+        result
     }
 
     /// Runs stages that recurse over the tree, moving from the usual stack to a larger one if the shader needs that.
@@ -107,19 +121,11 @@ impl<'a> Session<'a> {
         if size.depth <= SHALLOW_DEPTH && size.tokens <= FEW_TOKENS {
             return work(self);
         }
-        self.on_stack(LARGE_STACK + size.depth as usize * STACK_PER_LEVEL, work)
+        self.new_stack(LARGE_STACK + size.depth as usize * STACK_PER_LEVEL)?.run(|| work(self))
     }
 
-    fn on_stack<T>(
-        &mut self,
-        bytes: usize,
-        work: impl FnOnce(&mut Self) -> Result<T, Reported>,
-    ) -> Result<T, Reported> {
-        match Stack::new(bytes) {
-            Ok(mut stack) => stack.run(|| work(self)),
-            Err(error) => {
-                Err(self.fail(Code::Limit, format!("cannot reserve a stack of {} MiB: {error}", bytes >> 20)))
-            }
-        }
+    fn new_stack(&mut self, bytes: usize) -> Result<Stack, Reported> {
+        let message = |error| format!("cannot reserve a stack of {} MiB: {error}", bytes >> 20);
+        Stack::new(bytes).map_err(|error| self.fail(Code::Limit, message(error)))
     }
 }

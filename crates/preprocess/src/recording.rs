@@ -15,12 +15,13 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use hlslc_source::{Excerpt, Mark, Span, Symbol, sym};
 use rustc_hash::FxHashMap;
 
 use crate::expand::Expander;
-use crate::include::{Guard, HeaderId, Searches};
+use crate::include::{Guard, Header, HeaderId, Searches};
 use crate::macros::{Exchange, MacroMark};
 use crate::reader::{MAX_INCLUDE_DEPTH, Shared};
 use crate::record::RecordCounts;
@@ -29,6 +30,8 @@ use crate::{Pragma, Records, Token};
 
 /// How many recordings of one header are kept.
 const MAX_VARIANTS: usize = 24;
+const FREE_TRIES: usize = 2;
+const MISSES_PER_TRY: usize = 8;
 /// A header with fewer bytes is read as quickly as it is replayed.
 const LEAST_TEXT: usize = 64;
 /// A recording repeats those of the headers within it, so it is kept only if this part of its text is in none of them.
@@ -47,6 +50,9 @@ pub struct Recording {
     records: Records,
     /// What it cost against the limit on tokens.
     spent: usize,
+    was_replayed: AtomicBool,
+    /// How often the header has been read while this was its newest recording.
+    misses: AtomicUsize,
 }
 
 impl Recording {
@@ -76,6 +82,16 @@ impl Recordings {
         }
         self.bytes += recording.bytes();
         variants.push_front(Arc::new(recording));
+    }
+
+    /// Whether to record `header` once more. Many a header reads the very macros that make a permutation, so that no
+    /// recording of it is ever replayed. After a few of those, it gets another chance only now and then.
+    fn wants_more_of(&self, header: &Header) -> bool {
+        let Some(variants) = self.by_path.get(&header.path) else { return true };
+        let replayed = variants.iter().filter(|variant| variant.was_replayed.load(Relaxed)).count();
+        variants.len() - replayed < FREE_TRIES + replayed
+            || variants[0].searches.header().text != header.text
+            || variants[0].misses.fetch_add(1, Relaxed) >= MISSES_PER_TRY
     }
 
     /// Roughly how much memory they take.
@@ -128,6 +144,7 @@ pub(crate) fn replay(header: HeaderId, span: Span, shared: &mut Shared<'_>, expa
             expander.output.reserve(recording.tokens.len() * 2);
             append_shifted(&mut expander.output, &recording.tokens, shift);
             expander.tokens_left -= recording.spent;
+            recording.was_replayed.store(true, Relaxed);
             recorder.covered_text += expander.sources.text_since(start);
             return true;
         }
@@ -177,6 +194,9 @@ impl Start {
         if !is_quiet || new_text < LEAST_TEXT || new_text * LEAST_NEW_PART < text {
             return;
         }
+        if !recorder.known.wants_more_of(headers.get(self.header)) {
+            return;
+        }
         let macros = expander.macros.exchange(&self.macros);
         if PLACE_MACROS.into_iter().any(|name| macros.reads(name)) {
             return;
@@ -191,6 +211,8 @@ impl Start {
             pragmas: pragmas[self.pragmas..].iter().map(own).collect(),
             records: expander.records.since(self.records),
             spent: self.tokens_left - expander.tokens_left,
+            was_replayed: AtomicBool::new(false),
+            misses: AtomicUsize::new(0),
         });
     }
 }

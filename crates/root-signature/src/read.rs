@@ -1,5 +1,7 @@
 //! Gives clauses their meaning, and checks the rules that concern one clause alone.
 
+use std::fmt::Display;
+
 use crate::Error;
 use crate::model::{
     Class, Parameter, Range, Registers, RootSignature, Scope, StaticSampler, UNBOUNDED, Version, Visibility,
@@ -91,7 +93,12 @@ impl<'c, 'a> Reader<'c, 'a> {
     }
 
     /// The value of `key`, if it is given; `expected` describes the values that `convert` accepts.
-    fn value<T>(&mut self, key: &str, expected: &str, convert: impl Fn(&str) -> Option<T>) -> Result<'a, Option<T>> {
+    fn value<T>(
+        &mut self,
+        key: &str,
+        expected: impl Display,
+        convert: impl Fn(&str) -> Option<T>,
+    ) -> Result<'a, Option<T>> {
         let text = match self.take(Some(key))? {
             None => return Ok(None),
             Some(Operand::Number(text)) => text,
@@ -111,8 +118,8 @@ impl<'c, 'a> Reader<'c, 'a> {
     }
 
     fn choice<T: Copy>(&mut self, key: &str, table: Table<T>, default: T) -> Result<'a, T> {
-        let expected = format!("a name such as {}", table[0].0);
-        Ok(self.value(key, &expected, |word| look_up(table, word))?.unwrap_or(default))
+        let expected = format_args!("a name such as {}", table[0].0);
+        Ok(self.value(key, expected, |word| look_up(table, word))?.unwrap_or(default))
     }
 
     fn visibility(&mut self) -> Result<'a, Visibility> {

@@ -2,6 +2,7 @@
 
 use lalrpop_util::{ParseError, lalrpop_mod};
 use logos::Logos;
+use smallvec::SmallVec;
 
 use crate::Error;
 
@@ -46,7 +47,7 @@ pub(crate) enum Argument<'a> {
 pub(crate) enum Operand<'a> {
     Number(&'a str),
     /// One or more names, joined by `|`.
-    Words(Vec<&'a str>),
+    Words(SmallVec<[&'a str; 1]>),
 }
 
 pub(crate) fn parse(text: &str) -> Result<Vec<Clause<'_>>, Error<'_>> {

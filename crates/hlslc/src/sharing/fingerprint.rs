@@ -25,6 +25,9 @@ use crate::Options;
 
 /// The lowest bit of a hash says that it depends on a template.
 const TEMPLATED: u64 = 1;
+/// Numbers whose bits have no pattern: the digits of the golden ratio and of pi.
+const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+const OTHER_SPREAD: u64 = 0x243f_6a88_85a3_08d3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Fingerprint(pub u64);
@@ -101,11 +104,14 @@ impl<'a> ItemHasher<'a> {
             self.scopes.push(known);
             return known;
         }
-        let mut hash = mix(self.ambient, scope);
+        // Each token is hashed with its place and the results are summed, so that no step waits for the one before.
+        let mut place = mix(self.ambient, scope);
+        let mut hash = 0u64;
         let mut flags = 0;
         for token in tokens {
             let name = self.hashes[token.symbol.index()];
-            hash = mix(hash, name.wrapping_add(token.kind as u64));
+            place = place.wrapping_add(SPREAD);
+            hash = hash.wrapping_add(mix(place, name.wrapping_add(token.kind as u64)));
             flags |= name;
         }
         let is_forward = matches!(item.kind, ItemKind::Struct(_)) && item.body == item.tokens.end;
@@ -147,12 +153,13 @@ pub(super) fn is_template(tokens: &[Token]) -> bool {
 
 #[inline]
 fn mix(hash: u64, word: u64) -> u64 {
-    (hash.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    let product = u128::from(hash ^ SPREAD) * u128::from(word ^ OTHER_SPREAD);
+    product as u64 ^ (product >> 64) as u64
 }
 
 /// Another hash, which depends on a template if `hash` does.
 fn derive(hash: u64, word: u64) -> u64 {
-    mix(mix(hash, word), 0).rotate_left(32) & !TEMPLATED | hash & TEMPLATED
+    mix(hash, word) & !TEMPLATED | hash & TEMPLATED
 }
 
 fn hash_of(value: impl Hash) -> u64 {

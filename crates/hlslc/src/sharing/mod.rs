@@ -14,6 +14,8 @@ mod fingerprint;
 mod headers;
 mod selection;
 
+use crate::session::SpareStacks;
+
 pub use clean::CheckStore;
 pub(crate) use clean::CleanSet;
 pub(crate) use headers::{HeaderCache, HeaderView};
@@ -24,4 +26,5 @@ pub(crate) use selection::Selection;
 pub(crate) struct Sharing<'a> {
     pub headers: Option<&'a HeaderCache>,
     pub clean: Option<&'a CleanSet>,
+    pub stacks: Option<&'a SpareStacks>,
 }
