@@ -19,6 +19,8 @@ mod recording;
 mod skip;
 mod token;
 
+use std::sync::Arc;
+
 use hlslc_source::{Diagnostic, FileId, FileKind, Interner, SourceMap, SourceText, Span};
 
 use crate::expand::Expander;
@@ -64,6 +66,8 @@ pub struct Preprocessed {
     pub records: Records,
     /// What is worth adding to [`Options::recordings`], if there are any.
     pub recorded: Vec<Recording>,
+    /// The recording that the tokens and the pragmas start with, if they start with one.
+    pub opening: Option<Arc<Recording>>,
 }
 
 /// Preprocesses `main`, which is in `sources` already.
@@ -90,8 +94,8 @@ pub fn preprocess(
     let final_macro = options.final_macro.and_then(|name| expander.expand_named(name));
     expander.output.push(Token { span: Span::new(end, end), ..Token::marker(TokenKind::End) });
     let (aborted, records) = (expander.aborted || shared.lacks_header, expander.records);
-    let recorded = shared.recorder.map(|recorder| recorder.recorded).unwrap_or_default();
-    Preprocessed { aborted, tokens: expander.output, pragmas: shared.pragmas, final_macro, records, recorded }
+    let (recorded, opening) = shared.recorder.map(|recorder| (recorder.recorded, recorder.opening)).unwrap_or_default();
+    Preprocessed { aborted, tokens: expander.output, pragmas: shared.pragmas, final_macro, records, recorded, opening }
 }
 
 /// Appends the tokens of a file that has no directives and no macros, and then [`TokenKind::End`].

@@ -13,9 +13,10 @@
 //!
 //! A replay leaves exactly the state that reading would, positions included. Nothing later can tell the two apart.
 
+use std::any::Any;
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use hlslc_source::{Excerpt, Mark, Span, Symbol, sym};
 use rustc_hash::FxHashMap;
@@ -53,9 +54,15 @@ pub struct Recording {
     was_replayed: AtomicBool,
     /// How often the header has been read while this was its newest recording.
     misses: AtomicUsize,
+    /// Room for what a later stage makes of the tokens, which then lasts as long as they do.
+    pub summary: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Recording {
+    pub fn token_count(&self) -> usize {
+        self.tokens.len()
+    }
+
     fn bytes(&self) -> usize {
         let records = size_of_val(self.records.uses.as_slice()) + size_of_val(self.records.definitions.as_slice());
         size_of_val(self.tokens.as_slice()) + self.macros.bytes() + self.sources.bytes() + records
@@ -104,13 +111,14 @@ impl Recordings {
 pub(crate) struct Recorder<'a> {
     known: &'a Recordings,
     pub recorded: Vec<Recording>,
+    pub opening: Option<Arc<Recording>>,
     /// How many bytes of the files so far are in some recording.
     covered_text: usize,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(known: &'a Recordings) -> Self {
-        Self { known, recorded: Vec::new(), covered_text: 0 }
+        Self { known, recorded: Vec::new(), opening: None, covered_text: 0 }
     }
 }
 
@@ -131,6 +139,9 @@ pub(crate) fn replay(header: HeaderId, span: Span, shared: &mut Shared<'_>, expa
                 true => inputs[inputs.partition_point(|input| input.0 < position)].1,
                 false => shift.position(position),
             };
+            if expander.output.is_empty() {
+                recorder.opening = Some(recording.clone()).filter(|_| pragmas.is_empty());
+            }
             let start = expander.sources.mark();
             expander.sources.append(&recording.sources, shift, span, moved);
             expander.records.append(&recording.records, |span| Span::new(moved(span.start()), moved(span.end())));
@@ -213,6 +224,7 @@ impl Start {
             spent: self.tokens_left - expander.tokens_left,
             was_replayed: AtomicBool::new(false),
             misses: AtomicUsize::new(0),
+            summary: OnceLock::new(),
         });
     }
 }

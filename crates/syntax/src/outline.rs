@@ -76,12 +76,12 @@ impl Item {
     }
 }
 
-/// The items of a file in order, or `None` if its brackets do not match.
-pub fn outline(tokens: &[Token], names: &Interner) -> Option<Vec<Item>> {
-    let mut outliner = Outliner { tokens, names, items: Vec::with_capacity(tokens.len() / 24) };
+/// The items in a `range` of a file's tokens, in order. `None` if its brackets do not match, or it ends within an item.
+pub fn outline(tokens: &[Token], range: Range<usize>, names: &Interner) -> Option<Vec<Item>> {
+    let mut outliner = Outliner { tokens, names, items: Vec::with_capacity(range.len() / 24) };
     let mut open_scopes = 0usize;
-    let mut at = 0;
-    while tokens[at].kind != TokenKind::End {
+    let mut at = range.start;
+    while at < range.end {
         let item = outliner.push_item(at)?;
         at = item.tokens.end;
         match item.kind {
@@ -90,7 +90,7 @@ pub fn outline(tokens: &[Token], names: &Interner) -> Option<Vec<Item>> {
             _ => {}
         }
     }
-    (open_scopes == 0).then_some(outliner.items)
+    (open_scopes == 0 && at == range.end).then_some(outliner.items)
 }
 
 struct Outliner<'a> {

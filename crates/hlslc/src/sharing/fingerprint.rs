@@ -14,9 +14,9 @@
 //! instance of a template sees what comes after the template: specialisations, overloads, and the definitions of
 //! structs that were only declared. Those *late* items go into the fingerprint of everything that depends on a template.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher as _};
 
-use hlslc_preprocess::{PragmaKind, Preprocessed, Token};
+use hlslc_preprocess::{Pragma, PragmaKind, Preprocessed, Token};
 use hlslc_source::{Interner, Symbol, kw};
 use hlslc_syntax::{Item, ItemKind};
 use rustc_hash::FxHashMap;
@@ -48,26 +48,27 @@ pub(super) fn group(options: &Options) -> u64 {
     hash_of(format!("{checks:?} {:?}", options.warnings))
 }
 
-/// The fingerprint of each of the `items` of `input`.
-pub(super) fn fingerprints(items: &[Item], input: &Preprocessed, names: &Interner) -> Vec<Fingerprint> {
-    let mut hasher = ItemHasher::new(&input.tokens, names);
-    let mut pragmas = input.pragmas.iter().filter(|pragma| pragma.kind != PragmaKind::Other).peekable();
-    let mut hashes = Vec::with_capacity(items.len());
-    while let Some(item) = items.get(hashes.len()) {
-        while let Some(pragma) = pragmas.next_if(|pragma| pragma.token_index < item.tokens.end) {
-            let place = pragma.token_index.saturating_sub(item.tokens.start);
-            hasher.ambient = mix(hasher.ambient, hash_of((&pragma.text, place)));
-        }
-        let hash = hasher.item(item);
-        hashes.push(hash);
-        hashes.extend((0..item.methods as u64).map(|method| derive(hash, method)));
-    }
-    let finish = |hash: u64| Fingerprint(if hash & TEMPLATED != 0 { derive(hash, hasher.late) } else { hash });
-    hashes.into_iter().map(finish).collect()
+/// The items of `input` with their fingerprints, or `None` if it has no outline.
+pub(super) fn items(input: &Preprocessed, names: &Interner) -> Option<(Vec<Item>, Vec<Fingerprint>)> {
+    // Most shaders open with the same large header, whose part of the work is kept beside its recording.
+    let opening = input.opening.as_ref().and_then(|header| {
+        let read = || Hasher::default().read(input, header.token_count(), names).map(|it| it.for_reuse(&input.tokens));
+        let summary = header.summary.get_or_init(|| Box::new(read()));
+        summary.downcast_ref::<Option<Hasher>>()?.clone()
+    });
+    let Hasher { items, item_hashes, late, .. } =
+        opening.unwrap_or_default().read(input, input.tokens.len() - 1, names)?;
+    let finish = |hash: u64| Fingerprint(if hash & TEMPLATED != 0 { derive(hash, late) } else { hash });
+    Some((items, item_hashes.into_iter().map(finish).collect()))
 }
 
-struct ItemHasher<'a> {
-    tokens: &'a [Token],
+/// The state after some whole items at the start of a file.
+#[derive(Clone, Default)]
+struct Hasher {
+    /// How many tokens they have.
+    position: usize,
+    items: Vec<Item>,
+    item_hashes: Vec<u64>,
     /// By symbol.
     hashes: Vec<u64>,
     /// By symbol: whether a later declaration of the name may change the meaning of an earlier one.
@@ -82,16 +83,43 @@ struct ItemHasher<'a> {
     late: u64,
 }
 
-impl<'a> ItemHasher<'a> {
-    fn new(tokens: &'a [Token], names: &Interner) -> Self {
-        let mut hashes: Vec<_> = names.fingerprints().map(|hash| hash & !TEMPLATED).collect();
-        hashes[kw::Template.index()] |= TEMPLATED;
-        let is_awaited = vec![false; hashes.len()];
-        Self { tokens, is_awaited, hashes, scopes: Vec::new(), namespaces: FxHashMap::default(), ambient: 0, late: 0 }
+impl Hasher {
+    /// Goes on up to the token at `end`.
+    fn read(mut self, input: &Preprocessed, end: usize, names: &Interner) -> Option<Self> {
+        let items = hlslc_syntax::outline(&input.tokens, self.position..end, names)?;
+        self.hashes.extend(names.fingerprints().skip(self.hashes.len()).map(|hash| hash & !TEMPLATED));
+        self.hashes[kw::Template.index()] |= TEMPLATED;
+        self.is_awaited.resize(self.hashes.len(), false);
+
+        let start = self.position;
+        let is_new = |pragma: &&Pragma| pragma.kind != PragmaKind::Other && pragma.token_index >= start;
+        let mut pragmas = input.pragmas.iter().filter(is_new).peekable();
+        let mut index = 0;
+        while let Some(item) = items.get(index) {
+            while let Some(pragma) = pragmas.next_if(|pragma| pragma.token_index < item.tokens.end) {
+                let place = pragma.token_index.saturating_sub(item.tokens.start);
+                self.ambient = mix(self.ambient, hash_of((&pragma.text, place)));
+            }
+            let hash = self.item(item, &input.tokens);
+            self.item_hashes.push(hash);
+            self.item_hashes.extend((0..item.methods as u64).map(|method| derive(hash, method)));
+            index += 1 + item.methods;
+        }
+        self.items.extend(items);
+        self.position = end;
+        Some(self)
     }
 
-    fn item(&mut self, item: &Item) -> u64 {
-        let tokens = &self.tokens[item.tokens.clone()];
+    /// Drops the symbols that the items do not use. In the next compilation, those may stand for other names.
+    fn for_reuse(mut self, tokens: &[Token]) -> Self {
+        let last = tokens[..self.position].iter().map(|token| token.symbol.index()).max().unwrap_or(0);
+        self.hashes.truncate(last + 1);
+        self.is_awaited.truncate(last + 1);
+        self
+    }
+
+    fn item(&mut self, item: &Item, all_tokens: &[Token]) -> u64 {
+        let tokens = &all_tokens[item.tokens.clone()];
         let scope = self.scopes.last().copied().unwrap_or(0);
         // A namespace is declared once, however often it is opened.
         let namespace = match tokens {
@@ -121,7 +149,7 @@ impl<'a> ItemHasher<'a> {
         let is_template = is_templated && is_template(tokens);
         let may_be_late = matches!(item.kind, ItemKind::Function { .. } | ItemKind::Struct(_) | ItemKind::Other);
         let mut is_late = is_template && item.kind == ItemKind::Other;
-        item.declared_names(self.tokens, |name| {
+        item.declared_names(all_tokens, |name| {
             is_late |= may_be_late && self.is_awaited[name.index()];
             let known = &mut self.hashes[name.index()];
             *known = derive(*known | hash & TEMPLATED, hash);

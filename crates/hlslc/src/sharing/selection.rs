@@ -15,7 +15,7 @@ use hlslc_source::{Interner, SourceMap, Symbol};
 use hlslc_syntax::{Item, ItemKind};
 
 use super::CleanSet;
-use super::fingerprint::{Fingerprint, fingerprints, group, is_template};
+use super::fingerprint::{self, Fingerprint, group, is_template};
 use crate::session::Session;
 use crate::warnings::reading_order;
 use crate::{Emit, Options};
@@ -45,8 +45,7 @@ impl<'a> Selection<'a> {
         {
             return None;
         }
-        let items = hlslc_syntax::outline(&input.tokens, names)?;
-        let fingerprints = fingerprints(&items, input, names);
+        let (items, fingerprints) = fingerprint::items(input, names)?;
         let keeps_declarations = options.emit == Emit::Analysis || options.has_debug_info();
 
         let mut search = Search::new(&items, &input.tokens, names);
