@@ -43,13 +43,10 @@ pub fn describe(bytes: &[u8]) -> Result<Reflection> {
     };
     let resources = Resource::all(&describer.annotations)?;
     Ok(Reflection {
-        version: hlslc_reflect::VERSION,
-        target: Target::Dxil,
         entry_points: entry_points?,
         bindings: resources.into_iter().map(|resource| describer.binding(resource)).collect::<Result<_>>()?,
-        push_constants: Vec::new(),
-        specialization_constants: Vec::new(),
         structs: describer.structs,
+        ..Reflection::new(Target::Dxil)
     })
 }
 
@@ -78,6 +75,7 @@ impl Describer<'_> {
             stage: STAGES.get(kind as usize).copied().flatten().ok_or(Malformed("an entry point's stage"))?,
             thread_group_size: entry.thread_group(),
             vertex_inputs,
+            pixel_outputs: Vec::new(),
         })
     }
 
@@ -112,6 +110,7 @@ impl Describer<'_> {
             count: Some(resource.count).filter(|&count| count != u32::MAX),
             writable,
             contents: self.contents(resource)?,
+            image_format: None,
         })
     }
 
@@ -181,7 +180,7 @@ impl Describer<'_> {
             // A word of bit-fields goes by the name of the first.
             let first_bit_field = field.annotation.tagged(tag::BIT_FIELDS).at(0).tagged(tag::NAME).text();
             let name = self.budget.name(field.name().or(first_bit_field))?;
-            members.push(Member { name, offset: field.offset, ty: self.ty(field, packing)?.0 });
+            members.push(Member::new(name, field.offset, self.ty(field, packing)?.0));
         }
         let name = self.budget.name(Some(source_name(self.annotations.module.name_of(id))))?;
         self.structs.push(Struct { name, size: self.struct_bytes(id, packing), members });

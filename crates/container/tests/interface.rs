@@ -27,6 +27,13 @@ fn a_container_has_the_interface_of_its_source() {
         for reflection in [&mut expected, &mut found] {
             reflection.entry_points.sort_by(|a, b| a.name.cmp(&b.name));
         }
+        // A container's own description has none of these.
+        expected.features.clear();
+        expected.enums.clear();
+        for member in expected.structs.iter_mut().flat_map(|structure| &mut structure.members) {
+            member.bit_fields.clear();
+            member.enumeration = None;
+        }
         assert_eq!(found.to_json(), expected.to_json(), "{line}");
     }
 }

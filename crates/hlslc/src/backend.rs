@@ -7,7 +7,7 @@ use hlslc_opt::TargetDescription;
 use hlslc_sema::Program;
 use hlslc_source::{Code, Diagnostic, Span};
 
-use crate::reflection::describe;
+use crate::reflection::{Declarations, describe};
 use crate::session::{Reported, Session};
 use crate::{ControlFlow, Emit, Options, Pdb, Target};
 
@@ -20,14 +20,15 @@ pub(crate) fn translate(
     program: Program,
     root_signature: Option<RootSignatureText>,
 ) -> Result<(), Reported> {
-    let module = lower(session, program)?;
+    let mut declarations = Declarations::default();
+    let module = lower(session, program, &mut declarations)?;
     if session.options.emit == Emit::Ir {
         session.output.text = Some(module.display(&session.names));
         return Ok(());
     }
     let (written, stage) = match session.options.target {
-        Target::Spirv => (write_spirv(session, module), "optimise and write SPIR-V"),
-        Target::Dxil => (write_dxil(session, module, root_signature), "optimise and write DXIL"),
+        Target::Spirv => (write_spirv(session, module, &declarations), "optimise and write SPIR-V"),
+        Target::Dxil => (write_dxil(session, module, &declarations, root_signature), "optimise and write DXIL"),
     };
     session.end_stage(stage, Code::Target);
     written
@@ -42,7 +43,7 @@ pub(crate) fn write_root_signature(session: &mut Session, (text, span): RootSign
     Ok(())
 }
 
-fn lower(session: &mut Session, mut program: Program) -> Result<Module, Reported> {
+fn lower(session: &mut Session, mut program: Program, declarations: &mut Declarations) -> Result<Module, Reported> {
     select_exports(session, &mut program)?;
     let Options { profile, target, matrix_order, has_16_bit_types, .. } = *session.options;
     let branch_hint = match session.options.control_flow {
@@ -63,6 +64,9 @@ fn lower(session: &mut Session, mut program: Program) -> Result<Module, Reported
         };
         hlslc_interface::establish(module, &settings, &mut session.names, &mut session.output.diagnostics);
         session.lint(&program, Some(module));
+        if session.options.describe {
+            *declarations = Declarations::new(&program, module);
+        }
     }
     drop(program);
     session.end_stage("lower", Code::EntryPoint);
@@ -123,7 +127,7 @@ fn report_all(session: &mut Session, errors: Vec<Diagnostic>) -> Reported {
     Reported
 }
 
-fn write_spirv(session: &mut Session, mut module: Module) -> Result<(), Reported> {
+fn write_spirv(session: &mut Session, mut module: Module, declarations: &Declarations) -> Result<(), Reported> {
     let options = session.options;
     let request = hlslc_spirv::Request {
         skip_optimization: !options.optimize,
@@ -139,7 +143,7 @@ fn write_spirv(session: &mut Session, mut module: Module) -> Result<(), Reported
         .write(&module, request, &session.names, &session.output.sources)
         .map_err(|errors| report_all(session, errors))?;
     let Session { names, output, .. } = session;
-    output.interface = assignments.map(|it| describe(&module, &it, options, names));
+    output.interface = assignments.map(|it| describe(&module, &it, declarations, options, names));
     output.object = Some(words.iter().flat_map(|word| word.to_le_bytes()).collect());
     if options.listing {
         let text = hlslc_spirv::disassemble(&words)
@@ -152,6 +156,7 @@ fn write_spirv(session: &mut Session, mut module: Module) -> Result<(), Reported
 fn write_dxil(
     session: &mut Session,
     mut module: Module,
+    declarations: &Declarations,
     root_signature: Option<RootSignatureText>,
 ) -> Result<(), Reported> {
     let options = session.options;
@@ -181,7 +186,7 @@ fn write_dxil(
     let made = hlslc_dxil::write(&mut module, &own, names, &mut output.diagnostics).ok_or(Reported)?;
     let pdb_name = || own.debug.and_then(|debug| debug.pdb_name).unwrap_or_else(|| default_pdb_name(made.hash));
     output.pdb = made.pdb.map(|bytes| Pdb { name: pdb_name(), bytes });
-    output.interface = made.assignments.map(|it| describe(&module, &it, options, names));
+    output.interface = made.assignments.map(|it| describe(&module, &it, declarations, options, names));
     let listing = options.listing.then(|| hlslc_container::listing(&made.container, made.reflection.as_deref()));
     output.object = Some(made.container);
     output.reflection = made.reflection.filter(|_| options.dxil.wants_reflection);

@@ -1,34 +1,32 @@
 //! Puts a back end's assignments, and the layouts that it used, into the reflection format.
 
+mod declarations;
+mod types;
+
 use hlslc_interface::assignments::{AssignedResource, Assignments};
-use hlslc_interface::layout::{Form, Layouts, Rules};
-use hlslc_ir::{self as ir, Access, GlobalId, MatrixOrder, Module, RegisterClass, Shape, Storage, Target, TypeId};
+use hlslc_interface::layout::{Form, Rules};
+use hlslc_interface::vulkan::BufferLayout;
+use hlslc_ir::{self as ir, Access, GlobalId, Module, RegisterClass, Shape, Storage, Target, TypeId};
 use hlslc_reflect::{
-    Binding, BindingKind, Contents, EntryPoint, Member, PushConstants, Reflection, Scalar, SpecializationConstant,
-    Stage, Struct, Type, VertexInput,
+    Binding, BindingKind, Contents, EntryPoint, PixelOutput, PushConstants, Reflection, SpecializationConstant, Stage,
+    VertexInput,
 };
 use hlslc_source::Interner;
-use rustc_hash::FxHashMap;
 
 use crate::Options;
+pub(crate) use declarations::Declarations;
+use types::{Types, stored};
 
-pub(crate) fn describe(module: &Module, assignments: &Assignments, options: &Options, names: &Interner) -> Reflection {
-    let layouts = Layouts::new(options.target);
-    let mut describer = Describer {
-        module,
-        names,
-        target: options.target,
-        layouts,
-        structs: Vec::new(),
-        indices: FxHashMap::default(),
-    };
+pub(crate) fn describe(
+    module: &Module,
+    assignments: &Assignments,
+    declarations: &Declarations,
+    options: &Options,
+    names: &Interner,
+) -> Reflection {
+    let mut describer = Describer { module, names, types: Types::new(module, declarations, options, names) };
     let renamed = options.spirv.entry_point_name.as_deref().filter(|_| options.profile.stage.is_some());
-    Reflection {
-        version: hlslc_reflect::VERSION,
-        target: match options.target {
-            Target::Spirv => hlslc_reflect::Target::Spirv,
-            Target::Dxil => hlslc_reflect::Target::Dxil,
-        },
+    let mut reflection = Reflection {
         entry_points: module.entry_points.iter().map(|it| describer.entry_point(it, renamed, assignments)).collect(),
         bindings: assignments.resources.iter().map(|resource| describer.binding(resource)).collect(),
         push_constants: (assignments.push_constants.iter())
@@ -37,17 +35,52 @@ pub(crate) fn describe(module: &Module, assignments: &Assignments, options: &Opt
         specialization_constants: (assignments.specialization_constants.iter())
             .filter_map(|&global| describer.specialization_constant(global))
             .collect(),
-        structs: describer.structs,
+        features: assignments.features.iter().map(|&name| name.to_owned()).collect(),
+        extensions: assignments.extensions.clone(),
+        ..Reflection::new(match options.target {
+            Target::Spirv => hlslc_reflect::Target::Spirv,
+            Target::Dxil => hlslc_reflect::Target::Dxil,
+        })
+    };
+    describer.types.add_untyped();
+    reflection.structs = describer.types.structs;
+    reflection.enums = describer.types.enums;
+    reflection.untyped_contents = describer.types.untyped;
+    if options.target == Target::Spirv {
+        reflection.features.extend(implied_features(&reflection, options).map(str::to_owned));
     }
+    for names in [&mut reflection.features, &mut reflection.extensions] {
+        names.sort();
+        names.dedup();
+    }
+    reflection
+}
+
+/// The features of Vulkan that a module needs and declares no capability for.
+fn implied_features(reflection: &Reflection, options: &Options) -> impl Iterator<Item = &'static str> + use<> {
+    let writes = reflection.bindings.iter().any(|binding| binding.writable);
+    let of_stage = |entry: &EntryPoint| match entry.stage {
+        Stage::Pixel if writes => Some("fragmentStoresAndAtomics"),
+        Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry if writes => {
+            Some("vertexPipelineStoresAndAtomics")
+        }
+        Stage::Amplification => Some("taskShader"),
+        _ => None,
+    };
+    let mut features: Vec<_> = reflection.entry_points.iter().filter_map(of_stage).collect();
+    if matches!(options.spirv.layout, BufferLayout::Direct3d | BufferLayout::Scalar) && !reflection.structs.is_empty() {
+        features.push("scalarBlockLayout");
+    }
+    if reflection.entry_points.iter().flat_map(|entry| &entry.pixel_outputs).any(|output| output.blend_index > 0) {
+        features.push("dualSrcBlend");
+    }
+    features.into_iter()
 }
 
 struct Describer<'a> {
     module: &'a Module,
     names: &'a Interner,
-    target: Target,
-    layouts: Layouts,
-    structs: Vec<Struct>,
-    indices: FxHashMap<Form, usize>,
+    types: Types<'a>,
 }
 
 impl Describer<'_> {
@@ -64,7 +97,18 @@ impl Describer<'_> {
                 rows: input.rows,
             })
         });
+        let mut pixel_outputs = Vec::new();
+        for output in assignments.pixel_outputs.iter().filter(|output| entry.outputs.contains(&output.global)) {
+            let Storage::Output(variable) = &self.module.globals[output.global].storage else { continue };
+            pixel_outputs.extend((0..output.rows).map(|row| PixelOutput {
+                location: output.location + row,
+                blend_index: variable.blend_index.filter(|_| self.types.is_vulkan()).unwrap_or(0),
+                scalar: stored(output.scalar),
+                components: output.components,
+            }));
+        }
         EntryPoint {
+            pixel_outputs,
             name: renamed.unwrap_or(self.names.name(entry.name)).into(),
             stage: Stage::from_name(entry.stage.name()).expect("the format has every stage"),
             thread_group_size: entry.modes.thread_group_size(),
@@ -78,10 +122,10 @@ impl Describer<'_> {
         let rules = assigned.rules;
         let form = Form::in_buffer(&self.module.types, element, assigned.resource, rules);
         let contents = match kind.shape() {
-            _ if assigned.is_counter => self.contents(Form { ty: TypeId::I32, ..form }, rules),
-            Shape::ConstantBuffer | Shape::TextureBuffer => self.contents(form, rules),
-            Shape::StructuredBuffer => self.contents(form, rules).map(|contents| Contents {
-                size: self.layouts.array_stride(&self.module.types, element, rules, order),
+            _ if assigned.is_counter => self.types.contents(Form { ty: TypeId::I32, ..form }, rules),
+            Shape::ConstantBuffer | Shape::TextureBuffer => self.types.contents(form, rules),
+            Shape::StructuredBuffer => self.types.contents(form, rules).map(|contents| Contents {
+                size: self.types.layouts.array_stride(&self.module.types, element, rules, order),
                 ..contents
             }),
             _ => None,
@@ -107,13 +151,15 @@ impl Describer<'_> {
             count: assigned.count,
             writable,
             contents,
+            image_format: assigned.image_format.map(str::to_owned),
         }
     }
 
     fn push_constants(&mut self, global: GlobalId, rules: Rules) -> Option<PushConstants> {
         let global = &self.module.globals[global];
-        let offset = self.layouts.offsets(&self.module.types, global.ty, rules).iter().copied().min().unwrap_or(0);
-        let contents = self.contents(Form::stored(global.ty, rules, global.order), rules)?;
+        let offset =
+            self.types.layouts.offsets(&self.module.types, global.ty, rules).iter().copied().min().unwrap_or(0);
+        let contents = self.types.contents(Form::stored(global.ty, rules, global.order), rules)?;
         Some(PushConstants { name: self.names.name(global.name).into(), offset, contents })
     }
 
@@ -126,70 +172,5 @@ impl Describer<'_> {
             scalar: stored(self.module.types.scalar_of(global.ty)?),
             default_bits: self.module.constants.bits(default).unwrap_or(0),
         })
-    }
-
-    fn contents(&mut self, form: Form, rules: Rules) -> Option<Contents> {
-        let size = self.layouts.of(&self.module.types, form.ty, rules, form.order).size;
-        Some(Contents { ty: self.ty(form, rules)?, size })
-    }
-
-    /// `None` for a resource, which takes no room in a buffer.
-    fn ty(&mut self, form: Form, rules: Rules) -> Option<Type> {
-        let types = &self.module.types;
-        let stride = self.layouts.of(types, form.ty, rules, form.order).stride;
-        Some(match types[form.ty] {
-            ir::Type::Scalar(scalar) => Type::Scalar { scalar: stored(scalar) },
-            ir::Type::Vector(scalar, length) => Type::Vector { scalar: stored(scalar), length: length.into() },
-            ir::Type::Matrix { scalar, rows, columns } => {
-                let row_major =
-                    form.order == MatrixOrder::RowMajor || self.target == Target::Spirv && form.ignores_order(types);
-                Type::Matrix { scalar: stored(scalar), rows: rows.into(), columns: columns.into(), row_major, stride }
-            }
-            ir::Type::Array(_, length) => Type::Array {
-                element: Box::new(self.ty(form.part(types, 0), rules)?),
-                length: length.unwrap_or(0),
-                stride,
-            },
-            ir::Type::Struct(_) if types.address_target(form.ty).is_some() => {
-                Type::Scalar { scalar: stored(ir::Scalar::U64) }
-            }
-            ir::Type::Struct(id) => Type::Struct { index: self.structure(form, &types.structs[id], rules) },
-            ir::Type::Void | ir::Type::Pointer(_) | ir::Type::Resource(_) => return None,
-        })
-    }
-
-    fn structure(&mut self, form: Form, source: &ir::Struct, rules: Rules) -> usize {
-        if let Some(&index) = self.indices.get(&form) {
-            return index;
-        }
-        let offsets = self.layouts.offsets(&self.module.types, form.ty, rules).to_vec();
-        let members = (0..).zip(&source.members).zip(offsets).filter_map(|((index, member), offset)| {
-            let name = if member.is_base { "base" } else { self.names.name(member.name) }.into();
-            Some(Member { name, offset, ty: self.ty(form.part(&self.module.types, index), rules)? })
-        });
-        let members = members.collect();
-        let size = self.layouts.of(&self.module.types, form.ty, rules, MatrixOrder::default()).size;
-        let structure = Struct { name: self.names.name(source.name).into(), size, members };
-        let index = self.structs.iter().position(|known| *known == structure).unwrap_or_else(|| {
-            self.structs.push(structure);
-            self.structs.len() - 1
-        });
-        self.indices.insert(form, index);
-        index
-    }
-}
-
-fn stored(scalar: ir::Scalar) -> Scalar {
-    match scalar {
-        ir::Scalar::Bool => Scalar::Bool,
-        ir::Scalar::I16 => Scalar::I16,
-        ir::Scalar::U16 => Scalar::U16,
-        ir::Scalar::F16 => Scalar::F16,
-        ir::Scalar::I32 | ir::Scalar::MinI16 => Scalar::I32,
-        ir::Scalar::U32 | ir::Scalar::MinU16 => Scalar::U32,
-        ir::Scalar::F32 | ir::Scalar::MinF16 => Scalar::F32,
-        ir::Scalar::I64 => Scalar::I64,
-        ir::Scalar::U64 => Scalar::U64,
-        ir::Scalar::F64 => Scalar::F64,
     }
 }

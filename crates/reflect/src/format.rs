@@ -59,6 +59,19 @@ records! {
         /// Each follows the structs that it contains. One that is laid out in two ways is here twice.
         #[serde(default)]
         pub structs: Vec<Struct>,
+        /// The structs that the code reads or writes where no binding's type says so.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub untyped_contents: Vec<UntypedContents>,
+        /// Those that members of the structs are declared as.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub enums: Vec<Enum>,
+        /// What the device must support. On SPIR-V each is a member of one of Vulkan's structs of features, or a bit of
+        /// its subgroup operations. On DXIL each is named as in a listing.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub features: Vec<String>,
+        /// The device extensions that Vulkan needs, beyond the version that the shader is compiled for.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub extensions: Vec<String>,
     }
 
     pub struct EntryPoint {
@@ -70,6 +83,18 @@ records! {
         /// What a vertex shader reads from vertex buffers.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub vertex_inputs: Vec<VertexInput>,
+        /// What a pixel shader writes to render targets.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub pixel_outputs: Vec<PixelOutput>,
+    }
+
+    pub struct PixelOutput {
+        /// The number of the colour attachment or render target.
+        pub location: u32,
+        /// 1 for the second input of dual-source blending on SPIR-V, and otherwise 0.
+        pub blend_index: u32,
+        pub scalar: Scalar,
+        pub components: u32,
     }
 
     pub struct VertexInput {
@@ -104,6 +129,45 @@ records! {
         /// A constant buffer's whole contents, or one element of a structured buffer.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub contents: Option<Contents>,
+        /// The format that the view of an image or a texel buffer must have, as "vk::image_format" spells it. Absent
+        /// where any will do, and on DXIL.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub image_format: Option<String>,
+    }
+
+    pub struct UntypedContents {
+        pub access: UntypedAccess,
+        pub contents: Contents,
+    }
+
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum UntypedAccess {
+        /// Load<T> or Store<T> on a byte-address buffer.
+        ByteAddress,
+        /// vk::BufferPointer<T>, vk::RawBufferLoad<T> or vk::RawBufferStore<T>.
+        DeviceAddress,
+    }
+
+    pub struct Enum {
+        pub name: String,
+        pub enumerators: Vec<Enumerator>,
+    }
+
+    pub struct Enumerator {
+        pub name: String,
+        /// As a signed number of 64 bits.
+        pub value: i64,
+    }
+
+    pub struct BitField {
+        pub name: String,
+        /// Its lowest bit in the member.
+        pub shift: u32,
+        pub width: u32,
+        /// The enum that it is declared as, by its place in their list.
+        #[serde(default, rename = "enum", skip_serializing_if = "Option::is_none")]
+        pub enumeration: Option<usize>,
     }
 
     pub struct Contents {
@@ -142,6 +206,16 @@ records! {
         pub offset: u32,
         #[serde(rename = "type")]
         pub ty: Type,
+        /// The bit-fields that share it. It has the name of the first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub bit_fields: Vec<BitField>,
+        /// The enum that it or its elements are declared as, by its place in their list.
+        #[serde(default, rename = "enum", skip_serializing_if = "Option::is_none")]
+        pub enumeration: Option<usize>,
+        /// What it or its elements point to, if they are vk::BufferPointer, whose type here is uint64_t. This may be any
+        /// of the structs, the member's own too.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub pointee: Option<Type>,
     }
 
     /// A type as it lies in memory. Strides are in bytes.
@@ -219,6 +293,38 @@ table! {
         I64  "int64_t"  (8, [111, 114, 117, 120], [0; 4]);
         U64  "uint64_t" (8, [110, 113, 116, 119], [0; 4]);
         F64  "double"   (8, [112, 115, 118, 121], [0; 4]);
+    }
+}
+
+impl Reflection {
+    /// With nothing in it.
+    pub fn new(target: Target) -> Self {
+        Self {
+            version: VERSION,
+            target,
+            entry_points: Vec::new(),
+            bindings: Vec::new(),
+            push_constants: Vec::new(),
+            specialization_constants: Vec::new(),
+            structs: Vec::new(),
+            untyped_contents: Vec::new(),
+            enums: Vec::new(),
+            features: Vec::new(),
+            extensions: Vec::new(),
+        }
+    }
+
+    /// What each buffer holds, then the push constants, and then the untyped contents.
+    pub(crate) fn all_contents(&self) -> impl Iterator<Item = &Contents> {
+        let buffers = self.bindings.iter().filter_map(|binding| binding.contents.as_ref());
+        let blocks = self.push_constants.iter().map(|block| &block.contents);
+        buffers.chain(blocks).chain(self.untyped_contents.iter().map(|untyped| &untyped.contents))
+    }
+}
+
+impl Member {
+    pub fn new(name: String, offset: u32, ty: Type) -> Self {
+        Self { name, offset, ty, bit_fields: Vec::new(), enumeration: None, pointee: None }
     }
 }
 

@@ -35,7 +35,11 @@ impl Reflection {
             return Err(format!("the reflection data has version {version}, and only version {VERSION} is known"));
         }
         let reflection: Self = serde_json::from_slice(json).map_err(|error| error.to_string())?;
-        if reflection.has_sound_references() { Ok(reflection) } else { Err("a struct's index is out of range".into()) }
+        if reflection.has_sound_references() {
+            Ok(reflection)
+        } else {
+            Err("the index of a struct or an enum is out of range".into())
+        }
     }
 
     pub fn to_json(&self) -> String {
@@ -44,10 +48,14 @@ impl Reflection {
 
     fn has_sound_references(&self) -> bool {
         let is_below = |ty: &Type, limit| !matches!(*ty.innermost(), Type::Struct { index } if index >= limit);
-        let buffers = self.bindings.iter().filter_map(|binding| binding.contents.as_ref());
-        let blocks = self.push_constants.iter().map(|block| &block.contents);
-        buffers.chain(blocks).all(|contents| is_below(&contents.ty, self.structs.len()))
-            && (0..).zip(&self.structs).all(|(index, it)| it.members.iter().all(|member| is_below(&member.ty, index)))
+        let is_sound = |member: &Member, index| {
+            let mut enums = member.bit_fields.iter().filter_map(|field| field.enumeration).chain(member.enumeration);
+            is_below(&member.ty, index)
+                && member.pointee.iter().all(|pointee| is_below(pointee, self.structs.len()))
+                && enums.all(|index| index < self.enums.len())
+        };
+        self.all_contents().all(|contents| is_below(&contents.ty, self.structs.len()))
+            && (0..).zip(&self.structs).all(|(index, it)| it.members.iter().all(|member| is_sound(member, index)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{Binding, Reflection, Scalar, SpecializationConstant, Type};
+use crate::{Binding, Member, Reflection, Scalar, SpecializationConstant, Type, UntypedAccess};
 
 impl Reflection {
     /// A table for each part that is not empty.
@@ -21,8 +21,23 @@ impl Reflection {
         });
         table(&mut text, ["Vertex input", "Location", "Type"], inputs);
 
+        let outputs = self.entry_points.iter().flat_map(|entry| &entry.pixel_outputs).map(|output| {
+            let index = if output.blend_index == 0 { String::new() } else { output.blend_index.to_string() };
+            [output.location.to_string(), index, vector_name(output.scalar, output.components)]
+        });
+        table(&mut text, ["Pixel output", "Blend index", "Type"], outputs);
+
         let bindings = self.bindings.iter().map(|binding| self.binding_row(binding));
-        table(&mut text, ["Resource", "Set", "Binding", "Count", "Kind", "Type", "Bytes"], bindings);
+        table(&mut text, ["Resource", "Set", "Binding", "Count", "Kind", "Type", "Bytes", "Format"], bindings);
+
+        let untyped = self.untyped_contents.iter().map(|untyped| {
+            let access = match untyped.access {
+                UntypedAccess::ByteAddress => "byte-address buffer",
+                UntypedAccess::DeviceAddress => "device address",
+            };
+            [access.into(), self.spell(&untyped.contents.ty), untyped.contents.size.to_string()]
+        });
+        table(&mut text, ["Reached through", "Type", "Bytes"], untyped);
 
         let blocks = self.push_constants.iter().map(|block| {
             [block.name.clone(), format!("{}..{}", block.offset, block.contents.size), self.spell(&block.contents.ty)]
@@ -40,15 +55,34 @@ impl Reflection {
                     Type::Matrix { stride, .. } | Type::Array { stride, .. } => stride.to_string(),
                     Type::Scalar { .. } | Type::Vector { .. } | Type::Struct { .. } => String::new(),
                 };
-                [member.name.clone(), member.offset.to_string(), self.spell(&member.ty), stride]
+                [member.name.clone(), member.offset.to_string(), self.spell_member(member), stride]
             });
             let title = format!("{} ({} bytes)", structure.name, structure.size);
             table(&mut text, [&title, "Offset", "Type", "Stride"], members);
         }
+        for enumeration in &self.enums {
+            let rows = enumeration.enumerators.iter().map(|it| [it.name.clone(), it.value.to_string()]);
+            table(&mut text, [&format!("enum {}", enumeration.name), "Value"], rows);
+        }
+        table(&mut text, ["The device needs"], self.features.iter().chain(&self.extensions).map(|name| [name.clone()]));
         text
     }
 
-    fn binding_row(&self, binding: &Binding) -> [String; 7] {
+    fn spell_member(&self, member: &Member) -> String {
+        let enum_name =
+            |index: Option<usize>| index.map(|index| format!("{} ", self.enums[index].name)).unwrap_or_default();
+        let mut notes: Vec<_> = (member.bit_fields.iter())
+            .map(|it| {
+                format!("{}{} {}..{}", enum_name(it.enumeration), it.name, it.shift, it.shift.saturating_add(it.width))
+            })
+            .collect();
+        notes.extend(member.enumeration.map(|index| format!("enum {}", self.enums[index].name)));
+        notes.extend(member.pointee.as_ref().map(|pointee| format!("address of {}", self.spell(pointee))));
+        let ty = self.spell(&member.ty);
+        if notes.is_empty() { ty } else { format!("{ty} ({})", notes.join(", ")) }
+    }
+
+    fn binding_row(&self, binding: &Binding) -> [String; 8] {
         let number = |number: Option<u32>, absent: &str| number.map_or(absent.into(), |number| number.to_string());
         let contents = binding.contents.as_ref();
         [
@@ -59,6 +93,7 @@ impl Reflection {
             binding.kind.name().replace('_', " "),
             binding.hlsl_type.clone() + &contents.map_or(String::new(), |it| format!("<{}>", self.spell(&it.ty))),
             number(contents.map(|contents| contents.size), ""),
+            binding.image_format.clone().unwrap_or_default(),
         ]
     }
 

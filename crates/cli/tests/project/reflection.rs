@@ -59,6 +59,9 @@ fn tables_show_both_targets() {
 
         Push (32 bytes)  Offset  Type
         tint             16      float4
+
+        The device needs
+        vertexPipelineStoresAndAtomics
     "#]]
     .assert_eq(&project.hlslc("reflect -T vs_6_0 -spirv a.hlsl"));
     expect![[r#"
@@ -95,6 +98,9 @@ fn tables_show_both_targets() {
         Light (20 bytes)  Offset  Type
         direction         0       float3
         cone              12      float2
+
+        The device needs
+        UAVs at every shader stage
     "#]]
     .assert_eq(&project.hlslc("reflect -T vs_6_0 a.hlsl -no-warnings"));
     project.hlslc("-T vs_6_0 -spirv a.hlsl --reflect a.json");
@@ -202,4 +208,118 @@ fn host_compilers_agree_with_the_generated_layouts() {
     project.write("main.rs", main);
     project.run("rustc", &["--edition=2021", "-Dwarnings", "main.rs", "-o", "app"]);
     project.run(project.path("app"), &[]);
+}
+
+const UNTYPED: &str = r#"
+enum Kind : int { POINT, SPOT = -2 };
+struct Flags { uint visible : 1; uint : 2; uint layer : 4; Kind kinds[2]; };
+struct Record { float3 corners[2]; float3x2 turn; Flags flags; };
+ByteAddressBuffer records : register(t0);
+[[vk::image_format("rgba8")]] RWTexture2D<float4> picture : register(u1);
+#ifdef __spirv__
+struct Node;
+struct Node { float value; vk::BufferPointer<Node> next; };
+struct Push { vk::BufferPointer<Node> first; };
+[[vk::push_constant]] Push push;
+#define SUM push.first.Get().next.Get().value
+#else
+#define SUM 0
+#endif
+
+void main(out float4 color : SV_Target0, out uint2 ids : SV_Target2, out float depth : SV_Depth) {
+    Record record = records.Load<Record>(0);
+    picture[uint2(0, 0)] = color = record.corners[1].y + record.turn[1][1] + SUM;
+    ids = WaveActiveSum(record.flags.layer + record.flags.kinds[1]);
+    depth = 0;
+}"#;
+
+#[test]
+fn tables_show_what_bindings_do_not() {
+    let project = Project::new(&[("a.hlsl", UNTYPED)]);
+    expect![[r#"
+        Entry point  Stage
+        main         pixel
+
+        Pixel output  Type
+        0             float4
+        2             uint2
+
+        Resource  Set  Binding  Count  Kind            Type               Format
+        records   0    0        1      storage buffer  ByteAddressBuffer
+        picture   0    1        1      storage image   RWTexture2D        rgba8
+
+        Reached through      Type    Bytes
+        byte-address buffer  Record  80
+        device address       Node    16
+
+        Push constants  Bytes  Type
+        push            0..8   Push
+
+        Push (8 bytes)  Offset  Type
+        first           0       uint64_t (address of Node)
+
+        Flags (12 bytes)  Offset  Type                             Stride
+        visible           0       uint (visible 0..1, layer 3..7)
+        kinds             4       int[2] (enum Kind)               4
+
+        Record (80 bytes)  Offset  Type                   Stride
+        corners            0       float3[2]              12
+        turn               32      column_major float3x2  12
+        flags              64      Flags
+
+        Node (16 bytes)  Offset  Type
+        value            0       float
+        next             8       uint64_t (address of Node)
+
+        enum Kind  Value
+        POINT      0
+        SPOT       -2
+
+        The device needs
+        VK_SUBGROUP_FEATURE_ARITHMETIC_BIT
+        bufferDeviceAddress
+        fragmentStoresAndAtomics
+        VK_KHR_buffer_device_address
+    "#]]
+    .assert_eq(&project.hlslc("reflect -T ps_6_0 -spirv -fspv-target-env=vulkan1.1 a.hlsl"));
+    expect![[r#"
+        Entry point  Stage
+        main         pixel
+
+        Pixel output  Type
+        0             float4
+        2             uint2
+
+        Resource  Set  Binding  Count  Kind            Type
+        records   0    t0       1      storage buffer  ByteAddressBuffer
+        picture   0    u1       1      storage image   RWTexture2D
+
+        Reached through      Type    Bytes
+        byte-address buffer  Record  60
+
+        Flags (12 bytes)  Offset  Type                             Stride
+        visible           0       uint (visible 0..1, layer 3..7)
+        kinds             4       int[2] (enum Kind)               4
+
+        Record (60 bytes)  Offset  Type                   Stride
+        corners            0       float3[2]              12
+        turn               24      column_major float3x2  12
+        flags              48      Flags
+
+        enum Kind  Value
+        POINT      0
+        SPOT       -2
+
+        The device needs
+        Wave level operations
+    "#]]
+    .assert_eq(&project.hlslc("reflect -T ps_6_0 -Wno-ignored-attributes a.hlsl"));
+
+    project.hlslc("-T ps_6_0 -spirv -fspv-target-env=vulkan1.1 a.hlsl -Fo a.spv --reflect a.spv.json");
+    project.hlslc("generate --header a.h a.spv");
+    project.write(
+        "a.c",
+        "#include \"a.h\"\nstatic_assert(sizeof(a_a_Node) == 16 && offsetof(a_a_Record, turn) == 32, \"\");",
+    );
+    project.run("cc", &["-std=c11", "-c", "a.c"]);
 }

@@ -1,11 +1,22 @@
 //! Files that users keep, as version 0.1.0 read and wrote them. Every later version must open them.
 
-use hlslc::reflect::Reflection;
+use serde_json::Value;
 
 use crate::{Project, assert_has};
 
 const CLEAR: &str = include_str!("format-1/clear.spv.json");
 const PIXEL: &str = include_str!("format-1/pixel.dxil.json");
+
+/// A later version may add fields, and change nothing else.
+fn has_all_of(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(_), Value::Object(old)) => old.iter().all(|(key, old)| has_all_of(&new[key], old)),
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| has_all_of(new, old))
+        }
+        _ => new == old,
+    }
+}
 
 #[test]
 fn a_manifest_of_format_1_builds_the_same_files() {
@@ -17,8 +28,8 @@ fn a_manifest_of_format_1_builds_the_same_files() {
         assert!(files.contains_key(name), "{name} is not among {:?}", files.keys());
     }
     for (name, stored) in [("scene.fast.clear.spv.json", CLEAR), ("scene.pixel.QUALITY-1.dxil.json", PIXEL)] {
-        let [new, old] = [&files[name], stored.as_bytes()].map(|json| Reflection::from_json(json).unwrap().table());
-        assert_eq!(new, old);
+        let [new, old] = [&files[name], stored.as_bytes()].map(|json| serde_json::from_slice(json).unwrap());
+        assert!(has_all_of(&new, &old), "{new:#}");
     }
 }
 

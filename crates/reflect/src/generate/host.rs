@@ -91,8 +91,7 @@ impl HostStructs {
             let extent = planner.struct_extent(structure);
             planner.extents.push(extent);
         }
-        let buffers = reflection.bindings.iter().filter_map(|binding| binding.contents.as_ref());
-        for Contents { ty, size } in buffers.chain(reflection.push_constants.iter().map(|block| &block.contents)) {
+        for Contents { ty, size } in reflection.all_contents() {
             planner.shape(ty, planner.extent(ty).size.max(*size));
         }
         let mut scope = Scope::reserving(TAKEN_TYPE_NAMES);

@@ -225,6 +225,8 @@ pub struct Enum {
     pub is_fixed: bool,
     /// The bits of each enumerator.
     pub values: Vec<u64>,
+    /// The name of each.
+    pub names: Vec<Symbol>,
 }
 
 /// `vk::SpirvType` or `vk::SpirvOpaqueType`.

@@ -35,6 +35,7 @@ impl Declarer<'_, '_> {
                     is_scoped: scoped,
                     is_fixed,
                     values: Vec::new(),
+                    names: Vec::new(),
                 };
                 let id = self.cx.db.program.types.enums.push(empty);
                 self.cx.db.enum_scopes[id] = self.cx.db.scopes.add(name.symbol, self.cx.env.scope);
@@ -64,6 +65,7 @@ impl Declarer<'_, '_> {
         for (name, value) in values {
             let bits = underlying.ir().from_i64(value);
             self.cx.db.program.types.enums[id].values.push(bits);
+            self.cx.db.program.types.enums[id].names.push(name.symbol);
             self.cx.note(name, Item::Constant(ty, bits), true);
             self.cx.db.scopes.bind(own, name.symbol, Entity::Constant(ty, bits));
             if !scoped {
