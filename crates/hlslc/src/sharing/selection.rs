@@ -32,7 +32,7 @@ pub(crate) struct Selection<'a> {
     kept: Vec<bool>,
     /// Whether anything is kept only to be checked, because it has not been seen before.
     pub has_unknown: bool,
-    /// Every declaration is wanted, so a function that is left out becomes a prototype.
+    /// An editor wants every declaration, so a function that is left out becomes a prototype.
     keeps_declarations: bool,
 }
 
@@ -40,13 +40,17 @@ impl<'a> Selection<'a> {
     /// `None` if all of `input` must be checked.
     pub fn new(session: &Session, input: &'a Preprocessed, clean: &'a CleanSet) -> Option<Self> {
         let Session { options, names, output, .. } = session;
-        let is_whole = options.emit == Emit::Analysis && options.analyzed_file.is_none();
-        if is_whole || input.tokens.len() < clean.least_tokens || input.aborted || options.for_sema().exports_by_default
+        let keeps_declarations = options.emit == Emit::Analysis;
+        // Debug information describes every global, also those of the templates that only unreached code instantiates.
+        let wants_all = if keeps_declarations { options.analyzed_file.is_none() } else { options.has_debug_info() };
+        if wants_all
+            || options.for_sema().exports_by_default
+            || input.aborted
+            || input.tokens.len() < clean.least_tokens
         {
             return None;
         }
         let (items, fingerprints) = fingerprint::items(input, names)?;
-        let keeps_declarations = options.emit == Emit::Analysis || options.has_debug_info();
 
         let mut search = Search::new(&items, &input.tokens, names);
         let entry_point = options.entry_point.rsplit("::").next().and_then(|name| names.get(name));
