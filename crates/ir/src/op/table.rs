@@ -494,12 +494,13 @@ ops! {
         RemainingRecursionLevels "remaining_recursion_levels" () -> U32, Pure, stages(Stages::NODE), since(8);
     }
     LinAlg {
-        /// In this family `Numbers` are a vector, even of one component, and `Any` is a scalar.
+        /// In this family `Numbers` are a vector, even of one component, and `Any` is a scalar. As with DXC, each
+        /// op stays even if its result is unused, and so do the resources that feed it.
         LinAlgFill "linalg_fill" (value: Any)
-            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+            -> LinAlgMatrix, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
         /// To the component type and the role of the result. `transposes` is a constant.
         LinAlgCopy "linalg_copy" (matrix: LinAlgMatrix, transposes: Bool)
-            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+            -> LinAlgMatrix, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
         LinAlgLoad "linalg_load" (buffer: Resource, offset: U32, stride: U32, layout: U32, alignment: U32)
             -> LinAlgMatrix, Synchronizes, since(10), only(Dxil);
         LinAlgStore "linalg_store" (matrix: LinAlgMatrix, buffer: Resource, offset: U32, stride: U32, layout: U32,
@@ -515,28 +516,29 @@ ops! {
             layout: U32) -> Void, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
         /// How many of the elements this thread holds. The next three ops number those.
         LinAlgLength "linalg_length" (matrix: LinAlgMatrix)
-            -> U32, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+            -> U32, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
         LinAlgCoordinate "linalg_coordinate" (matrix: LinAlgMatrix, index: U32)
-            -> Integers, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+            -> Integers, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
         LinAlgElement "linalg_element" (matrix: LinAlgMatrix, index: U32)
-            -> Any, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+            -> Any, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
         LinAlgWithElement "linalg_with_element" (matrix: LinAlgMatrix, index: U32, value: Any)
-            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
-        LinAlgAccumulatorLayout "linalg_accumulator_layout" () -> U32, Pure, since(10), only(Dxil);
+            -> LinAlgMatrix, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
+        LinAlgAccumulatorLayout "linalg_accumulator_layout" () -> U32, Synchronizes, since(10), only(Dxil);
         LinAlgAdd "linalg_add" (x: LinAlgMatrix, y: LinAlgMatrix)
-            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+            -> LinAlgMatrix, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
         LinAlgMultiply "linalg_multiply" (x: LinAlgMatrix, y: LinAlgMatrix)
-            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+            -> LinAlgMatrix, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
         LinAlgMultiplyAdd "linalg_multiply_add" (x: LinAlgMatrix, y: LinAlgMatrix, sum: LinAlgMatrix)
-            -> LinAlgMatrix, Convergent, stages(Stages::COMPUTE), since(10), only(Dxil);
+            -> LinAlgMatrix, Synchronizes, stages(Stages::COMPUTE), since(10), only(Dxil);
         /// A matrix times a vector. A format is the component type that the bits of a vector stand for.
         LinAlgTransform "linalg_transform" (matrix: LinAlgMatrix, is_signed: Bool, x: Numbers, format: U32)
-            -> Numbers, Convergent, since(10), only(Dxil);
+            -> Numbers, Synchronizes, since(10), only(Dxil);
         LinAlgTransformAdd "linalg_transform_add" (matrix: LinAlgMatrix, is_signed: Bool, x: Numbers, format: U32,
-            bias: Numbers, bias_format: U32) -> Numbers, Convergent, since(10), only(Dxil);
+            bias: Numbers, bias_format: U32) -> Numbers, Synchronizes, since(10), only(Dxil);
         LinAlgOuterProduct "linalg_outer_product" (x: Numbers, y: Numbers)
-            -> LinAlgMatrix, Convergent, since(10), only(Dxil);
-        LinAlgConvert "linalg_convert" (x: Numbers, from: U32, to: U32) -> Numbers, Convergent, since(10), only(Dxil);
+            -> LinAlgMatrix, Synchronizes, since(10), only(Dxil);
+        LinAlgConvert "linalg_convert" (x: Numbers, from: U32, to: U32)
+            -> Numbers, Synchronizes, since(10), only(Dxil);
         LinAlgAddVectorToBuffer "linalg_add_vector_to_buffer" (x: Numbers, buffer: Resource, offset: U32,
             alignment: U32) -> Void, Synchronizes, since(10), only(Dxil);
     }
