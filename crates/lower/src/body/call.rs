@@ -212,6 +212,15 @@ impl Body<'_, '_> {
             self.context.fail(self.emit.span, Error::Undefined(self.context.name(function.name)));
             return self.emit.undefined(ty);
         }
+        let gives_object =
+            |parameter: &sema::Variable| passing(parameter) != Passing::In && !program.types.is_data(parameter.ty);
+        if function.parameters.iter().any(|&id| gives_object(&program.variables[id])) {
+            self.context.fail(
+                self.emit.span,
+                Error::Unsupported("getting a resource from another library through a parameter"),
+            );
+            return self.emit.undefined(ty);
+        }
         let name = Constant::Text(link_name(self.context, function));
         operands.insert(0, self.emit.module.constants.intern(TypeId::VOID, name));
         self.emit.emit(Op::CallImport, ty, &operands)
