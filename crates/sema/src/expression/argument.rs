@@ -3,10 +3,11 @@
 use super::call::Callee;
 use super::{ExprChecker, Purpose, is_operator};
 use crate::body::Use;
+use crate::declarations::Callable;
 use crate::error::Error;
-use crate::overload::{self, Call};
+use crate::overload::{self, Call, Candidates};
 use crate::*;
-use hlslc_source::Span;
+use hlslc_source::{LanguageVersion, Span};
 use hlslc_syntax::Ident;
 use smallvec::SmallVec;
 
@@ -25,6 +26,7 @@ impl ExprChecker<'_, '_> {
             Some(object) => builtin.is_none() && matches!(self.written_variable(object), Err(Error::ReadOnly(..))),
             None => self.frame.this.is_some_and(|this| self.cx.program.variables[this].is_const),
         };
+        let unshared = self.unshared_arguments(&candidates, arguments);
         let call = Call {
             name: segment.name,
             candidates,
@@ -33,6 +35,7 @@ impl ExprChecker<'_, '_> {
             explicit: explicit.as_deref(),
             arguments: &types,
             read_only: &[],
+            unshared: &unshared,
             result: None,
         };
         overload::note_call(&mut self.cx, &call, span);
@@ -50,6 +53,31 @@ impl ExprChecker<'_, '_> {
             self.cx.note(segment.name, Item::Function(id), false);
         }
         Some(self.cx.specialize_lengths(id, &types))
+    }
+
+    /// The positions of the arguments that are not groupshared, if that decides between overloads.
+    fn unshared_arguments(&self, candidates: &Candidates, arguments: &[ExprId]) -> Vec<usize> {
+        if self.cx.language() <= LanguageVersion::V2021 || candidates.only(&self.cx).is_some() {
+            return Vec::new();
+        }
+        let Program { functions, variables, .. } = &self.cx.program;
+        let is_shared_parameter = |&id: &VariableId| {
+            variables[id].storage == Storage::Parameter(Passing::Reference)
+                && !variables[id].annotations.attributes.has(AttributeKind::SpirvReference)
+        };
+        let takes_shared = |callable: &Callable| matches!(*callable, Callable::Function(id) if !functions[id].is_library && functions[id].written_parameters().iter().any(is_shared_parameter));
+        if !candidates.callables(&self.cx).iter().any(takes_shared) {
+            return Vec::new();
+        }
+        let is_shared = |at: usize| matches!(self.written_variable(arguments[at]), Ok(Some(id)) if self.is_shared(id));
+        (0..arguments.len()).filter(|&at| !is_shared(at)).collect()
+    }
+
+    fn is_shared(&self, variable: VariableId) -> bool {
+        matches!(
+            self.cx.program.variables[variable].storage,
+            Storage::GroupShared | Storage::Parameter(Passing::Reference)
+        )
     }
 
     /// Whether a struct declares `function`, static or not.
@@ -137,6 +165,22 @@ impl ExprChecker<'_, '_> {
         Some(object)
     }
 
+    /// An `out` or `inout` argument is cast on its way in any case, so `(Other)record` passes `record`.
+    fn place_under_cast(&self, argument: ExprId, storage: Storage) -> ExprId {
+        let types = &self.cx.program.types;
+        match self.node(argument) {
+            Expr { kind: ExprKind::Cast(inner), ty, .. }
+                if storage != Storage::Parameter(Passing::Reference)
+                    && matches!(types[ty], Type::Struct(_))
+                    && types.flat_count(ty) == types.flat_count(self.type_of(inner))
+                    && types.leaves(ty).eq(types.leaves(self.type_of(inner))) =>
+            {
+                inner
+            }
+            _ => argument,
+        }
+    }
+
     pub(super) fn pass(&mut self, argument: ExprId, parameter: VariableId, callee: FunctionId) -> ExprId {
         let Variable { ty, storage, .. } = self.cx.program.variables[parameter];
         if storage == Storage::Parameter(Passing::In) {
@@ -151,6 +195,7 @@ impl ExprChecker<'_, '_> {
             };
         }
         let is_intrinsic = self.cx.program.functions[callee].is_library;
+        let argument = self.place_under_cast(argument, storage);
         let is_derived = self.cx.program.types.derives_from(self.type_of(argument), ty);
         let place = if is_derived { self.upcast(argument, ty) } else { argument };
         // A callee may take by reference what it only reads: a handle, or an operand of a SPIR-V instruction.
@@ -175,11 +220,7 @@ impl ExprChecker<'_, '_> {
         let Some(variable) = self.write_to(place) else { return place };
         self.record(Use::Alias { parameter, argument: variable });
         let needs_shared = storage == Storage::Parameter(Passing::Reference) && !is_intrinsic && !is_read;
-        let is_shared = matches!(
-            self.cx.program.variables[variable].storage,
-            Storage::GroupShared | Storage::Parameter(Passing::Reference)
-        );
-        if needs_shared && !is_shared {
+        if needs_shared && !self.is_shared(variable) {
             return self
                 .fail(self.node(place).span, Error::Rule("a groupshared parameter", "needs a groupshared argument"));
         }

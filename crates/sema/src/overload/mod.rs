@@ -32,6 +32,8 @@ pub(crate) struct Call<'a> {
     pub arguments: &'a [TypeId],
     /// The positions of arguments that are known not to be writable.
     pub read_only: &'a [usize],
+    /// The positions of arguments that are known not to be groupshared.
+    pub unshared: &'a [usize],
     /// Known only where the "call" is the signature of a specialisation.
     pub result: Option<TypeId>,
 }
@@ -89,7 +91,7 @@ impl Resolution<'_, '_> {
         if call.arguments.contains(&TypeId::ERROR) {
             return None;
         }
-        if call.explicit.is_some() || call.is_object_const || !call.read_only.is_empty() {
+        if call.explicit.is_some() || call.is_object_const || !call.read_only.is_empty() || !call.unshared.is_empty() {
             return self.choose();
         }
         let mut types = SmallVec::from_slice(&[call.object.unwrap_or(TypeId::VOID)]);
@@ -155,7 +157,11 @@ impl Resolution<'_, '_> {
             let parameter = functions[function].written_parameters().get(at);
             parameter.is_some_and(|&id| variables[id].storage != Storage::Parameter(Passing::In))
         };
-        if call.read_only.iter().any(is_written) {
+        let is_shared = |&at: &usize| {
+            let parameter = functions[function].written_parameters().get(at);
+            parameter.is_some_and(|&id| variables[id].storage == Storage::Parameter(Passing::Reference))
+        };
+        if call.read_only.iter().any(is_written) || call.unshared.iter().any(is_shared) {
             return None;
         }
         let is_own = !functions[function].is_library;

@@ -152,6 +152,7 @@ impl Declarer<'_, '_> {
             explicit: Some(explicit),
             arguments: &arguments,
             read_only: &[],
+            unshared: &[],
             result: Some(result),
         };
         let mut method = None;
