@@ -229,6 +229,7 @@ warnings! {
     "parentheses" AssignmentTested = "this condition is an assignment; compare with '==', or put it in parentheses";
     "unused-comparison" UnusedComparison = "the result of this comparison is unused; '=' assigns";
     "unused-value" UnusedValue = "the result of this expression is unused";
+    "unused-result" UnusedResult(name: Symbol) = "the result of '{name}' is unused, though it is marked 'nodiscard'";
     "dx9-deprecation" OldPosition(name: Symbol) = "'{name}' is a semantic like any other; the rasteriser reads 'SV_Position'";
     "return-type" MissingReturn(name: Symbol) = "control can reach the end of '{name}' without returning a value";
 }

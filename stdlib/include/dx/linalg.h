@@ -143,7 +143,7 @@ template <ComponentEnum Component, int M, int N, MatrixUseEnum Use, MatrixScopeE
     HandleT __handle;
 
     /// A matrix with `value` in every element.
-    template <typename T> static __detail::IfNumber<T, Matrix> Splat(T value) {
+    template <typename T> [[nodiscard]] static __detail::IfNumber<T, Matrix> Splat(T value) {
         Matrix result;
         __builtin_LinAlg_FillMatrix(result.__handle, value);
         return result;

@@ -21,6 +21,12 @@ impl ExprChecker<'_, '_> {
     /// Warns if a statement that is the expression `expr` only computes a value.
     pub(super) fn check_unused(&mut self, syntax: ast::ExprId, expr: ExprId) {
         let Expr { kind, ty, span } = self.node(expr);
+        if let ExprKind::Call(callee, _) = kind
+            && self.must_be_used(callee)
+        {
+            let name = self.cx.program.functions[callee].name;
+            return self.cx.warn_outside_macros(span, Warning::UnusedResult(name));
+        }
         if ty == TypeId::VOID || ty == TypeId::ERROR || !self.only_computes(kind) {
             return;
         }
@@ -35,6 +41,14 @@ impl ExprChecker<'_, '_> {
             | ast::ExprKind::SizeOfExpr(_) => {}
             _ => self.cx.warn_outside_macros(span, Warning::UnusedValue),
         }
+    }
+
+    fn must_be_used(&self, function: FunctionId) -> bool {
+        let Program { functions, types, .. } = &self.cx.program;
+        let is_marked = |it: &Attributes| it.has(AttributeKind::NoDiscard) || it.has(AttributeKind::WarnUnusedResult);
+        let Function { result, ref annotations, .. } = functions[function];
+        result != TypeId::VOID && is_marked(&annotations.attributes)
+            || matches!(types[result], Type::Struct(id) if is_marked(&types.structs[id].attributes))
     }
 
     fn only_computes(&self, kind: ExprKind) -> bool {

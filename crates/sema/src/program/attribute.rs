@@ -144,8 +144,8 @@ attribute_kinds! {
     NumThreads                   "numthreads"                            "iii"     FUNCTION;
     Shader                       "shader"                                "t"       FUNCTION;
     WaveSize                     "wavesize"                              "iII"     FUNCTION;
-        GroupSharedLimit             "groupsharedlimit"                      "i"       FUNCTION;
-EarlyDepthStencil            "earlydepthstencil"                     ""        FUNCTION;
+    GroupSharedLimit             "groupsharedlimit"                      "i"       FUNCTION;
+    EarlyDepthStencil            "earlydepthstencil"                     ""        FUNCTION;
     RootSignature                "rootsignature"                         "t"       FUNCTION;
     WaveOpsIncludeHelperLanes    "waveopsincludehelperlanes"             ""        FUNCTION;
     MaximallyReconverges         "maximallyreconverges"                  ""        FUNCTION;
@@ -161,6 +161,9 @@ EarlyDepthStencil            "earlydepthstencil"                     ""        F
     MaxVertexCount               "maxvertexcount"                        "i"       FUNCTION;
     Instance                     "instance"                              "i"       FUNCTION;
     RayPayload                   "raypayload"                            ""        STRUCT;
+    NoDiscard                    "nodiscard"                             ""        ANYTHING;
+    WarnUnusedResult             "clang::warn_unused_result"             ""        ANYTHING;
+    MaybeUnused                  "maybe_unused"                          ""        ANYTHING;
     Unroll                       "unroll"                                "I"       LOOP;
     Loop                         "loop"                                  ""        LOOP;
     FastOpt                      "fastopt"                               ""        LOOP;
