@@ -130,7 +130,7 @@ fn compile_tokens(
     if asks_now && !gate(Tokens { input: &input, names: &session.names }) {
         return Ok(());
     }
-    let root_signature = root_signature_text(session, &input)?;
+    let root_signature = root_signature_text(session, &input);
     let text = match session.options.emit {
         Emit::Preprocessed => hlslc_preprocess::print(&input, &session.output.sources, &session.names),
         Emit::Tokens => list_tokens(session, &input.tokens),
@@ -174,17 +174,18 @@ fn root_signature_macro(options: &Options) -> Option<&str> {
 /// What the root signature's macro expands to, if the options name one and it is defined.
 ///
 /// It need not be: engines pass one flag for all their shaders, whether or not each includes the header with the macro.
-fn root_signature_text(session: &mut Session, input: &Preprocessed) -> Result<Option<RootSignatureText>, Reported> {
-    let (Some(name), Some(tokens)) = (root_signature_macro(session.options), &input.final_macro) else {
-        return Ok(None);
-    };
+fn root_signature_text(session: &Session, input: &Preprocessed) -> Option<RootSignatureText> {
+    root_signature_macro(session.options)?;
+    let tokens = input.final_macro.as_ref()?;
     let mut text = String::new();
     for token in tokens {
-        if token.kind != TokenKind::String {
-            let message = format!("the root signature's macro '{name}' must expand to strings");
-            return Err(session.report(Diagnostic::error(token.span, message).with_code(Code::RootSignature)));
+        let spelling = token.spelling(&session.names);
+        // The quotes may be left out.
+        if token.kind == TokenKind::String {
+            literal::unescape(spelling, &mut text);
+        } else {
+            text.extend([spelling, " "]);
         }
-        literal::unescape(token.spelling(&session.names), &mut text);
     }
-    Ok(Some((text, tokens.first().map_or(Span::NONE, |token| token.span))))
+    Some((text, tokens.first().map_or(Span::NONE, |token| token.span)))
 }
