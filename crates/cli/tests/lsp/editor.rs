@@ -75,7 +75,7 @@ impl Editor {
             server,
             output,
             scheme: scheme.to_owned(),
-            root: root.to_str().unwrap().to_owned(),
+            root: root.to_str().unwrap().replace('\\', "/"),
             counter: 0,
             open: HashMap::new(),
             published: HashMap::new(),
@@ -88,7 +88,8 @@ impl Editor {
     }
 
     pub fn uri(&self, name: &str) -> String {
-        format!("{}{}/{name}", self.scheme, self.root).replace(' ', "%20")
+        let slash_before_drive = if cfg!(windows) { "/" } else { "" };
+        format!("{}{slash_before_drive}{}/{name}", self.scheme, self.root).replace(' ', "%20")
     }
 
     pub fn name(&self, uri: &str) -> String {

@@ -22,6 +22,7 @@ fn a_shader_can_be_typed_in_with_every_request_after_each_token() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it asks `ps` for the size of the server")]
 fn memory_does_not_grow_with_edits() {
     let mut project = Project::lone(&format!("static int name00000;\n{SHADER}"));
     let mut memory_after = |edits: std::ops::Range<usize>| {

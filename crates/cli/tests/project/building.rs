@@ -79,7 +79,8 @@ fn editing_a_header_recompiles_only_what_includes_it() {
 fn an_edit_that_keeps_the_size_and_the_time_is_noticed() {
     let project = sample();
     project.hlslc("build");
-    for name in ["common/tint.hlsli", "out/src/deep/plain.spv"] {
+    // An output is known by its times, and only Unix has one that a program cannot set back.
+    for name in ["common/tint.hlsli"].into_iter().chain(cfg!(unix).then_some("out/src/deep/plain.spv")) {
         let (time, mut bytes) = (project.modified(name), project.read(name));
         *bytes.last_mut().unwrap() += 1;
         project.write(name, bytes);

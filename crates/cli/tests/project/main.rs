@@ -67,7 +67,7 @@ impl Project {
     /// Every file below `folder`, but for the build's own notes.
     fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         let paths = files_below(&self.path(folder));
-        let name = |path: &Path| path.strip_prefix(self.path(folder)).unwrap().to_str().unwrap().to_owned();
+        let name = |path: &Path| path.strip_prefix(self.path(folder)).unwrap().to_str().unwrap().replace('\\', "/");
         paths
             .iter()
             .filter(|path| !name(path).starts_with(".hlslc"))
