@@ -35,7 +35,7 @@ pub fn write_manual(commands: Command, folder: &str) -> Result<Status, String> {
     fs::create_dir_all(folder).map_err(|error| format!("cannot create '{folder}': {error}"))?;
     let mut whole = with_flags(commands);
     whole.build();
-    for command in whole.get_subcommands().chain([&whole]) {
+    for command in whole.get_subcommands().filter(|command| !command.is_hide_set()).chain([&whole]) {
         let page = clap_mangen::Man::new(command.clone());
         let mut roff = Vec::new();
         page.render(&mut roff).map_err(|error| error.to_string())?;

@@ -7,6 +7,7 @@ mod faults;
 mod glslc;
 mod keeping;
 mod keys;
+mod manual;
 mod reflection;
 mod stored;
 mod tools;
