@@ -1,5 +1,7 @@
 //! Puts statements and the braces of blocks on their lines. Every other line break is the author's.
 
+use std::ops::RangeInclusive;
+
 use hlslc_preprocess::TokenKind::{Comma, Identifier, Semicolon};
 
 use crate::piece::{Kind, Piece};
@@ -66,20 +68,24 @@ fn mark_short_blocks(pieces: &mut [Piece]) {
     // The blocks that are open on this line, each with the number of statements before it.
     let mut open: Vec<(usize, usize)> = Vec::new();
     let mut statements = 0;
-    for index in 0..pieces.len() {
-        if pieces[index].starts_line() {
+    // Each is from after its `{` to its `}`, and none is in another.
+    let mut short: Vec<RangeInclusive<usize>> = Vec::new();
+    for (index, piece) in pieces.iter().enumerate() {
+        if piece.starts_line() {
             open.clear();
         }
-        match pieces[index].role {
+        match piece.role {
             Role::BlockOpen => open.push((index, statements)),
-            Role::Terminator if pieces[index].is(Semicolon) => statements += 1,
+            Role::Terminator if piece.is(Semicolon) => statements += 1,
             Role::BlockClose => {
                 let Some((start, _)) = open.pop().filter(|block| statements - block.1 <= 1) else { continue };
-                for piece in &mut pieces[start + 1..=index] {
-                    piece.is_in_short_block = true;
-                }
+                short.truncate(short.partition_point(|inner| *inner.start() <= start));
+                short.push(start + 1..=index);
             }
             _ => {}
         }
+    }
+    for index in short.into_iter().flatten() {
+        pieces[index].is_in_short_block = true;
     }
 }

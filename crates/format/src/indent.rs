@@ -101,7 +101,8 @@ impl Frame {
     /// Goes back into the statements around the `if` that an `else` belongs to.
     fn reopen_for_else(&mut self) {
         if let Some(own) = self.ended.iter().rposition(|control| control.is_if) {
-            self.controls = self.ended[..own].to_vec();
+            self.controls = std::mem::take(&mut self.ended);
+            self.controls.truncate(own);
         }
     }
 }
