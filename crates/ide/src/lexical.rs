@@ -123,9 +123,11 @@ impl<'a> Before<'a> {
             self.brackets.iter().rposition(|bracket| bracket.kind == TokenKind::LBrace).map_or(0, |at| at + 1);
         let (ending, braces) =
             (self.closers(&self.brackets[statement..]) + ";", self.closers(&self.brackets[..statement]));
-        let ends_line = rest.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
+        // Within a function, a word after the cursor is more likely the next statement than a part of this one.
+        let next = rest.trim_start_matches([' ', '\t']);
+        let ends_statement = next.starts_with(['\r', '\n']) || statement > 0 && next.starts_with(is_word_character);
         let mut tails = [
-            format!("{}{rest}", if ends_line { &ending } else { "" }),
+            format!("{}{rest}", if ends_statement { &ending } else { "" }),
             format!("{ending}{braces}"),
             format!(" {CURSOR}{ending}{braces}"),
         ];

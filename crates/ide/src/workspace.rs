@@ -161,10 +161,26 @@ impl Workspace {
         }
         let mut includers = self.project.includers(path);
         includers.truncate(MAX_TRIED_INCLUDERS);
-        let as_chosen =
-            includers.iter().filter_map(|shader| self.check_shader(shader, path)).find(|unit| unit.reads(path));
-        let unit = as_chosen.or_else(|| includers.iter().find_map(|shader| self.check_reading(shader, path)));
+        let unit = self.best_includer(&includers, path);
+        let unit = unit.or_else(|| includers.iter().find_map(|shader| self.check_reading(shader, path)));
         unit.or(alone).or_else(|| self.check_shader(path, path))
+    }
+
+    /// The first of the `shaders` that is open or compiles all of the header, or else the one that compiles most of it.
+    fn best_includer(&mut self, shaders: &[String], header: &str) -> Option<Unit> {
+        let mut best: Option<((bool, usize), Unit)> = None;
+        for shader in shaders {
+            let Some(unit) = self.check_shader(shader, header).filter(|unit| unit.reads(header)) else { continue };
+            let skipped = unit.skipped_in(header).iter().take(1).flatten().map(|range| range.len()).sum();
+            if skipped == 0 || self.project.files.is_open(shader) {
+                return Some(unit);
+            }
+            let rank = (unit.has_errors(), skipped);
+            if best.as_ref().is_none_or(|best| rank < best.0) {
+                best = Some((rank, unit));
+            }
+        }
+        best.map(|best| best.1)
     }
 
     fn check_shader(&mut self, shader: &str, path: &str) -> Option<Unit> {

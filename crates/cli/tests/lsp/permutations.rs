@@ -107,6 +107,8 @@ fn a_header_is_seen_from_the_shader_that_is_chosen_or_that_compiles_the_branch()
         ("ground.hlsl", "#include \"a.hlsli\""),
         ("water.hlsl", "#define WATER\nstatic float depth;\n#include \"a.hlsli\""),
     ]);
+    assert_eq!(project.inactive_lines("a.hlsli"), [] as [u64; 0]);
+    assert_eq!(project.choose("a.hlsli", "shader", "ground.hlsl"), "ground.hlsl: dxil");
     let definition = project.ask("definition");
     assert_eq!(project.describe(&definition), "water.hlsl:2:depth");
     assert_eq!(project.inactive_lines("a.hlsli"), [1]);
