@@ -92,6 +92,7 @@ async function start() {
   try {
     await client.start();
     vscode.workspace.textDocuments.forEach(claim);
+    permutation.update();
   } catch {
     const choice = await vscode.window.showErrorMessage(`Cannot run '${command}'. Put hlslc on PATH, or say where it is.`, 'Set the path');
     if (choice) vscode.commands.executeCommand('workbench.action.openSettings', 'hlslc.path');

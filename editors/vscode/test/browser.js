@@ -30,9 +30,11 @@ function startServer(folder, extension) {
   const env = { ...process.env, EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: folder, XDG_DATA_HOME: folder };
   fs.mkdirSync(path.join(folder, 'code-server/User'), { recursive: true });
   fs.writeFileSync(path.join(folder, 'code-server/User/settings.json'), JSON.stringify(SETTINGS));
-  execFileSync('code-server', ['--install-extension', extension], { env, stdio: 'inherit' });
+  const own = ['--extensions-dir', path.join(folder, 'extensions')];
+  execFileSync('code-server', [...own, '--install-extension', extension], { env, stdio: 'inherit' });
   const flags = ['--bind-addr=127.0.0.1:0', '--auth=none', '--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
-  return spawn('code-server', flags, { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  // It starts several processes, which a group of their own lets end together.
+  return spawn('code-server', [...own, ...flags], { env, detached: true, stdio: ['ignore', 'pipe', 'inherit'] });
 }
 
 /** @param {import('node:stream').Readable} log */
@@ -118,8 +120,8 @@ async function main() {
     throw error;
   } finally {
     await browser.close();
-    server.kill();
-    await once(server, 'exit');
+    if (server.pid) process.kill(-server.pid);
+    await once(server, 'close');
     fs.rmSync(folder, { recursive: true, maxRetries: 5 });
   }
 }
