@@ -64,7 +64,7 @@ fn entry_point<'a>(analysis: &'a Analysis, function: &Function) -> Option<(&'a s
         Some(Stage::Vertex) => "vs",
         Some(Stage::Pixel) => "ps",
         _ if !has_inputs => return None,
-        _ if writes("sv_target") || writes("sv_depth") => "ps",
+        _ if ["sv_target", "sv_depth", "sv_coverage", "sv_stencilref"].into_iter().any(writes) => "ps",
         _ if writes("sv_position") => "vs",
         _ if name == "main" => {
             if outputs.is_empty() {

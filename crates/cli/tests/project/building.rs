@@ -63,7 +63,7 @@ fn editing_a_header_recompiles_only_what_includes_it() {
     let before = times();
 
     project.edit("common/tint.hlsli", "#define TINT 1 // The same.");
-    assert_has(&project.hlslc("build"), "1 compiled, 1 cached; 0 files written");
+    assert_has(&project.hlslc("build"), "1 duplicate, 1 cached; 0 files written");
     assert_eq!(times(), before);
 
     project.edit("common/tint.hlsli", "#define TINT 2");
@@ -121,7 +121,7 @@ fn stale_outputs_go_and_other_files_stay() {
 fn outputs_may_lie_beside_their_sources() {
     let manifest = "output = 'src'\nshader = { path = '**/*.hlsl', profile = 'ps_6_0' }";
     let project = Project::new(&[("hlslc.toml", manifest), ("src/a.hlsl", PLAIN), ("b.hlsl", PLAIN)]);
-    assert_has(&project.hlslc("build"), "2 compiled");
+    assert_has(&project.hlslc("build"), "2 shaders: 1 compiled, 1 duplicate");
     assert_has(&project.hlslc("build"), "2 shaders up to date");
 }
 
@@ -259,7 +259,7 @@ fn init_finds_entry_points_profiles_and_include_folders() {
                   [numthreads(1, 1, 1)] void main() { float16_t x = 1; }";
     let project = Project::new(&[
         ("fx/[old] tinted.hlsl", TINTED),
-        ("fx/plain.frag", PLAIN),
+        ("fx/plain.frag", "void main(out uint mask : SV_Coverage) { mask = 1; }"),
         ("lib/tint.hlsli", "#define TINT 1"),
         ("lib/functions.hlsl", "float twice(float x) { return 2 * x; }"),
         ("pair.hlsl", pair),

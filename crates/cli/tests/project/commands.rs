@@ -158,7 +158,7 @@ fn init_takes_macros_and_folders_and_says_each_error_once() {
         &project.text("fx/hlslc.toml"),
         r#"spirv.flags = ["-fspv-target-env=vulkan1.3", "-fvk-t-shift", "10", "0"]"#,
     );
-    assert_has(&project.hlslc("build fx"), "5 compiled");
+    assert_has(&project.hlslc("build fx"), "5 files written");
     assert_has(&String::from_utf8_lossy(&project.read("fx/build/shaders/mesh.spv")), "SPV_EXT_mesh_shader");
     assert_has(&project.hlslc("init fx --force -I lib -DSHADE --vulkan 1.1"), "Left out mesh.hlsl: before Vulkan 1.2");
 }

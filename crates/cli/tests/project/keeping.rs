@@ -93,7 +93,7 @@ fn outputs_are_recognised_without_the_notes() {
     project.hlslc("build");
     fs::remove_dir_all(project.path("out/.hlslc")).unwrap();
     project.write("tint.hlsli", "#define TINT 2");
-    assert_has(&project.hlslc("build"), "4 compiled; 6 files written");
+    assert_has(&project.hlslc("build"), "2 compiled, 2 duplicate; 6 files written");
 }
 
 #[cfg(unix)]
