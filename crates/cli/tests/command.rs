@@ -89,7 +89,10 @@ fn an_include_may_be_spelled_as_on_windows() {
     let includes = "\"MY LIB\\größe.H\"\n#include <GRÖßE.h>";
     project.write("a.hlsl", SHADER.replace("\"value.h\"", includes));
     assert_eq!(project.succeeds("@flags a.hlsl"), expected);
-    assert_eq!(project.succeeds("@flags a.hlsl -M"), "a.hlsl: a.hlsl \\\n my\\ lib/Größe.h\n");
+    // Where the system ignores letter case, the file is found under the name that was written.
+    let ignores_case = project.0.path().join("MY LIB").exists();
+    let header = if ignores_case { "MY\\ LIB/größe.H" } else { "my\\ lib/Größe.h" };
+    assert_eq!(project.succeeds("@flags a.hlsl -M"), format!("a.hlsl: a.hlsl \\\n {header}\n"));
 }
 
 #[test]
