@@ -67,6 +67,7 @@ pub const TARGET: TargetDescription = TargetDescription {
     carries_invariant_bools: true,
     needs_every_output: true,
     reflects_dead_values: false,
+    drops_unread_groupshared: false,
 };
 
 /// Spells out the ops that DXIL lacks, between the optimiser's two phases.

@@ -26,4 +26,6 @@ pub struct TargetDescription {
     /// parameters that are always one constant, and bits that a mask removes. Applications reflect on the descriptors
     /// that a Vulkan module uses, and DXC counts those that only feed such values.
     pub reflects_dead_values: bool,
+    /// Whether groupshared memory that feeds only itself goes, with the resources that feed it. Each target follows DXC.
+    pub drops_unread_groupshared: bool,
 }

@@ -46,6 +46,7 @@ pub const TARGET: TargetDescription = TargetDescription {
     carries_invariant_bools: false,
     needs_every_output: false,
     reflects_dead_values: true,
+    drops_unread_groupshared: true,
 };
 
 /// The translation of one module. Its three steps come before, between and after the optimiser's two phases.

@@ -14,15 +14,17 @@
 
 mod keep;
 mod salvage;
+mod shared;
 
 use crate::coherence::{may_be_coherent, resource_behind};
 use crate::graph::{Graph, labels_of, selector_of, variable_of};
 use crate::{Options, TargetDescription};
 use cranelift_entity::EntityRef;
 use hlslc_ir::{
-    Components, Constant, ConstructKind, Effects, Family, Function, FunctionId, Inst, InstId, LabelId, List, Module,
-    Op, Scalar, Storage, Terminator, Type, Value,
+    Components, Constant, ConstructKind, Effects, Family, Function, FunctionId, GlobalId, Inst, InstId, LabelId, List,
+    Module, Op, Scalar, Storage, Terminator, Type, Value,
 };
+use rustc_hash::FxHashMap;
 
 /// A bit for each of the first components or rows that is read. The last bit stands for all the others too.
 type Mask = u8;
@@ -50,8 +52,10 @@ pub fn eliminate(module: &mut Module, id: FunctionId, options: &Options) -> Left
     let target = options.target;
     let function = &module.functions[id];
     let graph = Graph::of(function);
-    let mut marker =
-        Marker { module, target, function, graph: &graph, live: vec![0; function.insts.len()], pending: Vec::new() };
+    let drops_shared = options.optimize && target.drops_unread_groupshared;
+    let unread = if drops_shared { shared::stores(module, id, &graph) } else { FxHashMap::default() };
+    let live = vec![0; function.insts.len()];
+    let mut marker = Marker { module, target, function, graph: &graph, live, pending: Vec::new(), unread };
     marker.mark_effects();
     let live = if module.debug.is_empty() {
         marker.live
@@ -76,6 +80,8 @@ struct Marker<'a> {
     graph: &'a Graph,
     live: Vec<Mask>,
     pending: Vec<InstId>,
+    /// The stores to groupshared variables that nothing live has named yet.
+    unread: FxHashMap<GlobalId, Vec<InstId>>,
 }
 
 impl Marker<'_> {
@@ -84,7 +90,9 @@ impl Marker<'_> {
         for &(region, owner) in &graph.regions {
             for &inst in &function.regions[region].insts {
                 let is_needed = match function.insts[inst].op {
-                    Op::Store => variable_of(function, inst).is_none() && !self.is_idle_store(inst),
+                    Op::Store => {
+                        variable_of(function, inst).is_none() && !self.is_idle_store(inst) && !self.is_unread(inst)
+                    }
                     // Without it, control would reach the end of a region that has no way on.
                     Op::Control => {
                         let construct = function.construct(inst);
@@ -137,8 +145,23 @@ impl Marker<'_> {
         }
     }
 
+    fn is_unread(&self, store: InstId) -> bool {
+        let global = || self.module.global_behind(self.function, self.function.operands(store)[0]);
+        !self.unread.is_empty() && global().is_some_and(|global| self.unread.contains_key(&global))
+    }
+
+    fn need_stores_at(&mut self, constant: Value) {
+        if !self.unread.is_empty()
+            && let Some(Constant::Address(global)) = self.module.constants.get(constant)
+        {
+            for store in self.unread.remove(global).unwrap_or_default() {
+                self.need(store.into(), ALL);
+            }
+        }
+    }
+
     fn need(&mut self, value: Value, mask: Mask) {
-        let Some(inst) = value.as_inst() else { return };
+        let Some(inst) = value.as_inst() else { return self.need_stores_at(value) };
         let live = &mut self.live[inst.index()];
         if mask & !*live != 0 {
             *live |= mask;

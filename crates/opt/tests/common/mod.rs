@@ -13,6 +13,7 @@ const STRUCTURED: TargetDescription = TargetDescription {
     carries_invariant_bools: false,
     needs_every_output: false,
     reflects_dead_values: true,
+    drops_unread_groupshared: true,
 };
 
 const SCALAR: TargetDescription = TargetDescription {
@@ -25,6 +26,7 @@ const SCALAR: TargetDescription = TargetDescription {
     carries_invariant_bools: true,
     needs_every_output: true,
     reflects_dead_values: false,
+    drops_unread_groupshared: false,
 };
 
 /// For a target like SPIR-V.
