@@ -113,13 +113,18 @@ impl<'a> Worker<'a> {
             return Ok(Outcome::Cached(compiled));
         }
         let (outcome, version) = self.compile(job, &arguments, key)?;
+        let is_own_result = version.as_ref().is_some_and(|new| index.iter().any(|old| old.1 == new.1));
         if let Some(version) = version {
             index.retain(|other| other.0 != version.0);
             index.insert(0, version);
             index.truncate(VERSIONS);
             self.cache.put(key, &index, &[]);
         }
-        Ok(outcome)
+        Ok(match outcome {
+            // Its files have changed, but not in what it reaches.
+            Outcome::Shared(compiled) if is_own_result => Outcome::Cached(compiled),
+            other => other,
+        })
     }
 
     fn key_of(&self, purpose: &str, job: &Job, arguments: &[String]) -> Key {

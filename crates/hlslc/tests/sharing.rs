@@ -14,7 +14,7 @@ use hlslc::{CheckStore, Command, Compiler, Emit, Options, Output, SourceText, co
 const LINES: &[(&str, &[&str])] = &[
     ("base.h", &["#pragma once", ""]),
     ("base.h", &["#ifndef WIDTH\n#define WIDTH 3\n#endif", "#undef WIDTH\n#define WIDTH 2"]),
-    ("base.h", &["#define SQUARE(x) ((x) * (x))", "#define SQUARE(x) (x).yy", "#define SQUARE(x) __COUNTER__"]),
+    ("base.h", &["#define SQUARE(x) ((x) * (x) * WIDTH)", "#define SQUARE(x) (x).yy", "#define SQUARE(x) __COUNTER__"]),
     ("base.h", &["typedef vector<float, WIDTH> Color;", "typedef float4 Color;", "struct Color { float x; };"]),
     ("base.h", &["static const int COUNT = 4;", "static const int COUNT = 1;", "static int COUNT = 4;"]),
     ("base.h", &["static int calls = 0;", "static const int calls = 0;"]),

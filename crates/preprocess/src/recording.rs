@@ -136,7 +136,10 @@ pub(crate) fn replay(header: HeaderId, span: Span, shared: &mut Shared<'_>, expa
         {
             let inputs = expander.macros.moved_inputs(&recording.macros);
             let moved = |position: u32| match recording.sources.is_after(position) {
-                true => inputs[inputs.partition_point(|input| input.0 < position)].1,
+                true => {
+                    let (then, now) = inputs[inputs.partition_point(|input| input.0 <= position) - 1];
+                    now + (position - then)
+                }
                 false => shift.position(position),
             };
             if expander.output.is_empty() {

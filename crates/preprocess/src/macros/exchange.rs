@@ -129,7 +129,8 @@ impl Macros {
         exchange.inputs.iter().all(is_same) && exchange.undefined.iter().all(|&name| self.peek_slot(name) == 0)
     }
 
-    /// Where the names and bodies of the header's inputs were, and where they are now, sorted by the first.
+    /// Where the names and bodies of the header's inputs were, and where they are now, sorted by the first. A position
+    /// within a body moves as its start does.
     pub fn moved_inputs(&self, exchange: &Exchange) -> Vec<(u32, u32)> {
         let mut moves = Vec::with_capacity(3 * exchange.inputs.len());
         for Input { name, definition: then, body } in &exchange.inputs {
