@@ -2,7 +2,7 @@
 
 use super::Rules;
 use crate::*;
-use hlslc_ir::Shape;
+use hlslc_ir::{Op, Shape};
 use hlslc_source::Span;
 use rustc_hash::FxHashSet;
 
@@ -27,6 +27,19 @@ pub(super) fn check(rules: &mut Rules) {
             forbid(rules, function.result, function.span, "an entry point's result");
         }
     }
+    // An intrinsic has an instance for each struct that it is called with.
+    for function in program.functions.values().filter(|function| function.alias.is_some_and(passes_record)) {
+        for parameter in rules.parameters(function) {
+            if let Type::Struct(id) = program.types[parameter.ty] {
+                forbid(rules, parameter.ty, program.types.structs[id].span, "a payload, or a hit's attributes,");
+            }
+        }
+    }
+}
+
+fn passes_record(op: Op) -> bool {
+    use Op::*;
+    matches!(op, TraceRay | CallShader | ReportHit | DispatchMesh | HitTrace | HitInvoke | HitAttributes)
 }
 
 fn forbid(rules: &mut Rules, ty: TypeId, span: Span, subject: &'static str) {
