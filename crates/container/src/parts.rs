@@ -8,6 +8,7 @@ use crate::{Malformed, Result};
 const MAGIC: &[u8; 4] = b"DXBC";
 const VERSION: u32 = 1;
 /// The offsets of the header's fields.
+const DIGEST: std::ops::Range<usize> = 4..20;
 const VERSION_AT: usize = 20;
 const LENGTH_AT: usize = 24;
 const COUNT_AT: usize = 28;
@@ -78,9 +79,15 @@ impl<'a> Container<'a> {
 
     /// Whether the header has the digest that Direct3D asks for.
     pub fn is_signed(&self) -> bool {
+        self.bytes[DIGEST] != [0; 16] && self.signed() == self.bytes
+    }
+
+    /// A copy with that digest, unless it is an offline library.
+    pub(crate) fn signed(&self) -> Vec<u8> {
+        let minor = self.program(&[b"DXIL"]).map_or(0, |program| program.version & 0xf);
         let mut signed = self.bytes.to_vec();
-        sign(&mut signed);
-        signed == self.bytes
+        sign(&mut signed, minor as u8);
+        signed
     }
 
     /// Makes a container of `parts`, each with its exact length.
@@ -99,10 +106,7 @@ impl<'a> Container<'a> {
             bytes.extend(part.name.into_iter().chain((part.bytes.len() as u32).to_le_bytes()));
             bytes.extend_from_slice(part.bytes);
         }
-        if is_signed {
-            sign(&mut bytes);
-        }
-        bytes
+        if is_signed { Container { bytes: &bytes, parts: parts.to_vec() }.signed() } else { bytes }
     }
 }
 

@@ -7,7 +7,6 @@ use md5::{Digest, Md5};
 
 use crate::bytes::Fields;
 use crate::module::Module;
-use crate::parts::Program;
 use crate::{Container, Malformed};
 
 /// The container with its signature, or why it gets none.
@@ -17,7 +16,7 @@ pub fn vouch_for(bytes: &[u8]) -> Result<Vec<u8>, String> {
     if container.is_signed() {
         return Ok(container.bytes.to_vec());
     }
-    let program = Program::parse(container.part(b"DXIL").ok_or("the container has no code")?).map_err(describe)?;
+    let program = container.program(&[b"DXIL"]).map_err(describe)?;
     let creator = Module::parse(program.bitcode).map_err(describe)?.creator().unwrap_or_default();
     if !creator.starts_with("hlslc ") {
         return Err(format!("hlslc signs only its own code, and this is from '{creator}'; use Microsoft's validator"));
@@ -29,7 +28,9 @@ pub fn vouch_for(bytes: &[u8]) -> Result<Vec<u8>, String> {
     if hash[4..] != Md5::digest(program.bitcode)[..] {
         return Err("the code has changed since hlslc compiled it; use Microsoft's validator".into());
     }
-    let mut signed = container.bytes.to_vec();
-    hlslc_dxil::container::sign(&mut signed);
+    let signed = container.signed();
+    if signed == container.bytes {
+        return Err("a library for lib_6_x is not signed until it is linked".into());
+    }
     Ok(signed)
 }

@@ -163,3 +163,11 @@ fn both_compilers_disassemble() {
     assert_eq!(*output(&disassemble(container.bytes()), kind::DISASSEMBLY).text(), *listing);
     assert_eq!(status(&disassemble(b"no container")), DXC_E_IR_VERIFICATION_FAILED);
 }
+
+#[test]
+fn the_digest_suits_the_shader_model() {
+    let preview = product(&compile(SHADER, "-T ps_6_10 -Vd"));
+    assert_eq!(product(&validate(&preview, 0)).bytes()[4..20], [2; 16]);
+    let offline = product(&compile("export float f() { return 1; }", "-T lib_6_x"));
+    assert!(errors(&validate(&offline, 0)).contains("until it is linked"));
+}

@@ -16,7 +16,7 @@ mod tables;
 mod version;
 
 use hlslc_bitcode::{Bodies, Module};
-use hlslc_ir::{Profile, Stage, Subobject};
+use hlslc_ir::{Profile, ShaderModel, Stage, Subobject};
 use hlslc_source::Interner;
 use md5::{Digest, Md5};
 
@@ -75,7 +75,7 @@ pub fn write(
         } else {
             kept.extend(debug_module.clone());
         }
-        pdb::write(&assemble(&kept, true), hash.digest)
+        pdb::write(&assemble(&kept), hash.digest)
     });
 
     parts.extend(statistics.filter(|_| !options.strips_reflection));
@@ -89,18 +89,11 @@ pub fn write(
         add(&mut parts, b"PRIV").padded(pdb);
     }
     let assignments = options.wants_assignments.then(|| crate::assignments::of(shader));
-    let container = finish(&parts, options);
-    Output { container, hash: hash.digest, reflection, root_signature, pdb, assignments }
-}
-
-/// The container, with the digest that its shader model and the options call for.
-fn finish(parts: &[Part], options: &Options) -> Vec<u8> {
-    let is_preview = is_preview(options.profile);
-    let mut container = assemble(parts, options.skips_signing || is_preview || options.profile.is_offline());
-    if is_preview && !options.skips_signing {
-        container[DIGEST].copy_from_slice(&PREVIEW_DIGEST);
+    let mut container = assemble(&parts);
+    if !options.skips_signing {
+        sign(&mut container, shader.profile.model.minor);
     }
-    container
+    Output { container, hash: hash.digest, reflection, root_signature, pdb, assignments }
 }
 
 /// The parts from which Direct3D checks a pipeline without reading any bitcode.
@@ -165,7 +158,9 @@ pub fn default_pdb_name(hash: [u8; 16]) -> String {
 
 /// A container that holds a serialised root signature and nothing else, as `-T rootsig_1_1` and `-Frs` write.
 pub fn root_signature_container(serialized: &[u8]) -> Vec<u8> {
-    assemble(&[(b"RTS0", Bytes(serialized.to_vec()))], false)
+    let mut container = assemble(&[(b"RTS0", Bytes(serialized.to_vec()))]);
+    sign(&mut container, 0);
+    container
 }
 
 /// What `-Fre` writes: the `STAT` part and then a library's `RDAT`, with no container around them.
@@ -212,7 +207,7 @@ fn write_parts<'a>(out: &mut Bytes, parts: impl Iterator<Item = (u32, &'a [u8])>
     }
 }
 
-fn assemble(parts: &[Part], skips_signing: bool) -> Vec<u8> {
+fn assemble(parts: &[Part]) -> Vec<u8> {
     const VERSION: u32 = 1;
     const LENGTH: std::ops::Range<usize> = 24..28;
     let mut out = Bytes::with_capacity(128);
@@ -220,20 +215,19 @@ fn assemble(parts: &[Part], skips_signing: bool) -> Vec<u8> {
     write_parts(&mut out, parts.iter().map(|(name, bytes)| (u32::from_le_bytes(**name), &bytes.0[..])));
     let length = out.offset();
     out.0[LENGTH].copy_from_slice(&length.to_le_bytes());
-    if !skips_signing {
-        sign(&mut out.0);
-    }
     out.0
 }
 
-const DIGEST: std::ops::Range<usize> = 4..20;
-/// What stands in for the digest of a shader for a preview model. Direct3D takes it in developer mode.
-const PREVIEW_DIGEST: [u8; 16] = [2; 16];
-
-/// Fills in the digest of a whole container.
-pub fn sign(container: &mut [u8]) {
-    let digest = digest::digest(&container[DIGEST.end..]);
-    container[DIGEST].copy_from_slice(&digest);
+/// Fills in the digest of a whole container, whose code is for shader model 6.`minor`. An offline library gets none.
+pub fn sign(container: &mut [u8], minor: u8) {
+    const DIGEST: std::ops::Range<usize> = 4..20;
+    // It stands in for the digest of a shader for a preview model. Direct3D takes it in developer mode.
+    const PREVIEW_DIGEST: [u8; 16] = [2; 16];
+    let profile = Profile { stage: None, model: ShaderModel { major: 6, minor } };
+    if !profile.is_offline() {
+        let digest = if is_preview(profile) { PREVIEW_DIGEST } else { digest::digest(&container[DIGEST.end..]) };
+        container[DIGEST].copy_from_slice(&digest);
+    }
 }
 
 /// The features that a container records for these flags of an entry point's metadata.
