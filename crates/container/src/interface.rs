@@ -2,7 +2,8 @@
 
 use hlslc_bitcode::TypeId;
 use hlslc_reflect::{
-    Binding, BindingKind, Contents, EntryPoint, Member, Reflection, Scalar, Stage, Struct, Target, Type, VertexInput,
+    Binding, BindingKind, BitField, Contents, EntryPoint, Member, PixelOutput, Reflection, Scalar, Stage, Struct,
+    Target, Type, VertexInput,
 };
 use rustc_hash::FxHashMap;
 
@@ -12,6 +13,9 @@ use crate::entry::{Entry, Side, property, stage};
 use crate::module::Module;
 use crate::resources::{Class, Resource, kind};
 use crate::{Container, Malformed, Result, pdb};
+
+/// DXIL's number for `SV_Target`.
+const RENDER_TARGET: u32 = 16;
 
 /// By DXIL's kinds of shader.
 #[rustfmt::skip]
@@ -25,9 +29,11 @@ const STAGES: [Option<Stage>; 16] = {
 };
 
 /// Takes a container or a PDB. After `-Qstrip_reflect` a container's resources have no names and no contents.
+/// No container says which members are enums.
 pub fn describe(bytes: &[u8]) -> Result<Reflection> {
     let bytes = pdb::unwrap(bytes);
-    let program = Container::parse(&bytes)?.described_program()?;
+    let container = Container::parse(&bytes)?;
+    let program = container.described_program()?;
     let module = Module::parse(program.bitcode)?;
     let mut describer = Describer {
         annotations: Annotations::new(&module),
@@ -42,7 +48,10 @@ pub fn describe(bytes: &[u8]) -> Result<Reflection> {
         describer.entry_point(Entry::first(&module), program.stage()).map(|entry| vec![entry])
     };
     let resources = Resource::all(&describer.annotations)?;
+    let mut features: Vec<_> = container.feature_names().map(str::to_owned).collect();
+    features.sort();
     Ok(Reflection {
+        features,
         entry_points: entry_points?,
         bindings: resources.into_iter().map(|resource| describer.binding(resource)).collect::<Result<_>>()?,
         structs: describer.structs,
@@ -70,12 +79,25 @@ impl Describer<'_> {
                 rows: input.rows,
             });
         }
+        let mut pixel_outputs = Vec::new();
+        for output in entry.signature(Side::Outputs).filter(|output| output.system_value == RENDER_TARGET) {
+            let scalar = self.scalar(output.component)?;
+            for index in output.semantic_indices.operands() {
+                self.budget.spend(0)?;
+                pixel_outputs.push(PixelOutput {
+                    location: index.number(),
+                    blend_index: 0,
+                    scalar,
+                    components: output.columns,
+                });
+            }
+        }
         Ok(EntryPoint {
             name: self.budget.name(entry.symbol().map(hlslc_dxil::container::unmangled))?,
             stage: STAGES.get(kind as usize).copied().flatten().ok_or(Malformed("an entry point's stage"))?,
             thread_group_size: entry.thread_group(),
             vertex_inputs,
-            pixel_outputs: Vec::new(),
+            pixel_outputs,
         })
     }
 
@@ -177,10 +199,17 @@ impl Describer<'_> {
     fn structure(&mut self, id: TypeId, fields: &[Field], packing: Packing) -> Result<usize> {
         let mut members = Vec::new();
         for &field in fields {
+            let mut bit_fields = Vec::new();
+            let mut shift = 0_u32;
+            for annotation in field.annotation.tagged(tag::BIT_FIELDS).operands() {
+                let name = self.budget.name(annotation.tagged(tag::NAME).text())?;
+                let width = annotation.tagged(tag::BIT_WIDTH).number();
+                bit_fields.push(BitField { name, shift, width, enumeration: None });
+                shift = shift.saturating_add(width);
+            }
             // A word of bit-fields goes by the name of the first.
-            let first_bit_field = field.annotation.tagged(tag::BIT_FIELDS).at(0).tagged(tag::NAME).text();
-            let name = self.budget.name(field.name().or(first_bit_field))?;
-            members.push(Member::new(name, field.offset, self.ty(field, packing)?.0));
+            let name = self.budget.name(field.name().or(bit_fields.first().map(|first| &*first.name)))?;
+            members.push(Member { bit_fields, ..Member::new(name, field.offset, self.ty(field, packing)?.0) });
         }
         let name = self.budget.name(Some(source_name(self.annotations.module.name_of(id))))?;
         self.structs.push(Struct { name, size: self.struct_bytes(id, packing), members });

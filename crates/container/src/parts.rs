@@ -1,6 +1,6 @@
 //! The container: a header with a digest, a table of offsets, and parts that each start with a name and a length.
 
-use hlslc_dxil::container::sign;
+use hlslc_dxil::container::{feature_names, sign};
 
 use crate::bytes::Fields;
 use crate::{Malformed, Result};
@@ -70,6 +70,11 @@ impl<'a> Container<'a> {
     /// That of the first of `names` that the container has.
     pub(crate) fn program(&self, names: &[&[u8; 4]]) -> Result<Program<'a>> {
         Program::parse(names.iter().find_map(|name| self.part(name)).ok_or(Malformed("a container without code"))?)
+    }
+
+    /// What the shader needs of a device.
+    pub(crate) fn feature_names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        feature_names(self.part(b"SFI0").and_then(<[u8]>::first_chunk).map_or(0, |&bytes| u64::from_le_bytes(bytes)))
     }
 
     /// The name by which a debugger looks for the PDB.

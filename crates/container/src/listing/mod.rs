@@ -93,11 +93,11 @@ impl Listing {
     }
 
     fn required_features(&mut self, container: &Container) {
-        let bits = container.part(b"SFI0").and_then(<[u8]>::first_chunk).map_or(0, |&bytes| u64::from_le_bytes(bytes));
-        if bits != 0 {
+        let mut names = container.feature_names().peekable();
+        if names.peek().is_some() {
             self.blank();
             self.line("Note: shader requires additional functionality:");
-            for name in hlslc_dxil::container::feature_names(bits) {
+            for name in names {
                 self.line(format_args!("      {name}"));
             }
             self.blank();
