@@ -34,6 +34,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
       - run: cargo test --locked --release --package hlslc-container --package hlslc-dxcompiler
+      - run: cargo test --locked --release --package hlslc-cli --test command
       - run: cargo xtask dist
       - name: Compile a shader for both targets with the archive's command
         run: |

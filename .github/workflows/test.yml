@@ -55,4 +55,6 @@ jobs:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
-      - run: cargo test --locked --package hlslc-stack --package hlslc --package hlslc-dxcompiler
+      - run: cargo test --locked --package hlslc-stack --package hlslc --package hlslc-container --package hlslc-dxcompiler --package hlslc-build
+      - run: cargo test --locked --package hlslc-cli --test command
+      - run: cargo test --locked --package hlslc-cli --test project -- building faults keeping stored
