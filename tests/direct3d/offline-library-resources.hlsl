@@ -5,7 +5,7 @@ struct Material { Texture2D<float4> colour; float scale; };
 
 float4 imported(Texture2D<float4> image);
 
-// check(dxil): define <4 x float> @"\01?shade ... (%record.Material.0*
+// check(dxil): define <4 x float> @"\01?shade ... (%struct.Material*
 // check(dxil): @dx.op.annotateHandle( ... { i32 2, i32 1033 }
 // check(dxil): @dx.op.textureLoad.f32
 // check(dxil): call <4 x float> @"\01?imported ... (%dx.types.Handle*

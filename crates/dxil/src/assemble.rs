@@ -9,11 +9,11 @@ use crate::features::{adapt_to_stage, module_flags, signature_flags};
 use crate::flags::ShaderFlags;
 use crate::reflection::ResourceTypes;
 use crate::shader::{BoundResource, Dependencies, Entry, FunctionFacts, Shader};
-use crate::write::{Code, Memory, Symbol, Writer};
+use crate::write::{Code, Memory, Symbol, Writer, parameter_orders};
 use crate::{Options, Output, container, node, resources, root_signature};
 use hlslc_bitcode::{Linkage, TypeId};
 use hlslc_interface::layout::Layouts;
-use hlslc_ir::{EntryPoint, FunctionId, Module, Stages, Storage, Target};
+use hlslc_ir::{EntryPoint, Export, FunctionId, Module, Stages, Storage, Target};
 use hlslc_source::{Diagnostic, Interner};
 use rustc_hash::FxHashSet;
 
@@ -42,8 +42,8 @@ pub fn assemble(
     }
 
     let mut code = Code::new(options.profile, options.has_16_bit_types);
-    let mut types = ResourceTypes::new(module, names);
-    let symbols = symbols(&mut code, &mut types, &resources);
+    let mut types = ResourceTypes::new(module, names, code.is_library());
+    let symbols = symbols(&mut code, &mut types, &resources, names);
     let memory = Memory::new(&code, module, names, &usage, layouts, resources, symbols);
     let writer = Writer::new(options, code, memory);
     let link_names = module.entry_points.iter().map(|entry| entry.link_name);
@@ -82,14 +82,22 @@ pub fn assemble(
     Some(container::write(&shader, &mut llvm, types, options, names))
 }
 
-/// A linker matches resources by their symbols, which no function may share. Names repeat across namespaces.
-fn symbols<'r>(code: &mut Code, types: &mut ResourceTypes, resources: &'r [BoundResource]) -> Vec<Symbol> {
-    let mut taken = FxHashSet::default();
-    let symbol = |resource: &'r BoundResource| {
+/// A linker matches resources by their symbols, so these are DXC's. Names repeat across namespaces, and no function may
+/// share one.
+fn symbols(code: &mut Code, types: &mut ResourceTypes, resources: &[BoundResource], names: &Interner) -> Vec<Symbol> {
+    let module = types.ir;
+    let mut taken: FxHashSet<_> = module.entry_points.iter().map(|entry| entry.link_name).collect();
+    let symbol = |resource: &BoundResource| {
         let ty = types.symbol_type(&mut code.llvm, &resource.binding);
-        let name = || match taken.insert(&resource.name) {
-            true => format!("resource.{}", resource.name),
-            false => format!("resource.{}.{}", resource.name, resource.binding.global.as_u32()),
+        let global = &module.globals[resource.binding.global];
+        let name = || {
+            let given = if let Storage::Resource(binding) = &global.storage { binding.link_name } else { None };
+            let name = given.map_or(&*resource.name, |name| names.name(name));
+            if taken.insert(given.unwrap_or(global.name)) {
+                name.to_owned()
+            } else {
+                format!("{name}.{}", resource.binding.global.as_u32())
+            }
         };
         Symbol::new(code, name, ty)
     };
@@ -136,16 +144,18 @@ impl<'m> Assembly<'_, 'm> {
     fn internal_functions(&mut self) {
         for &id in &self.usage.internal_functions {
             let symbol = self.unique_symbol(id);
-            let facts = self.writer.plain_function(id, &symbol, Linkage::Internal);
+            let facts = self.writer.plain_function(id, &symbol, &[], Linkage::Internal);
             self.writer.internal_facts.insert(id, facts);
         }
     }
 
     fn exports(&mut self) -> Vec<FunctionFacts> {
         let exports = self.module.exports.iter();
-        exports
-            .map(|it| self.writer.plain_function(it.function, self.names.name(it.link_name), Linkage::External))
-            .collect()
+        let write = |export: &Export| {
+            let orders = parameter_orders(self.module, export.link_name);
+            self.writer.plain_function(export.function, self.names.name(export.link_name), orders, Linkage::External)
+        };
+        exports.map(write).collect()
     }
 
     fn entry(&mut self, source: &EntryPoint, mut signatures: Signatures) -> Entry {

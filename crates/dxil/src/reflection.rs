@@ -58,12 +58,22 @@ pub struct ResourceTypes<'a> {
     annotated: Vec<(Subject, llvm::TypeId, Vec<Field<'a>>)>,
     /// How many structs have asked for each name.
     name_counts: FxHashMap<String, u32>,
+    /// DXC's linker takes two resources for the same only if their structs have the same members.
+    is_for_linker: bool,
 }
 
 impl<'a> ResourceTypes<'a> {
-    pub fn new(ir: &'a ir::Module, names: &'a Interner) -> Self {
+    pub fn new(ir: &'a ir::Module, names: &'a Interner, is_for_linker: bool) -> Self {
         let layouts = Layouts::new(Target::Dxil);
-        Self { ir, names, layouts, made: <_>::default(), annotated: Vec::new(), name_counts: <_>::default() }
+        Self {
+            ir,
+            names,
+            layouts,
+            made: <_>::default(),
+            annotated: Vec::new(),
+            name_counts: <_>::default(),
+            is_for_linker,
+        }
     }
 
     /// What a resource's symbol points to: a struct, or an array of them.
@@ -202,7 +212,10 @@ impl<'a> ResourceTypes<'a> {
         mut name: String,
         fields: Vec<Field<'a>>,
     ) -> llvm::TypeId {
-        let members: Vec<_> = fields.iter().map(|field| self.data_type(module, field.ty, field.order)).collect();
+        let mut members: Vec<_> = fields.iter().map(|field| self.data_type(module, field.ty, field.order)).collect();
+        if let Some(member) = indexer(subject).filter(|_| self.is_for_linker) {
+            members.push(module.types.named_struct(&format!("{name}::{member}"), &[llvm::TypeId::I32]));
+        }
         let count = self.name_counts.entry(name.clone()).or_default();
         if *count > 0 {
             name = format!("{name}.{}", *count - 1);
@@ -263,6 +276,16 @@ impl<'a> ResourceTypes<'a> {
             nodes.extend(module.named_metadata(LIST));
             module.set_named_metadata(LIST, &nodes);
         }
+    }
+}
+
+/// The type of the member `mips` or `sample`, which DXC's struct for a texture has after the texel.
+fn indexer(subject: Subject) -> Option<&'static str> {
+    let Subject::Resource(Resource { kind, .. }) = subject else { return None };
+    match kind.shape() {
+        Shape::Texture(dimension) if dimension.is_multisampled() => Some("sample_type"),
+        Shape::Texture(dimension) if !dimension.is_cube() && kind.access() == ir::Access::Read => Some("mips_type"),
+        _ => None,
     }
 }
 
@@ -358,7 +381,8 @@ fn stored_type(scalar: Scalar) -> llvm::TypeId {
     }
 }
 
-fn scalar_name(scalar: Scalar) -> &'static str {
+/// As DXC spells it in the names of types.
+pub fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
         Scalar::I16 => "short",
         Scalar::U16 => "unsigned short",

@@ -87,6 +87,8 @@ pub enum RayData {
 pub struct ResourceBinding {
     pub origin: ResourceOrigin,
     pub register: Option<Register>,
+    /// In a library, the name that the linker knows a variable by. A constant buffer goes by its plain name.
+    pub link_name: Option<Symbol>,
     /// It, or the struct that it is part of, is declared inside a `cbuffer` or `tbuffer`.
     pub is_in_block: bool,
     /// For a part of a struct that holds only textures and samplers: the struct's first register, of whatever class.

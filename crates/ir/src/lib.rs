@@ -71,6 +71,8 @@ pub struct Module {
     pub fallbacks: Fallbacks,
     pub entry_points: Vec<EntryPoint>,
     pub exports: Vec<Export>,
+    /// The order of each parameter of the functions that a library exports or imports, by their link names.
+    pub parameter_orders: rustc_hash::FxHashMap<hlslc_source::Symbol, Vec<MatrixOrder>>,
     pub subobjects: Vec<Subobject>,
     pub ray_payloads: Vec<RayPayload>,
     pub debug: DebugInfo,

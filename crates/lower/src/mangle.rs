@@ -1,8 +1,8 @@
-//! The names that Direct3D's linker knows functions by. They follow Microsoft's scheme for C++.
+//! The names that Direct3D's linker knows functions and resources by. They follow Microsoft's scheme for C++.
 
 use crate::body::passing;
 use crate::context::Context;
-use hlslc_ir::{LinAlgMatrix, Scalar, Shape};
+use hlslc_ir::{LinAlgMatrix, Module, Scalar, Shape};
 use hlslc_sema::{self as sema, Form, Passing, Program, ScalarKind, TemplateArgument, Type, TypeId};
 use hlslc_source::{Interner, Symbol};
 use std::fmt::Write;
@@ -18,6 +18,38 @@ pub fn link_name(context: &mut Context, function: &sema::Function) -> Symbol {
     mangler.function(function);
     let text = mangler.text;
     context.names.intern(&text)
+}
+
+/// The same for a function that another library may call or define, whose matrices must then lie as they are declared.
+pub fn shared_link_name(context: &mut Context, module: &mut Module, function: &sema::Function) -> Symbol {
+    let name = link_name(context, function);
+    let orders = function.parameters.iter().map(|&id| context.program.variables[id].annotations.order);
+    module.parameter_orders.insert(name, orders.collect());
+    name
+}
+
+/// That of a resource or an array of them, if it is in a library and is no constant or texture buffer.
+pub fn resource_link_name(context: &mut Context, id: sema::VariableId) -> Option<Symbol> {
+    let program = context.program;
+    let variable = &program.variables[id];
+    let (prefix, element) = match program.types[variable.ty] {
+        Type::Array(element, _) => ("PA", element),
+        _ => ("", variable.ty),
+    };
+    let Type::Object(object) = program.types[element] else { return None };
+    if context.options.profile.stage.is_some()
+        || matches!(object.kind.shape(), Shape::ConstantBuffer | Shape::TextureBuffer)
+    {
+        return None;
+    }
+    let mut mangler = Mangler::new(program, context.names);
+    mangler.text.push_str("\x01?");
+    mangler.qualified(context.names.name(variable.name), program.uniform_owners.get(&id).map_or(&[], |owners| owners));
+    _ = write!(mangler.text, "3{prefix}");
+    mangler.ty(element);
+    mangler.text.push(if variable.is_const { 'B' } else { 'A' });
+    let text = mangler.text;
+    Some(context.names.intern(&text))
 }
 
 struct Mangler<'a> {
@@ -131,7 +163,9 @@ impl<'a> Mangler<'a> {
 
     /// An instance of one of HLSL's own class templates.
     fn instance(&mut self, template: &str, element: TypeId, sizes: &[u32]) {
-        let mut arguments = vec![TemplateArgument::Type { ty: element, is_const: false }];
+        let mut arguments = Vec::from_iter(
+            (element != TypeId::VOID).then_some(TemplateArgument::Type { ty: element, is_const: false }),
+        );
         arguments
             .extend(sizes.iter().map(|&size| TemplateArgument::Value(TypeId::scalar(ScalarKind::Uint), size.into())));
         self.text.push('V');
@@ -170,15 +204,17 @@ impl<'a> Mangler<'a> {
             Type::Object(object) if object.kind.shape() == Shape::LinAlgMatrix => {
                 _ = write!(self.text, "$linalg_matrix{}@", LinAlgMatrix::unpack(object.parameter).mangled());
             }
-            Type::Object(object) if object.element == TypeId::VOID && object.parameter == 0 => {
-                self.tagged("U", object.kind.name(), &[])
-            }
             Type::Object(object) => {
-                self.instance(
-                    object.kind.name(),
-                    object.element,
-                    (object.parameter != 0).then_some(object.parameter).as_slice(),
-                );
+                let has_parameter = match object.kind.shape() {
+                    Shape::Texture(dimension) => dimension.is_multisampled(),
+                    Shape::FeedbackTexture(_) => true,
+                    _ => object.parameter != 0,
+                };
+                match (object.element, has_parameter) {
+                    (TypeId::VOID, false) => self.tagged("U", object.kind.name(), &[]),
+                    (element, false) => self.instance(object.kind.name(), element, &[]),
+                    (element, true) => self.instance(object.kind.name(), element, &[object.parameter]),
+                }
             }
             _ => self.text.push('X'),
         }

@@ -6,6 +6,7 @@ use crate::body::constant_value;
 use crate::context::{Context, Home};
 use crate::error::Error;
 use crate::inline_spirv;
+use crate::mangle::resource_link_name;
 use crate::spelling;
 use crate::types::{has_resources, member};
 use crate::value::{Scatter, Step};
@@ -170,7 +171,8 @@ impl Uniforms<'_, '_> {
             || annotations.attributes.has(AttributeKind::SpirvStorageClass)
         {
             let is_in_block = variable.storage != sema::Storage::Uniform(None);
-            let binding = ResourceBinding { is_in_block, ..self.resource_binding(annotations, variable.ty) };
+            let link_name = resource_link_name(self.context, id);
+            let binding = ResourceBinding { is_in_block, link_name, ..self.resource_binding(annotations, variable.ty) };
             let storage = Storage::Resource(binding.into());
             let Some(global) = inline_spirv::declare_variable(self.context, self.module, variable, ty) else {
                 return Some(self.add_decorated(variable, ty, storage));

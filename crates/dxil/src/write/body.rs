@@ -3,7 +3,7 @@
 use super::arguments::Arguments;
 use super::arrays::Home;
 use super::buffers::BufferPlace;
-use super::calls::{Convention, Functions, Passed};
+use super::calls::{Convention, Functions, Passed, parameter_orders};
 use super::code::{Code, Scalars, Source};
 use super::instruction::Instruction;
 use super::memory::{Memory, Place};
@@ -86,7 +86,7 @@ impl<'a, 'm> Body<'a, 'm> {
     }
 
     pub fn convention(&mut self) -> Convention<'_, 'm> {
-        Convention { code: self.code, memory: self.memory }
+        Convention { code: self.code, memory: self.memory, orders: &[] }
     }
 
     pub fn instruction(&mut self, id: InstId) {
@@ -287,11 +287,12 @@ impl<'a, 'm> Body<'a, 'm> {
         let Some(&Constant::Text(name)) = self.module.constants.get(*name) else { unreachable!("a name is a text") };
         let result = self.function.insts[id].ty;
         let parameters = operands.iter().map(|&operand| self.module.type_of(self.function, operand));
-        let mut convention = Convention { code: self.code, memory: self.memory };
+        let orders = parameter_orders(self.module, name);
+        let mut convention = Convention { code: self.code, memory: self.memory, orders };
         let callee =
             *self.functions.imported.entry(name).or_insert_with(|| convention.import(name, result, parameters));
         let arguments = self.arguments(operands);
-        self.convention().call(callee, result, &arguments)
+        Convention { orders, ..self.convention() }.call(callee, result, &arguments)
     }
 
     fn arguments(&mut self, operands: &[ir::Value]) -> Vec<Passed> {

@@ -8,23 +8,32 @@
 //! | A resource | As a pointer to a copy | Never |
 //! | A pointer | As a pointer to a copy | As a pointer to each [column](super::arrays) of a copy |
 //!
-//! A long vector counts as a scalar. Only a library may hold other vectors, or structs in a function's type. A result that does not pass as one value is written
-//! through a pointer, which comes before the parameters.
+//! A long vector counts as a scalar. Only a library may hold other vectors, or structs in a function's type. A result
+//! that does not pass as one value is written through a pointer, which comes before the parameters.
+//!
+//! A library's functions have the types that DXC gives them, so that either may call the other's. A matrix passes row by
+//! row as a value, and lies in its declared order behind a pointer.
 
 use super::arrays::Home;
 use super::code::{Code, Scalars};
 use super::facts::Global;
 use super::memory::{Memory, Place};
-use super::records::RecordPlace;
+use super::records::{RecordPlace, matrix_class};
 use super::values::{flatten, value_type};
 use crate::scalars::register_type;
 use crate::values::scalar_count;
 use hlslc_bitcode::{Attributes, CastOp, Linkage, TypeId as LlvmType, Value};
-use hlslc_ir::{Constant, FunctionId, MatrixOrder, Type, TypeId, Types};
+use hlslc_ir::{Constant, FunctionId, MatrixOrder, Module, Scalar, Type, TypeId, Types};
 use hlslc_source::Symbol;
 use rustc_hash::FxHashMap;
 
-const ORDER: MatrixOrder = MatrixOrder::ColumnMajor;
+/// That of a copy which no other library sees.
+const OWN_ORDER: MatrixOrder = MatrixOrder::ColumnMajor;
+
+/// Empty unless the function is an export or an import.
+pub fn parameter_orders(module: &Module, link_name: Symbol) -> &[MatrixOrder] {
+    module.parameter_orders.get(&link_name).map_or(&[], |orders| orders)
+}
 
 /// The functions that code can call.
 #[derive(Default)]
@@ -44,11 +53,18 @@ pub enum Passed {
 pub struct Convention<'a, 'm> {
     pub code: &'a mut Code,
     pub memory: &'a mut Memory<'m>,
+    /// From [`parameter_orders`].
+    pub orders: &'m [MatrixOrder],
 }
 
 /// An array of arrays is valid only inside a struct.
 fn is_wrapped(types: &Types, ty: TypeId) -> bool {
     matches!(types[ty], Type::Array(element, _) if matches!(types[element], Type::Array(..) | Type::Matrix { .. }))
+}
+
+fn holds_matrix(types: &Types, ty: TypeId) -> bool {
+    let element = types.innermost(ty);
+    matches!(types[element], Type::Matrix { .. }) || types.members(element).iter().any(|it| holds_matrix(types, it.ty))
 }
 
 impl<'m> Convention<'_, 'm> {
@@ -65,8 +81,14 @@ impl<'m> Convention<'_, 'm> {
         }
     }
 
-    fn record_type(&mut self, ty: TypeId) -> LlvmType {
-        let record = self.memory.records.get(&mut self.code.llvm, ty, ORDER);
+    fn order_at(&self, position: usize) -> MatrixOrder {
+        self.orders.get(position).copied().unwrap_or(OWN_ORDER)
+    }
+
+    fn record_type(&mut self, ty: TypeId, order: MatrixOrder) -> LlvmType {
+        let records =
+            if holds_matrix(self.types(), ty) { &mut self.memory.records } else { &mut self.memory.shared_records };
+        let record = records.get(&mut self.code.llvm, ty, order);
         if is_wrapped(self.types(), ty) {
             return self.code.llvm.types.named_struct(&format!("array.{}", record.as_u32()), &[record]);
         }
@@ -82,11 +104,7 @@ impl<'m> Convention<'_, 'm> {
             Type::Resource(_) if types.is_handle(ty) => self.pointer_types(ty)[0],
             Type::Scalar(_) | Type::Resource(_) => value_type(types, llvm, ty),
             Type::Vector(scalar, length) => llvm.types.vector(register_type(scalar), length.into()),
-            Type::Matrix { scalar, rows, columns } => {
-                let row = llvm.types.vector(register_type(scalar), columns.into());
-                let all_rows = llvm.types.array(row, rows.into());
-                llvm.types.named_struct(&format!("class.matrix.{scalar:?}.{rows}.{columns}"), &[all_rows])
-            }
+            Type::Matrix { scalar, rows, columns } => matrix_class(llvm, scalar, rows, columns),
             Type::Struct(_) | Type::Array(..) => self.pointer_types(ty)[0],
             Type::Pointer(_) => unreachable!("a pointer is not passed by value"),
         }
@@ -95,7 +113,7 @@ impl<'m> Convention<'_, 'm> {
     /// The types of the parameters that pass a pointer to a `ty`.
     fn pointer_types(&mut self, ty: TypeId) -> Vec<LlvmType> {
         let pointees = match self.code.is_library() {
-            true => vec![self.record_type(ty)],
+            true => vec![self.memory.shared_records.get(&mut self.code.llvm, ty, OWN_ORDER)],
             false => {
                 let place =
                     self.memory.arrays.add(&mut self.code.llvm, &self.memory.module.types, ty, Home::Local, false);
@@ -136,65 +154,83 @@ impl<'m> Convention<'_, 'm> {
         function
     }
 
-    /// Takes from `passed` the parameters that point to a `ty`.
-    pub fn receive_pointer(&mut self, ty: TypeId, passed: &mut dyn Iterator<Item = Value>) -> Place {
+    /// Takes from `passed` the parameters that point to where a result of type `ty` goes.
+    pub fn receive_result(&mut self, ty: TypeId, passed: &mut dyn Iterator<Item = Value>) -> Place {
+        self.receive_pointer(ty, OWN_ORDER, passed)
+    }
+
+    fn receive_pointer(&mut self, ty: TypeId, order: MatrixOrder, passed: &mut dyn Iterator<Item = Value>) -> Place {
         if self.code.is_library() {
-            return self.record_place(passed.next().expect("the function has the parameter"), ty);
+            return self.record_place(passed.next().expect("the function has the parameter"), ty, order);
         }
         let place = self.memory.arrays.add(&mut self.code.llvm, &self.memory.module.types, ty, Home::Local, false);
         self.memory.arrays.set_addresses(place, passed);
         Place::Array(place)
     }
 
-    /// Takes from `passed` the parameters that stand for one of type `ty`.
-    pub fn receive(&mut self, ty: TypeId, passed: &mut dyn Iterator<Item = Value>) -> Passed {
+    /// Takes from `passed` the parameters that stand for the one at `position`, of type `ty`.
+    pub fn receive(&mut self, position: usize, ty: TypeId, passed: &mut dyn Iterator<Item = Value>) -> Passed {
+        let order = self.order_at(position);
         if let Some(pointee) = self.types().pointee(ty) {
-            return Passed::Pointer(pointee, self.receive_pointer(pointee, passed));
+            return Passed::Pointer(pointee, self.receive_pointer(pointee, order, passed));
         }
         if self.code.is_library() {
-            return Passed::Value(ty, self.unwrap(ty, passed.next().expect("the function has the parameter")));
+            return Passed::Value(ty, self.unwrap(ty, order, passed.next().expect("the function has the parameter")));
         }
         Passed::Value(ty, passed.take(scalar_count(self.types(), ty) as usize).collect())
     }
 
-    fn record_place(&mut self, pointer: Value, ty: TypeId) -> Place {
+    /// The same memory as a `pointee`.
+    fn view(&mut self, pointer: Value, pointee: LlvmType) -> Value {
+        let ty = self.code.llvm.types.pointer(pointee, 0);
+        if self.code.llvm.type_of(pointer) == ty { pointer } else { self.code.llvm.cast(CastOp::Bitcast, pointer, ty) }
+    }
+
+    fn record_place(&mut self, pointer: Value, ty: TypeId, order: MatrixOrder) -> Place {
+        let record = self.record_type(ty, order);
         let wrapper = is_wrapped(self.types(), ty).then(|| self.code.llvm.i32(0));
-        Place::Record(RecordPlace::new(pointer, ORDER).within(wrapper))
+        Place::Record(RecordPlace::new(self.view(pointer, record), order).within(wrapper))
     }
 
     /// Fresh memory for a `ty`, and the arguments that point to it.
-    fn temporary(&mut self, ty: TypeId) -> (Place, Scalars) {
+    fn temporary(&mut self, ty: TypeId, order: MatrixOrder) -> (Place, Scalars) {
         if self.code.is_library() {
-            let record = self.record_type(ty);
+            let record = self.record_type(ty, order);
             let address = self.code.llvm.alloca(record, 8);
-            return (self.record_place(address, ty), Scalars::from_slice(&[address]));
+            let shared = self.memory.shared_records.get(&mut self.code.llvm, ty, order);
+            return (self.record_place(address, ty, order), Scalars::from_slice(&[self.view(address, shared)]));
         }
         let place = self.memory.arrays.add(&mut self.code.llvm, &self.memory.module.types, ty, Home::Local, false);
         (Place::Array(place), self.memory.arrays.addresses(self.code, place))
     }
 
-    /// Memory for a matrix: as a place, and as a pointer to the value that is passed.
-    fn matrix_temporary(&mut self, ty: TypeId) -> (Place, Value) {
-        let (place, address) = self.temporary(ty);
+    /// Memory for a matrix: as a pointer to one vector of its scalars, and as a pointer to the value that is passed.
+    fn matrix_temporary(&mut self, ty: TypeId, scalar: Scalar) -> (Value, Value) {
+        let vector = self.code.llvm.types.vector(register_type(scalar), scalar_count(&self.memory.module.types, ty));
+        let address = self.code.llvm.alloca(vector, 8);
         let passed = self.returned_type(ty);
-        let pointer = self.code.llvm.types.pointer(passed, 0);
-        (place, self.code.llvm.cast(CastOp::Bitcast, address[0], pointer))
+        (address, self.view(address, passed))
     }
 
-    /// The one LLVM value that passes `scalars` in a library.
+    /// The one LLVM value that returns `scalars` in a library.
     pub fn wrap(&mut self, ty: TypeId, scalars: &[Value]) -> Value {
+        self.wrap_in_order(ty, OWN_ORDER, scalars)
+    }
+
+    fn wrap_in_order(&mut self, ty: TypeId, order: MatrixOrder, scalars: &[Value]) -> Value {
         match self.types()[ty] {
             Type::Vector(_, ..=4) => {
                 let passed = self.returned_type(ty);
                 self.code.vector(passed, scalars)
             }
-            Type::Matrix { .. } => {
-                let (place, whole) = self.matrix_temporary(ty);
-                self.memory.store(self.code, &place, ty, scalars);
-                self.code.load(whole, 4)
+            Type::Matrix { scalar, .. } => {
+                let (flat, whole) = self.matrix_temporary(ty, scalar);
+                let vector = self.code.vector(self.code.llvm.types.element(self.code.llvm.type_of(flat)), scalars);
+                self.code.store(flat, vector, 8);
+                self.code.load(whole, 8)
             }
             _ if self.returns_in_memory(ty) => {
-                let (place, address) = self.temporary(ty);
+                let (place, address) = self.temporary(ty, order);
                 self.memory.store(self.code, &place, ty, scalars);
                 address[0]
             }
@@ -203,19 +239,22 @@ impl<'m> Convention<'_, 'm> {
     }
 
     /// The reverse of [`Convention::wrap`].
-    fn unwrap(&mut self, ty: TypeId, passed: Value) -> Scalars {
-        let place = match self.types()[ty] {
-            Type::Void => return Scalars::new(),
-            Type::Vector(_, length @ ..=4) => return self.code.components(passed, length.into()),
-            Type::Matrix { .. } => {
-                let (place, whole) = self.matrix_temporary(ty);
-                self.code.store(whole, passed, 4);
-                place
+    fn unwrap(&mut self, ty: TypeId, order: MatrixOrder, passed: Value) -> Scalars {
+        match self.types()[ty] {
+            Type::Void => Scalars::new(),
+            Type::Vector(_, length @ ..=4) => self.code.components(passed, length.into()),
+            Type::Matrix { scalar, .. } => {
+                let (flat, whole) = self.matrix_temporary(ty, scalar);
+                self.code.store(whole, passed, 8);
+                let vector = self.code.load(flat, 8);
+                self.code.components(vector, scalar_count(self.types(), ty))
             }
-            _ if self.returns_in_memory(ty) => self.record_place(passed, ty),
-            _ => return Scalars::from_slice(&[passed]),
-        };
-        self.memory.load(self.code, &place, ty)
+            _ if self.returns_in_memory(ty) => {
+                let place = self.record_place(passed, ty, order);
+                self.memory.load(self.code, &place, ty)
+            }
+            _ => Scalars::from_slice(&[passed]),
+        }
     }
 
     fn copy(&mut self, ty: TypeId, from: &Place, to: &Place) {
@@ -227,17 +266,20 @@ impl<'m> Convention<'_, 'm> {
         let mut passed = Scalars::new();
         let mut result_place = None;
         if self.returns_in_memory(result) {
-            let (place, addresses) = self.temporary(result);
+            let (place, addresses) = self.temporary(result, OWN_ORDER);
             result_place = Some(place);
             passed = addresses;
         }
         let mut copies = Vec::new();
-        for argument in arguments {
+        for (position, argument) in arguments.iter().enumerate() {
+            let order = self.order_at(position);
             match argument {
-                Passed::Value(ty, scalars) if self.code.is_library() => passed.push(self.wrap(*ty, scalars)),
+                Passed::Value(ty, scalars) if self.code.is_library() => {
+                    passed.push(self.wrap_in_order(*ty, order, scalars))
+                }
                 Passed::Value(_, scalars) => passed.extend_from_slice(scalars),
                 Passed::Pointer(ty, original) => {
-                    let (copy, addresses) = self.temporary(*ty);
+                    let (copy, addresses) = self.temporary(*ty, order);
                     self.copy(*ty, original, &copy);
                     passed.extend(addresses);
                     copies.push((*ty, copy, original));
@@ -250,7 +292,7 @@ impl<'m> Convention<'_, 'm> {
         }
         match result_place {
             Some(place) => self.memory.load(self.code, &place, result),
-            None => self.unwrap(result, returned),
+            None => self.unwrap(result, OWN_ORDER, returned),
         }
     }
 }

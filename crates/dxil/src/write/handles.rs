@@ -9,6 +9,7 @@ use crate::flags::ShaderFlags;
 use crate::ops::DxOp;
 use crate::shader::{BoundResource, ResourceProperties, ResourceShape, class_number};
 use hlslc_bitcode::{CastOp, TypeId, Value, Variable};
+use hlslc_ir::Profile;
 
 /// A resource, or part of an array of them.
 #[derive(Clone, Copy)]
@@ -37,12 +38,17 @@ impl Symbol {
             return Self { typed: code.llvm.undef(pointer), variable: None, is_array };
         }
         let handle = handle_type(&mut code.llvm);
+        // DXC makes a second variable for a buffer with a layout of the host's, and leaves that one its struct.
+        let element = if is_array { code.llvm.types.element(ty) } else { ty };
+        let has_host_layout = matches!(&code.llvm.types[element], hlslc_bitcode::Type::Struct { name: Some(name), .. }
+            if name.starts_with("hostlayout.") && !code.has_model(Profile::OFFLINE_MINOR));
+        let name = name() + if has_host_layout { "_legacy" } else { "" };
         let held = match code.llvm.types[ty] {
-            _ if !code.has_model(6) => ty,
+            _ if has_host_layout || !code.has_model(6) => ty,
             hlslc_bitcode::Type::Array { length, .. } => code.llvm.types.array(handle, length),
             _ => handle,
         };
-        let variable = code.llvm.add_variable(&name(), held, Variable { constant: true, align: 4, ..<_>::default() });
+        let variable = code.llvm.add_variable(&name, held, Variable { constant: true, align: 4, ..<_>::default() });
         let typed = if held == ty { variable } else { code.llvm.constant_cast(CastOp::Bitcast, variable, pointer) };
         Self { typed, variable: Some(variable), is_array }
     }

@@ -8,7 +8,7 @@ use super::code::{Code, Scalars};
 use super::graph::NODE_RECORD_SPACE;
 use super::handles::{self, ResourcePlace, Symbol};
 use super::linear::Linear;
-use super::records::{RecordPlace, RecordTypes};
+use super::records::{RecordPlace, RecordTypes, Style};
 use super::stage_io::StagePlace;
 use crate::analysis::usage::Usage;
 use crate::ops::DxOp;
@@ -49,6 +49,8 @@ pub struct Memory<'a> {
     pub layouts: Layouts,
     pub arrays: Arrays<'a>,
     pub records: RecordTypes<'a>,
+    /// The types by which libraries pass records to each other.
+    pub shared_records: RecordTypes<'a>,
     node_records: RecordTypes<'a>,
     pub resources: Vec<BoundResource>,
     pub symbols: Vec<Symbol>,
@@ -79,8 +81,9 @@ impl<'a> Memory<'a> {
             usage,
             layouts,
             arrays: Arrays::default(),
-            records: RecordTypes::new(module, names, code.is_library()),
-            node_records: RecordTypes::new(module, names, false),
+            records: RecordTypes::new(module, names, if code.is_library() { Style::Vectors } else { Style::Flat }),
+            shared_records: RecordTypes::new(module, names, Style::Shared),
+            node_records: RecordTypes::new(module, names, Style::Flat),
             resources,
             symbols,
             globals,

@@ -46,10 +46,11 @@ use crate::ops::DxOp;
 use crate::shader::{FunctionFacts, NodeState};
 use crate::{Denormals, Options};
 use body::Body;
+pub use calls::parameter_orders;
 use calls::{Convention, Functions, Passed};
 use code::Source;
 use hlslc_bitcode::{Attributes, Linkage, TypeId, Value};
-use hlslc_ir::{Domain, EntryPoint, FunctionId, GlobalId, Mode, Module, Rate, Stage, Storage};
+use hlslc_ir::{Domain, EntryPoint, FunctionId, GlobalId, MatrixOrder, Mode, Module, Rate, Stage, Storage};
 use memory::Place;
 use records::{RecordPlace, size_and_alignment};
 use rustc_hash::FxHashMap;
@@ -121,7 +122,7 @@ impl<'m> Writer<'m> {
                     .insert(global, Place::Record(RecordPlace::new(address, module.globals[global].order)));
             }
         }
-        self.body(function, id, node);
+        self.body(function, id, &[], node);
         self.finish(function, id, symbol, signatures)
     }
 
@@ -140,14 +141,21 @@ impl<'m> Writer<'m> {
     }
 
     /// Writes a function that a library exports, or one that was not inlined. It comes after those that it calls.
-    pub fn plain_function(&mut self, id: FunctionId, symbol: &str, linkage: Linkage) -> FunctionFacts {
+    pub fn plain_function(
+        &mut self,
+        id: FunctionId,
+        symbol: &str,
+        orders: &'m [MatrixOrder],
+        linkage: Linkage,
+    ) -> FunctionFacts {
         let source = &self.module.functions[id];
         self.code.stage = self.options.profile.stage;
         let parameters = source.parameters.iter().map(|&parameter| source.insts[parameter].ty);
-        let ty = Convention { code: &mut self.code, memory: &mut self.memory }.function_type(source.result, parameters);
+        let ty = Convention { code: &mut self.code, memory: &mut self.memory, orders }
+            .function_type(source.result, parameters);
         let function = self.begin(id, symbol, ty, linkage);
         self.functions.defined.insert(id, function);
-        self.body(function, id, None);
+        self.body(function, id, orders, None);
         self.finish(function, id, symbol, &mut Signatures::default())
     }
 
@@ -171,17 +179,21 @@ impl<'m> Writer<'m> {
         function
     }
 
-    fn body(&mut self, function: Value, id: FunctionId, node: Option<&NodeState>) {
+    fn body(&mut self, function: Value, id: FunctionId, orders: &'m [MatrixOrder], node: Option<&NodeState>) {
         let source = &self.module.functions[id];
         let mut passed = self.code.llvm.parameters_of(function);
         let mut body = Body::new(&mut self.code, &mut self.memory, &mut self.functions, id);
         body.node = node;
         body.is_ieee_strict = self.options.is_ieee_strict;
         if body.convention().returns_in_memory(source.result) {
-            body.result_place = Some(body.convention().receive_pointer(source.result, &mut passed));
+            body.result_place = Some(body.convention().receive_result(source.result, &mut passed));
         }
-        for &parameter in &source.parameters {
-            match body.convention().receive(source.insts[parameter].ty, &mut passed) {
+        for (position, &parameter) in source.parameters.iter().enumerate() {
+            match (Convention { orders, ..body.convention() }).receive(
+                position,
+                source.insts[parameter].ty,
+                &mut passed,
+            ) {
                 Passed::Value(_, scalars) => body.values.set(parameter, &scalars),
                 Passed::Pointer(_, place) => body.set_place(parameter, place),
             }

@@ -4,6 +4,7 @@ use super::arrays;
 use super::code::{Code, Scalars};
 use super::graph::NODE_RECORD_SPACE;
 use super::values::value_type;
+use crate::reflection::scalar_name;
 use crate::scalars::{register_type, stored};
 use hlslc_bitcode::{Module as Llvm, Type as LlvmKind, TypeId as LlvmType, Value};
 use hlslc_interface::layout::bytes;
@@ -12,22 +13,31 @@ use hlslc_source::Interner;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+/// All three give the same layout.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// With arrays for vectors, which only a library may hold.
+    Flat,
+    Vectors,
+    /// With DXC's names, and its structs for matrices. Code reaches into a matrix through one of the others.
+    Shared,
+}
+
 /// Makes the LLVM types of records.
 pub struct RecordTypes<'a> {
     module: &'a Module,
     names: &'a Interner,
-    /// Only libraries may hold vectors. Arrays have the same layout.
-    has_vectors: bool,
+    style: Style,
     structs: FxHashMap<TypeId, LlvmType>,
 }
 
 impl<'a> RecordTypes<'a> {
-    pub fn new(module: &'a Module, names: &'a Interner, has_vectors: bool) -> Self {
-        Self { module, names, has_vectors, structs: FxHashMap::default() }
+    pub fn new(module: &'a Module, names: &'a Interner, style: Style) -> Self {
+        Self { module, names, style, structs: FxHashMap::default() }
     }
 
     pub fn get(&mut self, llvm: &mut Llvm, ty: TypeId, order: MatrixOrder) -> LlvmType {
-        let has_vectors = self.has_vectors;
+        let has_vectors = self.style != Style::Flat;
         let line = |llvm: &mut Llvm, scalar, length| match has_vectors {
             true => llvm.types.vector(register_type(stored(scalar)), length),
             false => llvm.types.array(register_type(stored(scalar)), length),
@@ -35,6 +45,9 @@ impl<'a> RecordTypes<'a> {
         match self.module.types[ty] {
             Type::Scalar(scalar) => register_type(stored(scalar)),
             Type::Vector(scalar, length) => line(llvm, scalar, length.into()),
+            Type::Matrix { scalar, rows, columns } if self.style == Style::Shared => {
+                matrix_class(llvm, scalar, rows, columns)
+            }
             Type::Matrix { scalar, rows, columns } => {
                 let (count, length) = order.lines(rows, columns);
                 let line = line(llvm, scalar, length);
@@ -47,12 +60,13 @@ impl<'a> RecordTypes<'a> {
             Type::Struct(id) => self.structs.get(&ty).copied().unwrap_or_else(|| {
                 let definition = &self.module.types.structs[id];
                 let fields: Vec<_> = definition.members.iter().map(|it| self.get(llvm, it.ty, it.order)).collect();
-                let name = format!(
-                    "{}.{}.{}",
-                    if has_vectors { "record" } else { "flat" },
-                    self.names.name(definition.name),
-                    self.structs.len()
-                );
+                let numbered = |prefix| format!("{prefix}.{}.{}", self.names.name(definition.name), self.structs.len());
+                let name = match (self.style, self.module.types.spellings.get(&ty)) {
+                    (Style::Flat, _) => numbered("flat"),
+                    (Style::Vectors, _) => numbered("record"),
+                    (Style::Shared, Some(&spelling)) => self.names.name(spelling).to_owned(),
+                    (Style::Shared, None) => format!("struct.{}", self.names.name(definition.name)),
+                };
                 let made = llvm.types.named_struct(&name, &fields);
                 self.structs.insert(ty, made);
                 made
@@ -61,6 +75,13 @@ impl<'a> RecordTypes<'a> {
             _ => llvm.types.literal_struct(&[]),
         }
     }
+}
+
+/// The struct that stands for a matrix in DXC's libraries.
+pub fn matrix_class(llvm: &mut Llvm, scalar: Scalar, rows: u8, columns: u8) -> LlvmType {
+    let row = llvm.types.vector(register_type(scalar), columns.into());
+    let all_rows = llvm.types.array(row, rows.into());
+    llvm.types.named_struct(&format!("class.matrix.{}.{rows}.{columns}", scalar_name(scalar)), &[all_rows])
 }
 
 /// The size and alignment of a type under the module's data layout.

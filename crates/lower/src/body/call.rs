@@ -9,7 +9,7 @@ use super::{Body, lower_function, reserve_function};
 use crate::context::Pending;
 use crate::error::Error;
 use crate::inline_spirv::note_needs;
-use crate::mangle::link_name;
+use crate::mangle::shared_link_name;
 use crate::value::Place;
 use hlslc_ir::{self as ir, Constant, Op, Shape, TypeId, Value, Values};
 use hlslc_sema::{self as sema, AttributeKind, ExprId, FunctionId, Passing, Program, Qualifiers, Storage, Variable};
@@ -221,7 +221,7 @@ impl Body<'_, '_> {
             );
             return self.emit.undefined(ty);
         }
-        let name = Constant::Text(link_name(self.context, function));
+        let name = Constant::Text(shared_link_name(self.context, self.emit.module, function));
         operands.insert(0, self.emit.module.constants.intern(TypeId::VOID, name));
         self.emit.emit(Op::CallImport, ty, &operands)
     }

@@ -8,7 +8,7 @@ mod signature;
 use crate::body::{self, Body};
 use crate::context::{Context, Root};
 use crate::inline_spirv::{note_needs, note_types};
-use crate::mangle::link_name;
+use crate::mangle::{link_name, shared_link_name};
 use hlslc_ir::{EntryPoint, Export, Function, Module, Stage, Storage, TypeId, Value};
 use hlslc_sema::{self as sema, Argument, AttributeKind};
 use parameters::{Interface, Parameters};
@@ -95,9 +95,10 @@ fn export(context: &mut Context, module: &mut Module, source: sema::FunctionId) 
     let lowered = body::lower_function(context, module, source);
     body::complete_root(context, module, lowered);
     note_types(context);
+    let link_name = shared_link_name(context, module, function);
     module.exports.push(Export {
         function: id,
-        link_name: link_name(context, function),
+        link_name,
         statics: take(&mut context.root.persistent),
         spirv: take(&mut context.spirv),
     });
