@@ -11,7 +11,7 @@ use crate::includes::IncludeGraph;
 use crate::variants::{CONFIGURATION, Choice, NO_CONFIGURATION, TARGET, Variants, Wishes, label, target_name};
 
 /// The profile of a file that nothing gives one: it needs no entry point and lacks no feature.
-const ANY_PROFILE: &str = "lib_6_9";
+const ANY_PROFILE: &str = "lib_6_10";
 
 /// The editor's own settings. They add to a manifest, or stand in for one.
 #[derive(Debug, Clone, Default)]
