@@ -217,6 +217,7 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "nologo" [] "there is no banner" => ignore
     "v" [] "there is nothing more to say" => ignore
     "verbose" [] "there is nothing more to say" => ignore
+    "preserve-intermediate-values" [] "-Od with debug information keeps the value of every variable" => ignore
     "Cc" [] "listings have one style" => ignore
     "Ni" [] "listings have one style" => ignore
     "No" [] "listings have one style" => ignore
@@ -241,7 +242,6 @@ pub static FLAGS: &[Flag] = flags! { |c, v|
     "fspv-fix-func-call-arguments" [] "the arguments of calls are always valid" => ignore
 
     "precise-output" ["<semantic>"] "declare the output precise in the source" => reject
-    "preserve-intermediate-values" [] "debug information has no variables" => reject
     "import-binding-table" JoinedOrSeparate ["<file>"] "give the registers in the source" => reject
     "binding-table-define" ["<macro>"] "give the registers in the source" => reject
     "Oconfig=" Joined ["<passes>"] "run spirv-opt on the output" => reject
