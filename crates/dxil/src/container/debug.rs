@@ -2,8 +2,7 @@
 
 use crate::shader::Shader;
 use hlslc_bitcode::{Metadata, Module};
-use hlslc_source::{FileKind, Interner, SourceMap};
-use rustc_hash::FxHashSet;
+use hlslc_source::{Interner, SourceMap};
 
 /// What `-Zi` asks for.
 #[derive(Debug, Clone, Default)]
@@ -20,9 +19,7 @@ pub struct DebugOptions {
 }
 
 pub fn describe(module: &mut Module, options: &DebugOptions, shader: &Shader, ir: &hlslc_ir::Module, names: &Interner) {
-    let mut seen = FxHashSet::default();
-    let files = options.sources.files().map(|(_, file)| file);
-    let files: Vec<_> = files.filter(|file| file.kind == FileKind::User && seen.insert(&file.name)).collect();
+    let files: Vec<_> = options.files().collect();
     let main_name = files.first().map_or("", |file| &file.name);
 
     crate::debug::describe(module, shader, ir, names, &options.sources, main_name);
