@@ -53,10 +53,12 @@ impl Declarer<'_, '_> {
         let own = self.cx.enum_scopes[id];
         let values = self.enumerator_values(enumerators.unwrap_or_default(), own, is_fixed.then_some(declared));
         let declared = if is_fixed { declared } else { kind_for(values.iter().map(|&(_, value)| value)) };
-        // DXC's SPIR-V has no enums of 16 bits, which shows in the layout of a buffer.
+        // DXC's SPIR-V has no enums of 16 bits, and does not widen one for its signs, which shows in the layout of a buffer.
+        let needs_64_bits = || values.iter().any(|&(_, value)| kind_for([value].into_iter()) == ScalarKind::Int64);
         let underlying = match (self.cx.options().target, declared.ir()) {
             (Target::Spirv, Scalar::I16) => ScalarKind::Int,
             (Target::Spirv, Scalar::U16) => ScalarKind::Uint,
+            (Target::Spirv, Scalar::I64) if !is_fixed && !needs_64_bits() => ScalarKind::Int,
             _ => declared,
         };
         let enumeration = &mut self.cx.db.program.types.enums[id];
