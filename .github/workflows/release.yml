@@ -41,12 +41,17 @@ jobs:
           folder=$(echo target/dist/*/)
           "$folder/bin/hlslc" -T ps_6_0 examples/lighting.hlsl -Fo target/lighting.dxil
           "$folder/libexec/hlslc/dxc" -T ps_6_0 examples/lighting.hlsl -Fo target/lighting.spv -spirv
+      - name: Package the VS Code extension with that command in it
+        run: |
+          cargo xtask vsix --program target/dist/*/bin/hlslc${{ runner.os == 'Windows' && '.exe' || '' }}
+          cp target/hlslc.vsix "target/dist/$(basename target/dist/*/).vsix"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}
           path: |
             target/dist/*.tar.gz
             target/dist/*.zip
+            target/dist/*.vsix
           if-no-files-found: error
 
   release:
