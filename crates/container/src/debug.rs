@@ -21,8 +21,8 @@ pub struct DebugInfo {
     pub arguments: Vec<(String, String)>,
     pub entry_point: String,
     pub profile: String,
-    /// The name by which a debugger looks for the PDB.
-    pub pdb_name: Option<String>,
+    /// The name by which a debugger looks for the PDB, if there is one.
+    pub pdb_name: String,
     pub compiler: Option<CompilerVersion>,
 }
 
@@ -59,7 +59,7 @@ impl CompilerVersion {
 impl DebugInfo {
     pub fn of(container: &Container) -> Result<Self> {
         let compiler = container.part(b"VERS").and_then(CompilerVersion::read);
-        let mut info = Self { pdb_name: container.pdb_name(), compiler, ..Self::default() };
+        let mut info = Self { pdb_name: container.pdb_name().unwrap_or_default(), compiler, ..Self::default() };
         if let Some(part) = container.part(b"SRCI") {
             info.read_sections(part).ok_or(Malformed("the source information"))?;
         } else if let Some(part) = container.part(b"ILDB") {

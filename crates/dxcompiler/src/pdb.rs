@@ -232,7 +232,7 @@ impl IDxcPdbUtils_Impl for PdbUtils_Impl {
     }
 
     unsafe fn GetName(&self, text: Out<*mut WideChar>) -> HRESULT {
-        give_basic(text, self.state().info.pdb_name.as_ref().ok_or(E_FAIL))
+        give_basic(text, Ok(&self.state().info.pdb_name))
     }
 
     unsafe fn IsFullPDB(&self) -> i32 {
@@ -342,7 +342,7 @@ impl IDxcPdbUtils2_Impl for PdbUtils_Impl {
     }
 
     unsafe fn GetName(&self, text: Out<Option<IDxcBlobWide>>) -> HRESULT {
-        give_wide(text, self.state().info.pdb_name.as_ref().ok_or(E_FAIL))
+        give_wide(text, Ok(&self.state().info.pdb_name))
     }
 
     unsafe fn GetVersionInfo(&self, version: Out<Option<IDxcVersionInfo>>) -> HRESULT {

@@ -222,12 +222,6 @@ impl FunctionFacts {
         }
     }
 
-    /// The name in the source, as Direct3D takes it from a symbol such as `\x01?name@@YAXXZ`.
-    pub fn name(&self) -> &str {
-        let mangled = self.symbol.strip_prefix("\x01?").and_then(|rest| rest.split_once('@'));
-        mangled.map_or(&self.symbol, |(name, _)| name)
-    }
-
     pub fn group_shared_bytes(&self) -> u32 {
         self.group_shared.values().fold(0, |sum, &bytes| sum.saturating_add(bytes))
     }

@@ -49,9 +49,9 @@ impl IDxcSourceLocation_Impl for Location_Impl {
         offset: Out<u32>,
     ) -> HRESULT {
         guard(|| {
-            let lines = self.0.text[..self.1].split('\n');
+            let mut lines = self.0.text[..self.1].split('\n');
             offer(line, lines.clone().count() as u32);
-            offer(column, lines.last().map_or(0, str::len) as u32 + 1);
+            offer(column, lines.next_back().map_or(0, str::len) as u32 + 1);
             offer(offset, self.1 as u32);
             offer(file, Some(FileName(self.0.name.clone()).into()));
             Ok(())

@@ -10,7 +10,7 @@ use super::features::feature_words;
 use super::nodes::{NodeTables, NodeWriter};
 use super::stages::{self, StageTables};
 use super::tables::{NONE, Pools, Table};
-use super::{subobjects, version_word};
+use super::{subobjects, unmangled, version_word};
 use crate::shader::{BoundResource, Entry, FunctionFacts, Shader, class_number, is_preview, shader_kind};
 
 pub fn write(shader: &Shader, declared: &[Subobject], names: &Interner) -> Bytes {
@@ -94,7 +94,7 @@ impl<'a> Writer<'a> {
 
     fn function(&mut self, facts: &'a FunctionFacts, entry: Option<&'a Entry>) -> [u32; 13] {
         let symbol = self.pools.string(&facts.symbol);
-        let name = self.pools.string(facts.name());
+        let name = self.pools.string(unmangled(&facts.symbol));
         let resources = self.pools.optional_list(facts.resources.clone());
         let mut imports: Vec<_> = facts.imports.iter().map(|(_, symbol)| self.pools.string(symbol)).collect();
         imports.sort_unstable();
