@@ -55,10 +55,11 @@ impl Declarer<'_, '_> {
         let declared = if is_fixed { declared } else { kind_for(values.iter().map(|&(_, value)| value)) };
         // DXC's SPIR-V has no enums of 16 bits, and does not widen one for its signs, which shows in the layout of a buffer.
         let needs_64_bits = || values.iter().any(|&(_, value)| kind_for([value].into_iter()) == ScalarKind::Int64);
-        let underlying = match (self.cx.options().target, declared.ir()) {
-            (Target::Spirv, Scalar::I16) => ScalarKind::Int,
-            (Target::Spirv, Scalar::U16) => ScalarKind::Uint,
-            (Target::Spirv, Scalar::I64) if !is_fixed && !needs_64_bits() => ScalarKind::Int,
+        let is_spirv = || self.cx.options().target == Target::Spirv;
+        let underlying = match declared.ir() {
+            Scalar::I16 if is_spirv() => ScalarKind::Int,
+            Scalar::U16 if is_spirv() => ScalarKind::Uint,
+            Scalar::I64 if !is_fixed && !needs_64_bits() && is_spirv() => ScalarKind::Int,
             _ => declared,
         };
         let enumeration = &mut self.cx.db.program.types.enums[id];
