@@ -32,6 +32,7 @@ pub fn describe(
         names,
         sources,
         extents: module.debug.extents.clone(),
+        main_file,
         files: FxHashMap::default(),
         types: SecondaryMap::new(),
         scopes: PrimaryMap::new(),
@@ -64,6 +65,7 @@ struct Describer<'a> {
     names: &'a Interner,
     sources: &'a SourceMap,
     extents: Extents,
+    main_file: Metadata,
     files: FxHashMap<&'a str, Metadata>,
     types: SecondaryMap<TypeId, Option<Metadata>>,
     /// Each with its file.

@@ -93,7 +93,9 @@ impl Describer<'_> {
 
         let counts: Vec<_> = counts.iter().map(|(_, count)| count.to_string()).collect();
         let name = format!("{template}<{}, {}>", basic_name(scalar), counts.join(", "));
-        let class = self.llvm.debug_record_type(built_in(&name), size, &members, Some(&arguments));
+        // LLVM's verifier, which DXC's passes for PIX end with, wants every class to have a file.
+        let declaration = Declaration { file: self.main_file, ..built_in(&name) };
+        let class = self.llvm.debug_record_type(declaration, size, &members, Some(&arguments));
         self.llvm.debug_typedef(&format!("{}{}", scalar.name(), counts.join("x")), class)
     }
 
