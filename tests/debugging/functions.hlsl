@@ -1,4 +1,4 @@
-// Functions that stay functions have variables too, and share those that are inlined into them.
+// Functions that stay functions have variables too.
 // compile(spirv): -T lib_6_6 -fspv-debug=vulkan-with-source -fspv-target-env=vulkan1.3
 // compile(spirv): -T lib_6_6 -fspv-debug=vulkan-with-source -fspv-target-env=vulkan1.3 -Od
 // compile(dxil): -T lib_6_6 -Zi -Qembed_debug
@@ -13,7 +13,8 @@ struct Payload {
 
 [noinline] float pick(Payload payload, uint at) {
     float choices[3] = { payload.brightness(), 2, payload.color.z };
-    return choices[at];
+    choices[at] += 1;
+    return choices[2];
 }
 
 [shader("miss")]
@@ -31,5 +32,5 @@ void compute(uint index : SV_GroupIndex) {
 // check(spirv): DebugFunctionDefinition
 // check(spirv): DebugFunctionDefinition
 // check(spirv): DebugFunctionDefinition
-// check(dxil): call void @llvm.dbg.declare(metadata [3 x float]*
+// check(dxil): call void @llvm.dbg.declare(metadata [3 x float]* ... var:"choices"
 // check(dxil): !DILocalVariable( ... name: "this"

@@ -70,18 +70,34 @@ class Dispatch(Stepping):
 
     def test_it_stops_on_every_statement_call_and_closing_brace(self) -> None:
         iteration = [17, 18, 14, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21]
-        self.assertEqual(lines_of(self.plain), [11, 12, 13, 14, 15, 16, *iteration, *iteration, 17, 22, 23, 26, 27, 28, 29])
+        self.assertEqual(
+            lines_of(self.plain), [11, 12, 13, 14, 15, 16, *iteration, *iteration, 17, 22, 23, 26, 27, 28, 29]
+        )
 
     def test_every_variable_in_scope_has_its_value(self) -> None:
         # RenderDoc lists a matrix by HLSL's columns, from DXC too.
-        light: Values = {"light.direction": [5, 6, 7], "light.powers[0]": [1], "light.powers[1]": [16], "light.turn": [5, 7, 6, 8]}
-        numbers: Values = {"id": [1, 0, 0], "given": [5, 6, 7, 8], "scale": [2], "unused": [15], "total": [20], "calls": [2]}
+        light: Values = {
+            "light.direction": [5, 6, 7],
+            "light.powers[0]": [1],
+            "light.powers[1]": [16],
+            "light.turn": [5, 7, 6, 8],
+        }
+        numbers: Values = {
+            "id": [1, 0, 0],
+            "given": [5, 6, 7, 8],
+            "scale": [2],
+            "unused": [15],
+            "total": [20],
+            "calls": [2],
+        }
         expected = {**light, **numbers, "amounts[0]": [56], "amounts[1]": [14], "turned": [61, 110]}
         self.assertEqual(visits(self.plain, "dispatch.hlsl", 28)[0].values, expected)
 
     def test_a_callee_shows_its_own_variables_at_both_levels(self) -> None:
         for stops in (self.plain, self.optimized):
-            self.assert_shows(visits(stops, "lighting.hlsli", 10)[1], ["main", "shade", "falloff"], {"distance": [2], "squared": [4]})
+            self.assert_shows(
+                visits(stops, "lighting.hlsli", 10)[1], ["main", "shade", "falloff"], {"distance": [2], "squared": [4]}
+            )
             in_shade = visits(stops, "lighting.hlsli", 16)[1]
             self.assert_shows(in_shade, ["main", "shade"], {"amount": [4], "total": [20], "light.powers[1]": [16]})
             self.assertNotIn("given", in_shade.values)
@@ -98,9 +114,13 @@ class Dispatch(Stepping):
     def test_a_shader_can_be_edited_with_its_files_and_flags(self) -> None:
         with replaying("dispatch.hlsl", [DEBUG]) as controller:
             source = source_of(controller, rd.ShaderStage.Compute)
-            self.assertEqual([file.filename.rpartition("/")[2] for file in source.files], ["dispatch.hlsl", "lighting.hlsli"])
+            self.assertEqual(
+                [file.filename.rpartition("/")[2] for file in source.files], ["dispatch.hlsl", "lighting.hlsli"]
+            )
             self.assertIn("float falloff(", source.files[1].contents)
-            self.assertIn("-T cs_6_0 -D SCALE=2", {flag.name: flag.value for flag in source.compileFlags.flags}["@cmdline"])
+            self.assertIn(
+                "-T cs_6_0 -D SCALE=2", {flag.name: flag.value for flag in source.compileFlags.flags}["@cmdline"]
+            )
 
 
 class Draw(Stepping):
@@ -117,7 +137,9 @@ class Draw(Stepping):
             self.assert_shows(stops[-1], ["vs"], {"result.position": [3, 1, 0.5, 1], "result.tint": [6, 2]})
 
     def test_a_pixel(self) -> None:
-        plain, optimized = self.both_levels(rd.ShaderStage.Pixel, lambda it: it.DebugPixel(1, 0, NO_PREFERENCE, NO_PREFERENCE))
+        plain, optimized = self.both_levels(
+            rd.ShaderStage.Pixel, lambda it: it.DebugPixel(1, 0, NO_PREFERENCE, NO_PREFERENCE)
+        )
         self.assertEqual(lines_of(plain), [27, 28, 29, 22, 23, 29, 30, 31])
         for stops in (plain, optimized):
             self.assert_shows(visits(stops, "draw.hlsl", 22)[0], ["main", "brighten"], {"color": [-2, 2], "by": [1.5]})

@@ -72,12 +72,16 @@ def step_through(controller: rd.ReplayController, stage: rd.ShaderStage, trace: 
             info = instructions.get(state.nextInstruction)
             if info is not None and info.lineInfo.fileIndex >= 0:
                 values = {name: scalars for it in info.sourceVars for name, scalars in shown(it, registers)}
-                stops.append(Stop(files[info.lineInfo.fileIndex], info.lineInfo.lineStart, list(state.callstack), values))
+                stops.append(
+                    Stop(files[info.lineInfo.fileIndex], info.lineInfo.lineStart, list(state.callstack), values)
+                )
     controller.FreeTrace(trace)
     return stops
 
 
-def shown(mapping: rd.SourceVariableMapping, registers: dict[str, rd.ShaderVariable]) -> Iterator[tuple[str, list[float]]]:
+def shown(
+    mapping: rd.SourceVariableMapping, registers: dict[str, rd.ShaderVariable]
+) -> Iterator[tuple[str, list[float]]]:
     """The parts of a source variable. One that refers to no live register has no value."""
     if not all(reference.name in registers for reference in mapping.variables):
         return

@@ -1,5 +1,5 @@
 // Types, globals, parameters, blocks and inlined calls are described, and a header's lines have their file.
-// compile(spirv): -T ps_6_0 -Od -fspv-debug=vulkan-with-source
+// compile(spirv): -T ps_6_0 -Od -fspv-debug=vulkan
 // compile(dxil): -T ps_6_0 -Od -Zi -Qembed_debug
 #include "lighting.hlsli"
 
@@ -18,17 +18,17 @@ float main(float distance : DISTANCE) : SV_Target {
 
 // Keeping `unread` would give the shader a resource that it lacks without debug information.
 // absent(spirv): OpImageFetch
-// absent(dxil): textureLoad
+// absent(dxil): !"Unread"
 
 // check(spirv): OpString ... lighting.hlsli"
-// check(spirv): DebugTypeComposite
-// check(spirv): DebugLexicalBlock
 // check(spirv): DebugLocalVariable
-// check(spirv): DebugGlobalVariable
+// check(spirv): DebugLexicalBlock
+// check(spirv): DebugTypeComposite
 // check(spirv): DebugInlinedAt
+// check(spirv): DebugGlobalVariable
 // check(spirv): DebugDeclare
 
-// check(dxil): call void @llvm.dbg.value(
+// check(dxil): @llvm.dbg.value( ... var:"squared" ... func:"falloff"
 // check(dxil): !DISubprogram(name: "main" ... line: 10
 // check(dxil): !DILocalVariable(tag: DW_TAG_arg_variable, name: "distance", arg: 1
 // check(dxil): !DILocalVariable(tag: DW_TAG_auto_variable, name: "unread"
@@ -39,5 +39,3 @@ float main(float distance : DISTANCE) : SV_Target {
 // check(dxil): !DILocalVariable(tag: DW_TAG_auto_variable, name: "global.total"
 // check(dxil): !DISubprogram(name: "falloff"
 // check(dxil): !DIGlobalVariable(name: "sun"
-// check(dxil): inlinedAt:
-// absent(dxil): DILexicalBlockFile

@@ -9,7 +9,7 @@ use hlslc_source::{Code, Diagnostic, Span};
 
 use crate::reflection::{Declarations, describe};
 use crate::session::{Reported, Session};
-use crate::{ControlFlow, Emit, Options, Pdb, Target};
+use crate::{ControlFlow, DxilDebug, Emit, Options, Pdb, Target};
 
 /// The text of a root signature, and where it was written.
 pub(crate) type RootSignatureText = (String, Span);
@@ -77,7 +77,11 @@ fn lower(session: &mut Session, mut program: Program, declarations: &mut Declara
 fn detail(options: &Options) -> Detail {
     let is_for_debugger = match options.target {
         Target::Spirv => options.spirv.debug.rich,
-        Target::Dxil => options.dxil_debug.is_some(),
+        // A slim PDB has no module. Only at `-Od` must the code still be what a debugger will rebuild with `-Zi`.
+        Target::Dxil => {
+            let is_described = |debug: &DxilDebug| debug.is_embedded || !options.dxil.has_slim_pdb || !options.optimize;
+            options.dxil_debug.as_ref().is_some_and(is_described)
+        }
     };
     match options.emit {
         _ if is_for_debugger => Detail::Steps,

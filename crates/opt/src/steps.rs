@@ -178,7 +178,7 @@ impl<'a> Variables<'a> {
             let Slot { value, offset } = slot;
             match runs.last_mut() {
                 Some(last) if value == Value::ABSENT && (last.value, last.is_new) == (value, is_new) => last.count += 1,
-                Some(last) if value != Value::ABSENT && (last.value, last.offset + last.count) == (value, offset) => {
+                Some(last) if value != Value::ABSENT && last.value == value && last.offset + last.count == offset => {
                     last.count += 1;
                     last.is_new |= is_new;
                 }

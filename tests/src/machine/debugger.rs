@@ -91,7 +91,7 @@ pub struct Debugger {
 }
 
 impl Debugger {
-    pub fn run(&mut self, note: &Note, register: impl Fn(Register) -> Value, read: impl Fn(Cell) -> Value) {
+    pub fn run(&mut self, note: &Note, register: impl Fn(Register) -> Value, read: impl Fn(Cell) -> Option<Value>) {
         match note {
             Note::Bind(binding) => self.by_control.apply(binding, |cell| match cell {
                 Cell::Register(bound) => Cell::Held(register(bound)),
@@ -106,7 +106,7 @@ impl Debugger {
                         cells
                             .iter()
                             .flat_map(|cells| cells.iter())
-                            .map(|(&scalar, &cell)| (scalar, read(cell)))
+                            .filter_map(|(&scalar, &cell)| Some((scalar, read(cell)?)))
                             .collect()
                     });
                     variables.push((variable.clone(), shown));

@@ -348,13 +348,14 @@ impl Group<'_> {
     fn debug(&mut self, wave: &Wave, note: &Note, mut lanes: Lanes) {
         let Some(lane) = lanes.find(|&lane| wave.first_thread + lane as u32 == self.settings.watched) else { return };
         let read = |cell| match cell {
-            Cell::Held(value) => value,
-            Cell::Register(register) => wave.get(register, lane),
+            Cell::Held(value) => Some(value),
+            Cell::Register(register) => Some(wave.get(register, lane)),
             // Other threads change shared memory at other times in two modules, so only the thread's own is shown.
-            Cell::Memory(pointer, offset) => {
-                let address = wave.get(pointer, lane).get().filter(|&address| address < GROUPSHARED);
-                address.map_or(Value::UNDEFINED, |it| wave.private[((it as u32 + offset) / CELL) as usize][lane])
-            }
+            Cell::Memory(pointer, offset) => match wave.get(pointer, lane).get() {
+                Some(GROUPSHARED..) => None,
+                Some(address) => Some(wave.private[((address as u32 + offset) / CELL) as usize][lane]),
+                None => Some(Value::UNDEFINED),
+            },
         };
         self.debugger.run(note, |register| wave.get(register, lane), read);
     }

@@ -1,4 +1,7 @@
 //! Ties a function's instructions to the source: each gets its location, and calls between them say where variables are.
+//!
+//! The marks are in the order of the source, but blocks may not be: the code after a loop can share a block with its `break`.
+//! RenderDoc reads the calls in the order of the blocks, so what was said in between is said again.
 
 use super::Describer;
 use crate::scalars::stored;
@@ -7,12 +10,19 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use hlslc_bitcode::{Block, DebugIntrinsics, Location, Metadata, Opcode, Value, Whereabouts};
 use hlslc_ir::{Function, LocalId, SourceScopeId, Type};
 use hlslc_source::Span;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) struct Annotator<'d, 'a> {
     describer: &'d mut Describer<'a>,
     intrinsics: DebugIntrinsics,
     function: &'a Function,
+    marks: &'d [Mark],
+    /// The mark that follows the last one, in the order of the source.
+    next_mark: usize,
+    /// Each variable's bindings so far and to come, with their marks.
+    histories: FxHashMap<(SourceScopeId, LocalId), Vec<(usize, &'d Binding)>>,
+    /// The scalars that the order of the blocks may have left wrong, by their variables' scopes.
+    misplaced: FxHashMap<SourceScopeId, Vec<(LocalId, u32)>>,
     /// Where each inlined frame was called.
     call_sites: SecondaryMap<SourceScopeId, Option<Metadata>>,
     /// The scalars that have been given a value, each by its variable's scope. Only these need to be told when they have none.
@@ -24,26 +34,30 @@ pub(super) struct Annotator<'d, 'a> {
 }
 
 impl<'d, 'a> Annotator<'d, 'a> {
-    pub fn annotate(describer: &'d mut Describer<'a>, intrinsics: DebugIntrinsics, trace: &Trace) {
+    pub fn annotate(describer: &'d mut Describer<'a>, intrinsics: DebugIntrinsics, trace: &'d Trace) {
         let mut annotator = Self {
             function: &describer.module.functions[trace.function],
             describer,
             intrinsics,
+            marks: &trace.marks,
+            next_mark: 0,
+            histories: FxHashMap::default(),
+            misplaced: FxHashMap::default(),
             call_sites: SecondaryMap::new(),
             valued: FxHashSet::default(),
             declared: FxHashSet::default(),
             cursor: None,
         };
         // The writer may come back to a block, but only after others that lie before it in the text.
-        let mut marks: Vec<_> = trace.marks.iter().collect();
-        marks.sort_by_key(|mark| mark.block.value());
-        for marks in marks.chunk_by(|x, y| x.block == y.block) {
+        let mut marks: Vec<_> = trace.marks.iter().enumerate().collect();
+        marks.sort_by_key(|(_, mark)| mark.block.value());
+        for marks in marks.chunk_by(|x, y| x.1.block == y.1.block) {
             annotator.block(marks);
         }
     }
 
-    fn block(&mut self, marks: &[&Mark]) {
-        let block = marks[0].block;
+    fn block(&mut self, marks: &[(usize, &Mark)]) {
+        let block = marks[0].1.block;
         let instructions: Vec<_> = self.describer.llvm.block_instructions(block).collect();
         let mut marks = marks.iter().peekable();
         let mut location = None;
@@ -52,10 +66,11 @@ impl<'d, 'a> Annotator<'d, 'a> {
             // These stand at the start of the block, whenever they were made.
             if !matches!(opcode, Opcode::Phi | Opcode::Alloca { .. }) {
                 let mut last = None;
-                while let Some(mark) =
-                    marks.next_if(|it| it.value_count <= instruction.index() || opcode.is_terminator())
+                while let Some(&(at, mark)) =
+                    marks.next_if(|(_, it)| it.value_count <= instruction.index() || opcode.is_terminator())
                 {
                     mark.bindings.iter().for_each(|binding| self.bind(mark.scope, binding));
+                    self.restore_order(at);
                     last = Some(mark);
                 }
                 if let Some(mark) = last {
@@ -67,6 +82,66 @@ impl<'d, 'a> Annotator<'d, 'a> {
             }
             self.cursor = Some((block, instruction));
         }
+    }
+
+    /// The scope that declares a variable, among those around `scope`.
+    fn own_scope(&self, scope: SourceScopeId, local: LocalId) -> Option<SourceScopeId> {
+        let declared_in = self.describer.module.debug.locals[local].scope;
+        self.function.shown_scopes(scope).find(|&(_, it)| it == declared_in).map(|(own, _)| own)
+    }
+
+    /// Makes the variables in sight after a mark what they would be if the marks had come in order.
+    fn restore_order(&mut self, at: usize) {
+        let marks = self.marks;
+        let expected = std::mem::replace(&mut self.next_mark, at + 1);
+        for mark in &marks[at.min(expected)..at.max(expected)] {
+            for &Binding { local, start, count, .. } in &mark.bindings {
+                let Some(scope) = self.own_scope(mark.scope, local) else { continue };
+                let scalars = start..start + count.min(hlslc_ir::MOST_TRACKED_SCALARS);
+                self.misplaced.entry(scope).or_default().extend(scalars.map(|scalar| (local, scalar)));
+            }
+        }
+        // Only on a line is everything in sight up to date.
+        if self.misplaced.is_empty() || marks[at].span == Span::NONE {
+            return;
+        }
+        let frame = self.function.frame_of(marks[at].scope);
+        for (scope, _) in self.function.shown_scopes(marks[at].scope) {
+            let mut scalars = self.misplaced.remove(&scope).unwrap_or_default();
+            scalars.sort_unstable_by_key(|&(local, scalar)| (local.as_u32(), scalar));
+            scalars.dedup();
+            for (local, scalar) in scalars {
+                match self.last_binding(scope, local, scalar, at) {
+                    Some((mark, _)) if mark == at => {}
+                    Some((_, binding)) if !matches!(binding.home, Home::Nowhere) => self.bind(scope, binding),
+                    _ => self.withdraw(scope, local, scalar, 1),
+                }
+            }
+            if scope == frame {
+                break;
+            }
+        }
+    }
+
+    /// What the marks up to `last` say of a scalar, and which of them does.
+    fn last_binding(
+        &mut self,
+        scope: SourceScopeId,
+        local: LocalId,
+        scalar: u32,
+        last: usize,
+    ) -> Option<(usize, &'d Binding)> {
+        if self.histories.is_empty() {
+            for (at, mark) in self.marks.iter().enumerate() {
+                for binding in &mark.bindings {
+                    let Some(scope) = self.own_scope(mark.scope, binding.local) else { continue };
+                    self.histories.entry((scope, binding.local)).or_default().push((at, binding));
+                }
+            }
+        }
+        let history = self.histories.get(&(scope, local))?;
+        let earlier = &history[..history.partition_point(|&(at, _)| at <= last)];
+        earlier.iter().rfind(|(_, it)| it.start <= scalar && scalar - it.start < it.count).copied()
     }
 
     /// Nothing if `span` is not in the shader's own files.
@@ -96,7 +171,7 @@ impl<'d, 'a> Annotator<'d, 'a> {
     fn bind(&mut self, scope: SourceScopeId, &Binding { local, start, count, ref home }: &Binding) {
         let module = self.describer.module;
         let variable = module.debug.locals[local];
-        let Some((scope, _)) = self.function.shown_scopes(scope).find(|&(_, it)| it == variable.scope) else { return };
+        let Some(scope) = self.own_scope(scope, local) else { return };
         let (ty, bit) = self.describer.extents.scalar_at(&module.types, variable.ty, start);
         let bits = self.describer.size(ty).bits;
         let Type::Scalar(scalar) = module.types[ty] else {

@@ -255,6 +255,9 @@ impl Tracer {
     }
 }
 
+/// Takes each column's first scalar, and its strides.
+type Found<'a> = &'a mut dyn FnMut(u32, &[(u32, u32)]);
+
 /// Finds which scalars of a variable each of its [columns](arrays) holds.
 struct Columns<'a> {
     types: &'a ir::Types,
@@ -262,8 +265,7 @@ struct Columns<'a> {
     splits_vectors: bool,
     /// Of the arrays around the current part, outermost first.
     strides: Vec<(u32, u32)>,
-    /// Takes each column's first scalar, and its strides.
-    found: &'a mut dyn FnMut(u32, &[(u32, u32)]),
+    found: Found<'a>,
 }
 
 impl Columns<'_> {

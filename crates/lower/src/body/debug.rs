@@ -16,6 +16,9 @@ use rustc_hash::FxHashSet;
 /// With more statics than this, a function shows only those that it names.
 const MOST_STATICS_SHOWN: usize = 64;
 
+/// A larger constant gets no stand-in, since every inlined call would repeat it.
+const MOST_CONSTANT_SCALARS: u32 = 16;
+
 /// The closing brace of a block. One that has no braces has an empty span.
 pub fn closing_brace(block: Span) -> Option<Span> {
     (block.start() != block.end()).then(|| Span::new(block.end() - 1, block.end()))
@@ -98,6 +101,35 @@ impl Body<'_, '_> {
         if let Some(Home::Constant(value)) = self.context.homes[id] {
             self.describe_local(id, value);
         }
+    }
+
+    /// Remembers that the function names a variable from outside it.
+    #[inline]
+    pub(super) fn note_use(&mut self, id: VariableId, home: &Home) {
+        if self.lexical.is_some()
+            && let Home::Constant(value) = *home
+            && self.context.options.detail == Detail::Steps
+            && self.context.program.variables[id].storage == sema::Storage::Static
+            && !self.named_constants.contains(&(id, value))
+        {
+            self.named_constants.push((id, value));
+        }
+    }
+
+    /// Gives the finished function a stand-in for each global constant that it names.
+    pub(super) fn show_constants(&mut self) {
+        let hlslc_ir::Builder { module, function, .. } = &mut self.emit.0;
+        let Some(scope) = function.source_scopes[SourceScopeId::OUTERMOST].lexical else { return };
+        let mut notes = Vec::new();
+        for &(id, value) in &self.named_constants {
+            let ty = module.type_of(function, value);
+            if module.debug.extents.scalars(&module.types, ty) <= MOST_CONSTANT_SCALARS
+                && let Some(part) = add_local(self.context, module, id, scope, LocalKind::Static)
+            {
+                notes.push(function.add_inst(Op::Declare, TypeId::VOID, part, &[value], Span::NONE));
+            }
+        }
+        function.regions[Function::BODY].insts.splice(..0, notes);
     }
 
     /// Starts a statement, or a clause of one. The caller puts the source scope back when that ends.

@@ -119,6 +119,7 @@ impl Body<'_, '_> {
         let ty = self.ty(variable.ty);
         // Control skipped its declaration, or that is in error.
         let Some(home) = found else { return Place::Pointer(self.emit.variable(ty)) };
+        self.note_use(id, &home);
         let place = self.home(home);
         if !wants_contents && place.ty(&mut self.emit) != ty {
             self.context

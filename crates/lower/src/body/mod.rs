@@ -47,6 +47,8 @@ pub struct Body<'a, 'c> {
     constant_depth: u32,
     /// The innermost function or block, if this code is described to a debugger.
     lexical: Option<LexicalScopeId>,
+    /// The global constants that the function names, if it is described.
+    named_constants: Vec<(VariableId, Value)>,
     /// Of the function's outermost braces.
     code_span: Span,
 }
@@ -62,6 +64,7 @@ impl<'a, 'c> Body<'a, 'c> {
             is_library: false,
             constant_depth: 0,
             lexical: None,
+            named_constants: Vec::new(),
             code_span: Span::NONE,
         }
     }
@@ -70,6 +73,7 @@ impl<'a, 'c> Body<'a, 'c> {
         if !self.flow.has_ended {
             self.emit.terminate(Terminator::Return(result));
         }
+        self.show_constants();
         self.emit.0.function
     }
 

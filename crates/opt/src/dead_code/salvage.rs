@@ -9,6 +9,8 @@
 //! declare[v](%v)                               declare[v, scalar 2](1.0)
 //! ```
 //!
+//! In the same way a struct from a buffer, which is loaded member by member, shows the members that are loaded.
+//!
 //! A live vector may have components that nothing reads. They are computed from what is left undefined, so they have no
 //! value to show either.
 
@@ -17,6 +19,7 @@ use crate::Options;
 use crate::graph::Graph;
 use cranelift_entity::EntityRef;
 use hlslc_ir::{Builder, Components, Constant, InstId, Op, Part, Scalar, Type, TypeId, Value};
+use rustc_hash::FxHashMap;
 
 impl Marker<'_> {
     /// For each instruction, the components that will still be computed as the source says.
@@ -62,7 +65,8 @@ impl Marker<'_> {
 
 /// Rewrites the notes in the regions that stay, and marks them as live.
 pub(super) fn salvage(builder: &mut Builder, options: &Options, graph: &Graph, exact: &[Mask], live: &mut Vec<Mask>) {
-    let mut salvager = Salvager { builder, options, exact, found: Vec::new() };
+    let members = loaded_members(builder, graph);
+    let mut salvager = Salvager { builder, options, exact, members, found: Vec::new() };
     for &(region, owner) in &graph.regions {
         if owner.is_some_and(|owner| live[owner.index()] == 0) {
             continue;
@@ -84,11 +88,42 @@ pub(super) fn salvage(builder: &mut Builder, options: &Options, graph: &Graph, e
     }
 }
 
+/// For a load of an aggregate, the loads of its elements that follow it at once, each with its index.
+type Members = FxHashMap<InstId, Vec<(u32, InstId)>>;
+
+fn loaded_members(Builder { module, function, .. }: &Builder, graph: &Graph) -> Members {
+    let mut members = Members::default();
+    let mut wholes = FxHashMap::default();
+    for &(region, _) in &graph.regions {
+        wholes.clear();
+        for &id in &function.regions[region].insts {
+            match function.insts[id].op {
+                Op::Load => {
+                    let pointer = function.operands(id)[0];
+                    if let Some(&[base, index]) = function.operands_if(Op::Access, pointer)
+                        && let Some(&whole) = wholes.get(&base)
+                        && let Some(index) = module.constants.bits(index)
+                    {
+                        members.entry(whole).or_default().push((index as u32, id));
+                    }
+                    if matches!(module.types[function.insts[id].ty], Type::Struct(_) | Type::Array(..)) {
+                        wholes.insert(pointer, id);
+                    }
+                }
+                Op::Access => {}
+                _ => wholes.clear(),
+            }
+        }
+    }
+    members
+}
+
 struct Salvager<'a, 'm> {
     builder: &'a mut Builder<'m>,
     options: &'a Options,
     /// None of a dead instruction.
     exact: &'a [Mask],
+    members: Members,
     /// What replaces the current note.
     found: Vec<(Part, Value)>,
 }
@@ -155,9 +190,13 @@ impl Salvager<'_, '_> {
                 self.find(Part { offset: part.offset.saturating_add(start), ..part }, first);
             }
             Op::Construct | Op::Swizzle => self.find_by_element(part, id),
-            _ if exact != 0 => self.find_by_element(part, id),
+            _ if exact != 0 || self.members.contains_key(&id) => self.find_by_element(part, id),
             _ => self.lose(part),
         }
+    }
+
+    fn member(&self, whole: InstId, index: u32) -> Option<InstId> {
+        self.members.get(&whole)?.iter().find(|&&(at, _)| at == index).map(|&(_, member)| member)
     }
 
     fn find_by_element(&mut self, mut part: Part, id: InstId) {
@@ -173,6 +212,9 @@ impl Salvager<'_, '_> {
                 Op::Construct => self.find(Part { offset: inner, ..piece }, operands[index as usize]),
                 Op::Swizzle => self.find(Part { offset: Components(inst.immediate).get(index), ..piece }, operands[0]),
                 _ if self.exact[id.index()] & bit(index) != 0 => self.found.push((piece, id.into())),
+                Op::Load if let Some(member) = self.member(id, index) => {
+                    self.find(Part { offset: inner, ..piece }, member.into());
+                }
                 _ => self.lose(piece),
             }
             part = Part { start: piece.end(), count: part.count - count, offset: part.offset + count, ..part };

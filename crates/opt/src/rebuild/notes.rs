@@ -53,6 +53,8 @@ pub struct Notes {
     /// The parts that are loaded at every stop, with their pointers.
     loaded: Vec<(Part, Value)>,
     frame: FrameStart,
+    /// Whether the output is a `[noinline]` function. A static that it does not use is its callers' own, and has no value here.
+    is_callee: bool,
     /// How many branches that are being turned into selects are around the code. Both their arms run, so a debugger
     /// must not enter either.
     pub speculation: u32,
@@ -135,6 +137,7 @@ impl Rebuilder<'_, '_> {
     /// Lets a root that has no source of its own stand for the first function that it calls.
     pub(super) fn describe_root(&mut self) {
         let source = self.frame.source;
+        self.notes.is_callee = source.is_noinline;
         let lexical = |function: &Function| function.source_scopes[SourceScopeId::OUTERMOST].lexical;
         let mut calls = source.code_of(Function::BODY).filter(|&inst| source.insts[inst].op == Op::Call);
         let described =
@@ -156,7 +159,9 @@ impl Rebuilder<'_, '_> {
         self.take_changes();
         let part = self.folder.out.module.debug.part_of(source, id);
         self.notes.forget(part);
-        let operand = self.value(source.operands(id)[0]);
+        let operand = source.operands(id)[0];
+        let is_out_of_reach = self.notes.is_callee && self.shared.usage.private_globals.contains(&operand);
+        let operand = if is_out_of_reach { Value::ABSENT } else { self.value(operand) };
         if self.is_pointer(operand) {
             self.follow(part, operand);
         } else {
