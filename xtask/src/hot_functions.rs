@@ -5,26 +5,47 @@ use std::fs;
 use std::process::Command;
 
 use crate::bench::{SHADERS, Shader};
-use crate::{Result, cargo, target_folder};
+use crate::setup::install_packages;
+use crate::{Result, cargo, is_on_path, target_folder};
 
 const LIST: &str = "crates/cli/hot-functions.txt";
 const HEADING: &str = "# Written by `cargo xtask hot-functions`, and read by build.rs.\n";
 
-pub fn run() -> Result {
+/// Names change a little with each edit and each release of Rust. With a larger part missing, the list is stale.
+const MOST_MISSING_PERCENT: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Settings {
+    /// Writes nothing, and fails if the list lacks many of the functions that run
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(settings: &Settings) -> Result {
+    if !is_on_path("valgrind") {
+        install_packages(&["valgrind"], "valgrind")?;
+    }
     crate::run(cargo("build").arg("--release"))?;
-    let mut list = String::from(HEADING);
-    let mut listed = HashSet::new();
+    let mut hot = Vec::new();
+    let mut seen = HashSet::new();
     // The smallest shader comes first, and what both targets run lies between what each runs alone.
     for shader in &SHADERS {
         let spirv = functions(shader, &["-spirv"])?;
         let dxil = functions(shader, &[])?;
-        for name in spirv.difference(&dxil).chain(spirv.intersection(&dxil)).chain(dxil.difference(&spirv)) {
-            if listed.insert(name.clone()) {
-                list.extend([name, "\n"]);
-            }
-        }
+        let in_order = spirv.difference(&dxil).chain(spirv.intersection(&dxil)).chain(dxil.difference(&spirv));
+        hot.extend(in_order.filter(|&name| seen.insert(name.clone())).cloned());
     }
-    Ok(fs::write(LIST, list)?)
+    if !settings.check {
+        return Ok(fs::write(LIST, format!("{HEADING}{}\n", hot.join("\n")))?);
+    }
+    let list = fs::read_to_string(LIST)?;
+    let listed: HashSet<_> = list.lines().collect();
+    let missing = hot.iter().filter(|name| !listed.contains(name.as_str())).count();
+    println!("{LIST} lacks {missing} of the {} functions that run", hot.len());
+    if missing * 100 >= hot.len() * MOST_MISSING_PERCENT {
+        return Err("the list is stale; run `cargo xtask hot-functions`".into());
+    }
+    Ok(())
 }
 
 fn functions(shader: &Shader, flags: &[&str]) -> Result<BTreeSet<String>> {

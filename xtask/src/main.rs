@@ -53,8 +53,8 @@ enum Task {
     Lint,
     /// Writes docs/intrinsics.md from the standard library
     Reference,
-    /// Rewrites the list of functions that the linker gathers for a quick start; needs valgrind
-    HotFunctions,
+    /// Rewrites the list of functions that the linker gathers for a quick start
+    HotFunctions(hot_functions::Settings),
 }
 
 fn main() -> ExitCode {
@@ -94,7 +94,7 @@ fn perform(task: Task) -> Result {
         ])),
         Task::Bench(settings) => bench::run(&settings),
         Task::BenchBuild(settings) => bench_build::bench(&settings),
-        Task::HotFunctions => hot_functions::run(),
+        Task::HotFunctions(settings) => hot_functions::run(&settings),
     }
 }
 
