@@ -34,6 +34,7 @@ fn check(
             hlslc_sema::Inputs { options: &options, tree: &mut tree, sources, names, diagnostics, clean_bodies };
         Ok(hlslc_sema::check(decls, inputs))
     })?;
+    session.has_asked_target = options.target.was_asked();
     session.end_stage("check", Code::Declaration);
     Ok((program, tree, size))
 }

@@ -39,6 +39,8 @@ pub(crate) struct Session<'a> {
     pub names: Interner,
     pub pragmas: Vec<Pragma>,
     pub output: Output,
+    /// Whether anything that the checker found depends on the target.
+    pub has_asked_target: bool,
     /// When the current stage began, if the options ask for timings.
     stage_start: Option<Instant>,
 }
@@ -46,7 +48,7 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(options: &'a Options, names: Interner) -> Self {
         let stage_start = options.timings.then(Instant::now);
-        Self { options, names, pragmas: Vec::new(), output: Output::default(), stage_start }
+        Self { options, names, pragmas: Vec::new(), output: Output::default(), has_asked_target: false, stage_start }
     }
 
     pub fn report(&mut self, error: Diagnostic) -> Reported {

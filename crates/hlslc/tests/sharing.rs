@@ -34,7 +34,12 @@ const LINES: &[(&str, &[&str])] = &[
     ("math.h", &["float third() { float a[COUNT] = { 1, 2, 3, 4 }; return SQUARE(a[2]); }", "float third() {}"]),
     (
         "math.h",
-        &["int exact() { return EXACT + __LINE__; }", "int exact() { return missing; }", "int exact() { return 1 }"],
+        &[
+            "int exact() { return EXACT + __LINE__; }",
+            "int exact() { return missing; }",
+            "int exact() { return vk::ReadClock(1); }",
+            "int exact() { return 1 }",
+        ],
     ),
     ("math.h", &["template <typename T> struct Trait { static const int size = 1; };"]),
     ("math.h", &["template <typename T> float narrow(T x) { float a[Trait<T>::size]; a[0] = x; return a[0]; }"]),
@@ -240,7 +245,7 @@ fn permutations_that_differ_in_unreached_code_are_the_same_to_a_cache() {
 }
 
 #[test]
-fn what_was_checked_stays_so_for_another_entry_point_and_constant() {
+fn what_was_checked_stays_so_for_another_entry_point_target_and_constant() {
     let store = Store::default();
     let compiler = Compiler::with_store(no_includes as fn(&str) -> _, store.clone());
     let checked = |source: &str, flags: &str| {
@@ -249,6 +254,7 @@ fn what_was_checked_stays_so_for_another_entry_point_and_constant() {
     };
     let first = checked("", "-T ps_6_0 -DENTRY=main -DUNUSED=1");
     assert_eq!(checked("", "-T ps_6_0 -DENTRY=pixel -E pixel -DUNUSED=1"), first);
+    assert_eq!(checked("", "-T ps_6_0 -DENTRY=main -DUNUSED=1 -spirv"), first);
     // The constant itself is new, and then so is the function that names it.
     assert_eq!(checked("static const int AHEAD = 1;", "-T ps_6_0 -DENTRY=main -DUNUSED=1"), first + 1);
     assert_eq!(checked("static const int AHEAD = 1;", "-T ps_6_0 -DENTRY=main -DUNUSED=AHEAD"), first + 2);

@@ -83,7 +83,7 @@ impl Macros {
     }
 
     /// The entry of `by_symbol` for `name`. Every use of a name passes through here, so that the log is complete.
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, name: Symbol) -> u32 {
         let slot = self.peek_slot(name);
         self.log.note(name, slot);

@@ -18,19 +18,21 @@ mod overload;
 mod program;
 mod resolver;
 mod rules;
+mod target;
 
 pub use declarations::builtin_name;
 pub use index::*;
 pub use program::*;
+pub use target::WatchedTarget;
 
 use declarations::Declarations;
 use hlslc_ir::{MatrixOrder, Profile, Target};
 use hlslc_source::{Diagnostic, Interner, LanguageVersion, SourceMap};
 use hlslc_syntax::{Decl, List, Tree};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct Options {
-    pub target: Target,
+    pub target: WatchedTarget,
     pub profile: Profile,
     /// The function to compile. Without one, the roots are those of a library.
     pub entry_point: Option<String>,
@@ -51,7 +53,7 @@ impl Options {
     /// HLSL 2021 with column-major matrices, and no entry point.
     pub fn new(target: Target, profile: Profile) -> Self {
         Self {
-            target,
+            target: WatchedTarget::new(target),
             profile,
             entry_point: None,
             language: LanguageVersion::default(),

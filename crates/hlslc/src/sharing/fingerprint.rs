@@ -17,11 +17,12 @@
 use std::hash::{DefaultHasher, Hash, Hasher as _};
 
 use hlslc_preprocess::{Pragma, PragmaKind, Preprocessed, Token};
+use hlslc_sema::WatchedTarget;
 use hlslc_source::{Interner, Symbol, kw};
 use hlslc_syntax::{Item, ItemKind};
 use rustc_hash::FxHashMap;
 
-use crate::Options;
+use crate::{Options, Stage, Target};
 
 /// The lowest bit of a hash says that it depends on a template.
 const TEMPLATED: u64 = 1;
@@ -30,20 +31,26 @@ const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 const OTHER_SPREAD: u64 = 0x243f_6a88_85a3_08d3;
 
 #[derive(Clone, Copy)]
-pub(super) struct Fingerprint(pub u64);
+pub(super) struct Fingerprint(u64);
 
 impl Fingerprint {
     pub fn depends_on_template(self) -> bool {
         self.0 & TEMPLATED != 0
     }
+
+    /// What stands for the item's being clean for `target`, or with `None` for both targets.
+    pub fn on(self, target: Option<Target>) -> u64 {
+        target.map_or(self.0, |target| mix(self.0, target as u64))
+    }
 }
 
 /// Stands for the options on which the diagnostics of unreached code depend. The entry point and its stage are not
-/// among them.
+/// among them, and the target is part of a fingerprint where it matters.
 pub(super) fn group(options: &Options) -> u64 {
     let mut checks = options.for_sema();
+    checks.target = WatchedTarget::new(Target::Dxil);
     checks.entry_point = None;
-    checks.profile.stage = checks.profile.stage.map(|_| crate::Stage::Pixel);
+    checks.profile.stage = checks.profile.stage.map(|_| Stage::Pixel);
     checks.records_index = false;
     hash_of(format!("{checks:?} {:?}", options.warnings))
 }

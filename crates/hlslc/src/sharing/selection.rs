@@ -71,7 +71,11 @@ impl<'a> Selection<'a> {
         let reached = search.finish().to_vec();
 
         let group = group(options);
-        let known: Vec<_> = clean.read(group, |clean| fingerprints.iter().map(|it| clean.contains(&it.0)).collect());
+        let known: Vec<_> = clean.read(group, |clean| {
+            let is_clean =
+                |it: &Fingerprint| clean.contains(&it.on(None)) || clean.contains(&it.on(Some(options.target)));
+            fingerprints.iter().map(is_clean).collect()
+        });
         let mut has_unknown = false;
         for index in (0..items.len()).filter(|&index| !reached[index] && !known[index]) {
             search.keep(index);
@@ -163,7 +167,8 @@ impl<'a> Selection<'a> {
                 !(has_warning(index) || blames_templates && self.fingerprints[index].depends_on_template())
             });
         }
-        self.clean.add(self.group, clean.into_iter().map(|index| self.fingerprints[index].0).collect());
+        let target = session.has_asked_target.then_some(session.options.target);
+        self.clean.add(self.group, clean.into_iter().map(|index| self.fingerprints[index].on(target)).collect());
     }
 }
 

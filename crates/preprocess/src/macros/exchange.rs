@@ -29,6 +29,7 @@ impl ReadLog {
         }
     }
 
+    #[inline(never)]
     fn push(&mut self, name: Symbol, slot: u32) {
         if self.latest.len() <= name.index() {
             self.latest.resize((name.index() + 1).next_multiple_of(1024), 0);

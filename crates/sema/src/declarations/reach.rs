@@ -149,7 +149,7 @@ impl Reach<'_, '_> {
     /// Makes sure that a function that is reached has its body, if it needs one.
     fn define(&mut self, id: FunctionId, call: Span) {
         let Function { name, alias, is_library, .. } = self.cx.program.functions[id];
-        if alias.is_some_and(|op| op.exists_on(self.cx.options().target)) {
+        if alias.is_some_and(|op| op.exists_on(self.cx.options().target.peek())) {
             return;
         }
         if is_library {

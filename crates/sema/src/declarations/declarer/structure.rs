@@ -33,7 +33,9 @@ impl Context<'_, '_> {
         let mut fields = types.structs[id].fields.iter();
         types.structs[id].has_bit_fields =
             fields.any(|field| field.bit_width.is_some() || types.has_bit_fields(field.ty));
-        types.close_struct(id, self.inputs.options.target);
+        // The target decides only where bit-fields lie.
+        let target = &self.inputs.options.target;
+        types.close_struct(id, if types.structs[id].has_bit_fields { target.get() } else { target.peek() });
     }
 }
 
