@@ -6,17 +6,20 @@
 //! | `[unroll]`, counting in equal steps with one way out | Unrolled | Unrolled |
 //! | Any other `[unroll]` | Keeps its hint and its size | Unrolled |
 //! | A short one without a hint, where unrolling takes an array out of memory | Stays | Unrolled |
+//! | A very short one without a hint that indexes a table of constants, or inputs | Stays | Unrolled |
 
 use crate::graph::Graph;
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{
-    ConstructId, ConstructKind, Family, Function, FunctionId, Hint, InstId, Kind, Module, Op, Terminator, Type, Value,
-    evaluate,
+    ConstructId, ConstructKind, Family, Function, FunctionId, Hint, InstId, Kind, Module, Op, Storage, Terminator,
+    Type, Value, evaluate,
 };
 use rustc_hash::FxHashSet;
 
 /// How many scalar instructions a loop without a hint may grow to.
 const SMALL_LOOP: u32 = 128;
+/// The same, where only the loop itself and the loads from a table are saved.
+const TINY_LOOP: u32 = 48;
 
 pub type Loops = FxHashSet<(FunctionId, InstId)>;
 
@@ -33,6 +36,7 @@ struct Contents {
     size: u32,
     lacks_constant: bool,
     indexes_variable: bool,
+    indexes_table: bool,
     has_kept_loop: bool,
 }
 
@@ -75,6 +79,7 @@ pub fn choose(
             all.size = all.size.saturating_add(own.size);
             all.lacks_constant |= own.lacks_constant;
             all.indexes_variable |= own.indexes_variable;
+            all.indexes_table |= own.indexes_table;
             all.has_kept_loop |= own.has_kept_loop;
         }
         if let Some(owner) = owner {
@@ -106,11 +111,21 @@ impl Policy<'_> {
             Op::Select => matches!(self.module.types[inst.ty], Type::Resource(_)),
             _ => false,
         };
+        let indexes_table = match inst.op {
+            Op::Access => {
+                is_dynamic(1)
+                    && self.module.global_behind(function, operands[0]).is_some_and(|global| {
+                        matches!(self.module.globals[global].storage, Storage::Constant(_) | Storage::Input(_))
+                    })
+            }
+            Op::ExtractDynamic => !is_dynamic(0),
+            _ => false,
+        };
         let ty = if inst.op == Op::Store { self.module.type_of(function, operands[1]) } else { inst.ty };
         let is_free = inst.op.is_note()
             || matches!(inst.op, Op::Access | Op::Construct | Op::Extract | Op::Swizzle | Op::Bitcast);
         let size = if is_free { 0 } else { self.module.types.element_count(ty).unwrap_or(1) };
-        Contents { size, lacks_constant, indexes_variable, has_kept_loop: false }
+        Contents { size, lacks_constant, indexes_variable, indexes_table, has_kept_loop: false }
     }
 
     fn wants(&self, control: InstId, contents: Contents, options: &crate::Options) -> bool {
@@ -121,10 +136,11 @@ impl Policy<'_> {
             Hint::None
                 if options.optimize
                     && !options.target.has_unroll_hint
-                    && contents.indexes_variable
+                    && (contents.indexes_variable || contents.indexes_table)
                     && !contents.has_kept_loop =>
             {
-                self.trip_count(control, SMALL_LOOP / contents.size.max(1)).is_some()
+                let limit = if contents.indexes_variable { SMALL_LOOP } else { TINY_LOOP };
+                self.trip_count(control, limit / contents.size.max(1)).is_some()
             }
             _ => false,
         }
@@ -155,11 +171,23 @@ impl Policy<'_> {
         let compared = |value: Value| function.operands_if(Op::Bitcast, value).map_or(value, |operands| operands[0]);
         function.labels[header].parameters.iter().enumerate().find_map(|(at, &parameter)| {
             let parameter = Value::from(parameter);
-            let step = function.list(again)[at].as_inst()?;
+            let step = self.only_source(function.list(again)[at].as_inst()?)?;
             let is_counter = matches!(*function.operands(step), [x, y] if x == parameter && y.as_inst().is_none())
                 && function.operands(test).iter().any(|&operand| compared(operand) == parameter);
             is_counter.then(|| Counter { first: function.operands(control)[at], parameter, step, test, stays_if })
         })
+    }
+
+    /// Looks through a parameter that one jump sets. That is how a step in a loop's body reaches its back edge.
+    fn only_source(&self, inst: InstId) -> Option<InstId> {
+        if self.function.insts[inst].op != Op::Parameter || self.graph.owner(inst).is_none() {
+            return Some(inst);
+        }
+        let mut arguments = self.graph.arguments(self.function, inst);
+        match (arguments.next(), arguments.next()) {
+            (Some(only), None) => only.as_inst(),
+            _ => None,
+        }
     }
 
     /// The most iterations that a loop makes, if that is known and at most `limit`.
