@@ -6,7 +6,9 @@ use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 use hlslc::source::Span;
-use hlslc::{CheckStore, Command, Compiler, Emit, Options, Output, SourceText, compile, no_includes};
+use hlslc::{
+    CheckStore, Command, Compiler, Disk, Emit, IncludeResolver, Options, Output, SourceText, compile, no_includes,
+};
 
 /// The lines of a project. Each has a file and several forms, of which the first is right.
 ///
@@ -127,7 +129,7 @@ impl Project {
     }
 
     /// All that a caller can see of a compilation, and the paths that it asked for.
-    fn compile<R: hlslc::IncludeResolver>(&self, compiler: Option<&Compiler<R>>) -> (Output, String) {
+    fn compile<R: IncludeResolver>(&self, compiler: Option<&Compiler<R>>) -> (Output, String) {
         let asked = Mutex::new(Vec::new());
         let files = |path: &str| {
             asked.lock().unwrap().push(path.to_owned());
@@ -188,6 +190,30 @@ fn random_edits_macros_and_flags_give_the_same_results() {
         let succeeded = compare(&Compiler::new(no_includes), run * count..(run + 1) * count, threads) as u64;
         assert!(succeeded > count / 5 && succeeded < count, "{succeeded} of {count} compile");
     }
+}
+
+/// The second time, all that a shader does not reach is known to be clean, and is left out.
+#[test]
+fn the_test_shaders_give_the_same_results_a_second_time() {
+    let compiler = Compiler::new(Disk::default());
+    let mut compared = 0;
+    for entry in walkdir::WalkDir::new("../../tests").sort_by_file_name() {
+        let path = entry.unwrap().into_path().to_string_lossy().into_owned();
+        let Some(text) = compiler.load(&path).filter(|_| path.ends_with(".hlsl")) else { continue };
+        let flags = text.lines().find_map(|line| line.strip_prefix("// compile:").or(line.strip_prefix("// run:")));
+        let target = if compared % 2 == 0 { "-spirv -Fo out" } else { "-Fo out" };
+        let parse =
+            |profile: &str| Command::parse(format!("{target} {profile} {}", flags.unwrap_or("")).split_whitespace());
+        // Some files have flags for the other target.
+        let Ok(Command { mut options, .. }) = parse("").or_else(|_| parse("-T cs_6_6")) else { continue };
+        options.describe = true;
+        let alone = describe(&compile(&path, text.clone(), &options, &Disk::default()));
+        for _ in 0..2 {
+            assert_eq!(describe(&compiler.compile(&path, text.clone(), &options)), alone, "{path}");
+        }
+        compared += 1;
+    }
+    assert!(compared > 300, "only {compared} shaders were compared");
 }
 
 #[derive(Clone, Default)]

@@ -140,7 +140,7 @@ impl<'a> Selection<'a> {
         result
     }
 
-    /// Remembers the kept items that have none of the session's diagnostics.
+    /// Remembers the kept items that have none of the session's diagnostics, which have been put in order.
     pub fn remember_clean(&self, session: &Session) {
         // An error may hide other diagnostics anywhere.
         if !self.has_unknown || !session.output.succeeded() {
@@ -151,8 +151,9 @@ impl<'a> Selection<'a> {
         let tokens_of = |index: usize| &self.input.tokens[self.items[index].tokens.clone()];
         let has_warning = |index: usize| {
             let [first, .., last] = tokens_of(index) else { return false };
-            let range = reading_order(first.span, sources)..=reading_order(last.span.after(), sources);
-            warnings.iter().any(|warning| range.contains(warning))
+            let start = reading_order(first.span, sources);
+            let next = warnings.get(warnings.partition_point(|warning| *warning < start));
+            next.is_some_and(|warning| *warning <= reading_order(last.span.after(), sources))
         };
         // What this shader reaches counts too, since the next may not reach it.
         let is_checked =

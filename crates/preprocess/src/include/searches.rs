@@ -56,7 +56,7 @@ impl Headers<'_> {
             })
         };
         number(header, guard);
-        for search in self.log.iter().flatten().skip(first) {
+        for search in self.log.iter().flat_map(|log| &log[first..]) {
             // A file is found before it is opened, so it has its number and the guard is not used.
             let open = search.open[self.open.len()..].iter().map(|&id| number(id, Guard::Never)).collect();
             let found = search.found.iter().map(|&(id, guard)| (number(id, guard), guard)).collect();
