@@ -146,10 +146,10 @@ pub(crate) fn name_of(path: &str) -> &str {
 }
 
 /// The files under `folder`, without hidden folders.
-pub(crate) fn files_under(folder: &str) -> impl Iterator<Item = String> {
+pub(crate) fn files_under(folder: &str, depth: usize) -> impl Iterator<Item = String> {
     let is_shown =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let entries = walkdir::WalkDir::new(folder).into_iter().filter_entry(is_shown).flatten();
+    let entries = walkdir::WalkDir::new(folder).max_depth(depth).into_iter().filter_entry(is_shown).flatten();
     entries
         .filter(|entry| !entry.file_type().is_dir())
         .filter_map(|entry| Some(entry.path().to_str()?.replace('\\', "/")))

@@ -12,6 +12,8 @@ use crate::variants::{CONFIGURATION, Choice, NO_CONFIGURATION, TARGET, Variants,
 
 /// The profile of a file that nothing gives one: it needs no entry point and lacks no feature.
 const ANY_PROFILE: &str = "lib_6_10";
+/// How far down a workspace, which may be a whole home folder, is searched for manifests that list outside files.
+const MANIFEST_DEPTH: usize = 4;
 
 /// The editor's own settings. They add to a manifest, or stand in for one.
 #[derive(Debug, Clone, Default)]
@@ -103,7 +105,7 @@ impl Project {
         let search = || {
             self.folders
                 .iter()
-                .flat_map(|folder| files_under(folder))
+                .flat_map(|folder| files_under(folder, MANIFEST_DEPTH))
                 .filter(|path| name_of(path) == FILE_NAME)
                 .collect()
         };
@@ -291,7 +293,7 @@ impl Project {
         let files = &self.files;
         let graph = self.graphs.entry(folders).or_insert_with_key(|folders| {
             let is_listed = |path: &str| manifest.as_ref().is_some_and(|manifest| manifest.shader_for(path).is_some());
-            let on_disk = folders.iter().flat_map(|folder| files_under(folder));
+            let on_disk = folders.iter().flat_map(|folder| files_under(folder, usize::MAX));
             let sources = on_disk.filter(|path| is_shader_or_header(path) || is_listed(path));
             let mut paths: Vec<_> = sources.map(|path| files.usual_name(&path).unwrap_or(path)).collect();
             paths.extend(files.open_paths().into_iter().filter(|path| name_of(path) != FILE_NAME));

@@ -1,5 +1,6 @@
 -- Sets up hlslc's language server, and adds :HlslChoose, :HlslAssembly and b:hlslc_permutation.
 --# selene: allow(undefined_variable, multiple_statements)
+local vim = vim
 
 vim.filetype.add({ extension = { hlsl = 'hlsl', hlsli = 'hlsl' } })
 vim.lsp.config('hlslc', { cmd = { 'hlslc', 'lsp' }, filetypes = { 'hlsl' }, root_markers = { 'hlslc.toml', '.git' } })

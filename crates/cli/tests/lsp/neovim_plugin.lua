@@ -1,5 +1,6 @@
 -- Picks a permutation from the menus, completes in a branch that was grey, and formats.
 --# selene: allow(undefined_variable, multiple_statements)
+local vim = vim
 local function wait_for(what, holds)
   assert(vim.wait(60000, holds, 10), 'waited in vain for ' .. what)
 end

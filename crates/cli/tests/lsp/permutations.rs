@@ -138,6 +138,21 @@ fn the_assembly_is_that_of_the_chosen_permutation() {
 }
 
 #[test]
+fn any_editor_can_open_the_assembly() {
+    let mut project = Project::new(&[(MAIN, &FOGGY.replace("return 0", "return oops")), ("hlslc.toml", MANIFEST)]);
+    let range = json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 0, "character": 0 } });
+    let context = json!({ "diagnostics": [], "only": ["source"] });
+    let actions = project.try_ask("codeAction", json!({ "range": range, "context": context })).unwrap();
+    assert_eq!(actions[1]["title"], "Show the assembly");
+    project.request("workspace/executeCommand", actions[1]["command"].clone());
+    let text = std::fs::read_to_string(project.shown[0].strip_prefix("The assembly is in ").unwrap()).unwrap();
+    assert!(text.ends_with("main.hlsl:7:12: error: use of undeclared identifier 'oops'\n"), "{text}");
+    project.request("shutdown", Value::Null);
+    project.notify("exit", Value::Null);
+    project.server.wait().unwrap();
+}
+
+#[test]
 fn a_listed_file_is_a_shader_wherever_it_is_and_whatever_it_is_called() {
     let manifest = "defines.A = 1\nshader = { path = '../shared/*.txt', profile = 'ps_6_0' }";
     let mut project =

@@ -56,7 +56,13 @@ impl<'a> Types<'a> {
 
     /// Adds what the code reaches by address, and then whatever the pointers in all the structs lead to.
     pub fn add_untyped(&mut self) {
-        for &(access, ty) in &self.declarations.untyped {
+        // In the order of the code, an edit that only moves statements would change the generated types.
+        let mut untyped = self.declarations.untyped.clone();
+        untyped.sort_by_key(|&(access, ty)| match self.module.types[ty] {
+            ir::Type::Struct(id) => Some((self.names.name(self.module.types.structs[id].name), access as u8)),
+            _ => None,
+        });
+        for (access, ty) in untyped {
             self.untyped(access, ty);
         }
         while let Some((structure, member, target)) = self.pointers.pop() {
