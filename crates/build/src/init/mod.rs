@@ -79,6 +79,7 @@ impl Settings {
 
 const VULKAN_FLAG: &str = "-fspv-target-env=vulkan";
 const SIXTEEN_BITS: &str = "-enable-16bit-types";
+const FIRST_MINOR_WITH_SIXTEEN_BITS: u8 = 2;
 
 /// The first shader model that has the stage that a profile starts with.
 fn first_minor(kind: &str) -> u8 {

@@ -4,19 +4,17 @@
 //! passes/blur.hlsl -T cs -E horizontal -D RADIUS={2,4} -D FAST
 //! ```
 //!
-//! What ShaderMake takes from its own command line gets its defaults: shader model 6.5, and its shifts of registers.
+//! What ShaderMake takes from its own command line gets its defaults: shader model 6.5, 16-bit types, and its shifts of registers.
 
 use std::path::Path;
 
 use hlslc::SourceText;
 
 use super::toml::{Recipe, Table};
-use super::{Draft, SIXTEEN_BITS, Settings, finish};
+use super::{Draft, FIRST_MINOR_WITH_SIXTEEN_BITS, SIXTEEN_BITS, Settings, finish};
 use crate::Error;
 
 const DEFAULT_MODEL: &str = "6_5";
-/// The first model for which ShaderMake turns 16-bit types on.
-const SIXTEEN_BIT_MODEL: &str = "6_2";
 const SHIFTS: [(char, u32); 4] = [('s', 100), ('t', 200), ('b', 300), ('u', 400)];
 
 struct Line {
@@ -112,10 +110,8 @@ fn read_line(path: String, options: &[&str]) -> Result<Line, String> {
         }
     }
     let profile = format!("{}_{model}", stage.ok_or("this shader has no profile, which '-T' gives")?);
-    if hlslc::parse_profile(&profile).is_none() {
-        return Err(format!("unknown profile '{profile}'"));
-    }
-    if model >= SIXTEEN_BIT_MODEL {
+    let parsed = hlslc::parse_profile(&profile).ok_or_else(|| format!("unknown profile '{profile}'"))?;
+    if parsed.model.minor >= FIRST_MINOR_WITH_SIXTEEN_BITS {
         recipe.flags.push(SIXTEEN_BITS.into());
     }
     recipe.entries.push((entry.to_owned(), profile));

@@ -10,12 +10,12 @@ use hlslc::{Command, Compiler, Disk, Emit, IncludeResolver, Output};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use super::toml::{Recipe, Table};
-use super::{Draft, SIXTEEN_BITS, Settings, entry_points, finish, first_minor};
+use super::{Draft, FIRST_MINOR_WITH_SIXTEEN_BITS, SIXTEEN_BITS, Settings, entry_points, finish, first_minor};
 use crate::plan::{relative_name, walk};
 use crate::{Error, thread_pool};
 
-const LATEST_MINOR: u8 = 9;
-const ANY_PROFILE: &str = "lib_6_9";
+const LATEST_MINOR: u8 = 10;
+const ANY_PROFILE: &str = "lib_6_10";
 
 /// Why a file is left out.
 struct Failure {
@@ -101,7 +101,8 @@ impl Survey<'_> {
         let profile = |minor: u8| format!("{kind}_6_{minor}");
         let attempt =
             |minor| check(&self.compile(file, &[&["-T", &profile(minor), "-E", entry], flags].concat(), Emit::Object));
-        let first = first_minor(kind).max(if flags.contains(&SIXTEEN_BITS) { 2 } else { 0 });
+        let first =
+            first_minor(kind).max(if flags.contains(&SIXTEEN_BITS) { FIRST_MINOR_WITH_SIXTEEN_BITS } else { 0 });
         if attempt(first).is_ok() {
             return Ok(profile(first));
         }
