@@ -34,6 +34,8 @@ pub struct Workspace {
     pub(crate) surveys: FxHashMap<String, Survey>,
     /// The last that was made for a branch which the chosen variant skips.
     pub(crate) other_unit: Option<Rc<Unit>>,
+    /// The last that was made for a file which is not open, and that file. A search asks for one many times in a row.
+    closed_unit: Option<(String, Rc<Unit>)>,
 }
 
 impl Default for Workspace {
@@ -47,6 +49,7 @@ impl Default for Workspace {
             chosen_shaders: FxHashMap::default(),
             surveys: FxHashMap::default(),
             other_unit: None,
+            closed_unit: None,
         }
     }
 }
@@ -80,6 +83,7 @@ impl Workspace {
         self.checked.values_mut().for_each(|checked| checked.is_stale = true);
         self.surveys.clear();
         self.other_unit = None;
+        self.closed_unit = None;
     }
 
     /// After a choice that concerns the file at `path`, which is to be seen in `shader`.
@@ -101,6 +105,7 @@ impl Workspace {
         let was_open = self.project.files.set(path, text.map(SourceText::from)).is_some();
         self.surveys.retain(|other, _| other == path && is_open);
         self.other_unit = None;
+        self.closed_unit = None;
         if name_of(path) == FILE_NAME {
             self.checked.clear();
         } else if !is_open {
@@ -130,6 +135,9 @@ impl Workspace {
 
     /// The shader that the file at `path` is seen in, checked.
     pub(crate) fn unit(&mut self, path: &str) -> Option<Rc<Unit>> {
+        if let Some((_, unit)) = self.closed_unit.as_ref().filter(|closed| closed.0 == path) {
+            return Some(unit.clone());
+        }
         let known = self.checked.get(path).map(|checked| (checked.unit.clone(), checked.is_stale));
         let unit = match known {
             Some((unit, false)) => return Some(unit),
@@ -139,6 +147,8 @@ impl Workspace {
         let unit = Rc::new(unit.or_else(|| self.check_first_time(path))?);
         if self.project.files.is_open(path) {
             self.checked.insert(path.to_owned(), Checked { unit: unit.clone(), is_stale: false });
+        } else {
+            self.closed_unit = Some((path.to_owned(), unit.clone()));
         }
         Some(unit)
     }
@@ -172,7 +182,8 @@ impl Workspace {
         for shader in shaders {
             let Some(unit) = self.check_shader(shader, header).filter(|unit| unit.reads(header)) else { continue };
             let skipped = unit.skipped_in(header).iter().take(1).flatten().map(|range| range.len()).sum();
-            if skipped == 0 || self.project.files.is_open(shader) {
+            // Nobody sees the grey of a header that is not open.
+            if skipped == 0 || self.project.files.is_open(shader) || !self.project.files.is_open(header) {
                 return Some(unit);
             }
             let rank = (unit.has_errors(), skipped);
