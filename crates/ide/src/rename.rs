@@ -8,6 +8,7 @@ use hlslc_preprocess::TokenKind;
 use hlslc_sema::Item;
 use hlslc_source::Interner;
 use hlslc_syntax::ScalarKeyword;
+use rustc_hash::FxHashSet;
 
 use crate::lexical::{directives, is_word_character, lexemes, word_at};
 use crate::navigation::{Search, sorted};
@@ -136,7 +137,7 @@ impl Workspace {
             places.iter().rev().for_each(|place| text.replace_range(place.range.clone(), new_name));
             texts.push((places[0].path.as_str(), SourceText::from(text)));
         }
-        for mut context in self.contexts_to_try(path, new_name) {
+        for mut context in self.contexts_to_try(path, &texts, new_name) {
             let place = context.label.as_ref().map(|label| format!(" in {label}")).unwrap_or_default();
             let Some(before) = self.check(context.clone()).filter(|unit| !unit.has_errors()) else { continue };
             let entry = before.program.roots.first().map(|&root| &before.program.functions[root]);
@@ -154,15 +155,18 @@ impl Workspace {
         Ok(())
     }
 
-    /// The chosen one of the file at `path`, and the variants of the shaders whose files have `new_name` already.
-    fn contexts_to_try(&mut self, path: &str, new_name: &str) -> Vec<Context> {
+    /// The chosen one of the file at `path`, and the variants of the shaders that read both a `changed` file and one
+    /// that has `new_name` already.
+    fn contexts_to_try(&mut self, path: &str, changed: &[(&str, SourceText)], new_name: &str) -> Vec<Context> {
+        let affected: FxHashSet<_> = changed.iter().flat_map(|(file, _)| self.shaders_with(file)).collect();
         let mut contexts = Vec::from_iter(self.context(path).map(Context::whole));
         let mut files = self.project.sources(Some(path));
         files.sort_by_key(|file| file != path);
         for file in files {
             let Some(text) = self.text(&file).filter(|text| words(text, new_name).next().is_some()) else { continue };
             let macros: Vec<_> = directives(&text).flat_map(|it| it.rest.split(|it| !is_word_character(it))).collect();
-            let shaders = if is_header(&file) { self.project.includers(&file) } else { vec![file] };
+            let mut shaders = self.shaders_with(&file);
+            shaders.retain(|shader| affected.contains(shader));
             for context in shaders.iter().flat_map(|shader| self.project.sample(shader, &macros)) {
                 if contexts.len() == MAX_TRIED {
                     return contexts;
@@ -173,6 +177,12 @@ impl Workspace {
             }
         }
         contexts
+    }
+
+    /// Those that are the file at `path`, or may include it.
+    fn shaders_with(&mut self, path: &str) -> Vec<String> {
+        let own = Some(path.to_owned()).filter(|path| !is_header(path));
+        own.into_iter().chain(self.project.includers(path)).collect()
     }
 }
 
