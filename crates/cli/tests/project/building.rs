@@ -63,7 +63,7 @@ fn editing_a_header_recompiles_only_what_includes_it() {
     let before = times();
 
     project.edit("common/tint.hlsli", "#define TINT 1 // The same.");
-    assert_has(&project.hlslc("build"), "2 cached; 0 files written");
+    assert_has(&project.hlslc("build"), "2 shaders up to date");
     assert_eq!(times(), before);
 
     project.edit("common/tint.hlsli", "#define TINT 2");

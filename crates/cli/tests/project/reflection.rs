@@ -249,14 +249,18 @@ fn tables_show_what_bindings_do_not() {
         picture   0    1        1      storage image   RWTexture2D        rgba8
 
         Reached through      Type    Bytes
-        byte-address buffer  Record  80
         device address       Node    16
+        byte-address buffer  Record  80
 
         Push constants  Bytes  Type
         push            0..8   Push
 
         Push (8 bytes)  Offset  Type
         first           0       uint64_t (address of Node)
+
+        Node (16 bytes)  Offset  Type
+        value            0       float
+        next             8       uint64_t (address of Node)
 
         Flags (12 bytes)  Offset  Type                             Stride
         visible           0       uint (visible 0..1, layer 3..7)
@@ -266,10 +270,6 @@ fn tables_show_what_bindings_do_not() {
         corners            0       float3[2]              12
         turn               32      column_major float3x2  12
         flags              64      Flags
-
-        Node (16 bytes)  Offset  Type
-        value            0       float
-        next             8       uint64_t (address of Node)
 
         enum Kind  Value
         POINT      0
