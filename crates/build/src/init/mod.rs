@@ -12,6 +12,9 @@ use hlslc::Command;
 use crate::Error;
 use toml::Table;
 
+/// What to say when shaders lack something.
+pub const HELP: &str = "help: give the macros and the folders that the shaders need with -D and -I";
+
 /// What the shaders need and cannot say.
 #[derive(Debug, Clone)]
 pub struct Settings {

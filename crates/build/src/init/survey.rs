@@ -10,11 +10,14 @@ use hlslc::{Command, Compiler, Disk, Emit, IncludeResolver, Output};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use super::toml::{Recipe, Table};
-use super::{Draft, FIRST_MINOR_WITH_SIXTEEN_BITS, SIXTEEN_BITS, Settings, entry_points, finish, first_minor};
+use super::{Draft, FIRST_MINOR_WITH_SIXTEEN_BITS, HELP, SIXTEEN_BITS, Settings, entry_points, finish, first_minor};
 use crate::plan::{relative_name, walk};
 use crate::{Error, thread_pool};
 
+/// How many files of a large project are tried first.
+const SAMPLE: usize = 12;
 const LATEST_MINOR: u8 = 10;
+const NO_ENTRY_POINT: &str = "it has no entry point";
 const ANY_PROFILE: &str = "lib_6_10";
 
 /// Why a file is left out.
@@ -43,6 +46,12 @@ pub(super) fn draft(root: &Path, settings: Settings) -> Result<Draft, Error> {
     let mut groups = BTreeMap::<Recipe, Vec<String>>::new();
     let mut skipped = BTreeMap::<String, Vec<String>>::new();
     let pool = thread_pool(0)?;
+    if let Some(reason) = pool.install(|| survey.common_failure(&pending)) {
+        let count = pending.len();
+        return Err(Error::Other(format!(
+            "no shader in a sample of the {count} compiles; most stop at {reason}\n{HELP}"
+        )));
+    }
     // A file that lacks a header is tried again once the folder of that is known.
     while !pending.is_empty() {
         let results: Vec<_> = pool.install(|| pending.par_iter().map(|file| survey.recipe(file)).collect());
@@ -61,6 +70,20 @@ pub(super) fn draft(root: &Path, settings: Settings) -> Result<Draft, Error> {
 }
 
 impl Survey<'_> {
+    /// The error that stops a large project as a whole, as when a shared header lacks a macro. Failing is slow, so that
+    /// is judged by a sample: none of it compiles, and most of it fails at one place.
+    fn common_failure(&self, files: &[&String]) -> Option<String> {
+        if files.len() < 4 * SAMPLE {
+            return None;
+        }
+        let sample: Vec<_> = files.iter().step_by(files.len() / SAMPLE).collect();
+        let failures: Vec<_> = sample.par_iter().map(|file| self.recipe(file).err()).collect::<Option<_>>()?;
+        // The folder of a header that is missing may yet be found.
+        let errors = || failures.iter().filter(|it| it.missing_headers.is_empty() && it.reason != NO_ENTRY_POINT);
+        let is_common = |one: &&Failure| 2 * errors().filter(|other| other.reason == one.reason).count() > sample.len();
+        errors().find(is_common).map(|failure| failure.reason.clone())
+    }
+
     /// Adds the folder that has one of `headers`. Returns whether there is one, beyond the first `known`.
     fn add_folder(&mut self, headers: &[String], files: &[String], known: usize) -> bool {
         let include = &mut self.settings.include;
@@ -82,7 +105,7 @@ impl Survey<'_> {
         let found = entry_points::find(file, &output);
         match check(&output) {
             Err(failure) if found.is_empty() || !failure.missing_headers.is_empty() => return Err(failure),
-            Ok(()) if found.is_empty() => return Err("it has no entry point".into()),
+            Ok(()) if found.is_empty() => return Err(NO_ENTRY_POINT.into()),
             // An error may go away with the right stage.
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hlslc_build::init::Settings;
+use hlslc_build::init::{HELP, Settings};
 use hlslc_build::{FILE_NAME, path_from};
 
 use crate::files;
@@ -60,7 +60,7 @@ impl Arguments {
             tell(&format!("Left out {}{more}: {reason}\n", files[..files.len().min(MAX_NAMED)].join(", ")));
         }
         if draft.skipped.iter().any(|(reason, _)| reason.contains("undeclared") || reason.contains("not found")) {
-            tell("help: give the macros and the folders that the shaders need with -D and -I\n");
+            tell(&format!("{HELP}\n"));
         }
         if draft.entry_points == 0 {
             return Err(format!("no shader in '{}' has an entry point that compiles", self.folder.display()));

@@ -164,6 +164,16 @@ fn init_takes_macros_and_folders_and_says_each_error_once() {
 }
 
 #[test]
+fn init_gives_up_early_on_a_large_project_that_lacks_a_macro() {
+    let project = Project::new(&[("common.hlsli", "float4 main() : SV_Target { return SHADE; }")]);
+    for number in 0..50 {
+        project.write(&format!("{number}.hlsl"), "#include \"common.hlsli\"");
+    }
+    assert_has(&project.hlslc_fails("init"), "sample of the 50 compiles; most stop at common.hlsli:1:36: use of");
+    assert_has(&project.hlslc("init -D SHADE"), "with 50 entry points");
+}
+
+#[test]
 fn init_imports_shadermake() {
     let configuration = "// Passes.
 a.hlsl -T ps -D VALUE={0,1} -D FAST

@@ -74,14 +74,20 @@ fn follow_block(project: &Project, language: &str, code: &str) -> usize {
     match language {
         "sh" => {
             let is_run = |line: &&str| !line.is_empty() && !INSTALLING.iter().any(|start| line.starts_with(start));
-            code.replace("\\\n", "").lines().filter(is_run).map(|line| run(project, line)).count()
+            let mut count = 0;
+            for line in code.replace("\\\n", "").lines().filter(is_run) {
+                run(project, line);
+                count += 1;
+            }
+            count
         }
         "console" => {
-            let check = |transcript: &str| {
+            let transcripts: Vec<_> = code.strip_prefix("$ ").unwrap().split("\n$ ").collect();
+            for transcript in &transcripts {
                 let (line, printed) = transcript.split_once('\n').unwrap_or((transcript, ""));
                 assert_eq!(run(project, line), without_times(printed), "{line}");
-            };
-            code.strip_prefix("$ ").unwrap().split("\n$ ").map(check).count()
+            }
+            transcripts.len()
         }
         _ => {
             let comment = code.lines().next().and_then(|first| first.strip_prefix("// ").or(first.strip_prefix("# ")));
