@@ -1,9 +1,9 @@
 //! Local variables, groupshared variables and constant tables.
 //!
 //! DXIL has only flat arrays of scalars. A variable becomes one such *column* for each scalar of its innermost element,
-//! so that `float3 a[8][2]` is three arrays of 16 floats and its components share one index. A variable whose vectors
-//! are indexed by a value keeps their components together instead. A long vector is never split: its column is an array of
-//! vectors.
+//! so that `float3 a[8][2]` is three arrays of 16 floats and its components share one index. A groupshared array, and a
+//! variable whose vectors are indexed by a value, keep their components together instead. A long vector is never split:
+//! its column is an array of vectors.
 
 use super::code::{Code, Scalars};
 use super::facts::{Fact, Global};

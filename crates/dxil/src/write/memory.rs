@@ -153,7 +153,10 @@ impl<'a> Memory<'a> {
     fn array(&mut self, code: &mut Code, id: GlobalId, home: Home<'a>, contents: Option<hlslc_ir::Value>) -> Place {
         let module = self.module;
         let ty = module.globals[id].ty;
-        let place = self.arrays.add(&mut code.llvm, &module.types, ty, home, !self.usage.indexes_vectors(module, id));
+        // Drivers read and write a groupshared vector in one access, if its components lie together.
+        let is_shared_array = matches!((home, module.types[ty]), (Home::GroupShared(_), Type::Array(..)));
+        let splits_vectors = !is_shared_array && !self.usage.indexes_vectors(module, id);
+        let place = self.arrays.add(&mut code.llvm, &module.types, ty, home, splits_vectors);
         if let Some(contents) = contents {
             self.arrays.fill(code, module, place, ty, module.constants.get(contents).unwrap_or(&Constant::Zero));
         }
