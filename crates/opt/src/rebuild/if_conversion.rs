@@ -60,9 +60,10 @@ impl Budget<'_> {
             return false;
         }
         // A select costs what a parameter does, but where there are many the branch saves them all.
-        self.affords(results.len() as u32 / 2)
-            && self.affords_arm(then, construct)
-            && self.affords_arm(otherwise, construct)
+        let width = |&result: &InstId| self.module.types.element_count(self.function.insts[result].ty).unwrap_or(1);
+        let cost =
+            if self.options.target.has_vectors { results.len() as u32 / 2 } else { results.iter().map(width).sum() };
+        self.affords(cost) && self.affords_arm(then, construct) && self.affords_arm(otherwise, construct)
     }
 
     fn affords_arm(&mut self, arm: RegionId, construct: &Construct) -> bool {
