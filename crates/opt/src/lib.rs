@@ -24,6 +24,7 @@
 //! [`plan_steps`] takes them out of it.
 
 mod coherence;
+mod constant_loads;
 mod constant_parameters;
 mod dead_code;
 mod early_exits;
@@ -38,6 +39,7 @@ mod invariant_bools;
 mod jump_threading;
 mod noinline;
 mod precise;
+mod products;
 mod rebuild;
 mod replacements;
 mod resource_choice;
@@ -178,6 +180,16 @@ impl Passes<'_> {
 
     fn finish(&mut self) -> Result<()> {
         let has_vectors = self.options.target.has_vectors;
+        if self.options.optimize {
+            let may_regroup = products::may_regroup(self.module);
+            self.each_function("moving and regrouping", |builder| {
+                constant_loads::gather(builder);
+                if may_regroup {
+                    products::regroup(builder);
+                }
+                Ok(())
+            })?;
+        }
         self.each_function("spilling", |builder| {
             spill::spill(builder);
             if !has_vectors {

@@ -84,6 +84,29 @@ fn hoisting() {
 }
 
 #[test]
+fn gathering_constant_loads() {
+    check("constant-loads", FOR_STRUCTURED, |passes| {
+        passes.each_function("gathering", |builder| {
+            constant_loads::gather(builder);
+            Ok(())
+        })?;
+        passes.rebuild(Phase::First, Unroll::Nothing).map(drop)
+    });
+}
+
+#[test]
+fn regrouping_products() {
+    check("products", FOR_STRUCTURED, |passes| {
+        passes.each_function("regrouping", |builder| {
+            products::regroup(builder);
+            Ok(())
+        })?;
+        passes.remove_dead_code();
+        Ok(())
+    });
+}
+
+#[test]
 fn spreading_precise() {
     check_function_pass("precise", |builder| precise::spread(&mut builder.function));
 }

@@ -1,7 +1,7 @@
 //! What holds for every component-wise op: constants fold, matrices and vectors split, and splats stay scalar.
 
 use super::Folder;
-use hlslc_ir::{Constant, Flags, Op, Scalar, Type, TypeId, Value, Values, evaluate};
+use hlslc_ir::{Builder, Constant, Flags, Op, Scalar, Type, TypeId, Value, Values, evaluate};
 
 impl Folder<'_> {
     pub(super) fn scalar_of(&self, ty: TypeId) -> Scalar {
@@ -31,15 +31,6 @@ impl Folder<'_> {
             Some(Constant::Undefined | Constant::Unset) => self.out.module.zero(self.type_of(value)),
             _ => value,
         }
-    }
-
-    /// The scalar that is in every component of a vector.
-    fn uniform_component(&self, vector: Value) -> Option<Value> {
-        let elements = match self.out.module.constants.get(vector) {
-            Some(Constant::Composite(elements)) => elements,
-            _ => self.out.function.operands_if(Op::Construct, vector)?,
-        };
-        elements.iter().all(|&element| element == elements[0]).then_some(elements[0])
     }
 
     pub fn component_wise(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Value {
@@ -77,8 +68,9 @@ impl Folder<'_> {
 
     /// If every operand repeats one scalar, so does the result.
     fn on_splats(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Option<Value> {
-        self.uniform_component(operands[0])?;
-        let scalars: Values = operands.iter().map(|&operand| self.uniform_component(operand)).collect::<Option<_>>()?;
+        repeated_component(&self.out, operands[0])?;
+        let scalars: Values =
+            operands.iter().map(|&operand| repeated_component(&self.out, operand)).collect::<Option<_>>()?;
         let scalar = self.component_wise(op, self.types().element(ty, 0), &scalars);
         Some(self.splat(ty, scalar))
     }
@@ -92,6 +84,15 @@ impl Folder<'_> {
         let bits = evaluate(op, result, self.scalar_of(self.type_of(operands[0])), &arguments[..operands.len()])?;
         Some(self.out.module.constants.scalar(result, bits))
     }
+}
+
+/// The scalar that is in every component of a vector.
+pub fn repeated_component(builder: &Builder, vector: Value) -> Option<Value> {
+    let elements = match builder.module.constants.get(vector) {
+        Some(Constant::Composite(elements)) => elements,
+        _ => builder.function.operands_if(Op::Construct, vector)?,
+    };
+    elements.iter().all(|&element| element == elements[0]).then_some(elements[0])
 }
 
 /// Puts the operands of an op that allows it in one order, with a constant last.

@@ -11,6 +11,7 @@
 //! of active lanes, and equals another only if their versions are equal too.
 
 mod aggregate;
+mod bit_reversal;
 mod component_wise;
 mod geometry;
 mod known_bits;
@@ -18,6 +19,7 @@ mod matrix;
 mod peephole;
 mod pointer;
 
+pub use component_wise::repeated_component;
 pub use pointer::{Memory, paths_diverge};
 
 use crate::TargetDescription;

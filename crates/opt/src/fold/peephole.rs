@@ -177,6 +177,7 @@ impl Folder<'_> {
             }
             Op::Add | Op::Multiply => self.regroup(op, ty, x, y).or_else(|| self.absorb_negation(op, ty, x, y)),
             Op::Subtract => self.absorb_negation(op, ty, x, y),
+            Op::Or if let Some(reversed) = self.bit_reversal(ty, x, y) => Some(reversed),
             Op::And | Op::Or | Op::Xor | Op::Min | Op::Max => self.regroup(op, ty, x, y),
             Op::ShiftLeft | Op::ShiftRight if self.uniform_bits(x) == Some(0) => Some(x),
             Op::ShiftLeft | Op::ShiftRight => {
