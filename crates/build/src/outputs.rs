@@ -190,8 +190,12 @@ impl<'a> OutputFolder<'a> {
     /// `fill` writes a scratch file, and says whether it is to take the place of `path`.
     fn replace(&self, path: &Path, fill: impl FnOnce(&Path) -> io::Result<bool>) -> Result<bool, Error> {
         let scratch = self.path(&format!("{SCRATCH}{}", rayon::current_thread_index().unwrap_or(0)));
-        let rename = || with_folder(path, || fs::rename(&scratch, path)).map(|()| true);
-        let result = fill(&scratch).and_then(|differs| if differs { rename() } else { Ok(false) });
+        let rename = || match with_folder(path, || fs::rename(&scratch, path)) {
+            // Windows does not rename over a file that another program has open, but may let it be written.
+            Err(_) if cfg!(windows) => fs::copy(&scratch, path).and_then(|_| fs::remove_file(&scratch)),
+            result => result,
+        };
+        let result = fill(&scratch).and_then(|differs| if differs { rename().map(|()| true) } else { Ok(false) });
         if !matches!(result, Ok(true)) {
             _ = fs::remove_file(&scratch);
         }

@@ -273,3 +273,22 @@ fn init_finds_entry_points_profiles_and_include_folders() {
     assert_has(&project.hlslc("build"), "5 shaders: 5 compiled");
     assert_has(&project.hlslc_fails("init"), "exists already");
 }
+
+#[cfg(windows)]
+#[test]
+fn an_output_that_another_program_has_open_is_written() {
+    use std::os::windows::fs::OpenOptionsExt;
+    // As with C's `fopen`, others may read and write it, but not replace it.
+    const SHARES_READING_AND_WRITING: u32 = 3;
+    let project = sample();
+    project.hlslc("build");
+    let name = "out/src/deep/plain.spv";
+    let before = project.read(name);
+    let _open = fs::File::options().read(true).share_mode(SHARES_READING_AND_WRITING).open(project.path(name)).unwrap();
+
+    project.write("src/deep/plain.hlsl", PLAIN.replace("0.5", "0.25"));
+    project.hlslc("build");
+    assert_ne!(project.read(name), before);
+    project.hlslc(&format!("-T ps_6_0 src/deep/plain.hlsl -Fo {name}"));
+    assert!(project.read(name).starts_with(b"DXBC"));
+}
