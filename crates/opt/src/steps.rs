@@ -35,12 +35,24 @@ pub fn plan_steps(module: &mut Module, optimizes: bool) {
     for (id, local) in &*locals {
         sizes[id] = extents.scalars(&module.types, local.ty);
     }
-    for id in module.functions_in_use() {
+    let functions = module.functions_in_use();
+    let mut valued = EntitySet::new();
+    for function in functions.iter().map(|&id| &module.functions[id]) {
+        let notes = function.instructions().into_iter().filter(|&inst| function.insts[inst].op == Op::Declare);
+        for note in notes.filter(|&note| function.operands(note)[0] != Value::ABSENT) {
+            valued.insert(module.debug.part_of(function, note).local);
+        }
+    }
+    let has_calls = functions.iter().any(|&id| module.functions[id].is_noinline);
+    for id in functions {
         let function = &module.functions[id];
         let mut planner = Planner {
             info: &module.debug,
             function,
             optimizes,
+            valued: &valued,
+            has_calls,
+            loop_depth: 0,
             variables: Variables::new(&sizes),
             scopes: Scopes::default(),
             stop: Stop { scope: SourceScopeId::OUTERMOST, span: Span::NONE },
@@ -93,6 +105,8 @@ struct Variables<'a> {
     /// The variables on which the tables may differ.
     stale: Vec<LocalId>,
     is_stale: EntitySet<LocalId>,
+    /// Those that may have lived before, and have not been shown since their scope opened.
+    reborn: EntitySet<LocalId>,
 }
 
 impl<'a> Variables<'a> {
@@ -106,6 +120,7 @@ impl<'a> Variables<'a> {
             changed: Vec::new(),
             stale: Vec::new(),
             is_stale: EntitySet::new(),
+            reborn: EntitySet::new(),
         }
     }
 
@@ -122,18 +137,23 @@ impl<'a> Variables<'a> {
         }
     }
 
-    fn declare(&mut self, part: hlslc_ir::Part, value: Value) {
-        let local = part.local;
-        let size = self.sizes[local];
+    fn track(&mut self, local: LocalId) {
         if self.slots[local].is_empty() {
-            if value == Value::ABSENT {
-                return;
-            }
+            let size = self.sizes[local];
             let end = self.current.len() + if size > MOST_TRACKED_SCALARS { 1 } else { size as usize };
             self.slots[local] = self.current.len()..end;
             self.current.resize(end, Slot::NONE);
             self.shown.resize(end, Slot::NONE);
         }
+    }
+
+    fn declare(&mut self, part: hlslc_ir::Part, value: Value) {
+        let local = part.local;
+        let size = self.sizes[local];
+        if value == Value::ABSENT && self.slots[local].is_empty() && !self.reborn.contains(local) {
+            return;
+        }
+        self.track(local);
         let first = self.slots[local].start;
         let slot = |at: u32| if value == Value::ABSENT { Slot::NONE } else { Slot { value, offset: part.offset + at } };
         if size > MOST_TRACKED_SCALARS {
@@ -164,6 +184,10 @@ impl<'a> Variables<'a> {
     /// Makes a debugger show `wanted` of each slot of a variable. Gives nothing if it does already.
     fn show(&mut self, local: LocalId, wanted: impl Fn(&Self, usize) -> Slot) -> Option<Update> {
         let slots = self.slots[local].clone();
+        let is_reborn = self.reborn.remove(local) && slots.clone().any(|at| wanted(self, at) == Slot::NONE);
+        if is_reborn {
+            self.shown[slots.clone()].fill(Slot::UNKNOWN);
+        }
         if slots.clone().all(|at| wanted(self, at) == self.shown[at]) {
             return None;
         }
@@ -185,7 +209,7 @@ impl<'a> Variables<'a> {
                 _ => runs.push(Run { start, count, value, offset, is_new }),
             }
         }
-        Some(Update { local, runs })
+        Some(Update { local, runs, is_reborn })
     }
 
     /// Ends a region whose changes start at `first`. Gives the updates that withdraw them, for the variables in sight.
@@ -257,6 +281,11 @@ struct Planner<'a> {
     info: &'a DebugInfo,
     function: &'a Function,
     optimizes: bool,
+    /// The variables that have a value somewhere in the module.
+    valued: &'a EntitySet<LocalId>,
+    /// Whether some functions stay functions. They run more than once, and share the variables of what is inlined.
+    has_calls: bool,
+    loop_depth: u32,
     variables: Variables<'a>,
     scopes: Scopes,
     stop: Stop,
@@ -314,13 +343,16 @@ impl Planner<'_> {
         self.stop = stop;
         self.place = None;
         let kind = &self.function.construct(control).kind;
+        let loops = u32::from(matches!(kind, ConstructKind::Loop { .. }));
+        self.loop_depth += loops;
         for region in kind.regions() {
-            self.is_at_header = matches!(*kind, ConstructKind::Loop { body, .. } if body == region);
+            self.is_at_header |= matches!(*kind, ConstructKind::Loop { body, .. } if body == region);
             self.region(region);
             self.enter(scope);
             self.stop = stop;
             self.place = None;
         }
+        self.loop_depth -= loops;
     }
 
     fn declare(&mut self, note: InstId) {
@@ -367,6 +399,8 @@ impl Planner<'_> {
         let mut scopes = self.function.scopes_from(self.function.insts[id].scope);
         let statement = scopes.find(|(_, scope)| scope.kind == SourceScopeKind::Statement || scope.lexical.is_some());
         match statement {
+            // The variables are still those of the first iteration.
+            _ if self.is_at_header => Span::NONE,
             Some((id_of_statement, scope)) if id_of_statement == self.stop.scope && scope.lexical.is_none() => {
                 self.function.insts[id].span.or(self.stop.span)
             }
@@ -411,6 +445,12 @@ impl Planner<'_> {
             for &local in &self.info.scopes[lexical].locals {
                 if is_another_call {
                     self.variables.forget_shown(local);
+                }
+                if self.valued.contains(local) && (self.loop_depth > 0 || self.has_calls) {
+                    self.variables.reborn.insert(local);
+                    if self.has_calls {
+                        self.variables.track(local);
+                    }
                 }
                 self.variables.mark_stale(local);
             }

@@ -72,8 +72,10 @@ impl<'a> Stepping<'a> {
             if results != expected {
                 return Err(blame("computes something else at -Od", String::new()));
             }
-            // This also holds the two ways of reading -Od's own information against each other.
-            follow(&reference, &reference).map_err(|detail| blame("contradicts itself at -Od", detail))?;
+            // This holds the two ways of reading -Od's own information against each other.
+            for stop in reference.chunks(1) {
+                follow(stop, stop).map_err(|detail| blame("contradicts itself at -Od", detail))?;
+            }
             follow(&stops, &reference).map_err(|detail| blame("shows something else at -O3", detail))?;
             self.count(format!("{} -Od", target.name()), &reference);
             self.count(format!("{} -O3", target.name()), &stops);

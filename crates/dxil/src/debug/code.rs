@@ -25,8 +25,10 @@ pub(super) struct Annotator<'d, 'a> {
     misplaced: FxHashMap<SourceScopeId, Vec<(LocalId, u32)>>,
     /// Where each inlined frame was called.
     call_sites: SecondaryMap<SourceScopeId, Option<Metadata>>,
-    /// The scalars that have been given a value, each by its variable's scope. Only these need to be told when they have none.
-    valued: FxHashSet<(SourceScopeId, LocalId, u32)>,
+    /// The scalars that are ever given a value. Only these need to be told when they have none.
+    valued: FxHashSet<(LocalId, u32)>,
+    /// The variables that are partly in memory.
+    in_memory: FxHashSet<LocalId>,
     /// The memory that has been declared, which is done once.
     declared: FxHashSet<(SourceScopeId, LocalId, Value)>,
     /// The next call goes after this.
@@ -45,9 +47,19 @@ impl<'d, 'a> Annotator<'d, 'a> {
             misplaced: FxHashMap::default(),
             call_sites: SecondaryMap::new(),
             valued: FxHashSet::default(),
+            in_memory: FxHashSet::default(),
             declared: FxHashSet::default(),
             cursor: None,
         };
+        for &Binding { local, start, count, ref home } in trace.marks.iter().flat_map(|mark| &mark.bindings) {
+            match home {
+                Home::Nowhere => {}
+                Home::Value(_) | Home::Constant(_) => {
+                    annotator.valued.extend((start..start + count).map(|at| (local, at)))
+                }
+                Home::Record(_) | Home::Column(..) => _ = annotator.in_memory.insert(local),
+            }
+        }
         // The writer may come back to a block, but only after others that lie before it in the text.
         let mut marks: Vec<_> = trace.marks.iter().enumerate().collect();
         marks.sort_by_key(|(_, mark)| mark.block.value());
@@ -181,12 +193,8 @@ impl<'d, 'a> Annotator<'d, 'a> {
         };
         match *home {
             Home::Nowhere => self.withdraw(scope, local, start, count),
-            Home::Value(value) => {
-                self.valued.extend((start..start + count).map(|at| (scope, local, at)));
-                self.call(scope, local, Whereabouts::Value(value), (bit, bits * count));
-            }
+            Home::Value(value) => _ = self.call(scope, local, Whereabouts::Value(value), (bit, bits * count)),
             Home::Constant(constant) => {
-                self.valued.insert((scope, local, start));
                 let value = scalar_constant(self.describer.llvm, stored(scalar), constant);
                 self.call(scope, local, Whereabouts::Value(value), (bit, bits));
             }
@@ -203,9 +211,10 @@ impl<'d, 'a> Annotator<'d, 'a> {
     fn withdraw(&mut self, scope: SourceScopeId, local: LocalId, start: u32, count: u32) {
         let module = self.describer.module;
         let whole = module.debug.locals[local].ty;
-        let is_whole = count == self.describer.extents.scalars(&module.types, whole);
+        let is_whole =
+            count == self.describer.extents.scalars(&module.types, whole) && !self.in_memory.contains(&local);
         for at in start..start + count.min(hlslc_ir::MOST_TRACKED_SCALARS) {
-            if !self.valued.contains(&(scope, local, at)) {
+            if !self.valued.contains(&(local, at)) {
                 continue;
             }
             let (ty, bit) = self.describer.extents.scalar_at(&module.types, whole, at);

@@ -99,7 +99,7 @@ impl Body<'_, '_> {
     pub fn pass_over(&mut self, region: RegionId) {
         for step in self.function.steps.iter().flat_map(|steps| steps.at(Point::End(region))) {
             let mut bindings = Vec::new();
-            for &Update { local, ref runs } in &step.updates {
+            for &Update { local, ref runs, .. } in &step.updates {
                 let lost = |run: &Run| Binding { local, start: run.start, count: run.count, home: Home::Nowhere };
                 bindings.extend(runs.iter().filter(|run| run.is_new).map(lost));
             }

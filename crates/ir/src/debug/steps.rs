@@ -42,6 +42,8 @@ pub struct Update {
     pub local: LocalId,
     /// They cover the whole variable, in order.
     pub runs: SmallVec<[Run; 1]>,
+    /// Whether an earlier iteration or call may have left values in the runs that have none, by steps further on in the text.
+    pub is_reborn: bool,
 }
 
 /// `count` scalars of a variable from `start` on, which are those of `value` from `offset` on.

@@ -214,6 +214,9 @@ impl Stepper<'_, '_, '_> {
                 withdrawn.push(old.piece.scalars.clone());
             }
         }
+        if update.is_reborn {
+            self.give(scope, update.local, &[], None);
+        }
         for piece in pieces {
             let old = given.iter().position(|old| old.piece.path == piece.path);
             let is_known = old.is_some_and(|at| given[at].is_current && given[at].piece.source == piece.source);
