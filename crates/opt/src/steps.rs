@@ -252,6 +252,8 @@ struct Scopes {
     frames: SecondaryMap<LexicalScopeId, Option<SourceScopeId>>,
     /// The copy of each that was opened last.
     copies: SecondaryMap<LexicalScopeId, Option<SourceScopeId>>,
+    /// The copies that have been open. An unrolled loop opens each of its own again.
+    visited: EntitySet<SourceScopeId>,
 }
 
 impl Scopes {
@@ -359,10 +361,11 @@ impl Planner<'_> {
         self.enter(self.function.insts[note].scope);
         let part = self.info.part_of(self.function, note);
         if self.scopes.is_open(self.info.locals[part.local].scope) {
-            self.variables.declare(part, self.function.operands(note)[0]);
             if self.is_at_header {
                 self.variables.forget_shown(part.local);
+                self.revive(part.local);
             }
+            self.variables.declare(part, self.function.operands(note)[0]);
         }
     }
 
@@ -398,9 +401,12 @@ impl Planner<'_> {
     fn line_of(&self, id: InstId) -> Span {
         let mut scopes = self.function.scopes_from(self.function.insts[id].scope);
         let statement = scopes.find(|(_, scope)| scope.kind == SourceScopeKind::Statement || scope.lexical.is_some());
+        let is_rearrangement = matches!(self.function.insts[id].op, Op::Construct | Op::Extract | Op::Swizzle);
         match statement {
             // The variables are still those of the first iteration.
             _ if self.is_at_header => Span::NONE,
+            // After a construct, these only sort out what its branches have made.
+            _ if self.stop.span == Span::NONE && is_rearrangement => Span::NONE,
             Some((id_of_statement, scope)) if id_of_statement == self.stop.scope && scope.lexical.is_none() => {
                 self.function.insts[id].span.or(self.stop.span)
             }
@@ -441,19 +447,27 @@ impl Planner<'_> {
         for (copy, lexical) in entered.into_iter().rev() {
             self.scopes.open.push((copy, lexical));
             self.scopes.frames[lexical] = Some(self.function.frame_of(copy));
+            let was_open_before = !self.scopes.visited.insert(copy);
             let is_another_call = self.scopes.copies[lexical].replace(copy) != Some(copy);
             for &local in &self.info.scopes[lexical].locals {
                 if is_another_call {
                     self.variables.forget_shown(local);
                 }
-                if self.valued.contains(local) && (self.loop_depth > 0 || self.has_calls) {
-                    self.variables.reborn.insert(local);
-                    if self.has_calls {
-                        self.variables.track(local);
-                    }
+                if self.has_calls && self.valued.contains(local) {
+                    self.variables.track(local);
+                }
+                if self.loop_depth > 0 || self.has_calls || is_another_call && was_open_before {
+                    self.revive(local);
                 }
                 self.variables.mark_stale(local);
             }
+        }
+    }
+
+    /// Makes a variable's next update withdraw whatever it may have been given elsewhere.
+    fn revive(&mut self, local: LocalId) {
+        if self.valued.contains(local) {
+            self.variables.reborn.insert(local);
         }
     }
 }

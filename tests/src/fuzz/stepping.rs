@@ -72,9 +72,8 @@ impl<'a> Stepping<'a> {
             if results != expected {
                 return Err(blame("computes something else at -Od", String::new()));
             }
-            // This holds the two ways of reading -Od's own information against each other.
-            for stop in reference.chunks(1) {
-                follow(stop, stop).map_err(|detail| blame("contradicts itself at -Od", detail))?;
+            if let Some(detail) = reference.iter().find_map(contradiction) {
+                return Err(blame("contradicts itself at -Od", detail));
             }
             follow(&stops, &reference).map_err(|detail| blame("shows something else at -O3", detail))?;
             self.count(format!("{} -Od", target.name()), &reference);
@@ -123,7 +122,8 @@ impl std::fmt::Display for Stepping<'_> {
 
 /// Finds each of `stops` among the `reference`, in order.
 fn follow(stops: &[Stop], mut reference: &[Stop]) -> std::result::Result<(), String> {
-    for stop in stops {
+    // A statement that stores several scalars may do so in any order.
+    for stop in stops.iter().filter(|stop| !stop.is_within_statement) {
         let mut candidates = reference.iter().enumerate().filter(|(_, candidate)| candidate.place == stop.place);
         let Some((_, first)) = candidates.clone().next() else {
             return Err(format!(": it stops at the lines {:?}, which -Od does not reach then", stop.place));
@@ -134,6 +134,13 @@ fn follow(stops: &[Stop], mut reference: &[Stop]) -> std::result::Result<(), Str
         reference = &reference[found..];
     }
     Ok(())
+}
+
+/// Holds the two ways of reading one module's information against each other, for the variables that have been declared.
+fn contradiction(stop: &Stop) -> Option<String> {
+    let mut declared = stop.variables.iter().filter(|(variable, _)| variable.line <= stop.place[0]);
+    let scalar = declared.find_map(|(variable, [control, text])| wrong_scalar(variable, text, control, "the text"))?;
+    Some(format!(": at the lines {:?}, {scalar}", stop.place))
 }
 
 /// The first scalar that `stop` shows otherwise than `reference`.
@@ -150,7 +157,8 @@ fn wrong_scalar(variable: &Variable, shown: &Shown, expected: &Shown, way: &str)
     let is_zero = |bits: u64| [0, 1 << 15, 1 << 31, 1 << 63].contains(&bits);
     shown.iter().find_map(|&(scalar, value)| {
         let expected = expected.binary_search_by_key(&scalar, |it| it.0).ok().map(|at| expected[at].1);
-        let is_right = expected.is_some_and(|expected| match (expected.get(), value.get()) {
+        // LLVM declares memory for the whole function, so it may show before anything is stored there.
+        let is_right = expected.map_or(value.get().is_none(), |expected| match (expected.get(), value.get()) {
             (None, _) => true,
             (Some(expected), found) => {
                 found.is_some_and(|found| found == expected || is_zero(found) && is_zero(expected))

@@ -77,9 +77,10 @@ pub enum Note {
 pub type Shown = Vec<(u32, Value)>;
 
 /// The thread was at a line.
-#[derive(PartialEq)]
 pub struct Stop {
     pub place: Place,
+    /// Only memory has changed since the last stop, which was at the same place.
+    pub is_within_statement: bool,
     /// Each variable in scope, as control and as the text give it.
     pub variables: Vec<(Variable, [Shown; 2])>,
 }
@@ -87,16 +88,20 @@ pub struct Stop {
 #[derive(Default)]
 pub struct Debugger {
     by_control: Bindings,
+    has_bound_since_stop: bool,
     pub stops: Vec<Stop>,
 }
 
 impl Debugger {
     pub fn run(&mut self, note: &Note, register: impl Fn(Register) -> Value, read: impl Fn(Cell) -> Option<Value>) {
         match note {
-            Note::Bind(binding) => self.by_control.apply(binding, |cell| match cell {
-                Cell::Register(bound) => Cell::Held(register(bound)),
-                Cell::Memory(..) | Cell::Held(_) => cell,
-            }),
+            Note::Bind(binding) => {
+                self.has_bound_since_stop = true;
+                self.by_control.apply(binding, |cell| match cell {
+                    Cell::Register(bound) => Cell::Held(register(bound)),
+                    Cell::Memory(..) | Cell::Held(_) => cell,
+                });
+            }
             Note::Stop(place, in_scope) => {
                 let mut variables = Vec::new();
                 for InScope { variable, instance, by_text } in in_scope {
@@ -111,9 +116,10 @@ impl Debugger {
                     });
                     variables.push((variable.clone(), shown));
                 }
-                let stop = Stop { place: place.clone(), variables };
-                if self.stops.last() != Some(&stop) {
-                    self.stops.push(stop);
+                let last = self.stops.last().filter(|last| last.place == *place);
+                let is_within_statement = !std::mem::take(&mut self.has_bound_since_stop) && last.is_some();
+                if last.is_none_or(|last| last.variables != variables) {
+                    self.stops.push(Stop { place: place.clone(), is_within_statement, variables });
                 }
             }
         }

@@ -25,12 +25,12 @@ pub(super) struct Annotator<'d, 'a> {
     misplaced: FxHashMap<SourceScopeId, Vec<(LocalId, u32)>>,
     /// Where each inlined frame was called.
     call_sites: SecondaryMap<SourceScopeId, Option<Metadata>>,
-    /// The scalars that are ever given a value. Only these need to be told when they have none.
-    valued: FxHashSet<(LocalId, u32)>,
+    /// The scalars that are ever given a value, each by its variable's scope. Only these need to be told when they have none.
+    valued: FxHashSet<(SourceScopeId, LocalId, u32)>,
     /// The variables that are partly in memory.
     in_memory: FxHashSet<LocalId>,
-    /// The memory that has been declared, which is done once.
-    declared: FxHashSet<(SourceScopeId, LocalId, Value)>,
+    /// The memory that was last declared, by its first scalar. Only the copies of an unrolled loop have several.
+    declared: FxHashMap<(SourceScopeId, LocalId, u32), Value>,
     /// The next call goes after this.
     cursor: Option<(Block, Value)>,
 }
@@ -48,23 +48,28 @@ impl<'d, 'a> Annotator<'d, 'a> {
             call_sites: SecondaryMap::new(),
             valued: FxHashSet::default(),
             in_memory: FxHashSet::default(),
-            declared: FxHashSet::default(),
+            declared: FxHashMap::default(),
             cursor: None,
         };
-        for &Binding { local, start, count, ref home } in trace.marks.iter().flat_map(|mark| &mark.bindings) {
-            match home {
-                Home::Nowhere => {}
-                Home::Value(_) | Home::Constant(_) => {
-                    annotator.valued.extend((start..start + count).map(|at| (local, at)))
-                }
-                Home::Record(_) | Home::Column(..) => _ = annotator.in_memory.insert(local),
-            }
-        }
+        trace.marks.iter().for_each(|mark| annotator.foresee(mark));
         // The writer may come back to a block, but only after others that lie before it in the text.
         let mut marks: Vec<_> = trace.marks.iter().enumerate().collect();
         marks.sort_by_key(|(_, mark)| mark.block.value());
         for marks in marks.chunk_by(|x, y| x.1.block == y.1.block) {
             annotator.block(marks);
+        }
+    }
+
+    fn foresee(&mut self, mark: &Mark) {
+        for &Binding { local, start, count, ref home } in &mark.bindings {
+            match home {
+                Home::Nowhere => {}
+                Home::Value(_) | Home::Constant(_) => {
+                    let Some(scope) = self.own_scope(mark.scope, local) else { continue };
+                    self.valued.extend((start..start + count).map(|at| (scope, local, at)));
+                }
+                Home::Record(_) | Home::Column(..) => _ = self.in_memory.insert(local),
+            }
         }
     }
 
@@ -198,7 +203,8 @@ impl<'d, 'a> Annotator<'d, 'a> {
                 let value = scalar_constant(self.describer.llvm, stored(scalar), constant);
                 self.call(scope, local, Whereabouts::Value(value), (bit, bits));
             }
-            Home::Record(address) | Home::Column(address, _) if !self.declared.insert((scope, local, address)) => {}
+            Home::Record(address) | Home::Column(address, _)
+                if self.declared.insert((scope, local, start), address) == Some(address) => {}
             Home::Record(address) => {
                 let whole = self.describer.size(variable.ty).bits;
                 self.call(scope, local, Whereabouts::Memory(address), (0, whole));
@@ -214,7 +220,7 @@ impl<'d, 'a> Annotator<'d, 'a> {
         let is_whole =
             count == self.describer.extents.scalars(&module.types, whole) && !self.in_memory.contains(&local);
         for at in start..start + count.min(hlslc_ir::MOST_TRACKED_SCALARS) {
-            if !self.valued.contains(&(local, at)) {
+            if !self.valued.contains(&(scope, local, at)) {
                 continue;
             }
             let (ty, bit) = self.describer.extents.scalar_at(&module.types, whole, at);

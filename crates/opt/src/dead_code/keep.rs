@@ -108,8 +108,10 @@ impl Keeper<'_, '_> {
         match module.constants.get(operand) {
             Some(&Constant::Address(global)) => {
                 let storage = &module.globals[global].storage;
+                // A pixel shader may declare Vulkan's `PointSize`, but not read it.
                 self.used_globals.contains(global)
-                    || matches!(storage, Storage::Private | Storage::Constant(_) | Storage::Input(_) | Storage::Ray(_))
+                    || matches!(storage, Storage::Private | Storage::Constant(_) | Storage::Ray(_))
+                    || matches!(storage, Storage::Input(input) if input.vulkan_builtin.is_none())
             }
             // A resource that was never assigned.
             Some(_) => !holds_resource(&module.types, module.type_of(function, operand)),
