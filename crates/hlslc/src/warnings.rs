@@ -34,7 +34,8 @@ const SUBGROUPS: &[(&str, &str)] = &[
 ];
 
 /// The warnings that DXC lacks, apart from the linter's.
-const OWN: [&str; 4] = [hlslc_opt::INLINED_NOINLINE, "ignored-matrix-order", "inner-array-bounds", "target-layout"];
+const OWN: [&str; 5] =
+    [hlslc_opt::INLINED_NOINLINE, "ignored-matrix-order", "ignored-precise", "inner-array-bounds", "target-layout"];
 
 fn is_own(group: &str) -> bool {
     OWN.contains(&group) || hlslc_lint::GROUPS.contains(&group)

@@ -225,6 +225,7 @@ warnings! {
     "ambig-lit-shift" LiteralShift = "the type of this shifted literal is ambiguous; give it a suffix such as 'u'";
     "unknown-attributes" UnknownAttribute(name: String) = "the unknown attribute '{name}' is ignored";
     "ignored-attributes" IgnoredAttribute(name: Text) = "the attribute '{name}' has no effect here";
+    "ignored-precise" PreciseAlias = "'precise' has no effect on a type alias; put it on the variable";
     "ignored-matrix-order" OrderLostInTemplate(name: Symbol) = "the order of this matrix does not reach the template '{name}', where it has the default order";
     "parentheses" AssignmentTested = "this condition is an assignment; compare with '==', or put it in parentheses";
     "unused-comparison" UnusedComparison = "the result of this comparison is unused; '=' assigns";

@@ -65,7 +65,7 @@ impl Site {
             Self::Field => (of_values | M::INTERPOLATION) - M::CONST,
             Self::Function => of_values | M::STATIC | M::INLINE | M::EXPORT | M::INTERPOLATION,
             Self::Block => M::empty(),
-            Self::Alias => of_types | M::GLOBALLYCOHERENT | M::REORDERCOHERENT,
+            Self::Alias => of_values,
         }
     }
 }
@@ -149,6 +149,9 @@ impl<'r, 'a> Annotator<'r, 'a> {
             self.resolver.cx.report(span, Error::ModifierMisplaced(stray.spelling(), place));
         }
         let modifiers = modifiers - stray;
+        if site == Site::Alias && modifiers.contains(Modifiers::PRECISE) {
+            self.resolver.cx.warn(span, Warning::PreciseAlias);
+        }
         if modifiers.contains(Modifiers::GROUPSHARED) && site == Site::Global && is_member {
             self.resolver
                 .cx
