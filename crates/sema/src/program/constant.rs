@@ -156,7 +156,12 @@ impl<'a> Evaluator<'a> {
 }
 
 pub(crate) fn convert_bits(bits: u64, from: Scalar, to: Scalar) -> Option<u64> {
-    if from == to { Some(bits) } else { evaluate(Op::Convert, to, from, &[bits]) }
+    match to {
+        _ if from == to => Some(bits),
+        // DXC holds such a constant as a half, even where the GPU goes on to compute with 32 bits.
+        Scalar::MinF16 => evaluate(Op::Convert, to, Scalar::F16, &[convert_bits(bits, from, Scalar::F16)?]),
+        _ => evaluate(Op::Convert, to, from, &[bits]),
+    }
 }
 
 impl Variable {
