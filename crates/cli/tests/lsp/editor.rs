@@ -89,7 +89,8 @@ impl Editor {
 
     pub fn uri(&self, name: &str) -> String {
         let slash_before_drive = if cfg!(windows) { "/" } else { "" };
-        format!("{}{slash_before_drive}{}/{name}", self.scheme, self.root).replace(' ', "%20")
+        let root = self.root.replace(':', "%3A");
+        format!("{}{slash_before_drive}{root}/{name}", self.scheme).replace(' ', "%20")
     }
 
     pub fn name(&self, uri: &str) -> String {

@@ -60,6 +60,7 @@ fn a_header_is_one_file_in_any_letter_case() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "the file system takes them for one")]
 fn two_files_that_differ_in_letter_case_stay_two() {
     let files = [(MAIN, "#include \"a.hlsli\"\nstatic int y = x;"), ("a.hlsli", "static int x;"), ("A.hlsli", "")];
     let mut project = Project::new(&files);

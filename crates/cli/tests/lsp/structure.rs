@@ -78,10 +78,9 @@ fn includes_are_links_and_a_built_in_header_can_be_opened() {
     let links = project.ask_of_file("documentLink");
     assert_eq!(project.covered(MAIN, &links[0]["range"]), "\"lib/a.hlsli\"");
     assert_eq!(links[0]["target"], project.uri("lib/a.hlsli"));
-    let copy = std::fs::read_to_string(
-        &links[1]["target"].as_str().unwrap()[if cfg!(windows) { "file:///" } else { "file://" }.len()..],
-    )
-    .unwrap();
+    let scheme = if cfg!(windows) { "file:///" } else { "file://" };
+    let path = links[1]["target"].as_str().unwrap()[scheme.len()..].replace("%3A", ":");
+    let copy = std::fs::read_to_string(path).unwrap();
     assert!(copy.contains("namespace vk"), "{copy}");
     project.request("shutdown", Value::Null);
     project.notify("exit", Value::Null);
