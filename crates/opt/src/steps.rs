@@ -38,7 +38,7 @@ pub fn plan_steps(module: &mut Module, optimizes: bool) {
     let functions = module.functions_in_use();
     let mut valued = EntitySet::new();
     for function in functions.iter().map(|&id| &module.functions[id]) {
-        let notes = function.instructions().into_iter().filter(|&inst| function.insts[inst].op == Op::Declare);
+        let notes = function.instructions().filter(|&inst| function.insts[inst].op == Op::Declare);
         for note in notes.filter(|&note| function.operands(note)[0] != Value::ABSENT) {
             valued.insert(module.debug.part_of(function, note).local);
         }

@@ -138,7 +138,7 @@ fn follow(stops: &[Stop], mut reference: &[Stop]) -> std::result::Result<(), Str
 
 /// Holds the two ways of reading one module's information against each other, for the variables that have been declared.
 fn contradiction(stop: &Stop) -> Option<String> {
-    let mut declared = stop.variables.iter().filter(|(variable, _)| variable.line <= stop.place[0]);
+    let mut declared = stop.variables.iter().filter(|(variable, _)| variable.line < stop.place[0]);
     let scalar = declared.find_map(|(variable, [control, text])| wrong_scalar(variable, text, control, "the text"))?;
     Some(format!(": at the lines {:?}, {scalar}", stop.place))
 }
