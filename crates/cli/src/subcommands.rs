@@ -16,7 +16,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Task {
     #[command(flatten)]
-    Project(crate::project::Task),
+    Project(Box<crate::project::Task>),
     /// Explain an error's code or a warning's group, with an example and its fix
     Explain {
         /// Such as E201 or conversion. Without one, all are listed
