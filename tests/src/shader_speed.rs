@@ -1,7 +1,7 @@
 //! `cargo xtask shader-speed`: runs heavy compute shaders from hlslc and from DXC on the same Vulkan device, and
-//! compares their results and their times.
+//! compares their results and their times. DXIL gets there through dxil-spirv, as it does on Proton.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -17,6 +17,8 @@ const ROUNDS: usize = 9;
 const TOLERANCE: f32 = 1e-3;
 /// The most that our geometric mean may exceed DXC's by.
 const TARGET: f64 = 1.03;
+/// The same for any one shader.
+const WORST: f64 = 1.05;
 
 pub fn main() -> ExitCode {
     exit_code(compare_all())
@@ -27,23 +29,31 @@ fn compare_all() -> Result<bool> {
     let mut paths = Vec::new();
     crate::find_tests(&Path::new(ROOT).join("../xtask/shaders/heavy"), &mut paths)?;
     paths.sort();
-    println!("{:18} {:>10} {:>10} {:>6}  results", "shader", "hlslc", "dxc", "ratio");
-    let (mut log_sum, mut all_agree) = (0.0, true);
-    for path in &paths {
-        let ([ours, theirs], agree) = compare(&compilers, path)?;
+    let spirv_passes = compare_target(&compilers, &paths, Target::Spirv)?;
+    let dxil_passes = compare_target(&compilers, &paths, Target::Dxil)?;
+    Ok(spirv_passes && dxil_passes)
+}
+
+/// Prints one target's table, and tells whether all its results agree and its times are good enough.
+fn compare_target(compilers: &[Tools; 2], paths: &[PathBuf], target: Target) -> Result<bool> {
+    println!("{:18} {:>10} {:>10} {:>6}  results", target.name(), "hlslc", "dxc", "ratio");
+    let mut log_sum = 0.0;
+    let mut all_pass = true;
+    for path in paths {
+        let ([ours, theirs], agree) = compare(compilers, path, target)?;
         let (name, ratio) = (path.file_stem().unwrap_or_default().display(), ours.div_duration_f64(theirs));
         println!("{name:18} {ours:>10.2?} {theirs:>10.2?} {ratio:>6.3}  {}", if agree { "agree" } else { "DIFFER" });
         log_sum += ratio.ln();
-        all_agree &= agree;
+        all_pass &= agree && ratio <= WORST;
     }
     let mean = (log_sum / paths.len() as f64).exp();
-    println!("geometric mean {mean:.3} (target: at most {TARGET})");
-    Ok(all_agree && mean <= TARGET)
+    println!("geometric mean {mean:.3} (target: at most {TARGET}, and {WORST} for each shader)");
+    Ok(all_pass && mean <= TARGET)
 }
 
 /// Each compiler's best time, taken alternately, and whether their results agree.
-fn compare(compilers: &[Tools; 2], path: &Path) -> Result<([Duration; 2], bool)> {
-    let file = TestFile::read(path, Target::Spirv)?;
+fn compare(compilers: &[Tools; 2], path: &Path, target: Target) -> Result<([Duration; 2], bool)> {
+    let file = TestFile::read(path, target)?;
     let (scene, arguments) =
         (Scene::read(&file)?, file.arguments(file.all("run").next().ok_or("the shader has no `run` line")?));
     let (mut best, mut results) = ([Duration::MAX; 2], [Vec::new(), Vec::new()]);
