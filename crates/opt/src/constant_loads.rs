@@ -13,9 +13,8 @@
 //! A condition may be what keeps a shader from reading a buffer that is not bound, or past the part that is. So a load
 //! goes no further out than to where the code has already read its *record*: the innermost array element that it is in,
 //! or else the whole buffer.
-//!
-//! This pass only adds the early load. The next rebuild then finds that the others are equal to it.
 
+use crate::replacements::Replacements;
 use hlslc_ir::{
     Builder, ConstructKind, Function, InstId, Module, Op, RegionId, ResourceKind, Storage, Type, Value, Values,
 };
@@ -50,7 +49,7 @@ struct Field {
     record: Value,
     /// The indices that lead from the record to the field, innermost first.
     path: Values,
-    first_load: InstId,
+    loads: Vec<Place>,
     /// The places around the first load, from the region of the record's first read inwards. The list is cut back until
     /// its last region holds every load and is in no further loop.
     around_first: Vec<Place>,
@@ -111,11 +110,12 @@ impl Finder<'_> {
         if number == self.fields.len() {
             let outermost_loop = around.iter().position(|place| is_loop(self.function, place.inst));
             let kept = outermost_loop.map_or(around.len(), |at| at + 1);
-            self.fields.push(Field { record, path, first_load: place.inst, around_first: around[..kept].to_vec() });
+            self.fields.push(Field { record, path, loads: Vec::new(), around_first: around[..kept].to_vec() });
         }
         let field = &mut self.fields[number];
         let shared = field.around_first.iter().zip(around).take_while(|(x, y)| x.region == y.region).count();
         field.around_first.truncate(shared);
+        field.loads.push(place);
     }
 
     fn is_in_constants(&self, pointer: Value) -> bool {
@@ -147,29 +147,36 @@ fn is_loop(function: &Function, inst: InstId) -> bool {
     function.insts[inst].op == Op::Control && matches!(function.construct(inst).kind, ConstructKind::Loop { .. })
 }
 
-/// Loads each field once more, at the place that has been found for it, unless its first load is there.
+/// Replaces the loads of each field by one at the place that has been found for it, unless its first load is there.
 fn load_early(builder: &mut Builder, fields: &[Field]) {
     let mut early: FxHashMap<InstId, Vec<InstId>> = FxHashMap::default();
-    let mut regions = Vec::new();
+    let mut replacements = Replacements::default();
+    let mut changed = Vec::new();
     let scratch = builder.new_region();
     builder.region = scratch;
     for field in fields {
         let place = field.around_first[field.around_first.len() - 1];
-        if place.inst == field.first_load {
+        if place.inst == field.loads[0].inst {
             continue;
         }
         builder.span = builder.function.insts[place.inst].span;
         builder.scope = builder.function.insts[place.inst].scope;
         let pointer = field.path.iter().rev().fold(field.record, |outer, &index| builder.access(outer, index));
-        builder.load(pointer);
+        let value = builder.load(pointer);
         early.entry(place.inst).or_default().append(&mut builder.function.regions[scratch].insts);
-        regions.push(place.region);
+        changed.push(place.region);
+        for load in &field.loads {
+            replacements.add(load.inst, value);
+            changed.push(load.region);
+        }
     }
-    regions.sort_unstable_by_key(|region| region.as_u32());
-    regions.dedup();
-    for region in regions {
+    changed.sort_unstable_by_key(|region| region.as_u32());
+    changed.dedup();
+    for region in changed {
         let insts = &mut builder.function.regions[region].insts;
+        insts.retain(|&inst| replacements.resolve(inst.into()) == inst.into());
         let with_early = |&inst: &InstId| early.remove(&inst).into_iter().flatten().chain([inst]);
         *insts = insts.iter().flat_map(with_early).collect();
     }
+    replacements.apply(&mut builder.function);
 }

@@ -85,13 +85,7 @@ fn hoisting() {
 
 #[test]
 fn gathering_constant_loads() {
-    check("constant-loads", FOR_STRUCTURED, |passes| {
-        passes.each_function("gathering", |builder| {
-            constant_loads::gather(builder);
-            Ok(())
-        })?;
-        passes.rebuild(Phase::First, Unroll::Nothing).map(drop)
-    });
+    check_function_pass("constant-loads", constant_loads::gather);
 }
 
 #[test]
