@@ -138,6 +138,25 @@ impl Folder<'_> {
         is_safe.then(|| self.component_wise(op, ty, &[a, constant]))
     }
 
+    /// Moves a constant term outwards, so that neighbouring addresses share a base: `(x + 1) * 4 + y` is `(x * 4 + y) + 4`.
+    /// This waits for scalars, since drivers do as well by themselves on a target with vectors.
+    fn add_offset_last(&mut self, op: Op, ty: TypeId, x: Value, y: Value) -> Option<Value> {
+        // The terms may overflow where their sum does not, and it is not known at which width minimum precision wraps.
+        if !self.rules.scalarize || self.scalar_of(ty).is_min_precision() {
+            return None;
+        }
+        let with_offset = |sum| self.matching(Op::Add, sum).filter(|&[_, offset]| offset.as_constant().is_some());
+        let (base, offset) = match (op, with_offset(x), with_offset(y)) {
+            (Op::Add, Some([x, offset]), _) if y.as_inst().is_some() => (self.component_wise(op, ty, &[x, y]), offset),
+            (Op::Add, _, Some([y, offset])) => (self.component_wise(op, ty, &[x, y]), offset),
+            (Op::Multiply | Op::ShiftLeft, Some([x, offset]), _) if y.as_constant().is_some() => {
+                (self.component_wise(op, ty, &[x, y]), self.component_wise(op, ty, &[offset, y]))
+            }
+            _ => return None,
+        };
+        Some(self.component_wise(Op::Add, ty, &[base, offset]))
+    }
+
     /// Sums and differences with a negated operand, which are exact for floats too.
     fn absorb_negation(&mut self, op: Op, ty: TypeId, x: Value, y: Value) -> Option<Value> {
         let (op, operands) = match (op, self.matching(Op::Negate, x), self.matching(Op::Negate, y)) {
@@ -175,6 +194,7 @@ impl Folder<'_> {
             Op::Subtract if let Some([a, b]) = self.matching(Op::Add, x).filter(|terms| terms.contains(&y)) => {
                 Some(if a == y { b } else { a })
             }
+            Op::Add | Op::Multiply | Op::ShiftLeft if let Some(sum) = self.add_offset_last(op, ty, x, y) => Some(sum),
             Op::Add | Op::Multiply => self.regroup(op, ty, x, y).or_else(|| self.absorb_negation(op, ty, x, y)),
             Op::Subtract => self.absorb_negation(op, ty, x, y),
             Op::Or if let Some(reversed) = self.bit_reversal(ty, x, y) => Some(reversed),
