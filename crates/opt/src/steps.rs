@@ -56,6 +56,7 @@ pub fn plan_steps(module: &mut Module, optimizes: bool) {
             variables: Variables::new(&sizes),
             scopes: Scopes::default(),
             stop: Stop { scope: SourceScopeId::OUTERMOST, span: Span::NONE },
+            compound: EntitySet::new(),
             is_at_header: false,
             place: None,
             pending: Vec::new(),
@@ -291,6 +292,8 @@ struct Planner<'a> {
     variables: Variables<'a>,
     scopes: Scopes,
     stop: Stop,
+    /// The statements that have been seen to hold others.
+    compound: EntitySet<SourceScopeId>,
     /// Whether a loop has begun since that stop. The notes there are about what the last iteration may have withdrawn.
     is_at_header: bool,
     /// The scope and span of the last step, unless a block may have begun since.
@@ -373,6 +376,10 @@ impl Planner<'_> {
         let hlslc_ir::Inst { scope, span, .. } = self.function.insts[note];
         self.enter(scope);
         self.stop = Stop { scope, span };
+        let mut around = self.function.scopes_from(scope).skip(1);
+        if let Some((outer, _)) = around.find(|(_, scope)| scope.kind != SourceScopeKind::Block) {
+            self.compound.insert(outer);
+        }
         self.is_at_header = false;
         let mut updates = Vec::new();
         for local in std::mem::take(&mut self.variables.stale) {
@@ -401,11 +408,12 @@ impl Planner<'_> {
     fn line_of(&self, id: InstId) -> Span {
         let mut scopes = self.function.scopes_from(self.function.insts[id].scope);
         let statement = scopes.find(|(_, scope)| scope.kind == SourceScopeKind::Statement || scope.lexical.is_some());
-        let is_rearrangement = matches!(self.function.insts[id].op, Op::Construct | Op::Extract | Op::Swizzle);
+        let is_rearrangement = matches!(self.function.insts[id].op, Op::Construct | Op::Extract | Op::Swizzle)
+            || self.compound.contains(self.stop.scope);
         match statement {
             // The variables are still those of the first iteration.
             _ if self.is_at_header => Span::NONE,
-            // After a construct, these only sort out what its branches have made.
+            // This only sorts out what the branches of a construct have made.
             _ if self.stop.span == Span::NONE && is_rearrangement => Span::NONE,
             Some((id_of_statement, scope)) if id_of_statement == self.stop.scope && scope.lexical.is_none() => {
                 self.function.insts[id].span.or(self.stop.span)
