@@ -15,3 +15,7 @@ float shade(Light light, float distance, inout float total) {
     total += amount;
     return amount * light.direction.z;
 }
+
+// Nothing uses these.
+static const float ROOT = sqrt(6.25);
+static const float2 CORNERS[2] = { float2(1, ROOT), float2(3, 4) };

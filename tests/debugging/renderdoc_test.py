@@ -11,6 +11,7 @@ from replay import Stop, Values, replaying, source_of, start, step_through
 
 DEBUG = "-fspv-debug=vulkan-with-source"
 NO_PREFERENCE = 0xFFFFFFFF
+UNUSED_TABLE: Values = {"CORNERS[0]": [1, 2.5], "CORNERS[1]": [3, 4]}
 
 Trace = Callable[[rd.ReplayController], rd.ShaderDebugTrace]
 
@@ -90,7 +91,7 @@ class Dispatch(Stepping):
             "total": [20],
             "calls": [2],
         }
-        expected = {**light, **numbers, "amounts[0]": [56], "amounts[1]": [14], "turned": [61, 110]}
+        expected = {**light, **numbers, **UNUSED_TABLE, "amounts[0]": [56], "amounts[1]": [14], "turned": [61, 110]}
         self.assertEqual(visits(self.plain, "dispatch.hlsl", 28)[0].values, expected)
 
     def test_a_callee_shows_its_own_variables_at_both_levels(self) -> None:
@@ -105,7 +106,7 @@ class Dispatch(Stepping):
     def test_optimised_code_keeps_constants_and_the_values_that_exist(self) -> None:
         kept: Values = {"scale": [2], "light.powers[0]": [1], "amounts[1]": [14], "total": [20], "turned": [61, 110]}
         last = visits(self.optimized, "dispatch.hlsl", 28)[0]
-        self.assert_shows(last, ["main"], kept)
+        self.assert_shows(last, ["main"], kept | UNUSED_TABLE)
         self.assertNotIn("unused", last.values)
 
     def test_optimised_code_shows_nothing_wrong(self) -> None:

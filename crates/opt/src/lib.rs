@@ -44,6 +44,7 @@ mod rebuild;
 mod replacements;
 mod resource_choice;
 mod rewrite;
+mod shown_constants;
 mod spill;
 mod steps;
 mod structured_jumps;

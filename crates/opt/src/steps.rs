@@ -16,6 +16,7 @@
 //! An instruction has its own line only within its own statement. One that was moved there from elsewhere, such as out of
 //! a branch, has the line of the statement, so that a debugger never visits a line that the source would not run.
 
+use crate::shown_constants::show_constants;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use hlslc_ir::{
     ConstructKind, DebugInfo, Function, InstId, LexicalScopeId, LocalId, MOST_TRACKED_SCALARS, Module, Op, Point,
@@ -30,12 +31,13 @@ pub fn plan_steps(module: &mut Module, optimizes: bool) {
     if module.debug.is_empty() {
         return;
     }
+    let functions = module.functions_in_use();
+    show_constants(module, &functions);
     let mut sizes = SecondaryMap::new();
     let DebugInfo { locals, extents, .. } = &mut module.debug;
     for (id, local) in &*locals {
         sizes[id] = extents.scalars(&module.types, local.ty);
     }
-    let functions = module.functions_in_use();
     let mut valued = EntitySet::new();
     for function in functions.iter().map(|&id| &module.functions[id]) {
         let notes = function.instructions().filter(|&inst| function.insts[inst].op == Op::Declare);
@@ -332,7 +334,7 @@ impl Planner<'_> {
         if id != Function::BODY {
             let is_in_sight = |local: LocalId| self.scopes.is_in_sight(self.info.locals[local].scope);
             let updates = self.variables.withdraw(first_changed, is_in_sight);
-            self.add_step(updates);
+            self.add_step(updates, true);
             self.variables.roll_back(first_overwritten);
             // The stop has had its own instruction, with its variables.
             if !self.optimizes {
@@ -395,12 +397,12 @@ impl Planner<'_> {
             }
         }
         updates.sort_unstable_by_key(|update| update.local.as_u32());
-        self.add_step(updates);
+        self.add_step(updates, false);
     }
 
-    fn add_step(&mut self, updates: Vec<Update>) {
+    fn add_step(&mut self, updates: Vec<Update>, ends_region: bool) {
         if !updates.is_empty() {
-            self.pending.push(Step { updates, scope: self.scopes.innermost(), span: Span::NONE });
+            self.pending.push(Step { updates, scope: self.scopes.innermost(), span: Span::NONE, ends_region });
         }
     }
 
@@ -430,7 +432,7 @@ impl Planner<'_> {
         match self.pending.last_mut() {
             Some(last) if last.scope == scope => last.span = span,
             None if !has_moved => return,
-            _ => self.pending.push(Step { updates: Vec::new(), scope, span }),
+            _ => self.pending.push(Step { updates: Vec::new(), scope, span, ends_region: false }),
         }
         self.steps.0.insert(point, std::mem::take(&mut self.pending));
     }

@@ -2,6 +2,9 @@
 //!
 //! The marks are in the order of the source, but blocks may not be: the code after a loop can share a block with its `break`.
 //! RenderDoc reads the calls in the order of the blocks, so what was said in between is said again.
+//!
+//! LLVM takes a declaration of memory to hold for the whole function, so as a rule it is made once and never withdrawn. But
+//! each copy of an unrolled loop has memory of its own, or none. Such a variable is withdrawn and declared as values are.
 
 use super::Describer;
 use crate::scalars::stored;
@@ -27,9 +30,11 @@ pub(super) struct Annotator<'d, 'a> {
     call_sites: SecondaryMap<SourceScopeId, Option<Metadata>>,
     /// The scalars that are ever given a value, each by its variable's scope. Only these need to be told when they have none.
     valued: FxHashSet<(SourceScopeId, LocalId, u32)>,
-    /// The variables that are partly in memory.
-    in_memory: FxHashSet<LocalId>,
-    /// The memory that was last declared, by its first scalar. Only the copies of an unrolled loop have several.
+    /// The first scalar of each part of a variable that is ever in memory.
+    in_memory: FxHashMap<(SourceScopeId, LocalId), FxHashSet<u32>>,
+    /// The variables that leave their memory.
+    moving: FxHashSet<(SourceScopeId, LocalId)>,
+    /// The memory that was last declared for the others, by its first scalar.
     declared: FxHashMap<(SourceScopeId, LocalId, u32), Value>,
     /// The next call goes after this.
     cursor: Option<(Block, Value)>,
@@ -47,7 +52,8 @@ impl<'d, 'a> Annotator<'d, 'a> {
             misplaced: FxHashMap::default(),
             call_sites: SecondaryMap::new(),
             valued: FxHashSet::default(),
-            in_memory: FxHashSet::default(),
+            in_memory: FxHashMap::default(),
+            moving: FxHashSet::default(),
             declared: FxHashMap::default(),
             cursor: None,
         };
@@ -62,13 +68,23 @@ impl<'d, 'a> Annotator<'d, 'a> {
 
     fn foresee(&mut self, mark: &Mark) {
         for &Binding { local, start, count, ref home } in &mark.bindings {
+            let Some(scope) = self.own_scope(mark.scope, local) else { continue };
+            let scalars = start..start.saturating_add(count);
             match home {
-                Home::Nowhere => {}
-                Home::Value(_) | Home::Constant(_) => {
-                    let Some(scope) = self.own_scope(mark.scope, local) else { continue };
-                    self.valued.extend((start..start + count).map(|at| (scope, local, at)));
+                Home::Record(_) | Home::Column(..) => {
+                    _ = self.in_memory.entry((scope, local)).or_default().insert(start)
                 }
-                Home::Record(_) | Home::Column(..) => _ = self.in_memory.insert(local),
+                Home::Columns => {}
+                Home::Nowhere if mark.ends_region => {}
+                Home::Nowhere | Home::Value(_) | Home::Constant(_) => {
+                    let mut parts = self.in_memory.get(&(scope, local)).into_iter().flatten();
+                    if parts.any(|first| scalars.contains(first)) {
+                        self.moving.insert((scope, local));
+                    }
+                }
+            }
+            if matches!(home, Home::Value(_) | Home::Constant(_)) {
+                self.valued.extend(scalars.map(|at| (scope, local, at)));
             }
         }
     }
@@ -192,7 +208,7 @@ impl<'d, 'a> Annotator<'d, 'a> {
         let (ty, bit) = self.describer.extents.scalar_at(&module.types, variable.ty, start);
         let bits = self.describer.size(ty).bits;
         let Type::Scalar(scalar) = module.types[ty] else {
-            return if count > 1 {
+            return if count > 1 && !matches!(home, Home::Columns) {
                 self.withdraw(scope, local, start, count)
             };
         };
@@ -203,8 +219,10 @@ impl<'d, 'a> Annotator<'d, 'a> {
                 let value = scalar_constant(self.describer.llvm, stored(scalar), constant);
                 self.call(scope, local, Whereabouts::Value(value), (bit, bits));
             }
+            Home::Columns => {}
             Home::Record(address) | Home::Column(address, _)
-                if self.declared.insert((scope, local, start), address) == Some(address) => {}
+                if !self.moving.contains(&(scope, local))
+                    && self.declared.insert((scope, local, start), address) == Some(address) => {}
             Home::Record(address) => {
                 let whole = self.describer.size(variable.ty).bits;
                 self.call(scope, local, Whereabouts::Memory(address), (0, whole));
@@ -217,10 +235,11 @@ impl<'d, 'a> Annotator<'d, 'a> {
     fn withdraw(&mut self, scope: SourceScopeId, local: LocalId, start: u32, count: u32) {
         let module = self.describer.module;
         let whole = module.debug.locals[local].ty;
-        let is_whole =
-            count == self.describer.extents.scalars(&module.types, whole) && !self.in_memory.contains(&local);
+        let is_moving = self.moving.contains(&(scope, local));
+        let keeps_memory = !is_moving && self.in_memory.contains_key(&(scope, local));
+        let is_whole = count == self.describer.extents.scalars(&module.types, whole) && !keeps_memory;
         for at in start..start + count.min(hlslc_ir::MOST_TRACKED_SCALARS) {
-            if !self.valued.contains(&(scope, local, at)) {
+            if !is_moving && !self.valued.contains(&(scope, local, at)) {
                 continue;
             }
             let (ty, bit) = self.describer.extents.scalar_at(&module.types, whole, at);

@@ -34,6 +34,8 @@ pub struct Mark {
     pub scope: SourceScopeId,
     pub span: Span,
     pub bindings: Vec<Binding>,
+    /// See [`ir::Step::ends_region`].
+    pub ends_region: bool,
 }
 
 /// Where `count` scalars of a variable are, from `start` on.
@@ -53,6 +55,8 @@ pub enum Home {
     Constant(u64),
     /// A payload, which is laid out as the variable is.
     Record(Value),
+    /// In the columns that the next bindings give.
+    Columns,
     /// A local array that holds the first scalar, and then those that each stride in bits, and its count, lead to.
     Column(Value, Vec<(u32, u32)>),
 }
@@ -109,7 +113,7 @@ impl Body<'_, '_> {
 
     fn trace_steps(&mut self, steps: &[ir::Step], point: Point) {
         for (scope, bindings) in std::mem::take(&mut self.code.tracer.passed_over) {
-            self.push_mark(scope, Span::NONE, bindings);
+            self.push_mark(scope, Span::NONE, bindings, true);
         }
         let is_stop = matches!(point, Point::Before(inst) if self.function.insts[inst].op == ir::Op::Stop);
         for step in steps {
@@ -120,16 +124,23 @@ impl Body<'_, '_> {
                 }
             }
             if is_stop && !bindings.is_empty() {
-                self.push_mark(step.scope, Span::NONE, Vec::new());
+                self.push_mark(step.scope, Span::NONE, Vec::new(), false);
                 bindings.iter_mut().for_each(|binding| self.copy(binding));
             }
-            self.push_mark(step.scope, step.span, bindings);
+            self.push_mark(step.scope, step.span, bindings, step.ends_region);
         }
     }
 
-    fn push_mark(&mut self, scope: SourceScopeId, span: Span, bindings: Vec<Binding>) {
+    fn push_mark(&mut self, scope: SourceScopeId, span: Span, bindings: Vec<Binding>, ends_region: bool) {
         let Code { llvm, tracer, .. } = &mut *self.code;
-        tracer.marks.push(Mark { block: llvm.current_block(), value_count: llvm.value_count(), scope, span, bindings });
+        tracer.marks.push(Mark {
+            block: llvm.current_block(),
+            value_count: llvm.value_count(),
+            scope,
+            span,
+            bindings,
+            ends_region,
+        });
     }
 
     fn bind_run(&mut self, local: LocalId, run: Run, bindings: &mut Vec<Binding>) {
@@ -145,6 +156,7 @@ impl Body<'_, '_> {
                 Some(Place::Array(place)) => {
                     let tracer = &mut self.code.tracer;
                     tracer.arrays.push((tracer.marks.len(), local, start, pointee, place));
+                    bind(0, count, Home::Columns);
                 }
                 Some(Place::Record(place)) => bind(0, count, place.whole().map_or(Home::Nowhere, Home::Record)),
                 _ => bind(0, count, Home::Nowhere),

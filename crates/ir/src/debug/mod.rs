@@ -35,6 +35,9 @@ pub struct DebugInfo {
     pub locals: PrimaryMap<LocalId, Local>,
     pub parts: PrimaryMap<PartId, Part>,
     pub globals: Vec<SourceGlobal>,
+    /// The scalars of the static constants, each with its index in `globals`. They become constants of the module only when
+    /// the code is final, since the order in which constants are made could change it.
+    pub constants: Vec<(usize, Vec<u64>)>,
     pub extents: Extents,
 }
 

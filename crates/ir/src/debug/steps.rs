@@ -35,6 +35,8 @@ pub struct Step {
     pub scope: SourceScopeId,
     /// [`Span::NONE`] for code that belongs to no line.
     pub span: Span,
+    /// Whether the updates only withdraw what a region has shown, and do not say that a variable has lost its value.
+    pub ends_region: bool,
 }
 
 #[derive(Debug, Clone)]

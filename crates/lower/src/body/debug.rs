@@ -3,6 +3,7 @@
 //! Nothing here makes a constant or asks for a variable's home, since that could change the code.
 
 use super::Body;
+use super::constants_apart::constants_apart;
 use crate::Detail;
 use crate::context::{Context, Home};
 use hlslc_ir::{
@@ -229,6 +230,7 @@ fn show_statics(context: &mut Context, module: &mut Module, id: FunctionId, stat
 
 /// Describes the variables that are declared outside functions, once every root has been lowered.
 pub fn describe_globals(context: &mut Context, module: &mut Module) {
+    let mut constants = constants_apart(context);
     for &id in &context.program.globals {
         let sema::Variable { name, span, ty, storage, .. } = context.program.variables[id];
         let ty = context.types.lower(&mut module.types, ty);
@@ -239,6 +241,7 @@ pub fn describe_globals(context: &mut Context, module: &mut Module) {
             Some(Home::Scattered(_)) | None => GlobalHome::Nowhere,
         };
         if ty != TypeId::VOID && storage != sema::Storage::StaticLocal {
+            module.debug.constants.extend(constants.remove(&id).map(|scalars| (module.debug.globals.len(), scalars)));
             module.debug.globals.push(SourceGlobal { name, span, ty, home });
         }
     }

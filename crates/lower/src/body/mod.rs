@@ -3,6 +3,7 @@
 //! A variable that is assigned to is memory. One that never changes is simply its value.
 
 mod call;
+mod constants_apart;
 mod debug;
 mod expression;
 mod flow;

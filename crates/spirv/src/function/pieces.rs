@@ -160,9 +160,13 @@ impl Search<'_, '_, '_> {
         // A value may stand for one that differs only in its sign.
         let is_vector = |ty| matches!(types[ty], Type::Scalar(_) | Type::Vector(..));
         let fits = own == ty || is_vector(own) && is_vector(ty) && types.element_count(own) == types.element_count(ty);
-        // RenderDoc does not name the members of a constant.
-        let is_nameless = value.as_constant().is_some() && holds_struct(types, ty);
-        if self.as_rows && self.body.holds_matrix(ty) || is_nameless && !self.body.writer.request.skip_optimization {
+        // RenderDoc does not name the members or the elements of a constant. At `-Od` a struct is copied to memory.
+        let is_nameless = if holds_struct(types, ty) {
+            !self.body.writer.request.skip_optimization
+        } else {
+            matches!(types[ty], Type::Array(..)) && self.extents.scalars(types, ty) <= MOST_ELEMENTS
+        };
+        if self.as_rows && self.body.holds_matrix(ty) || is_nameless && value.as_constant().is_some() {
             return None;
         }
         if fits && let Some(id) = self.body.id_for_debugger(value) {
