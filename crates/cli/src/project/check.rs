@@ -39,7 +39,8 @@ impl Arguments {
             let compilations = listed.map_or_else(|| vec![Default::default()], |listed| listed.compilations());
             let mut seen = HashSet::new();
             for (name, arguments) in &compilations {
-                let (own, _) = Command::parse_check(&[&arguments[..], &self.arguments].concat())?;
+                let (mut own, _) = Command::parse_check(&[&arguments[..], &self.arguments].concat())?;
+                own.options.analyzed_file = Some((*input).to_owned());
                 let mut output = compiler.compile(input, source.clone(), &own.options);
                 let place = |it: &Diagnostic| output.sources.location(it.span).map(|place| place.to_string());
                 output.diagnostics.retain(|it| seen.insert((place(it), it.message.clone())));
