@@ -238,9 +238,14 @@ fn from_words(code: &mut Code, words: Value, start: u32, scalar: Scalar) -> Valu
     code.convert(value, whole, scalar)
 }
 
+/// The word that byte `start` is in. Only an index that is out of range leads past the row, and may read anything.
+fn word_around(code: &mut Code, words: Value, start: u32) -> Value {
+    code.shared_member(words, start / 4 % 4)
+}
+
 /// The bytes of four words from `start` to the end of the word that it is in.
 fn rest_of_word(code: &mut Code, words: Value, start: u32) -> Value {
-    let word = code.shared_member(words, start / 4);
+    let word = word_around(code, words, start);
     if start.is_multiple_of(4) { word } else { code.binary_with(BinaryOp::LShr, word, 16) }
 }
 
@@ -250,7 +255,7 @@ fn word_at(code: &mut Code, words: Value, start: u32) -> Value {
     if start.is_multiple_of(4) {
         return low;
     }
-    let next = code.shared_member(words, start / 4 + 1);
+    let next = word_around(code, words, start + 4);
     let high = code.binary_with(BinaryOp::Shl, next, 16);
     code.binary(BinaryOp::Or, low, high)
 }
