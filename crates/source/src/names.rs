@@ -79,6 +79,7 @@ names! {
         __has_extension __has_builtin __has_attribute __has_cpp_attribute
         // Other words that the parser knows.
         technique Technique technique10 technique11 read write __decltype static_assert
+        ResourceDescriptorHeap SamplerDescriptorHeap
         // Well-known names.
         bool int uint half float double vector matrix string main vk dx hlsl std Length
     }

@@ -1,7 +1,7 @@
 //! Layouts that no API takes.
 
 use super::{Layouts, ROW, Rules};
-use hlslc_ir::{MatrixOrder, Member, Type, TypeId, Types};
+use hlslc_ir::{MatrixOrder, Member, ResourceOrigin, Type, TypeId, Types};
 use hlslc_source::{Diagnostic, Interner};
 use rustc_hash::FxHashSet;
 
@@ -16,13 +16,17 @@ impl Layouts {
         }
         let mut placed: Vec<_> = self.offsets(types, ty, rules).iter().copied().zip(members).collect();
         placed.sort_by_key(|&(offset, _)| offset);
+        let is_loose = types.blocks.get(&ty) == Some(&ResourceOrigin::LooseUniforms);
         let mut errors = Vec::new();
         // The member that reaches furthest so far, with its end.
         let mut furthest: Option<(&Member, u32)> = None;
         for (offset, member) in placed {
             if let Some((other, _)) = furthest.filter(|&(_, end)| offset < end) {
-                let message = format!("'{}' overlaps '{}'", names.name(member.name), names.name(other.name));
-                errors.push(Diagnostic::error(member.span, message).with_note(other.span, "declared here"));
+                // Of two loose uniforms that ask for one register, DXC blames the first.
+                let is_twin = is_loose && member.pack_offset == other.pack_offset;
+                let [blamed, noted] = if is_twin { [other, member] } else { [member, other] };
+                let message = format!("'{}' overlaps '{}'", names.name(blamed.name), names.name(noted.name));
+                errors.push(Diagnostic::error(blamed.span, message).with_note(noted.span, "declared here"));
             }
             let end = offset.saturating_add(self.of(types, member.ty, rules, member.order).size);
             furthest = furthest.filter(|&(_, other_end)| other_end > end).or(Some((member, end)));

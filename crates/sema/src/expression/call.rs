@@ -8,7 +8,7 @@ use crate::overload::Candidates;
 use crate::resolver::{Builtin, Search};
 use crate::*;
 use hlslc_ir::{Family, Op};
-use hlslc_source::{Span, Symbol, operator};
+use hlslc_source::{Span, Symbol, operator, sym};
 use hlslc_syntax::{self as ast, Ident};
 use smallvec::SmallVec;
 
@@ -51,6 +51,16 @@ impl ExprChecker<'_, '_> {
         {
             return self.construct(named.ty, arguments, span);
         }
+        if let (None, Some((search, segment))) = (object, name)
+            && let Some((parameter, heap)) = self.heap_parameter(search, segment.name, arguments)
+        {
+            self.cx.report_with(parameter, Error::Rule("a parameter", "cannot be a descriptor heap"), |error| {
+                error
+                    .with_note(heap, "the heap is passed here")
+                    .with_help("pass an index, or one of the heap's resources")
+            });
+            return self.poison(span);
+        }
         let arguments = self.arguments(arguments);
         let is_dependent = self.frame.dependent_names != dependent_names;
         let call = name.and_then(|(search, segment)| match object {
@@ -58,6 +68,24 @@ impl ExprChecker<'_, '_> {
             None => self.call_function(search, segment, &arguments, is_dependent, span),
         });
         call.unwrap_or_else(|| self.poison(span))
+    }
+
+    /// The parameter of the author's one function `name` that would get a whole descriptor heap, and that argument.
+    fn heap_parameter(&mut self, search: Search, name: Ident, arguments: ast::List<ast::Expr>) -> Option<(Span, Span)> {
+        let (index, heap) =
+            self.cx.tree()[arguments].iter().enumerate().find_map(|(index, argument)| match argument.kind {
+                ast::ExprKind::Name(symbol @ (sym::ResourceDescriptorHeap | sym::SamplerDescriptorHeap)) => {
+                    Some((index, Ident { symbol, span: argument.span }))
+                }
+                _ => None,
+            })?;
+        let Entity::Builtin(_) = self.resolver().find(Search::Outwards, heap, Wanted::Anything)? else { return None };
+        let Entity::Functions(set) = self.resolver().find(search, name, Wanted::Anything)? else { return None };
+        let overloads = &self.cx.scopes.overloads[set];
+        let ([(only, _)], false) = (&overloads.functions[..], overloads.is_library) else { return None };
+        let tree = self.cx.tree();
+        let parameter = tree[self.cx.syntax_of(*only)].params.get(index)?;
+        Some((tree[parameter].name.ident.span, heap.span))
     }
 
     fn arguments(&mut self, arguments: ast::List<ast::Expr>) -> Arguments {
