@@ -81,7 +81,25 @@ impl<'a, 'b> FileReader<'a, 'b> {
                 TokenKind::UnterminatedComment => expander.abort(unterminated_comment(token)),
                 _ => expander.output.push(token),
             }
-            token = self.lexer.next(expander.names);
+            token = self.pass_plain_tokens(expander);
+        }
+    }
+
+    /// Copies tokens to the output, and returns the first that is a macro or has no place there.
+    #[inline(always)]
+    fn pass_plain_tokens(&mut self, expander: &mut Expander<'_>) -> Token {
+        loop {
+            // In parts, the token stays in registers. Copying it whole would wait for the stores that built it.
+            let Token { span, symbol, kind, space_before, inert } = self.lexer.next(expander.names);
+            let is_plain = match kind {
+                TokenKind::Identifier => !expander.macros.contains(symbol),
+                TokenKind::Newline | TokenKind::End | TokenKind::UnterminatedComment => false,
+                _ => true,
+            };
+            if !is_plain {
+                return Token { span, symbol, kind, space_before, inert };
+            }
+            expander.output.push(Token { span, symbol, kind, space_before, inert });
         }
     }
 

@@ -50,7 +50,7 @@ impl Parser<'_> {
     pub(super) fn members(&mut self, place: Place) -> Parsed<List<Decl>> {
         let open = self.token.span;
         self.expect(TokenKind::LBrace)?;
-        let mut members = Vec::new();
+        let mut members = Vec::with_capacity(32);
         self.nested(|parser| {
             while !matches!(parser.token.kind, TokenKind::RBrace | TokenKind::End) {
                 parser.member_declaration(place, &mut members);
@@ -243,25 +243,24 @@ impl Parser<'_> {
     }
 
     fn variable_initializer(&mut self) -> Parsed<Option<ExprId>> {
-        let value = match self.token.kind {
+        match self.token.kind {
             TokenKind::Equal if self.peek(1).is(kw::SamplerState) => {
                 self.ignore_effect("sampler_state");
                 self.seek(self.position + 2);
                 self.skip_braces();
-                return Ok(None);
+                Ok(None)
             }
             TokenKind::LBrace => {
                 self.ignore_effect("state block");
                 self.skip_braces();
-                return Ok(None);
+                Ok(None)
             }
             TokenKind::Equal => {
                 self.bump();
-                self.initializer()?
+                self.initializer().map(Some)
             }
-            _ => return Ok(None),
-        };
-        Ok(Some(self.tree.add(value)))
+            _ => Ok(None),
+        }
     }
 
     /// The rest of a function, in a scope of its own.
@@ -334,7 +333,6 @@ impl Parser<'_> {
         let attributes = self.more_attributes(attributes);
         let annotations = self.annotations();
         let init = if self.eat(TokenKind::Equal) { Some(self.initializer()?) } else { None };
-        let init = init.map(|value| self.tree.add(value));
         Ok(Variable { attributes, ty, name: DeclName { ident, path: None }, annotations, bit_width: None, init })
     }
 

@@ -67,16 +67,20 @@ impl Parser<'_> {
         while self.eat(TokenKind::Comma) {
             self.link()?;
             let right = self.assignment()?;
-            let kind = ExprKind::Comma { left: self.tree.add(left), right: self.tree.add(right) };
-            left = Expr { kind, span: self.since(left.span) };
+            left = self.node(ExprKind::Comma { left, right }, self.tree[left].span);
         }
-        Ok(self.tree.add(left))
+        Ok(left)
+    }
+
+    /// Adds an expression that reaches from `start` to the last token passed.
+    #[inline(always)]
+    fn node(&mut self, kind: ExprKind, start: Span) -> ExprId {
+        self.tree.add(Expr { kind, span: self.since(start) })
     }
 
     /// An expression without commas.
     pub(super) fn constant_expression(&mut self) -> Parsed<ExprId> {
-        let value = self.assignment()?;
-        Ok(self.tree.add(value))
+        self.assignment()
     }
 
     /// An error node for what could not be parsed since `start`.
@@ -103,7 +107,7 @@ impl Parser<'_> {
     }
 
     /// An expression without commas, or a list in braces.
-    pub(super) fn initializer(&mut self) -> Parsed<Expr> {
+    pub(super) fn initializer(&mut self) -> Parsed<ExprId> {
         let start = self.token.span;
         if !self.eat(TokenKind::LBrace) {
             return self.assignment();
@@ -111,7 +115,8 @@ impl Parser<'_> {
         let elements = self.bracketed(TokenKind::RBrace, |parser| {
             let (mut elements, chain) = (SmallVec::<[Expr; 4]>::new(), parser.chain);
             while !parser.at(TokenKind::RBrace) {
-                elements.push(parser.initializer()?);
+                let element = parser.initializer()?;
+                elements.push(parser.tree.take_last(element));
                 parser.chain = chain;
                 if !parser.eat(TokenKind::Comma) {
                     break;
@@ -119,7 +124,7 @@ impl Parser<'_> {
             }
             Ok(parser.tree.add_list(&elements))
         })?;
-        Ok(Expr { kind: ExprKind::InitList(elements), span: self.since(start) })
+        Ok(self.node(ExprKind::InitList(elements), start))
     }
 
     /// `(a, b)`.
@@ -128,14 +133,15 @@ impl Parser<'_> {
         self.bracketed(TokenKind::RParen, |parser| {
             let mut args = SmallVec::<[Expr; 6]>::new();
             while if args.is_empty() { !parser.at(TokenKind::RParen) } else { parser.eat(TokenKind::Comma) } {
-                args.push(parser.assignment()?);
+                let argument = parser.assignment()?;
+                args.push(parser.tree.take_last(argument));
             }
             Ok(parser.tree.add_list(&args))
         })
     }
 
     #[inline]
-    fn assignment(&mut self) -> Parsed<Expr> {
+    fn assignment(&mut self) -> Parsed<ExprId> {
         let first = self.binary(1)?;
         if self.at(TokenKind::Question) || assignment_operator(self.token.kind).is_some() {
             self.right_chain(first)
@@ -145,37 +151,36 @@ impl Parser<'_> {
     }
 
     /// The assignments and conditionals that start with `operand`.
-    fn right_chain(&mut self, mut operand: Expr) -> Parsed<Expr> {
+    fn right_chain(&mut self, mut operand: ExprId) -> Parsed<ExprId> {
         let mut unfinished = SmallVec::<[(Unfinished, Span); 2]>::new();
         loop {
             let operator = if let Some(op) = assignment_operator(self.token.kind) {
-                Unfinished::Assign { op, op_span: self.bump(), target: self.tree.add(operand) }
+                Unfinished::Assign { op, op_span: self.bump(), target: operand }
             } else if self.eat(TokenKind::Question) {
                 let then = self.nested(Self::expression_id)?;
                 self.expect(TokenKind::Colon)?;
-                Unfinished::Conditional { condition: self.tree.add(operand), then }
+                Unfinished::Conditional { condition: operand, then }
             } else {
                 break;
             };
-            unfinished.push((operator, operand.span));
+            unfinished.push((operator, self.tree[operand].span));
             self.link()?;
             operand = self.binary(1)?;
         }
         while let Some((operator, start)) = unfinished.pop() {
-            let last = self.tree.add(operand);
             let kind = match operator {
-                Unfinished::Assign { op, op_span, target } => ExprKind::Assign { op, op_span, target, value: last },
+                Unfinished::Assign { op, op_span, target } => ExprKind::Assign { op, op_span, target, value: operand },
                 Unfinished::Conditional { condition, then } => {
-                    ExprKind::Conditional { condition, then, otherwise: last }
+                    ExprKind::Conditional { condition, then, otherwise: operand }
                 }
             };
-            operand = Expr { kind, span: self.since(start) };
+            operand = self.node(kind, start);
         }
         Ok(operand)
     }
 
     #[inline(always)]
-    fn binary(&mut self, least_precedence: u8) -> Parsed<Expr> {
+    fn binary(&mut self, least_precedence: u8) -> Parsed<ExprId> {
         let first = self.unary()?;
         match binary_operator(self.token.kind) {
             Some((_, precedence)) if precedence >= least_precedence => self.binary_chain(first, least_precedence),
@@ -183,7 +188,7 @@ impl Parser<'_> {
         }
     }
 
-    fn binary_chain(&mut self, mut left: Expr, least_precedence: u8) -> Parsed<Expr> {
+    fn binary_chain(&mut self, mut left: ExprId, least_precedence: u8) -> Parsed<ExprId> {
         while let Some((op, precedence)) = binary_operator(self.token.kind)
             && precedence >= least_precedence
             && !(self.in_template_args && matches!(op, BinaryOp::Greater | BinaryOp::ShiftRight))
@@ -191,13 +196,12 @@ impl Parser<'_> {
             let op_span = self.bump();
             self.link()?;
             let right = self.binary(precedence + 1)?;
-            let kind = ExprKind::Binary { op, op_span, left: self.tree.add(left), right: self.tree.add(right) };
-            left = Expr { kind, span: self.since(left.span) };
+            left = self.node(ExprKind::Binary { op, op_span, left, right }, self.tree[left].span);
         }
         Ok(left)
     }
 
-    fn unary(&mut self) -> Parsed<Expr> {
+    fn unary(&mut self) -> Parsed<ExprId> {
         let (start, kind) = (self.token.span, self.token.kind);
         let op = match kind {
             TokenKind::Plus => UnaryOp::Plus,
@@ -211,24 +215,25 @@ impl Parser<'_> {
             _ => return self.postfix(),
         };
         self.bump();
-        Ok(Expr { kind: ExprKind::Unary { op, operand: self.operand()? }, span: self.since(start) })
+        let operand = self.operand()?;
+        Ok(self.node(ExprKind::Unary { op, operand }, start))
     }
 
     fn operand(&mut self) -> Parsed<ExprId> {
-        let operand = self.nested(Self::unary)?;
-        Ok(self.tree.add(operand))
+        self.nested(Self::unary)
     }
 
-    fn cast(&mut self) -> Parsed<Expr> {
+    fn cast(&mut self) -> Parsed<ExprId> {
         let start = self.bump();
         let ty = self.bracketed(TokenKind::RParen, Self::type_name)?;
         if self.at(TokenKind::LBrace) {
             return Err(self.not_hlsl(start, "compound literals are unsupported in HLSL"));
         }
-        Ok(Expr { kind: ExprKind::Cast { ty, operand: self.operand()? }, span: self.since(start) })
+        let operand = self.operand()?;
+        Ok(self.node(ExprKind::Cast { ty, operand }, start))
     }
 
-    fn size_of(&mut self) -> Parsed<Expr> {
+    fn size_of(&mut self) -> Parsed<ExprId> {
         let start = self.bump();
         let kind = if self.at(TokenKind::LParen) && self.is_type_at(self.position + 1) {
             self.bump();
@@ -236,32 +241,32 @@ impl Parser<'_> {
         } else {
             ExprKind::SizeOfExpr(self.operand()?)
         };
-        Ok(Expr { kind, span: self.since(start) })
+        Ok(self.node(kind, start))
     }
 
     #[inline]
-    fn postfix(&mut self) -> Parsed<Expr> {
+    fn postfix(&mut self) -> Parsed<ExprId> {
         let start = self.token.span;
-        let mut kind = self.primary()?;
+        let mut operand = self.primary()?;
         loop {
-            let (operand, operator) = (Expr { kind, span: self.since(start) }, self.token.kind);
-            kind = match operator {
-                TokenKind::LParen => ExprKind::Call { callee: self.tree.add(operand), args: self.arguments()? },
+            operand = match self.token.kind {
+                TokenKind::LParen => {
+                    let args = self.arguments()?;
+                    self.node(ExprKind::Call { callee: operand, args }, start)
+                }
                 TokenKind::LBracket => {
                     self.bump();
                     let index = self.bracketed(TokenKind::RBracket, Self::expression_id)?;
-                    ExprKind::Index { base: self.tree.add(operand), index }
+                    self.node(ExprKind::Index { base: operand, index }, start)
                 }
                 TokenKind::Dot => {
                     self.bump();
-                    let base = self.tree.add(operand);
-                    self.member(base)?
+                    self.member(operand, start)?
                 }
                 TokenKind::PlusPlus | TokenKind::MinusMinus => {
+                    let op = if self.at(TokenKind::PlusPlus) { UnaryOp::PostIncrement } else { UnaryOp::PostDecrement };
                     self.bump();
-                    let op =
-                        if operator == TokenKind::PlusPlus { UnaryOp::PostIncrement } else { UnaryOp::PostDecrement };
-                    ExprKind::Unary { op, operand: self.tree.add(operand) }
+                    self.node(ExprKind::Unary { op, operand }, start)
                 }
                 TokenKind::Arrow => {
                     return Err(self.not_hlsl(self.token.span, "operator '->' is unsupported in HLSL; use '.'"));
@@ -278,59 +283,80 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn member(&mut self, base: ExprId) -> Parsed<ExprKind> {
+    fn member(&mut self, base: ExprId, start: Span) -> Parsed<ExprId> {
         if self.at_plain_identifier() {
-            return Ok(ExprKind::Member { base, name: self.word() });
+            let name = self.word();
+            return Ok(self.node(ExprKind::Member { base, name }, start));
         }
         let name = self.name(NameUse::Member)?;
-        Ok(if name.is_plain() {
+        let kind = if name.is_plain() {
             ExprKind::Member { base, name: name.last.name }
         } else {
             ExprKind::MemberPath { base, path: name.path }
-        })
+        };
+        Ok(self.node(kind, start))
     }
 
     #[inline]
-    fn primary(&mut self) -> Parsed<ExprKind> {
-        let literal = match (self.token.kind, self.token.symbol) {
-            (TokenKind::Identifier, kw::True) => Ok(ExprKind::Bool(true)),
-            (TokenKind::Identifier, kw::False) => Ok(ExprKind::Bool(false)),
-            (TokenKind::Identifier, kw::This) => Ok(ExprKind::This),
-            (TokenKind::Identifier, kw::Typename | kw::Void | kw::Unsigned | sym::__decltype) => {
-                return self.construct();
-            }
+    fn primary(&mut self) -> Parsed<ExprId> {
+        match (self.token.kind, self.token.symbol) {
+            (TokenKind::Identifier, kw::True) => Ok(self.leaf(ExprKind::Bool(true))),
+            (TokenKind::Identifier, kw::False) => Ok(self.leaf(ExprKind::Bool(false))),
+            (TokenKind::Identifier, kw::This) => Ok(self.leaf(ExprKind::This)),
+            (TokenKind::Identifier, kw::Typename | kw::Void | kw::Unsigned | sym::__decltype) => self.construct(),
             (TokenKind::Identifier, name) if self.at_plain_identifier() => match self.scopes.lookup(name, self.names) {
-                Meaning::Value | Meaning::ValueTemplate | Meaning::Namespace(_) => Ok(ExprKind::Name(name)),
-                Meaning::Numeric(..) | Meaning::Type(_) | Meaning::TypeTemplate(_) => return self.construct(),
+                Meaning::Value | Meaning::ValueTemplate | Meaning::Namespace(_) => Ok(self.leaf(ExprKind::Name(name))),
+                Meaning::Numeric(..) | Meaning::Type(_) | Meaning::TypeTemplate(_) => self.construct(),
             },
             (TokenKind::Identifier | TokenKind::ColonColon, name) if !name.is_keyword() || name == kw::Operator => {
-                return self.qualified();
+                self.qualified()
             }
-            (TokenKind::Number, text) => literal::number(self.names.name(text)).map(|number| match number {
-                Number::Int { value, suffix, decimal } => ExprKind::Int { value, suffix, decimal },
-                Number::Float { value, suffix } => {
-                    if suffix != FloatSuffix::None {
-                        self.check_float_suffix(suffix);
-                    }
-                    ExprKind::Float { value, suffix }
-                }
+            (TokenKind::Number, text) => Ok(self.number(text)),
+            (TokenKind::Char, text) => Ok(match literal::character(self.names.name(text)) {
+                Ok(value) => self.leaf(ExprKind::Char(value)),
+                Err(message) => self.faulty_literal(message),
             }),
-            (TokenKind::Char, text) => literal::character(self.names.name(text)).map(ExprKind::Char),
-            (TokenKind::String, _) => return Ok(ExprKind::String(self.string())),
+            (TokenKind::String, _) => {
+                let start = self.token.span;
+                let text = self.string();
+                Ok(self.node(ExprKind::String(text), start))
+            }
             (TokenKind::LParen, _) => {
-                self.bump();
-                return Ok(ExprKind::Paren(self.bracketed(TokenKind::RParen, Self::expression_id)?));
+                let start = self.bump();
+                let inner = self.bracketed(TokenKind::RParen, Self::expression_id)?;
+                Ok(self.node(ExprKind::Paren(inner), start))
             }
             (TokenKind::Star | TokenKind::Amp, _) => {
-                return Err(self.not_hlsl(self.token.span, "pointer operators are unsupported in HLSL"));
+                Err(self.not_hlsl(self.token.span, "pointer operators are unsupported in HLSL"))
             }
-            _ => return Err(self.expected("an expression")),
-        };
+            _ => Err(self.expected("an expression")),
+        }
+    }
+
+    /// Passes the current token, which is an expression of `kind`.
+    #[inline(always)]
+    fn leaf(&mut self, kind: ExprKind) -> ExprId {
         let span = self.bump();
-        Ok(literal.unwrap_or_else(|message| {
-            self.error(span, message);
-            ExprKind::Error
-        }))
+        self.tree.add(Expr { kind, span })
+    }
+
+    fn number(&mut self, text: Symbol) -> ExprId {
+        match literal::number(self.names.name(text)) {
+            Ok(Number::Int { value, suffix, decimal }) => self.leaf(ExprKind::Int { value, suffix, decimal }),
+            Ok(Number::Float { value, suffix }) => {
+                if suffix != FloatSuffix::None {
+                    self.check_float_suffix(suffix);
+                }
+                self.leaf(ExprKind::Float { value, suffix })
+            }
+            Err(message) => self.faulty_literal(message),
+        }
+    }
+
+    #[cold]
+    fn faulty_literal(&mut self, message: String) -> ExprId {
+        self.error(self.token.span, message);
+        self.leaf(ExprKind::Error)
     }
 
     /// The suffixes `f16`, `f32` and `f64` are newer than the letters.
@@ -352,22 +378,25 @@ impl Parser<'_> {
         }
     }
 
-    fn qualified(&mut self) -> Parsed<ExprKind> {
+    fn qualified(&mut self) -> Parsed<ExprId> {
         if self.at_type_name() {
             return self.construct();
         }
+        let start = self.token.span;
         let name = self.name(NameUse::Expression)?;
-        Ok(if name.is_plain() { ExprKind::Name(name.last.name.symbol) } else { ExprKind::Path(name.path) })
+        let kind = if name.is_plain() { ExprKind::Name(name.last.name.symbol) } else { ExprKind::Path(name.path) };
+        Ok(self.node(kind, start))
     }
 
     /// `T(a, b)`.
-    fn construct(&mut self) -> Parsed<ExprKind> {
+    fn construct(&mut self) -> Parsed<ExprId> {
         let start = self.token.span;
         let ty = self.plain_specifier()?.ty;
         if !self.at(TokenKind::LParen) {
             return Err(self.fail(self.since(start), "expected an expression, found a type"));
         }
-        Ok(ExprKind::Construct { ty, args: self.arguments()? })
+        let args = self.arguments()?;
+        Ok(self.node(ExprKind::Construct { ty, args }, start))
     }
 
     /// The joined contents of the string literals here.

@@ -149,6 +149,13 @@ impl Tree {
         Id::new(arena.len() as u32 - 1)
     }
 
+    /// Takes back the node that was added last, so that it can go into a list.
+    #[inline]
+    pub(crate) fn take_last<T: Node>(&mut self, id: Id<T>) -> T {
+        debug_assert_eq!(id.index() + 1, self.count::<T>());
+        T::arena_mut(self).pop().expect("the node has been added")
+    }
+
     #[inline]
     pub fn add_list<T: Node>(&mut self, nodes: &[T]) -> List<T> {
         let arena = T::arena_mut(self);
