@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use cranelift_entity::packed_option::PackedOption;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
@@ -23,11 +24,15 @@ pub(crate) enum Constant {
 
 /// Finds a constant by its contents, which stay in the module's arena.
 #[derive(Clone)]
-pub(crate) struct ConstantTable(HashTable<(u64, Value)>);
+pub(crate) struct ConstantTable {
+    values: HashTable<(u64, Value)>,
+    /// The small `i32` constants that have been made. The number of every DXIL operation is one.
+    small: [PackedOption<Value>; 256],
+}
 
 impl ConstantTable {
     pub fn new() -> Self {
-        Self(HashTable::with_capacity(56))
+        Self { values: HashTable::with_capacity(56), small: [None.into(); 256] }
     }
 }
 
@@ -39,11 +44,11 @@ impl Module {
                 && self.constant(value) == Some(constant)
                 && (parts.is_empty() || self.operands(value) == parts)
         };
-        if let Some(&(_, value)) = self.constants.0.find(hash, is_same) {
+        if let Some(&(_, value)) = self.constants.values.find(hash, is_same) {
             return value;
         }
         let value = self.push_value(ty, Kind::Constant(constant), parts);
-        self.constants.0.insert_unique(hash, (hash, value), |entry| entry.0);
+        self.constants.values.insert_unique(hash, (hash, value), |entry| entry.0);
         value
     }
 
@@ -77,7 +82,14 @@ impl Module {
     }
 
     pub fn i32(&mut self, value: u32) -> Value {
-        self.intern_constant(TypeId::I32, Constant::Bits(value.into()), &[])
+        if let Some(known) = self.constants.small.get(value as usize).and_then(|slot| slot.expand()) {
+            return known;
+        }
+        let constant = self.intern_constant(TypeId::I32, Constant::Bits(value.into()), &[]);
+        if let Some(slot) = self.constants.small.get_mut(value as usize) {
+            *slot = constant.into();
+        }
+        constant
     }
 
     pub fn i64(&mut self, value: u64) -> Value {

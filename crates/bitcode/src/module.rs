@@ -153,6 +153,12 @@ impl Module {
         }
     }
 
+    /// Makes room for this many more instructions, so that the arenas need not move.
+    pub fn reserve(&mut self, instructions: usize) {
+        self.values.reserve(instructions);
+    }
+
+    #[inline]
     pub(crate) fn push_value(&mut self, ty: TypeId, kind: Kind, operands: &[Value]) -> Value {
         let operands = EntityList::from_slice(operands, &mut self.operand_pool);
         self.values.push(ValueData { ty, kind, operands, next: None.into(), location: 0, has_attachments: false })

@@ -75,9 +75,10 @@ impl<'a> Marker<'a> {
     }
 
     fn mark_value(&mut self, value: Value) {
-        if !self.values.insert(value) {
+        if self.values.contains(value) {
             return;
         }
+        self.values.insert(value);
         if self.module.is_constant(value) {
             self.globals.push(value);
         } else if let Kind::Metadata(id) = self.module.values[value].kind {
@@ -127,7 +128,9 @@ impl<'a> Marker<'a> {
                 for (instruction, _) in module.instructions(value) {
                     self.types.insert(module.type_of(instruction));
                     for &operand in module.operands(instruction) {
-                        self.mark_value(operand);
+                        if module.opcode(operand).is_none() {
+                            self.mark_value(operand);
+                        }
                     }
                     for it in module.attachments(instruction) {
                         self.mark_metadata(it.1);

@@ -97,7 +97,12 @@ impl<'m> Builder<'m> {
     pub fn emit_with(&mut self, op: Op, ty: TypeId, immediate: u32, operands: &[Value]) -> Value {
         let inst = self.function.add_inst(op, ty, immediate, operands, self.span);
         self.function.insts[inst].scope = self.scope;
-        self.function.regions[self.region].insts.push(inst);
+        let insts = &mut self.function.regions[self.region].insts;
+        // Few regions are shorter than this, and growing one in small steps is dear.
+        if insts.is_empty() {
+            insts.reserve(16);
+        }
+        insts.push(inst);
         inst.into()
     }
 

@@ -34,11 +34,17 @@ pub enum Constant {
 pub struct Constants {
     entries: PrimaryMap<ConstantId, (TypeId, Constant)>,
     ids: HashTable<ConstantId>,
+    /// The small `u32` constants that have been made, or [`Value::ABSENT`]. Most indices are these.
+    small: [Value; 64],
 }
 
 impl Default for Constants {
     fn default() -> Self {
-        let mut constants = Self { entries: PrimaryMap::with_capacity(64), ids: HashTable::with_capacity(64) };
+        let mut constants = Self {
+            entries: PrimaryMap::with_capacity(64),
+            ids: HashTable::with_capacity(64),
+            small: [Value::ABSENT; 64],
+        };
         constants.intern(TypeId::VOID, Constant::Absent);
         constants
     }
@@ -60,8 +66,16 @@ impl Constants {
         self.intern(TypeId::scalar(scalar), Constant::Scalar(bits))
     }
 
+    #[inline]
     pub fn u32(&mut self, value: u32) -> Value {
-        self.scalar(Scalar::U32, value.into())
+        if let Some(known) = self.small.get(value as usize).and_then(|slot| slot.present()) {
+            return known;
+        }
+        let constant = self.scalar(Scalar::U32, value.into());
+        if let Some(slot) = self.small.get_mut(value as usize) {
+            *slot = constant;
+        }
+        constant
     }
 
     pub fn bool(&mut self, value: bool) -> Value {

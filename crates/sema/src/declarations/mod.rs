@@ -168,10 +168,13 @@ impl Declarations {
 
     /// Makes room for what the syntax tree will become, so that the arenas need not move.
     fn reserve(&mut self, tree: &ast::Tree) {
-        let Program { bodies, variables, .. } = &mut self.program;
-        bodies.exprs.reserve((tree.count::<ast::Expr>() * 3 / 2 + 256).saturating_sub(bodies.exprs.len()));
-        bodies.stmts.reserve((tree.count::<ast::Stmt>() + 64).saturating_sub(bodies.stmts.len()));
-        variables.reserve((tree.count::<ast::Variable>() * 3 / 2 + 32).saturating_sub(variables.len()));
+        let Program { bodies, variables, functions, .. } = &mut self.program;
+        let function_count = tree.count::<ast::Function>() * 3 / 2 + 32;
+        functions.reserve(function_count);
+        self.functions.reserve(function_count);
+        self.scopes.reserve(tree.count::<ast::Decl>() / 2 + 64);
+        bodies.reserve(tree.count::<ast::Expr>() * 3 / 2 + 256, tree.count::<ast::Stmt>() + 64);
+        variables.reserve(tree.count::<ast::Variable>() * 3 / 2 + 32);
     }
 }
 

@@ -167,6 +167,12 @@ impl Default for Scopes {
 }
 
 impl Scopes {
+    /// Makes room for about this many more names.
+    pub(super) fn reserve(&mut self, names: usize) {
+        self.entries.reserve(2 * names);
+        self.inner.reserve(names);
+    }
+
     pub(super) fn add(&mut self, name: Symbol, parent: ScopeId) -> ScopeId {
         let Scope { is_library, is_instance, is_dependent, .. } = self.scopes[parent];
         let parent = Some(parent);

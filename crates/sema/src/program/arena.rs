@@ -71,6 +71,14 @@ impl Bodies {
         StmtList { start, end: self.stmt_lists.len() as u32 }
     }
 
+    /// Makes room for this many more of each, and for their lists.
+    pub(crate) fn reserve(&mut self, exprs: usize, stmts: usize) {
+        self.exprs.reserve(exprs);
+        self.stmts.reserve(stmts);
+        self.expr_lists.reserve(exprs / 2);
+        self.stmt_lists.reserve(stmts);
+    }
+
     pub(crate) fn clear(&mut self) {
         self.exprs.clear();
         self.stmts.clear();
