@@ -1,13 +1,14 @@
 //! Splits a file into its top-level declarations without parsing them.
 //!
 //! Brackets and a few keywords show where a declaration ends. That is a hundred times cheaper than parsing and checking
-//! it, so a caller can leave out declarations that it does not need. Three plain shapes are recognised exactly, each
-//! with the one name that it declares:
+//! it, so a caller can leave out declarations that it does not need. Four plain shapes are recognised exactly, each
+//! with the names that it declares:
 //!
 //! ```hlsl
 //! float3 shade(Light light) { .. }       // a function, or a prototype, or a template of one
 //! struct Light : Base { .. };            // a struct, or a template of one; its methods are outlined too
 //! static const float2 JITTER = { 1, 2 }; // a constant whose initialiser can have no effect
+//! enum Mode { FAST, FINE };              // an enum
 //! ```
 //!
 //! Anything else, valid or not, is an item of another kind that reaches to the next `;` or to the end of its body.
@@ -28,6 +29,8 @@ pub enum ItemKind {
     },
     Struct(Symbol),
     Constant(Symbol),
+    /// The definition of an enum, and of no variable.
+    Enum,
     /// The head of a namespace or a `cbuffer`, with its `{`.
     Open,
     /// The `}` of one.
@@ -50,10 +53,20 @@ pub struct Item {
 
 impl Item {
     /// Every name that the item may declare, and perhaps some more.
+    #[inline]
     pub fn declared_names(&self, tokens: &[Token], mut found: impl FnMut(Symbol)) {
         use TokenKind::*;
         if let ItemKind::Function { name, .. } | ItemKind::Struct(name) | ItemKind::Constant(name) = self.kind {
             return found(name);
+        }
+        if self.kind == ItemKind::Enum {
+            for pair in tokens[self.tokens.clone()].windows(2) {
+                let starts_name = matches!(pair[0].kind, LBrace | Comma) || is_record_keyword(pair[0].symbol);
+                if starts_name && is_name(&pair[1]) {
+                    found(pair[1].symbol);
+                }
+            }
+            return;
         }
         let mut in_initializer = false;
         for at in self.tokens.start..self.body {
@@ -198,11 +211,21 @@ impl Outliner<'_> {
         let end = self.skip_until(stop, &[Semicolon])? + 1;
         let kind = match first {
             kw::Using if self.tokens[head + 1].is(kw::Namespace) => ItemKind::UsingNamespace,
+            kw::Enum if head == start && self.is_plain_enum(head..stop, end) => ItemKind::Enum,
             _ if is_record || self.tokens[start..head].iter().any(|token| token.is(kw::Template)) => ItemKind::Other,
             kw::Static if head == start => self.constant(head..stop, end).unwrap_or(ItemKind::Variables),
             _ => ItemKind::Variables,
         };
         item(kind, end, end)
+    }
+
+    /// Whether `words : Type { .. };`, which ends at `end`, is all that there is.
+    fn is_plain_enum(&self, words: Range<usize>, end: usize) -> bool {
+        use TokenKind::*;
+        let is_word = |at: usize| self.kind(at) == Identifier;
+        let has_type = self.kind(words.end) == Colon && is_word(words.end + 1);
+        let open = if has_type { words.end + 2 } else { words.end };
+        words.into_iter().all(is_word) && self.kind(open) == LBrace && self.after_group(open) == Some(end - 1)
     }
 
     /// Passes attributes and the heads of templates.
@@ -221,7 +244,13 @@ impl Outliner<'_> {
     /// The kind of `words(..) : SEMANTIC`, up to the `{` or `;` at `last`, if it is a plain function.
     fn function(&self, start: usize, words: Range<usize>, last: usize) -> Option<ItemKind> {
         use TokenKind::*;
-        let name = self.name_after_type(words.clone()).filter(|_| self.kind(words.end) == LParen)?;
+        // A definition outside its struct or namespace goes by its last name, unless it belongs to a template.
+        let mut unqualified = words.clone();
+        while words.start == start && unqualified.len() > 3 && self.kind(unqualified.end - 2) == ColonColon {
+            unqualified.end -= 2;
+        }
+        self.name_after_type(unqualified).filter(|_| self.kind(words.end) == LParen)?;
+        let name = Some(&self.tokens[words.end - 1]).filter(|token| is_name(token))?.symbol;
         let after = self.after_group(words.end)?;
         // `const T (x);` declares a variable, and `template void f(int);` is an instantiation.
         let is_doubtful = after == words.end + 3 && is_name(&self.tokens[words.end + 1])

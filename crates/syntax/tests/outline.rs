@@ -23,7 +23,7 @@ fn items(text: &'static str) -> Option<Vec<String>> {
 }
 
 #[test]
-fn plain_shapes_have_their_one_name() {
+fn plain_shapes_have_their_own_names() {
     for (text, expected) in [
         ("inline vector<float, 2> f(int a = (1, 2)) { { } }", &["Function f"][..]),
         ("void f(int x); template <class T, int N = (1 > 2)> T g(T x) {}", &["Function f", "Function g"]),
@@ -31,6 +31,8 @@ fn plain_shapes_have_their_one_name() {
         ("struct S; struct T : S { int a; int f() const {} int g(); };", &["Struct S", "Struct T", "Function f"]),
         ("template <> struct S<int> { int operator()(int i) { return i; } };", &["Struct S"]),
         ("static const float2 A[2] = { float2(1, 2), B, sizeof(C) };", &["Constant A"]),
+        ("enum E { A = B, C }; enum class F : uint { D }; enum { G };", &["Enum E A C", "Enum F D", "Enum G"]),
+        ("int n::S::f() { return g(); }", &["Function f"]),
         ("namespace n { cbuffer B : register(b0) { int x; } }", &["Open n", "Open B", "Variables x", "Close", "Close"]),
     ] {
         assert_eq!(items(text).unwrap(), expected, "{text}");
@@ -47,8 +49,8 @@ fn whatever_could_matter_unnamed_has_another_kind() {
         ("const T (x);", "Other T x"),
         ("struct S { int a; } s;", "Other S a s"),
         ("struct S { static const int a = next(); };", "Other S a"),
-        ("enum E { A = B, C };", "Other E A C"),
-        ("int S::f() { return g(); }", "Other f"),
+        ("enum E { A = B, C } e;", "Other E A C e"),
+        ("template <class T> int S<T>::f() { return g(); }", "Other S f"),
         ("template void f(int, int);", "Other f int"),
         ("using namespace n;", "UsingNamespace n"),
     ] {

@@ -1,7 +1,7 @@
 //! Chooses the declarations of a shader that must be parsed and checked, and gives their tokens.
 //!
 //! This is tree shaking by name. The entry point is *reached*, and so is every item that the outline cannot tell apart,
-//! such as a resource. A function, a struct or a constant is reached when something that is reached names it, and a
+//! such as a resource. A function, a struct, an enum or a constant is reached when something that is reached names it, and a
 //! method when its struct is reached too. Names are not resolved, so all overloads and namesakes count, and what is
 //! left means exactly what it meant in the whole file.
 //!
@@ -59,8 +59,8 @@ impl<'a> Selection<'a> {
             let is_declaration = keeps_declarations && !matches!(item.kind, ItemKind::Function { .. });
             if is_declaration || is_root(item, options) {
                 search.keep(index);
-            } else if keeps_declarations {
-                search.mention_all(item.tokens.start..item.body, name_of(item));
+            } else if keeps_declarations && let ItemKind::Function { name, .. } = item.kind {
+                search.mention_all(item.tokens.start..item.body, Some(name));
             }
         }
         if let Some(file) = &options.analyzed_file {
@@ -114,7 +114,8 @@ impl<'a> Selection<'a> {
     fn tokens_of(&self, is_chosen: &[bool]) -> Preprocessed {
         let Preprocessed { tokens, pragmas, final_macro, .. } = self.input;
         let mut result = Preprocessed { final_macro: final_macro.clone(), ..Preprocessed::default() };
-        result.tokens.reserve(tokens.len());
+        let chosen = self.items.iter().zip(is_chosen).filter(|pair| *pair.1);
+        result.tokens.reserve(chosen.map(|(item, _)| item.tokens.len()).sum::<usize>() + 1);
         let mut pragmas = pragmas.iter().peekable();
         let mut copy = |range: Range<usize>, result: &mut Preprocessed| {
             while let Some(pragma) = pragmas.next_if(|pragma| pragma.token_index < range.end) {
@@ -157,7 +158,7 @@ impl<'a> Selection<'a> {
         };
         // What this shader reaches counts too, since the next may not reach it.
         let is_checked =
-            |&index: &usize| self.kept[index] && !self.known[index] && name_of(&self.items[index]).is_some();
+            |&index: &usize| self.kept[index] && !self.known[index] && is_reached_by_name(&self.items[index]);
         let mut clean: Vec<_> = (0..self.items.len()).filter(is_checked).collect();
         if !warnings.is_empty() {
             // A warning in a template is the doing of whatever uses the template.
@@ -173,17 +174,14 @@ impl<'a> Selection<'a> {
     }
 }
 
-/// The name by which an item is reached, unless it always is.
-fn name_of(item: &Item) -> Option<Symbol> {
-    match item.kind {
-        ItemKind::Function { name, .. } | ItemKind::Struct(name) | ItemKind::Constant(name) => Some(name),
-        _ => None,
-    }
+/// Any other item is always reached.
+fn is_reached_by_name(item: &Item) -> bool {
+    matches!(item.kind, ItemKind::Function { .. } | ItemKind::Struct(_) | ItemKind::Constant(_) | ItemKind::Enum)
 }
 
 fn is_root(item: &Item, options: &Options) -> bool {
     let is_library = options.profile.stage.is_none();
-    name_of(item).is_none() || is_library && matches!(item.kind, ItemKind::Function { is_marked: true, .. })
+    !is_reached_by_name(item) || is_library && matches!(item.kind, ItemKind::Function { is_marked: true, .. })
 }
 
 /// Whether some of an item may be in `file`.
@@ -203,14 +201,14 @@ struct Search<'a> {
     pending: Vec<usize>,
     /// By symbol.
     states: Vec<NameState>,
-    /// By item: the state that its name had before the item came to wait for it. So these form linked lists.
-    earlier: Vec<NameState>,
+    /// Each item that waits for a name, with the state that the name had before. So these form linked lists.
+    waiting: Vec<(usize, NameState)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum NameState {
     Unused,
-    /// This item is the last that waits for the name to be mentioned.
+    /// This entry of [`Search::waiting`] is the last that waits for the name to be mentioned.
     Awaited(u32),
     Mentioned,
 }
@@ -224,25 +222,28 @@ impl<'a> Search<'a> {
             is_kept: vec![false; items.len()],
             pending: Vec::new(),
             states: vec![NameState::Unused; names.count()],
-            earlier: vec![NameState::Unused; items.len()],
+            waiting: Vec::with_capacity(2 * items.len()),
         };
         let mut index = 0;
         while let Some(item) = items.get(index) {
-            search.await_name(index);
+            search.await_names(index);
             index += 1 + item.methods;
         }
         search
     }
 
-    fn await_name(&mut self, index: usize) {
-        let Some(name) = name_of(&self.items[index]) else { return };
-        match self.states[name.index()] {
+    fn await_names(&mut self, index: usize) {
+        let item = &self.items[index];
+        if !is_reached_by_name(item) {
+            return;
+        }
+        item.declared_names(self.tokens, |name| match self.states[name.index()] {
             NameState::Mentioned => self.keep(index),
             state => {
-                self.earlier[index] = state;
-                self.states[name.index()] = NameState::Awaited(index as u32);
+                self.states[name.index()] = NameState::Awaited(self.waiting.len() as u32);
+                self.waiting.push((index, state));
             }
-        }
+        });
     }
 
     fn keep(&mut self, index: usize) {
@@ -254,9 +255,10 @@ impl<'a> Search<'a> {
     #[inline]
     fn mention(&mut self, name: Symbol) {
         let mut state = std::mem::replace(&mut self.states[name.index()], NameState::Mentioned);
-        while let NameState::Awaited(index) = state {
-            self.keep(index as usize);
-            state = self.earlier[index as usize];
+        while let NameState::Awaited(entry) = state {
+            let (index, earlier) = self.waiting[entry as usize];
+            self.keep(index);
+            state = earlier;
         }
     }
 
@@ -280,7 +282,7 @@ impl<'a> Search<'a> {
             for method in index + 1..=index + methods {
                 self.mention_all(next..self.items[method].tokens.start, None);
                 next = self.items[method].tokens.end;
-                self.await_name(method);
+                self.await_names(method);
             }
             self.mention_all(next..tokens.end, None);
         }
