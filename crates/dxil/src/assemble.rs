@@ -10,7 +10,7 @@ use crate::flags::ShaderFlags;
 use crate::reflection::ResourceTypes;
 use crate::shader::{BoundResource, Dependencies, Entry, FunctionFacts, Shader};
 use crate::write::{Code, Memory, Symbol, Writer, parameter_orders};
-use crate::{Options, Output, container, node, resources, root_signature};
+use crate::{Options, Output, RootSignatureCache, container, node, resources, root_signature};
 use hlslc_bitcode::{Linkage, TypeId};
 use hlslc_interface::layout::Layouts;
 use hlslc_ir::{EntryPoint, Export, FunctionId, Module, Stages, Storage, Target};
@@ -20,6 +20,7 @@ use rustc_hash::FxHashSet;
 pub fn assemble(
     module: &Module,
     options: &Options,
+    root_signatures: &RootSignatureCache,
     names: &Interner,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Output> {
@@ -42,13 +43,15 @@ pub fn assemble(
     }
 
     let mut code = Code::new(options.profile, options.has_16_bit_types);
+    code.llvm.reserve(module.functions.values().map(|function| function.insts.len()).sum());
     let mut types = ResourceTypes::new(module, names, code.is_library());
     let symbols = symbols(&mut code, &mut types, &resources, names);
     let memory = Memory::new(&code, module, names, &usage, layouts, resources, symbols);
     let writer = Writer::new(options, code, memory);
     let link_names = module.entry_points.iter().map(|entry| entry.link_name);
     let link_names = link_names.chain(module.exports.iter().map(|export| export.link_name)).collect();
-    let mut assembly = Assembly { module, usage: &usage, options, names, writer, link_names, diagnostics };
+    let mut assembly =
+        Assembly { module, usage: &usage, options, root_signatures, names, writer, link_names, diagnostics };
     assembly.internal_functions();
     let entries = module.entry_points.iter().zip(signatures.into_iter().flatten());
     let entries = entries.map(|(entry, signatures)| assembly.entry(entry, signatures)).collect();
@@ -126,6 +129,7 @@ struct Assembly<'a, 'm> {
     module: &'m Module,
     usage: &'m Usage,
     options: &'m Options,
+    root_signatures: &'m RootSignatureCache,
     names: &'m Interner,
     writer: Writer<'m>,
     /// Those that functions have so far.
@@ -182,7 +186,15 @@ impl<'m> Assembly<'_, 'm> {
             dependencies = dependencies::of(module, usage, source, &signatures, uses_view_id);
         }
         let resources = &self.writer.memory.resources;
-        let root_signature = root_signature::serialize(module, source, resources, options, names, self.diagnostics);
+        let root_signature = root_signature::serialize(
+            module,
+            source,
+            resources,
+            options,
+            self.root_signatures,
+            names,
+            self.diagnostics,
+        );
         let [inputs, outputs, patch] = signatures.sides;
         let EntryPoint { span, stage, .. } = *source;
         let entry = Entry { function, span, stage, inputs, outputs, patch, state, dependencies, root_signature };

@@ -33,6 +33,7 @@ mod shader;
 mod values;
 mod write;
 
+pub use hlslc_root_signature::Cache as RootSignatureCache;
 pub use ops::{PREFIX as OPERATION_PREFIX, describe as describe_operation};
 pub use options::{Denormals, Options};
 
@@ -79,10 +80,11 @@ pub fn expand(module: &mut Module, options: &Options) {
 pub fn write(
     module: &mut Module,
     options: &Options,
+    root_signatures: &RootSignatureCache,
     names: &Interner,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Output> {
     expand::columns::run(module);
     hlslc_opt::plan_steps(module, !options.skips_optimization);
-    assemble::assemble(module, options, names, diagnostics)
+    assemble::assemble(module, options, root_signatures, names, diagnostics)
 }

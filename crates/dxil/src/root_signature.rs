@@ -1,7 +1,7 @@
 //! Finds an entry point's root signature, and checks the shader against it.
 
 use hlslc_ir::{EntryPoint, Module, RegisterClass, Stage, Subobject, SubobjectKind};
-use hlslc_root_signature::{Binding, Class, RootSignature, Scope, Version, Visibility};
+use hlslc_root_signature::{Binding, Cache, Class, RootSignature, Scope, Version, Visibility};
 use hlslc_source::{Diagnostic, Interner, Span};
 
 use crate::Options;
@@ -24,6 +24,7 @@ pub fn serialize(
     entry: &EntryPoint,
     resources: &[BoundResource],
     options: &Options,
+    cache: &Cache,
     names: &Interner,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Vec<u8>> {
@@ -32,14 +33,14 @@ pub fn serialize(
         (None, Some((text, span))) => (names.name(text), span, Scope::Global),
         (None, None) => return None,
     };
-    let signature = RootSignature::parse(text, span, version(options.root_signature_1_0), scope);
+    let signature = cache.compile(text, span, version(options.root_signature_1_0), scope);
     let signature = signature.map_err(|error| diagnostics.push(error)).ok()?;
     // A library's registers may still change when it is linked.
     if options.profile.stage.is_some() {
         let bindings = resources.iter().map(|resource| binding(module, resource));
         diagnostics.extend(signature.check_shader(span, visibility(entry.stage), bindings));
     }
-    Some(signature.serialize())
+    Some(signature.serialized.clone())
 }
 
 /// The serialised root signature of each of the module's subobjects; empty for those of other kinds.

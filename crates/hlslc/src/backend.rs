@@ -1,5 +1,6 @@
 //! From a checked program to the object: lowering, the optimiser and the back end of the target.
 
+use hlslc_dxil::RootSignatureCache;
 use hlslc_dxil::container::{DebugOptions, default_pdb_name, root_signature_container};
 use hlslc_ir::{Hint, Module};
 use hlslc_lower::Detail;
@@ -186,8 +187,11 @@ fn write_dxil(
         hlslc_dxil::expand(module, &own);
         Ok(())
     })?;
-    let Session { names, output, .. } = session;
-    let made = hlslc_dxil::write(&mut module, &own, names, &mut output.diagnostics).ok_or(Reported)?;
+    let Session { names, output, root_signatures, .. } = session;
+    let unshared = RootSignatureCache::default();
+    let made =
+        hlslc_dxil::write(&mut module, &own, root_signatures.unwrap_or(&unshared), names, &mut output.diagnostics)
+            .ok_or(Reported)?;
     let pdb_name = || own.debug.and_then(|debug| debug.pdb_name).unwrap_or_else(|| default_pdb_name(made.hash));
     output.pdb = made.pdb.map(|bytes| Pdb { name: pdb_name(), bytes });
     output.interface = made.assignments.map(|it| describe(&module, &it, declarations, options, names));

@@ -2,6 +2,7 @@
 
 use std::sync::{PoisonError, RwLock};
 
+use hlslc_dxil::RootSignatureCache;
 use rustc_hash::FxHashMap;
 
 use crate::pipeline::compile_sharing;
@@ -19,6 +20,7 @@ pub struct Compiler<R> {
     files: RwLock<FxHashMap<String, Option<SourceText>>>,
     headers: HeaderCache,
     clean: CleanSet,
+    root_signatures: RootSignatureCache,
     stacks: SpareStacks,
 }
 
@@ -29,6 +31,7 @@ impl<R: IncludeResolver> Compiler<R> {
             files: RwLock::default(),
             headers: HeaderCache::default(),
             clean: CleanSet::default(),
+            root_signatures: RootSignatureCache::default(),
             stacks: SpareStacks::default(),
         }
     }
@@ -53,7 +56,12 @@ impl<R: IncludeResolver> Compiler<R> {
         resolver: &dyn IncludeResolver,
         gate: Gate,
     ) -> Output {
-        let sharing = Sharing { headers: Some(&self.headers), clean: Some(&self.clean), stacks: Some(&self.stacks) };
+        let sharing = Sharing {
+            headers: Some(&self.headers),
+            clean: Some(&self.clean),
+            root_signatures: Some(&self.root_signatures),
+            stacks: Some(&self.stacks),
+        };
         compile_sharing(name, source, options, resolver, sharing, gate)
     }
 

@@ -42,14 +42,14 @@ fn check(
 /// The program to translate, which has no errors, or `None` if the `gate` refuses it.
 pub(crate) fn program(
     session: &mut Session,
-    mut input: Preprocessed,
+    input: &mut Preprocessed,
     clean: Option<&CleanSet>,
     gate: Gate,
 ) -> Result<Option<(Program, Size)>, Reported> {
     let is_quiet = session.output.diagnostics.is_empty();
     let mut is_wanted =
         |session: &Session, input: &Preprocessed| !is_quiet || gate(Tokens { input, names: &session.names });
-    if let Some(selection) = select(session, &input, clean) {
+    if let Some(selection) = select(session, input, clean) {
         let mut kept = selection.kept_tokens();
         // Unreached code that is new may have diagnostics, so then no cache can answer before it has been checked.
         if !selection.has_unknown && !is_wanted(session, &kept) {
@@ -71,10 +71,10 @@ pub(crate) fn program(
         }
         // The help for an error may draw on any declaration, so errors come from a check of the whole file.
         session.output.diagnostics = earlier;
-    } else if !is_wanted(session, &input) {
+    } else if !is_wanted(session, input) {
         return Ok(None);
     }
-    let (program, _, size) = check(session, &mut input, &[])?;
+    let (program, _, size) = check(session, input, &[])?;
     session.require_no_errors()?;
     Ok(Some((program, size)))
 }

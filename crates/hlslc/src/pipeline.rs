@@ -57,12 +57,13 @@ pub(crate) fn compile_sharing(
 ) -> Output {
     let headers = sharing.headers.map(|cache| cache.view(options));
     let mut session = Session::new(options, headers.as_ref().map_or_else(Interner::new, HeaderView::names));
+    session.root_signatures = sharing.root_signatures;
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         options.check().map_err(|message| session.fail(Code::Options, message))?;
         let input = preprocess(&mut session, name, source, resolver, headers)?;
         let own_stacks = SpareStacks::default();
         session.on_usual_stack(sharing.stacks.unwrap_or(&own_stacks), |session| {
-            compile_tokens(session, input, sharing.clean, gate)
+            compile_tokens(session, input, sharing, gate)
         })
     }));
     session.settle_diagnostics();
@@ -122,7 +123,7 @@ fn preprocess(
 fn compile_tokens(
     session: &mut Session,
     mut input: Preprocessed,
-    clean: Option<&CleanSet>,
+    sharing: Sharing,
     gate: Gate,
 ) -> Result<(), Reported> {
     // The front end asks the gate itself, when it knows what is reached.
@@ -138,14 +139,16 @@ fn compile_tokens(
             let (unit, size) = frontend::parse(session, &mut input);
             session.on_stack_for(size, |session| Ok(hlslc_syntax::dump(&unit.tree, unit.decls, &session.names)))?
         }
-        Emit::Analysis => return frontend::analyze(session, input, clean),
+        Emit::Analysis => return frontend::analyze(session, input, sharing.clean),
         Emit::RootSignature => {
             let message = format!("the root signature's macro '{}' is not defined", session.options.entry_point);
             let text = root_signature.ok_or_else(|| session.fail(Code::RootSignature, message))?;
             return backend::write_root_signature(session, text);
         }
         Emit::Ir | Emit::Object => {
-            let Some((program, size)) = frontend::program(session, input, clean, gate)? else { return Ok(()) };
+            let checked = frontend::program(session, &mut input, sharing.clean, gate);
+            input.recycle();
+            let Some((program, size)) = checked? else { return Ok(()) };
             return session.on_stack_for(size, |session| backend::translate(session, program, root_signature));
         }
     };

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
+use hlslc_dxil::RootSignatureCache;
 use hlslc_ir::Module;
 use hlslc_preprocess::Pragma;
 use hlslc_sema::Program;
@@ -39,6 +40,7 @@ pub(crate) struct Session<'a> {
     pub names: Interner,
     pub pragmas: Vec<Pragma>,
     pub output: Output,
+    pub root_signatures: Option<&'a RootSignatureCache>,
     /// Whether anything that the checker found depends on the target.
     pub has_asked_target: bool,
     /// When the current stage began, if the options ask for timings.
@@ -48,7 +50,15 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(options: &'a Options, names: Interner) -> Self {
         let stage_start = options.timings.then(Instant::now);
-        Self { options, names, pragmas: Vec::new(), output: Output::default(), has_asked_target: false, stage_start }
+        Self {
+            options,
+            names,
+            pragmas: Vec::new(),
+            output: Output::default(),
+            root_signatures: None,
+            has_asked_target: false,
+            stage_start,
+        }
     }
 
     pub fn report(&mut self, error: Diagnostic) -> Reported {

@@ -25,6 +25,7 @@ const LINES: &[(&str, &[&str])] = &[
     ("base.h", &["struct Later;", "struct Later { int x; };"]),
     ("base.h", &["typedef Later Alias;", "typedef int Alias;"]),
     ("base.h", &["enum Mode { FAST, EXACT = 2 };", "enum Mode { FAST, SLOW };", "enum class Mode { FAST, EXACT };"]),
+    ("base.h", &["enum { SLOTS = COUNT };", "enum { FAST };", "enum Slots { SLOTS } slots;", "static int SLOTS;"]),
     ("base.h", &["cbuffer Frame { float4 tint; };", "cbuffer Frame { float2 tint; }", "float4 (tint);"]),
     ("math.h", &["#ifndef MATH_H\n#define MATH_H\n#include \"base.h\""]),
     ("math.h", &["", "#pragma dxc diagnostic ignored \"-Wconversion\"", "#pragma pack_matrix(row_major)", "#line 70"]),
@@ -63,6 +64,8 @@ const LINES: &[(&str, &[&str])] = &[
     ("light.h", &["  float unused() { return scaled(); }", "  float unused() { return m; }"]),
     ("light.h", &["  float operator[](int i) { return m[i][0] * LEVEL; } };", "};"]),
     ("light.h", &["ConstantBuffer<Light> light;", "ConstantBuffer<Light> light; Texture2D unusedTexture;"]),
+    ("light.h", &["struct Far { int get(); };", "struct Far { int get() { return 1; } };", "struct Far { int x; };"]),
+    ("light.h", &["int Far::get() { return SLOTS; }", "float Far::get() { return 1; }", "int Far::get() {}", ""]),
     ("light.h", &["struct Later { int x; };", "", "struct Later { int y; };"]),
     ("light.h", &["int viaAlias() { Alias a = (Alias)0; return a.x; }", "#include \"extra.h\""]),
     (
@@ -84,10 +87,17 @@ const LINES: &[(&str, &[&str])] = &[
         &["", "float3 Light::color() { return 1; }", "float twice(int x) { return 7; }", "#include \"base.h\""],
     ),
     ("main.hlsl", &["float other() : SV_Target { return third(); }", "export float other() { return narrowed(); }"]),
+    ("main.hlsl", &["", "[RootSignature(\"CBV(b0), CBV(b1)\")]", "[RootSignature(\"CBV(b0)\")]"]),
     ("main.hlsl", &["float3 main() : SV_Target {"]),
     (
         "main.hlsl",
-        &["return light[1] + calls; }", "return light.color(); }", "return twice(LEVEL); }", "return thrid(); }"],
+        &[
+            "return light[1] + calls; }",
+            "return light.color(); }",
+            "return twice(LEVEL); }",
+            "return thrid(); }",
+            "Far far; return far.get() + FAST; }",
+        ],
     ),
 ];
 

@@ -11,6 +11,7 @@ mod include;
 mod lexer;
 pub mod literal;
 mod macros;
+mod opening;
 mod pragma;
 mod print;
 mod reader;
@@ -18,8 +19,6 @@ mod record;
 mod recording;
 mod skip;
 mod token;
-
-use std::sync::Arc;
 
 use hlslc_source::{Diagnostic, FileId, FileKind, Interner, SourceMap, SourceText, Span};
 
@@ -29,6 +28,7 @@ use crate::reader::{FileReader, Shared};
 use crate::recording::Recorder;
 
 pub use include::IncludeResolver;
+pub use opening::Opening;
 pub use pragma::{Pragma, PragmaKind, WarningLevel};
 pub use print::print;
 pub use record::{MacroDefinition, MacroUse, Records};
@@ -67,7 +67,16 @@ pub struct Preprocessed {
     /// What is worth adding to [`Options::recordings`], if there are any.
     pub recorded: Vec<Recording>,
     /// The recording that the tokens and the pragmas start with, if they start with one.
-    pub opening: Option<Arc<Recording>>,
+    pub opening: Option<Opening>,
+}
+
+impl Preprocessed {
+    /// Leaves the tokens of the opening header to a later compilation, which then need not copy them.
+    pub fn recycle(self) {
+        if let Some(opening) = self.opening {
+            opening.recycle(self.tokens);
+        }
+    }
 }
 
 /// Preprocesses `main`, which is in `sources` already.
@@ -81,6 +90,7 @@ pub fn preprocess(
 ) -> Preprocessed {
     let prelude = SourceText::from(options.prelude.to_owned());
     let prelude = sources.add_file("<command line>", prelude, FileKind::Generated, Span::NONE);
+    sources.align_next_file();
     let file = sources.file(main);
     let end = file.start() + file.text.trim_end().len() as u32;
     let mut headers = Headers::new(resolver, options.include_dirs);

@@ -24,6 +24,7 @@ use rustc_hash::FxHashMap;
 use crate::expand::Expander;
 use crate::include::{Guard, Header, HeaderId, Searches};
 use crate::macros::{Exchange, MacroMark};
+use crate::opening::{Opening, Spares};
 use crate::reader::{MAX_INCLUDE_DEPTH, Shared};
 use crate::record::RecordCounts;
 use crate::token::append_shifted;
@@ -74,6 +75,7 @@ impl Recording {
 pub struct Recordings {
     by_path: FxHashMap<String, VecDeque<Arc<Recording>>>,
     bytes: usize,
+    spares: Spares,
 }
 
 impl Recordings {
@@ -111,7 +113,7 @@ impl Recordings {
 pub(crate) struct Recorder<'a> {
     known: &'a Recordings,
     pub recorded: Vec<Recording>,
-    pub opening: Option<Arc<Recording>>,
+    pub opening: Option<Opening>,
     /// How many bytes of the files so far are in some recording.
     covered_text: usize,
 }
@@ -142,8 +144,10 @@ pub(crate) fn replay(header: HeaderId, span: Span, shared: &mut Shared<'_>, expa
                 }
                 false => shift.position(position),
             };
-            if expander.output.is_empty() {
-                recorder.opening = Some(recording.clone()).filter(|_| pragmas.is_empty());
+            let spares = &recorder.known.spares;
+            let is_opening = expander.output.is_empty() && pragmas.is_empty() && !recording.tokens.is_empty();
+            if is_opening {
+                recorder.opening = Some(Opening { recording: recording.clone(), shift, spares: spares.clone() });
             }
             let start = expander.sources.mark();
             expander.sources.append(&recording.sources, shift, span, moved);
@@ -154,9 +158,13 @@ pub(crate) fn replay(header: HeaderId, span: Span, shared: &mut Shared<'_>, expa
                 span: shift.span(pragma.span),
                 ..pragma.clone()
             }));
-            // Whatever follows a header is seldom longer than it, and room that stays unused is never touched.
-            expander.output.reserve(recording.tokens.len() * 2);
-            append_shifted(&mut expander.output, &recording.tokens, shift);
+            if is_opening && let Some(tokens) = spares.take(recording, shift) {
+                expander.output = tokens;
+            } else {
+                // Whatever follows a header is seldom longer than it, and room that stays unused is never touched.
+                expander.output.reserve(recording.tokens.len() * if is_opening { 2 } else { 1 });
+                append_shifted(&mut expander.output, &recording.tokens, shift);
+            }
             expander.tokens_left -= recording.spent;
             recording.was_replayed.store(true, Relaxed);
             recorder.covered_text += expander.sources.text_since(start);

@@ -21,7 +21,7 @@ pub struct Binding<'a> {
     pub needs_table: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Bound<'a> {
     registers: Registers<'a>,
     visibility: Visibility,
@@ -80,6 +80,31 @@ impl<'a> RootSignature<'a> {
         Ok(())
     }
 
+    /// What shaders need of the signature, without its text.
+    pub fn compile(&self) -> Compiled {
+        let unquoted = |bound: Bound| {
+            let Registers { class, space, first, count, .. } = bound.registers;
+            let Bound { visibility, is_root_descriptor, .. } = bound;
+            Bound { registers: Registers { class, space, first, count, clause: "" }, visibility, is_root_descriptor }
+        };
+        Compiled {
+            serialized: self.serialize(),
+            flags: self.flags,
+            bound: self.bound().into_iter().map(unquoted).collect(),
+        }
+    }
+}
+
+/// A valid root signature, ready to be checked against shaders and stored with them.
+#[derive(Debug)]
+pub struct Compiled {
+    pub serialized: Vec<u8>,
+    flags: u32,
+    /// In the order of their starts.
+    bound: Vec<Bound<'static>>,
+}
+
+impl Compiled {
     /// Checks that a shader of `stage` can reach each of its resources. `span` is where the signature is given.
     pub fn check_shader<'b>(
         &self,
@@ -87,7 +112,7 @@ impl<'a> RootSignature<'a> {
         stage: Visibility,
         bindings: impl IntoIterator<Item = Binding<'b>>,
     ) -> Vec<Diagnostic> {
-        let mut visible = self.bound();
+        let mut visible = self.bound.clone();
         visible.retain(|bound| bound.visibility == stage || bound.visibility == Visibility::All);
         let check = |binding: Binding| {
             let Binding { name, class, space, first, .. } = binding;

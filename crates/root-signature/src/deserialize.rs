@@ -18,7 +18,7 @@ pub fn check_serialized<'a>(
     let words = Words(serialized.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect());
     let signature = words.signature().ok_or_else(|| Error::new("", "its serialised form is malformed"));
     match signature.and_then(|signature| signature.check_overlaps().map(|()| signature)) {
-        Ok(signature) => signature.check_shader(Span::NONE, stage, bindings),
+        Ok(signature) => signature.compile().check_shader(Span::NONE, stage, bindings),
         Err(error) => vec![error.into_diagnostic(Span::NONE)],
     }
 }

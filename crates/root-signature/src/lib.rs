@@ -3,6 +3,7 @@
 //! A [`RootSignature`] is valid, so whatever is serialised is one that Direct3D accepts. The text usually comes from
 //! several string literals in a macro, so an error blames the span that it is given and quotes the faulty clause.
 
+mod cache;
 mod check;
 mod deserialize;
 mod model;
@@ -11,7 +12,8 @@ mod serialize;
 mod syntax;
 mod words;
 
-pub use check::Binding;
+pub use cache::Cache;
+pub use check::{Binding, Compiled};
 pub use deserialize::check_serialized;
 pub use model::{Class, RootSignature, Scope, Version, Visibility};
 

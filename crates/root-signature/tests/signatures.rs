@@ -86,7 +86,7 @@ fn shaders_are_checked() {
     let text = "RootFlags(DENY_HULL_SHADER_ROOT_ACCESS), SRV(t0),
         DescriptorTable(SRV(t1, numDescriptors=2), visibility=SHADER_VISIBILITY_PIXEL),
         SRV(t1, visibility=SHADER_VISIBILITY_VERTEX)";
-    let signature = RootSignature::parse(text, Span::NONE, Version::V1_1, Scope::Global).unwrap();
+    let signature = RootSignature::parse(text, Span::NONE, Version::V1_1, Scope::Global).unwrap().compile();
     for (stage, first, last, needs_table, fault) in [
         (Visibility::All, 0, 0, false, ""),
         (Visibility::Pixel, 1, 2, true, ""),

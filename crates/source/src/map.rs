@@ -141,6 +141,8 @@ pub struct SourceMap {
     files: Vec<SourceFile>,
     expansions: Vec<Expansion>,
     expanded_positions: u32,
+    /// No later file starts before this position.
+    least_position: u32,
 }
 
 impl SourceMap {
@@ -174,7 +176,12 @@ impl SourceMap {
 
     /// Position 0 is [`Span::NONE`], and each file also owns the position of its end.
     fn next_file_position(&self) -> u32 {
-        self.files.last().map_or(0, SourceFile::end) + 1
+        self.least_position.max(self.files.last().map_or(0, SourceFile::end) + 1)
+    }
+
+    /// Starts the next file at a round position, so that a header lies at the same place after files of other lengths.
+    pub fn align_next_file(&mut self) {
+        self.least_position = self.next_file_position().next_multiple_of(1 << 16);
     }
 
     pub fn expansion_count(&self) -> usize {

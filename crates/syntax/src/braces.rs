@@ -21,6 +21,7 @@ pub fn close_braces(input: &mut Preprocessed, sources: &SourceMap, diagnostics: 
         let span = input.tokens[at - 1].span.after();
         let error = Diagnostic::error(span, "expected '}'").with_code(Code::Syntax).with_fix(span, "}");
         diagnostics.push(error.with_note(input.tokens[open].span, "to match this '{'"));
+        input.opening = None;
         input.tokens.insert(at, Token::new(TokenKind::RBrace, Symbol::default(), span));
         for pragma in input.pragmas.iter_mut().filter(|pragma| pragma.token_index >= at) {
             pragma.token_index += 1;

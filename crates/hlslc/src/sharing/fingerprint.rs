@@ -58,7 +58,7 @@ pub(super) fn group(options: &Options) -> u64 {
 /// The items of `input` with their fingerprints, or `None` if it has no outline.
 pub(super) fn items(input: &Preprocessed, names: &Interner) -> Option<(Vec<Item>, Vec<Fingerprint>)> {
     // Most shaders open with the same large header, whose part of the work is kept beside its recording.
-    let opening = input.opening.as_ref().and_then(|header| {
+    let opening = input.opening.as_ref().map(|opening| &opening.recording).and_then(|header| {
         let read = || Hasher::default().read(input, header.token_count(), names).map(|it| it.for_reuse(&input.tokens));
         let summary = header.summary.get_or_init(|| Box::new(read()));
         summary.downcast_ref::<Option<Hasher>>()?.clone()
@@ -154,7 +154,8 @@ impl Hasher {
         hash = if is_templated { derive(hash | TEMPLATED, self.late) } else { hash & !TEMPLATED };
 
         let is_template = is_templated && is_template(tokens);
-        let may_be_late = matches!(item.kind, ItemKind::Function { .. } | ItemKind::Struct(_) | ItemKind::Other);
+        let may_be_late =
+            matches!(item.kind, ItemKind::Function { .. } | ItemKind::Struct(_) | ItemKind::Enum | ItemKind::Other);
         let mut is_late = is_template && item.kind == ItemKind::Other;
         item.declared_names(all_tokens, |name| {
             is_late |= may_be_late && self.is_awaited[name.index()];

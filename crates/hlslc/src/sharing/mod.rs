@@ -14,6 +14,8 @@ mod fingerprint;
 mod headers;
 mod selection;
 
+use hlslc_dxil::RootSignatureCache;
+
 use crate::session::SpareStacks;
 
 pub use clean::CheckStore;
@@ -26,5 +28,6 @@ pub(crate) use selection::Selection;
 pub(crate) struct Sharing<'a> {
     pub headers: Option<&'a HeaderCache>,
     pub clean: Option<&'a CleanSet>,
+    pub root_signatures: Option<&'a RootSignatureCache>,
     pub stacks: Option<&'a SpareStacks>,
 }

@@ -24,7 +24,7 @@ pub struct Excerpt {
 }
 
 /// How the positions of an [`Excerpt`] move. The distances wrap around.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Shift {
     files: u32,
     expansions: u32,
