@@ -20,6 +20,7 @@ const FOR_RUN: &[&str] = &[
     "format",
     "sampler",
     "data",
+    "noise",
     "expect",
     "heap",
     "record",

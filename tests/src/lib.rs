@@ -10,6 +10,7 @@ mod gpu;
 mod graph;
 mod library;
 mod machine;
+mod noise;
 mod run_test;
 mod scene;
 pub mod shader_speed;

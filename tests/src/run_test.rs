@@ -1,7 +1,5 @@
 //! `// run:` tests: the shader runs on a Vulkan driver, and its resources end up holding the expected values.
 
-use std::time::{Duration, Instant};
-
 use ash::vk::ShaderStageFlags;
 
 use crate::directives::{Directive, Target, TestFile};
@@ -31,8 +29,6 @@ pub fn vulkan_arguments() -> Vec<String> {
 pub struct Observation {
     /// What each resource ends up holding.
     pub contents: Vec<Vec<u8>>,
-    /// The device's time, copies of images included.
-    pub elapsed: Duration,
     /// Of the last stage.
     pub compilation: Compilation,
 }
@@ -60,18 +56,17 @@ pub fn execute(tools: &Tools, file: &TestFile, scene: &Scene, arguments: &[Strin
     let last_stage = if shaders.is_empty() { ShaderStageFlags::COMPUTE } else { ShaderStageFlags::FRAGMENT };
     let (last, compilation) = compile(arguments, "main", last_stage)?;
     if let Some(record) = &scene.record {
-        let start = Instant::now();
         let contents = graph::execute(scene, &last.code, record).or_else(|error| compilation.fail(error))?;
-        return Ok(Observation { contents, elapsed: start.elapsed(), compilation });
+        return Ok(Observation { contents, compilation });
     }
     shaders.push(last);
 
-    let (contents, elapsed) = gpu::execute(scene, &shaders).or_else(|error| compilation.fail(error))?;
-    Ok(Observation { contents, elapsed, compilation })
+    let contents = gpu::execute(scene, &shaders).or_else(|error| compilation.fail(error))?;
+    Ok(Observation { contents, compilation })
 }
 
 fn run_variant(tools: &Tools, file: &TestFile, scene: &Scene, arguments: &[String]) -> Result {
-    let Observation { contents, compilation, .. } = execute(tools, file, scene, arguments)?;
+    let Observation { contents, compilation } = execute(tools, file, scene, arguments)?;
     let mut faults = Vec::new();
     for (resource, bytes) in scene.resources.iter().zip(&contents) {
         faults.extend(values::mismatches(&resource.expected, bytes, scene.tolerance));

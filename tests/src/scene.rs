@@ -4,7 +4,7 @@ use ash::vk::{self, DescriptorType, Format, ImageViewType, ShaderStageFlags};
 
 use crate::directives::{Directive, TestFile};
 use crate::values::{self, Value};
-use crate::{Result, shifts};
+use crate::{Result, noise, shifts};
 
 /// What `put.hlsli` declares. The output comes last, so that expectations belong to it.
 const PUT_HEADER: [&str; 2] = ["ByteAddressBuffer Zero : register(t99);", "RWByteAddressBuffer Out : register(u0);"];
@@ -16,6 +16,7 @@ const FORMATS: &[(&str, Format, usize, usize)] = &[
     ("r32u", Format::R32_UINT, 1, 4),
     ("r64u", Format::R64_UINT, 1, 8),
     ("rg32f", Format::R32G32_SFLOAT, 2, 8),
+    ("rg32u", Format::R32G32_UINT, 2, 8),
     ("rgba32f", Format::R32G32B32A32_SFLOAT, 4, 16),
     ("rgba32i", Format::R32G32B32A32_SINT, 4, 16),
     ("rgba32u", Format::R32G32B32A32_UINT, 4, 16),
@@ -23,7 +24,7 @@ const FORMATS: &[(&str, Format, usize, usize)] = &[
     ("rgba8", Format::R8G8B8A8_UNORM, 4, 4),
     ("d32f", Format::D32_SFLOAT, 1, 4),
 ];
-const DEFAULT_FORMAT: usize = 5;
+const DEFAULT_FORMAT: usize = 6;
 
 /// The name of each stage's entry point, which is also its profile's prefix.
 const STAGES: &[(&str, ShaderStageFlags)] = &[
@@ -147,6 +148,11 @@ impl Resource {
         self.data.is_empty() && self.image.is_none() && !self.expected.is_empty()
     }
 
+    /// Whether the resource is an input and an output too, as a list to sort is.
+    pub fn is_changed_in_place(&self) -> bool {
+        !self.data.is_empty() && !self.expected.is_empty()
+    }
+
     /// What the resource holds at the start; for an image, each level in turn.
     pub fn contents(&self) -> Vec<u8> {
         const SLACK: usize = 16;
@@ -172,13 +178,29 @@ impl Resource {
             let [width, height, _] = image.level_size(level);
             (0..image.texels(level) as u32).map(move |at| [at % width, at / width % height, at / width / height, level])
         });
-        let encode = |number: u32| match name {
-            "rgba16f" => half::f16::from_f32(number as f32).to_bits().into(),
-            _ if name.ends_with('f') => (number as f32).to_bits().into(),
-            _ => u64::from(number),
-        };
         let numbers = texels.flat_map(|texel| texel.into_iter().take(channels));
-        numbers.flat_map(|number| encode(number).to_le_bytes().into_iter().take(bytes / channels)).collect()
+        numbers
+            .flat_map(|number| encode(name, number.into()).to_le_bytes().into_iter().take(bytes / channels))
+            .collect()
+    }
+
+    /// Fills an image with a picture, or appends random words to a buffer.
+    fn add_noise(&mut self, directive: &Directive) -> Result {
+        let numbers = directive.words().map(str::parse).collect::<std::result::Result<Vec<f64>, _>>()?;
+        let (name, _, channels, bytes) = FORMATS[self.format];
+        let (fractions, name, width) = match (self.image, &numbers[..]) {
+            (Some(image), [_, _]) => (noise::picture(image, channels, self.binding), name, bytes / channels),
+            (None, &[_, _, count]) => {
+                let name = if directive.text.contains('.') { "r32f" } else { "r32u" };
+                (noise::white(count as usize, self.binding), name, 4)
+            }
+            _ => return Err("expected the least and the greatest value, and for a buffer a count".into()),
+        };
+        for fraction in fractions {
+            let number = numbers[0] + f64::from(fraction) * (numbers[1] - numbers[0]);
+            self.data.extend(&encode(name, number).to_le_bytes()[..width]);
+        }
+        Ok(())
     }
 
     fn set_format(&mut self, name: &str) -> Result {
@@ -219,6 +241,15 @@ impl Resource {
             };
         }
         Ok(())
+    }
+}
+
+/// The bits of one channel of a texel.
+fn encode(format: &str, number: f64) -> u64 {
+    match format {
+        "rgba16f" => half::f16::from_f64(number).to_bits().into(),
+        _ if format.ends_with('f') => (number as f32).to_bits().into(),
+        _ => number as u64,
     }
 }
 
@@ -316,6 +347,7 @@ impl Scene {
             "format" => self.latest()?.set_format(&directive.text)?,
             "sampler" => self.latest()?.describe_sampler(directive)?,
             "data" => self.latest()?.data.extend(values::to_bytes(&values::parse(directive)?)),
+            "noise" => self.latest()?.add_noise(directive)?,
             "expect" => self.latest()?.expected.extend(values::parse(directive)?),
             _ => {}
         }

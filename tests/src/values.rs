@@ -109,6 +109,10 @@ pub fn mismatches(expected: &[Value], mut bytes: &[u8], tolerance: f64) -> Vec<S
 }
 
 impl Value {
+    pub fn is_float(&self) -> bool {
+        self.format.is_float
+    }
+
     fn accepts(&self, bits: u64, tolerance: f64) -> bool {
         if self.precision == Precision::Any || !self.format.is_float {
             return self.precision == Precision::Any || bits == self.bits;

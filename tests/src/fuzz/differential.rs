@@ -247,7 +247,7 @@ impl<'a> Differential<'a> {
     fn on_driver(&self, subject: &mut Subject) -> Result<Results> {
         let object = subject.compile(&[self.tools.compiler()], Target::Spirv, &[])?;
         let shader = Shader::new(ShaderStageFlags::COMPUTE, "main", &object.bytes);
-        let (contents, _) = gpu::execute(&subject.scene, &[shader])?;
+        let contents = gpu::execute(&subject.scene, &[shader])?;
         let output = subject.scene.resources.iter().position(|resource| resource.is_pure_output());
         Ok(Results::read(&contents[output.ok_or("the program has no output")?]))
     }

@@ -96,13 +96,19 @@ impl<'a> Job<'a> {
     pub fn begin(gpu: &'a Gpu) -> Result<Self> {
         let device = &gpu.device;
         let mut job = Self { gpu, device, commands: vk::CommandBuffer::null(), destructors: RefCell::default() };
-        unsafe {
-            let pool = job.own(device.create_command_pool(&<_>::default(), None), Device::destroy_command_pool)?;
-            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-            job.commands = device.allocate_command_buffers(&info)?[0];
-            device.begin_command_buffer(job.commands, &<_>::default())?;
-        }
+        job.begin_commands()?;
         Ok(job)
+    }
+
+    /// Starts a new command buffer, at first or after [`submit`](Self::submit).
+    pub fn begin_commands(&mut self) -> Result {
+        let device = self.device;
+        unsafe {
+            let pool = self.own(device.create_command_pool(&<_>::default(), None), Device::destroy_command_pool)?;
+            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+            self.commands = device.allocate_command_buffers(&info)?[0];
+            Ok(device.begin_command_buffer(self.commands, &<_>::default())?)
+        }
     }
 
     /// Takes a new object, to destroy it with the job.
@@ -138,6 +144,11 @@ impl<'a> Job<'a> {
         unsafe { self.gpu.instance.get_physical_device_properties2(self.gpu.physical, &mut properties) };
     }
 
+    /// How many nanoseconds a timestamp's unit is.
+    pub fn timestamp_period(&self) -> f32 {
+        unsafe { self.gpu.instance.get_physical_device_properties(self.gpu.physical) }.limits.timestamp_period
+    }
+
     pub fn mesh_shading(&self) -> ash::ext::mesh_shader::Device {
         ash::ext::mesh_shader::Device::new(&self.gpu.instance, self.device)
     }
@@ -155,8 +166,13 @@ impl<'a> Job<'a> {
 
     /// Runs the commands and waits for them.
     pub fn submit(&self) -> Result {
+        unsafe { self.device.end_command_buffer(self.commands)? };
+        self.submit_again()
+    }
+
+    /// Runs the commands that were submitted last, and waits for them.
+    pub fn submit_again(&self) -> Result {
         unsafe {
-            self.device.end_command_buffer(self.commands)?;
             let (queue, commands) = (self.device.get_device_queue(0, 0), [self.commands]);
             self.device.queue_submit(
                 queue,

@@ -8,11 +8,12 @@ mod heap;
 mod pipeline;
 mod renderdoc;
 mod resources;
+mod timing;
 
 pub use renderdoc::capture;
+pub use timing::time;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
 
 use ash::vk;
 
@@ -51,8 +52,8 @@ pub fn accepts_pipeline(scene: &Scene, shaders: &[Shader]) -> Result<bool> {
     Ok(Pipeline::new(&job, scene, shaders).is_ok())
 }
 
-/// Returns the final contents of each of the scene's resources, and how long the device took.
-pub fn execute(scene: &Scene, shaders: &[Shader]) -> Result<(Vec<Vec<u8>>, Duration)> {
+/// Returns the final contents of each of the scene's resources.
+pub fn execute(scene: &Scene, shaders: &[Shader]) -> Result<Vec<Vec<u8>>> {
     let gpu = lock_gpu()?;
     let job = Job::begin(&gpu)?;
     let allocations = scene.resources.iter().map(|resource| Allocation::new(&job, resource));
@@ -75,8 +76,6 @@ pub fn execute(scene: &Scene, shaders: &[Shader]) -> Result<(Vec<Vec<u8>>, Durat
     job.barrier();
     allocations.iter().for_each(|allocation| allocation.download(&job));
     job.barrier();
-    let start = Instant::now();
     job.submit()?;
-    let elapsed = start.elapsed();
-    Ok((allocations.iter().map(Allocation::contents).collect(), elapsed))
+    Ok(allocations.iter().map(Allocation::contents).collect())
 }

@@ -10,6 +10,9 @@ use crate::scene::{Image, RENDER_TARGET, Resource};
 pub struct Allocation<'a> {
     pub resource: &'a Resource,
     pub buffer: MappedBuffer,
+    /// The buffer that shaders see, and the one with the first contents. Both start as the mapped one.
+    bound: vk::Buffer,
+    source: vk::Buffer,
     texel_view: vk::BufferView,
     image: vk::Image,
     pub view: vk::ImageView,
@@ -21,7 +24,8 @@ impl<'a> Allocation<'a> {
     pub fn new(job: &Job, resource: &'a Resource) -> Result<Self> {
         let buffer = MappedBuffer::new(job, &resource.contents(), vk::BufferUsageFlags::empty())?;
         let (texel_view, image, view, sampler) = <_>::default();
-        let mut this = Self { resource, buffer, texel_view, image, view, sampler };
+        let mut this =
+            Self { resource, buffer, bound: buffer.handle, source: buffer.handle, texel_view, image, view, sampler };
         match (resource.ty, resource.image) {
             (_, Some(image)) => {
                 this.make_image(job, image)?;
@@ -42,6 +46,42 @@ impl<'a> Allocation<'a> {
             _ => {}
         }
         Ok(this)
+    }
+
+    /// Puts a buffer, and the first contents of any resource, in the device's own memory, so that neither a shader nor
+    /// [`refill`](Self::refill) waits for the bus.
+    pub fn move_to_device(&mut self, job: &Job) -> Result {
+        let size = self.buffer.bytes.len();
+        let local_buffer = || new_buffer(job, size, <_>::default(), vk::MemoryPropertyFlags::DEVICE_LOCAL);
+        if matches!(self.resource.ty, DescriptorType::UNIFORM_BUFFER | DescriptorType::STORAGE_BUFFER) {
+            self.bound = local_buffer()?.0;
+            self.copy_source(job, self.bound);
+        }
+        if self.resource.is_changed_in_place() {
+            let source = local_buffer()?.0;
+            self.copy_source(job, source);
+            self.source = source;
+        }
+        Ok(())
+    }
+
+    /// Records that a resource that has been moved to the device gets its first contents again.
+    pub fn refill(&self, job: &Job) {
+        match self.resource.image {
+            Some(image) => self.upload(job, image),
+            None => self.copy_source(job, self.bound),
+        }
+    }
+
+    fn copy_source(&self, job: &Job, destination: vk::Buffer) {
+        // NVIDIA's driver 580 corrupts its heap on one copy of several megabytes.
+        const PIECE: usize = 1 << 16;
+        let size = self.buffer.bytes.len();
+        for start in (0..size).step_by(PIECE) {
+            let (offset, size) = (start as u64, PIECE.min(size - start) as u64);
+            let piece = vk::BufferCopy { src_offset: offset, dst_offset: offset, size };
+            unsafe { job.device.cmd_copy_buffer(job.commands, self.source, destination, &[piece]) };
+        }
     }
 
     fn whole_image(&self) -> vk::ImageSubresourceRange {
@@ -77,7 +117,8 @@ impl<'a> Allocation<'a> {
             .usage(usage | ImageUsageFlags::TRANSFER_SRC | ImageUsageFlags::TRANSFER_DST);
         unsafe {
             self.image = job.own(job.device.create_image(&info, None), Device::destroy_image)?;
-            let memory = job.allocate(job.device.get_image_memory_requirements(self.image), <_>::default())?;
+            let needs = job.device.get_image_memory_requirements(self.image);
+            let memory = job.allocate(needs, vk::MemoryPropertyFlags::DEVICE_LOCAL)?;
             job.device.bind_image_memory(self.image, memory, 0)?;
             let view = job.device.create_image_view(&self.view_info(image), None);
             self.view = job.own(view, Device::destroy_image_view)?;
@@ -118,7 +159,7 @@ impl<'a> Allocation<'a> {
             if image.samples == 1 {
                 device.cmd_copy_buffer_to_image(
                     commands,
-                    self.buffer.handle,
+                    self.source,
                     self.image,
                     ImageLayout::GENERAL,
                     &self.regions(image),
@@ -165,7 +206,7 @@ impl<'a> Allocation<'a> {
     }
 
     pub fn write_descriptor(&self, job: &Job, set: vk::DescriptorSet) {
-        let buffer = [vk::DescriptorBufferInfo::default().buffer(self.buffer.handle).range(vk::WHOLE_SIZE)];
+        let buffer = [vk::DescriptorBufferInfo::default().buffer(self.bound).range(vk::WHOLE_SIZE)];
         let image = [vk::DescriptorImageInfo {
             sampler: self.sampler,
             image_view: self.view,
@@ -199,19 +240,31 @@ pub struct MappedBuffer {
 impl MappedBuffer {
     /// A buffer for every ordinary use, and for `usage` too.
     pub fn new(job: &Job, contents: &[u8], usage: vk::BufferUsageFlags) -> Result<Self> {
-        use vk::BufferUsageFlags as Usage;
-        let usage = usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER;
-        let usage = usage | Usage::UNIFORM_TEXEL_BUFFER | Usage::STORAGE_TEXEL_BUFFER | Usage::SHADER_DEVICE_ADDRESS;
-        let info = vk::BufferCreateInfo::default().size(contents.len() as u64).usage(usage);
         let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+        let (handle, memory) = new_buffer(job, contents.len(), usage, visible)?;
         unsafe {
-            let handle = job.own(job.device.create_buffer(&info, None), Device::destroy_buffer)?;
-            let memory = job.allocate(job.device.get_buffer_memory_requirements(handle), visible)?;
-            job.device.bind_buffer_memory(handle, memory, 0)?;
             let mapped = job.device.map_memory(memory, 0, vk::WHOLE_SIZE, <_>::default())?.cast::<u8>();
             mapped.copy_from_nonoverlapping(contents.as_ptr(), contents.len());
             let address = job.device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(handle));
             Ok(Self { handle, bytes: std::ptr::slice_from_raw_parts_mut(mapped, contents.len()), address })
         }
+    }
+}
+
+fn new_buffer(
+    job: &Job,
+    size: usize,
+    usage: vk::BufferUsageFlags,
+    place: vk::MemoryPropertyFlags,
+) -> Result<(vk::Buffer, vk::DeviceMemory)> {
+    use vk::BufferUsageFlags as Usage;
+    let usage = usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER;
+    let usage = usage | Usage::UNIFORM_TEXEL_BUFFER | Usage::STORAGE_TEXEL_BUFFER | Usage::SHADER_DEVICE_ADDRESS;
+    let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
+    unsafe {
+        let handle = job.own(job.device.create_buffer(&info, None), Device::destroy_buffer)?;
+        let memory = job.allocate(job.device.get_buffer_memory_requirements(handle), place)?;
+        job.device.bind_buffer_memory(handle, memory, 0)?;
+        Ok((handle, memory))
     }
 }

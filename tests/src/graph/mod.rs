@@ -46,7 +46,7 @@ pub fn execute(scene: &Scene, code: &[u32], first: &[u8]) -> Result<Vec<Vec<u8>>
         let empty = |port: &Port| Resource::buffer(port.binding, vec![0; BATCHES * BATCH_BYTES]);
         scene.resources.extend(node.outputs.iter().map(empty));
         let shader = Shader { stage: ShaderStageFlags::COMPUTE, entry: node.entry.clone(), code: code.clone() };
-        let (mut contents, _) = gpu::execute(&scene, &[shader])?;
+        let mut contents = gpu::execute(&scene, &[shader])?;
 
         let outputs = contents.split_off(contents.len() - node.outputs.len());
         scene.resources.truncate(own);

@@ -1,7 +1,7 @@
 // A wide edge-preserving blur over a groupshared tile of packed halves.
 // run: -T cs_6_0 // dispatch: 4096
 StructuredBuffer<uint> Settings : register(t0); // data: 4096 48
-RWStructuredBuffer<float> Results : register(u0); // expect: _*256
+RWStructuredBuffer<float> Results : register(u0); // expect: f32 _*256
 #include "common.hlsli"
 
 static const float Weights[5] = {0.227, 0.194, 0.121, 0.054, 0.016};

@@ -1,7 +1,7 @@
 // Fits two end colours and four steps between them to each block of 16 texels, and adds up the error.
 // run: -T cs_6_0 // dispatch: 4096
 StructuredBuffer<uint> Settings : register(t0); // data: 4096 96
-RWStructuredBuffer<float> Results : register(u0); // expect: _*256
+RWStructuredBuffer<float> Results : register(u0); // expect: f32 _*256
 #include "common.hlsli"
 
 float error_of_block(uint seed) {

@@ -1,7 +1,7 @@
 // Marches through layered value noise, with a second march towards the sun.
 // run: -T cs_6_0 // dispatch: 4096
 StructuredBuffer<uint> Settings : register(t0); // data: 4096 96
-RWStructuredBuffer<float> Results : register(u0); // expect: _*256
+RWStructuredBuffer<float> Results : register(u0); // expect: f32 _*256
 #include "common.hlsli"
 
 float corner(int3 cell) { return unit(cell.x + 157 * cell.y + 9973 * cell.z); }

@@ -9,7 +9,7 @@ cbuffer Sky : register(b0) { // data: 0.2 0.4 0.9 2.0  1.0 0.9 0.7 8.0  0.0 0.6 
     bool HasSun;
 };
 StructuredBuffer<uint> Settings : register(t0); // data: 4096 2048
-RWStructuredBuffer<float> Results : register(u0); // expect: _*256
+RWStructuredBuffer<float> Results : register(u0); // expect: f32 _*256
 #include "common.hlsli"
 
 float radical_inverse(uint bits) {

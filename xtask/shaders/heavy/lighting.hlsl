@@ -1,7 +1,7 @@
 // Microfacet shading under many lights of three kinds.
 // run: -T cs_6_0 // dispatch: 4096
 StructuredBuffer<uint> Settings : register(t0); // data: 4096 2048
-RWStructuredBuffer<float> Results : register(u0); // expect: _*256
+RWStructuredBuffer<float> Results : register(u0); // expect: f32 _*256
 #include "common.hlsli"
 
 static const float PI = 3.14159265;

@@ -1,7 +1,7 @@
 // A tiled product of matrices, four by four results to a thread.
 // run: -T cs_6_0 // dispatch: 4096
 StructuredBuffer<uint> Settings : register(t0); // data: 4096 192
-RWStructuredBuffer<float> Results : register(u0); // expect: _*256
+RWStructuredBuffer<float> Results : register(u0); // expect: f32 _*256
 #include "common.hlsli"
 
 groupshared float Left[16][64], Right[16][64];

@@ -1,7 +1,7 @@
 // Gravity between particles, a tile at a time through groupshared memory.
 // run: -T cs_6_0 // dispatch: 4096
 StructuredBuffer<uint> Settings : register(t0); // data: 4096 96
-RWStructuredBuffer<float> Results : register(u0); // expect: _*256
+RWStructuredBuffer<float> Results : register(u0); // expect: f32 _*256
 #include "common.hlsli"
 
 groupshared float4 Tile[256];

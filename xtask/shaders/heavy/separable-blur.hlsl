@@ -1,7 +1,7 @@
 // One pass of a wide blur, over a groupshared row of four-component texels.
 // run: -T cs_6_0 // dispatch: 4096
 StructuredBuffer<uint> Settings : register(t0); // data: 4096 256
-RWStructuredBuffer<float> Results : register(u0); // expect: _*256
+RWStructuredBuffer<float> Results : register(u0); // expect: f32 _*256
 #include "common.hlsli"
 
 static const uint RADIUS = 16;

@@ -1,7 +1,7 @@
 // Walks chains of bones, building each matrix from a quaternion.
 // run: -T cs_6_0 // dispatch: 4096
 StructuredBuffer<uint> Settings : register(t0); // data: 4096 1536
-RWStructuredBuffer<float> Results : register(u0); // expect: _*256
+RWStructuredBuffer<float> Results : register(u0); // expect: f32 _*256
 #include "common.hlsli"
 
 float3x3 rotation(float4 q) {
