@@ -61,11 +61,6 @@ int4 D3DCOLORtoUBYTE4(float4 color) { return (int4)(color.zyxw * 255.001953); }
 uint4 __bytes(uint packed) { return (packed >> uint4(0, 8, 16, 24)) & 0xff; }
 int4 __signed_bytes(uint packed) { return (int4)(packed << uint4(24, 16, 8, 0)) >> 24; }
 
-uint __join_bytes(uint4 bytes) {
-    uint4 placed = (bytes & 0xff) << uint4(0, 8, 16, 24);
-    return placed.x | placed.y | placed.z | placed.w;
-}
-
 [[alias(__builtin_hlsl_msad)]] uint __msad(uint reference, uint source, uint sum) {
     int4 bytes = (int4)__bytes(reference);
     int4 differences = select(bytes == 0, (int4)0, abs(bytes - (int4)__bytes(source)));
@@ -104,11 +99,11 @@ uint4 unpack_u8u32(uint8_t4_packed packed) { return (uint4)__bytes((uint)packed)
 
 /// The low byte of each component.
 template <Integer S> [[alias(__builtin_hlsl_pack4x8)]]
-int8_t4_packed pack_s8(vector<S, 4> x) { return (int8_t4_packed)__join_bytes((uint4)x); }
+int8_t4_packed pack_s8(vector<S, 4> x);
 
 /// The low byte of each component.
 template <Integer S> [[alias(__builtin_hlsl_pack4x8)]]
-uint8_t4_packed pack_u8(vector<S, 4> x) { return (uint8_t4_packed)__join_bytes((uint4)x); }
+uint8_t4_packed pack_u8(vector<S, 4> x);
 
 /// Each component, brought into the range from -128 to 127, as a byte.
 template <Signed S> [[alias(__builtin_hlsl_pack4x8_clamp_signed)]]

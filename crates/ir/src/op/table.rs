@@ -242,7 +242,7 @@ ops! {
         Msad "msad" (reference: U32, source: U32, sum: U32) -> U32, Pure, only(Dxil);
         /// Signed if the result is.
         Unpack4x8 "unpack4x8" (packed: Integer) -> Integers, Pure, since(6), only(Dxil);
-        Pack4x8 "pack4x8" (x: Integers) -> Integer, Pure, since(6), only(Dxil);
+        Pack4x8 "pack4x8" (x: Integers) -> Integer, Pure, since(6);
         Pack4x8ClampSigned "pack4x8_clamp_signed" (x: Integers) -> Integer, Pure, since(6), only(Dxil);
         Pack4x8ClampUnsigned "pack4x8_clamp_unsigned" (x: Integers) -> Integer, Pure, since(6), only(Dxil);
     }

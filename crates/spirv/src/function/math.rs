@@ -119,9 +119,15 @@ impl Body<'_, '_> {
                 let product = self.emit(instruction, inst.ty, &[ids[0], ids[1], format]);
                 self.emit(Spv::IAdd, inst.ty, &[product, ids[2]])
             }
-            Dot2Add | Msad | Unpack4x8 | Pack4x8 | Pack4x8ClampSigned | Pack4x8ClampUnsigned => {
-                replaced_earlier(inst.op)
+            // The IR has no 8-bit type, so the bytes exist only here.
+            Pack4x8 => {
+                self.writer.require(Capability::Int8);
+                let byte = self.writer.binary.intern(Spv::TypeInt, None, &[8, 0]);
+                let vector = self.writer.binary.intern(Spv::TypeVector, None, &[byte, 4]);
+                let bytes = self.emit_as(Spv::UConvert, vector, &ids);
+                self.emit(Spv::Bitcast, inst.ty, &[bytes])
             }
+            Dot2Add | Msad | Unpack4x8 | Pack4x8ClampSigned | Pack4x8ClampUnsigned => replaced_earlier(inst.op),
         }
     }
 }
