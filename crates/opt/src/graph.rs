@@ -162,6 +162,27 @@ pub fn regions_within(function: &Function, outermost: &[RegionId]) -> Vec<Region
     regions
 }
 
+/// How often each instruction is an operand, an argument of a jump or a function's result.
+pub fn count_uses(function: &Function) -> SecondaryMap<InstId, u32> {
+    let mut uses = SecondaryMap::with_capacity(function.insts.len());
+    let mut count = |values: &[Value]| {
+        for inst in values.iter().filter_map(|value| value.as_inst()) {
+            uses[inst] += 1;
+        }
+    };
+    for region in regions_within(function, &[Function::BODY]) {
+        for inst in function.code_of(region) {
+            count(function.operands(inst));
+        }
+        match function.regions[region].terminator {
+            Terminator::Jump(_, arguments) => count(function.list(arguments)),
+            Terminator::Return(value) => count(&[value]),
+            Terminator::Unreachable => {}
+        }
+    }
+    uses
+}
+
 /// The value that an `If` or a `Switch` branches on.
 pub fn selector_of(function: &Function, control: InstId) -> Option<Value> {
     let is_branch = matches!(function.construct(control).kind, ConstructKind::If { .. } | ConstructKind::Switch { .. });

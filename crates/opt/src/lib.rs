@@ -24,6 +24,7 @@
 //! [`plan_steps`] takes them out of it.
 
 mod coherence;
+mod common_factors;
 mod constant_loads;
 mod constant_parameters;
 mod dead_code;
@@ -44,6 +45,7 @@ mod rebuild;
 mod replacements;
 mod resource_choice;
 mod rewrite;
+mod short_circuits;
 mod shown_constants;
 mod spill;
 mod steps;
@@ -181,8 +183,8 @@ impl Passes<'_> {
 
     fn finish(&mut self) -> Result<()> {
         let has_vectors = self.options.target.has_vectors;
+        let may_regroup = self.options.optimize && products::may_regroup(self.module);
         if self.options.optimize {
-            let may_regroup = products::may_regroup(self.module);
             self.each_function("moving and regrouping", |builder| {
                 constant_loads::gather(builder);
                 if may_regroup {
@@ -199,6 +201,15 @@ impl Passes<'_> {
             Ok(())
         })?;
         self.rebuild(Phase::Last, Unroll::Nothing)?;
+        if self.options.optimize {
+            self.each_function("tidying", |builder| {
+                if may_regroup {
+                    common_factors::share(builder);
+                }
+                short_circuits::nest(builder);
+                Ok(())
+            })?;
+        }
         self.module.fallbacks = Default::default();
         let has_far_jumps = self.options.target.has_far_jumps;
         self.each_function("legalising", |builder| {

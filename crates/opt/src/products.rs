@@ -15,12 +15,11 @@
 //! 16-bit floats alone, since a product of two moderate ones can overflow.
 
 use crate::fold::repeated_component;
-use crate::graph::regions_within;
+use crate::graph::count_uses;
 use crate::rewrite::rewrite;
 use cranelift_entity::SecondaryMap;
 use hlslc_ir::{
-    Builder, Flags, Function, Inst, InstId, Module, Op, RegionId, Scalar, Stages, Terminator, Type, TypeId, Value,
-    Values,
+    Builder, Constant, Flags, Inst, InstId, Module, Op, RegionId, Scalar, Stages, Type, TypeId, Value, Values,
 };
 use rustc_hash::FxHashMap;
 
@@ -56,25 +55,15 @@ fn is_vector_product(module: &Module, inst: &Inst) -> bool {
         && matches!(module.types[inst.ty], Type::Vector(Scalar::F32, ..=4))
 }
 
-/// How often each instruction is an operand, an argument of a jump or a function's result.
-fn count_uses(function: &Function) -> SecondaryMap<InstId, u32> {
-    let mut uses = SecondaryMap::with_capacity(function.insts.len());
-    let mut count = |values: &[Value]| {
-        for inst in values.iter().filter_map(|value| value.as_inst()) {
-            uses[inst] += 1;
+/// False if a factor has a constant component that is very large or very small.
+pub fn is_moderate(builder: &Builder, factor: Value) -> bool {
+    match builder.module.constants.get(factor) {
+        Some(&Constant::Scalar(bits)) => {
+            (1.0 / LARGEST_CONSTANT..=LARGEST_CONSTANT).contains(&Scalar::F32.to_f64(bits).abs())
         }
-    };
-    for region in regions_within(function, &[Function::BODY]) {
-        for inst in function.code_of(region) {
-            count(function.operands(inst));
-        }
-        match function.regions[region].terminator {
-            Terminator::Jump(_, arguments) => count(function.list(arguments)),
-            Terminator::Return(value) => count(&[value]),
-            Terminator::Unreachable => {}
-        }
+        Some(Constant::Composite(components)) => components.iter().all(|&component| is_moderate(builder, component)),
+        _ => true,
     }
-    uses
 }
 
 /// A scalar factor, which is not computed until the regrouping is certain.
@@ -164,9 +153,8 @@ impl Regrouper {
     /// `None` if no factor of `value` is a scalar.
     fn factors(&self, builder: &Builder, value: Value, depth: u32) -> Option<Factors> {
         if let Some(scalar) = repeated_component(builder, value) {
-            let magnitude = builder.module.constants.bits(scalar).map_or(1.0, |bits| Scalar::F32.to_f64(bits).abs());
-            let is_moderate = (1.0 / LARGEST_CONSTANT..=LARGEST_CONSTANT).contains(&magnitude);
-            return is_moderate.then(|| Factors { scale: Scale::Scalar(scalar), vectors: Values::new() });
+            return is_moderate(builder, scalar)
+                .then(|| Factors { scale: Scale::Scalar(scalar), vectors: Values::new() });
         }
         if depth == DEEPEST || self.inner_products.get(&value) != Some(&builder.region) {
             return None;

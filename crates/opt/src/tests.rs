@@ -101,6 +101,16 @@ fn regrouping_products() {
 }
 
 #[test]
+fn sharing_factors() {
+    check_function_pass("common-factors", common_factors::share);
+}
+
+#[test]
+fn nesting_short_circuits() {
+    check_function_pass("short-circuits", short_circuits::nest);
+}
+
+#[test]
 fn spreading_precise() {
     check_function_pass("precise", |builder| precise::spread(&mut builder.function));
 }

@@ -4,7 +4,7 @@
 //! uniform only if the conditions that chose it are too. What a loop carries is never taken to be.
 
 use crate::graph::{Graph, selector_of};
-use hlslc_ir::{Family, Function, InstId, Module, Op, ResourceKind, Storage, Type, Value};
+use hlslc_ir::{Builder, Family, Function, InstId, Module, Op, ResourceKind, Storage, Type, Value};
 use rustc_hash::FxHashSet;
 
 /// Whether all of `values` are uniform.
@@ -32,6 +32,21 @@ pub fn are_uniform(module: &Module, function: &Function, graph: &Graph, values: 
         pending.extend_from_slice(operands);
     }
     true
+}
+
+/// A quick guess, for choices that change only speed: whether a value is at most a few ops away from constants and
+/// constant buffers, whatever the indices into those.
+pub fn looks_uniform(builder: &Builder, value: Value) -> bool {
+    fn within(builder: &Builder, value: Value, steps: u32) -> bool {
+        let Some(inst) = builder.function.definition(value) else { return true };
+        let operands = builder.function.list(inst.operands);
+        if inst.op == Op::Load {
+            return is_constant_memory(builder.module, &builder.function, operands[0]);
+        }
+        let follows_from_operands = inst.op.is_component_wise() || inst.op.family() == Family::Aggregate;
+        steps > 0 && follows_from_operands && operands.iter().all(|&operand| within(builder, operand, steps - 1))
+    }
+    within(builder, value, 3)
 }
 
 /// The conditions that decide by which way control comes to a parameter's label. `None` if a loop has a say in that.

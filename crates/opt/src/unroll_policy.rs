@@ -6,6 +6,7 @@
 //! | `[unroll]`, counting in equal steps with one way out | Unrolled | Unrolled |
 //! | Any other `[unroll]` | Keeps its hint and its size | Unrolled |
 //! | A short one without a hint, where unrolling takes an array out of memory | Stays | Unrolled |
+//! | A short one without a hint that runs only a few times | Stays | Unrolled |
 //! | A very short one without a hint that indexes a table of constants, or inputs | Stays | Unrolled |
 
 use crate::graph::Graph;
@@ -20,6 +21,8 @@ use rustc_hash::FxHashSet;
 const SMALL_LOOP: u32 = 128;
 /// The same, where only the loop itself and the loads from a table are saved.
 const TINY_LOOP: u32 = 48;
+/// A loop that runs at most this often spends much of its time on counting.
+const FEW_TRIPS: u32 = 4;
 
 pub type Loops = FxHashSet<(FunctionId, InstId)>;
 
@@ -133,14 +136,15 @@ impl Policy<'_> {
             _ if contents.lacks_constant => true,
             Hint::Unroll(_) if !options.target.has_unroll_hint => true,
             Hint::Unroll(_) => self.round == Round::First && !contents.has_kept_loop && self.is_plain(control),
-            Hint::None
-                if options.optimize
-                    && !options.target.has_unroll_hint
-                    && (contents.indexes_variable || contents.indexes_table)
-                    && !contents.has_kept_loop =>
-            {
-                let limit = if contents.indexes_variable { SMALL_LOOP } else { TINY_LOOP };
-                self.trip_count(control, limit / contents.size.max(1)).is_some()
+            Hint::None if options.optimize && !options.target.has_unroll_hint && !contents.has_kept_loop => {
+                let size = contents.size.max(1);
+                let most_trips = if contents.indexes_variable {
+                    SMALL_LOOP / size
+                } else {
+                    let few = FEW_TRIPS.min(SMALL_LOOP / size);
+                    if contents.indexes_table { few.max(TINY_LOOP / size) } else { few }
+                };
+                self.trip_count(control, most_trips).is_some()
             }
             _ => false,
         }

@@ -19,6 +19,14 @@ impl Folder<'_> {
                 self.dot(ty, x, y)
             }
             (Op::Dot | Op::Cross, _) if has_zero && self.is_inexact() => self.out.module.zero(ty),
+            // Lighting asks for `dot(n, l)` and `reflect(-l, n)`, which have one dot product once the sign is outside.
+            (Op::Dot | Op::Reflect, &[x, y]) | (Op::Dot, &[y, x])
+                if self.has_op(op)
+                    && let Some(x) = self.without_negation(x) =>
+            {
+                let positive = self.geometry(op, ty, &[x, y]);
+                self.component_wise(Op::Negate, ty, &[positive])
+            }
             (Op::Length, &[x]) if is_constant && self.is_vector(self.type_of(x)) => {
                 let square = self.dot(ty, x, x);
                 self.component_wise(Op::Sqrt, ty, &[square])
@@ -30,6 +38,17 @@ impl Folder<'_> {
             }
             _ => self.number(op, ty, 0, &operands),
         }
+    }
+
+    /// `v`, if `vector` is `-v` and the sign of a zero does not matter.
+    fn without_negation(&mut self, vector: Value) -> Option<Value> {
+        if !self.is_inexact() {
+            return None;
+        }
+        let negated = |value| self.matching(Op::Negate, value).map(|[source]| source);
+        let Some(components) = self.out.function.operands_if(Op::Construct, vector) else { return negated(vector) };
+        let components: Values = components.iter().copied().map(negated).collect::<Option<_>>()?;
+        Some(self.construct(self.type_of(vector), &components))
     }
 
     fn dot(&mut self, ty: TypeId, x: Value, y: Value) -> Value {

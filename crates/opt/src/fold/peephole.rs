@@ -231,6 +231,9 @@ impl Folder<'_> {
             }
             (Op::Or, _) if bits == all_ones => y,
             (Op::Xor, _) if bits == all_ones => self.component_wise(Op::Not, ty, &[x]),
+            (Op::Xor, _) if let Some([rest, _]) = self.matching(Op::Or, x).filter(|it| it[1] == y) => {
+                self.with_bits(Op::And, ty, rest, all_ones & !bits)
+            }
             (Op::And, _) if self.possible_bits(x) & !bits == 0 => x,
             (Op::And, _) if self.possible_bits(x) & bits == 0 => self.out.module.zero(ty),
             // A field of a packed word does not depend on the other fields.
@@ -244,6 +247,7 @@ impl Folder<'_> {
             (Op::Divide, _) if is_unsigned_power => self.with_bits(Op::ShiftRight, ty, x, bits.ilog2().into()),
             (Op::Remainder, _) if is_unsigned_power => self.with_bits(Op::And, ty, x, bits - 1),
             (Op::ShiftLeft | Op::ShiftRight, _) if bits >= width => self.with_bits(op, ty, x, bits % width),
+            (Op::ShiftLeft | Op::ShiftRight, _) if let Some(field) = self.mask_last(op, ty, x, bits) => field,
             (Op::ShiftLeft | Op::ShiftRight, _) => {
                 let [source, first] = self.matching(op, x)?;
                 let total = Some(self.uniform_bits(first)? + bits).filter(|&total| total < width)?;
@@ -253,6 +257,28 @@ impl Folder<'_> {
             (Op::Greater, 0) if scalar.is_unsigned() => self.equality(false, ty, scalar, x, 0)?,
             _ => return None,
         })
+    }
+
+    /// Moves a field within a word by one shift and then one mask: `((x >> 4) & 15) << 8` is `(x << 4) & 0xf00`. Fields
+    /// then share their shifts, and a driver fuses the mask with the `Or` that follows.
+    fn mask_last(&mut self, op: Op, ty: TypeId, x: Value, count: u64) -> Option<Value> {
+        let scalar = self.scalar_of(ty);
+        // Drivers gain from moving a right shift only once vectors are apart.
+        let moves_right_shifts = self.rules.scalarize && scalar.is_unsigned();
+        if scalar.is_min_precision() || op == Op::ShiftRight && !moves_right_shifts {
+            return None;
+        }
+        let (shifted, mask) = if let Some([word, mask]) = self.matching(Op::And, x) {
+            let mask = self.uniform_bits(mask)?;
+            (self.with_bits(op, ty, word, count), if op == Op::ShiftLeft { mask << count } else { mask >> count })
+        } else {
+            let [word, down] =
+                self.matching(Op::ShiftRight, x).filter(|_| op == Op::ShiftLeft && moves_right_shifts)?;
+            let down = self.uniform_bits(down).filter(|&down| down < scalar.bits().into())?;
+            let direction = if down > count { Op::ShiftRight } else { Op::ShiftLeft };
+            (self.with_bits(direction, ty, word, down.abs_diff(count)), (scalar.mask() >> down) << count)
+        };
+        Some(self.with_bits(Op::And, ty, shifted, mask & scalar.mask()))
     }
 
     /// Compares with a constant what is a bool in disguise.

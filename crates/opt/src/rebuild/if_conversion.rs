@@ -14,9 +14,9 @@ use hlslc_ir::{
     Storage, Terminator, Type, Value,
 };
 
-/// About what a branch costs, in arithmetic instructions.
-const BUDGET: u32 = 8;
-const FLATTEN_BUDGET: u32 = 256;
+/// About what a branch costs, in arithmetic on scalars.
+const BUDGET: u32 = 12;
+const FLATTEN_BUDGET: u32 = 1024;
 /// About what the fallback of an op that the target lacks costs.
 const FALLBACK_COST: u32 = 4;
 
@@ -49,6 +49,11 @@ impl Budget<'_> {
         is_affordable
     }
 
+    /// A GPU works on one component at a time, whether or not the target has vectors.
+    fn width(&self, inst: InstId) -> u32 {
+        self.module.types.element_count(self.function.insts[inst].ty).unwrap_or(1)
+    }
+
     fn is_scalar_or_vector(&self, inst: InstId) -> bool {
         matches!(self.module.types[self.function.insts[inst].ty], Type::Scalar(_) | Type::Vector(..))
     }
@@ -60,9 +65,7 @@ impl Budget<'_> {
             return false;
         }
         // A select costs what a parameter does, but where there are many the branch saves them all.
-        let width = |&result: &InstId| self.module.types.element_count(self.function.insts[result].ty).unwrap_or(1);
-        let cost =
-            if self.options.target.has_vectors { results.len() as u32 / 2 } else { results.iter().map(width).sum() };
+        let cost = results.iter().map(|&result| self.width(result)).sum();
         self.affords(cost) && self.affords_arm(then, construct) && self.affords_arm(otherwise, construct)
     }
 
@@ -78,7 +81,8 @@ impl Budget<'_> {
         let is_float = self.module.types.scalar_of(inst.ty).is_some_and(Scalar::is_float);
         match (inst.op, inst.op.family()) {
             (Op::Control, _) => self.affords(1) && self.affords_construct(self.function.construct(id)),
-            (Op::Load, _) => self.is_always_readable(operands[0]) && self.affords(self.is_scalar_or_vector(id).into()),
+            // Outside the branch a driver reads this together with its neighbours, and waits once for them all.
+            (Op::Load, _) => self.is_always_readable(operands[0]),
             // Value numbering would have merged this with an earlier one. So nothing before the branch reads the
             // buffer, and an application may leave it unbound when the condition is false.
             (Op::BufferContents, _) => self.may_open_buffers,
@@ -87,9 +91,9 @@ impl Budget<'_> {
                 let divisor = self.module.constants.bits(operands[1]);
                 divisor.is_some_and(|divisor| (1..0x7fff).contains(&divisor)) && self.affords(2)
             }
-            (Op::Select, _) | (_, Family::Arithmetic) => self.affords(1),
+            (Op::Select, _) | (_, Family::Arithmetic) => self.affords(self.width(id)),
             (op, Family::Math | Family::Geometry) => {
-                self.affords(if (self.options.target.has_op)(op) { 2 } else { FALLBACK_COST })
+                self.affords(self.width(id) * if (self.options.target.has_op)(op) { 2 } else { FALLBACK_COST })
             }
             _ => false,
         }
