@@ -34,8 +34,14 @@ const SUBGROUPS: &[(&str, &str)] = &[
 ];
 
 /// The warnings that DXC lacks, apart from the linter's.
-const OWN: [&str; 5] =
-    [hlslc_opt::INLINED_NOINLINE, "ignored-matrix-order", "ignored-precise", "inner-array-bounds", "target-layout"];
+const OWN: [&str; 6] = [
+    hlslc_opt::INLINED_NOINLINE,
+    "ignored-annotation",
+    "ignored-matrix-order",
+    "ignored-precise",
+    "inner-array-bounds",
+    "target-layout",
+];
 
 fn is_own(group: &str) -> bool {
     OWN.contains(&group) || hlslc_lint::GROUPS.contains(&group)

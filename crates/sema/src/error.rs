@@ -226,6 +226,8 @@ warnings! {
     "unknown-attributes" UnknownAttribute(name: String) = "the unknown attribute '{name}' is ignored";
     "ignored-attributes" IgnoredAttribute(name: Text) = "the attribute '{name}' has no effect here";
     "ignored-precise" PreciseAlias = "'precise' has no effect on a type alias; put it on the variable";
+    "ignored-annotation" RegisterPartIgnored(what: Text) = "the {what} of a register has no effect";
+    "ignored-annotation" SeveralAnnotations(what: Text) = "only one {what} counts, and the targets may not take the same";
     "ignored-matrix-order" OrderLostInTemplate(name: Symbol) = "the order of this matrix does not reach the template '{name}', where it has the default order";
     "parentheses" AssignmentTested = "this condition is an assignment; compare with '==', or put it in parentheses";
     "unused-comparison" UnusedComparison = "the result of this comparison is unused; '=' assigns";

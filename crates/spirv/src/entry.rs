@@ -44,7 +44,8 @@ pub fn write<'a>(writer: &mut Writer<'a>, variables: &mut Variables<'a>, debug: 
     writer.require(capability);
     writer.require_all(&entry.spirv);
     if writer.options.vulkan_memory_model {
-        writer.require(Capability::VulkanMemoryModel);
+        // The option asks for the extension, whatever `-fspv-extension` lists.
+        writer.binary.features.require_unchecked(Capability::VulkanMemoryModel);
     }
     if entry.modes.iter().any(|mode| matches!(mode, Mode::Streams(2..))) {
         writer.require(Capability::GeometryStreams);

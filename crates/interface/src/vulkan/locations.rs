@@ -96,6 +96,11 @@ pub fn assign_locations(
     let mut open = Vec::new();
     for varying in &varyings {
         let variable = varying.variable;
+        let is_first_target = stage == Stage::Pixel && direction == Direction::Output && variable.location == Some(0);
+        if variable.blend_index.is_some_and(|index| index > 1 || !is_first_target) {
+            let message = "a vk::index must be 0 or 1, on a pixel shader's output with vk::location(0)";
+            return Err(Diagnostic::error(varying.span, message));
+        }
         match (variable.location, explicit) {
             (Some(number), _) => placed.push((varying.global, taken.take(varying, number)?)),
             (None, Some(other)) => {

@@ -31,8 +31,9 @@ impl BodyChecker<'_, '_> {
                 }
             }
             DeclKind::StaticAssert { condition, message } => self.resolver().static_assertion(condition, message, span),
-            // A prototype in a function repeats what is declared outside it, and the parser refuses the rest.
-            DeclKind::Function(_) | DeclKind::Buffer(_) | DeclKind::Namespace { .. } => {}
+            DeclKind::Function(prototype) => self.cx.local_prototype(prototype),
+            // The parser refuses these.
+            DeclKind::Buffer(_) | DeclKind::Namespace { .. } => {}
             DeclKind::Template { .. } | DeclKind::Instantiation(_) => {}
         }
     }

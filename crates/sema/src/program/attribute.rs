@@ -128,6 +128,23 @@ impl AttributeKind {
         !self.subjects().is_empty()
     }
 
+    /// Whether the last of several counts, as DXC has it for the attributes that place a variable.
+    pub(crate) fn replaces_earlier(self) -> bool {
+        use AttributeKind::*;
+        matches!(
+            self,
+            Binding
+                | CounterBinding
+                | ConstantId
+                | InputAttachmentIndex
+                | ImageFormat
+                | Location
+                | BlendIndex
+                | Builtin
+                | Offset
+        )
+    }
+
     /// The strings that its argument may be, if only some.
     pub fn choices(self) -> &'static [&'static str] {
         match self {

@@ -4,9 +4,10 @@ use super::{Qualified, Resolver};
 use crate::error::{Error, Warning};
 use crate::program::Subjects;
 use crate::*;
-use hlslc_ir::{Access, Interpolation, Register, RegisterClass};
+use hlslc_ir::{Access, Interpolation, Target};
 use hlslc_source::{Span, Symbol};
 use hlslc_syntax::{self as ast, AnnotationKind, Modifiers};
+use smallvec::SmallVec;
 
 /// The kind of thing that is declared.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,15 +106,8 @@ const QUALIFIERS: [(Modifiers, Qualifiers); 12] = [
     (Modifiers::PAYLOAD, Qualifiers::PAYLOAD),
 ];
 
-const REGISTER_LETTERS: [(u8, RegisterClass); 4] = [
-    (b'b', RegisterClass::ConstantBuffer),
-    (b't', RegisterClass::ShaderResource),
-    (b'u', RegisterClass::UnorderedAccess),
-    (b's', RegisterClass::Sampler),
-];
-
 /// The bytes in one constant register.
-const REGISTER_SIZE: u32 = 16;
+pub(super) const REGISTER_SIZE: u32 = 16;
 
 fn translate<T: FromIterator<T> + Copy>(table: &[(Modifiers, T)], modifiers: Modifiers) -> T {
     table.iter().filter(|(modifier, _)| modifiers.contains(*modifier)).map(|&(_, flag)| flag).collect()
@@ -214,17 +208,23 @@ impl<'r, 'a> Annotator<'r, 'a> {
         if !attributes.is_empty() {
             annotations.attributes = self.resolver.attributes(attributes, site.subjects());
         }
+        if let (Site::Block, Some(misplaced)) = (site, annotations.attributes.get(AttributeKind::PushConstant)) {
+            self.resolver.cx.report_with(misplaced.span, Error::AttributeMisplaced(misplaced.kind.name()), |error| {
+                error.with_help("declare a struct, and put the attribute on a global of that type")
+            });
+        }
+        let mut registers = SmallVec::<[_; 2]>::new();
         for annotation in written {
             let ast::Annotation { kind, span } = self.resolver.cx.tree()[annotation];
             let misplaced = |what| Error::AnnotationMisplaced(what, site.name());
             match (kind, site) {
                 (AnnotationKind::Semantic(_), Site::Local) => self.resolver.cx.report(span, misplaced("a semantic")),
-                (AnnotationKind::Semantic(name), _) => annotations.semantic = Some((name, span)),
+                (AnnotationKind::Semantic(name), _) => self.semantic(name, span, &mut annotations),
                 (AnnotationKind::Register(ast::Register { profile: Some(_), .. }), Site::Block) => {
                     self.resolver.cx.report(span, misplaced("a register for one profile"));
                 }
                 (AnnotationKind::Register(register), Site::Global | Site::BlockMember | Site::Block) => {
-                    self.register(register, span, &mut annotations);
+                    registers.push((register, span));
                 }
                 // These mean nothing, and shaders written for older compilers have them.
                 (AnnotationKind::Register(_), Site::Parameter | Site::Field) => {}
@@ -247,49 +247,19 @@ impl<'r, 'a> Annotator<'r, 'a> {
                 }
             }
         }
+        self.resolver.registers(&registers, site, &mut annotations);
         annotations
     }
 
-    fn register(&mut self, written: ast::Register, span: Span, annotations: &mut Annotations) {
-        if written.profile.is_some_and(|profile| !self.is_current_profile(profile)) {
-            return;
+    /// Of several semantics DXC takes the first, but of a field's on DXIL the last.
+    fn semantic(&mut self, name: Symbol, span: Span, annotations: &mut Annotations) {
+        if annotations.semantic.is_some() {
+            self.resolver.cx.warn(span, Warning::SeveralAnnotations("semantic"));
         }
-        let offset =
-            written.offset.and_then(|offset| self.resolver.integer(offset, "a register's offset")).unwrap_or(0);
-        let mut slot = None;
-        if let Some(ast::RegisterSlot { letter, number }) = written.slot {
-            let number = number.wrapping_add(offset as u32);
-            let Some(&(_, class)) = REGISTER_LETTERS.iter().find(|(known, _)| *known == letter) else {
-                if letter == b'c' && self.site != Site::BlockMember {
-                    let offset = number.saturating_mul(REGISTER_SIZE);
-                    if annotations.pack_offset.replace(offset).is_some_and(|earlier| earlier != offset)
-                        && written.profile.is_none()
-                    {
-                        self.resolver.cx.report(span, Error::AnnotationConflict("register"));
-                    }
-                }
-                return;
-            };
-            slot = Some((class, number));
+        if annotations.semantic.is_none()
+            || self.site == Site::Field && self.resolver.cx.options().target == Target::Dxil
+        {
+            annotations.semantic = Some((name, span));
         }
-        let register = Register { slot, space: written.space };
-        let class_of = |register: &Register| register.slot.map(|(class, _)| class);
-        match annotations.registers.iter_mut().find(|earlier| class_of(earlier) == class_of(&register)) {
-            Some(earlier) if written.profile.is_some() => *earlier = register,
-            Some(earlier) if *earlier != register => {
-                self.resolver.cx.report(span, Error::AnnotationConflict("register"))
-            }
-            Some(_) => {}
-            None => annotations.registers.push(register),
-        }
-    }
-
-    /// Whether `register(ps, t0)` applies. One that names a whole profile is for an older shader model.
-    fn is_current_profile(&self, profile: Symbol) -> bool {
-        use hlslc_ir::Stage::{Compute, Domain, Geometry, Hull, Pixel, Vertex};
-        let stages = [("vs", Vertex), ("hs", Hull), ("ds", Domain), ("gs", Geometry), ("ps", Pixel), ("cs", Compute)];
-        stages.into_iter().any(|(name, stage)| {
-            self.resolver.cx.names().name(profile) == name && self.resolver.cx.options().profile.stage == Some(stage)
-        })
     }
 }

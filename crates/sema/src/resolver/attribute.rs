@@ -10,8 +10,14 @@ use hlslc_syntax as ast;
 
 impl Resolver<'_, '_> {
     pub fn attributes(&mut self, written: ast::List<ast::Attribute>, subject: Subjects) -> Attributes {
-        let attributes =
-            Attributes(written.into_iter().filter_map(|id| self.attribute(self.cx.tree()[id], subject)).collect());
+        let mut attributes = Attributes::default();
+        for id in written {
+            let Some(attribute) = self.attribute(self.cx.tree()[id], subject) else { continue };
+            if attribute.kind.replaces_earlier() {
+                attributes.0.retain(|earlier| earlier.kind != attribute.kind);
+            }
+            attributes.0.push(attribute);
+        }
         if let (Some(builtin), Some(location)) =
             (attributes.get(AttributeKind::Builtin), attributes.get(AttributeKind::Location))
         {

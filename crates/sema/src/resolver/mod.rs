@@ -4,6 +4,7 @@ mod annotation;
 mod attribute;
 mod builtin;
 mod foreign;
+mod register;
 mod suggestion;
 mod types;
 mod vulkan;

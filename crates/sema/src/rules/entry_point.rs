@@ -4,7 +4,7 @@ use super::{Rules, node, parameters};
 use crate::error::Error;
 use crate::*;
 use AttributeKind as Kind;
-use hlslc_ir::{Stage, Target};
+use hlslc_ir::{Stage, Stages, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::RangeInclusive;
 
@@ -25,6 +25,12 @@ const RANGES: [(Kind, RangeInclusive<u32>); 5] = [
     (Kind::NodeMaxRecursionDepth, 0..=32),
     (Kind::NodeDispatchGrid, 1..=0xffff),
     (Kind::NodeMaxDispatchGrid, 1..=0xffff),
+];
+
+/// A shader may make one promise about the stencil reference of each face.
+const STENCIL_PROMISES: [[Kind; 3]; 2] = [
+    [Kind::StencilRefUnchangedFront, Kind::StencilRefGreaterEqualFront, Kind::StencilRefLessEqualFront],
+    [Kind::StencilRefUnchangedBack, Kind::StencilRefGreaterEqualBack, Kind::StencilRefLessEqualBack],
 ];
 
 pub(super) fn check<'a>(rules: &mut Rules<'a>, function: &'a Function, is_root: bool) {
@@ -75,6 +81,16 @@ pub(super) fn check<'a>(rules: &mut Rules<'a>, function: &'a Function, is_root: 
             "'groupsharedlimit'",
             "applies only to compute, mesh, amplification and node shaders",
         );
+    }
+    if let Some(signature) = attributes.get(Kind::RootSignature) {
+        let rule = "does not apply to a ray-tracing shader, which takes it from a subobject";
+        rules.require(!Stages::RAY_TRACING.contains(Some(stage)), signature.span, "'rootsignature'", rule);
+    }
+    for promises in STENCIL_PROMISES {
+        let mut made = promises.into_iter().filter_map(|kind| attributes.get(kind));
+        if let (Some(first), Some(second)) = (made.next(), made.next()) {
+            rules.report(second.span, Error::AttributesConflict(first.kind.name(), second.kind.name()));
+        }
     }
     if stage == Stage::Node {
         node::check(rules, function);

@@ -111,6 +111,14 @@ impl<'a> Features<'a> {
         }
     }
 
+    /// The same, where `-fspv-extension` has no say.
+    pub fn require_unchecked(&mut self, capability: Capability) {
+        if let Some(name) = self.missing_extension(capability) {
+            self.extension_unchecked(name);
+        }
+        self.require(capability);
+    }
+
     pub(super) fn check_environment(&mut self, capability: Capability, span: Span) {
         let environment = self.options.target_env;
         if let Some((first, what)) = first_environment(capability).filter(|&(first, _)| environment < first)

@@ -241,7 +241,7 @@ impl Declarer<'_, '_> {
         })
     }
 
-    pub(super) fn earlier_declaration(&self, scope: ScopeId, declared: FunctionId) -> Option<FunctionId> {
+    pub fn earlier_declaration(&self, scope: ScopeId, declared: FunctionId) -> Option<FunctionId> {
         let Entity::Functions(set) = self.cx.scopes.member(scope, self.cx.program.functions[declared].name)? else {
             return None;
         };
