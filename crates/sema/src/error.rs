@@ -222,6 +222,7 @@ warnings! {
     "packoffset-override" Overridden(what: Text) = "this {what} overrides an earlier one";
     "attribute-type" AttributeArgument(name: Text) = "the attribute '{name}' needs an unsigned integer, and is ignored";
     "for-redefinition" LoopVariableRedefined(name: Symbol) = "'{name}' hides the variable of an earlier loop, which is still in scope";
+    "for-redefinition" HiddenByLoopVariable(name: Symbol) = "'{name}' hides an earlier variable, also after this loop";
     "ambig-lit-shift" LiteralShift = "the type of this shifted literal is ambiguous; give it a suffix such as 'u'";
     "unknown-attributes" UnknownAttribute(name: String) = "the unknown attribute '{name}' is ignored";
     "ignored-attributes" IgnoredAttribute(name: Text) = "the attribute '{name}' has no effect here";

@@ -46,6 +46,9 @@ impl BodyChecker<'_, '_> {
         self.cx.note_declaration(name, entity);
         match self.frame.locals.find(name.symbol, self.block.first_local).copied() {
             Some(earlier) if earlier.is_leaked => self.cx.warn(name.span, Warning::LoopVariableRedefined(name.symbol)),
+            Some(earlier) if self.block.may_hide && !earlier.entity.is_type_like() => {
+                self.cx.warn(name.span, Warning::HiddenByLoopVariable(name.symbol));
+            }
             Some(earlier) if earlier.entity != entity && earlier.entity.is_type_like() == entity.is_type_like() => {
                 self.cx.report_redefinition(name, earlier.entity);
             }

@@ -67,6 +67,8 @@ struct BodyChecker<'b, 'a> {
 struct Block {
     /// Where its locals start.
     first_local: usize,
+    /// In the first clause of a `for` before HLSL 2021, whose variable may hide any other of the block.
+    may_hide: bool,
     can_break: bool,
     can_continue: bool,
     /// Present where a case label may stand.

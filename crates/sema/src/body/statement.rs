@@ -141,7 +141,9 @@ impl BodyChecker<'_, '_> {
             ast::StmtKind::For { init, condition, step, body } => {
                 let outer = self.block;
                 let start = self.frame.locals.count();
+                self.block.may_hide = true;
                 self.statement(init, Hint::None);
+                self.block.may_hide = false;
                 self.scoped(|checker| checker.loop_statement(condition, step, body, hint, span));
                 self.frame.locals.leak(start);
                 self.block = outer;
