@@ -4,7 +4,9 @@
 
 use crate::Settings;
 use crate::layout::{Form, Rules};
-use hlslc_ir::{MatrixOrder, Member, Module, Op, ResourceOrigin, Shape, Storage, Target, Type, TypeId};
+use hlslc_ir::{
+    LOADED_MATRICES, MatrixOrder, Member, Module, Op, ResourceOrigin, Shape, Storage, Target, Type, TypeId,
+};
 use hlslc_source::{Diagnostic, Interner, Span};
 use rustc_hash::FxHashSet;
 
@@ -32,10 +34,12 @@ enum Memory {
 pub fn check(module: &Module, settings: &Settings, names: &Interner, diagnostics: &mut Vec<Diagnostic>) {
     let mut survey = Survey { module, settings, names, visited: FxHashSet::default(), diagnostics };
     let mut has_raw_buffers = false;
+    let mut has_matrix_elements = false;
     let mut unplaced_parts = 0;
     for global in module.named_globals().map(|id| &module.globals[id]) {
         let Type::Resource(buffer) = module.types[module.types.innermost(global.ty)] else { continue };
         has_raw_buffers |= buffer.kind.shape() == Shape::ByteAddressBuffer;
+        has_matrix_elements |= has_order(module, buffer.element);
         let rules = settings.vulkan_layout.rules_of(buffer);
         if buffer.order != settings.matrix_order && has_order(module, buffer.element) {
             survey.element_order(global.span, buffer.order);
@@ -54,6 +58,9 @@ pub fn check(module: &Module, settings: &Settings, names: &Interner, diagnostics
     }
     if has_raw_buffers {
         survey.raw_accesses();
+    }
+    if has_matrix_elements {
+        survey.loaded_matrices();
     }
 }
 
@@ -88,6 +95,22 @@ impl Survey<'_> {
     fn element_order(&mut self, span: Span, declared: MatrixOrder) {
         let help = "make it the member of a struct, or choose the order with -Zpr or -Zpc";
         self.orders_differ(span, declared, [declared, self.settings.matrix_order], help);
+    }
+
+    fn loaded_matrices(&mut self) {
+        let module = self.module;
+        for function in module.functions.values() {
+            for (id, inst) in &function.insts {
+                if inst.op == Op::BufferContents
+                    && inst.immediate == LOADED_MATRICES
+                    && let Type::Resource(buffer) = module.types[module.type_of(function, function.operands(id)[0])]
+                    && has_order(module, buffer.element)
+                {
+                    let help = "on Direct3D, 'Load' reads rows; a subscript keeps to the order of -Zpr or -Zpc";
+                    self.orders_differ(inst.span, buffer.order, [buffer.order, MatrixOrder::RowMajor], help);
+                }
+            }
+        }
     }
 
     fn raw_accesses(&mut self) {

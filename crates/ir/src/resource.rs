@@ -2,6 +2,10 @@
 
 use crate::{MatrixOrder, RegisterClass, TypeId};
 
+/// The immediate of an [`Op::BufferContents`](crate::Op::BufferContents) from which the method `Load` takes a matrix. On
+/// Direct3D, DXC reads that by rows, whatever order a subscript would read it in.
+pub const LOADED_MATRICES: u32 = 1;
+
 /// The type of a handle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Resource {

@@ -179,7 +179,10 @@ impl<'a, 'm> Body<'a, 'm> {
         let buffer = inst.resource(0);
         match buffer.kind.shape() {
             Shape::NodeRecord => Place::NodeRecords(inst.value(0)),
-            _ => Place::Buffer(BufferPlace::new(self.code, inst.value(0), buffer.order)),
+            _ => {
+                let order = if inst.immediate == ir::LOADED_MATRICES { MatrixOrder::RowMajor } else { buffer.order };
+                Place::Buffer(BufferPlace::new(self.code, inst.value(0), order))
+            }
         }
     }
 

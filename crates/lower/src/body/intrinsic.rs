@@ -8,7 +8,10 @@ use super::{Body, handoff};
 use crate::error::Error;
 use crate::types::{has_resources, stored_order};
 use crate::value::Place;
-use hlslc_ir::{Family, Kind, MatrixOrder, Op, Scalar, Shape, SourceScopeKind, Type, TypeId, Value, Values};
+use hlslc_ir::{
+    Family, Kind, LOADED_MATRICES, MatrixOrder, Op, ResourceKind, Scalar, Shape, SourceScopeKind, Type, TypeId, Value,
+    Values,
+};
 use hlslc_sema::{self as sema, AttributeKind, ExprId, FunctionId, Passing};
 use hlslc_source::Span;
 use smallvec::SmallVec;
@@ -141,7 +144,13 @@ impl Body<'_, '_> {
         let pointer = self.emit.module.types.pointer(ty);
         inputs[0] = match self.emit.shape(first) {
             Type::Resource(buffer) if buffer.kind.shape() == Shape::StructuredBuffer => {
+                let is_load_method =
+                    matches!(op, Op::Load | Op::LoadWithStatus) && buffer.kind != ResourceKind::ConsumeStructuredBuffer;
+                let is_matrix = matches!(self.emit.module.types[ty], Type::Matrix { .. });
                 let contents = self.emit.contents(first);
+                if let Some(contents) = contents.as_inst().filter(|_| is_load_method && is_matrix) {
+                    self.emit.function.insts[contents].immediate = LOADED_MATRICES;
+                }
                 self.emit.access(contents, place)
             }
             Type::Resource(_) => {
