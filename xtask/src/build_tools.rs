@@ -35,17 +35,21 @@ pub fn provide(tools: &Path, path: &mut Vec<PathBuf>, variables: &mut Vec<(&'sta
         }
         path.push(prefix.join("bin"));
     }
-    if std::env::var_os("VK_ADD_LAYER_PATH").is_none() && !Path::new("/usr").join(LAYER).exists() {
+    if std::env::var_os("VK_ADD_LAYER_PATH").is_none() {
         variables
             .extend(validation_layers(&tools.join("validation"))?.map(|folder| ("VK_ADD_LAYER_PATH", folder.into())));
     }
     Ok(())
 }
 
-/// The folder of their manifest, or `None` if they were installed where the loader looks anyway.
+/// The folder of their manifest, or `None` if they were installed where the loader looks anyway. Those of
+/// conda-forge come first, because a distribution's may be too old to take their settings from the environment.
 fn validation_layers(prefix: &Path) -> Result<Option<PathBuf>> {
     if !prefix.join(LAYER).exists() && !conda_install(prefix, &["vulkan-validation-layers"])? {
-        return install_packages(&["vulkan-validationlayers"], "the Vulkan validation layers").map(|()| None);
+        if !Path::new("/usr").join(LAYER).exists() {
+            install_packages(&["vulkan-validationlayers"], "the Vulkan validation layers")?;
+        }
+        return Ok(None);
     }
     // The package's manifest leaves its library to the search path.
     let folder = prefix.join("manifests");
