@@ -110,6 +110,7 @@ ops! {
         Load "load" (pointer: Pointer) -> Pointee, Reads;
         Store "store" (pointer: Pointer, value: Pointee) -> Void, Writes;
         /// A pointer to a constant or texture buffer's struct, or the array in a structured buffer or node records.
+        /// Immediate: [`LOADED_MATRICES`](crate::LOADED_MATRICES), or 0.
         BufferContents "buffer_contents" (buffer: Resource) -> Pointer, Pure;
         /// A pointer, of any type, into a byte-address buffer. Immediate: 1 if a lone matrix is row-major.
         BufferAt "buffer_at" (buffer: Resource, offset: Integer) -> Pointer, Pure;
