@@ -103,7 +103,7 @@ template <Floats T> [[alias(__builtin_hlsl_log)]] T log(T x) { return log2(x) * 
 /// The logarithm to base 10.
 template <Floats T> T log10(T x) { return log2(x) * 0.30102999566398119521; }
 
-/// `x` to the power `y`. `x` may be negative only if `y` is the constant 2.
+/// `x` to the power `y`. `x` may be negative only if `y` is the constant 2, or in HLSL 2016 a small whole constant.
 template <Floats T> [[alias(__builtin_hlsl_pow)]] T pow(T x, T y) { return exp2(log2(x) * y); }
 
 /// `1 / x`.

@@ -6,7 +6,7 @@ use hlslc_ir::{Hint, Module};
 use hlslc_lower::Detail;
 use hlslc_opt::TargetDescription;
 use hlslc_sema::Program;
-use hlslc_source::{Code, Diagnostic, Span};
+use hlslc_source::{Code, Diagnostic, LanguageVersion, Span};
 
 use crate::reflection::{Declarations, describe};
 use crate::session::{Reported, Session};
@@ -55,6 +55,7 @@ fn lower(session: &mut Session, mut program: Program, declarations: &mut Declara
     let options = hlslc_lower::Options { profile, matrix_order, branch_hint, detail: detail(session.options) };
     let mut module = hlslc_lower::lower(&program, &options, &mut session.names, &mut session.output.diagnostics);
     if let Some(module) = &mut module {
+        module.multiplies_powers = session.options.language == LanguageVersion::V2016;
         let settings = hlslc_interface::Settings {
             profile,
             target,

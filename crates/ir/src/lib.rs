@@ -75,6 +75,8 @@ pub struct Module {
     pub parameter_orders: rustc_hash::FxHashMap<hlslc_source::Symbol, Vec<MatrixOrder>>,
     pub subobjects: Vec<Subobject>,
     pub ray_payloads: Vec<RayPayload>,
+    /// Whether `pow` multiplies for any small whole exponent, as in HLSL 2016, and so takes a negative base.
+    pub multiplies_powers: bool,
     pub debug: DebugInfo,
 }
 

@@ -308,6 +308,31 @@ impl Folder<'_> {
         self.uniform_bits(value).map(|bits| scalar.to_f64(bits))
     }
 
+    /// `x` to a whole power, by squaring, if that takes no more products than DXC allows.
+    fn whole_power(&mut self, ty: TypeId, scalar: Scalar, x: Value, exponent: f64) -> Option<Value> {
+        let magnitude = exponent.abs() as u32;
+        if f64::from(magnitude) != exponent.abs() {
+            return None;
+        }
+        let one = self.out.module.splat_constant(ty, scalar.from_f64(1.0));
+        let Some(squarings) = magnitude.checked_ilog2() else { return Some(one) };
+        let components = self.out.module.types.scalar_count(ty);
+        let limit = if exponent < 0.0 { components + 1 } else { 2 * components + 1 };
+        if squarings + magnitude.count_ones() - 1 > limit {
+            return None;
+        }
+        let (mut power, mut square) = (one, x);
+        for bit in 0..=squarings {
+            if bit > 0 {
+                square = self.component_wise(Op::Multiply, ty, &[square, square]);
+            }
+            if magnitude >> bit & 1 == 1 {
+                power = self.component_wise(Op::Multiply, ty, &[power, square]);
+            }
+        }
+        Some(if exponent < 0.0 { self.component_wise(Op::Divide, ty, &[one, power]) } else { power })
+    }
+
     fn float(&mut self, op: Op, ty: TypeId, scalar: Scalar, x: Value, y: Value) -> Option<Value> {
         let is_inexact = self.is_inexact();
         Some(match (op, self.number_in(y, scalar)) {
@@ -318,6 +343,9 @@ impl Folder<'_> {
             (Op::Multiply, Some(0.0)) if is_inexact => self.out.module.zero(ty),
             // Shaders rely on this for a negative `x`, so it holds at every level.
             (Op::Pow, Some(2.0)) => self.component_wise(Op::Multiply, ty, &[x, x]),
+            (Op::Pow, Some(exponent)) if self.out.module.multiplies_powers => {
+                self.whole_power(ty, scalar, x, exponent)?
+            }
             (Op::Subtract, _) if is_inexact && self.number_in(x, scalar) == Some(0.0) => {
                 self.component_wise(Op::Negate, ty, &[y])
             }
