@@ -112,13 +112,33 @@ impl Layout<'_, '_, '_> {
         self.body.code.leave_scope(scope);
     }
 
+    /// Whether `region` is an arm that only gathers scalars for its jump, which takes no LLVM instruction.
+    fn only_gathers(&self, region: RegionId) -> bool {
+        let region = &self.function.regions[region];
+        let module = self.body.module;
+        let is_long = |value| module.types.is_long_vector(module.type_of(self.function, value));
+        let gathers = |&inst: &InstId| match self.function.insts[inst].op {
+            Op::Construct => !is_long(inst.into()),
+            Op::Extract => !is_long(self.function.operands(inst)[0]),
+            _ => false,
+        };
+        matches!(self.cursor, Cursor::Between(_, None))
+            && matches!(region.terminator, Terminator::Jump(..))
+            && region.insts.iter().all(gathers)
+    }
+
     fn instructions(&mut self, region: RegionId) {
+        let needs_block = !self.only_gathers(region);
         for &inst in &self.function.regions[region].insts {
             if self.is_nowhere() {
                 return;
             }
-            self.open();
-            self.body.trace(Point::Before(inst));
+            if needs_block {
+                self.open();
+                self.body.trace(Point::Before(inst));
+            } else {
+                self.body.pass_over(Point::Before(inst));
+            }
             if self.function.insts[inst].op == Op::Control {
                 self.construct(inst);
             } else {
@@ -131,7 +151,7 @@ impl Layout<'_, '_, '_> {
         }
         match self.cursor {
             Cursor::Open => self.body.trace(Point::End(region)),
-            Cursor::Between(..) => self.body.pass_over(region),
+            Cursor::Between(..) => self.body.pass_over(Point::End(region)),
         }
     }
 

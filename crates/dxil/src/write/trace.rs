@@ -12,9 +12,7 @@ use super::code::{Code, Scalars};
 use super::memory::{Memory, Place};
 use super::values::{constant_part, scalar_constant};
 use hlslc_bitcode::{Block, CastOp, Live, TypeId as LlvmType, Value};
-use hlslc_ir::{
-    self as ir, Constant, Extents, FunctionId, LocalId, Point, RegionId, Run, SourceScopeId, Type, TypeId, Update,
-};
+use hlslc_ir::{self as ir, Constant, Extents, FunctionId, LocalId, Point, Run, SourceScopeId, Type, TypeId, Update};
 use hlslc_source::Span;
 
 /// What a debugger is to be told about one function.
@@ -98,10 +96,10 @@ impl Body<'_, '_> {
         }
     }
 
-    /// Ends a region that has no block to end in. What would change there has no value in the next block.
+    /// Passes a point that has no block. What would change there has no value in the next block.
     #[inline]
-    pub fn pass_over(&mut self, region: RegionId) {
-        for step in self.function.steps.iter().flat_map(|steps| steps.at(Point::End(region))) {
+    pub fn pass_over(&mut self, point: Point) {
+        for step in self.function.steps.iter().flat_map(|steps| steps.at(point)) {
             let mut bindings = Vec::new();
             for &Update { local, ref runs, .. } in &step.updates {
                 let lost = |run: &Run| Binding { local, start: run.start, count: run.count, home: Home::Nowhere };

@@ -6,16 +6,14 @@
 use super::join::JoinPoint;
 use super::{Destination, Exit, Flow, Phase, Rebuilder, if_conversion};
 use crate::error::Result;
-use hlslc_ir::{Case, Construct, ConstructKind, List, Op, RegionId, Terminator, Value};
+use hlslc_ir::{Case, Construct, ConstructKind, InstId, List, Op, RegionId, Terminator, Value};
 
 impl Rebuilder<'_, '_> {
     #[inline(never)]
-    pub(super) fn branch(
-        &mut self,
-        construct: &Construct,
-        mut condition: Value,
-        mut arms: [RegionId; 2],
-    ) -> Result<Flow> {
+    pub(super) fn branch(&mut self, inst: InstId, parent: RegionId, mut arms: [RegionId; 2]) -> Result<Flow> {
+        let source = self.frame.source;
+        let construct = source.construct(inst);
+        let mut condition = self.value(source.operands(inst)[0]);
         let merge = Destination::Label(construct.merge);
         if let Some([opposite]) = self.folder.matching(Op::Not, condition) {
             condition = opposite;
@@ -28,7 +26,13 @@ impl Rebuilder<'_, '_> {
         }
         let options = self.shared.options;
         let converts = options.optimize && self.shared.phase != Phase::First;
-        if converts && if_conversion::is_worthwhile(self.folder.out.module, self.frame.source, construct, options) {
+        let module = &*self.folder.out.module;
+        let is_free = || {
+            !options.target.has_vectors
+                && self.notes.speculation == 0
+                && if_conversion::only_adds_an_edge(module, source, inst, parent)
+        };
+        if converts && if_conversion::is_worthwhile(module, source, construct, options) && !is_free() {
             self.notes.speculation += 1;
             let then = self.region(arms[0])?.arguments;
             let otherwise = self.region(arms[1])?.arguments;

@@ -19,6 +19,8 @@ const BUDGET: u32 = 12;
 const FLATTEN_BUDGET: u32 = 1024;
 /// About what the fallback of an op that the target lacks costs.
 const FALLBACK_COST: u32 = 4;
+/// From this many components, selects are larger than a branch with empty arms.
+const MANY_VALUES: u32 = 4;
 
 /// Whether both arms of an `If` can run whatever the condition, and cost little.
 pub fn is_worthwhile(module: &Module, function: &Function, construct: &Construct, options: &Options) -> bool {
@@ -31,6 +33,21 @@ pub fn is_worthwhile(module: &Module, function: &Function, construct: &Construct
         may_open_buffers: is_asked_for || options.all_resources_bound,
     };
     budget.affords_construct(construct)
+}
+
+/// Whether the `If` at `inst` only chooses many values for the jump that ends `parent`. As a branch, that is one more edge
+/// into a join that is there anyway, where a target without vectors would need a select for each component.
+pub fn only_adds_an_edge(module: &Module, function: &Function, inst: InstId, parent: RegionId) -> bool {
+    let construct = function.construct(inst);
+    let ConstructKind::If { then, otherwise } = construct.kind else { return false };
+    let Terminator::Jump(_, arguments) = function.regions[parent].terminator else { return false };
+    let results = &function.labels[construct.merge].parameters;
+    let width: u32 = results.iter().map(|&result| module.types.scalar_count(function.insts[result].ty)).sum();
+    construct.hint != Hint::Flatten
+        && width >= MANY_VALUES
+        && [then, otherwise].into_iter().all(|arm| function.code_of(arm).next().is_none())
+        && function.code_of(parent).last() == Some(inst)
+        && results.iter().all(|&result| function.list(arguments).contains(&result.into()))
 }
 
 struct Budget<'a> {

@@ -373,9 +373,9 @@ impl<'s, 'm> Rebuilder<'s, 'm> {
     }
 
     /// Reads a source region into the current output region.
-    fn region(&mut self, id: RegionId) -> Result<Exit> {
+    fn region(&mut self, region_id: RegionId) -> Result<Exit> {
         let source = self.frame.source;
-        let region = &source.regions[id];
+        let region = &source.regions[region_id];
         self.steps += region.insts.len() + 1;
         self.folder.out.function.regions[self.folder.out.region].insts.reserve(region.insts.len());
         for &id in &region.insts {
@@ -385,7 +385,7 @@ impl<'s, 'm> Rebuilder<'s, 'm> {
             self.folder.flags = inst.flags | self.frame.flags;
             match inst.op {
                 Op::Declare | Op::Stop => self.note(id)?,
-                Op::Control => match self.control(id)? {
+                Op::Control => match self.control(id, region_id)? {
                     Flow::Continues(results) => self.bind_label(source.construct(id).merge, &results),
                     Flow::Leaves(exit) => return Ok(exit),
                 },
@@ -465,13 +465,13 @@ impl<'s, 'm> Rebuilder<'s, 'm> {
         })
     }
 
-    fn control(&mut self, inst: InstId) -> Result<Flow> {
+    fn control(&mut self, inst: InstId, parent: RegionId) -> Result<Flow> {
         self.note_changes();
         let source = self.frame.source;
         let construct = source.construct(inst);
         let operands = source.operands(inst);
         match construct.kind {
-            ConstructKind::If { then, otherwise } => self.branch(construct, self.value(operands[0]), [then, otherwise]),
+            ConstructKind::If { then, otherwise } => self.branch(inst, parent, [then, otherwise]),
             ConstructKind::Loop { .. } => self.repeat(inst),
             ConstructKind::Switch { ref cases } => self.switch(construct, self.value(operands[0]), cases),
             ConstructKind::Scope { body } => self.scoped(Destination::Label(construct.merge), body),
