@@ -18,6 +18,7 @@ mod known_bits;
 mod matrix;
 mod peephole;
 mod pointer;
+mod ranges;
 
 pub use component_wise::repeated_component;
 pub use pointer::{Memory, paths_diverge};

@@ -253,6 +253,9 @@ impl Folder<'_> {
                 let total = Some(self.uniform_bits(first)? + bits).filter(|&total| total < width)?;
                 self.with_bits(op, ty, source, total)
             }
+            _ if let Some(truth) = self.compare_by_range(op, x, bits) => {
+                self.out.module.splat_constant(ty, truth.into())
+            }
             (Op::Equal | Op::NotEqual, _) => self.equality(op == Op::Equal, ty, scalar, x, bits)?,
             (Op::Greater, 0) if scalar.is_unsigned() => self.equality(false, ty, scalar, x, 0)?,
             _ => return None,
