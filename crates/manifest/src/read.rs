@@ -1,5 +1,7 @@
 //! Gives TOML's tables their meaning.
 
+use std::collections::HashSet;
+
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use hlslc::arguments::OutputFiles;
 use hlslc::{Command, Emit, Target, parse_profile};
@@ -43,7 +45,7 @@ const MAX_PERMUTATIONS: u64 = 1 << 24;
 pub(crate) fn manifest(path: &str, text: SourceText) -> Result<Manifest, Box<Mistakes>> {
     let mut sources = SourceMap::new();
     let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-    let mut reader = Reader { folder, text: &text, names: Vec::new(), errors: Vec::new() };
+    let mut reader = Reader { folder, text: &text, names: Vec::new(), accepted: HashSet::new(), errors: Vec::new() };
     let document = match sources.add_file(path.to_owned(), text.clone(), FileKind::User, Span::NONE) {
         Some(_) => DeTable::parse(&text)
             .map_err(|error| Diagnostic::error(error.span().map_or(Span::NONE, span_of), error.message())),
@@ -63,6 +65,8 @@ struct Reader<'a> {
     folder: &'a str,
     text: &'a str,
     names: Vec<Name>,
+    /// The lists of arguments that have passed. Most tables have the same as another.
+    accepted: HashSet<Vec<String>>,
     errors: Vec<Diagnostic>,
 }
 
@@ -110,7 +114,7 @@ impl Reader<'_> {
             let Some(table) = self.take(value.table()) else { continue };
             let Some(shader) = self.shader(&table, &manifest.targets) else { continue };
             for variant in shader.samples().filter(|_| is_sound) {
-                self.check_arguments(&table, variant.target, &manifest.arguments(&variant));
+                self.check_arguments(&table, variant.target, manifest.arguments(&variant));
             }
             self.note_shader_names(&table, manifest.shaders.len());
             manifest.shaders.push(shader);
@@ -132,7 +136,7 @@ impl Reader<'_> {
         if self.errors.is_empty() {
             self.check_common_arguments(&table, manifest);
             for variant in manifest.shaders.iter().flat_map(Shader::samples) {
-                self.check_arguments(&table, variant.target, &manifest.arguments(&variant));
+                self.check_arguments(&table, variant.target, manifest.arguments(&variant));
             }
         }
         let settings = manifest.overrides.remove(0);
@@ -143,13 +147,19 @@ impl Reader<'_> {
         for &target in &manifest.targets {
             let mut arguments = manifest.common_arguments(target);
             arguments.extend(["-T".into(), "lib_6_9".into()]);
-            self.check_arguments(table, target, &arguments);
+            self.check_arguments(table, target, arguments);
         }
     }
 
     /// Blames `table`'s flags if the `arguments` that end with them are refused.
-    fn check_arguments(&mut self, table: &Table, target: Target, arguments: &[String]) {
-        let Err(message) = check_flags(arguments) else { return };
+    fn check_arguments(&mut self, table: &Table, target: Target, arguments: Vec<String>) {
+        if self.accepted.contains(&arguments) {
+            return;
+        }
+        let Err(message) = check_flags(&arguments) else {
+            self.accepted.insert(arguments);
+            return;
+        };
         let name = TARGETS.iter().find(|known| known.1 == target).map_or("", |known| known.0);
         let own = table.get(name).and_then(|own| own.table().ok());
         let lists: Vec<_> = own.iter().chain([table]).filter_map(|table| table.get("flags")).collect();
