@@ -36,7 +36,7 @@ impl Tools {
     }
 
     pub fn for_compiler(compiler: PathBuf) -> Self {
-        let has_dxv = Command::new("dxv").arg("-help").output().is_ok();
+        let has_dxv = outside_cargo("dxv").arg("-help").output().is_ok();
         if !has_dxv {
             eprintln!("note: dxv is not on PATH, so DXIL is read back and run, but not validated");
         }
@@ -77,7 +77,7 @@ impl Tools {
         let (object, text) = (folder.path().join("object"), folder.path().join("text"));
         let only_preprocesses = arguments.iter().any(|argument| argument == "-P");
         let is_root_signature = arguments.iter().any(|argument| argument.starts_with("rootsig_"));
-        let mut command = Command::new("timeout");
+        let mut command = outside_cargo("timeout");
         command.arg(PATIENCE).arg(&self.compiler).current_dir(file.path.parent().ok_or("a test is in a folder")?);
         command.args((file.target == Target::Spirv).then_some("-spirv")).args(arguments);
         command.arg("-I").arg(Path::new(ROOT).join("include")).arg(&file.path);
@@ -125,7 +125,7 @@ impl Tools {
             succeed(Command::new("llvm-bcanalyzer").arg(&scratch))?;
         }
         if runs_dxv {
-            succeed(Command::new("dxv").arg(&path).arg("-o").arg(&scratch))?;
+            succeed(outside_cargo("dxv").arg(&path).arg("-o").arg(&scratch))?;
             if fs::read(&scratch)? != object && !arguments.iter().any(|argument| argument == "-Vd") {
                 return Err("dxv signs the container differently".into());
             }
@@ -195,6 +195,14 @@ pub fn bitcode_of<'a>(container: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
     let mut parts = (1..=word(PART_COUNT)?).filter_map(|index| word(PART_COUNT + 4 * index));
     let part = parts.find(|&at| container.get(at..at + 4) == Some(name))?;
     container.get(part + BITCODE_LENGTH + 4..)?.get(..word(part + BITCODE_LENGTH)?)
+}
+
+/// A command that is, or starts, one of DXC's programs. Cargo puts its own folders on the path for libraries, where
+/// those programs would find our `libdxcompiler.so` ahead of theirs, and hlslc would be its own judge.
+pub fn outside_cargo(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.env_remove("LD_LIBRARY_PATH");
+    command
 }
 
 fn start(command: &mut Command) -> Result<Output> {

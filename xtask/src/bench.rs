@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::{Result, cargo, is_on_path, target_folder};
+use crate::{Result, cargo, is_on_path, target_folder, timed_command};
 
 #[derive(clap::Args)]
 pub struct Settings {
@@ -76,7 +76,7 @@ impl<'a> Contender<'a> {
     }
 
     pub fn take_turn(&mut self) {
-        let mut command = Command::new(&self.program);
+        let mut command = timed_command(&self.program);
         command.args(&self.arguments).stdout(Stdio::null()).stderr(Stdio::null());
         let start = Instant::now();
         self.times.extend(command.status().is_ok_and(|status| status.success()).then(|| start.elapsed()));
@@ -90,7 +90,7 @@ impl<'a> Contender<'a> {
 
     /// As GNU `time` reports it.
     fn peak_memory(&self) -> String {
-        let output = Command::new("time").args(["-f", "%M"]).arg(&self.program).args(&self.arguments).output();
+        let output = timed_command("time").args(["-f", "%M"]).arg(&self.program).args(&self.arguments).output();
         let kibibytes =
             output.ok().and_then(|it| String::from_utf8_lossy(&it.stderr).lines().last()?.parse::<f64>().ok());
         kibibytes.map_or("?".to_owned(), |size| format!("{:.1} MiB", size / 1024.0))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use crate::{Result, cargo, is_on_path, run, target_folder};
+use crate::{Result, cargo, is_on_path, run, target_folder, timed_command};
 
 #[derive(clap::Args)]
 pub struct Settings {
@@ -51,8 +51,8 @@ pub struct Measure {
 
 /// Needs GNU `time`.
 pub fn measure(program: &Path, arguments: &[&str], folder: &Path) -> Result<Measure> {
-    let mut command = Command::new("time");
-    command.args(["-f", "%U %S %M"]).arg(program).args(arguments).current_dir(folder).env_remove("HLSLC_CACHE");
+    let mut command = timed_command("time");
+    command.args(["-f", "%U %S %M"]).arg(program).args(arguments).current_dir(folder);
     let start = Instant::now();
     let output = command.output().map_err(|error| format!("cannot start GNU time: {error}"))?;
     let seconds = start.elapsed().as_secs_f64();

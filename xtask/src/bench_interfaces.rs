@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::Result;
+use crate::{Result, timed_command};
 
 const FLAGS: [&str; 3] = ["-spirv", "-T", "ps_6_0"];
 const FUNCTIONS_PER_HEADER: usize = 40;
@@ -44,8 +44,8 @@ impl Engine {
     }
 
     fn command(&self, program: &Path) -> Command {
-        let mut command = Command::new(program);
-        command.current_dir(self.folder.path()).env_remove("HLSLC_CACHE");
+        let mut command = timed_command(program);
+        command.current_dir(self.folder.path());
         command
     }
 

@@ -113,6 +113,14 @@ fn cargo(subcommand: &str) -> Command {
     command
 }
 
+/// A command that is timed. Cargo puts its own folders on the path for libraries, where DXC's command would find our
+/// `libdxcompiler.so` ahead of its own.
+fn timed_command(program: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(program.as_ref());
+    command.env_remove("LD_LIBRARY_PATH").env_remove("HLSLC_CACHE");
+    command
+}
+
 fn target_folder() -> Result<std::path::PathBuf> {
     Ok(std::path::absolute(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))?)
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use ash::vk::ShaderStageFlags;
 
@@ -14,7 +13,7 @@ use super::subject::{Results, Subject};
 use crate::Result;
 use crate::directives::Target;
 use crate::gpu::{self, Shader};
-use crate::tools::Tools;
+use crate::tools::{Tools, outside_cargo};
 
 #[derive(clap::Args)]
 pub struct Thoroughness {
@@ -104,7 +103,7 @@ pub struct Differential<'a> {
 
 impl<'a> Differential<'a> {
     pub fn new(tools: &'a Tools, settings: &'a Thoroughness, asks_dxc: bool, folder: PathBuf) -> Result<Self> {
-        let dxc_version = Command::new("dxc").arg("--version").output().ok().filter(|_| asks_dxc).map(|it| it.stdout);
+        let dxc_version = outside_cargo("dxc").arg("--version").output().ok().filter(|_| asks_dxc).map(|it| it.stdout);
         let cache = Cache::open(&folder.join("cache"))?;
         Ok(Self { tools, settings, dxc_version, folder, cache, tally: BTreeMap::new() })
     }

@@ -15,13 +15,13 @@ mod subject;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
 
-use crate::tools::Tools;
+use crate::tools::{Tools, outside_cargo};
 use crate::{ROOT, Result};
 use differential::Differential;
 use layouts::Layouts;
@@ -99,7 +99,7 @@ fn run(settings: &Settings) -> Result<bool> {
     let tools = Tools::find()?;
     let folder = settings.folder.canonicalize()?;
     let seeds = settings.seed..settings.seed + settings.count;
-    let asks_dxc = !settings.alone && Command::new("dxc").arg("--version").output().is_ok();
+    let asks_dxc = !settings.alone && outside_cargo("dxc").arg("--version").output().is_ok();
     // Shrinking runs a program hundreds of times.
     let time_to_shrink = Duration::from_secs(1200);
     let (tried, faults) = match settings.kind {

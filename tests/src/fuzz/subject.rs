@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use super::generator::{THREADS, pixel_input};
 use crate::directives::{Target, TestFile};
 use crate::machine::{self, Inputs, Program, Settings, Stop};
 use crate::scene::{RENDER_TARGET, Scene};
+use crate::tools::outside_cargo;
 use crate::{Result, run_test, shifts};
 
 /// The words that the threads of a program write, each kind folded into one.
@@ -82,7 +82,7 @@ impl Subject {
         }
         arguments.extend(extra.iter().map(|&argument| argument.to_owned()));
         let object = tempfile::NamedTempFile::new()?;
-        let mut command = Command::new(compiler[0]);
+        let mut command = outside_cargo(compiler[0]);
         let output =
             command.args(&compiler[1..]).args(&arguments).arg(&self.path).arg("-Fo").arg(object.path()).output()?;
         if output.status.success() {

@@ -15,13 +15,12 @@ mod shader;
 mod types;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{fmt, fs};
 
 use hlslc::reflect::Reflection;
 
 use crate::directives::Target;
-use crate::tools::Tools;
+use crate::tools::{Tools, outside_cargo};
 use crate::{Result, shifts};
 use judge::Subject;
 use shader::{Batch, BufferKind, Layout};
@@ -177,7 +176,7 @@ impl<'a> Layouts<'a> {
     fn compile(&self, compiler: &Path, trial: &Trial, arguments: &[&str]) -> Result<Refusable<Module>> {
         let object = self.folder.join("layouts.object");
         let listing = self.folder.join("layouts.txt");
-        let mut command = Command::new("timeout");
+        let mut command = outside_cargo("timeout");
         command.arg("60s").arg(compiler).arg("-no-warnings").args(&trial.arguments).args(arguments);
         match trial.target {
             Target::Spirv => command.arg("-spirv"),

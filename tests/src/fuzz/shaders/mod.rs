@@ -5,12 +5,11 @@ mod explain;
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use super::differential::gist;
 use crate::Result;
 use crate::machine::{self, Inputs, Program, Settings, WAVE_SIZE};
-use crate::tools::Tools;
+use crate::tools::{Tools, outside_cargo};
 use explain::{Trial, Verdict};
 
 /// How many sets of inputs each shader gets, not counting those on which DXC's module has no defined result.
@@ -37,7 +36,7 @@ pub struct Shaders<'a> {
 impl<'a> Shaders<'a> {
     pub fn new(tools: &'a Tools, list: &Path, folder: &Path) -> Result<Self> {
         let lines = fs::read_to_string(list)?.lines().map(str::to_owned).collect();
-        let dxc_version = Command::new("dxc").arg("--version").output().map_err(|_| "dxc is not on PATH")?.stdout;
+        let dxc_version = outside_cargo("dxc").arg("--version").output().map_err(|_| "dxc is not on PATH")?.stdout;
         let folder = folder.join("dxc");
         fs::create_dir_all(&folder)?;
         Ok(Self { tools, lines, folder, dxc_version, tally: BTreeMap::new(), coverage: Vec::new() })
@@ -136,7 +135,7 @@ struct Output {
 
 fn compile(compiler: &Path, line: &str, output_flag: &str) -> Result<Output> {
     let file = tempfile::NamedTempFile::new()?;
-    let output = Command::new(compiler).args(line.split_whitespace()).arg(output_flag).arg(file.path()).output()?;
+    let output = outside_cargo(compiler).args(line.split_whitespace()).arg(output_flag).arg(file.path()).output()?;
     let messages = String::from_utf8_lossy(&output.stderr).into_owned();
     if !output.status.success() {
         return Err(messages.into());
