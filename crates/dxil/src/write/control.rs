@@ -7,7 +7,8 @@ use super::flow::{Edge, Edges, Flow};
 use super::values::value_type;
 use crate::analysis::wave_exits::{FalseEdges, false_edges};
 use crate::values::scalar_count;
-use hlslc_bitcode::{BinaryOp, Metadata, Predicate, TypeId, Value};
+use cranelift_entity::EntitySet;
+use hlslc_bitcode::{BinaryOp, Block, Metadata, Predicate, TypeId, Value};
 use hlslc_ir::{self as ir, Case, Constant, ConstructKind, Hint, InstId, LabelId, Op, Point, RegionId, Terminator};
 
 /// A two-way switch with at most this many values becomes a branch.
@@ -29,6 +30,10 @@ struct Layout<'b, 'a, 'm> {
     /// By label, the edges that lead to it so far.
     incoming: Vec<Edges>,
     false_edges: FalseEdges,
+    /// The merges of scopes, and the labels that those lead to with no code between.
+    scope_ends: EntitySet<LabelId>,
+    /// The last block that one of those labels became.
+    scope_end_block: Option<Block>,
 }
 
 fn branch_hint(code: &mut Code, hint: Hint) -> Option<Metadata> {
@@ -56,8 +61,16 @@ pub fn write(body: &mut Body, function: Value) {
     let calls_wave_op = |call| usage.functions[&source.callee(call)].has_wave_ops;
     let false_edges = if body.usage.has_wave_ops { false_edges(source, calls_wave_op) } else { FalseEdges::default() };
     let incoming = vec![Edges::new(); source.labels.len()];
-    let mut layout =
-        Layout { body, function: source, flow: Flow::new(function), cursor: Cursor::Open, incoming, false_edges };
+    let mut layout = Layout {
+        body,
+        function: source,
+        flow: Flow::new(function),
+        cursor: Cursor::Open,
+        incoming,
+        false_edges,
+        scope_ends: EntitySet::new(),
+        scope_end_block: None,
+    };
     layout.region(ir::Function::BODY);
     layout.flow.finish(layout.body.code);
 }
@@ -84,6 +97,9 @@ impl Layout<'_, '_, '_> {
         if let Cursor::Between(mut edges, label) = std::mem::replace(&mut self.cursor, Cursor::Open) {
             let count = self.parameter_count(label);
             let mut values = self.flow.join(self.body.code, &mut edges, count);
+            if label.is_some_and(|label| self.scope_ends.contains(label)) {
+                self.scope_end_block = Some(self.body.code.llvm.current_block());
+            }
             // Only a phi may take `undef`.
             let llvm = &mut self.body.code.llvm;
             for value in &mut values {
@@ -164,6 +180,9 @@ impl Layout<'_, '_, '_> {
                 _ => self.body.end_invocation(),
             };
         };
+        if matches!(self.cursor, Cursor::Between(_, Some(from)) if self.scope_ends.contains(from)) {
+            self.scope_ends.insert(label);
+        }
         let edges = self.take_edges(self.function.list(arguments));
         self.incoming[label.as_u32() as usize].extend(edges);
     }
@@ -241,7 +260,10 @@ impl Layout<'_, '_, '_> {
                     self.region(case.body);
                 }
             }
-            ConstructKind::Scope { body } => self.region(body),
+            ConstructKind::Scope { body } => {
+                self.scope_ends.insert(construct.merge);
+                self.region(body);
+            }
             ConstructKind::Loop { .. } => self.write_loop(inst),
         }
         self.resume_at(construct.merge);
@@ -305,12 +327,27 @@ impl Layout<'_, '_, '_> {
             if matches!(&self.cursor, Cursor::Between(edges, _) if edges.len() > 1 || self.flow.is_multiple(edges[0])) {
                 self.open();
             }
+            self.keep_latch_from_scope_end();
             let back = self.take_edges(self.function.list(arguments))[0];
             self.flow.enter_header(self.body.code, back, &phis);
             let hint = loop_hint(self.body.code, construct.hint);
             self.flow.connect(self.body.code, back, block, hint);
         }
         self.body.code.leave_scope(scope);
+    }
+
+    /// Starts a new block for a loop's back edge, if the current one is where a scope ends.
+    ///
+    /// Otherwise a driver that restores structured control flow takes the early `return` of an inlined function for a
+    /// `continue`, and Mesa then carries a second copy of every variable of the loop.
+    fn keep_latch_from_scope_end(&mut self) {
+        let code = &mut *self.body.code;
+        if matches!(self.cursor, Cursor::Open) && self.scope_end_block == Some(code.llvm.current_block()) {
+            let edge = self.flow.onward(code);
+            let latch = self.flow.new_block(code);
+            self.flow.connect(code, edge, latch, None);
+            code.llvm.position_at(latch);
+        }
     }
 }
 
