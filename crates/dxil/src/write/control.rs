@@ -305,9 +305,7 @@ impl Layout<'_, '_, '_> {
         let construct = self.function.construct(inst);
         let ConstructKind::Loop { header, body, next, continuing } = construct.kind else { return };
         let entry = self.take_edges(self.function.operands(inst))[0];
-        let block = self.flow.new_block(self.body.code);
-        self.flow.connect(self.body.code, entry, block, None);
-        self.body.code.llvm.position_at(block);
+        let block = self.flow.enter_new_block(self.body.code, entry);
         let count = self.parameter_count(Some(header));
         let code = &mut *self.body.code;
         let phis: Scalars =
@@ -343,10 +341,7 @@ impl Layout<'_, '_, '_> {
     fn keep_latch_from_scope_end(&mut self) {
         let code = &mut *self.body.code;
         if matches!(self.cursor, Cursor::Open) && self.scope_end_block == Some(code.llvm.current_block()) {
-            let edge = self.flow.onward(code);
-            let latch = self.flow.new_block(code);
-            self.flow.connect(code, edge, latch, None);
-            code.llvm.position_at(latch);
+            self.flow.enter_new_block(code, self.flow.onward(code));
         }
     }
 }

@@ -97,7 +97,7 @@ impl Flow {
         edges
     }
 
-    pub fn new_block(&self, code: &mut Code) -> Block {
+    fn new_block(&self, code: &mut Code) -> Block {
         code.llvm.new_block(self.function)
     }
 
@@ -119,14 +119,21 @@ impl Flow {
         }
     }
 
+    /// Closes `edge` with a new block, which the cursor is left at.
+    pub fn enter_new_block(&mut self, code: &mut Code, edge: Edge) -> Block {
+        let block = self.new_block(code);
+        self.connect(code, edge, block, None);
+        code.llvm.position_at(block);
+        block
+    }
+
     /// An edge that leads where `edge` does from a block of its own, which the cursor is left at.
     pub fn lengthen(&mut self, code: &mut Code, edge: Edge) -> Edge {
-        let from = if edge.way.is_some() { self.new_block(code) } else { edge.from };
-        if edge.way.is_some() {
-            self.connect(code, edge, from, None);
+        if edge.way.is_none() {
+            code.llvm.position_at(edge.from);
+            return edge;
         }
-        code.llvm.position_at(from);
-        Edge { from, way: None, ..edge }
+        Edge { from: self.enter_new_block(code, edge), way: None, ..edge }
     }
 
     /// Whether `edge` is several edges to LLVM: a case with more than one value.
